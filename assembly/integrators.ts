@@ -1,0 +1,137 @@
+import { add, addMul, ifLess, larger, magnitude, mul, splat, sub, width } from "./lanes";
+import { argument, column, get, integer, put } from "./pass";
+import { Method, Motion, Pass } from "./slots";
+
+/** RK4's weighted sum of its four slopes: k1 + 2·k2 + 2·k3 + k4. */
+function weigh<T>(k1: T, k2: T, k3: T, k4: T): T {
+  const middle = add<T>(k2, k3);
+  return add<T>(add<T>(k1, k4), add<T>(middle, middle));
+}
+
+/**
+ * Every integrator, for every field F (see fields.ts). `method` is a constant wherever this is
+ * inlined, so each pair of field and method compiles to a loop of its own.
+ */
+function advance<T, F>(pass: usize, method: Method, from: i32, to: i32): i32 {
+  const field = changetype<F>(pass);
+  const xs = column(pass, Pass.X);
+  const ys = column(pass, Pass.Y);
+  const vxs = column(pass, Pass.VX);
+  const vys = column(pass, Pass.VY);
+  const dt = argument<T>(pass, Motion.Dt);
+  const half = mul<T>(dt, splat<T>(0.5));
+  const sixth = mul<T>(dt, splat<T>(1.0 / 6));
+  const drag = argument<T>(pass, Motion.Drag);
+  const strength = argument<T>(pass, Motion.Strength);
+  const floor = argument<T>(pass, Motion.Floor);
+  const bounce = argument<T>(pass, Motion.Bounce);
+
+  let i = from;
+  for (; i + width<T>() <= to; i += width<T>()) {
+    let x = get<T>(xs, i);
+    let y = get<T>(ys, i);
+    let vx = get<T>(vxs, i);
+    let vy = get<T>(vys, i);
+    const ax = field.ax(0, i, strength, drag, x, y, vx);
+    const ay = field.ay(0, i, strength, drag, x, y, vy);
+
+    if (method === Method.Euler) {
+      // #region euler
+      // Move with the old velocity, then update it.
+      x = addMul<T>(x, vx, dt);
+      y = addMul<T>(y, vy, dt);
+      vx = addMul<T>(vx, ax, dt);
+      vy = addMul<T>(vy, ay, dt);
+      // #endregion
+    } else if (method === Method.SemiImplicit) {
+      // #region semi-implicit
+      // Update the velocity, then move with the new one.
+      vx = addMul<T>(vx, ax, dt);
+      vy = addMul<T>(vy, ay, dt);
+      x = addMul<T>(x, vx, dt);
+      y = addMul<T>(y, vy, dt);
+      // #endregion
+    } else if (method === Method.Verlet) {
+      // Drag needs the velocity at the far end; Euler's guess at it keeps the method second order.
+      const guessX = addMul<T>(vx, ax, dt);
+      const guessY = addMul<T>(vy, ay, dt);
+      // #region verlet
+      // Half a kick, a whole move, half a kick.
+      vx = addMul<T>(vx, ax, half);
+      vy = addMul<T>(vy, ay, half);
+      x = addMul<T>(x, vx, dt);
+      y = addMul<T>(y, vy, dt);
+      const axAfter = field.ax(1, i, strength, drag, x, y, guessX);
+      const ayAfter = field.ay(1, i, strength, drag, x, y, guessY);
+      vx = addMul<T>(vx, axAfter, half);
+      vy = addMul<T>(vy, ayAfter, half);
+      // #endregion
+    } else if (method === Method.RungeKutta) {
+      const x2 = addMul<T>(x, vx, half);
+      const y2 = addMul<T>(y, vy, half);
+      const vx2 = addMul<T>(vx, ax, half);
+      const vy2 = addMul<T>(vy, ay, half);
+      const ax2 = field.ax(1, i, strength, drag, x2, y2, vx2);
+      const ay2 = field.ay(1, i, strength, drag, x2, y2, vy2);
+
+      const x3 = addMul<T>(x, vx2, half);
+      const y3 = addMul<T>(y, vy2, half);
+      const vx3 = addMul<T>(vx, ax2, half);
+      const vy3 = addMul<T>(vy, ay2, half);
+      const ax3 = field.ax(2, i, strength, drag, x3, y3, vx3);
+      const ay3 = field.ay(2, i, strength, drag, x3, y3, vy3);
+
+      const x4 = addMul<T>(x, vx3, dt);
+      const y4 = addMul<T>(y, vy3, dt);
+      const vx4 = addMul<T>(vx, ax3, dt);
+      const vy4 = addMul<T>(vy, ay3, dt);
+      const ax4 = field.ax(3, i, strength, drag, x4, y4, vx4);
+      const ay4 = field.ay(3, i, strength, drag, x4, y4, vy4);
+
+      x = addMul<T>(x, inline.always(weigh<T>(vx, vx2, vx3, vx4)), sixth);
+      y = addMul<T>(y, inline.always(weigh<T>(vy, vy2, vy3, vy4)), sixth);
+      vx = addMul<T>(vx, inline.always(weigh<T>(ax, ax2, ax3, ax4)), sixth);
+      vy = addMul<T>(vy, inline.always(weigh<T>(ay, ay2, ay3, ay4)), sixth);
+    } else {
+      const xFromV = argument<T>(pass, Motion.XFromV);
+      const xFromA = argument<T>(pass, Motion.XFromA);
+      const vFromV = argument<T>(pass, Motion.VFromV);
+      const vFromA = argument<T>(pass, Motion.VFromA);
+      // #region exact
+      // A linear force has a closed form. Its four factors depend only on dt.
+      x = add<T>(x, addMul<T>(mul<T>(vx, xFromV), ax, xFromA));
+      y = add<T>(y, addMul<T>(mul<T>(vy, xFromV), ay, xFromA));
+      vx = addMul<T>(mul<T>(vx, vFromV), ax, vFromA);
+      vy = addMul<T>(mul<T>(vy, vFromV), ay, vFromA);
+      // #endregion
+    }
+
+    if (field.hasFloor()) {
+      // A body below the floor is mirrored above it, its depth and speed scaled by the bounce.
+      vy = ifLess<T>(y, floor, mul<T>(magnitude<T>(vy), bounce), vy);
+      y = larger<T>(y, addMul<T>(floor, sub<T>(floor, y), bounce));
+    }
+    if (field.keepsResult()) {
+      put<T>(xs, i, x);
+      put<T>(ys, i, y);
+      put<T>(vxs, i, vx);
+      put<T>(vys, i, vy);
+    }
+  }
+  return i;
+}
+
+export function integrate<T, F>(pass: usize, from: i32, to: i32): i32 {
+  switch (integer(pass, Motion.Method)) {
+    case Method.Euler:
+      return inline.always(advance<T, F>(pass, Method.Euler, from, to));
+    case Method.SemiImplicit:
+      return inline.always(advance<T, F>(pass, Method.SemiImplicit, from, to));
+    case Method.Verlet:
+      return inline.always(advance<T, F>(pass, Method.Verlet, from, to));
+    case Method.RungeKutta:
+      return inline.always(advance<T, F>(pass, Method.RungeKutta, from, to));
+    default:
+      return inline.always(advance<T, F>(pass, Method.Exact, from, to));
+  }
+}

@@ -1,0 +1,280 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { noise } from "../../web/sim/noise.ts";
+import { Clock } from "../../web/time/index.ts";
+
+function play(clock, count, timestampOf) {
+  clock.tick(timestampOf(0));
+  return Array.from({ length: count }, (_, i) => clock.tick(timestampOf(i + 1)));
+}
+const at = (hz) => (i) => (i * 1000) / hz;
+const stepsIn = (frames) => frames.reduce((sum, frame) => sum + frame.steps, 0);
+const cadence = (frames) => [...new Set(frames.map((frame) => frame.steps))].sort();
+
+describe("counting steps", () => {
+  test("the first tick only sets the origin", () => {
+    expect(new Clock().tick(5000)).toMatchObject({ steps: 0, delta: 0, time: 0, unscaledTime: 0, alpha: 0 });
+  });
+
+  test.each([true, false])("144 frames at 144 Hz are 60 steps (snap %s)", (snap) => {
+    expect(stepsIn(play(new Clock({ snap }), 144, at(144)))).toBe(60);
+  });
+
+  test.each([24, 30, 144, 240])("an hour at %i Hz is 216,000 steps", (hz) => {
+    const clock = new Clock();
+    let steps = 0;
+    for (let i = 0; i <= hz * 3600; i++) steps += clock.tick((i * 1000) / hz).steps;
+    expect(steps).toBe(216_000);
+  });
+
+  test.each([
+    [60, 518_400_000],
+    [59.94, 517_881_600],
+    [0.1, 864_000],
+    [1 / 3, 2_880_000],
+    [1000, 8_640_000_000],
+  ])("100 days at %f steps a second are exact", (stepRate, expected) => {
+    const clock = new Clock({ stepRate, maxDelta: Infinity });
+    expect(stepsIn(play(clock, 9973, (i) => (i * 8_640_000_000) / 9973))).toBe(expected);
+  });
+
+  test("the cadence holds after 100 days", () => {
+    const clock = new Clock({ maxDelta: Infinity, snap: false });
+    clock.tick(0);
+    expect(cadence(play(clock, 600, (i) => 8_640_000_000 + (i * 1000) / 60))).toEqual([1]);
+  });
+
+  test("one 5 s frame with no clamp is 300 steps", () => {
+    expect(play(new Clock({ maxDelta: Infinity }), 1, (i) => i * 5000)[0].steps).toBe(300);
+  });
+
+  test("any split of a span gives the same steps", () => {
+    const cuts = fc.array(fc.double({ min: 0, max: 10_000, noNaN: true }), { maxLength: 200 });
+    fc.assert(
+      fc.property(cuts, fc.integer({ min: 1, max: 2400 }), (times, tenths) => {
+        const stamps = [0, ...times.sort((a, b) => a - b), 10_000];
+        const clock = new Clock({ stepRate: tenths / 10, maxDelta: Infinity });
+        expect(stepsIn(play(clock, stamps.length - 1, (i) => stamps[i]))).toBe(tenths);
+      }),
+    );
+  });
+
+  test("time scale changes how many steps run, never their size", () => {
+    for (const timeScale of [0.25, 1, 4]) {
+      const frames = play(new Clock({ timeScale }), 600 / timeScale, at(60));
+      expect(stepsIn(frames)).toBe(600);
+      expect(frames.every((frame) => frame.stepSize === 1 / 60)).toBe(true);
+    }
+  });
+
+  test.each([{ timeScale: 0 }, { paused: true }])("with %o only unscaled time runs", (options) => {
+    for (const stepping of ["fixed", "variable", "per-frame"]) {
+      const frames = play(new Clock({ ...options, stepping }), 60, at(60));
+      expect(stepsIn(frames)).toBe(0);
+      expect(frames.at(-1)).toMatchObject({ time: 0, unscaledTime: 1 });
+    }
+  });
+
+  test("per-frame stepping ignores dt, and the ledger shows the game running ahead", () => {
+    const clock = new Clock({ stepping: "per-frame" });
+    expect(stepsIn(play(clock, 144, at(144)))).toBe(144);
+    expect(clock.ledger.simulated).toBeCloseTo(2.4, 12);
+    expect(clock.ledger.scaled).toBeCloseTo(-1.4, 12);
+  });
+});
+
+describe("snapping", () => {
+  test.each([1e-9, 0.1, 1, 2, 4])("60 Hz through a %f ms timer is one step a frame", (timer) => {
+    for (const round of [Math.round, Math.floor]) {
+      for (const phase of [0, 0.37, 0.99]) {
+        const frames = play(new Clock(), 3600, (i) => round(at(60)(i) / timer + phase) * timer);
+        expect(cadence(frames)).toEqual([1]);
+      }
+    }
+  });
+
+  test("59.94 Hz through a 1 ms timer never has a frame without a step", () => {
+    const stamps = (i) => Math.round(at(59.94)(i));
+    const frames = play(new Clock(), 3600, stamps);
+    expect(Math.abs(stepsIn(frames) - 3603)).toBeLessThanOrEqual(1);
+    expect(cadence(frames)).toEqual([1, 2]);
+    expect(cadence(play(new Clock({ snap: false }), 3600, stamps))).toContain(0);
+  });
+
+  test.each([
+    [60, 1],
+    [30, 2],
+  ])("±2 ms of jitter at %i Hz keeps a steady cadence", (hz, steps) => {
+    for (let seed = 0; seed < 20; seed++) {
+      const frames = play(new Clock(), 1000, (i) => at(hz)(i) + 4 * noise(i, seed * 7919, 0));
+      expect(cadence(frames)).toEqual([steps]);
+    }
+  });
+
+  test("the long-run count stays right to one step at any rate near the step rate", () => {
+    fc.assert(
+      fc.property(fc.double({ min: 50, max: 70, noNaN: true }), (hz) => {
+        const frames = play(new Clock(), 2000, (i) => Math.round(at(hz)(i)));
+        expect(Math.abs(stepsIn(frames) - frames.at(-1).time * 60)).toBeLessThan(1);
+      }),
+      { numRuns: 25 },
+    );
+  });
+
+  test.each([75, 90, 100, 144])("interpolated motion is even at %i Hz", (hz) => {
+    let steps = 0;
+    const shown = play(new Clock(), hz, at(hz)).map((frame) => {
+      steps += frame.steps;
+      return ((steps - 1 + frame.alpha) * hz) / 60;
+    });
+    for (let i = 2; i < shown.length; i++) expect(shown[i] - shown[i - 1]).toBeCloseTo(1, 5);
+  });
+
+  test("without interpolation, 144 units a second at 144 Hz move by 0 or 2.4", () => {
+    const moves = play(new Clock(), 144, at(144)).map((frame) =>
+      (frame.steps * frame.stepSize * 144).toFixed(6),
+    );
+    expect(new Set(moves)).toEqual(new Set(["0.000000", "2.400000"]));
+  });
+});
+
+describe("long frames", () => {
+  test("a 120 s frame is clamped and capped, and the next frames are normal at once", () => {
+    const clock = new Clock({ maxSteps: 5 });
+    const frames = play(clock, 11, (i) => (i === 0 ? 0 : 120_000 + at(60)(i - 1)));
+    expect(frames.map((frame) => frame.steps)).toEqual([5, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]);
+    expect(clock.ledger.clamped).toBeCloseTo(119.9, 9);
+    expect(clock.ledger.dropped).toBeCloseTo(1 / 60, 9);
+  });
+
+  test("alpha stays within 0 and 1 through one long frame after another", () => {
+    for (const { alpha } of play(new Clock({ maxSteps: 5, maxDelta: Infinity }), 200, (i) => i * 437.3)) {
+      expect(alpha).toBeGreaterThanOrEqual(0);
+      expect(alpha).toBeLessThanOrEqual(1);
+    }
+  });
+
+  test("steps that cost 20 ms settle at 6 a frame with the clamp, and grow without it", () => {
+    function spiral(maxDelta) {
+      const clock = new Clock({ maxDelta });
+      let now = 0;
+      return Array.from({ length: 60 }, () => {
+        const { steps } = clock.tick(now);
+        now += Math.max(1000 / 60, steps * 20);
+        return steps;
+      });
+    }
+    expect(new Set(spiral(0.1).slice(30))).toEqual(new Set([6]));
+    const unclamped = spiral(Infinity);
+    expect(unclamped[59]).toBeGreaterThan(100 * unclamped[30]);
+  });
+
+  test("it reproduces the table in Unity's manual", () => {
+    const deltas = [0, 18, 18, 18, 17, 18, 18, 1016, 17, 17, 18, 18, 18, 18, 18, 18];
+    const clock = new Clock({ stepping: "variable", maxDelta: 1 / 3 });
+    let now = 0;
+    const frames = deltas.map((delta) => {
+      now += delta;
+      return clock.tick(now);
+    });
+    expect([frames[7].delta, frames[7].time, frames[7].unscaledTime].map((v) => v.toFixed(3))).toEqual([
+      "0.333",
+      "0.440",
+      "1.123",
+    ]);
+    expect([frames[15].time, frames[15].unscaledTime].map((v) => v.toFixed(3))).toEqual(["0.582", "1.265"]);
+    for (const [i, ms] of [81, 66, 56, 49, 42, 38, 34, 31, 28].entries()) {
+      expect(Math.abs(frames[7 + i].smoothDelta * 1000 - ms)).toBeLessThan(2.5);
+    }
+  });
+});
+
+describe("odd input", () => {
+  test("a timestamp that repeats or runs backward has delta 0, and the clock carries on from it", () => {
+    const stamps = [1000, 1000, 400, 450];
+    expect(play(new Clock(), 3, (i) => stamps[i]).map((frame) => frame.delta)).toEqual([0, 0, 0.05]);
+  });
+
+  test("a 100 ms timer loses no step", () => {
+    expect(stepsIn(play(new Clock(), 600, (i) => Math.floor(at(60)(i) / 100 + 1e-9) * 100))).toBe(600);
+  });
+
+  test.each([1e15, 1e300, Number.MAX_VALUE])("a timestamp of %f is one clamped frame", (stamp) => {
+    const clock = new Clock();
+    expect(play(clock, 1, (i) => i * stamp)[0]).toMatchObject({ steps: 6, delta: 0.1 });
+    expect(clock.ledger.wall / stamp).toBeCloseTo(0.001, 12);
+  });
+
+  test.each([NaN, Infinity, "16", undefined])("a timestamp of %s is refused and changes nothing", (stamp) => {
+    const clock = new Clock();
+    clock.tick(0);
+    expect(() => clock.tick(stamp)).toThrow(/timestampMs/);
+    expect(clock.tick(50).steps).toBe(3);
+  });
+
+  test.each([
+    ["stepping", "fixd"],
+    ["stepRate", 0],
+    ["stepRate", Infinity],
+    ["stepRate", "60"],
+    ["maxDelta", 0],
+    ["maxDelta", NaN],
+    ["maxSteps", 0],
+    ["maxSteps", 2.5],
+    ["timeScale", -1],
+    ["snap", 1],
+    ["paused", null],
+  ])("%s = %s is refused by name", (name, value) => {
+    expect(() => new Clock({ [name]: value })).toThrow(name);
+    const clock = new Clock();
+    expect(() => Object.assign(clock, { [name]: value })).toThrow(name);
+    expect(clock[name]).toBe(new Clock()[name]);
+  });
+
+  test("a misspelt option gets the real ones", () => {
+    expect(() => new Clock({ steprate: 30 })).toThrow(/stepRate.*"steprate"/);
+  });
+});
+
+test("a clone carries on exactly as the original, and apart from it", () => {
+  const clock = new Clock();
+  play(clock, 10, at(144));
+  const copy = clock.clone();
+  const frame = clock.tick(100);
+  expect(copy.ledger.wall).toBeLessThan(0.1);
+  expect(copy.tick(100)).toEqual(frame);
+});
+
+test("the ledger balances under random timestamps and option changes", () => {
+  const number = (min, max) => fc.double({ min, max, noNaN: true });
+  const options = fc.record(
+    {
+      stepping: fc.constantFrom("fixed", "variable", "per-frame"),
+      stepRate: number(0.5, 1000),
+      maxDelta: fc.oneof(number(0.001, 2), fc.constant(Infinity)),
+      maxSteps: fc.constantFrom(1, 5, Infinity),
+      timeScale: number(0, 8),
+      snap: fc.boolean(),
+      paused: fc.boolean(),
+    },
+    { requiredKeys: [] },
+  );
+  const gap = fc.oneof(number(-50, 50), number(15, 18), number(0, 5000));
+  fc.assert(
+    fc.property(fc.array(fc.tuple(gap, options), { maxLength: 80, size: "max" }), (script) => {
+      const clock = new Clock();
+      let [now, stepped, time] = [0, 0, 0];
+      for (const [ms, changes] of script) {
+        now += ms;
+        const frame = Object.assign(clock, changes).tick(now);
+        const { wall, simulated, pending, clamped, dropped, scaled } = clock.ledger;
+        stepped += frame.steps * frame.stepSize;
+        expect(Math.abs(simulated + pending + clamped + dropped + scaled - wall)).toBeLessThan(1e-10);
+        expect(Math.abs(simulated - stepped)).toBeLessThan(1e-7);
+        expect(frame.time - time).toBeCloseTo(frame.delta, 9);
+        expect(frame.delta >= 0 && frame.alpha >= 0 && frame.alpha <= 1).toBe(true);
+        time = frame.time;
+      }
+    }),
+  );
+});

@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { startLoop } from "../../web/time/index.ts";
+import { fakeScreen } from "./fake-screen.ts";
+
+function counted(options = {}) {
+  const screen = fakeScreen();
+  const counts = { updates: 0, renders: 0 };
+  const loop = startLoop({
+    source: screen,
+    update: () => counts.updates++,
+    render: () => counts.renders++,
+    ...options,
+  });
+  return { screen, counts, loop };
+}
+
+test.each([
+  [144, 60, 60],
+  [75, 60, 60],
+  [60, 60, 60],
+  [60, 30, 30],
+  [60, 144, 60],
+  [240, 100, 100],
+])("on a %i Hz screen a cap of %i averages %i", (hz, maxFps, expected) => {
+  const { screen, counts } = counted({ maxFps });
+  for (let i = 0; i < hz * 20; i++) screen.frame(Math.round((i * 1000) / hz));
+  expect(Math.abs(counts.renders - expected * 20)).toBeLessThanOrEqual(1);
+  expect(Math.abs(counts.updates - 1200)).toBeLessThanOrEqual(2);
+});
+
+test("time in a hidden tab is skipped", () => {
+  const { screen, counts, loop } = counted();
+  screen.frame(0);
+  screen.frame(50);
+  screen.document.dispatchEvent(new Event("visibilitychange"));
+  screen.frame(60_000);
+  screen.frame(60_050);
+  expect(counts.updates).toBe(6);
+  expect(loop.clock.ledger).toMatchObject({ wall: 0.1, clamped: 0 });
+});
+
+test("stopping from inside an update ends the frame and the loop", () => {
+  const { screen, counts, loop } = counted({ update: () => loop.stop() });
+  for (const ms of [0, 100, 200]) screen.frame(ms);
+  expect(counts.renders).toBe(1);
+});
+
+test("a bad cap, or no window, is refused by name", () => {
+  expect(() => counted({ maxFps: 0 })).toThrow(/maxFps/);
+  expect(() => startLoop({})).toThrow(/requestAnimationFrame/);
+});

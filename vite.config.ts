@@ -1,0 +1,25 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+import { ISOLATION_HEADERS } from "./cli/isolation.ts";
+import { kernels } from "./scripts/kernels-plugin.ts";
+
+const root = fileURLToPath(new URL(".", import.meta.url));
+
+export default defineConfig({
+  root: `${root}web`,
+  base: "./",
+  plugins: [kernels(root)],
+  server: { headers: ISOLATION_HEADERS },
+  preview: { headers: ISOLATION_HEADERS },
+  worker: { format: "es", plugins: () => [kernels(root)] },
+  build: { outDir: `${root}dist/site`, emptyOutDir: true },
+  test: {
+    root,
+    include: ["tests/**/*.test.ts"],
+    setupFiles: ["tests/setup.ts"],
+    // Software WebGL fills every core, so files take turns.
+    fileParallelism: false,
+    testTimeout: 120_000,
+    hookTimeout: 300_000,
+  },
+});

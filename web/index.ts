@@ -1,0 +1,4 @@
+export type { Backend, WorldOptions } from "./sim/options.ts";
+export type { Integrator, Params, Smoothing } from "./sim/scene.ts";
+export type { SceneName } from "./sim/scenes/index.ts";
+export { type BodyState, createWorld, type World } from "./sim/world.ts";

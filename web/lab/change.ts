@@ -1,0 +1,38 @@
+import { SCENES } from "../sim/scenes/index.ts";
+import { type Experiment, STRATEGY_KEYS } from "./experiment.ts";
+
+/** What it takes to go from one experiment to another on the fly. */
+export interface Change {
+  /** The bodies are no longer the same ones. */
+  restarts: boolean;
+  /** The same bodies need other memory, threads or lanes. */
+  needsNewWorlds: boolean;
+  /** The run goes on differently, as opposed to only looking different or computing elsewhere. */
+  altersRun: boolean;
+  altersDisplays: boolean;
+}
+
+export function weighChange(before: Experiment, after: Experiment): Change {
+  const differs = (key: keyof Experiment): boolean => before[key] !== after[key];
+  const params = Object.entries(SCENES[after.scene].params).filter(
+    ([name]) => before.params[name] !== after.params[name],
+  );
+  const otherLanes = before.displays.length !== after.displays.length;
+  const lanes = otherLanes ? [] : after.displays.map((lane, index) => [lane, before.displays[index]]);
+  const altersDisplays =
+    otherLanes || lanes.some(([a, b]) => a.display !== b.display || a.frameMs !== b.frameMs);
+  const ownStrategy = lanes.some(([a, b]) => STRATEGY_KEYS.some((key) => a[key] !== b[key]));
+  const errorColouring = (before.view.colour === "error") !== (after.view.colour === "error");
+  return {
+    restarts:
+      differs("scene") || differs("bodies") || differs("seed") || params.some(([, param]) => param.restarts),
+    needsNewWorlds: otherLanes || differs("threads") || errorColouring,
+    altersRun:
+      altersDisplays ||
+      ownStrategy ||
+      params.length > 0 ||
+      differs("timeScale") ||
+      STRATEGY_KEYS.some(differs),
+    altersDisplays,
+  };
+}

@@ -1,0 +1,29 @@
+// How figures read, the same in the page, the terminal and the report.
+
+export function whole(value: number): string {
+  return Math.round(value).toLocaleString("en-US");
+}
+
+/** Three significant digits, with no exponent for everyday sizes. */
+export function figure(value: number): string {
+  if (!Number.isFinite(value)) return Number.isNaN(value) ? "NaN" : value > 0 ? "∞" : "-∞";
+  const size = Math.abs(value);
+  if (size !== 0 && (size < 1e-4 || size >= 1e9)) return value.toExponential(1);
+  return size >= 1000 ? whole(value) : String(Number(value.toPrecision(3)));
+}
+
+export function percent(fraction: number): string {
+  if (fraction > 0 && fraction < 1e-5) return "<0.001%";
+  return `${figure(Number((fraction * 100).toPrecision(Math.abs(fraction) < 0.1 ? 2 : 3)))}%`;
+}
+
+export function duration(seconds: number): string {
+  const size = Math.abs(seconds);
+  return size > 0 && size < 0.1
+    ? `${Number((seconds * 1000).toFixed(1))} ms`
+    : `${Number(seconds.toFixed(2))} s`;
+}
+
+export function listed(items: readonly string[]): string {
+  return new Intl.ListFormat("en-GB").format(items);
+}

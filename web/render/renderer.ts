@@ -1,0 +1,176 @@
+import type { ProgramInfo } from "twgl.js";
+import type { Simulation } from "../sim/simulation.ts";
+import type { Camera, Rect } from "./camera.ts";
+import { Film } from "./film.ts";
+import { compile, use } from "./program.ts";
+import { BODY_FRAGMENT, BODY_VERTEX } from "./shaders.ts";
+import { Uploads } from "./uploads.ts";
+
+/** One world to draw. */
+export interface Layer {
+  readonly world: Simulation;
+  /** What the world's error is measured from, and what its ghost shows. */
+  readonly shadow: Simulation | undefined;
+  readonly camera: Camera;
+  readonly clip: Rect;
+  /** How far from the previous positions to the present ones. */
+  readonly alpha: number;
+  /** The last step's length, which turns a move into a speed. */
+  readonly dt: number;
+  /** A colour as `#rrggbb`, or what to colour by. */
+  readonly colouring: "palette" | "speed" | "error" | `#${string}`;
+  readonly ghost: boolean;
+  /** Layers that share a rectangle share its brightness. */
+  readonly brightness: number;
+}
+
+export interface Picture {
+  readonly layers: readonly Layer[];
+  /** Device pixels to a CSS pixel. */
+  readonly pixelRatio: number;
+  /** Draws one body in this many. */
+  readonly stride: number;
+  readonly trailKept?: number;
+}
+
+/** A vertex attribute's stride is at most 255 bytes. */
+export const LARGEST_STRIDE = 63;
+
+/** The error that is drawn hottest, as a share of the scene's size. */
+export const HOTTEST_ERROR = 0.1;
+
+const GHOSTS = 3000;
+const COLOURINGS = { palette: 0, speed: 2, error: 3 };
+enum Style {
+  Light,
+  Solid,
+  Ring,
+}
+
+function linear(hex: string): number[] {
+  return [1, 3, 5].map((at) => (Number.parseInt(hex.slice(at, at + 2), 16) / 255) ** 2.2);
+}
+
+/** Draws worlds straight from their memory. A lost context needs a new renderer. */
+export class Renderer {
+  readonly #gl: WebGL2RenderingContext;
+  readonly #film: Film;
+  readonly #uploads: Uploads;
+  readonly #points: ProgramInfo;
+  readonly #quads: ProgramInfo;
+  readonly #vertices: WebGLVertexArrayObject;
+  readonly #largestPoint: number;
+
+  constructor(gl: WebGL2RenderingContext) {
+    this.#gl = gl;
+    this.#film = new Film(gl);
+    this.#uploads = new Uploads(gl);
+    this.#points = compile(gl, BODY_VERTEX, BODY_FRAGMENT);
+    this.#quads = compile(gl, BODY_VERTEX, BODY_FRAGMENT, "#define QUADS");
+    this.#vertices = gl.createVertexArray();
+    this.#largestPoint = Math.min(gl.getParameter(gl.ALIASED_POINT_SIZE_RANGE)?.[1] ?? 1, 64);
+  }
+
+  /** Sends what has changed. `draw` does so too; this is for timing the two apart. */
+  upload({ layers }: Picture): void {
+    for (const layer of layers) {
+      for (const [world, column] of this.#attributes(layer, layer.world)) this.#uploads.bind(world, column);
+    }
+  }
+
+  draw(picture: Picture): void {
+    const gl = this.#gl;
+    const { layers, pixelRatio } = picture;
+    this.#film.open();
+    gl.enable(gl.BLEND);
+    gl.blendFunc(gl.ONE, gl.ONE);
+    gl.enable(gl.SCISSOR_TEST);
+    gl.bindVertexArray(this.#vertices);
+    for (const layer of layers) {
+      const { x, y, width, height } = layer.clip;
+      const [left, bottom, wide, high] = [
+        x,
+        gl.drawingBufferHeight / pixelRatio - y - height,
+        width,
+        height,
+      ].map((v) => Math.round(v * pixelRatio));
+      gl.scissor(left, bottom, Math.max(wide, 0), Math.max(high, 0));
+      this.#drawBodies(picture, layer, layer.world);
+      if (layer.ghost && layer.shadow) this.#drawBodies(picture, layer, layer.shadow);
+    }
+    gl.bindVertexArray(null);
+    gl.disable(gl.SCISSOR_TEST);
+    this.#uploads.sweep();
+    this.#film.develop(picture.trailKept, layers[0]?.world.scene.solid ? 0.04 : 0.22);
+  }
+
+  /** The column for each of the shader's inputs. One that is not needed repeats another, and so costs no upload. */
+  #attributes({ shadow, alpha, colouring }: Layer, world: Simulation): [Simulation, number][] {
+    const { x, y, previousX, previousY } = world.bodies;
+    const moves = alpha < 1 || colouring === "speed";
+    const exact = colouring === "error" && shadow ? shadow : world;
+    return [
+      [world, x],
+      [world, y],
+      [world, moves ? previousX : x],
+      [world, moves ? previousY : y],
+      [exact, x],
+      [exact, y],
+      [world, world.behaviour.radii ?? x],
+    ];
+  }
+
+  #drawBodies({ pixelRatio, stride: thinning }: Picture, layer: Layer, world: Simulation): void {
+    const gl = this.#gl;
+    const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
+    const { scene, bodies, behaviour } = world;
+    const { camera, colouring } = layer;
+    const isGhost = world !== layer.world;
+    const stride = isGhost ? Math.min(Math.ceil(bodies.activeCount / GHOSTS / 2), LARGEST_STRIDE) : thinning;
+    const count = Math.ceil(bodies.activeCount / stride);
+
+    // Fewer bodies are drawn larger, and the light is shared out so that any count is well exposed.
+    const scale = camera.scale * pixelRatio;
+    const sceneSize = scene.size(bodies.count);
+    const solid = scene.solid || bodies.count <= 64;
+    const sparseness = (100_000 / Math.ceil(bodies.count / thinning)) ** 0.2;
+    const smallest =
+      pixelRatio * (scene.solid && bodies.count > 64 ? 1.5 : Math.max(1.5, (solid ? 2 : 1.7) * sparseness));
+    const size = Math.max(2 * scene.radius * scale, smallest);
+    const fair = (scene.glow * (sceneSize * scale) ** 2) / (count * size * size);
+    const exposure = solid ? 0.8 : Math.min(Math.max(fair, this.#film.faintest), 1.5);
+    const ringed = isGhost && solid;
+    const quads = size * (behaviour.radii ? 2 : 1) + 8 * pixelRatio > this.#largestPoint;
+
+    for (const [location, [source, column]] of this.#attributes(layer, world).entries()) {
+      this.#uploads.bind(source, column);
+      gl.enableVertexAttribArray(location);
+      gl.vertexAttribPointer(location, 1, gl.FLOAT, false, 4 * stride, 0);
+      gl.vertexAttribDivisor(location, quads ? 1 : 0);
+    }
+    const plain = isGhost || colouring.startsWith("#");
+    use(gl, quads ? this.#quads : this.#points, {
+      toClip: [
+        (2 * scale) / width,
+        (2 * scale) / height,
+        (2 * camera.originX * pixelRatio) / width - 1,
+        1 - (2 * camera.originY * pixelRatio) / height,
+      ],
+      pixel: [2 / width, 2 / height],
+      alpha: layer.alpha,
+      diameter: 2 * scale,
+      radius: behaviour.radii ? 0 : scene.radius,
+      smallest: ringed ? size + 8 * pixelRatio : smallest,
+      stride,
+      tintOrder: behaviour.tintShift ? [1 / bodies.count, behaviour.tintShift()] : [0, 0],
+      colouring: plain ? 1 : COLOURINGS[colouring as keyof typeof COLOURINGS],
+      colour: isGhost ? [1, 1, 1] : plain ? linear(colouring) : [0, 0, 0],
+      heatScale:
+        colouring === "speed" ? 1 / (scene.briskSpeed * layer.dt || 1) : 1 / (HOTTEST_ERROR * sceneSize),
+      brightness: isGhost ? (ringed ? 0.4 : 0.22) : exposure * layer.brightness,
+      style: ringed ? Style.Ring : solid ? Style.Solid : Style.Light,
+    });
+    if (quads) gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, count);
+    else gl.drawArrays(gl.POINTS, 0, count);
+  }
+}

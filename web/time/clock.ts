@@ -1,0 +1,294 @@
+import { demand, within } from "./demand.ts";
+
+export type Stepping = "per-frame" | "variable" | "fixed";
+
+export interface ClockOptions {
+  /** `fixed` (the default) runs whole steps, `variable` one step of the frame's dt, and `per-frame` one step whatever the dt. */
+  stepping?: Stepping;
+  /** Fixed steps a second of game time. Default 60. */
+  stepRate?: number;
+  /** The longest frame that counts, in seconds. Default 0.1; `Infinity` turns the clamp off. */
+  maxDelta?: number;
+  /** The most steps in one frame. The surplus is dropped, not queued. Default `Infinity`. */
+  maxSteps?: number;
+  /** Game seconds a real second. Default 1. */
+  timeScale?: number;
+  /** Keeps a steady step cadence through timer noise. Default true. */
+  snap?: boolean;
+  /** Stops game time, while unscaled time runs on. Default false. */
+  paused?: boolean;
+}
+
+/** What to do in one frame. Durations are seconds. */
+export interface Frame {
+  /** Run this many updates… */
+  steps: number;
+  /** …each of this dt… */
+  stepSize: number;
+  /** …and draw this fraction of the way from the state before the last step to the state after it. */
+  alpha: number;
+  /** The frame's length, clamped and then scaled. */
+  delta: number;
+  /** The sum of every `delta`. */
+  time: number;
+  unscaledDelta: number;
+  unscaledTime: number;
+  /** A moving average of `delta`, with weight 0.2 on the newest. */
+  smoothDelta: number;
+}
+
+/** Where every second went: wall = simulated + pending + clamped + dropped + scaled. */
+export interface Ledger {
+  wall: number;
+  simulated: number;
+  /** Waiting in the accumulator. Up to half a step below zero while snapping. */
+  pending: number;
+  /** Cut from long frames by `maxDelta`. */
+  clamped: number;
+  /** Whole steps beyond `maxSteps`. */
+  dropped: number;
+  /** Taken away by slow motion, pause or `per-frame` stepping. Negative when the game ran ahead. */
+  scaled: number;
+}
+
+// Time is an integer count of 2^-64 ns. Sums are exact, and the rounding of a step such as 1/60 s
+// is too small to add up to a nanosecond in any run.
+const ONE = 18446744073709551616n;
+const SECOND = 18446744073709551616000000000n;
+
+function fixedPoint(value: number): bigint {
+  return BigInt(Math.round(value * 2 ** 64));
+}
+
+function fromMs(ms: number): bigint {
+  const whole = Math.floor(ms);
+  return (BigInt(whole) * 1000000n + BigInt(Math.round((ms - whole) * 1e6))) * ONE;
+}
+
+function toSeconds(time: bigint): number {
+  const seconds = Number(time) / (1e9 * 2 ** 64);
+  return Number.isFinite(seconds) ? seconds : Number(time / SECOND);
+}
+
+/**
+ * Turns frame timestamps into updates. Real time is clamped and scaled into game time, which is
+ * dealt out in steps, and the ledger accounts for all of it.
+ */
+export class Clock {
+  #options: Required<ClockOptions> = {
+    stepping: "fixed",
+    stepRate: 60,
+    maxDelta: 0.1,
+    maxSteps: Infinity,
+    timeScale: 1,
+    snap: true,
+    paused: false,
+  };
+  #books = { wall: 0n, time: 0n, simulated: 0n, pending: 0n, clamped: 0n, dropped: 0n, scaled: 0n };
+  #recent = {
+    timestamp: undefined as bigint | undefined,
+    frames: 0,
+    delta: 0,
+    smoothDelta: 0,
+    noise: 0,
+    snapped: false,
+  };
+
+  constructor(options: ClockOptions = {}) {
+    const names = Object.keys(this.#options);
+    for (const [name, value] of Object.entries(options)) {
+      demand(names.includes(name), "an option", `one of ${names.join(", ")}`, name);
+      if (value !== undefined) Object.assign(this, { [name]: value });
+    }
+  }
+
+  get stepping(): Stepping {
+    return this.#options.stepping;
+  }
+  set stepping(value: Stepping) {
+    demand(
+      ["per-frame", "variable", "fixed"].includes(value),
+      "stepping",
+      "per-frame, variable or fixed",
+      value,
+    );
+    this.#options.stepping = value;
+  }
+
+  get stepRate(): number {
+    return this.#options.stepRate;
+  }
+  set stepRate(value: number) {
+    demand(within(value, 1e-6, 1e6), "stepRate", "from 0.000001 to 1000000", value);
+    this.#options.stepRate = value;
+  }
+
+  get maxDelta(): number {
+    return this.#options.maxDelta;
+  }
+  set maxDelta(value: number) {
+    demand(within(value, 1e-9, Infinity), "maxDelta", "above 0", value);
+    this.#options.maxDelta = value;
+  }
+
+  get maxSteps(): number {
+    return this.#options.maxSteps;
+  }
+  set maxSteps(value: number) {
+    demand(
+      within(value, 1, Infinity) && Math.floor(value) === value,
+      "maxSteps",
+      "a whole number from 1",
+      value,
+    );
+    this.#options.maxSteps = value;
+  }
+
+  get timeScale(): number {
+    return this.#options.timeScale;
+  }
+  set timeScale(value: number) {
+    demand(within(value, 0, 1e6), "timeScale", "from 0 to 1000000", value);
+    this.#options.timeScale = value;
+  }
+
+  get snap(): boolean {
+    return this.#options.snap;
+  }
+  set snap(value: boolean) {
+    demand(typeof value === "boolean", "snap", "true or false", value);
+    this.#options.snap = value;
+  }
+
+  get paused(): boolean {
+    return this.#options.paused;
+  }
+  set paused(value: boolean) {
+    demand(typeof value === "boolean", "paused", "true or false", value);
+    this.#options.paused = value;
+  }
+
+  get ledger(): Ledger {
+    const { wall, simulated, pending, clamped, dropped, scaled } = this.#books;
+    // A step taken a nanosecond early is the timestamp's rounding, not a debt.
+    const rounding = pending < 0n && !this.#recent.snapped ? pending : 0n;
+    return {
+      wall: toSeconds(wall),
+      simulated: toSeconds(simulated + rounding),
+      pending: toSeconds(pending - rounding),
+      clamped: toSeconds(clamped),
+      dropped: toSeconds(dropped),
+      scaled: toSeconds(scaled),
+    };
+  }
+
+  /** Makes the next tick only set the origin, as after a hidden tab. The gap enters no account. */
+  skipGap(): void {
+    this.#recent.timestamp = undefined;
+  }
+
+  /** An independent copy, for rollback or rewind. */
+  clone(): Clock {
+    const copy = new Clock(this.#options);
+    copy.#books = { ...this.#books };
+    copy.#recent = { ...this.#recent };
+    return copy;
+  }
+
+  /** Starts a frame. The first tick only sets the origin; a timestamp that repeats or runs backward has delta 0. */
+  tick(timestampMs: number): Frame {
+    demand(Number.isFinite(timestampMs), "timestampMs", "a finite number", timestampMs);
+    const { stepping, stepRate, maxDelta, maxSteps, timeScale, paused } = this.#options;
+    const books = this.#books;
+    const recent = this.#recent;
+
+    const now = fromMs(timestampMs);
+    const elapsed = recent.timestamp !== undefined && now > recent.timestamp ? now - recent.timestamp : 0n;
+    recent.timestamp = now;
+
+    // #region clamp-and-scale
+    const longest = maxDelta < 1e300 ? fromMs(maxDelta * 1000) : elapsed;
+    const clamped = elapsed < longest ? elapsed : longest;
+    const scale = paused ? 0 : timeScale;
+    const scaled = (clamped * fixedPoint(scale)) / ONE;
+    // #endregion
+    books.wall += elapsed;
+    books.clamped += elapsed - clamped;
+    books.scaled += clamped - scaled;
+    books.time += scaled;
+
+    const delta = toSeconds(scaled);
+    if (elapsed > 0n) this.#remember(delta);
+
+    let steps = scaled > 0n ? 1 : 0;
+    let stepSize = delta;
+    let alpha = 1;
+    const step = (SECOND * ONE) / fixedPoint(stepRate);
+    if (stepping === "fixed") {
+      books.pending += scaled;
+      const due = scaled > 0n ? this.#stepsDue(step, delta, scale) : 0n;
+      // #region accumulator
+      const taken = due > maxSteps ? BigInt(maxSteps) : due;
+      books.pending -= due * step;
+      books.simulated += taken * step;
+      books.dropped += (due - taken) * step;
+      alpha = Math.min(Math.max(Number(books.pending) / Number(step), 0), 1);
+      // #endregion
+      steps = Number(taken);
+      stepSize = 1 / stepRate;
+    } else if (stepping === "variable") {
+      books.simulated += scaled;
+    } else {
+      const pretended = (BigInt(steps) * step * fixedPoint(scale)) / ONE;
+      books.simulated += pretended;
+      books.scaled += scaled - pretended;
+      stepSize = scale / stepRate;
+    }
+
+    return {
+      steps,
+      stepSize,
+      alpha,
+      delta,
+      time: toSeconds(books.time),
+      unscaledDelta: toSeconds(elapsed),
+      unscaledTime: toSeconds(books.wall),
+      smoothDelta: recent.smoothDelta,
+    };
+  }
+
+  #remember(delta: number): void {
+    const recent = this.#recent;
+    const change = Math.abs(delta - recent.delta);
+    const steps = delta * this.stepRate;
+    // Noise is a fading peak that starts high. Two equal frames of no whole number of steps, as on a
+    // 75 Hz screen, show at once that there is no cadence to protect.
+    const offBeat = change < 1e-6 && Math.abs(steps - Math.round(steps)) > 0.1;
+    if (recent.frames === 0) recent.noise = delta / 4;
+    else if (recent.frames === 1 && offBeat) recent.noise = 0;
+    else recent.noise = Math.max(Math.min(change, delta), recent.noise * 0.98);
+    recent.smoothDelta += (delta - recent.smoothDelta) * (recent.frames++ === 0 ? 1 : 0.2);
+    recent.delta = delta;
+  }
+
+  #stepsDue(step: bigint, delta: number, scale: number): bigint {
+    const { pending, time } = this.#books;
+    // Timestamps are rounded to a nanosecond, and to 53 bits; so is the step rate.
+    const rounding = fixedPoint(1 + scale) + (time >> 51n);
+    const covered = pending + (rounding < step / 4n ? rounding : step / 4n);
+    const due = covered > 0n ? covered / step : 0n;
+
+    // A frame that is a whole number of steps long, give or take the timer's noise, may borrow
+    // that noise from the next. The debt stays in `pending`, so the long-run count is untouched.
+    const size = 1 / this.stepRate;
+    const usual = Math.round(delta / size);
+    const allowance = Math.min(size / 2, 0.002 * scale + 2 * this.#recent.noise);
+    const borrows =
+      this.snap &&
+      usual === Number(due) + 1 &&
+      Math.abs(usual * size - delta) <= allowance &&
+      usual * size - toSeconds(pending) <= allowance;
+    this.#recent.snapped = borrows || covered < 0n;
+    return borrows ? due + 1n : due;
+  }
+}

@@ -1,0 +1,33 @@
+import { demand, within } from "./demand.ts";
+
+/** Sixty steps of 1/60 s add up to a hair under a second, and that second's last birth must count. */
+const ROUNDING = 1e-7;
+
+/**
+ * Counts births at a rate per second. Rounding rate × dt each frame would emit nothing at a high
+ * frame rate, so the fraction is carried over.
+ */
+export class Emitter {
+  /** Births a second. It can change between calls. */
+  rate: number;
+  #carry = 0;
+
+  constructor(rate: number) {
+    this.rate = rate;
+  }
+
+  /** How many are born in the next `dt` seconds. */
+  count(dt: number): number {
+    demand(within(this.rate, 0, Number.MAX_VALUE), "rate", "finite and 0 or more", this.rate);
+    demand(within(dt, 0, Number.MAX_VALUE), "dt", "finite and 0 or more", dt);
+    const due = this.#carry + this.rate * dt;
+    const born = Math.max(0, Math.floor(due + ROUNDING));
+    this.#carry = due - born;
+    return born;
+  }
+
+  /** Seconds since one of the last count was born, 0 being the youngest. Move it on by this much to space them evenly. */
+  age(index: number): number {
+    return Math.max(0, this.#carry + index) / this.rate;
+  }
+}

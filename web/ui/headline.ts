@@ -1,0 +1,92 @@
+import type { Verdict } from "../lab/comparison.ts";
+import type { Experiment, Strategy } from "../lab/experiment.ts";
+import { type Explanation, explain } from "../lab/explain.ts";
+import { button, h, setText } from "./dom.ts";
+import type { Player } from "./player.ts";
+
+/** Each verdict has a sign and a word, so that none is told by colour alone. */
+const SIGNS: Record<Verdict, string> = { identical: "=", close: "≈", dependent: "≠", unstable: "!" };
+
+export function showVerdict(badge: HTMLElement, verdict: Verdict | undefined): void {
+  badge.hidden = !verdict;
+  badge.className = `badge ${verdict ?? ""}`;
+  setText(badge, verdict ? `${SIGNS[verdict]} ${verdict}` : "");
+}
+
+/** The line above the picture: what is happening, why, and one click that cures it. */
+export class Headline {
+  readonly element: HTMLElement;
+  /** Lessons have a switch of their own. */
+  offersCure = true;
+  readonly #player: Player;
+  readonly #badge = h("span", { "aria-live": "polite" });
+  readonly #finding = h("span");
+  readonly #cause = h("p", { class: "cause" });
+  readonly #action = button("", () => this.#act(), { class: "primary" });
+  readonly #reset: HTMLButtonElement;
+  #cure: Explanation["cure"];
+  /** The cure last applied, and what it replaced. */
+  #cured: { changes: Partial<Experiment>; undo: Partial<Experiment> } | undefined;
+
+  constructor(player: Player) {
+    this.#player = player;
+    this.#reset = button("Reset", () => player.reset());
+    const words = h("div", {}, h("p", { class: "finding" }, this.#badge, this.#finding), this.#cause);
+    this.element = h("div", { class: "headline" }, words, this.#reset, this.#action);
+    player.on("readout", () => this.#update());
+    player.on("change", ({ opened }) => {
+      if (opened) this.#cured = undefined;
+      this.#update();
+    });
+    this.#update();
+  }
+
+  #act(): void {
+    const player = this.#player;
+    const blownUp = !!player.session.rig.comparison.findings.blownUp;
+    if (this.#cure) {
+      const { changes } = this.#cure;
+      const { experiment } = player;
+      const keys = Object.keys(changes) as (keyof Strategy)[];
+      const undo = Object.fromEntries([...keys, "displays" as const].map((key) => [key, experiment[key]]));
+      const displays = experiment.displays.map((lane) => {
+        const shared = { ...lane };
+        for (const key of keys) delete shared[key];
+        return shared;
+      });
+      this.#cured = { changes: { ...changes, displays }, undo };
+      void player.update({ ...changes, displays }).then(() => blownUp && player.reset());
+    } else if (this.#cured) {
+      void player.update(this.#cured.undo);
+      this.#cured = undefined;
+    }
+    player.paused = false;
+  }
+
+  #update(): void {
+    const { rig, rejoining } = this.#player.session;
+    const explanation = explain(rig);
+    const { checkpoints, blownUp } = rig.comparison.findings;
+    const alone = rig.lanes.length === 1;
+    const judged = !rejoining && (!!blownUp || (!alone && checkpoints > 1));
+    const [title, ...rest] = rig.scene.about.split(/(?<=\.) /);
+    const waiting = alone ? "" : rejoining ? "The lanes rejoin and are compared afresh when time moves." : "";
+
+    showVerdict(this.#badge, judged ? explanation.verdict : undefined);
+    setText(this.#finding, judged ? explanation.finding : title);
+    const stalled =
+      rig.comparison.stalled &&
+      "One lane has lost a minute of game time on another, so the comparison has stopped.";
+    setText(this.#cause, stalled || (judged ? explanation.cause : waiting || rest.join(" ")));
+
+    const applied = Object.entries(this.#cured?.changes ?? {}).every(
+      ([key, value]) => this.#player.wanted[key as keyof Experiment] === value,
+    );
+    if (!applied) this.#cured = undefined;
+    this.#cure = judged ? explanation.cure : undefined;
+    setText(this.#action, this.#cure?.label ?? "Bring the bug back");
+    this.#action.hidden = !this.offersCure || !(this.#cure || this.#cured);
+    this.#action.className = this.#cure ? "primary" : "";
+    this.#reset.hidden = !blownUp;
+  }
+}

@@ -1,0 +1,52 @@
+import { LANE_COLOURS } from "../lab/colours.ts";
+import { describeLane, type LaneSpec } from "../lab/experiment.ts";
+import { duration, percent, whole } from "../lab/format.ts";
+import type { Lane } from "../lab/lane.ts";
+import { h, setText } from "./dom.ts";
+
+const SPENT = ["pending", "clamped", "dropped", "scaled"] as const;
+
+/** A lane's name and its figures. */
+export class LaneTag {
+  readonly element: HTMLElement;
+  readonly #name = h("strong");
+  readonly #tally = h("span", { class: "tally" });
+  readonly #step = h("span", { class: "step" });
+  readonly #hash = h("span", { class: "hash", title: "A hash of every body's state at this step" });
+  readonly #judder = h("span", { class: "judder", title: "How far each frame's motion is from even" });
+  readonly #ledger = h("p", { class: "ledger", title: "The ledger: where the wall time went" });
+  #hashed: [unknown, number] = [undefined, -1];
+
+  constructor(index: number) {
+    this.element = h(
+      "div",
+      { class: "lane-tag" },
+      h("p", { class: "lane-name" }, this.#name, this.#tally),
+      h("p", {}, this.#step, this.#judder, this.#hash),
+      this.#ledger,
+    );
+    this.element.style.setProperty("--lane", LANE_COLOURS[index]);
+  }
+
+  update(lane: Lane, spec: LaneSpec): void {
+    const { world } = lane;
+    const { ledger } = lane.clock;
+    setText(this.#name, describeLane(spec));
+    setText(this.#tally, world.behaviour.tally?.() ?? "");
+    setText(this.#step, `step ${whole(world.steps)} on ${world.backend}`);
+    setText(this.#judder, `judder ${percent(Number(lane.judder.toFixed(2)))}`);
+    if (this.#hashed[0] !== world || this.#hashed[1] !== world.revision)
+      setText(this.#hash, world.bodies.hash());
+    this.#hashed = [world, world.revision];
+    const shown = SPENT.filter(
+      (name) => Math.abs(ledger[name]) >= 5e-5 || (name === "pending" && lane.clock.stepping === "fixed"),
+    );
+    const terms = shown.map(
+      (name) => ` ${ledger[name] < -5e-5 ? "−" : "+"} ${duration(Math.abs(ledger[name]))} ${name}`,
+    );
+    setText(
+      this.#ledger,
+      `${duration(ledger.wall)} wall = ${duration(ledger.simulated)} simulated${terms.join("")}`,
+    );
+  }
+}

@@ -1,0 +1,48 @@
+import type { Controller, GUI } from "lil-gui";
+
+export interface Control<Value> {
+  label: string;
+  get(): Value;
+  set?(value: Value): void;
+  /** Least, most and step. */
+  range?: readonly [number, number, number];
+  choices?: readonly Value[] | Record<string, Value>;
+  /** Without it the control is always shown. */
+  applies?(): boolean;
+  /** For a change too heavy to make on every keystroke. */
+  whenFinished?: boolean;
+  hint?: string;
+}
+
+/** lil-gui controllers that show an experiment's values, and hide when they do not apply. */
+export class Controls {
+  readonly #refreshers: (() => void)[] = [];
+
+  add<Value extends string | number | boolean>(folder: GUI, control: Control<Value>): Controller {
+    const { get, set, range, choices } = control;
+    const state: { value: string | number | boolean } = { value: get() };
+    const controller = choices
+      ? folder.add(state, "value", choices)
+      : folder.add(state, "value", ...(range ?? []));
+    controller.name(control.label).disable(!set);
+    controller.domElement.title = control.hint ?? "";
+    controller.domElement.classList.toggle("readout", !set);
+    controller[control.whenFinished ? "onFinishChange" : "onChange"]((value: Value) => set?.(value));
+    for (const input of controller.domElement.querySelectorAll("input, select"))
+      input.ariaLabel = control.label;
+    this.#refreshers.push(() => {
+      state.value = get();
+      controller.show(control.applies?.() ?? true).updateDisplay();
+    });
+    return controller;
+  }
+
+  button(folder: GUI, label: string, press: () => void, applies?: () => boolean): void {
+    const controller = folder.add({ press }, "press").name(label);
+    this.#refreshers.push(() => controller.show(applies?.() ?? true));
+  }
+
+  refresh(): void {
+    for (const refresh of this.#refreshers) refresh();
+  }
+}

@@ -1,0 +1,118 @@
+import type { GUI } from "lil-gui";
+import { LANE_COLOURS } from "../../lab/colours.ts";
+import { type DisplaySpec, formatDisplay, parseDisplay, SCREEN } from "../../lab/display-spec.ts";
+import { type LaneSpec, STEPPINGS } from "../../lab/experiment.ts";
+import { LIMITS } from "../../lab/limits.ts";
+import { SMOOTHINGS } from "../../sim/scene.ts";
+import { SCENES } from "../../sim/scenes/index.ts";
+import type { Player } from "../player.ts";
+import type { Controls } from "./controls.ts";
+
+export const HITCH_MS = 500;
+const SHARED = "as above";
+
+function addLane(controls: Controls, folder: GUI, player: Player, index: number): void {
+  // What is running is always valid; what is wanted may be half-typed.
+  const lane = (): LaneSpec => player.experiment.displays[index] ?? { display: SCREEN };
+  const simulated = (): boolean => !lane().frameMs && lane().display !== SCREEN;
+  const spec = (): DisplaySpec => parseDisplay(simulated() ? lane().display : SCREEN);
+  const replace = (next: LaneSpec): void =>
+    void player.update({ displays: player.wanted.displays.with(index, next) });
+  const show = (display: string): void => {
+    const { frameMs: _replaced, ...rest } = lane();
+    replace({ ...rest, display });
+  };
+  const fault = (key: "rate" | "jitterMs" | "timerMs" | "costMs") => ({
+    get: (): number => spec()[key],
+    set: (value: number): void => show(formatDisplay({ ...spec(), [key]: value })),
+  });
+  const alone = player.wanted.displays.length === 1;
+
+  controls.add(folder, {
+    label: "Frame rate (fps)",
+    ...fault("rate"),
+    range: [5, 1000, 1],
+    applies: simulated,
+  });
+  controls.add(folder, { label: "Capture", get: () => lane().display, applies: () => !!lane().frameMs });
+  const more = folder.addFolder(alone ? "More" : `More for lane ${index + 1}`).close();
+  const often = alone ? folder : more;
+  controls.add(often, {
+    label: "Uneven (± ms)",
+    ...fault("jitterMs"),
+    range: [0, 30, 0.5],
+    applies: simulated,
+  });
+  controls.add(often, {
+    label: "Simulated",
+    get: simulated,
+    set: (on) => show(on ? "60" : SCREEN),
+    hint: "Off: the real screen's frames",
+  });
+  // The folder was made before the controls that should stand above it.
+  folder.$children.append(more.domElement);
+  controls.add(more, {
+    label: "Timer (ms)",
+    ...fault("timerMs"),
+    range: [0, 100, 0.1],
+    applies: simulated,
+    hint: "The resolution of the game's timer",
+  });
+  controls.add(more, {
+    label: "Step cost (ms)",
+    ...fault("costMs"),
+    range: [0, 50, 0.5],
+    applies: simulated,
+    hint: "What one step is modelled to take",
+  });
+  controls.add(more, {
+    label: "As text",
+    get: () => lane().display,
+    set: show,
+    whenFinished: true,
+    applies: () => !lane().frameMs,
+    hint: "Such as 60,hitch=1000@2,switch=144@5",
+  });
+  if (alone) return;
+
+  const scene = SCENES[player.wanted.scene];
+  const own = [
+    ["stepping", STEPPINGS],
+    ["smoothing", scene.smoothed ? SMOOTHINGS : []],
+    ["integrator", scene.integrators],
+  ] as const;
+  for (const [key, choices] of own.filter((entry) => entry[1].length > 0)) {
+    controls.add<string>(more, {
+      label: `Own ${key}`,
+      choices: [SHARED, ...choices],
+      get: () => lane()[key] ?? SHARED,
+      set(value) {
+        const { [key]: _replaced, ...rest } = lane();
+        replace(value === SHARED ? rest : { ...rest, [key]: value });
+      },
+    });
+  }
+  controls.button(
+    more,
+    "Remove this lane",
+    () => void player.update({ displays: player.wanted.displays.toSpliced(index, 1) }),
+  );
+}
+
+export function addLanes(controls: Controls, folder: GUI, player: Player): void {
+  const { displays } = player.wanted;
+  for (const index of displays.keys()) {
+    const own = folder.addFolder(`Lane ${index + 1}`);
+    own.domElement.classList.add("lane");
+    own.domElement.style.setProperty("--lane", LANE_COLOURS[index]);
+    addLane(controls, own, player, index);
+  }
+  controls.button(folder, "Hitch now", () => player.session.hitch(HITCH_MS));
+  if (displays.length === LIMITS.lanesInPage) return;
+  controls.button(folder, "Add a lane", () => {
+    const taken = player.wanted.displays;
+    const display =
+      ["144", "30", "60", "240"].find((rate) => !taken.some((lane) => lane.display === rate)) ?? "60";
+    void player.update({ displays: [...taken, { display }] });
+  });
+}

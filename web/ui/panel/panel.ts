@@ -1,0 +1,73 @@
+import { GUI } from "lil-gui";
+import { COLOURINGS, LAYOUTS, type View } from "../../lab/experiment.ts";
+import { BACKENDS } from "../../sim/options.ts";
+import { SCENES } from "../../sim/scenes/index.ts";
+import type { Player } from "../player.ts";
+import { type Control, Controls } from "./controls.ts";
+import { addLanes } from "./lanes.ts";
+import { addScene } from "./scene.ts";
+import { addStrategy, setting } from "./strategy.ts";
+
+function addLook(controls: Controls, folder: GUI, player: Player): void {
+  const look = <Key extends keyof View>(key: Key): Pick<Control<View[Key]>, "get" | "set"> => ({
+    get: () => player.wanted.view[key],
+    set: (value) => void player.update({ view: { ...player.wanted.view, [key]: value } }),
+  });
+  controls.add(folder, {
+    label: "Lanes",
+    ...look("layout"),
+    choices: LAYOUTS,
+    applies: () => player.wanted.displays.length > 1,
+  });
+  controls.add(folder, { label: "Colour by", ...look("colour"), choices: COLOURINGS });
+  controls.add(folder, {
+    label: "Trails (s)",
+    ...look("trails"),
+    range: [0, 2, 0.05],
+    hint: "Their half-life in game time; 0 for none",
+  });
+  controls.add(folder, {
+    label: "Exact ghost",
+    ...look("ghost"),
+    applies: () => !!SCENES[player.wanted.scene].exact,
+  });
+}
+
+function addEngine(controls: Controls, folder: GUI, player: Player): void {
+  controls.add(folder, { label: "Backend", ...setting(player, "backend"), choices: BACKENDS });
+}
+
+const FOLDERS = {
+  Update: addStrategy,
+  Scene: addScene,
+  Displays: addLanes,
+  Engine: addEngine,
+  Look: addLook,
+};
+
+/** The lil-gui panel. It is rebuilt when the scene or the number of lanes changes, and otherwise refreshed. */
+export function buildPanel(player: Player, container: HTMLElement): void {
+  const gui = new GUI({ container, title: "Controls" });
+  const folders = Object.entries(FOLDERS).map(([title, fill]) => ({ folder: gui.addFolder(title), fill }));
+  let controls = new Controls();
+  let shape = "";
+
+  function refresh(): void {
+    const { scene, displays } = player.wanted;
+    if (shape !== `${scene} ${displays.length}`) {
+      shape = `${scene} ${displays.length}`;
+      const focused = container.contains(document.activeElement)
+        ? document.activeElement?.ariaLabel
+        : undefined;
+      controls = new Controls();
+      for (const { folder, fill } of folders) {
+        for (const child of [...folder.children]) child.destroy();
+        fill(controls, folder, player);
+      }
+      if (focused) container.querySelector<HTMLElement>(`[aria-label="${focused}"]`)?.focus();
+    }
+    controls.refresh();
+  }
+  player.on("change", refresh);
+  refresh();
+}

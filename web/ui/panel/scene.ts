@@ -1,0 +1,55 @@
+import type { GUI } from "lil-gui";
+import { type Experiment, strategyOf, worldOptionsOf } from "../../lab/experiment.ts";
+import { SCENE_NAMES, SCENES, type SceneName } from "../../sim/scenes/index.ts";
+import type { Player } from "../player.ts";
+import type { Controls } from "./controls.ts";
+import { setting } from "./strategy.ts";
+
+/** The experiment moved to another scene, with that scene's own defaults. */
+export function withScene(experiment: Experiment, scene: SceneName): Experiment {
+  const { seed, smoothing, backend, threads, displays, view } = experiment;
+  return {
+    ...experiment,
+    ...worldOptionsOf({ scene, seed, smoothing, backend, threads }),
+    displays: displays.map(({ integrator: _mayNotApply, ...lane }) => lane),
+    input: [],
+    view: { ...view, zoom: 1, panX: 0, panY: 0 },
+  };
+}
+
+export function addScene(controls: Controls, folder: GUI, player: Player): void {
+  const scene = SCENES[player.wanted.scene];
+  controls.add(folder, {
+    label: "Scene",
+    get: () => player.wanted.scene,
+    set: (name) => void player.open(withScene(player.wanted, name)),
+    choices: SCENE_NAMES,
+  });
+  controls
+    .add(folder, {
+      label: "Bodies",
+      ...setting(player, "bodies"),
+      whenFinished: true,
+      hint: `1 to ${scene.bodies.most.toLocaleString("en-US")}`,
+    })
+    .step(1);
+
+  for (const [name, { label, range, choices, smoothings, restarts, value: usual }] of Object.entries(
+    scene.params,
+  )) {
+    controls.add(folder, {
+      label,
+      range,
+      choices,
+      get: () => player.wanted.params[name] ?? usual,
+      set: (value) => void player.update({ params: { ...player.wanted.params, [name]: value } }),
+      whenFinished: restarts,
+      applies: () =>
+        !smoothings ||
+        player.wanted.displays.some((lane) => smoothings.includes(strategyOf(player.wanted, lane).smoothing)),
+    });
+  }
+  const derived = (): Record<string, string> => scene.derived?.(player.wanted.bodies, player.wanted) ?? {};
+  for (const label of Object.keys(derived()))
+    controls.add(folder, { label, get: () => derived()[label] ?? "" });
+}

@@ -1,0 +1,78 @@
+import type { GUI } from "lil-gui";
+import { type Experiment, STEPPINGS, strategyOf } from "../../lab/experiment.ts";
+import { SMOOTHINGS } from "../../sim/scene.ts";
+import { SCENES } from "../../sim/scenes/index.ts";
+import type { Player } from "../player.ts";
+import type { Control, Controls } from "./controls.ts";
+
+/** The control for one of the experiment's own keys. */
+export function setting<Key extends keyof Experiment>(
+  player: Player,
+  key: Key,
+): Pick<Control<Experiment[Key]>, "get" | "set"> {
+  return { get: () => player.wanted[key], set: (value) => void player.update({ [key]: value }) };
+}
+
+export function addStrategy(controls: Controls, folder: GUI, player: Player): void {
+  const scene = SCENES[player.wanted.scene];
+  const steps = (...kinds: string[]): boolean =>
+    player.wanted.displays.some((lane) => kinds.includes(strategyOf(player.wanted, lane).stepping));
+  const fixed = (): boolean => steps("fixed");
+
+  controls.add(folder, {
+    label: "Stepping",
+    ...setting(player, "stepping"),
+    choices: STEPPINGS,
+    hint: "per-frame ignores dt; variable takes one step of dt; fixed takes whole steps from an accumulator",
+  });
+  if (scene.smoothed) {
+    controls.add(folder, {
+      label: "Smoothing",
+      ...setting(player, "smoothing"),
+      choices: SMOOTHINGS,
+      hint: "lerp closes a fraction per update; lerp-dt a fraction × dt; decay a fraction per second",
+    });
+  }
+  if (scene.integrators.length > 0) {
+    controls.add(folder, {
+      label: "Integrator",
+      ...setting(player, "integrator"),
+      choices: scene.integrators,
+    });
+  }
+  controls.add(folder, {
+    label: "Step rate (Hz)",
+    ...setting(player, "stepRate"),
+    range: [1, 1000, 1],
+    applies: () => steps("fixed", "per-frame"),
+  });
+  controls.add(folder, { label: "Interpolation", ...setting(player, "interpolate"), applies: fixed });
+  controls.add(folder, {
+    label: "Snap",
+    ...setting(player, "snap"),
+    applies: fixed,
+    hint: "Keeps a steady cadence of steps through timer noise",
+  });
+  controls.add(folder, {
+    label: "Step cap",
+    get: () => player.wanted.maxSteps ?? 0,
+    set: (steps) => void player.update({ maxSteps: steps || null }),
+    range: [0, 20, 1],
+    applies: fixed,
+    hint: "The most steps in one frame; 0 for no cap",
+  });
+  controls.add(folder, {
+    label: "Clamp dt",
+    get: () => player.wanted.maxDelta !== null,
+    set: (on) => void player.update({ maxDelta: on ? 0.1 : null }),
+    applies: () => steps("fixed", "variable"),
+  });
+  controls.add(folder, {
+    label: "Clamp at (s)",
+    get: () => player.wanted.maxDelta ?? 0.1,
+    set: (maxDelta) => void player.update({ maxDelta }),
+    range: [0.005, 1, 0.001],
+    applies: () => steps("fixed", "variable") && player.wanted.maxDelta !== null,
+  });
+  controls.add(folder, { label: "Time scale", ...setting(player, "timeScale"), range: [0, 4, 0.05] });
+}

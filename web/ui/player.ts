@@ -1,0 +1,205 @@
+import { SCREEN } from "../lab/display-spec.ts";
+import { type Experiment, parseExperiment } from "../lab/experiment.ts";
+import { InputError, messageOf } from "../lab/input-error.ts";
+import { LIMITS } from "../lab/limits.ts";
+import { Session } from "../lab/session.ts";
+import { Clock, type Frame, type Loop, startLoop } from "../time/index.ts";
+
+/** Stepping gives way after this long, so that the page answers however heavy the scene is. */
+const WORK_BUDGET_MS = 28;
+/** The displays are never asked to catch up with more real time than this. */
+const LONGEST_FRAME = 0.25;
+const READOUT_SECONDS = 0.25;
+
+interface Events {
+  /** The experiment changed; `opened` if it is another one altogether. */
+  change: { opened: boolean };
+  /** Once a real frame, after stepping. */
+  frame: { seconds: number; workMs: number };
+  /** A few times a second, for text. */
+  readout: Rates;
+  message: { text: string; error: boolean };
+}
+
+export interface Rates {
+  fps: number;
+  stepMs: number;
+  stepsPerFrame: number;
+  /** The share of real time that the displays are keeping up with. */
+  pace: number;
+}
+
+function checkFitsPage(experiment: Experiment): void {
+  // A capture and the input were checked when they came in, and can be long.
+  const displays = experiment.displays.map((lane) => (lane.frameMs ? { ...lane, frameMs: [16] } : lane));
+  parseExperiment({ ...experiment, displays, input: [] });
+  if (displays.length > LIMITS.lanesInPage) {
+    throw new InputError(
+      `The page shows up to ${LIMITS.lanesInPage} lanes, and this has ${displays.length}. The stress command runs it.`,
+    );
+  }
+}
+
+/** Plays a session against the real screen, and is what every part of the page listens to. */
+export class Player {
+  readonly session: Session;
+  /** The experiment with every change asked for so far, some of which may still be on their way. */
+  wanted: Experiment;
+  paused: boolean;
+  #seeking = false;
+  #loop: Loop | undefined;
+  #changes: Promise<unknown> = Promise.resolve();
+  #waiting = 0;
+  #pace = 1;
+  #tally = { seconds: 0, lost: 0, frames: 0, workMs: 0, steps: 0, laneSteps: 0, laneFrames: 0 };
+  readonly #listeners: { [Name in keyof Events]: ((event: Events[Name]) => void)[] } = {
+    change: [],
+    frame: [],
+    readout: [],
+    message: [],
+  };
+
+  static async create(experiment: Experiment): Promise<Player> {
+    checkFitsPage(experiment);
+    return new Player(await Session.create(experiment));
+  }
+
+  private constructor(session: Session) {
+    this.session = session;
+    this.wanted = session.experiment;
+    this.paused = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  }
+
+  get experiment(): Experiment {
+    return this.session.experiment;
+  }
+
+  /** True while it is replaying toward a moment that was asked for. */
+  get seeking(): boolean {
+    return this.#seeking;
+  }
+
+  on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): void {
+    this.#listeners[name].push(listener);
+  }
+
+  say(text: string, error = false): void {
+    this.#emit("message", { text, error });
+  }
+
+  /** Runs only while it can be seen. */
+  setActive(active: boolean): void {
+    this.#loop?.stop();
+    const clock = new Clock({ stepping: "variable", maxDelta: LONGEST_FRAME });
+    this.#loop = active ? startLoop({ clock, render: (_alpha, frame) => this.#frame(frame) }) : undefined;
+  }
+
+  /** Changes the running experiment. Resolves to false, having said why, if it was refused. */
+  update(changes: Partial<Experiment>): Promise<boolean> {
+    this.wanted = { ...this.wanted, ...changes };
+    return this.#enqueue(false, () => {
+      const next = { ...this.experiment, ...changes };
+      checkFitsPage(next);
+      return this.session.change(next);
+    });
+  }
+
+  open(experiment: Experiment): Promise<boolean> {
+    this.wanted = experiment;
+    return this.#enqueue(true, () => {
+      checkFitsPage(experiment);
+      return this.session.open({ ...experiment, input: [...experiment.input] });
+    });
+  }
+
+  togglePause(): void {
+    this.paused = !this.paused;
+    if (!this.paused) this.session.abandonGoal();
+  }
+
+  reset(): void {
+    this.session.restart(false);
+    this.#emit("change", { opened: false });
+  }
+
+  /** Pauses, and lets `go` send the session somewhere. */
+  travel(go: (session: Session) => void): void {
+    this.paused = true;
+    this.#seeking = true;
+    go(this.session);
+  }
+
+  dispose(): void {
+    this.setActive(false);
+    this.#changes = this.#changes.then(() => this.session.dispose());
+  }
+
+  #emit<Name extends keyof Events>(name: Name, event: Events[Name]): void {
+    for (const listener of this.#listeners[name]) listener(event);
+  }
+
+  #enqueue(opened: boolean, apply: () => Promise<void>): Promise<boolean> {
+    this.#waiting++;
+    const done = this.#changes.then(apply).then(
+      () => true,
+      (error: unknown) => {
+        this.say(`${messageOf(error)} The scene goes on as it was.`, true);
+        return false;
+      },
+    );
+    this.#changes = done.then((applied) => {
+      if (--this.#waiting === 0) this.wanted = this.experiment;
+      this.#emit("change", { opened: opened && applied });
+    });
+    return this.#changes.then(() => done);
+  }
+
+  #frame({ delta, unscaledDelta }: Frame): void {
+    const { session } = this;
+    const tally = this.#tally;
+    // A backlog is finished before any more time is let in, so it cannot grow.
+    const fed = !this.paused && !this.#seeking && session.settled ? delta : 0;
+    if (fed > 0) session.elapse(fed * 1000);
+
+    const { lanes } = session.rig;
+    const stepsSoFar = (): number => lanes.reduce((sum, lane) => sum + lane.world.steps, 0);
+    const before = { all: stepsSoFar(), steps: lanes[0].world.steps, frames: lanes[0].progress.frames };
+    const start = performance.now();
+    if (!this.paused || this.#seeking) this.#work(start + WORK_BUDGET_MS);
+    const workMs = performance.now() - start;
+
+    const { displays, maxDelta } = this.experiment;
+    const clamp = displays[0].display === SCREEN ? (maxDelta ?? Infinity) : Infinity;
+    tally.lost += this.paused ? 0 : unscaledDelta - Math.min(fed, clamp);
+    tally.seconds += unscaledDelta;
+    tally.frames++;
+    tally.workMs += workMs;
+    tally.steps += stepsSoFar() - before.all;
+    tally.laneSteps += lanes[0].world.steps - before.steps;
+    tally.laneFrames += lanes[0].progress.frames - before.frames;
+    this.#emit("frame", { seconds: unscaledDelta, workMs });
+    if (tally.seconds >= READOUT_SECONDS) this.#readOut();
+  }
+
+  #work(deadline: number): void {
+    try {
+      if (this.session.work(() => performance.now() > deadline)) this.#seeking = false;
+    } catch (error) {
+      this.paused = true;
+      this.#seeking = false;
+      this.say(messageOf(error), true);
+    }
+  }
+
+  #readOut(): void {
+    const { seconds, lost, frames, workMs, steps, laneSteps, laneFrames } = this.#tally;
+    this.#tally = { seconds: 0, lost: 0, frames: 0, workMs: 0, steps: 0, laneSteps: 0, laneFrames: 0 };
+    this.#pace += (1 - lost / seconds - this.#pace) * (this.paused ? 1 : Math.min(seconds, 1));
+    this.#emit("readout", {
+      fps: frames / seconds,
+      stepMs: steps > 0 ? workMs / steps : 0,
+      stepsPerFrame: laneSteps / Math.max(laneFrames, 1),
+      pace: this.#pace,
+    });
+  }
+}
