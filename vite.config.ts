@@ -1,17 +1,19 @@
 import { fileURLToPath } from "node:url";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type Plugin } from "vitest/config";
 import { ISOLATION_HEADERS } from "./cli/isolation.ts";
 import { kernels } from "./scripts/kernels-plugin.ts";
+import { scripts } from "./scripts/script-plugin.ts";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
+const plugins = (): Plugin[] => [kernels(root), scripts(root)];
 
 export default defineConfig({
   root: `${root}web`,
   base: "./",
-  plugins: [kernels(root)],
+  plugins: plugins(),
   server: { headers: ISOLATION_HEADERS },
   preview: { headers: ISOLATION_HEADERS },
-  worker: { format: "es", plugins: () => [kernels(root)] },
+  worker: { format: "es", plugins },
   build: { outDir: `${root}dist/site`, emptyOutDir: true },
   test: {
     root,

@@ -130,6 +130,12 @@ describe("snapping", () => {
     for (let i = 2; i < shown.length; i++) expect(shown[i] - shown[i - 1]).toBeCloseTo(1, 5);
   });
 
+  test("an uneven display with no cadence never borrows, once that is plain", () => {
+    const stamps = (i) => at(100)(i) + 4 * noise(i, 1, 0);
+    const alphas = (snap) => play(new Clock({ snap }), 500, stamps).map((frame) => frame.alpha);
+    expect(alphas(true).slice(10)).toEqual(alphas(false).slice(10));
+  });
+
   test("without interpolation, 144 units a second at 144 Hz move by 0 or 2.4", () => {
     const moves = play(new Clock(), 144, at(144)).map((frame) =>
       (frame.steps * frame.stepSize * 144).toFixed(6),

@@ -1,5 +1,5 @@
 import { SCENES } from "../sim/scenes/index.ts";
-import { type Experiment, STRATEGY_KEYS } from "./experiment.ts";
+import { type Experiment, STRATEGY_KEYS, strategyOf } from "./experiment.ts";
 
 /** What it takes to go from one experiment to another on the fly. */
 export interface Change {
@@ -9,6 +9,8 @@ export interface Change {
   needsNewWorlds: boolean;
   /** The run goes on differently, as opposed to only looking different or computing elsewhere. */
   altersRun: boolean;
+  /** A replay from the start would no longer end in the same state. Under fixed steps, displays and clamps do not matter. */
+  altersResult: boolean;
   altersDisplays: boolean;
 }
 
@@ -23,16 +25,18 @@ export function weighChange(before: Experiment, after: Experiment): Change {
     otherLanes || lanes.some(([a, b]) => a.display !== b.display || a.frameMs !== b.frameMs);
   const ownStrategy = lanes.some(([a, b]) => STRATEGY_KEYS.some((key) => a[key] !== b[key]));
   const errorColouring = (before.view.colour === "error") !== (after.view.colour === "error");
+  const altersRun =
+    altersDisplays || ownStrategy || params.length > 0 || differs("timeScale") || STRATEGY_KEYS.some(differs);
+  const [was, is] = [before, after].map((experiment) => strategyOf(experiment, experiment.displays[0]));
+  const sameSteps = (["stepping", "stepRate", "smoothing", "integrator"] as const).every(
+    (key) => was[key] === is[key],
+  );
   return {
     restarts:
       differs("scene") || differs("bodies") || differs("seed") || params.some(([, param]) => param.restarts),
     needsNewWorlds: otherLanes || differs("threads") || errorColouring,
-    altersRun:
-      altersDisplays ||
-      ownStrategy ||
-      params.length > 0 ||
-      differs("timeScale") ||
-      STRATEGY_KEYS.some(differs),
+    altersRun,
+    altersResult: altersRun && !(is.stepping === "fixed" && sameSteps && params.length === 0),
     altersDisplays,
   };
 }

@@ -26,6 +26,8 @@ interface Reading {
   hash: string;
   error: number;
   exactProbe: number;
+  /** The energy's excess over the exact solution's, or else over what it began with, as a share of the latter. */
+  drift: number;
 }
 
 /** A body this many scene sizes away has blown up, unless the exact solution goes there too. */
@@ -37,7 +39,7 @@ const LONGEST_LEAD = 600;
 /** Compares lanes at equal game time. Each reports in at every checkpoint, whenever it gets there. */
 export class Comparison {
   readonly ranges: readonly Range[];
-  /** Time, spread, the exact probe, then each lane's probe and each lane's energy. */
+  /** Time, spread, the exact probe, then each lane's probe and each lane's energy drift. */
   readonly trace: Trace;
   findings: Findings;
   readonly #origin: number;
@@ -49,6 +51,7 @@ export class Comparison {
   readonly #exact: Sample;
   /** The last checkpoint compared. */
   #latest = -1;
+  #firstEnergy = NaN;
 
   constructor(
     experiment: Experiment,
@@ -106,6 +109,7 @@ export class Comparison {
       hash: "",
       error: NaN,
       exactProbe: NaN,
+      drift: NaN,
     };
     const sample = reading.sample.take(world, dt * share, ahead, share);
     // Hashing reads every body, so it stops once the lanes are known to differ.
@@ -114,6 +118,9 @@ export class Comparison {
       reading.error = sample.distanceTo(this.#exact.take(exact, ahead)) / this.#size;
       reading.exactProbe = this.#exact[this.#axis][0];
     }
+    if (checkpoint === 0) this.#firstEnergy = sample.energy;
+    reading.drift =
+      (sample.energy - (exact ? this.#exact.energy : this.#firstEnergy)) / Math.abs(this.#firstEnergy);
     const farIsWrong = exact !== undefined && this.#exact.staysWithin((BLOWN_UP / 10) * this.#size);
     if (!this.findings.blownUp && !sample.staysWithin((farIsWrong ? BLOWN_UP : 1e6) * this.#size)) {
       this.findings = { ...this.findings, blownUp: { lane, at: this.#rounded(checkpoint) } };
@@ -165,7 +172,7 @@ export class Comparison {
       spread,
       readings[0].exactProbe,
       ...readings.map(({ sample }) => sample[this.#axis][0]),
-      ...readings.map(({ sample }) => sample.energy),
+      ...readings.map(({ drift }) => drift),
     ]);
     this.#latest = checkpoint;
     this.#release(checkpoint);

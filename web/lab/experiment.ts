@@ -43,6 +43,8 @@ export interface View {
   zoom: number;
   panX: number;
   panY: number;
+  /** The game time to open at, paused; `null` to play from the start. */
+  at: number | null;
 }
 
 /** An experiment with nothing left to defaults. */
@@ -139,6 +141,7 @@ const schema = keyed({
     zoom: between(0.01, 1000),
     panX: place,
     panY: place,
+    at: v.nullable(between(0, LIMITS.seconds)),
   }),
 });
 
@@ -162,6 +165,7 @@ const DEFAULT_VIEW: View = {
   zoom: 1,
   panX: 0,
   panY: 0,
+  at: null,
 };
 
 export function worldOptionsOf(

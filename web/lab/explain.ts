@@ -13,6 +13,14 @@ export interface Explanation {
   cure?: { label: string; changes: Partial<Strategy> };
 }
 
+/** Each verdict has a sign and a word, so that none is told by colour alone. */
+export const VERDICT_SIGNS: Record<Verdict, string> = {
+  identical: "=",
+  close: "≈",
+  dependent: "≠",
+  unstable: "!",
+};
+
 type Diagnosis = Pick<Explanation, "cause" | "cure">;
 
 const USE_FIXED: Explanation["cure"] = { label: "Fix it with a fixed step", changes: { stepping: "fixed" } };

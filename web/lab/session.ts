@@ -191,7 +191,7 @@ export class Session {
 
     this.#cutFuture();
     this.rig.configure(next);
-    if (change.altersRun && this.rig.lanes[0].time > 0) this.replayable = false;
+    if (change.altersResult && this.rig.lanes[0].time > 0) this.replayable = false;
     if (change.needsNewWorlds) this.rig.begin(this.nowMs);
     else if (next.displays.length > 1) this.#mustRejoin = true;
     else this.#carryOnAlone(change.altersDisplays);

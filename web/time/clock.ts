@@ -282,9 +282,13 @@ export class Clock {
     // that noise from the next. The debt stays in `pending`, so the long-run count is untouched.
     const size = 1 / this.stepRate;
     const usual = Math.round(delta / size);
-    const allowance = Math.min(size / 2, 0.002 * scale + 2 * this.#recent.noise);
+    const { noise, smoothDelta, frames } = this.#recent;
+    const allowance = Math.min(size / 2, 0.002 * scale + 2 * noise);
+    // An uneven 100 Hz has no cadence to keep, and borrowing there would only spoil interpolation.
+    const hasCadence = Math.abs(smoothDelta / size - usual) <= 0.15 + 0.35 / frames;
     const borrows =
       this.snap &&
+      hasCadence &&
       usual === Number(due) + 1 &&
       Math.abs(usual * size - delta) <= allowance &&
       usual * size - toSeconds(pending) <= allowance;

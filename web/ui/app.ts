@@ -1,24 +1,128 @@
-import { parseExperiment } from "../lab/experiment.ts";
+import { type Experiment, type ExperimentInput, parseExperiment } from "../lab/experiment.ts";
+import { messageOf } from "../lab/input-error.ts";
+import { readLink } from "../lab/link.ts";
+import { SCENE_NAMES } from "../sim/scenes/index.ts";
+import { Address } from "./address.ts";
+import { ChartsDrawer } from "./charts-drawer.ts";
 import { button, h } from "./dom.ts";
 import { meters } from "./meters.ts";
+import { Navigation } from "./navigation.ts";
+import type { Page } from "./page-view.ts";
+import { HITCH_MS } from "./panel/lanes.ts";
 import { buildPanel } from "./panel/panel.ts";
+import { withScene } from "./panel/scene.ts";
 import { Player } from "./player.ts";
+import { shareMenu } from "./share.ts";
+import { listenForShortcuts, type Shortcut, showHelp } from "./shortcuts.ts";
 import { Theatre, toast } from "./theatre.ts";
 
-export async function startApp(): Promise<void> {
-  const player = await Player.create(
-    parseExperiment({ stepping: "variable", smoothing: "lerp", displays: ["30", "144"] }),
-  );
-  const theatre = new Theatre(player, false);
-  const panel = h("div", { class: "panel" });
-  const controls = button("Controls", () => document.body.classList.toggle("controls-open"), {
-    class: "phone-only",
+const FIRST_VISIT: ExperimentInput = {
+  stepping: "variable",
+  smoothing: "lerp",
+  displays: ["30", "144"],
+  view: { layout: "overlaid", ghost: false },
+};
+
+const fragment = (): URLSearchParams => new URLSearchParams(location.hash.slice(1));
+
+function shortcutsFor({ player, theatre, drawer }: Page, navigation: Navigation): Shortcut[] {
+  const { session } = player;
+  const onPicture = (keys: string[], does: string, press: Shortcut["press"]): Shortcut => ({
+    keys,
+    does,
+    press: (event) => navigation.playing && press(event),
   });
-  document.body.append(
-    h("header", { class: "bar" }, h("h1", {}, "Timestep Lab"), h("nav"), controls),
-    h("main", {}, theatre.element, toast(player)),
-    h("aside", { class: "side", "aria-label": "Controls" }, panel, meters(player)),
+  const step = (by: number) => (event: KeyboardEvent) =>
+    player.travel(() => session.move(event.shiftKey ? "frames" : "steps", by));
+  const nextScene = (by: number): void => {
+    const scene = SCENE_NAMES.at((SCENE_NAMES.indexOf(player.wanted.scene) + by) % SCENE_NAMES.length);
+    if (scene && !navigation.view) void player.open(withScene(player.wanted, scene));
+  };
+  const turn = (by: 1 | -1) => () => (navigation.view ? navigation.view.turn?.(by) : nextScene(by));
+  const shortcuts: Shortcut[] = [
+    onPicture([" ", "k"], "Pause or play", () => player.togglePause()),
+    onPicture(["arrowright", "l"], "One step on; with Shift, one frame", step(1)),
+    onPicture(["arrowleft", "j"], "One step back; with Shift, one frame", step(-1)),
+    onPicture(["r"], "Reset", () => player.reset()),
+    onPicture(["h"], "Hitch now", () => session.hitch(HITCH_MS)),
+    onPicture(["f"], "Apply the fix, or bring the bug back", () => theatre.headline.act()),
+    onPicture(["c"], "Charts", () => drawer.toggle.click()),
+    { keys: ["pagedown", "n"], does: "Next in a lesson, or the next scene", press: turn(1) },
+    { keys: ["pageup", "b"], does: "Back in a lesson, or the scene before", press: turn(-1) },
+    {
+      keys: ["p"],
+      does: "Presenter mode: large type, no panel",
+      press: () => document.body.classList.toggle("presenting"),
+    },
+    { keys: ["?"], does: "This help", press: () => showHelp(shortcuts) },
+  ];
+  return shortcuts;
+}
+
+/** Starts on the link's experiment or, having noted why not, on the first visit's. */
+async function firstPlayer(): Promise<{ player: Player; problem?: string }> {
+  let problem: string | undefined;
+  try {
+    const linked = await readLink(fragment());
+    if (linked) return { player: await Player.create(linked) };
+  } catch (error) {
+    problem = `${messageOf(error)} The usual scene is shown instead.`;
+  }
+  return { player: await Player.create(parseExperiment(FIRST_VISIT)), problem };
+}
+
+function buildPage(player: Player, theatre: Theatre, main: HTMLElement): Promise<void> {
+  const page: Page = { player, theatre, drawer: new ChartsDrawer(player), address: new Address(player) };
+  const navigation = new Navigation(page);
+  const shortcuts = shortcutsFor(page, navigation);
+  listenForShortcuts(shortcuts);
+  theatre.transport.before(page.drawer.element);
+  theatre.transport.append(page.drawer.toggle);
+
+  const toggle = (label: string, name: string, className: string): HTMLElement =>
+    button(label, () => document.body.classList.toggle(name), { class: className });
+  const panel = h("div", { class: "panel" });
+  main.before(
+    h(
+      "header",
+      { class: "bar" },
+      h("h1", {}, "Timestep Lab"),
+      navigation.element,
+      toggle("Controls", "controls-open", "phone-only"),
+      toggle("Present", "presenting", "wide-only"),
+      ...shareMenu(player, theatre.stage, () => navigation.view && void navigation.go("")),
+      button("?", () => showHelp(shortcuts), { "aria-label": "Help" }),
+    ),
   );
+  main.after(h("aside", { class: "side", "aria-label": "Controls" }, panel, meters(player)));
   buildPanel(player, panel);
-  player.setActive(true);
+
+  const arrive = (): Promise<void> => navigation.go(fragment().get("view") ?? "", fragment());
+  window.addEventListener("popstate", () => void page.address.follow(() => openLink(player).then(arrive)));
+  return page.address.follow(arrive);
+}
+
+async function openLink(player: Player): Promise<void> {
+  let linked: Experiment | undefined;
+  try {
+    linked = await readLink(fragment());
+  } catch (error) {
+    player.say(`${messageOf(error)} The scene goes on as it was.`, true);
+  }
+  if (linked) await player.open(linked);
+}
+
+export async function startApp(): Promise<void> {
+  const embedded = fragment().has("embed");
+  const { player, problem } = await firstPlayer();
+  const theatre = new Theatre(player, embedded);
+  const main = h("main", {}, theatre.element, toast(player));
+  document.body.classList.toggle("embedded", embedded);
+  document.body.append(main);
+  if (problem) player.say(problem, true);
+  // Going into or out of an embed is another page altogether.
+  window.addEventListener("popstate", () => fragment().has("embed") !== embedded && location.reload());
+  if (!embedded) return buildPage(player, theatre, main);
+  window.addEventListener("popstate", () => void openLink(player));
+  theatre.playWhileSeen();
 }

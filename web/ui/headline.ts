@@ -1,16 +1,13 @@
 import type { Verdict } from "../lab/comparison.ts";
 import type { Experiment, Strategy } from "../lab/experiment.ts";
-import { type Explanation, explain } from "../lab/explain.ts";
+import { type Explanation, explain, VERDICT_SIGNS } from "../lab/explain.ts";
 import { button, h, setText } from "./dom.ts";
 import type { Player } from "./player.ts";
-
-/** Each verdict has a sign and a word, so that none is told by colour alone. */
-const SIGNS: Record<Verdict, string> = { identical: "=", close: "≈", dependent: "≠", unstable: "!" };
 
 export function showVerdict(badge: HTMLElement, verdict: Verdict | undefined): void {
   badge.hidden = !verdict;
   badge.className = `badge ${verdict ?? ""}`;
-  setText(badge, verdict ? `${SIGNS[verdict]} ${verdict}` : "");
+  setText(badge, verdict ? `${VERDICT_SIGNS[verdict]} ${verdict}` : "");
 }
 
 /** The line above the picture: what is happening, why, and one click that cures it. */
@@ -22,7 +19,7 @@ export class Headline {
   readonly #badge = h("span", { "aria-live": "polite" });
   readonly #finding = h("span");
   readonly #cause = h("p", { class: "cause" });
-  readonly #action = button("", () => this.#act(), { class: "primary" });
+  readonly #action = button("", () => this.act(), { class: "primary" });
   readonly #reset: HTMLButtonElement;
   #cure: Explanation["cure"];
   /** The cure last applied, and what it replaced. */
@@ -41,7 +38,9 @@ export class Headline {
     this.#update();
   }
 
-  #act(): void {
+  /** Applies the cure on offer, or takes the last one back. */
+  act(): void {
+    if (this.#action.hidden) return;
     const player = this.#player;
     const blownUp = !!player.session.rig.comparison.findings.blownUp;
     if (this.#cure) {
@@ -60,7 +59,7 @@ export class Headline {
       void player.update(this.#cured.undo);
       this.#cured = undefined;
     }
-    player.paused = false;
+    if (player.paused) player.togglePause();
   }
 
   #update(): void {

@@ -68,6 +68,7 @@ export class Player {
     this.session = session;
     this.wanted = session.experiment;
     this.paused = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    this.#goToOpening();
   }
 
   get experiment(): Experiment {
@@ -106,15 +107,18 @@ export class Player {
 
   open(experiment: Experiment): Promise<boolean> {
     this.wanted = experiment;
-    return this.#enqueue(true, () => {
+    return this.#enqueue(true, async () => {
       checkFitsPage(experiment);
-      return this.session.open({ ...experiment, input: [...experiment.input] });
+      await this.session.open({ ...experiment, input: [...experiment.input] });
+      this.#goToOpening();
     });
   }
 
   togglePause(): void {
     this.paused = !this.paused;
-    if (!this.paused) this.session.abandonGoal();
+    if (this.paused) return;
+    this.session.abandonGoal();
+    this.#seeking = false;
   }
 
   reset(): void {
@@ -132,6 +136,11 @@ export class Player {
   dispose(): void {
     this.setActive(false);
     this.#changes = this.#changes.then(() => this.session.dispose());
+  }
+
+  #goToOpening(): void {
+    const { at } = this.experiment.view;
+    if (at !== null) this.travel((session) => session.goTo({ measure: "time", value: at }));
   }
 
   #emit<Name extends keyof Events>(name: Name, event: Events[Name]): void {

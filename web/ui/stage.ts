@@ -75,6 +75,12 @@ export class Stage {
     this.#surface.dispose();
   }
 
+  /** Solid discs would show the holes, and no scene of them is large enough to need thinning. */
+  get #stride(): number {
+    const { paused, session } = this.#player;
+    return session.rig.scene.solid ? 1 : paused ? this.#thinning.stillStride : this.#thinning.stride;
+  }
+
   #invalidate(): void {
     this.#stale = true;
   }
@@ -123,7 +129,7 @@ export class Stage {
     const { view } = experiment;
     const stale =
       this.#stale || this.#drawn.pixelRatio !== devicePixelRatio || this.cells.length !== lanes.length;
-    const state = lanes.reduce((sum, lane) => sum + lane.world.revision + lane.alpha, 0);
+    const state = lanes.reduce((sum, lane) => sum + lane.world.revision + lane.alpha, this.#stride / 64);
     if (!stale && !forced && state === this.#drawn.state) return;
     if (stale) this.#layOut();
 
@@ -144,7 +150,7 @@ export class Stage {
     const elapsed = lanes[0].time - this.#drawn.time;
     const trailKept =
       view.trails === 0 ? undefined : stale || elapsed < 0 ? 0 : 0.5 ** (elapsed / view.trails);
-    this.#surface.draw({ layers, pixelRatio: this.#pixelRatio, stride: this.#thinning.stride, trailKept });
+    this.#surface.draw({ layers, pixelRatio: this.#pixelRatio, stride: this.#stride, trailKept });
     if (stale || scene.tickedBodies) this.#drawScenery();
     this.#drawn = { state, time: lanes[0].time, pixelRatio: devicePixelRatio };
     this.#stale = false;
@@ -172,7 +178,7 @@ export class Stage {
 
   #readOut({ pace }: Rates): void {
     const { experiment, rig } = this.#player.session;
-    const { stride } = this.#thinning;
+    const stride = this.#stride;
     const { colour, ghost } = experiment.view;
     const notes = [
       this.#player.seeking && "Replaying to that moment…",

@@ -32,7 +32,11 @@ export class Theatre {
   readonly pointer: Pointer;
   readonly transport: HTMLElement;
 
+  readonly #player: Player;
+  #watcher: IntersectionObserver | undefined;
+
   constructor(player: Player, embedded: boolean) {
+    this.#player = player;
     this.stage = new Stage(player);
     this.headline = new Headline(player);
     this.pointer = new Pointer(player, this.stage, embedded);
@@ -40,5 +44,18 @@ export class Theatre {
     this.transport.append(this.pointer.chooser);
     const front = h("div", { class: "front" }, this.headline.element, this.stage.area, this.transport);
     this.element = h("div", { class: "theatre" }, ...this.stage.canvases, front);
+  }
+
+  playWhileSeen(): void {
+    this.#watcher = new IntersectionObserver((entries) =>
+      this.#player.setActive(!!entries.at(-1)?.isIntersecting),
+    );
+    this.#watcher.observe(this.element);
+  }
+
+  dispose(): void {
+    this.#watcher?.disconnect();
+    this.stage.dispose();
+    this.element.remove();
   }
 }

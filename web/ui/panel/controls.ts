@@ -31,7 +31,8 @@ export class Controls {
     for (const input of controller.domElement.querySelectorAll("input, select"))
       input.ariaLabel = control.label;
     this.#refreshers.push(() => {
-      state.value = get();
+      const value = get();
+      state.value = range && typeof value === "number" ? Number(value.toFixed(3)) : value;
       controller.show(control.applies?.() ?? true).updateDisplay();
     });
     return controller;

@@ -13,7 +13,7 @@ export function withScene(experiment: Experiment, scene: SceneName): Experiment 
     ...worldOptionsOf({ scene, seed, smoothing, backend, threads }),
     displays: displays.map(({ integrator: _mayNotApply, ...lane }) => lane),
     input: [],
-    view: { ...view, zoom: 1, panX: 0, panY: 0 },
+    view: { ...view, zoom: 1, panX: 0, panY: 0, at: null },
   };
 }
 

@@ -3,3 +3,9 @@ declare module "virtual:kernels" {
   export const wasm: string;
   export const simd: string;
 }
+
+/** A module bundled into a string, from scripts/script-plugin.ts. */
+declare module "virtual:script/*" {
+  const source: string;
+  export default source;
+}

@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import type { Command } from "commander";
+import { type Capture, readCapture, summarise } from "../web/lab/capture/capture.ts";
+import { SCREEN } from "../web/lab/display-spec.ts";
+import type { LaneSpec } from "../web/lab/experiment.ts";
+import { duration, figure, whole } from "../web/lab/format.ts";
+import { LIMITS } from "../web/lab/limits.ts";
+import { readWithin } from "./files.ts";
+import { formatTable, printJson } from "./terminal.ts";
+
+function load(path: string, process?: string): Capture {
+  return readWithin(path, LIMITS.fileBytes, (bytes) => readCapture(bytes, process));
+}
+
+/** A `--display`: a rate with its faults, or a capture's path. What was decided in reading it goes to `notes`. */
+export function displayFrom(text: string, process: string | undefined, notes: string[]): LaneSpec {
+  const rate = text === SCREEN || /^[\d.]+(,|$)/.test(text);
+  const path = existsSync(text) || /[/\\]|\.[a-z]+$/i.test(text);
+  if (rate || !path) return { display: text };
+  const capture = load(text, process);
+  notes.push(...capture.notes.map((note) => `${basename(text)}: ${note}`));
+  return { display: basename(text), frameMs: capture.frameMs };
+}
+
+export function addCapture(program: Command): void {
+  program
+    .command("capture")
+    .description("summarise a frame-time log")
+    .argument(
+      "<file>",
+      "a log from PresentMon, OCAT, CapFrameX, FrameView, MangoHud or FRAPS, or a list of frame times",
+    )
+    .option("--process <name-or-pid>", "the application to take, in a log of several")
+    .option("--json", "print JSON")
+    .action((path: string, options: { process?: string; json?: boolean }) => {
+      const summary = summarise(load(path, options.process));
+      if (options.json) return printJson(summary);
+      const { format, process, frames, seconds, fps, percentilesMs, hitches, worstHitches, notes } = summary;
+      const worst = worstHitches.map(({ ms, atSecond }) => `${figure(ms)} ms at ${duration(atSecond)}`);
+      console.log(
+        `${whole(frames)} frames in ${seconds.toFixed(3)} s, ${figure(fps)} fps on average (${[format, process].filter(Boolean).join(", ")}).\n`,
+      );
+      console.log(
+        formatTable([
+          ["Percentile", "50th", "95th", "99th", "99.9th", "longest"],
+          ["Frame (ms)", ...Object.values(percentilesMs).map(figure)],
+        ]),
+      );
+      console.log(
+        `\nHitches (frames over twice the median): ${hitches === 0 ? "none" : `${whole(hitches)}. The worst: ${worst.join(", ")}`}.`,
+      );
+      for (const note of notes) console.log(`Note: ${note}`);
+    });
+}

@@ -1,0 +1,138 @@
+import { writeFileSync } from "node:fs";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Experiment, type ExperimentInput, parseExperiment, STEPPINGS } from "../web/lab/experiment.ts";
+import { readExperimentData } from "../web/lab/experiment-file.ts";
+import { percent, whole } from "../web/lab/format.ts";
+import { LIMITS } from "../web/lab/limits.ts";
+import { runExperiment, runMatrix, type StressOptions } from "../web/lab/stress.ts";
+import { describeRun, describeSpread, laneTable } from "../web/lab/summary.ts";
+import { BACKENDS } from "../web/sim/options.ts";
+import { INTEGRATORS, type ParamValue, SMOOTHINGS } from "../web/sim/scene.ts";
+import { SCENE_NAMES, SCENES } from "../web/sim/scenes/index.ts";
+import { displayFrom } from "./capture.ts";
+import { checkWritable, concerning, readWithin } from "./files.ts";
+import { reportHtml } from "./report.ts";
+import { exitFor, formatTable, printJson, progress, repeated, toNumber } from "./terminal.ts";
+
+interface Flags extends ExperimentInput {
+  display?: string[];
+  param?: [string, ParamValue][];
+  process?: string;
+  report?: string;
+  matrix?: boolean;
+  json?: boolean;
+}
+
+function toParam(text: string): [string, ParamValue] {
+  const [, name, value] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError("It must be NAME=VALUE.");
+  return [
+    name,
+    value === "true" ? true : value === "false" ? false : /^[-+.\d]/.test(value) ? toNumber(value) : value,
+  ];
+}
+
+function toLimit(text: string): number {
+  return /^(off|none|infinity)$/i.test(text) ? Infinity : toNumber(text);
+}
+
+/** The file's experiment, with the flags laid over it. */
+function experimentFrom(path: string | undefined, flags: Flags, notes: string[]): Experiment {
+  const { display, param = [], process, report: _report, matrix: _matrix, json: _json, ...changes } = flags;
+  const file = path === undefined ? {} : readWithin(path, LIMITS.experimentBytes, readExperimentData);
+  // What belongs to the file's scene would be an error in another.
+  const { params, integrator: _integrator, input: _input, ...sceneless } = file;
+  const otherScene = changes.scene !== undefined && changes.scene !== (file.scene ?? "swarm");
+  const merged = {
+    ...(otherScene ? sceneless : file),
+    ...changes,
+    params: { ...(otherScene ? {} : params), ...Object.fromEntries(param) },
+  };
+  // Checked before any capture is read, so that a slip in a flag is told at once.
+  const { smoothed, integrators } = SCENES[parseExperiment({ ...merged, displays: ["60"] }).scene];
+  if (changes.smoothing && !smoothed) notes.push("This scene smooths nothing, so --smoothing has no effect.");
+  if (changes.integrator && integrators.length === 0)
+    notes.push("This scene integrates nothing, so --integrator has no effect.");
+  return parseExperiment({
+    ...merged,
+    displays: display?.map((text) => displayFrom(text, process, notes)) ?? file.displays,
+  });
+}
+
+async function printMatrix(
+  experiment: Experiment,
+  json: boolean,
+  options: StressOptions,
+  done: () => void,
+): Promise<void> {
+  const matrix = await runMatrix(experiment, options);
+  done();
+  if (json) return printJson({ matrix });
+  const rows = STEPPINGS.map((stepping) => [
+    stepping,
+    ...matrix
+      .filter((cell) => cell.stepping === stepping)
+      .map(({ verdict, spread }) => (verdict === "identical" ? verdict : `${verdict} (${percent(spread)})`)),
+  ]);
+  console.log(
+    `${experiment.scene}, ${whole(experiment.bodies)} bodies, ${experiment.seconds} s: verdict (worst spread)\n`,
+  );
+  console.log(formatTable([["", ...SMOOTHINGS], ...rows], 4));
+}
+
+async function run(path: string | undefined, flags: Flags): Promise<void> {
+  const notes: string[] = [];
+  const experiment = experimentFrom(path, flags, notes);
+  const target = flags.report;
+  if (target !== undefined) checkWritable(target, [...(path ? [path] : []), ...(flags.display ?? [])]);
+  const bar = progress("Running");
+  if (flags.matrix) {
+    for (const note of notes) console.error(`Note: ${note}`);
+    return printMatrix(experiment, !!flags.json, { onProgress: bar.show }, bar.end);
+  }
+
+  const { report, charts } = await runExperiment(experiment, { onProgress: bar.show });
+  bar.end();
+  report.notes.unshift(...notes);
+  process.exitCode = exitFor(report.verdict);
+  if (flags.json) printJson(report);
+  else {
+    console.log(`${describeRun(report)}\n\n${formatTable(laneTable(report))}\n\n${describeSpread(report)}`);
+    for (const note of report.notes) console.log(`Note: ${note}`);
+    console.log(`\n${report.verdict}: ${report.finding}\n${report.cause}`);
+  }
+  if (target === undefined) return;
+  concerning(target, () => writeFileSync(target, reportHtml(report, charts)));
+  console.error(`Wrote ${target}`);
+}
+
+export function addStress(program: Command): void {
+  program
+    .command("stress")
+    .description("run one scene on several displays, and say whether they agree")
+    .argument("[experiment.json]", "an experiment file; flags override it")
+    .option("--scene <name>", SCENE_NAMES.join(", "))
+    .option("--bodies <n>", "how many bodies", toNumber)
+    .option("--seconds <t>", "game time to run (default 10)", toNumber)
+    .option("--seed <n>", "the seed (default 1)", toNumber)
+    .option("--stepping <name>", `${STEPPINGS.join(", ")} (default fixed)`)
+    .option("--smoothing <name>", `${SMOOTHINGS.join(", ")} (default decay)`)
+    .option("--integrator <name>", INTEGRATORS.join(", "))
+    .option("--step-rate <hz>", "fixed steps a second (default 60)", toNumber)
+    .option("--max-delta <s>", "the clamp, or off (default 0.1)", toLimit)
+    .option("--max-steps <n>", "the step cap, or off (default off)", toLimit)
+    .option("--param <name=value>", "one of the scene's own controls; repeatable", repeated(toParam))
+    .option("--backend <name>", BACKENDS.join(", "))
+    .option("--threads <n>", "threads for each lane (default 1)", toNumber)
+    .option(
+      "--display <display>",
+      "a rate such as 60,hitch=1000@2, or a capture's path; repeatable (default 30, 60, 144)",
+      repeated(String),
+    )
+    .option("--process <name-or-pid>", "the application to take from a capture")
+    .option("--tolerance <x>", "the largest spread that is close (default 0.01)", toNumber)
+    .option("--report <file.html>", "also write a report with charts")
+    .addOption(new Option("--matrix", "run every stepping with every smoothing").conflicts("report"))
+    .option("--json", "print JSON")
+    .action(run);
+}

@@ -1,0 +1,55 @@
+import { InvalidArgumentError } from "commander";
+import type { Verdict } from "../web/lab/comparison.ts";
+
+export enum Exit {
+  Fine,
+  Dependent,
+  BadInput,
+}
+
+export function exitFor(verdict: Verdict): Exit {
+  return verdict === "identical" || verdict === "close" ? Exit.Fine : Exit.Dependent;
+}
+
+/** Takes 1000000, 1,000,000, 1_000_000 or 1e6. */
+export function toNumber(text: string): number {
+  const plain = /^[1-9]\d{0,2}([,_]\d{3})+$/.test(text) ? text.replace(/[,_]/g, "") : text;
+  if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain))
+    throw new InvalidArgumentError("It must be a number.");
+  return Number(plain);
+}
+
+/** For an option that may be given several times. */
+export function repeated<T>(parse: (text: string) => T): (text: string, earlier: T[] | undefined) => T[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
+}
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value, null, 2));
+}
+
+/** The first `textColumns` align left and the rest right. */
+export function formatTable(rows: readonly (readonly string[])[], textColumns = 1): string {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const pad = (cell: string, column: number): string =>
+    column < textColumns ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
+  return rows.map((row) => `  ${row.map(pad).join("   ")}`.trimEnd()).join("\n");
+}
+
+/** Shows a share done on standard error, once a run has proved long. */
+export function progress(label: string): { show(done: number, detail?: string): void; end(): void } {
+  const { stderr } = process;
+  let dueMs = performance.now() + 1000;
+  const end = (): void => {
+    if (stderr.isTTY) stderr.write("\r\x1b[K");
+  };
+  return {
+    end,
+    show(done, detail = "") {
+      if (performance.now() < dueMs) return;
+      dueMs = performance.now() + (stderr.isTTY ? 100 : 2000);
+      end();
+      stderr.write(`${label} ${Math.floor(100 * done)}% ${detail}${stderr.isTTY ? "" : "\n"}`);
+    },
+  };
+}

@@ -1,0 +1,38 @@
+// Builds the static site into dist/site, and the package's modules and types beside it.
+import { execFileSync } from "node:child_process";
+import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { build } from "vite";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const external = [/^node:/, ...Object.keys({ ...dependencies, ...peerDependencies })];
+
+/**
+ * @param {string} folder
+ * @param {Record<string, string>} entry
+ */
+function buildModules(folder, entry) {
+  return build({
+    root: ".",
+    configFile: "vite.config.ts",
+    logLevel: "warn",
+    build: {
+      outDir: `dist/${folder}`,
+      minify: false,
+      lib: { entry, formats: ["es"] },
+      rolldownOptions: { external },
+    },
+  });
+}
+
+rmSync("dist", { recursive: true, force: true });
+await build({ logLevel: "warn" });
+// By itself, so that it shares no chunk with anything else.
+await buildModules("time", { index: "web/time/index.ts" });
+await buildModules("lib", { index: "web/index.ts", cli: "cli/main.ts" });
+chmodSync("dist/lib/cli.js", 0o755);
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], {
+  stdio: "inherit",
+});
+console.error("Built dist/");

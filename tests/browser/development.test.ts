@@ -1,0 +1,60 @@
+import { appendFileSync, cpSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { createServer, preview } from "vite";
+import { expect, test } from "vitest";
+import { kernels } from "../../scripts/kernels-plugin.ts";
+import { ROOT, scratch } from "../cli/helpers.ts";
+import { inBrowser, linkTo, soon } from "./helpers.ts";
+
+const { folder, file } = scratch();
+
+inBrowser("building", ({ visit }) => {
+  test("the built site works from a sub-path, with no headers, and fetches nothing from elsewhere", async ({
+    onTestFinished,
+  }) => {
+    const server = await preview({
+      configFile: false,
+      root: ROOT,
+      base: "/some/where/",
+      build: { outDir: "dist/site" },
+      preview: { port: 0 },
+    });
+    onTestFinished(() => server.close());
+    const [url] = server.resolvedUrls.local;
+    const user = await visit(`${url}#${await linkTo({})}`);
+    await user.playFor(0.3);
+    const fetched = await user.page.evaluate(() =>
+      performance.getEntriesByType("resource").map(({ name }) => name),
+    );
+    expect(fetched.length).toBeGreaterThan(0);
+    expect(fetched.filter((name) => !name.startsWith(url))).toEqual([]);
+  });
+
+  test("saving a kernel rebuilds and reloads the page, and a compile error shows there", async ({
+    onTestFinished,
+  }) => {
+    for (const name of ["assembly", "asconfig.json"])
+      cpSync(join(ROOT, name), file(name), { recursive: true });
+    symlinkSync(join(ROOT, "node_modules"), file("node_modules"), "junction");
+    const script =
+      'import { wasm } from "virtual:kernels"; document.title = atob(wasm).includes("novelty") ? "new" : "old";';
+    file("index.html", `<link rel="icon" href="data:,"><script type="module">${script}</script>`);
+    const server = await createServer({
+      configFile: false,
+      root: folder,
+      cacheDir: file("cache"),
+      logLevel: "silent",
+      plugins: [kernels(folder)],
+    });
+    onTestFinished(() => server.close());
+    const { page } = await visit((await server.listen(0)).resolvedUrls.local[0]);
+    const title = () => page.title().catch(() => "");
+    await soon(title).toBe("old");
+    appendFileSync(file("assembly/index.ts"), "export function novelty(): void {}\n");
+    await soon(title).toBe("new");
+
+    page.removeAllListeners("console");
+    appendFileSync(file("assembly/index.ts"), "export function broken(): void { nowhere(); }\n");
+    await page.getByText("Cannot find name 'nowhere'").first().waitFor();
+  });
+});

@@ -1,0 +1,103 @@
+import { execFileSync, execSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build, createServer, preview } from "vite";
+import { beforeAll, expect, test } from "vitest";
+import { createWorld } from "../../web/index.ts";
+import { inBrowser, linkTo, soon } from "../browser/helpers.ts";
+import { ROOT, scratch, serve } from "../cli/helpers.ts";
+
+const { folder, file } = scratch();
+const node = (...args) => execFileSync(process.execPath, args, { cwd: folder, encoding: "utf8" });
+
+const PROGRAM = `
+import { createWorld } from "timestep-lab";
+import { Clock } from "timestep-lab/time";
+const world = await createWorld({ scene: "fountain", bodies: 70001, threads: 2 });
+const clock = new Clock();
+clock.tick(0);
+const { stepSize, steps } = clock.tick(50);
+world.step(stepSize, steps);
+const result = [world.backend, world.hash()].join(" ");
+world.dispose();
+`;
+let expected = "";
+
+beforeAll(async () => {
+  // Packing the checkout itself would run `prepare`, and rebuild what the other tests are using.
+  const { scripts: _none, ...manifest } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  cpSync(join(ROOT, "dist"), file("source/dist"), { recursive: true });
+  writeFileSync(file("source/package.json"), JSON.stringify(manifest));
+  execSync("npm pack ./source", { cwd: folder, stdio: "pipe" });
+  file("package.json", '{ "type": "module", "private": true }');
+  const tarball = readdirSync(folder).find((name) => name.endsWith(".tgz"));
+  execSync(`npm install --prefer-offline --no-audit --no-fund ./${tarball}`, { cwd: folder, stdio: "pipe" });
+
+  const world = await createWorld({ scene: "fountain", bodies: 70_001 });
+  world.step(1 / 60, 3);
+  expected = `simd ${world.hash()}`;
+});
+
+test("the imports run in Node, and the command is on the path", () => {
+  expect(node(file("program.js", `${PROGRAM}console.log(result);`)).trim()).toBe(expected);
+  expect(
+    execSync("npm exec --no -- timestep-lab stress --bodies 9", { cwd: folder, encoding: "utf8" }),
+  ).toContain("identical");
+});
+
+test("the types check, and catch a mistake", () => {
+  file(
+    "typed.ts",
+    `${PROGRAM}\n// @ts-expect-error\nclock.stepping = "fxed";\n// @ts-expect-error\ncreateWorld({ scene: "swam" });`,
+  );
+  file(
+    "tsconfig.json",
+    JSON.stringify({
+      compilerOptions: { strict: true, noEmit: true, module: "nodenext", target: "es2022", types: [] },
+      files: ["typed.ts"],
+    }),
+  );
+  expect(node(join(ROOT, "node_modules/typescript/bin/tsc"))).toBe("");
+});
+
+test("timestep-lab/time is under 4 KB, stands alone and tree-shakes", async () => {
+  async function bundled(code) {
+    const input = file("size.js", code);
+    const { output } = await build({
+      root: folder,
+      configFile: false,
+      logLevel: "error",
+      build: { write: false, rolldownOptions: { input } },
+    });
+    return output[0].code;
+  }
+  const all = await bundled('import * as time from "timestep-lab/time"; globalThis.time = { ...time };');
+  expect(gzipSync(all).length).toBeLessThan(4000);
+  expect(all).not.toMatch(/WebAssembly|window/);
+  expect(
+    (await bundled('import { decay } from "timestep-lab/time"; globalThis.decay = decay;')).length,
+  ).toBeLessThan(200);
+});
+
+inBrowser("the installed package", ({ visit }) => {
+  test("its command serves a working page", async ({ onTestFinished }) => {
+    const server = await serve(0, file("node_modules/timestep-lab/dist/lib/cli.js"));
+    onTestFinished(server.stop);
+    const user = await visit(`${server.url}#${await linkTo({})}`);
+    await user.playFor(0.3);
+    expect((await user.pixels()).lit).toBeGreaterThan(1000);
+  });
+
+  test("it runs in a Vite project with no configuration, in dev and built", async ({ onTestFinished }) => {
+    file("main.js", `${PROGRAM}document.title = result;`);
+    file("index.html", '<link rel="icon" href="data:,"><script type="module" src="./main.js"></script>');
+    const options = { root: folder, configFile: false, logLevel: "error", preview: { port: 0 } };
+    await build(options);
+    for (const server of [await (await createServer(options)).listen(0), await preview(options)]) {
+      onTestFinished(() => server.close());
+      const { page } = await visit(server.resolvedUrls.local[0]);
+      await soon(() => page.title()).toBe(expected);
+    }
+  });
+});

@@ -1,0 +1,29 @@
+import { button, h } from "./dom.ts";
+
+/** A modal dialog that removes itself on closing. */
+export function showDialog(title: string, ...contents: Node[]): HTMLDialogElement {
+  const close = button("×", () => dialog.close(), { "aria-label": "Close" });
+  const dialog = h(
+    "dialog",
+    { "aria-label": title, closedby: "any" },
+    h("div", { class: "dialog-title" }, h("h2", {}, title), close),
+    ...contents,
+  );
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** Copies text or, where the browser will not, shows it for copying by hand. Returns whether it was copied. */
+export async function copy(text: string): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    const field = h("textarea", { readonly: true, rows: 5, "aria-label": "Text to copy" }, text);
+    showDialog("Copy this", field);
+    field.select();
+    return false;
+  }
+}

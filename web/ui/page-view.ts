@@ -1,0 +1,21 @@
+import type { Address } from "./address.ts";
+import type { ChartsDrawer } from "./charts-drawer.ts";
+import type { Player } from "./player.ts";
+import type { Theatre } from "./theatre.ts";
+
+export interface Page {
+  readonly player: Player;
+  readonly theatre: Theatre;
+  readonly drawer: ChartsDrawer;
+  readonly address: Address;
+}
+
+/** A part of the page that is loaded on first use. */
+export interface PageView {
+  readonly element: HTMLElement;
+  /** `fragment` is given when the address, and not a click, led here. */
+  enter(fragment?: URLSearchParams): void | Promise<void>;
+  leave?(): void;
+  /** A clicker's next and previous. */
+  turn?(by: 1 | -1): void;
+}
