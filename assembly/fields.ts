@@ -1,6 +1,8 @@
 // A field gives the integrators an acceleration. It has no data of its own: `this` is the pass.
 // `stage` counts an integrator's evaluations within one step.
-import { mul, splat, sub } from "./lanes";
+import { addMul, div, larger, mul, root, splat, sub } from "./lanes";
+import { column, get, integer, put } from "./pass";
+import { Anchor, Staged } from "./slots";
 
 /** Gravity and linear drag over a floor. */
 @unmanaged
@@ -16,5 +18,73 @@ export class Flight<T> {
   }
   @inline keepsResult(): bool {
     return true;
+  }
+}
+
+/** A damped spring from each body to its own anchor. */
+@unmanaged
+export class Spring<T> {
+  @inline ax(_stage: i32, i: i32, stiffness: T, damping: T, x: T, _y: T, vx: T): T {
+    const anchor = get<T>(column(changetype<usize>(this), Anchor.X), i);
+    return sub<T>(mul<T>(stiffness, sub<T>(anchor, x)), mul<T>(damping, vx));
+  }
+  @inline ay(_stage: i32, i: i32, stiffness: T, damping: T, _x: T, y: T, vy: T): T {
+    const anchor = get<T>(column(changetype<usize>(this), Anchor.Y), i);
+    return sub<T>(mul<T>(stiffness, sub<T>(anchor, y)), mul<T>(damping, vy));
+  }
+  @inline hasFloor(): bool {
+    return false;
+  }
+  @inline keepsResult(): bool {
+    return true;
+  }
+}
+
+/** Inverse-square gravity toward the origin. Inside the star, of radius 0.25, it falls to nothing. */
+@unmanaged
+export class Star<T> {
+  @inline pull(mass: T, x: T, y: T): T {
+    const squared = larger<T>(addMul<T>(mul<T>(x, x), y, y), splat<T>(0.0625));
+    return div<T>(mass, mul<T>(squared, root<T>(squared)));
+  }
+  @inline ax(_stage: i32, _i: i32, mass: T, _drag: T, x: T, y: T, _vx: T): T {
+    return sub<T>(splat<T>(0), mul<T>(this.pull(mass, x, y), x));
+  }
+  @inline ay(_stage: i32, _i: i32, mass: T, _drag: T, x: T, y: T, _vy: T): T {
+    return sub<T>(splat<T>(0), mul<T>(this.pull(mass, x, y), y));
+  }
+  @inline hasFloor(): bool {
+    return false;
+  }
+  @inline keepsResult(): bool {
+    return true;
+  }
+}
+
+/**
+ * For forces between bodies, which cannot be known for one body alone. The host runs the step once
+ * for each stage: a run notes where that stage puts every body, and the host then works out the
+ * accelerations there. The last run has them all, and only it keeps its result.
+ */
+@unmanaged
+export class Mutual<T> {
+  @inline along(axis: i32, stage: i32, i: i32, position: T): T {
+    const pass = changetype<usize>(this);
+    const stride = integer(pass, Staged.Stride);
+    if (stage === integer(pass, Staged.Wanted))
+      put<T>(column(pass, Staged.Query), axis * stride + i, position);
+    return get<T>(column(pass, Staged.Accelerations), (2 * stage + axis) * stride + i);
+  }
+  @inline ax(stage: i32, i: i32, _strength: T, _drag: T, x: T, _y: T, _vx: T): T {
+    return this.along(0, stage, i, x);
+  }
+  @inline ay(stage: i32, i: i32, _strength: T, _drag: T, _x: T, y: T, _vy: T): T {
+    return this.along(1, stage, i, y);
+  }
+  @inline hasFloor(): bool {
+    return false;
+  }
+  @inline keepsResult(): bool {
+    return integer(changetype<usize>(this), Staged.Wanted) < 0;
   }
 }

@@ -1,6 +1,6 @@
 // The host calls a kernel with the address of a *pass*: PASS_WORDS 32-bit words of arguments in
 // linear memory. Only small integers cross the boundary, so a call allocates nothing, and a worker
-// can read the same pass. This file is plain enums, so the TypeScript host imports it too.
+// can read the same pass. This file is plain enums and constants, so the TypeScript host imports it too.
 // A column's slot holds the index of its first word.
 
 export const PASS_WORDS = 32;
@@ -108,4 +108,101 @@ export enum Kick {
   Pull,
   Swirl,
   Grip,
+}
+
+export enum Anchor {
+  X = 18,
+  Y,
+}
+
+export enum Staged {
+  /** The evaluation whose positions are wanted, or -1 once every acceleration is known. */
+  Wanted = 18,
+  /** x, then y a stride later. */
+  Query,
+  /** An x and a y column for each stage, a stride apart. */
+  Accelerations,
+  Stride,
+}
+
+/** All-pairs gravity is cut into this many shares whatever the thread count, so its sums have one order. */
+export const GRAVITY_SHARES = 16;
+
+export enum Gravity {
+  Count = 8,
+  Stride,
+  Query,
+  /** An x and a y column for each share. */
+  Partials,
+  Result,
+  Mass,
+  SofteningSquared,
+}
+
+export enum Cross {
+  Dt = 8,
+  /** How far past the wall's face a body is still caught. */
+  Depth,
+}
+
+/** The most neighbours that a disc keeps, and the most that it examines in one row of cells. */
+export const MOST_NEIGHBOURS = 20;
+export const MOST_CANDIDATES = 48;
+
+/** Overlap beyond this pushes no harder, so that discs forced into one another part without a blast. */
+export const DEEPEST = 0.1;
+
+/** How strongly a contact resists having closed lately. It gives the pile's slow modes their damping. */
+export const MEMORY = 45;
+
+/** Slower approaches do not bounce, so that resting contacts rest. */
+export const BOUNCES_ABOVE = 0.5;
+
+/** In cell order, a disc is one record of these words. Four of them load as one vector. */
+export enum Disc {
+  X,
+  Y,
+  VX,
+  VY,
+  RecentVX,
+  RecentVY,
+  Radius,
+  Neighbours,
+  Words,
+}
+
+/** Four discs share a list. Each entry holds these, for each of the four. */
+export enum Entry {
+  Record = 0,
+  Reach = 4,
+  Weight = 8,
+  Words = 12,
+}
+
+export enum Pile {
+  Count = 8,
+  RecentVX,
+  RecentVY,
+  Radii,
+  Cells,
+  Starts,
+  Order,
+  Source,
+  Target,
+  Lists,
+  Lengths,
+  Columns,
+  Rows,
+  CellsPerUnit,
+  Margin,
+  /** Written by the sort: the largest squared speed. */
+  Fastest,
+  Dt,
+  Rate,
+  Stiffness,
+  Fall,
+  Forgetting,
+  Width,
+  Friction,
+  Restitution,
 }

@@ -29,12 +29,12 @@ export function drawScenery(
 
     context.font = `${camera.scale < 30 ? 10 : 13}px Inter, system-ui, sans-serif`;
     context.strokeStyle = "#8fa0c866";
-    for (const { points, label, solid } of guides) {
-      context.fillStyle = label ? "#aab4cc" : "#8fa0c84d";
+    for (const { points, label, fill } of guides) {
+      context.fillStyle = fill ?? "#aab4cc";
       if (label) context.fillText(label, across(points[0]), down(points[1]));
       context.beginPath();
       for (let i = 0; i < points.length; i += 2) context.lineTo(across(points[i]), down(points[i + 1]));
-      if (solid) context.fill();
+      if (fill) context.fill();
       context.stroke();
     }
 

@@ -17,7 +17,7 @@ export class Bodies implements Columns {
   readonly previousX: number;
   readonly previousY: number;
   /** The columns that a step changes: what is hashed, saved and restored. */
-  readonly state: readonly number[];
+  readonly state: number[];
 
   /** How many columns the constructor takes. */
   static columnCount(hasVelocity: boolean): number {
@@ -41,6 +41,13 @@ export class Bodies implements Columns {
 
   column(): number {
     return this.arena.take(this.count);
+  }
+
+  /** A column that steps change. */
+  stateColumn(): number {
+    const column = this.column();
+    this.state.push(column);
+    return column;
   }
 
   view(column: number): Float32Array {

@@ -54,7 +54,7 @@ export interface Box {
 export interface Guide {
   readonly points: readonly number[];
   readonly label?: string;
-  readonly solid?: boolean;
+  readonly fill?: string;
 }
 
 export interface SceneContext<P> {

@@ -1,8 +1,14 @@
 import type { Scene } from "../scene.ts";
 import { fountain } from "./fountain.ts";
+import { galaxy } from "./galaxy.ts";
+import { orbits } from "./orbits.ts";
+import { pile } from "./pile.ts";
+import { race } from "./race.ts";
+import { springs } from "./springs.ts";
 import { swarm } from "./swarm.ts";
+import { tunnel } from "./tunnel.ts";
 
-const table = { swarm, fountain };
+const table = { swarm, fountain, race, springs, orbits, tunnel, galaxy, pile };
 
 export type SceneName = keyof typeof table;
 

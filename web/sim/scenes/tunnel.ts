@@ -1,0 +1,68 @@
+import { Cross } from "../../../assembly/slots.ts";
+import { evenly, noise, saltOf } from "../noise.ts";
+import type { Scene } from "../scene.ts";
+import { StartLine } from "./parts.ts";
+
+type TunnelParams = { speed: number; thickness: number; swept: boolean };
+
+const BEAMS = 9;
+
+export const tunnel: Scene<TunnelParams> = {
+  about:
+    "Fast bodies and a thin wall. A step longer than the wall is thick carries them through; a clamp, a fixed step or a swept test stops it.",
+  bodies: { usual: 30_000, most: 4_000_000 },
+  integrators: [],
+  params: {
+    speed: { label: "Top speed (m/s)", value: 24, range: [1, 100, 1], restarts: true },
+    thickness: { label: "Wall (m)", value: 0.42, range: [0.01, 2, 0.01] },
+    swept: { label: "Swept test", value: false },
+  },
+  period: 4,
+  radius: 0.01,
+  glow: 3.5,
+  briskSpeed: 30,
+  memory: (count) => [count, count, count, count],
+  view: () => ({ left: -9, right: 8, bottom: -5, top: 5 }),
+  size: () => 8,
+  exact: ({ params }) => ({ params: { ...params, swept: true } }),
+  probe: () => "x",
+  cause: () => "The wall is only tested where a step ends, so a long step jumps over it.",
+  guides: (_count, { thickness }) => [
+    { points: [0, -4.6, thickness, -4.6, thickness, 4.6, 0, 4.6, 0, -4.6], fill: "#8fa0c84d" },
+  ],
+  derived: (_count, { params }) => ({
+    "Longest safe step": params.swept ? "any" : `${((1000 * params.thickness) / params.speed).toFixed(1)} ms`,
+  }),
+
+  create({ bodies, seed, settings }) {
+    const { count, floats, queue } = bodies;
+    const startLine = new StartLine(bodies);
+    return {
+      start() {
+        const salt = saltOf(seed);
+        bodies.each((i) => {
+          // Parallel beams, the highest fastest, timed to strike the wall all through the round.
+          const beam = Math.floor(evenly(i) * BEAMS) / (BEAMS - 1);
+          const vx = settings.params.speed * (1 - 0.55 * beam);
+          const arrival = 0.1 + 3.6 * noise(i, salt, 0);
+          const vy = -vx * (0.22 + 0.012 * (noise(i, salt, 1) - noise(i, salt, 2)));
+          bodies.place(i, -vx * arrival, 2.2 - 4.6 * beam - vy * arrival, vx, vy);
+        });
+        startLine.mark();
+      },
+      beat: () => startLine.recall(),
+
+      advance(span) {
+        const pass = queue.add("cross", 0, count);
+        floats[pass + Cross.Dt] = span.dt;
+        floats[pass + Cross.Depth] = settings.params.swept ? Infinity : settings.params.thickness;
+      },
+
+      tally() {
+        let through = 0;
+        for (let i = 0; i < count; i++) if (floats[bodies.x + i] > 0) through++;
+        return `${through.toLocaleString("en-US")} got through`;
+      },
+    };
+  },
+};
