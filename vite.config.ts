@@ -14,7 +14,11 @@ export default defineConfig({
   server: { headers: ISOLATION_HEADERS },
   preview: { headers: ISOLATION_HEADERS },
   worker: { format: "es", plugins },
-  build: { outDir: `${root}dist/site`, emptyOutDir: true },
+  build: {
+    outDir: `${root}dist/site`,
+    emptyOutDir: true,
+    rolldownOptions: { checks: { bundlerTimings: false } },
+  },
   test: {
     root,
     include: ["tests/**/*.test.ts"],

@@ -91,7 +91,7 @@ export function attract(pass: usize, from: i32, to: i32): void {
   }
 }
 
-export { listNeighbours, packDiscs, sortDiscs, unpackDiscs } from "./pile-grid";
+export { findFastest, listNeighbours, packDiscs, sortDiscs, unpackDiscs } from "./pile-grid";
 
 // The pile pads its records to whole vectors, so these leave nothing over.
 

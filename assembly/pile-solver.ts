@@ -1,164 +1,259 @@
 // Contacts between discs. Each disc sums the impulses on itself from the state before the substep,
 // so discs can be done in any order, four at a time and on any thread. Both discs of a pair work
 // out the same impulse with opposite signs, which conserves momentum.
+//
+// A contact's normal n is held for as long as its list. Then the two speeds that it could ask for
+// are each its first overlap plus n · (the difference of one vector per disc), its *signals*:
+//   firm    stiffness·moved + memory·recent velocity + velocity     a damped spring
+//   full    moved/dt + velocity                                     just touching after the substep
+// So a substep needs one load per neighbour, and no root or division.
 import { add, addMul, div, ifLess, larger, mul, root, smaller, splat, sub, width } from "./lanes";
-import { argument, column, get, put } from "./pass";
-import { ENTRY_BYTES, listOf, RECORD_BYTES } from "./pile-grid";
-import { field, first, fourth, gather, scatter, second, third } from "./records";
-import { BOUNCES_ABOVE, DEEPEST, Entry, MEMORY, Pile } from "./slots";
+import { argument, column, get, integer, put } from "./pass";
+import { blockOf, ENTRY_BYTES, endOfList, listOf, RECORD_BYTES } from "./pile-grid";
+import { first, fourth, gather, scatter, second, third } from "./records";
+import { BOUNCES_ABOVE, DEEPEST, Entry, Own, Pile } from "./slots";
 
-/** A record's second four words. */
-const LATTER: usize = 16;
+function dot<T>(ax: T, ay: T, bx: T, by: T): T {
+  return addMul<T>(mul<T>(ax, bx), ay, by);
+}
 
-/** Works out what holds for a whole list: each pair's touching distance, and this disc's share of its correction. */
+function velocitiesAfter(pass: usize, signals: usize): usize {
+  return signals + <usize>integer(pass, Pile.Padded) * RECORD_BYTES;
+}
+
+function isLively(pass: usize): bool {
+  return argument<f32>(pass, Pile.Friction) + argument<f32>(pass, Pile.Restitution) > 0;
+}
+
+/** Writes the records that disc i's neighbours will read. */
+function publish<T>(pass: usize, signals: usize, i: i32, own: usize): void {
+  const stiffness = argument<T>(pass, Pile.Stiffness);
+  const memory = argument<T>(pass, Pile.Memory);
+  const rate = argument<T>(pass, Pile.Rate);
+  const vx = get<T>(own, Own.VX);
+  const vy = get<T>(own, Own.VY);
+  const movedX = get<T>(own, Own.MovedX);
+  const movedY = get<T>(own, Own.MovedY);
+  const firmX = addMul<T>(addMul<T>(vx, stiffness, movedX), memory, get<T>(own, Own.RecentVX));
+  const firmY = addMul<T>(addMul<T>(vy, stiffness, movedY), memory, get<T>(own, Own.RecentVY));
+  const record = signals + <usize>i * RECORD_BYTES;
+  inline.always(scatter<T>(record, firmX, firmY, addMul<T>(vx, rate, movedX), addMul<T>(vy, rate, movedY)));
+  if (inline.always(isLively(pass))) inline.always(scatter<T>(velocitiesAfter(pass, record), vx, vy, vx, vy));
+}
+
+/** Works out what holds for a whole list: each contact's normal and overlap, and this disc's share of its correction. */
 export function weighLanes<T>(pass: usize, from: i32, to: i32): void {
-  const latter = column(pass, Pile.Source) + LATTER;
+  const discs = column(pass, Pile.Discs);
+  const zero = splat<T>(0);
+  const one = splat<T>(1);
   for (let i = from; i < to; i += width<T>()) {
-    const radius = inline.always(field<T>(latter + <usize>i * RECORD_BYTES, RECORD_BYTES, 2));
-    const crowd = inline.always(field<T>(latter + <usize>i * RECORD_BYTES, RECORD_BYTES, 3));
-    const length = get<i32>(column(pass, Pile.Lengths), i >> 2);
-    for (let n = 0, entry = listOf(pass, i); n < length; n++, entry += ENTRY_BYTES) {
-      const a = inline.always(gather<T>(latter, entry, 0));
-      const b = inline.always(gather<T>(latter, entry, 1));
-      const c = inline.always(gather<T>(latter, entry, 2));
-      const d = inline.always(gather<T>(latter, entry, 3));
+    const record = discs + <usize>i * RECORD_BYTES;
+    const p = get<T>(record, 0);
+    const q = get<T>(record, width<T>());
+    const r = get<T>(record, 2 * width<T>());
+    const s = get<T>(record, 3 * width<T>());
+    const x = inline.always(first<T>(p, q, r, s));
+    const y = inline.always(second<T>(p, q, r, s));
+    const radius = inline.always(third<T>(p, q, r, s));
+    const crowd = inline.always(fourth<T>(p, q, r, s));
+    const own = inline.always(blockOf(pass, i));
+    put<T>(own, Own.X, x);
+    put<T>(own, Own.Y, y);
+    put<T>(own, Own.Radius, radius);
+    put<T>(own, Own.MovedX, zero);
+    put<T>(own, Own.MovedY, zero);
+    inline.always(publish<T>(pass, column(pass, Pile.Source), i, own));
+
+    const list = inline.always(listOf(pass, i));
+    for (let entry = list, end = inline.always(endOfList(pass, i)); entry < end; entry += ENTRY_BYTES) {
+      const a = inline.always(gather<T>(discs, entry, 0));
+      const b = inline.always(gather<T>(discs, entry, 1));
+      const c = inline.always(gather<T>(discs, entry, 2));
+      const d = inline.always(gather<T>(discs, entry, 3));
+      // A list is padded with the disc itself, whose normal comes out as zero.
+      const dx = sub<T>(x, inline.always(first<T>(a, b, c, d)));
+      const dy = sub<T>(y, inline.always(second<T>(a, b, c, d)));
+      const distance = root<T>(add<T>(inline.always(dot<T>(dx, dy, dx, dy)), splat<T>(1e-12)));
+      const inverse = div<T>(one, distance);
       const otherRadius = inline.always(third<T>(a, b, c, d));
       // A lone pair is solved in full. In a crowd every contact acts at once, so each does less.
       const most = larger<T>(crowd, inline.always(fourth<T>(a, b, c, d)));
-      const relaxed = ifLess<T>(
-        most,
-        splat<T>(2),
-        splat<T>(1),
-        div<T>(splat<T>(3.1), add<T>(most, splat<T>(3))),
-      );
+      const divisor = ifLess<T>(one, most, mul<T>(larger<T>(most, splat<T>(6)), splat<T>(0.48)), one);
       const otherMass = mul<T>(otherRadius, otherRadius);
-      const weight = mul<T>(relaxed, div<T>(otherMass, addMul<T>(otherMass, radius, radius)));
-      put<T>(entry, Entry.Reach, add<T>(radius, otherRadius));
-      put<T>(entry, Entry.Weight, ifLess<T>(splat<T>(<f32>n), crowd, weight, splat<T>(0)));
+      put<T>(entry, Entry.NormalX, mul<T>(dx, inverse));
+      put<T>(entry, Entry.NormalY, mul<T>(dy, inverse));
+      put<T>(
+        entry,
+        Entry.Overlap,
+        smaller<T>(sub<T>(add<T>(radius, otherRadius), distance), splat<T>(<f32>DEEPEST)),
+      );
+      put<T>(entry, Entry.Weight, div<T>(otherMass, mul<T>(addMul<T>(otherMass, radius, radius), divisor)));
     }
   }
 }
 
-/** The velocity away from a wall `gap` away: no more toward it than just arrives, or else a bounce. */
-function offWall<T>(velocity: T, gap: T, rate: T, restitution: T): T {
-  const arriving = mul<T>(smaller<T>(sub<T>(splat<T>(0), gap), splat<T>(0)), rate);
-  const rebound = mul<T>(restitution, sub<T>(splat<T>(0), velocity));
-  const stopped = ifLess<T>(
-    splat<T>(0),
-    restitution,
-    ifLess<T>(velocity, splat<T>(<f32>-BOUNCES_ABOVE), rebound, arriving),
-    arriving,
+/** How much faster a pair should part: what the spring asks, kept between a share of the full correction and all of it. */
+function correction<T>(
+  signals: usize,
+  entry: usize,
+  firmX: T,
+  firmY: T,
+  fullX: T,
+  fullY: T,
+  stiffness: T,
+  rate: T,
+  leastShare: T,
+): T {
+  const a = inline.always(gather<T>(signals, entry, 0));
+  const b = inline.always(gather<T>(signals, entry, 1));
+  const c = inline.always(gather<T>(signals, entry, 2));
+  const d = inline.always(gather<T>(signals, entry, 3));
+  const nx = get<T>(entry, Entry.NormalX);
+  const ny = get<T>(entry, Entry.NormalY);
+  const overlap = get<T>(entry, Entry.Overlap);
+  const firm = inline.always(
+    dot<T>(
+      nx,
+      ny,
+      sub<T>(inline.always(first<T>(a, b, c, d)), firmX),
+      sub<T>(inline.always(second<T>(a, b, c, d)), firmY),
+    ),
   );
-  return ifLess<T>(velocity, arriving, stopped, velocity);
+  const full = inline.always(
+    dot<T>(
+      nx,
+      ny,
+      sub<T>(inline.always(third<T>(a, b, c, d)), fullX),
+      sub<T>(inline.always(fourth<T>(a, b, c, d)), fullY),
+    ),
+  );
+  const most = larger<T>(addMul<T>(full, overlap, rate), splat<T>(0));
+  return smaller<T>(larger<T>(addMul<T>(firm, overlap, stiffness), mul<T>(most, leastShare)), most);
 }
 
-/** Brings a sliding speed toward zero by at most `grip`. */
+/** The velocity away from a wall `gap` away: no more toward it than just arrives, or else a bounce. */
+function offWall<T>(velocity: T, gap: T, rate: T, restitution: T, lively: bool): T {
+  const zero = splat<T>(0);
+  const arriving = mul<T>(smaller<T>(sub<T>(zero, gap), zero), rate);
+  if (!lively) return larger<T>(velocity, arriving);
+  const bounced = ifLess<T>(
+    velocity,
+    splat<T>(<f32>-BOUNCES_ABOVE),
+    mul<T>(restitution, sub<T>(zero, velocity)),
+    arriving,
+  );
+  return ifLess<T>(velocity, arriving, ifLess<T>(zero, restitution, bounced, arriving), velocity);
+}
+
+/** How much of a sliding speed friction takes: all of it, up to `grip`. */
 function rubbed<T>(sliding: T, grip: T): T {
   return smaller<T>(larger<T>(sliding, sub<T>(splat<T>(0), grip)), grip);
 }
 
-/** One substep, from the source records to the target ones. `lively` is whether there is friction or restitution. */
-function substep<T>(pass: usize, from: i32, to: i32, lively: bool): void {
-  const source = column(pass, Pile.Source);
+/** Applies gravity and the walls to a disc whose contacts have left it this velocity, and moves it. */
+function move<T>(pass: usize, own: usize, pushedX: T, pushedY: T, lively: bool): void {
   const zero = splat<T>(0);
   const rate = argument<T>(pass, Pile.Rate);
-  const stiffness = argument<T>(pass, Pile.Stiffness);
-  const friction = argument<T>(pass, Pile.Friction);
   const restitution = argument<T>(pass, Pile.Restitution);
-  const memory = splat<T>(<f32>MEMORY);
-  const deepest = splat<T>(<f32>DEEPEST);
-  const tiny = splat<T>(1e-12);
-  const one = splat<T>(1);
+  const movedX = get<T>(own, Own.MovedX);
+  const movedY = get<T>(own, Own.MovedY);
+  const radius = get<T>(own, Own.Radius);
+  // How far the disc could move from where its list was made before it met each wall.
+  const left = sub<T>(radius, get<T>(own, Own.X));
+  const right = sub<T>(sub<T>(argument<T>(pass, Pile.Width), radius), get<T>(own, Own.X));
+  const down = sub<T>(radius, get<T>(own, Own.Y));
 
-  for (let i = from; i < to; i += width<T>()) {
-    const own = source + <usize>i * RECORD_BYTES;
-    const x = inline.always(field<T>(own, RECORD_BYTES, 0));
-    const y = inline.always(field<T>(own, RECORD_BYTES, 1));
-    const vx = inline.always(field<T>(own, RECORD_BYTES, 2));
-    const vy = inline.always(field<T>(own, RECORD_BYTES, 3));
-    const recentX = inline.always(field<T>(own + LATTER, RECORD_BYTES, 0));
-    const recentY = inline.always(field<T>(own + LATTER, RECORD_BYTES, 1));
-    let kickX = zero;
-    let kickY = zero;
-
-    const list = inline.always(listOf(pass, i));
-    const end = list + <usize>get<i32>(column(pass, Pile.Lengths), i >> 2) * ENTRY_BYTES;
-    for (let entry = list; entry < end; entry += ENTRY_BYTES) {
-      const a = inline.always(gather<T>(source, entry, 0));
-      const b = inline.always(gather<T>(source, entry, 1));
-      const c = inline.always(gather<T>(source, entry, 2));
-      const d = inline.always(gather<T>(source, entry, 3));
-      const dx = sub<T>(x, inline.always(first<T>(a, b, c, d)));
-      const dy = sub<T>(y, inline.always(second<T>(a, b, c, d)));
-      const dvx = sub<T>(vx, inline.always(third<T>(a, b, c, d)));
-      const dvy = sub<T>(vy, inline.always(fourth<T>(a, b, c, d)));
-      const distance = root<T>(addMul<T>(addMul<T>(tiny, dx, dx), dy, dy));
-      const inverse = div<T>(one, distance);
-      const parting = mul<T>(addMul<T>(mul<T>(dvx, dx), dvy, dy), inverse);
-
-      const e = inline.always(gather<T>(source + LATTER, entry, 0));
-      const f = inline.always(gather<T>(source + LATTER, entry, 1));
-      const g = inline.always(gather<T>(source + LATTER, entry, 2));
-      const h = inline.always(gather<T>(source + LATTER, entry, 3));
-      const closedX = sub<T>(inline.always(first<T>(e, f, g, h)), recentX);
-      const closedY = sub<T>(inline.always(second<T>(e, f, g, h)), recentY);
-      const closed = mul<T>(mul<T>(addMul<T>(mul<T>(closedX, dx), closedY, dy), memory), inverse);
-
-      // The speed at which the pair should part. Overlapping, that is a spring's push, which its
-      // recent closing can double or cancel. Apart, they may approach just fast enough to touch.
-      const overlap = sub<T>(get<T>(entry, Entry.Reach), distance);
-      const push = mul<T>(smaller<T>(larger<T>(overlap, zero), deepest), stiffness);
-      const pressed = smaller<T>(larger<T>(add<T>(push, closed), zero), add<T>(push, push));
-      const wanted = addMul<T>(pressed, smaller<T>(overlap, zero), rate);
-      let change = larger<T>(sub<T>(wanted, parting), zero);
-
-      const weight = mul<T>(get<T>(entry, Entry.Weight), inverse);
-      if (lively) {
-        const rebound = mul<T>(add<T>(one, restitution), sub<T>(zero, parting));
-        const bounces = ifLess<T>(parting, splat<T>(<f32>-BOUNCES_ABOVE), larger<T>(change, rebound), change);
-        change = ifLess<T>(zero, mul<T>(change, restitution), bounces, change);
-        const sliding = mul<T>(sub<T>(mul<T>(dvx, dy), mul<T>(dvy, dx)), inverse);
-        const rub = mul<T>(
-          weight,
-          inline.always(rubbed<T>(mul<T>(sliding, splat<T>(0.5)), mul<T>(friction, change))),
-        );
-        kickX = sub<T>(kickX, mul<T>(rub, dy));
-        kickY = addMul<T>(kickY, rub, dx);
-      }
-      const impulse = mul<T>(change, weight);
-      kickX = addMul<T>(kickX, impulse, dx);
-      kickY = addMul<T>(kickY, impulse, dy);
-    }
-
-    const radius = inline.always(field<T>(own + LATTER, RECORD_BYTES, 2));
-    const falling = add<T>(add<T>(vy, kickY), argument<T>(pass, Pile.Fall));
-    const nextVy = inline.always(offWall<T>(falling, sub<T>(y, radius), rate, restitution));
-    let nextVx = add<T>(vx, kickX);
-    if (lively)
-      nextVx = sub<T>(nextVx, inline.always(rubbed<T>(nextVx, mul<T>(friction, sub<T>(nextVy, falling)))));
-    nextVx = inline.always(offWall<T>(nextVx, sub<T>(x, radius), rate, restitution));
-    const right = sub<T>(argument<T>(pass, Pile.Width), radius);
-    nextVx = sub<T>(
-      zero,
-      inline.always(offWall<T>(sub<T>(zero, nextVx), sub<T>(right, x), rate, restitution)),
+  const falling = add<T>(pushedY, argument<T>(pass, Pile.Fall));
+  const vy = inline.always(offWall<T>(falling, sub<T>(movedY, down), rate, restitution, lively));
+  let vx = pushedX;
+  if (lively)
+    vx = sub<T>(
+      vx,
+      inline.always(rubbed<T>(vx, mul<T>(argument<T>(pass, Pile.Friction), sub<T>(vy, falling)))),
     );
+  vx = inline.always(offWall<T>(vx, sub<T>(movedX, left), rate, restitution, lively));
+  vx = sub<T>(
+    zero,
+    inline.always(offWall<T>(sub<T>(zero, vx), sub<T>(right, movedX), rate, restitution, lively)),
+  );
 
-    const dt = argument<T>(pass, Pile.Dt);
-    const forgetting = argument<T>(pass, Pile.Forgetting);
-    const nextX = smaller<T>(larger<T>(addMul<T>(x, nextVx, dt), radius), right);
-    const nextY = larger<T>(addMul<T>(y, nextVy, dt), radius);
-    const nextRecentX = addMul<T>(recentX, sub<T>(nextVx, recentX), forgetting);
-    const nextRecentY = addMul<T>(recentY, sub<T>(nextVy, recentY), forgetting);
-    const target = column(pass, Pile.Target) + <usize>i * RECORD_BYTES;
-    inline.always(scatter<T>(target, RECORD_BYTES, nextX, nextY, nextVx, nextVy));
-    inline.always(scatter<T>(target + LATTER, RECORD_BYTES, nextRecentX, nextRecentY, radius, radius));
-  }
+  const dt = argument<T>(pass, Pile.Dt);
+  const forgetting = argument<T>(pass, Pile.Forgetting);
+  const recentX = get<T>(own, Own.RecentVX);
+  const recentY = get<T>(own, Own.RecentVY);
+  put<T>(own, Own.VX, vx);
+  put<T>(own, Own.VY, vy);
+  put<T>(own, Own.MovedX, smaller<T>(larger<T>(addMul<T>(movedX, vx, dt), left), right));
+  put<T>(own, Own.MovedY, larger<T>(addMul<T>(movedY, vy, dt), down));
+  put<T>(own, Own.RecentVX, addMul<T>(recentX, sub<T>(vx, recentX), forgetting));
+  put<T>(own, Own.RecentVY, addMul<T>(recentY, sub<T>(vy, recentY), forgetting));
 }
 
 export function substepLanes<T>(pass: usize, from: i32, to: i32): void {
-  if (argument<f32>(pass, Pile.Friction) + argument<f32>(pass, Pile.Restitution) > 0) {
-    inline.always(substep<T>(pass, from, to, true));
-  } else {
-    inline.always(substep<T>(pass, from, to, false));
+  const signals = column(pass, Pile.Source);
+  const lively = inline.always(isLively(pass));
+  const rate = argument<T>(pass, Pile.Rate);
+  const stiffness = argument<T>(pass, Pile.Stiffness);
+  const leastShare = argument<T>(pass, Pile.LeastShare);
+  const zero = splat<T>(0);
+
+  for (let i = from; i < to; i += width<T>()) {
+    const record = signals + <usize>i * RECORD_BYTES;
+    const p = get<T>(record, 0);
+    const q = get<T>(record, width<T>());
+    const r = get<T>(record, 2 * width<T>());
+    const s = get<T>(record, 3 * width<T>());
+    const firmX = inline.always(first<T>(p, q, r, s));
+    const firmY = inline.always(second<T>(p, q, r, s));
+    const fullX = inline.always(third<T>(p, q, r, s));
+    const fullY = inline.always(fourth<T>(p, q, r, s));
+    const own = inline.always(blockOf(pass, i));
+    const list = inline.always(listOf(pass, i));
+    const end = inline.always(endOfList(pass, i));
+    let kickX = zero;
+    let kickY = zero;
+
+    // The plain case has a loop of its own, short enough to stay in registers.
+    for (let entry = lively ? end : list; entry < end; entry += ENTRY_BYTES) {
+      const change = inline.always(
+        correction<T>(signals, entry, firmX, firmY, fullX, fullY, stiffness, rate, leastShare),
+      );
+      const impulse = mul<T>(change, get<T>(entry, Entry.Weight));
+      kickX = addMul<T>(kickX, impulse, get<T>(entry, Entry.NormalX));
+      kickY = addMul<T>(kickY, impulse, get<T>(entry, Entry.NormalY));
+    }
+    for (let entry = lively ? list : end; entry < end; entry += ENTRY_BYTES) {
+      const velocities = inline.always(velocitiesAfter(pass, signals));
+      const a = inline.always(gather<T>(velocities, entry, 0));
+      const b = inline.always(gather<T>(velocities, entry, 1));
+      const c = inline.always(gather<T>(velocities, entry, 2));
+      const d = inline.always(gather<T>(velocities, entry, 3));
+      const dvx = sub<T>(inline.always(first<T>(a, b, c, d)), get<T>(own, Own.VX));
+      const dvy = sub<T>(inline.always(second<T>(a, b, c, d)), get<T>(own, Own.VY));
+      const nx = get<T>(entry, Entry.NormalX);
+      const ny = get<T>(entry, Entry.NormalY);
+      const restitution = argument<T>(pass, Pile.Restitution);
+      const closing = inline.always(dot<T>(nx, ny, dvx, dvy));
+      const plain = inline.always(
+        correction<T>(signals, entry, firmX, firmY, fullX, fullY, stiffness, rate, leastShare),
+      );
+      const bounce = ifLess<T>(
+        splat<T>(<f32>BOUNCES_ABOVE),
+        closing,
+        larger<T>(plain, addMul<T>(closing, closing, restitution)),
+        plain,
+      );
+      const change = ifLess<T>(zero, mul<T>(plain, restitution), bounce, plain);
+      const sliding = mul<T>(sub<T>(mul<T>(dvx, ny), mul<T>(dvy, nx)), splat<T>(0.5));
+      const rub = inline.always(rubbed<T>(sliding, mul<T>(argument<T>(pass, Pile.Friction), change)));
+      const weight = get<T>(entry, Entry.Weight);
+      kickX = addMul<T>(kickX, weight, addMul<T>(mul<T>(change, nx), rub, ny));
+      kickY = addMul<T>(kickY, weight, sub<T>(mul<T>(change, ny), mul<T>(rub, nx)));
+    }
+
+    inline.always(
+      move<T>(pass, own, add<T>(get<T>(own, Own.VX), kickX), add<T>(get<T>(own, Own.VY), kickY), lively),
+    );
+    inline.always(publish<T>(pass, column(pass, Pile.Target), i, own));
   }
 }

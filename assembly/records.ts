@@ -1,15 +1,12 @@
 // Turns records of four floats into lanes and back. With vectors, four loads are four records and
 // a transpose makes each field a vector. With one lane, the four loads are the fields already.
+import { width } from "./lanes";
+import { put } from "./pass";
 
 /** The k-th of the four loads, for the records at `base` plus each of the offsets stored at `offsets`. */
 export function gather<T>(base: usize, offsets: usize, k: usize): T {
   if (isVector<T>()) return load<T>(base + load<usize>(offsets + 4 * k));
   else return load<T>(base + load<usize>(offsets) + 4 * k);
-}
-
-/** The address of the k-th of the four loads or stores, for records that lie `stride` apart. */
-export function inRun<T>(base: usize, stride: usize, k: usize): usize {
-  return base + k * (isVector<T>() ? stride : 4);
 }
 
 function low(a: v128, b: v128): v128 {
@@ -40,22 +37,10 @@ export function fourth<T>(a: T, b: T, c: T, d: T): T {
   else return d;
 }
 
-/** One field of records that lie `stride` apart. */
-export function field<T>(base: usize, stride: usize, k: i32): T {
-  const a = load<T>(inRun<T>(base, stride, 0));
-  const b = load<T>(inRun<T>(base, stride, 1));
-  const c = load<T>(inRun<T>(base, stride, 2));
-  const d = load<T>(inRun<T>(base, stride, 3));
-  if (k === 0) return inline.always(first<T>(a, b, c, d));
-  if (k === 1) return inline.always(second<T>(a, b, c, d));
-  if (k === 2) return inline.always(third<T>(a, b, c, d));
-  return inline.always(fourth<T>(a, b, c, d));
-}
-
-/** Writes four fields to records that lie `stride` apart. */
-export function scatter<T>(base: usize, stride: usize, a: T, b: T, c: T, d: T): void {
-  store<T>(inRun<T>(base, stride, 0), inline.always(first<T>(a, b, c, d)));
-  store<T>(inRun<T>(base, stride, 1), inline.always(second<T>(a, b, c, d)));
-  store<T>(inRun<T>(base, stride, 2), inline.always(third<T>(a, b, c, d)));
-  store<T>(inRun<T>(base, stride, 3), inline.always(fourth<T>(a, b, c, d)));
+/** Writes four fields as the records from `base` on. */
+export function scatter<T>(base: usize, a: T, b: T, c: T, d: T): void {
+  put<T>(base, 0, inline.always(first<T>(a, b, c, d)));
+  put<T>(base, width<T>(), inline.always(second<T>(a, b, c, d)));
+  put<T>(base, 2 * width<T>(), inline.always(third<T>(a, b, c, d)));
+  put<T>(base, 3 * width<T>(), inline.always(fourth<T>(a, b, c, d)));
 }

@@ -3,7 +3,7 @@
 // can read the same pass. This file is plain enums and constants, so the TypeScript host imports it too.
 // A column's slot holds the index of its first word.
 
-export const PASS_WORDS = 32;
+export const PASS_WORDS = 48;
 
 /** The slots that every pass has. A kernel's own follow from 8. */
 export enum Pass {
@@ -149,34 +149,47 @@ export enum Cross {
 export const MOST_NEIGHBOURS = 20;
 export const MOST_CANDIDATES = 48;
 
+/** The lists of this many discs lie end to end, so a thread takes discs in multiples of it. */
+export const DISCS_A_RUN = 512;
+
 /** Overlap beyond this pushes no harder, so that discs forced into one another part without a blast. */
 export const DEEPEST = 0.1;
-
-/** How strongly a contact resists having closed lately. It gives the pile's slow modes their damping. */
-export const MEMORY = 45;
 
 /** Slower approaches do not bounce, so that resting contacts rest. */
 export const BOUNCES_ABOVE = 0.5;
 
-/** In cell order, a disc is one record of these words. Four of them load as one vector. */
+/** In cell order, what a disc's neighbours read of it comes in records of four words, which load as one vector. */
+export const RECORD_WORDS = 4;
+
 export enum Disc {
   X,
   Y,
-  VX,
-  VY,
-  RecentVX,
-  RecentVY,
   Radius,
   Neighbours,
-  Words,
 }
 
-/** Four discs share a list. Each entry holds these, for each of the four. */
+/** What a disc alone reads. Four discs share a block, which holds each of these for each of the four. */
+export enum Own {
+  X = 0,
+  Y = 4,
+  VX = 8,
+  VY = 12,
+  RecentVX = 16,
+  RecentVY = 20,
+  Radius = 24,
+  MovedX = 28,
+  MovedY = 32,
+  Words = 36,
+}
+
+/** Four discs share a list, and each entry holds these for each of the four. */
 export enum Entry {
   Record = 0,
-  Reach = 4,
-  Weight = 8,
-  Words = 12,
+  NormalX = 4,
+  NormalY = 8,
+  Overlap = 12,
+  Weight = 16,
+  Words = 20,
 }
 
 export enum Pile {
@@ -187,21 +200,28 @@ export enum Pile {
   Cells,
   Starts,
   Order,
-  Source,
-  Target,
+  Discs,
+  Blocks,
   Lists,
-  Lengths,
+  /** For each four discs, the byte addresses at which their list starts and ends. */
+  Extents,
   Columns,
   Rows,
+  /** Records of signals and then, `Padded` records on, of velocities. A substep reads one set and writes the other. */
+  Padded,
+  Source,
+  Target,
   CellsPerUnit,
   Margin,
-  /** Written by the sort: the largest squared speed. */
+  /** Written by `findFastest`: the largest squared speed. */
   Fastest,
   Dt,
   Rate,
   Stiffness,
-  Fall,
+  Memory,
   Forgetting,
+  LeastShare,
+  Fall,
   Width,
   Friction,
   Restitution,

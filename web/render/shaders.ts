@@ -119,7 +119,9 @@ uniform float trailWeight;
 in vec2 uv;
 out vec4 result;
 void main() {
-  vec3 light = texture(image, uv).rgb + haloWeight * texture(halo, uv).rgb;
+  // Only bright regions glow: the halo is too coarse to look round about a lone body.
+  vec3 glow = texture(halo, uv).rgb;
+  vec3 light = texture(image, uv).rgb + haloWeight * glow * smoothstep(0.0, 0.35, glow.r + glow.g + glow.b);
   if (trailWeight > 0.0) light += trailWeight * texture(trail, uv).rgb;
   // Dense light spills into the other channels and rolls off toward white, as on film.
   light += 0.02 * (light.r + light.g + light.b);

@@ -44,6 +44,7 @@ export type Range = readonly [from: number, to: number];
 
 /** Bodies a thread takes at a time when the work per body is light. */
 const LIGHT_GRAIN = 16 * BLOCK;
+export const THREADED_FROM = 4 * LIGHT_GRAIN;
 
 /**
  * Collects passes and runs them together, so that several steps cost one trip through memory.

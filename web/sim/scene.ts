@@ -98,6 +98,8 @@ export interface Scene<P = Params> {
   readonly smoothed?: boolean;
   /** Its bodies act on one another, so some of them cannot be stepped without the rest. */
   readonly coupled?: boolean;
+  /** The fewest bodies that threads help with, where the work per body is heavy. */
+  readonly threadedFrom?: number;
   readonly params: { readonly [Name in keyof P]: Param<P[Name] & ParamValue> };
   readonly period?: number;
   readonly radius: number;

@@ -3,7 +3,9 @@ import { type LoadedBackend, loadBackend } from "./backends.ts";
 import { Bodies } from "./bodies.ts";
 import type { Backend, WorldOptions } from "./options.ts";
 import { applyPointer } from "./pointer-force.ts";
-import type { Range } from "./queue.ts";
+import type { Pool } from "./pool.ts";
+import { whyNoSharing } from "./ports.ts";
+import { type Range, THREADED_FROM } from "./queue.ts";
 import type { Behaviour, Scene, Settings, Span } from "./scene.ts";
 import { SCENES } from "./scenes/index.ts";
 
@@ -40,6 +42,8 @@ export class Simulation {
   revision = 0;
   #backend: LoadedBackend;
   #wantedBackend: Backend;
+  #pool: Pool | undefined;
+  readonly #wantedThreads: number;
   #peeked: Snapshot | undefined;
   readonly #reach: number;
   readonly #kept = new Float64Array(Kept.Count);
@@ -49,8 +53,13 @@ export class Simulation {
   static async create(options: Required<WorldOptions>, only?: readonly Range[]): Promise<Simulation> {
     const scene = SCENES[options.scene];
     const columns = new Array<number>(Bodies.columnCount(!scene.smoothed)).fill(options.bodies);
-    const arena = new Arena([...columns, ...scene.memory(options.bodies)], false);
-    return new Simulation(options, arena, await loadBackend(options.backend, arena), only);
+    const arena = new Arena(
+      [...columns, ...scene.memory(options.bodies)],
+      options.threads > 1 && !whyNoSharing(),
+    );
+    const simulation = new Simulation(options, arena, await loadBackend(options.backend, arena), only);
+    await simulation.#startPool();
+    return simulation;
   }
 
   private constructor(
@@ -67,6 +76,7 @@ export class Simulation {
     this.bodies.queue.only = only;
     this.#backend = backend;
     this.#wantedBackend = options.backend;
+    this.#wantedThreads = options.threads;
     const view = this.scene.view(options.bodies);
     this.#reach = (view.top - view.bottom) / 4;
     const kept = this.#kept.subarray(Kept.Scene);
@@ -98,9 +108,17 @@ export class Simulation {
 
   /** Where the world runs in a lesser way than was asked for, and why. */
   get notices(): string[] {
-    if (this.backend === this.#wantedBackend) return [];
     const missing = this.backend === "wasm" ? "WebAssembly SIMD" : "WebAssembly";
-    return [`This engine cannot run ${missing}, so the ${this.backend} backend is in use.`];
+    const short = this.#wantedThreads > 1 ? (whyNoSharing() ?? this.#pool?.trouble) : undefined;
+    return [
+      this.backend !== this.#wantedBackend &&
+        `This engine cannot run ${missing}, so the ${this.backend} backend is in use.`,
+      short && `Running on ${this.threads} of ${this.#wantedThreads} threads, because ${short}.`,
+    ].filter((notice) => typeof notice === "string");
+  }
+
+  get threads(): number {
+    return this.#pool?.threads ?? 1;
   }
 
   /** The bodies stay where they are: every backend works on the same memory. */
@@ -108,6 +126,7 @@ export class Simulation {
     this.#backend = await loadBackend(backend, this.bodies.arena);
     this.#wantedBackend = backend;
     this.bodies.queue.kernels = this.#backend.kernels;
+    await this.#startPool();
   }
 
   restart(): void {
@@ -205,7 +224,23 @@ export class Simulation {
   }
 
   dispose(): void {
-    this.bodies.queue.kernels = [];
+    this.#pool?.dispose();
+    this.#pool = this.bodies.queue.sharer = undefined;
+  }
+
+  /** A world too small to gain from threads starts none. */
+  async #startPool(): Promise<void> {
+    this.dispose();
+    const { arena, count, queue } = this.bodies;
+    if (
+      this.#wantedThreads === 1 ||
+      whyNoSharing() ||
+      !arena.memory ||
+      count < (this.scene.threadedFrom ?? THREADED_FROM)
+    )
+      return;
+    const { Pool } = await import("./pool.ts");
+    this.#pool = queue.sharer = await Pool.start(arena.memory, this.#backend.module, this.#wantedThreads);
   }
 
   /** Makes the previous positions the present ones, so that nothing is drawn between the two. */

@@ -14,6 +14,8 @@ export interface BodyState {
 export interface World {
   /** The backend in use, which may be a lesser one than was asked for. */
   readonly backend: Backend;
+  /** The threads in use. A small world stays on one. */
+  readonly threads: number;
   /** Sentences that say what fell back and why. Empty when all is as asked. */
   readonly notices: readonly string[];
   /** Seconds simulated so far. */
@@ -47,6 +49,9 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
   return {
     get backend() {
       return living().backend;
+    },
+    get threads() {
+      return living().threads;
     },
     get notices() {
       return living().notices;

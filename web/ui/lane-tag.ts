@@ -33,7 +33,10 @@ export class LaneTag {
     const { ledger } = lane.clock;
     setText(this.#name, describeLane(spec));
     setText(this.#tally, world.behaviour.tally?.() ?? "");
-    setText(this.#step, `step ${whole(world.steps)} on ${world.backend}`);
+    setText(
+      this.#step,
+      `step ${whole(world.steps)} on ${world.backend}${world.threads > 1 ? `, ${world.threads} threads` : ""}`,
+    );
     setText(this.#judder, `judder ${percent(Number(lane.judder.toFixed(2)))}`);
     if (this.#hashed[0] !== world || this.#hashed[1] !== world.revision)
       setText(this.#hash, world.bodies.hash());

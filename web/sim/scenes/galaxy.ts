@@ -26,6 +26,7 @@ export const galaxy: Scene<GalaxyParams> = {
   bodies: { usual: 4096, most: 16_384 },
   integrators: ["semi-implicit", "euler", "verlet", "rk4"],
   coupled: true,
+  threadedFrom: THREADED_FROM,
   params: {
     mass: { label: "Total GM (m³/s²)", value: 16, range: [1, 60, 0.1] },
     softening: { label: "Softening (m)", value: 0.2, range: [0.01, 1, 0.01] },
@@ -94,7 +95,7 @@ export const galaxy: Scene<GalaxyParams> = {
           queueStep(stage);
           queue.run();
           queueGravity("attract", GRAVITY_SHARES, 0);
-          queue.run(count < THREADED_FROM ? GRAVITY_SHARES : 1);
+          queue.run(1);
           queueGravity("total", count, accelerations + 2 * stage * stride);
         }
         queueStep(-1);

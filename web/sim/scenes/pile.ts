@@ -1,4 +1,4 @@
-import { Disc, Entry, MOST_NEIGHBOURS, Pile } from "../../../assembly/slots.ts";
+import { DISCS_A_RUN, Entry, MOST_NEIGHBOURS, Own, Pile, RECORD_WORDS } from "../../../assembly/slots.ts";
 import type { KernelName } from "../kernels.ts";
 import { noise, saltOf } from "../noise.ts";
 import type { Scene } from "../scene.ts";
@@ -13,57 +13,53 @@ type PileParams = {
 
 const RADIUS = 0.25;
 const PITCH = 0.55;
-/** Discs this close to touching are listed as neighbours. */
-const MARGIN = 0.18;
-const CELL = 2 * RADIUS + MARGIN;
+/** Discs within a margin of touching are listed as neighbours. It widens with the fastest disc's speed. */
+const NARROWEST_MARGIN = 0.03;
+const WIDEST_MARGIN = 0.2;
 /** The share of an overlap that a contact tries to undo in one substep. */
 const FIRMNESS = 0.7;
-/** How many substeps a disc's recent velocity is averaged over. */
-const MEMORY_SUBSTEPS = 64;
+/** However a contact has moved lately, it undoes this share. */
+const LEAST_SHARE = 0.25;
+/** A contact also resists having closed lately, this firmly. That damps the slow heaving of a deep pile. */
+const MEMORY = 0.7;
 /** A step of more 60ths of a second than this gets longer substeps instead of more. */
 const LONGEST_FINE_STEP = 8;
-/** Discs that a thread takes at a time. A multiple of four. */
-const GRAIN = 512;
 
-function measure(count: number): {
-  across: number;
-  width: number;
-  height: number;
-  columns: number;
-  rows: number;
-  padded: number;
-} {
+function measure(count: number): { across: number; width: number; height: number; padded: number } {
   const across = Math.round(Math.sqrt(4 * count));
-  const width = PITCH * across + 1;
-  const height = PITCH * Math.ceil(count / across);
-  // Discs above the grid share its top row.
   return {
     across,
-    width,
-    height,
-    columns: Math.ceil(width / CELL) + 2,
-    rows: Math.ceil((2 * height) / CELL) + 6,
+    width: PITCH * across + 1,
+    height: PITCH * Math.ceil(count / across),
     padded: (count + 3) & ~3,
   };
 }
 
-/** Overlap goes as depth × substep², and depth as √count. */
-function substepsFor(count: number, { substeps }: PileParams): number {
-  return Math.ceil(substeps) || Math.max(8, Math.ceil(0.8 * Math.sqrt(Math.sqrt(count)) - 1e-9));
+/** The cells that cover a length, and two to spare. */
+function cellsOver(length: number, margin: number): number {
+  return Math.ceil(length / (2 * RADIUS + margin)) + 2;
 }
 
-/** The words of the cells, starts, order, two sets of records, lists and list lengths. */
+/** Overlap goes as depth × substep², and depth as √count. */
+function substepsFor(count: number, { substeps }: PileParams): number {
+  return Math.ceil(substeps) || Math.max(9, Math.ceil(0.9 * Math.sqrt(Math.sqrt(count)) - 1e-9));
+}
+
+/** The words of the cells, starts, order, discs, blocks, lists, their extents and two sets of records. */
 function scratchFor(count: number): number[] {
-  const { columns, rows, padded } = measure(count);
-  const records = padded * Disc.Words;
+  const { width, height, padded } = measure(count);
+  const cells = cellsOver(width, NARROWEST_MARGIN) * cellsOver(height, NARROWEST_MARGIN);
+  const [records, groups] = [padded * RECORD_WORDS, padded / 4];
   return [
     count,
-    columns * rows + 1,
+    cells + 1,
     count,
     records,
-    records,
-    (padded / 4) * (MOST_NEIGHBOURS + 1) * Entry.Words,
-    padded / 4,
+    groups * Own.Words,
+    groups * MOST_NEIGHBOURS * Entry.Words,
+    2 * groups,
+    2 * records,
+    2 * records,
   ];
 }
 
@@ -73,6 +69,7 @@ export const pile: Scene<PileParams> = {
   bodies: { usual: 10_000, most: 200_000 },
   integrators: [],
   coupled: true,
+  threadedFrom: 4 * DISCS_A_RUN,
   params: {
     gravity: { label: "Gravity (m/s²)", value: 10, range: [0, 30, 0.1] },
     friction: { label: "Friction", value: 0, range: [0, 1, 0.01] },
@@ -99,48 +96,41 @@ export const pile: Scene<PileParams> = {
 
   create({ bodies, seed, settings }) {
     const { count, floats, ints, queue, arena } = bodies;
-    const { across, width, columns, rows, padded } = measure(count);
+    const { across, width, height, padded } = measure(count);
     const [recentVx, recentVy, radii] = [bodies.stateColumn(), bodies.stateColumn(), bodies.column()];
-    const [cells, starts, order, records, otherRecords, lists, lengths] = scratchFor(count).map((words) =>
-      arena.take(words),
-    );
-    const sizes = Int32Array.of(
-      count,
-      recentVx,
-      recentVy,
-      radii,
-      cells,
-      starts,
-      order,
-      0,
-      0,
-      lists,
-      lengths,
-      columns,
-      rows,
-    );
-    const now = { source: records, dt: 0, longest: 0 };
+    const scratch = scratchFor(count).map((words) => arena.take(words));
+    const [records, otherRecords] = scratch.splice(-2);
+    // In the order of the slots from `Pile.Count`.
+    const sizes = Int32Array.of(count, recentVx, recentVy, radii, ...scratch);
+    // How many substeps count as "lately": longer for a deeper pile, which heaves more slowly.
+    const lately = Math.max(64, 0.64 * Math.sqrt(count));
+    const now = { source: records, dt: 0, longest: 0, margin: 0 };
 
     /** Runs one kernel by itself, since each needs the one before it finished for every disc. */
     function run(kernel: KernelName, to: number): number {
       const { gravity, friction, restitution } = settings.params;
-      const { dt, longest } = now;
+      const { dt, longest, margin } = now;
       const pass = queue.add(kernel, 0, to);
       ints.set(sizes, pass + Pile.Count);
       ints[pass + Pile.Source] = now.source;
       ints[pass + Pile.Target] = records + otherRecords - now.source;
-      floats[pass + Pile.CellsPerUnit] = 1 / CELL;
-      floats[pass + Pile.Margin] = MARGIN;
+      ints[pass + Pile.Padded] = padded;
+      ints[pass + Pile.Columns] = cellsOver(width, margin);
+      ints[pass + Pile.Rows] = cellsOver(height, margin);
+      floats[pass + Pile.CellsPerUnit] = 1 / (2 * RADIUS + margin);
+      floats[pass + Pile.Margin] = margin;
       floats[pass + Pile.Dt] = dt;
       floats[pass + Pile.Rate] = Math.min(1 / dt, 1e12);
       // A shorter substep pushes less, so that the discs are equally hard at any frame rate.
       floats[pass + Pile.Stiffness] = (FIRMNESS * dt) / (longest * longest);
-      floats[pass + Pile.Forgetting] = dt / longest / MEMORY_SUBSTEPS;
+      floats[pass + Pile.Forgetting] = dt / longest / lately;
+      floats[pass + Pile.Memory] = (MEMORY * lately * dt) / longest;
+      floats[pass + Pile.LeastShare] = LEAST_SHARE;
       floats[pass + Pile.Fall] = -gravity * dt;
       floats[pass + Pile.Width] = width;
       floats[pass + Pile.Friction] = friction;
       floats[pass + Pile.Restitution] = restitution;
-      queue.run(GRAIN);
+      queue.run(DISCS_A_RUN);
       return pass;
     }
 
@@ -165,8 +155,10 @@ export const pile: Scene<PileParams> = {
         queue.run();
         while (left > 0) {
           // A list holds until two discs could have closed its margin, so a calm pile makes one a step.
-          const fastest = Math.sqrt(floats[run("sortDiscs", 1) + Pile.Fastest]);
-          const lasts = Math.min(left, Math.max(2, Math.floor(MARGIN / (2 * fastest * now.dt))));
+          const closing = 2 * Math.sqrt(floats[run("findFastest", 1) + Pile.Fastest]) * now.dt;
+          const lasts = Math.min(left, Math.max(2, Math.floor(WIDEST_MARGIN / closing)));
+          now.margin = Math.min(NARROWEST_MARGIN + lasts * closing, WIDEST_MARGIN);
+          run("sortDiscs", 1);
           run("packDiscs", count);
           run("listNeighbours", padded);
           run("weighContacts", padded);

@@ -5,7 +5,7 @@ export { emit } from "./fountain.ts";
 export { attract, nearness, total } from "./gravity.ts";
 export { kepler } from "./kepler.ts";
 export { kick } from "./kick.ts";
-export { listNeighbours, packDiscs, sortDiscs, unpackDiscs } from "./pile-grid.ts";
+export { findFastest, listNeighbours, packDiscs, sortDiscs, unpackDiscs } from "./pile-grid.ts";
 export { solveContacts, weighContacts } from "./pile-solver.ts";
 export { ease, shape } from "./swarm.ts";
 export { cross } from "./tunnel.ts";

@@ -1,21 +1,52 @@
-import { BOUNCES_ABOVE, DEEPEST, Disc, Entry, MEMORY, Pile } from "../../../assembly/slots.ts";
+import { BOUNCES_ABOVE, DEEPEST, Disc, Entry, Own, Pile, RECORD_WORDS } from "../../../assembly/slots.ts";
 import type { Views } from "../arena.ts";
 import { addMul, f, larger, smaller } from "./f32.ts";
-import { listOf } from "./pile-grid.ts";
+import { blockOf, listOf } from "./pile-grid.ts";
 
-export function weighContacts({ floats, ints }: Views, pass: number, from: number, to: number): void {
-  const records = ints[pass + Pile.Source];
+/** Writes the records that disc i's neighbours will read. x and y lie four words apart in a block. */
+function publish({ floats, ints }: Views, pass: number, signals: number, i: number): void {
+  const record = signals + i * RECORD_WORDS;
+  for (let axis = 0, own = blockOf(ints, pass, i); axis < 2; axis++, own += 4) {
+    const velocity = floats[own + Own.VX];
+    const moved = floats[own + Own.MovedX];
+    floats[record + axis] = addMul(
+      addMul(velocity, floats[pass + Pile.Stiffness], moved),
+      floats[pass + Pile.Memory],
+      floats[own + Own.RecentVX],
+    );
+    floats[record + 2 + axis] = addMul(velocity, floats[pass + Pile.Rate], moved);
+    floats[record + ints[pass + Pile.Padded] * RECORD_WORDS + axis] = velocity;
+  }
+}
+
+export function weighContacts(views: Views, pass: number, from: number, to: number): void {
+  const { floats, ints } = views;
+  const discs = ints[pass + Pile.Discs];
   for (let i = from; i < to; i++) {
-    const radius = floats[records + i * Disc.Words + Disc.Radius];
-    const crowd = floats[records + i * Disc.Words + Disc.Neighbours];
+    const record = discs + i * RECORD_WORDS;
+    const own = blockOf(ints, pass, i);
+    const radius = floats[record + Disc.Radius];
+    const crowd = floats[record + Disc.Neighbours];
+    floats[own + Own.X] = floats[record + Disc.X];
+    floats[own + Own.Y] = floats[record + Disc.Y];
+    floats[own + Own.Radius] = radius;
+    floats[own + Own.MovedX] = floats[own + Own.MovedY] = 0;
+    publish(views, pass, ints[pass + Pile.Source], i);
+
     for (let n = 0, entry = listOf(ints, pass, i); n < crowd; n++, entry += Entry.Words) {
-      const other = records + ints[entry + Entry.Record];
+      const other = discs + ints[entry + Entry.Record];
+      const dx = f(floats[record + Disc.X] - floats[other + Disc.X]);
+      const dy = f(floats[record + Disc.Y] - floats[other + Disc.Y]);
+      const distance = f(Math.sqrt(f(addMul(f(dx * dx), dy, dy) + f(1e-12))));
+      const inverse = f(1 / distance);
       const otherRadius = floats[other + Disc.Radius];
       const most = larger(crowd, floats[other + Disc.Neighbours]);
-      const relaxed = most < 2 ? 1 : f(f(3.1) / (most + 3));
+      const divisor = most > 1 ? f(larger(most, 6) * f(0.48)) : 1;
       const otherMass = f(otherRadius * otherRadius);
-      floats[entry + Entry.Reach] = radius + otherRadius;
-      floats[entry + Entry.Weight] = relaxed * f(otherMass / addMul(otherMass, radius, radius));
+      floats[entry + Entry.NormalX] = dx * inverse;
+      floats[entry + Entry.NormalY] = dy * inverse;
+      floats[entry + Entry.Overlap] = smaller(f(f(radius + otherRadius) - distance), f(DEEPEST));
+      floats[entry + Entry.Weight] = otherMass / f(addMul(otherMass, radius, radius) * divisor);
     }
   }
 }
@@ -30,78 +61,82 @@ function rubbed(sliding: number, grip: number): number {
   return smaller(larger(sliding, 0 - grip), grip);
 }
 
-export function solveContacts({ floats, ints }: Views, pass: number, from: number, to: number): void {
-  const source = ints[pass + Pile.Source];
+/** Applies gravity and the walls to a disc whose contacts have been added to its velocity, and moves it. */
+function move(floats: Float32Array, pass: number, own: number, lively: boolean): void {
+  const rate = floats[pass + Pile.Rate];
+  const restitution = floats[pass + Pile.Restitution];
+  const movedX = floats[own + Own.MovedX];
+  const movedY = floats[own + Own.MovedY];
+  const radius = floats[own + Own.Radius];
+  const left = f(radius - floats[own + Own.X]);
+  const right = f(f(floats[pass + Pile.Width] - radius) - floats[own + Own.X]);
+  const down = f(radius - floats[own + Own.Y]);
+
+  const falling = f(floats[own + Own.VY] + floats[pass + Pile.Fall]);
+  const vy = offWall(falling, f(movedY - down), rate, restitution);
+  let vx = floats[own + Own.VX];
+  if (lively) vx = f(vx - rubbed(vx, f(floats[pass + Pile.Friction] * f(vy - falling))));
+  vx = offWall(vx, f(movedX - left), rate, restitution);
+  vx = 0 - offWall(0 - vx, f(right - movedX), rate, restitution);
+
+  const dt = floats[pass + Pile.Dt];
+  floats[own + Own.VX] = vx;
+  floats[own + Own.VY] = vy;
+  floats[own + Own.MovedX] = smaller(larger(addMul(movedX, vx, dt), left), right);
+  floats[own + Own.MovedY] = larger(addMul(movedY, vy, dt), down);
+  floats[own + Own.RecentVX] += f(f(vx - floats[own + Own.RecentVX]) * floats[pass + Pile.Forgetting]);
+  floats[own + Own.RecentVY] += f(f(vy - floats[own + Own.RecentVY]) * floats[pass + Pile.Forgetting]);
+}
+
+export function solveContacts(views: Views, pass: number, from: number, to: number): void {
+  const { floats, ints } = views;
+  const signals = ints[pass + Pile.Source];
+  const toVelocity = ints[pass + Pile.Padded] * RECORD_WORDS;
   const rate = floats[pass + Pile.Rate];
   const stiffness = floats[pass + Pile.Stiffness];
+  const leastShare = floats[pass + Pile.LeastShare];
   const friction = floats[pass + Pile.Friction];
   const restitution = floats[pass + Pile.Restitution];
   const lively = friction + restitution > 0;
 
   for (let i = from; i < to; i++) {
-    const own = source + i * Disc.Words;
-    const x = floats[own + Disc.X];
-    const y = floats[own + Disc.Y];
-    const vx = floats[own + Disc.VX];
-    const vy = floats[own + Disc.VY];
-    const recentX = floats[own + Disc.RecentVX];
-    const recentY = floats[own + Disc.RecentVY];
-    const crowd = floats[own + Disc.Neighbours];
+    const record = signals + i * RECORD_WORDS;
+    const own = blockOf(ints, pass, i);
+    const crowd = floats[ints[pass + Pile.Discs] + i * RECORD_WORDS + Disc.Neighbours];
     let kickX = 0;
     let kickY = 0;
-
     for (let n = 0, entry = listOf(ints, pass, i); n < crowd; n++, entry += Entry.Words) {
-      const other = source + ints[entry + Entry.Record];
-      const dx = f(x - floats[other + Disc.X]);
-      const dy = f(y - floats[other + Disc.Y]);
-      const dvx = f(vx - floats[other + Disc.VX]);
-      const dvy = f(vy - floats[other + Disc.VY]);
-      const distance = f(Math.sqrt(f(f(f(1e-12) + f(dx * dx)) + f(dy * dy))));
-      const inverse = f(1 / distance);
-      const parting = f(f(f(dvx * dx) + f(dvy * dy)) * inverse);
-      const closedX = f(floats[other + Disc.RecentVX] - recentX);
-      const closedY = f(floats[other + Disc.RecentVY] - recentY);
-      const closed = f(f(f(f(closedX * dx) + f(closedY * dy)) * MEMORY) * inverse);
-
-      const overlap = f(floats[entry + Entry.Reach] - distance);
-      const push = f(smaller(larger(overlap, 0), f(DEEPEST)) * stiffness);
-      const pressed = smaller(larger(f(push + closed), 0), 2 * push);
-      const wanted = f(pressed + f(smaller(overlap, 0) * rate));
-      let change = larger(f(wanted - parting), 0);
-
-      const weight = f(floats[entry + Entry.Weight] * inverse);
-      if (lively) {
-        const rebound = f(f(1 + restitution) * (0 - parting));
-        if (f(change * restitution) > 0 && parting < -BOUNCES_ABOVE) change = larger(change, rebound);
-        const sliding = f(f(f(dvx * dy) - f(dvy * dx)) * inverse);
-        const rub = f(weight * rubbed(f(sliding * 0.5), f(friction * change)));
-        kickX = f(kickX - f(rub * dy));
-        kickY = addMul(kickY, rub, dx);
+      const other = signals + ints[entry + Entry.Record];
+      const nx = floats[entry + Entry.NormalX];
+      const ny = floats[entry + Entry.NormalY];
+      const overlap = floats[entry + Entry.Overlap];
+      const weight = floats[entry + Entry.Weight];
+      const firm = f(
+        f(nx * f(floats[other] - floats[record])) + f(ny * f(floats[other + 1] - floats[record + 1])),
+      );
+      const full = f(
+        f(nx * f(floats[other + 2] - floats[record + 2])) + f(ny * f(floats[other + 3] - floats[record + 3])),
+      );
+      const most = larger(f(full + f(overlap * rate)), 0);
+      let change = smaller(larger(f(firm + f(overlap * stiffness)), f(most * leastShare)), most);
+      if (!lively) {
+        const impulse = f(change * weight);
+        kickX = f(kickX + f(impulse * nx));
+        kickY = f(kickY + f(impulse * ny));
+        continue;
       }
-      const impulse = f(change * weight);
-      kickX = f(kickX + f(impulse * dx));
-      kickY = f(kickY + f(impulse * dy));
+      const dvx = f(floats[other + toVelocity] - floats[own + Own.VX]);
+      const dvy = f(floats[other + toVelocity + 1] - floats[own + Own.VY]);
+      const closing = addMul(f(nx * dvx), ny, dvy);
+      if (f(change * restitution) > 0 && closing > BOUNCES_ABOVE)
+        change = larger(change, addMul(closing, closing, restitution));
+      const rub = rubbed(f(f(f(dvx * ny) - f(dvy * nx)) * 0.5), f(friction * change));
+      kickX = addMul(kickX, weight, addMul(f(change * nx), rub, ny));
+      kickY = addMul(kickY, weight, f(f(change * ny) - f(rub * nx)));
     }
-
-    const radius = floats[own + Disc.Radius];
-    const falling = f(f(vy + kickY) + floats[pass + Pile.Fall]);
-    const nextVy = offWall(falling, f(y - radius), rate, restitution);
-    let nextVx = f(vx + kickX);
-    if (lively) nextVx = f(nextVx - rubbed(nextVx, f(friction * f(nextVy - falling))));
-    nextVx = offWall(nextVx, f(x - radius), rate, restitution);
-    const right = f(floats[pass + Pile.Width] - radius);
-    nextVx = 0 - offWall(0 - nextVx, f(right - x), rate, restitution);
-
-    const dt = floats[pass + Pile.Dt];
-    const forgetting = floats[pass + Pile.Forgetting];
-    const target = ints[pass + Pile.Target] + i * Disc.Words;
-    floats[target + Disc.X] = smaller(larger(addMul(x, nextVx, dt), radius), right);
-    floats[target + Disc.Y] = larger(addMul(y, nextVy, dt), radius);
-    floats[target + Disc.VX] = nextVx;
-    floats[target + Disc.VY] = nextVy;
-    floats[target + Disc.RecentVX] = addMul(recentX, f(nextVx - recentX), forgetting);
-    floats[target + Disc.RecentVY] = addMul(recentY, f(nextVy - recentY), forgetting);
-    floats[target + Disc.Radius] = radius;
-    floats[target + Disc.Neighbours] = crowd;
+    floats[own + Own.VX] += kickX;
+    floats[own + Own.VY] += kickY;
+    move(floats, pass, own, lively);
+    publish(views, pass, ints[pass + Pile.Target], i);
   }
 }

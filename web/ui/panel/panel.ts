@@ -1,6 +1,6 @@
 import { GUI } from "lil-gui";
 import { COLOURINGS, LAYOUTS, type View } from "../../lab/experiment.ts";
-import { BACKENDS } from "../../sim/options.ts";
+import { BACKENDS, MOST_THREADS } from "../../sim/options.ts";
 import { SCENES } from "../../sim/scenes/index.ts";
 import type { Player } from "../player.ts";
 import { type Control, Controls } from "./controls.ts";
@@ -35,6 +35,14 @@ function addLook(controls: Controls, folder: GUI, player: Player): void {
 
 function addEngine(controls: Controls, folder: GUI, player: Player): void {
   controls.add(folder, { label: "Backend", ...setting(player, "backend"), choices: BACKENDS });
+  const most = Math.min(Math.max(navigator.hardwareConcurrency, 2), MOST_THREADS);
+  controls.add(folder, {
+    label: "Threads",
+    ...setting(player, "threads"),
+    range: [1, most, 1],
+    whenFinished: true,
+    hint: "Small worlds stay on one",
+  });
 }
 
 const FOLDERS = {
