@@ -5,7 +5,7 @@ import { kernels } from "./scripts/kernels-plugin.ts";
 import { scripts } from "./scripts/script-plugin.ts";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
-const plugins = (): Plugin[] => [kernels(root), scripts(root)];
+const plugins = (): Plugin[] => [kernels(root), scripts(root, plugins)];
 
 export default defineConfig({
   root: `${root}web`,
@@ -13,7 +13,7 @@ export default defineConfig({
   plugins: plugins(),
   server: { headers: ISOLATION_HEADERS },
   preview: { headers: ISOLATION_HEADERS },
-  worker: { format: "es", plugins },
+  worker: { format: "es", plugins, rolldownOptions: { checks: { bundlerTimings: false } } },
   build: {
     outDir: `${root}dist/site`,
     emptyOutDir: true,

@@ -7,11 +7,11 @@ import { Anchor, Staged } from "./slots";
 /** Gravity and linear drag over a floor. */
 @unmanaged
 export class Flight<T> {
-  @inline ax(_stage: i32, _i: i32, _gravity: T, drag: T, _x: T, _y: T, vx: T): T {
-    return sub<T>(splat<T>(0), mul<T>(drag, vx));
+  @inline ax(_stage: i32, _i: i32, _gravity: T, slowing: T, _x: T, _y: T, vx: T): T {
+    return mul<T>(slowing, vx);
   }
-  @inline ay(_stage: i32, _i: i32, gravity: T, drag: T, _x: T, _y: T, vy: T): T {
-    return sub<T>(gravity, mul<T>(drag, vy));
+  @inline ay(_stage: i32, _i: i32, gravity: T, slowing: T, _x: T, _y: T, vy: T): T {
+    return addMul<T>(gravity, slowing, vy);
   }
   @inline hasFloor(): bool {
     return true;
@@ -24,13 +24,13 @@ export class Flight<T> {
 /** A damped spring from each body to its own anchor. */
 @unmanaged
 export class Spring<T> {
-  @inline ax(_stage: i32, i: i32, stiffness: T, damping: T, x: T, _y: T, vx: T): T {
+  @inline ax(_stage: i32, i: i32, stiffness: T, slowing: T, x: T, _y: T, vx: T): T {
     const anchor = get<T>(column(changetype<usize>(this), Anchor.X), i);
-    return sub<T>(mul<T>(stiffness, sub<T>(anchor, x)), mul<T>(damping, vx));
+    return addMul<T>(mul<T>(stiffness, sub<T>(anchor, x)), slowing, vx);
   }
-  @inline ay(_stage: i32, i: i32, stiffness: T, damping: T, _x: T, y: T, vy: T): T {
+  @inline ay(_stage: i32, i: i32, stiffness: T, slowing: T, _x: T, y: T, vy: T): T {
     const anchor = get<T>(column(changetype<usize>(this), Anchor.Y), i);
-    return sub<T>(mul<T>(stiffness, sub<T>(anchor, y)), mul<T>(damping, vy));
+    return addMul<T>(mul<T>(stiffness, sub<T>(anchor, y)), slowing, vy);
   }
   @inline hasFloor(): bool {
     return false;
@@ -47,10 +47,10 @@ export class Star<T> {
     const squared = larger<T>(addMul<T>(mul<T>(x, x), y, y), splat<T>(0.0625));
     return div<T>(mass, mul<T>(squared, root<T>(squared)));
   }
-  @inline ax(_stage: i32, _i: i32, mass: T, _drag: T, x: T, y: T, _vx: T): T {
+  @inline ax(_stage: i32, _i: i32, mass: T, _slowing: T, x: T, y: T, _vx: T): T {
     return sub<T>(splat<T>(0), mul<T>(this.pull(mass, x, y), x));
   }
-  @inline ay(_stage: i32, _i: i32, mass: T, _drag: T, x: T, y: T, _vy: T): T {
+  @inline ay(_stage: i32, _i: i32, mass: T, _slowing: T, x: T, y: T, _vy: T): T {
     return sub<T>(splat<T>(0), mul<T>(this.pull(mass, x, y), y));
   }
   @inline hasFloor(): bool {
@@ -75,10 +75,10 @@ export class Mutual<T> {
       put<T>(column(pass, Staged.Query), axis * stride + i, position);
     return get<T>(column(pass, Staged.Accelerations), (2 * stage + axis) * stride + i);
   }
-  @inline ax(stage: i32, i: i32, _strength: T, _drag: T, x: T, _y: T, _vx: T): T {
+  @inline ax(stage: i32, i: i32, _strength: T, _slowing: T, x: T, _y: T, _vx: T): T {
     return this.along(0, stage, i, x);
   }
-  @inline ay(stage: i32, i: i32, _strength: T, _drag: T, _x: T, y: T, _vy: T): T {
+  @inline ay(stage: i32, i: i32, _strength: T, _slowing: T, _x: T, y: T, _vy: T): T {
     return this.along(1, stage, i, y);
   }
   @inline hasFloor(): bool {

@@ -1,12 +1,11 @@
-import { splat } from "./lanes";
-
 export function integer(pass: usize, slot: i32): i32 {
   return load<i32>(pass + ((<usize>slot) << 2));
 }
 
-/** A float argument, in every lane. */
+/** A float argument, in every lane. V8 would redo a separate splat inside the loop, but leaves a load where it is. */
 export function argument<T>(pass: usize, slot: i32): T {
-  return inline.always(splat<T>(load<f32>(pass + ((<usize>slot) << 2))));
+  if (isVector<T>()) return <T>v128.load32_splat(pass + ((<usize>slot) << 2));
+  else return load<T>(pass + ((<usize>slot) << 2));
 }
 
 /** The byte address of a column. */

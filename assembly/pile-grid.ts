@@ -129,7 +129,7 @@ function listAround(pass: usize, place: i32, list: usize): i32 {
   const y = get<f32>(records + own, Disc.Y);
   const reach = get<f32>(records + own, Disc.Radius) + argument<f32>(pass, Pile.Margin);
   const cell = get<i32>(column(pass, Pile.Cells), get<i32>(column(pass, Pile.Order), place));
-  const full = list + MOST_NEIGHBOURS * ENTRY_BYTES;
+  const full = list + <usize>MOST_NEIGHBOURS * ENTRY_BYTES;
   let next = list;
   // Padding ahead of time spares most lists a loop of unpredictable length afterward.
   for (let entry = 0; entry < USUAL_LENGTH; entry++) store<usize>(list + <usize>entry * ENTRY_BYTES, own);

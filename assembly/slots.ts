@@ -36,8 +36,8 @@ export enum Ease {
   ShapeX = 8,
   ShapeY,
   ShapeZ,
-  Blend,
-  /** Two rows of four: the shape's x, y and z, then an offset. */
+  Keep,
+  /** Two rows of four: the shape's x, y and z, then an offset. The first row's z is always 0. */
   Matrix,
 }
 
@@ -74,11 +74,14 @@ export enum Motion {
   XFromA,
   VFromV,
   VFromA,
-  Drag,
+  /** Minus the drag. */
+  Slowing,
   /** Gravity, stiffness or mass, by field. */
   Strength,
   Floor,
-  Bounce,
+  /** Minus the bounce, and the floor's height × (1 + bounce). */
+  Rebound,
+  Lift,
 }
 
 export enum Emit {
@@ -111,13 +114,13 @@ export enum Kick {
 }
 
 export enum Anchor {
-  X = 18,
+  X = 19,
   Y,
 }
 
 export enum Staged {
   /** The evaluation whose positions are wanted, or -1 once every acceleration is known. */
-  Wanted = 18,
+  Wanted = 19,
   /** x, then y a stride later. */
   Query,
   /** An x and a y column for each stage, a stride apart. */

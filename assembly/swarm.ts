@@ -4,36 +4,61 @@ import { argument, column, get, integer, put } from "./pass";
 import { Ease, Pass, Shape } from "./slots";
 
 /**
- * Moves each follower the fraction `blend` of the way to its target. Lerp, lerp × dt and decay are
- * all this loop: they differ only in how the host works out the fraction.
+ * x = keep·x + (1 - keep)·target, for the followers from k. The host has folded 1 - keep into the
+ * matrix that places the targets. Lerp, lerp × dt and decay differ only in how it works out `keep`.
  */
+function follow<T>(
+  k: i32,
+  xs: usize,
+  ys: usize,
+  shapeX: usize,
+  shapeY: usize,
+  shapeZ: usize,
+  keep: T,
+  xx: T,
+  xy: T,
+  centreX: T,
+  yx: T,
+  yy: T,
+  yz: T,
+  centreY: T,
+): void {
+  const sx = get<T>(shapeX, k);
+  const sy = get<T>(shapeY, k);
+  const pullX = addMul<T>(addMul<T>(centreX, xx, sx), xy, sy);
+  const pullY = addMul<T>(addMul<T>(addMul<T>(centreY, yx, sx), yy, sy), yz, get<T>(shapeZ, k));
+  put<T>(xs, k, addMul<T>(pullX, keep, get<T>(xs, k)));
+  put<T>(ys, k, addMul<T>(pullY, keep, get<T>(ys, k)));
+}
+
 export function easeLanes<T>(pass: usize, from: i32, to: i32): i32 {
-  const xs = column(pass, Pass.X);
-  const ys = column(pass, Pass.Y);
-  const shapeX = column(pass, Ease.ShapeX);
-  const shapeY = column(pass, Ease.ShapeY);
-  const shapeZ = column(pass, Ease.ShapeZ);
-  const blend = argument<T>(pass, Ease.Blend);
+  const keep = argument<T>(pass, Ease.Keep);
   const xx = argument<T>(pass, Ease.Matrix);
   const xy = argument<T>(pass, Ease.Matrix + 1);
-  const xz = argument<T>(pass, Ease.Matrix + 2);
-  const centreX = argument<T>(pass, Ease.Matrix + 3);
+  const x0 = argument<T>(pass, Ease.Matrix + 3);
   const yx = argument<T>(pass, Ease.Matrix + 4);
   const yy = argument<T>(pass, Ease.Matrix + 5);
   const yz = argument<T>(pass, Ease.Matrix + 6);
-  const centreY = argument<T>(pass, Ease.Matrix + 7);
-
+  const y0 = argument<T>(pass, Ease.Matrix + 7);
+  // Four vectors a turn, or the loop's own upkeep would be a third of the work.
+  const stride = isVector<T>() ? 16 : 1;
+  const xsColumn = column(pass, Pass.X);
+  const ysColumn = column(pass, Pass.Y);
+  const sxColumn = column(pass, Ease.ShapeX);
+  const syColumn = column(pass, Ease.ShapeY);
+  const szColumn = column(pass, Ease.ShapeZ);
   let i = from;
-  for (; i + width<T>() <= to; i += width<T>()) {
-    const sx = get<T>(shapeX, i);
-    const sy = get<T>(shapeY, i);
-    const sz = get<T>(shapeZ, i);
-    const targetX = addMul<T>(addMul<T>(addMul<T>(centreX, xx, sx), xy, sy), xz, sz);
-    const targetY = addMul<T>(addMul<T>(addMul<T>(centreY, yx, sx), yy, sy), yz, sz);
-    const x = get<T>(xs, i);
-    const y = get<T>(ys, i);
-    put<T>(xs, i, addMul<T>(x, sub<T>(targetX, x), blend));
-    put<T>(ys, i, addMul<T>(y, sub<T>(targetY, y), blend));
+  for (; i + stride <= to; i += stride) {
+    const xs = xsColumn + 4 * i;
+    const ys = ysColumn + 4 * i;
+    const sx = sxColumn + 4 * i;
+    const sy = syColumn + 4 * i;
+    const sz = szColumn + 4 * i;
+    inline.always(follow<T>(0, xs, ys, sx, sy, sz, keep, xx, xy, x0, yx, yy, yz, y0));
+    if (!isVector<T>()) continue;
+    inline.always(follow<T>(4, xs, ys, sx, sy, sz, keep, xx, xy, x0, yx, yy, yz, y0));
+    inline.always(follow<T>(8, xs, ys, sx, sy, sz, keep, xx, xy, x0, yx, yy, yz, y0));
+    inline.always(follow<T>(12, xs, ys, sx, sy, sz, keep, xx, xy, x0, yx, yy, yz, y0));
   }
   return i;
 }

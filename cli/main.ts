@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import packageFile from "../package.json" with { type: "json" };
 import { InputError, messageOf } from "../web/lab/input-error.ts";
+import { addBench } from "./bench.ts";
 import { addCapture } from "./capture.ts";
 import { addServe } from "./serve.ts";
 import { addStress } from "./stress.ts";
@@ -15,7 +16,7 @@ const program = new Command("timestep-lab")
   .version(packageFile.version)
   .enablePositionalOptions()
   .exitOverride();
-for (const add of [addStress, addCapture, addServe]) add(program);
+for (const add of [addStress, addCapture, addBench, addServe]) add(program);
 for (const command of [program, ...program.commands]) {
   command.showHelpAfterError(`Options: ${command.options.map(({ long }) => long).join(", ")}`);
 }

@@ -21,7 +21,7 @@ function buildModules(folder, entry) {
       outDir: `dist/${folder}`,
       minify: false,
       lib: { entry, formats: ["es"] },
-      rolldownOptions: { external },
+      rolldownOptions: { external, checks: { bundlerTimings: false } },
     },
   });
 }

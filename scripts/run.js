@@ -13,7 +13,10 @@ await build({
   build: {
     ssr: entry,
     outDir,
-    rolldownOptions: { output: { entryFileNames: "main.mjs", chunkFileNames: "[name].mjs" } },
+    rolldownOptions: {
+      checks: { bundlerTimings: false },
+      output: { entryFileNames: "main.mjs", chunkFileNames: "[name].mjs" },
+    },
   },
 });
 process.exitCode =

@@ -4,7 +4,7 @@ import { build, type Plugin, type Rolldown } from "vite";
 const PREFIX = "virtual:script/";
 
 /** `virtual:script/PATH` is that module, bundled, as a string: for code that runs in a worker or a report. */
-export function scripts(root: string): Plugin {
+export function scripts(root: string, plugins: () => Plugin[]): Plugin {
   return {
     name: "scripts",
     resolveId: (id) => (id.startsWith(PREFIX) ? `\0${id}.js` : undefined),
@@ -15,7 +15,12 @@ export function scripts(root: string): Plugin {
         root,
         configFile: false,
         logLevel: "warn",
-        build: { write: false, lib: { entry, formats: ["iife"], name: "script" } },
+        plugins: plugins(),
+        build: {
+          write: false,
+          rolldownOptions: { checks: { bundlerTimings: false } },
+          lib: { entry, formats: ["iife"], name: "script" },
+        },
       })) as Rolldown.RolldownOutput[];
       for (const file of output[0].moduleIds) if (!file.startsWith("\0")) this.addWatchFile(file);
       return `export default ${JSON.stringify(output[0].code)};`;

@@ -25,10 +25,11 @@ export class MotionArguments {
   writeTo(floats: Float32Array, ints: Int32Array, pass: number): void {
     ints[pass + Motion.Method] = METHODS[this.integrator];
     floats[pass + Motion.Dt] = this.dt;
-    floats[pass + Motion.Drag] = this.drag;
+    floats[pass + Motion.Slowing] = -this.drag;
     floats[pass + Motion.Strength] = this.strength;
     floats[pass + Motion.Floor] = this.floor;
-    floats[pass + Motion.Bounce] = this.bounce;
+    floats[pass + Motion.Rebound] = -this.bounce;
+    floats[pass + Motion.Lift] = this.floor * (1 + this.bounce);
     if (this.integrator === "exact") this.#writeExact(floats, pass);
   }
 

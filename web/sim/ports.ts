@@ -45,15 +45,14 @@ export function browserThread(worker: Worker): Thread {
 
 const scriptUrls = new Map<string, string>();
 
-/** Starts a thread on a script's text or, in Node, on a module's URL. */
-export function startThread(script: string | URL): Thread {
+/** Starts a thread on a script's text. */
+export function startThread(script: string): Thread {
   if (!node) {
-    const text = String(script);
-    if (!scriptUrls.has(text))
-      scriptUrls.set(text, URL.createObjectURL(new Blob([text], { type: "text/javascript" })));
-    return browserThread(new Worker(scriptUrls.get(text) as string));
+    if (!scriptUrls.has(script))
+      scriptUrls.set(script, URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
+    return browserThread(new Worker(scriptUrls.get(script) as string));
   }
-  const worker = new node.Worker(script, { eval: typeof script === "string", execArgv: [] });
+  const worker = new node.Worker(script, { eval: true, execArgv: [] });
   return {
     post: (message) => worker.postMessage(message),
     listen: (listener) => worker.on("message", listener),

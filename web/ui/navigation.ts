@@ -11,7 +11,13 @@ interface Entry {
   load(page: Page): Promise<PageView>;
 }
 
-const VIEWS: Record<string, Entry> = {};
+const VIEWS: Record<string, Entry> = {
+  benchmark: {
+    label: "Benchmark",
+    stands: "instead",
+    load: async () => new (await import("./bench-view.ts")).BenchView(),
+  },
+};
 
 /** The tabs. Playground and Compare are one view, with one lane or several. */
 export class Navigation {

@@ -82,13 +82,14 @@ export const swarm: Scene<SwarmParams> = {
       return pose.matrix();
     }
 
-    function queueEase(matrix: Float64Array): number {
+    function queueEase(matrix: Float64Array, blend: number): void {
       const pass = queue.add("ease", 0, bodies.count);
       ints[pass + Ease.ShapeX] = shape[0];
       ints[pass + Ease.ShapeY] = shape[1];
       ints[pass + Ease.ShapeZ] = shape[2];
-      for (let k = 0; k < 8; k++) floats[pass + Ease.Matrix + k] = matrix[k];
-      return pass;
+      // The two shares must add up to 1 after rounding, or the followers would settle off target.
+      floats[pass + Ease.Keep] = 1 - blend;
+      for (let k = 0; k < 8; k++) floats[pass + Ease.Matrix + k] = (1 - floats[pass + Ease.Keep]) * matrix[k];
     }
 
     /** Each press draws the centre to it by the weight that decay gives its stretch of the step. */
@@ -109,7 +110,7 @@ export const swarm: Scene<SwarmParams> = {
           floats[bodies.x + i] = 0;
           floats[bodies.y + i] = 0;
         });
-        floats[queueEase(poseAt(0)) + Ease.Blend] = 1;
+        queueEase(poseAt(0), 1);
         reform(0);
       },
       beat: reform,
@@ -122,7 +123,7 @@ export const swarm: Scene<SwarmParams> = {
         const moment = z < 1e-4 ? 0.5 : -1 / expm1(-z) - 1 / z;
         const matrix = poseAt(span.time + moment * span.dt);
         if (settings.input.length > 0) followPointer(matrix, span, z);
-        floats[queueEase(matrix) + Ease.Blend] = blendOf(settings, span);
+        queueEase(matrix, blendOf(settings, span));
       },
 
       velocities(time, inputTime, vx, vy) {

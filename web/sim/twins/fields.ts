@@ -12,16 +12,16 @@ function integrating(field: Field): Twin {
 export const fly: Twin = integrating({
   hasFloor: true,
   accelerate(p) {
-    p.ax = f(0 - f(p.drag * p.vx));
-    p.ay = f(p.strength - f(p.drag * p.vy));
+    p.ax = f(p.slowing * p.vx);
+    p.ay = f(p.strength + f(p.slowing * p.vy));
   },
 });
 
 export const oscillate: Twin = integrating({
   hasFloor: false,
   accelerate(p, _stage, i, { floats, ints }, pass) {
-    p.ax = f(f(p.strength * f(floats[ints[pass + Anchor.X] + i] - p.x)) - f(p.drag * p.vx));
-    p.ay = f(f(p.strength * f(floats[ints[pass + Anchor.Y] + i] - p.y)) - f(p.drag * p.vy));
+    p.ax = f(f(p.strength * f(floats[ints[pass + Anchor.X] + i] - p.x)) + f(p.slowing * p.vx));
+    p.ay = f(f(p.strength * f(floats[ints[pass + Anchor.Y] + i] - p.y)) + f(p.slowing * p.vy));
   },
 });
 

@@ -5,7 +5,7 @@ import { addMul, f, larger } from "./f32.ts";
 /** A field's question and its answer. Numbers in a lasting object pass without being boxed. */
 export class Probe {
   strength = 0;
-  drag = 0;
+  slowing = 0;
   x = 0;
   y = 0;
   vx = 0;
@@ -34,10 +34,11 @@ export function integrate(field: Field, views: Views, pass: number, from: number
   const half = f(dt * 0.5);
   const sixth = f(dt * f(1 / 6));
   const floor = floats[pass + Motion.Floor];
-  const bounce = floats[pass + Motion.Bounce];
+  const rebound = floats[pass + Motion.Rebound];
+  const lift = floats[pass + Motion.Lift];
   const keepsResult = field.keepsResult?.(views, pass) ?? true;
   p.strength = floats[pass + Motion.Strength];
-  p.drag = floats[pass + Motion.Drag];
+  p.slowing = floats[pass + Motion.Slowing];
 
   for (let i = from; i < to; i++) {
     let x = floats[xs + i];
@@ -101,9 +102,9 @@ export function integrate(field: Field, views: Views, pass: number, from: number
       vy = addMul(f(vy * floats[pass + Motion.VFromV]), ay, floats[pass + Motion.VFromA]);
     }
 
-    if (field.hasFloor) {
-      if (y < floor) vy = f(Math.abs(vy) * bounce);
-      y = larger(y, f(floor + f(f(floor - y) * bounce)));
+    if (field.hasFloor && y < floor) {
+      vy = f(vy * rebound);
+      y = larger(y, f(lift + f(y * rebound)));
     }
     if (keepsResult) {
       floats[xs + i] = x;

@@ -7,7 +7,7 @@ export function ease({ floats, ints }: Views, pass: number, from: number, to: nu
   const shapeX = ints[pass + Ease.ShapeX];
   const shapeY = ints[pass + Ease.ShapeY];
   const shapeZ = ints[pass + Ease.ShapeZ];
-  const blend = floats[pass + Ease.Blend];
+  const keep = floats[pass + Ease.Keep];
   for (let axis = 0; axis < 2; axis++) {
     const values = ints[pass + Pass.X + axis];
     const row = pass + Ease.Matrix + 4 * axis;
@@ -17,9 +17,8 @@ export function ease({ floats, ints }: Views, pass: number, from: number, to: nu
     const centre = floats[row + 3];
     for (let i = from; i < to; i++) {
       const flat = addMul(addMul(centre, fromX, floats[shapeX + i]), fromY, floats[shapeY + i]);
-      const target = addMul(flat, fromZ, floats[shapeZ + i]);
-      const value = floats[values + i];
-      floats[values + i] = addMul(value, f(target - value), blend);
+      const pull = axis === 0 ? flat : addMul(flat, fromZ, floats[shapeZ + i]);
+      floats[values + i] = addMul(pull, keep, floats[values + i]);
     }
   }
 }

@@ -1,0 +1,94 @@
+// npm run bench:browser: the same speed targets in Chromium, and what the running page costs.
+import { readdirSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import harness from "virtual:script/bench/in-page.ts";
+import type { Page } from "playwright-core";
+import { preview } from "vite";
+import { formatTable } from "../cli/terminal.ts";
+import { launchBrowser } from "../scripts/chromium.js";
+import { resultTable } from "../web/lab/bench/findings.ts";
+import type { BenchReport } from "../web/lab/bench/harness.ts";
+import { type ExperimentInput, parseExperiment } from "../web/lab/experiment.ts";
+import { writeLink } from "../web/lab/link.ts";
+import { CARE, CASES, speedRows } from "./speed-targets.ts";
+import { targetRow } from "./timing.ts";
+
+const server = await preview({ logLevel: "warn", preview: { port: 0 } });
+const url = server.resolvedUrls?.local[0] ?? "";
+const browser = await launchBrowser();
+const worker = `${url}assets/${readdirSync("dist/site/assets").find((name) => name.startsWith("contender"))}`;
+
+async function open(experiment: ExperimentInput): Promise<Page> {
+  const page = await browser.newPage({ viewport: { width: 900, height: 500 } });
+  page.setDefaultTimeout(600_000);
+  await page.addInitScript(harness);
+  await page.goto(`${url}#${await writeLink(parseExperiment(experiment))}`);
+  await page.waitForSelector(".lane-tag");
+  return page;
+}
+
+function until(page: Page, seconds: number): Promise<unknown> {
+  return page.waitForFunction(
+    (time) => Number.parseFloat(document.querySelector(".time")?.textContent ?? "") >= time,
+    seconds,
+    { polling: 500 },
+  );
+}
+
+async function firstLoadKb(): Promise<number> {
+  const page = await browser.newPage();
+  const bodies: Promise<Buffer>[] = [];
+  page.on("response", (response) => bodies.push(response.body()));
+  await page.goto(url);
+  await until(page, 0.5);
+  const bytes = (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body).length, 0);
+  await page.close();
+  return bytes / 1000;
+}
+
+/** Once the page is warm, and again ten minutes of game time later. */
+async function heapKb(): Promise<number[]> {
+  const page = await open({ scene: "fountain", bodies: 1000, timeScale: 20, displays: ["screen", "144"] });
+  const devTools = await page.context().newCDPSession(page);
+  const sizes: number[] = [];
+  for (const seconds of [600, 1200]) {
+    await until(page, seconds);
+    await devTools.send("HeapProfiler.collectGarbage");
+    sizes.push((await devTools.send("Runtime.getHeapUsage")).usedSize / 1000);
+  }
+  await page.close();
+  return sizes;
+}
+
+async function scriptShare(): Promise<number> {
+  const page = await open({ scene: "fountain", bodies: 1_000_000, displays: ["screen"] });
+  await until(page, 15);
+  await page.evaluate("script.takeTimes()");
+  await until(page, 25);
+  const { frames, kernels, gl } = await page.evaluate<Record<string, number>>("script.takeTimes()");
+  await page.close();
+  return (100 * (frames - kernels - gl)) / kernels;
+}
+
+const still = await open({ bodies: 1, view: { at: 0 } });
+const { results } = await still.evaluate<BenchReport>(
+  `script.bench(...${JSON.stringify([worker, CASES, CARE])})`,
+);
+await still.close();
+console.log(`Chromium ${browser.version()}\n\n${formatTable(resultTable(results))}\n`);
+const [early, late] = await heapKb();
+const rows = [
+  ...speedRows(results),
+  targetRow("first load, gzipped", await firstLoadKb(), "≤", 150, " KB"),
+  targetRow(
+    "fountain, 1,000,000: script outside kernels and GL, against step time",
+    await scriptShare(),
+    "≤",
+    20,
+    "%",
+  ),
+  ["heap at 10 and at 20 minutes of game time", `${early.toFixed(0)}, ${late.toFixed(0)} KB`, "", ""],
+];
+console.log(formatTable([["Work", "Measured", "Target", ""], ...rows]));
+await browser.close();
+await server.close();

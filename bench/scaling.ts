@@ -1,0 +1,92 @@
+// How time and memory grow.
+import { createWorld, stress, type WorldOptions } from "../web/index.ts";
+import { interleave, medianMs, targetRow, timeMs } from "./timing.ts";
+
+/** Time per body in the second world, against the first. */
+async function perBody(
+  small: WorldOptions & { bodies: number },
+  bodies: number,
+  runIn: number,
+): Promise<number> {
+  const measures = [];
+  for (const count of [small.bodies, bodies]) {
+    const world = await createWorld({ ...small, bodies: count });
+    world.step(1 / 60, runIn);
+    measures.push(() => medianMs(9, () => world.step(1 / 60)) / count);
+  }
+  return (await interleave(11, measures))[1].ratio;
+}
+
+/** Few enough steps are counted that no collection falls among them. */
+async function garbagePerStep(scene: WorldOptions["scene"]): Promise<number> {
+  const world = await createWorld({ scene, bodies: 1000 });
+  const run = (): void => {
+    for (let step = 0; step < 5000; step++) world.step(1 / 60);
+  };
+  for (let warm = 0; warm < 20; warm++) run();
+  globalThis.gc?.();
+  const before = process.memoryUsage().heapUsed;
+  run();
+  return (process.memoryUsage().heapUsed - before) / 5000;
+}
+
+/** Run first, while the process's peak memory is still its own. */
+export async function stressRows(): Promise<string[][]> {
+  const rows: string[][] = [];
+  for (const scene of ["swarm", "fountain"] as const) {
+    const options = { scene, bodies: 1_000_000 };
+    await stress({ ...options, stepping: "variable" });
+    if (scene === "swarm")
+      rows.push(
+        targetRow(
+          "stress, 1,000,000 bodies on three displays: peak memory",
+          process.resourceUsage().maxRSS / 1024,
+          "≤",
+          512,
+          " MB",
+        ),
+      );
+    const world = await createWorld(options);
+    for (const [stepping, rates] of [
+      ["variable", [30, 60, 144]],
+      ["fixed", [60, 60, 60]],
+    ] as const) {
+      const steps = (): void => {
+        for (const rate of rates) for (let step = 0; step < 10 * rate; step++) world.step(1 / rate);
+      };
+      const [, whole] = await interleave(3, [
+        () => timeMs(steps),
+        () => timeMs(() => stress({ ...options, stepping })),
+      ]);
+      rows.push(
+        targetRow(
+          `stress, ${scene}, ${stepping}: the whole run against its steps alone`,
+          whole.ratio,
+          "≤",
+          2,
+        ),
+      );
+    }
+  }
+  return rows;
+}
+
+export async function scalingRows(): Promise<string[][]> {
+  const pile = { scene: "pile", bodies: 10_000, params: { substeps: 16 } } as const;
+  return [
+    targetRow(
+      "fountain: time per body at 4,000,000 against 400,000",
+      await perBody({ scene: "fountain", bodies: 400_000 }, 4_000_000, 240),
+      "≤",
+      1.5,
+    ),
+    targetRow(
+      "pile: time per disc at 100,000 against 10,000, 16 substeps",
+      await perBody(pile, 100_000, 400),
+      "≤",
+      2,
+    ),
+    ["swarm: garbage per step", `${(await garbagePerStep("swarm")).toFixed(0)} bytes`, "", ""],
+    ["fountain: garbage per step", `${(await garbagePerStep("fountain")).toFixed(0)} bytes`, "", ""],
+  ];
+}

@@ -1,0 +1,45 @@
+import { byCase, fastestJs, speedUp } from "../web/lab/bench/findings.ts";
+import type { Result } from "../web/lab/bench/harness.ts";
+import type { Case } from "../web/lab/bench/plan.ts";
+import { whole } from "../web/lab/format.ts";
+import { targetRow } from "./timing.ts";
+
+/** The least that simd should gain on the fastest JavaScript, and two threads on one. */
+export const SPEED_TARGETS: (Case & { overJs?: number; twoThreads?: number })[] = [
+  { scene: "swarm", bodies: 100_000, overJs: 5 },
+  { scene: "swarm", bodies: 1_000_000, overJs: 5 },
+  { scene: "fountain", bodies: 100_000, integrator: "semi-implicit", overJs: 4 },
+  { scene: "fountain", bodies: 1_000_000, integrator: "semi-implicit", overJs: 4, twoThreads: 1.7 },
+  { scene: "galaxy", bodies: 4096, integrator: "semi-implicit", overJs: 5, twoThreads: 1.7 },
+  { scene: "pile", bodies: 50_000, twoThreads: 1.4 },
+];
+
+export const CASES: Case[] = SPEED_TARGETS.map(({ scene, bodies, integrator }) => ({
+  scene,
+  bodies,
+  integrator,
+}));
+export const CARE = { rounds: 15, roundMs: 25, threads: 2 };
+
+export function speedRows(results: readonly Result[]): string[][] {
+  return byCase(results).flatMap((each, index) => {
+    const { scene, bodies, overJs, twoThreads } = SPEED_TARGETS[index];
+    const [simd, threaded] = each.slice(-2);
+    const name = `${scene}, ${whole(bodies)}`;
+    return [
+      ...(overJs
+        ? [
+            targetRow(
+              `${name}: simd against the fastest JS`,
+              speedUp(simd, fastestJs(each)).ratio,
+              "≥",
+              overJs,
+            ),
+          ]
+        : []),
+      ...(twoThreads
+        ? [targetRow(`${name}: two threads against one`, speedUp(threaded, simd).ratio, "≥", twoThreads)]
+        : []),
+    ];
+  });
+}

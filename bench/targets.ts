@@ -1,0 +1,25 @@
+// npm run bench [-- --chart FILE.svg]: the project's speed and memory targets, measured in Node.
+import { writeFileSync } from "node:fs";
+import { parseArgs } from "node:util";
+import { thisMachine } from "../cli/machine.ts";
+import { formatTable } from "../cli/terminal.ts";
+import { describeEnvironment, METHOD, resultTable } from "../web/lab/bench/findings.ts";
+import { runBench } from "../web/lab/bench/harness.ts";
+import { speedChart } from "./chart.ts";
+import { againstC } from "./native.ts";
+import { scalingRows, stressRows } from "./scaling.ts";
+import { CARE, CASES, speedRows } from "./speed-targets.ts";
+
+const { chart } = parseArgs({ options: { chart: { type: "string" } } }).values;
+console.error("This takes about three minutes, and wants the machine to itself.");
+const stressed = await stressRows();
+const report = await runBench(CASES, { ...thisMachine(), ...CARE });
+console.log(`${describeEnvironment(report)}\n${METHOD}\n\n${formatTable(resultTable(report.results))}\n`);
+if (chart) writeFileSync(chart, speedChart(report.results));
+const rows = [
+  ...speedRows(report.results),
+  ...(await againstC(1_000_000)),
+  ...(await scalingRows()),
+  ...stressed,
+];
+console.log(formatTable([["Work", "Measured", "Target", ""], ...rows]));

@@ -1,0 +1,65 @@
+import type { Command } from "commander";
+import { describeCase, describeEnvironment, METHOD, resultTable } from "../web/lab/bench/findings.ts";
+import { runBench } from "../web/lab/bench/harness.ts";
+import { planCases } from "../web/lab/bench/plan.ts";
+import { worldOptionsOf } from "../web/lab/experiment.ts";
+import { InputError } from "../web/lab/input-error.ts";
+import { SCENE_NAMES } from "../web/sim/scenes/index.ts";
+import { formatTable, printJson, progress, repeated, toNumber } from "./terminal.ts";
+
+interface Flags {
+  scene?: string[];
+  bodies?: number[];
+  integrator?: string[];
+  threads?: number;
+  rounds?: number;
+  full?: boolean;
+  json?: boolean;
+}
+
+const INTERRUPTED = 130;
+
+async function run({ scene, bodies, integrator, threads, rounds, full, json }: Flags): Promise<void> {
+  const cases = planCases({ scenes: scene, bodies, integrators: integrator, full });
+  worldOptionsOf({ threads });
+  if (rounds !== undefined && !(Number.isInteger(rounds) && rounds >= 3 && rounds <= 1000)) {
+    throw new InputError(`--rounds must be a whole number from 3 to 1000, not ${rounds}.`);
+  }
+  const cancel = new AbortController();
+  process.once("SIGINT", () => cancel.abort());
+  const bar = progress("Timing");
+  const { thisMachine } = await import("./machine.ts");
+  // A short list of cases can afford more care.
+  const care = cases.length <= 12 ? { rounds: 11, roundMs: 20 } : {};
+  const report = await runBench(cases, {
+    ...thisMachine(),
+    ...care,
+    ...(rounds && { rounds }),
+    threads,
+    signal: cancel.signal,
+    onProgress: (done, next) => next && bar.show(done, describeCase(next)),
+  });
+  bar.end();
+  if (report.cancelled) process.exitCode = INTERRUPTED;
+  if (json) return printJson(report);
+  console.log(`${describeEnvironment(report)}\n${METHOD}\n\n${formatTable(resultTable(report.results))}`);
+  for (const note of [
+    ...report.notes,
+    ...(report.cancelled ? ["Cancelled; these are the cases that finished."] : []),
+  ])
+    console.log(`Note: ${note}`);
+}
+
+export function addBench(program: Command): void {
+  program
+    .command("bench")
+    .description("time WASM against JavaScript")
+    .option("--scene <name>", `${SCENE_NAMES.join(", ")}; repeatable (default all)`, repeated(String))
+    .option("--bodies <n>", "a count; repeatable", repeated(toNumber))
+    .option("--integrator <name>", "an integrator; repeatable", repeated(String))
+    .option("--threads <n>", "for simd-threads (default: the cores, up to 8)", toNumber)
+    .option("--rounds <n>", "timed rounds for each contender", toNumber)
+    .option("--full", "every integrator at every count, which takes minutes")
+    .option("--json", "print JSON")
+    .action(run);
+}

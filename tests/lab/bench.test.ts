@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { thisMachine } from "../../cli/machine.ts";
+import { verdictOn } from "../../web/lab/bench/findings.ts";
+import { checkAgreement, runBench } from "../../web/lab/bench/harness.ts";
+import { CONTENDERS, planCases } from "../../web/lab/bench/plan.ts";
+import { SCENES } from "../../web/sim/scenes/index.ts";
+import { cli } from "../cli/helpers.ts";
+
+test("the default plan covers every scene and integrator, from 100 to 4,000,000 bodies", () => {
+  const cases = planCases();
+  for (const [scene, { integrators }] of Object.entries(SCENES)) {
+    const planned = new Set(cases.filter((each) => each.scene === scene).map(({ integrator }) => integrator));
+    expect(planned).toEqual(new Set(integrators.length > 0 ? integrators : [undefined]));
+  }
+  expect(cases.map(({ bodies }) => bodies)).toEqual(expect.arrayContaining([100, 4_000_000]));
+  expect(() => planCases({ scenes: ["galaxy"], bodies: [1e6] })).toThrow(/16,384/);
+  expect(planCases({ bodies: [1e6] }).map(({ scene }) => scene)).not.toContain("galaxy");
+});
+
+test.each(["swarm", "fountain", "galaxy"])("on %s all six contenders agree and are reported", (scene) => {
+  const { environment, results } = cli(
+    "bench",
+    "--scene",
+    scene,
+    "--bodies",
+    "1501",
+    "--rounds",
+    "3",
+    "--json",
+  ).json();
+  expect(environment.engine).toMatch(/^Node/);
+  expect(results).toEqual(
+    CONTENDERS.map((contender) =>
+      expect.objectContaining({ scene, bodies: 1501, contender, nsPerBodyStep: expect.any(Number) }),
+    ),
+  );
+});
+
+test("a contender that disagrees is not timed", () => {
+  const js = { hash: "a", positions: [1, 2] };
+  const check = (other) => () => checkAgreement({ scene: "swarm", bodies: 1 }, ["js", "other"], [js, other]);
+  expect(check({ positions: [1, 2.00001] })).not.toThrow();
+  for (const other of [{ hash: "b", positions: [1, 2] }, { positions: [1, 2.01] }, { positions: [1, NaN] }])
+    expect(check(other)).toThrow(/other disagrees/);
+});
+
+test("the ratio is against the fastest JavaScript, and says when that wins or it is noise", () => {
+  const result = (contender, ...rounds) => ({ contender, rounds, nsPerBodyStep: rounds[1] });
+  const against = (...simd) =>
+    verdictOn([result("js", 90, 90, 90), result("js-tuned", 8, 8, 8), result("simd", ...simd)]);
+  expect(against(2, 2, 2)).toBe("4.0× as fast as js-tuned");
+  expect(against(16, 16, 16)).toBe("JS wins: js-tuned is 2.0× as fast");
+  expect(against(6, 7, 10)).toMatch(/within noise/);
+});
+
+test("cancelling keeps the cases that were finished", async () => {
+  const cancel = new AbortController();
+  const onProgress = (done) => done > 0 && setTimeout(() => cancel.abort(), 5);
+  const report = await runBench(planCases({ scenes: ["tunnel"], bodies: [10, 20, 30] }), {
+    ...thisMachine(),
+    signal: cancel.signal,
+    onProgress,
+  });
+  expect(report.cancelled).toBe(true);
+  expect(new Set(report.results.map(({ bodies }) => bodies))).toEqual(new Set([10]));
+});

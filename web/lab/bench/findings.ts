@@ -1,0 +1,60 @@
+// A benchmark's results in words and rows, for the terminal and the page alike.
+import { median } from "../capture/numbers.ts";
+import { figure, whole } from "../format.ts";
+import type { BenchReport, Result } from "./harness.ts";
+import { type Case, CONTENDERS } from "./plan.ts";
+
+export function describeCase({ scene, integrator, bodies }: Case): string {
+  return [scene, integrator, `${whole(bodies)} bodies`].filter(Boolean).join(", ");
+}
+
+export function describeEnvironment({ environment: { version, engine, cpu, cores } }: BenchReport): string {
+  return `Timestep Lab ${version}, ${engine}, ${cpu}, ${cores} cores`;
+}
+
+export function byCase(results: readonly Result[]): Result[][] {
+  const cases = new Map<string, Result[]>();
+  for (const result of results)
+    cases.set(describeCase(result), [...(cases.get(describeCase(result)) ?? []), result]);
+  return [...cases.values()];
+}
+
+export function fastestJs(results: readonly Result[]): Result {
+  return results
+    .filter(({ contender }) => contender.startsWith("js"))
+    .reduce((a, b) => (b.nsPerBodyStep < a.nsPerBodyStep ? b : a));
+}
+
+/** How many times as fast one contender is as another, round by round. It is noise if the rounds disagree on the winner. */
+export function speedUp(result: Result, baseline: Result): { ratio: number; noise: boolean } {
+  const ratios = result.rounds.map((ns, round) => baseline.rounds[round] / ns);
+  const ratio = median(ratios);
+  const dissent = ratios.filter((each) => each > 1 !== ratio > 1).length;
+  return { ratio, noise: 4 * dissent >= ratios.length || Math.abs(Math.log(ratio)) < 0.05 };
+}
+
+/** simd against the fastest JavaScript of the same case. */
+export function verdictOn(results: readonly Result[]): string {
+  const js = fastestJs(results);
+  const { ratio, noise } = speedUp(results.find(({ contender }) => contender === "simd") ?? js, js);
+  if (noise) return `the same as ${js.contender}, within noise`;
+  return ratio > 1
+    ? `${ratio.toFixed(1)}× as fast as ${js.contender}`
+    : `JS wins: ${js.contender} is ${(1 / ratio).toFixed(1)}× as fast`;
+}
+
+export function resultTable(results: readonly Result[]): string[][] {
+  const rows = byCase(results).map((each) => [
+    [each[0].scene, each[0].integrator].filter(Boolean).join(" "),
+    whole(each[0].bodies),
+    ...CONTENDERS.map((name) => {
+      const result = each.find(({ contender }) => contender === name);
+      return result ? `${figure(result.nsPerBodyStep)} ±${Math.round(100 * result.spread)}%` : "";
+    }),
+    verdictOn(each),
+  ]);
+  return [["Scene", "Bodies", ...CONTENDERS, "simd is"], ...rows];
+}
+
+export const METHOD =
+  "Nanoseconds per body per step: the median of interleaved rounds, ± their spread. Small worlds stay on one thread.";
