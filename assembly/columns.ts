@@ -1,7 +1,7 @@
 // Housekeeping on one column.
 import { ifLess, magnitude, splat, width } from "./lanes";
-import { countFrom, scramble, scrambleFour } from "./noise";
-import { column, get, integer, put } from "./pass";
+import { countFrom } from "./noise";
+import { argument, column, get, integer, put } from "./pass";
 import { Copy, Digest, Flush } from "./slots";
 
 export function copyLanes<T>(pass: usize, from: i32, to: i32): i32 {
@@ -39,23 +39,29 @@ export function digestLanes<T>(pass: usize, from: i32, to: i32): i32 {
   let high = integer(pass, Digest.High);
   let i = from;
   if (isVector<T>()) {
+    const mixers = argument<v128>(pass, Digest.Mixer);
+    const stride = i32x4.shl(mixers, 3);
+    let places = i32x4.mul(i32x4.add(i32x4.shl(countFrom(i + salt), 1), i32x4.splat(1)), mixers);
     let lows = i32x4.splat(0);
     let highs = lows;
     for (; i + 4 <= to; i += 4) {
       const value = get<v128>(values, i);
-      const place = i32x4.mul(countFrom(i + salt), i32x4.splat(0x9e3779b9));
-      const mixed = inline.always(scrambleFour(v128.xor(v128.or(value, f32x4.ne(value, value)), place)));
+      const product = i32x4.mul(v128.xor(v128.or(value, f32x4.ne(value, value)), places), mixers);
+      const mixed = v128.xor(product, i32x4.shr_u(product, 15));
       lows = i32x4.add(lows, mixed);
-      highs = i32x4.add(highs, i32x4.mul(mixed, v128.or(i32x4.shr_u(mixed, 15), i32x4.splat(1))));
+      highs = i32x4.add(highs, i32x4.mul(mixed, places));
+      places = i32x4.add(places, stride);
     }
     low += sumFour(lows);
     high += sumFour(highs);
   } else {
     for (; i < to; i++) {
       const bits = (get<i32>(values, i) & 0x7fffffff) > 0x7f800000 ? -1 : get<i32>(values, i);
-      const mixed = scramble(bits ^ ((i + salt) * 0x9e3779b9));
+      const place = (2 * (i + salt) + 1) * integer(pass, Digest.Mixer);
+      const product = (bits ^ place) * integer(pass, Digest.Mixer);
+      const mixed = product ^ (product >>> 15);
       low += mixed;
-      high += mixed * ((mixed >>> 15) | 1);
+      high += mixed * place;
     }
   }
   put<i32>(pass, Digest.Low, low);

@@ -1,12 +1,12 @@
 // Randomness as a hash of the body's number, so that it depends on no order of evaluation.
 
-export function scramble(value: u32): u32 {
+function scramble(value: u32): u32 {
   const once = (value ^ (value >>> 16)) * 0x85ebca6b;
   const twice = (once ^ (once >>> 13)) * 0xc2b2ae35;
   return twice ^ (twice >>> 16);
 }
 
-export function scrambleFour(value: v128): v128 {
+function scrambleFour(value: v128): v128 {
   const once = i32x4.mul(v128.xor(value, i32x4.shr_u(value, 16)), i32x4.splat(0x85ebca6b));
   const twice = i32x4.mul(v128.xor(once, i32x4.shr_u(once, 13)), i32x4.splat(0xc2b2ae35));
   return v128.xor(twice, i32x4.shr_u(twice, 16));

@@ -28,6 +28,8 @@ export enum Flush {
 export enum Digest {
   Column = 8,
   Salt,
+  /** Any odd number with well mixed bits. */
+  Mixer,
   Low,
   High,
 }

@@ -17,12 +17,10 @@ export function crossLanes<T>(pass: usize, from: i32, to: i32): i32 {
   for (; i + width<T>() <= to; i += width<T>()) {
     const x = get<T>(xs, i);
     const vx = get<T>(vxs, i);
-    // #region wall
     // The usual test asks "is it inside the wall now?", so `depth` is the wall's thickness.
     // A swept test asks "did it cross the face?", which is the same with no limit on depth.
     const next = addMul<T>(x, vx, dt);
     const entered = ifLess<T>(zero, next, ifLess<T>(next, depth, bounce, miss), miss);
-    // #endregion
     const sign = ifLess<T>(zero, x, miss, entered);
     put<T>(xs, i, mul<T>(next, sign));
     put<T>(vxs, i, mul<T>(vx, sign));

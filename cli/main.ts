@@ -4,6 +4,7 @@ import packageFile from "../package.json" with { type: "json" };
 import { InputError, messageOf } from "../web/lab/input-error.ts";
 import { addBench } from "./bench.ts";
 import { addCapture } from "./capture.ts";
+import { addCheck } from "./check.ts";
 import { addServe } from "./serve.ts";
 import { addStress } from "./stress.ts";
 import { Exit } from "./terminal.ts";
@@ -16,7 +17,7 @@ const program = new Command("timestep-lab")
   .version(packageFile.version)
   .enablePositionalOptions()
   .exitOverride();
-for (const add of [addStress, addCapture, addBench, addServe]) add(program);
+for (const add of [addStress, addCapture, addBench, addCheck, addServe]) add(program);
 for (const command of [program, ...program.commands]) {
   command.showHelpAfterError(`Options: ${command.options.map(({ long }) => long).join(", ")}`);
 }

@@ -30,7 +30,13 @@ rmSync("dist", { recursive: true, force: true });
 await build({ logLevel: "warn" });
 // By itself, so that it shares no chunk with anything else.
 await buildModules("time", { index: "web/time/index.ts" });
-await buildModules("lib", { index: "web/index.ts", cli: "cli/main.ts" });
+await buildModules("lib", {
+  index: "web/index.ts",
+  check: "web/check.ts",
+  vitest: "web/vitest.ts",
+  embed: "web/embed.ts",
+  cli: "cli/main.ts",
+});
 chmodSync("dist/lib/cli.js", 0o755);
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], {
   stdio: "inherit",

@@ -22,10 +22,13 @@ function bytesOf({ lanes }: Rig): number {
 export class Keyframes {
   readonly #rig: Rig;
   readonly #capacity: number;
+  /** A large world is saved less often, so that copying it stays a small part of the work. */
+  readonly #intervalMs: number;
   readonly #kept: Keyframe[] = [];
 
   constructor(rig: Rig) {
     this.#rig = rig;
+    this.#intervalMs = Math.min(Math.max(bytesOf(rig) / 1500, 1000), 10_000);
     this.#capacity = Math.min(MOST_KEYFRAMES, Math.floor(KEYFRAME_BUDGET_BYTES / bytesOf(rig)));
   }
 
@@ -37,7 +40,7 @@ export class Keyframes {
   /** Saves the rig if a keyframe is due. */
   offer(nowMs: number): void {
     const last = this.#kept.at(-1);
-    if (last ? nowMs < last.nowMs + 1000 || this.#capacity < 2 : this.#capacity < 1) return;
+    if (last ? nowMs < last.nowMs + this.#intervalMs || this.#capacity < 2 : this.#capacity < 1) return;
     const spare = this.#kept.length === this.#capacity ? this.#evict(nowMs) : undefined;
     const lanes = this.#rig.lanes.map((lane, index) => lane.save(spare?.lanes[index]));
     this.#kept.push({ nowMs, lanes, findings: this.#rig.comparison.findings });

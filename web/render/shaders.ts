@@ -49,9 +49,7 @@ void main() {
 #endif
   vec2 now = vec2(x, y);
   vec2 before = vec2(previousX, previousY);
-  // #region interpolate
   vec2 shown = mix(before, now, alpha);
-  // #endregion
 
   float tint = tintOrder.x > 0.0 ? float(body) * tintOrder.x + tintOrder.y : float(uint(body) * 0x9e3779b9u) / 4294967296.0;
   if (colouring == 0) light = palette(tint);

@@ -101,6 +101,7 @@ export class Bodies implements Columns {
       const pass = queue.add("digest", 0, this.count);
       ints[pass + Digest.Column] = column;
       ints[pass + Digest.Salt] = (index + 1) << 24;
+      ints[pass + Digest.Mixer] = 0x9e3779b9;
       ints[pass + Digest.Low] = low;
       ints[pass + Digest.High] = high;
       queue.runAlone();

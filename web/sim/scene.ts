@@ -36,6 +36,9 @@ export interface Span {
   /** The world's time at its start. */
   time: number;
   dt: number;
+  /** The length of the step that it is a piece of, and how much of that comes after it. */
+  whole: number;
+  left: number;
   /** How much of a whole update this is, for code that works per update instead of per second. */
   share: number;
   /** The stretch of recorded input that it covers. */

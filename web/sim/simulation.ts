@@ -47,7 +47,7 @@ export class Simulation {
   #peeked: Snapshot | undefined;
   readonly #reach: number;
   readonly #kept = new Float64Array(Kept.Count);
-  readonly #span: Span = { time: 0, dt: 0, share: 0, inputFrom: 0, inputTo: 0 };
+  readonly #span: Span = { time: 0, dt: 0, whole: 0, left: 0, share: 0, inputFrom: 0, inputTo: 0 };
 
   /** With `only`, just those bodies exist: the rest of the memory is never touched. */
   static async create(options: Required<WorldOptions>, only?: readonly Range[]): Promise<Simulation> {
@@ -153,6 +153,8 @@ export class Simulation {
         const untilBeat = (kept[Kept.Beats] + 1) * period - kept[Kept.Time];
         span.time = kept[Kept.Time];
         span.dt = untilBeat < remaining - SAME_TIME ? untilBeat : remaining;
+        span.whole = dt;
+        span.left = remaining - span.dt;
         span.share = (share * span.dt) / dt;
         span.inputFrom = kept[Kept.InputTime];
         span.inputTo = span.inputFrom + (inputDt * span.dt) / dt;

@@ -7,12 +7,10 @@ export function lerp(a: number, b: number, t: number): number {
  * Eases toward a target, the same at any frame rate: two steps multiply to one, because
  * exp(-k·a)·exp(-k·b) = exp(-k·(a + b)). `rate` is per second.
  */
-// #region decay
 export function decay(current: number, target: number, rate: number, dt: number): number {
   if (rate === 0 || dt === 0) return current;
   return target + (current - target) * Math.exp(-rate * dt);
 }
-// #endregion
 
 /** `decay`, tuned by the seconds in which half of the gap closes. */
 export function smooth(current: number, target: number, halfLife: number, dt: number): number {
@@ -23,7 +21,6 @@ export function smooth(current: number, target: number, halfLife: number, dt: nu
  * `decay` toward a target that moved in a straight line during the step. Plain `decay` takes the
  * target to have stood at its new place all along, which helps slow frames more than fast ones.
  */
-// #region decay-to-moving
 export function decayToMoving(
   current: number,
   previousTarget: number,
@@ -36,7 +33,6 @@ export function decayToMoving(
   const lag = ((target - previousTarget) * -Math.expm1(-z)) / z;
   return target - lag + (current - previousTarget) * Math.exp(-z);
 }
-// #endregion
 
 export function rateFromHalfLife(halfLife: number): number {
   return Math.LN2 / halfLife;

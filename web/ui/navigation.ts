@@ -12,10 +12,20 @@ interface Entry {
 }
 
 const VIEWS: Record<string, Entry> = {
+  lessons: {
+    label: "Lessons",
+    stands: "beside",
+    load: async (page) => new (await import("./lessons-view.ts")).LessonsView(page),
+  },
   benchmark: {
     label: "Benchmark",
     stands: "instead",
     load: async () => new (await import("./bench-view.ts")).BenchView(),
+  },
+  code: {
+    label: "Your code",
+    stands: "instead",
+    load: async () => new (await import("./code-view.ts")).CodeView(),
   },
 };
 
@@ -79,7 +89,7 @@ export class Navigation {
     document.body.dataset.view = VIEWS[name]?.stands ?? "lanes";
     theatre.element.hidden = !this.playing;
     player.setActive(this.playing);
-    address.setPlace(name ? { view: name } : {});
+    if (!view?.turn) address.setPlace(name ? { view: name } : {});
     this.#mark();
     await view?.enter(fragment);
   }

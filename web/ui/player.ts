@@ -45,7 +45,7 @@ export class Player {
   readonly session: Session;
   /** The experiment with every change asked for so far, some of which may still be on their way. */
   wanted: Experiment;
-  paused: boolean;
+  paused = false;
   #seeking = false;
   #loop: Loop | undefined;
   #changes: Promise<unknown> = Promise.resolve();
@@ -67,7 +67,7 @@ export class Player {
   private constructor(session: Session) {
     this.session = session;
     this.wanted = session.experiment;
-    this.paused = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    this.playUnlessStill();
     this.#goToOpening();
   }
 
@@ -112,6 +112,11 @@ export class Player {
       await this.session.open({ ...experiment, input: [...experiment.input] });
       this.#goToOpening();
     });
+  }
+
+  /** Plays, except for someone who asks for reduced motion: for them only Play does that. */
+  playUnlessStill(): void {
+    this.paused = matchMedia("(prefers-reduced-motion: reduce)").matches;
   }
 
   togglePause(): void {

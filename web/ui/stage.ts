@@ -181,7 +181,7 @@ export class Stage {
     const stride = this.#stride;
     const { colour, ghost } = experiment.view;
     const notes = [
-      this.#player.seeking && "Replaying to that moment…",
+      this.#player.seeking ? "Replaying to that moment…" : this.#player.paused && "Paused.",
       pace < 0.85 && `Running slower than real time (${percent(Number(Math.max(pace, 0.01).toFixed(2)))}).`,
       stride > 1 && `Drawing 1 body in ${stride}.`,
       ghost && rig.scene.exact && "White marks the exact solution.",

@@ -37,10 +37,12 @@ export function speedUp(result: Result, baseline: Result): { ratio: number; nois
 export function verdictOn(results: readonly Result[]): string {
   const js = fastestJs(results);
   const { ratio, noise } = speedUp(results.find(({ contender }) => contender === "simd") ?? js, js);
-  if (noise) return `the same as ${js.contender}, within noise`;
+  // The bit-identical backend pays for its f32 rounding, so a ratio against it alone flatters WASM.
+  const name = results.some(({ contender }) => contender === "js-tuned") ? js.contender : "js (untuned)";
+  if (noise) return `the same as ${name}, within noise`;
   return ratio > 1
-    ? `${ratio.toFixed(1)}× as fast as ${js.contender}`
-    : `JS wins: ${js.contender} is ${(1 / ratio).toFixed(1)}× as fast`;
+    ? `${ratio.toFixed(1)}× as fast as ${name}`
+    : `JS wins: ${name} is ${(1 / ratio).toFixed(1)}× as fast`;
 }
 
 export function resultTable(results: readonly Result[]): string[][] {
@@ -57,4 +59,4 @@ export function resultTable(results: readonly Result[]): string[][] {
 }
 
 export const METHOD =
-  "Nanoseconds per body per step: the median of interleaved rounds, ± their spread. Small worlds stay on one thread.";
+  "Nanoseconds per body per step: the median of interleaved rounds, ± their spread. Small worlds stay on one thread. A ratio against untuned JS flatters WASM.";

@@ -28,11 +28,9 @@ const TRACKS: Track[] = [
   {
     event: "run",
     label: "no dt",
-    // #region no-dt
     mistake(motion, { share }) {
       motion.dt = share / TUNED_AT_FPS; // a 60th of the speed each update, however long it took
     },
-    // #endregion
   },
   {
     event: "run",

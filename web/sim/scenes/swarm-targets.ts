@@ -2,7 +2,7 @@
 import { Shape } from "../../../assembly/slots.ts";
 import type { Bodies } from "../bodies.ts";
 import { saltOf } from "../noise.ts";
-import { cosTurns, sinTurns } from "../portable.ts";
+import { sinTurns } from "../portable.ts";
 
 /**
  * Strands on a torus. `around` and `coil` count turns round its axis and round its tube: first
@@ -34,23 +34,37 @@ export function queueShape(bodies: Bodies, columns: readonly number[], seed: num
 export class Pose {
   time = 0;
   readonly #matrix = new Float64Array(8);
+  readonly #waves = new Float64Array(7);
 
   /** Two rows that take a point of the shape to the plane: a spin, a tilt, then a wandering offset. */
   matrix(): Float64Array {
     const { time } = this;
-    const spinCos = cosTurns(time / 14);
-    const spinSin = sinTurns(time / 14);
-    const tilt = 0.1 + 0.04 * sinTurns(time / 11);
-    const tiltCos = cosTurns(tilt);
+    const waves = this.#waves;
+    waves[0] = time / 14;
+    waves[1] = time / 14 + 0.25;
+    waves[2] = time / 4.5;
+    waves[3] = time / 4.5 + 0.25;
+    waves[4] = time / 11;
+    sinesInPlace(waves, 0, 5);
+    waves[5] = 0.1 + 0.04 * waves[4];
+    waves[6] = waves[5] + 0.25;
+    sinesInPlace(waves, 5, 7);
+    const spinSin = waves[0];
+    const spinCos = waves[1];
+    const tiltCos = waves[6];
     const m = this.#matrix;
     m[0] = spinCos;
     m[1] = -spinSin;
-    m[2] = 0;
-    m[3] = 0.6 * sinTurns(time / 4.5);
+    m[3] = 0.6 * waves[2];
     m[4] = spinSin * tiltCos;
     m[5] = spinCos * tiltCos;
-    m[6] = sinTurns(tilt);
-    m[7] = 0.25 * cosTurns(time / 4.5);
+    m[6] = waves[5];
+    m[7] = 0.25 * waves[3];
     return m;
   }
+}
+
+/** From one call site the engine inlines the sine. From seven it would box each argument and result. */
+function sinesInPlace(turns: Float64Array, from: number, to: number): void {
+  for (let i = from; i < to; i++) turns[i] = sinTurns(turns[i]);
 }

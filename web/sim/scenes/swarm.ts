@@ -4,7 +4,7 @@ import { expm1, log } from "../portable.ts";
 import type { Scene, Settings, Span } from "../scene.ts";
 import { Pose, queueShape } from "./swarm-targets.ts";
 
-type SwarmParams = { factor: number; halfLife: number; moving: boolean };
+type SwarmParams = { factor: number; halfLife: number; moving: boolean; readsOnce: boolean };
 
 const FACTOR = 0.05;
 const TUNED_AT_FPS = 60;
@@ -14,24 +14,28 @@ function halfLifeOf(factor: number): number {
   return Math.max(-Math.LN2 / (TUNED_AT_FPS * log(1 - factor)), 1e-9);
 }
 
-/** The fraction of the gap that one step closes. This is all that tells the three smoothings apart. */
-function blendOf({ smoothing, params }: Settings<SwarmParams>, { dt, share }: Span): number {
-  const { factor, halfLife } = params;
-  switch (smoothing) {
-    case "lerp":
-      // A step cut in two by a scripted event still applies the factor once in all.
-      if (share !== 1) return -expm1(share * log(1 - factor));
-      // #region lerp
-      return factor; // per update, however long it took
-    // #endregion
-    case "lerp-dt":
-      // #region lerp-dt
-      return factor * TUNED_AT_FPS * dt; // passes 1 on a long frame
-    // #endregion
-    case "decay":
-      // #region decay
-      return -expm1((-Math.LN2 / halfLife) * dt); // 1 - 2^(-dt / halfLife)
-    // #endregion
+/** One step's figures. They travel in a lasting object, so that no number is boxed on the way. */
+class Easing {
+  dt = 0;
+  share = 0;
+  /** The fraction of the gap that the step closes. */
+  blend = 0;
+  /** The decay's rate × dt, and the fraction of the step at which to aim. */
+  z = 0;
+  moment = 0;
+
+  workOut({ smoothing, params }: Settings<SwarmParams>): void {
+    this.z = (Math.LN2 / params.halfLife) * this.dt;
+    const decayed = -expm1(-this.z);
+    // Decay toward a target in steady motion equals decay toward where the target was at one
+    // moment of the step. Aiming there is `decayToMoving`, at no cost per body.
+    this.moment = params.readsOnce ? 1 : this.z < 1e-4 ? 0.5 : 1 / decayed - 1 / this.z;
+
+    // This is all that tells the three smoothings apart.
+    if (smoothing === "decay") this.blend = decayed;
+    else if (smoothing === "lerp-dt") this.blend = params.factor * TUNED_AT_FPS * this.dt;
+    // A step cut in two by a scripted event still applies the factor once in all.
+    else this.blend = this.share === 1 ? params.factor : -expm1(this.share * log(1 - params.factor));
   }
 }
 
@@ -54,6 +58,7 @@ export const swarm: Scene<SwarmParams> = {
       smoothings: ["decay"],
     },
     moving: { label: "Targets move", value: true },
+    readsOnce: { label: "Aim once a frame", value: false, smoothings: ["decay"] },
   },
   period: 4,
   radius: 0.002,
@@ -67,14 +72,23 @@ export const swarm: Scene<SwarmParams> = {
   }),
   exact: ({ smoothing, params }) => ({
     smoothing: "decay",
-    params: smoothing === "decay" ? params : { ...params, halfLife: halfLifeOf(params.factor) },
+    params: {
+      ...params,
+      readsOnce: false,
+      halfLife: smoothing === "decay" ? params.halfLife : halfLifeOf(params.factor),
+    },
   }),
   probe: () => "x",
+  cause: ({ readsOnce }) =>
+    readsOnce
+      ? "Decay is exact, but the target is read once a frame, and long frames read it early."
+      : undefined,
 
   create({ bodies, seed, settings }) {
     const { floats, ints, queue } = bodies;
     const shape = [bodies.column(), bodies.column(), bodies.column()];
     const pose = new Pose();
+    const easing = new Easing();
     const reform = (beat: number): void => queueShape(bodies, shape, seed, beat);
 
     function poseAt(time: number): Float64Array {
@@ -82,13 +96,13 @@ export const swarm: Scene<SwarmParams> = {
       return pose.matrix();
     }
 
-    function queueEase(matrix: Float64Array, blend: number): void {
+    function queueEase(matrix: Float64Array): void {
       const pass = queue.add("ease", 0, bodies.count);
       ints[pass + Ease.ShapeX] = shape[0];
       ints[pass + Ease.ShapeY] = shape[1];
       ints[pass + Ease.ShapeZ] = shape[2];
       // The two shares must add up to 1 after rounding, or the followers would settle off target.
-      floats[pass + Ease.Keep] = 1 - blend;
+      floats[pass + Ease.Keep] = 1 - easing.blend;
       for (let k = 0; k < 8; k++) floats[pass + Ease.Matrix + k] = (1 - floats[pass + Ease.Keep]) * matrix[k];
     }
 
@@ -110,20 +124,24 @@ export const swarm: Scene<SwarmParams> = {
           floats[bodies.x + i] = 0;
           floats[bodies.y + i] = 0;
         });
-        queueEase(poseAt(0), 1);
+        easing.blend = 1;
+        queueEase(poseAt(0));
         reform(0);
       },
       beat: reform,
       restored: reform,
 
       advance(span) {
-        // Decay toward a target in steady motion equals decay toward where the target was at one
-        // moment of the step. Aiming there is `decayToMoving`, at no cost per body.
-        const z = (Math.LN2 / settings.params.halfLife) * span.dt;
-        const moment = z < 1e-4 ? 0.5 : -1 / expm1(-z) - 1 / z;
-        const matrix = poseAt(span.time + moment * span.dt);
-        if (settings.input.length > 0) followPointer(matrix, span, z);
-        queueEase(matrix, blendOf(settings, span));
+        const { readsOnce, moving } = settings.params;
+        // Code that reads its target once a frame sees nothing of a jump until the frame's end.
+        if (readsOnce && span.left > 0) return;
+        easing.dt = readsOnce ? span.whole : span.dt;
+        easing.share = span.share * (easing.dt / span.dt);
+        easing.workOut(settings);
+        pose.time = moving ? span.time + easing.moment * span.dt : 0;
+        const matrix = pose.matrix();
+        if (settings.input.length > 0) followPointer(matrix, span, easing.z);
+        queueEase(matrix);
       },
 
       velocities(time, inputTime, vx, vy) {

@@ -1,6 +1,5 @@
 import { Copy, Digest, Flush } from "../../../assembly/slots.ts";
 import type { Views } from "../arena.ts";
-import { scramble } from "../noise.ts";
 import { f } from "./f32.ts";
 
 export function copy({ ints }: Views, pass: number, from: number, to: number): void {
@@ -16,13 +15,16 @@ export function flush({ floats, ints }: Views, pass: number, from: number, to: n
 export function digest({ ints }: Views, pass: number, from: number, to: number): void {
   const values = ints[pass + Digest.Column];
   const salt = ints[pass + Digest.Salt];
+  const mixer = ints[pass + Digest.Mixer];
   let low = ints[pass + Digest.Low];
   let high = ints[pass + Digest.High];
   for (let i = from; i < to; i++) {
     const bits = (ints[values + i] & 0x7fffffff) > 0x7f800000 ? -1 : ints[values + i];
-    const mixed = scramble(bits ^ Math.imul(i + salt, 0x9e3779b9));
+    const place = Math.imul(2 * (i + salt) + 1, mixer);
+    const product = Math.imul(bits ^ place, mixer);
+    const mixed = product ^ (product >>> 15);
     low = (low + mixed) | 0;
-    high = (high + Math.imul(mixed, (mixed >>> 15) | 1)) | 0;
+    high = (high + Math.imul(mixed, place)) | 0;
   }
   ints[pass + Digest.Low] = low;
   ints[pass + Digest.High] = high;

@@ -1,0 +1,67 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { type CheckOptions, checkFrameRate, type Subject } from "../web/check.ts";
+import { InputError, messageOf } from "../web/lab/input-error.ts";
+import { displayFrom } from "./capture.ts";
+import { concerning } from "./files.ts";
+import { exitFor, printJson, repeated, toNumber } from "./terminal.ts";
+
+interface Flags extends Omit<CheckOptions, "displays"> {
+  display?: string[];
+  process?: string;
+  json?: boolean;
+}
+
+async function load(path: string): Promise<{ default?: Subject; options?: CheckOptions }> {
+  concerning(path, () => statSync(path));
+  // Node 20 cannot import TypeScript by itself.
+  const { createJiti } = await import("jiti");
+  try {
+    return await createJiti(import.meta.url, { fsCache: false, interopDefault: false }).import(resolve(path));
+  } catch (error) {
+    throw new InputError(
+      `${path} could not be loaded: ${messageOf(error).replace(/\n\s+at .*|\nRequire stack:[\s\S]*/g, "")}`,
+    );
+  }
+}
+
+async function run(path: string, { display, process: wanted, json, ...flags }: Flags): Promise<void> {
+  const notes: string[] = [];
+  const displays = display?.map((text) => displayFrom(text, wanted, notes));
+  // Whatever the module prints must not end up in the JSON.
+  const { write } = process.stdout;
+  if (json) process.stdout.write = process.stderr.write.bind(process.stderr);
+  const module = await load(path);
+  const subject = module.default ?? (module as Subject);
+  if (!("update" in Object(subject)))
+    throw new InputError(`${path}: its default export must be a subject, { init, update, read? }.`);
+  const report = concerning(path, () =>
+    checkFrameRate(subject, { ...module.options, ...flags, ...(displays && { displays }) }),
+  );
+  process.stdout.write = write;
+
+  for (const note of notes) console.error(`Note: ${note}`);
+  if (json) printJson(report);
+  else console.log(report.message);
+  // The module may have left a timer or a game loop running.
+  process.stdout.write("", () => process.exit(exitFor(report.verdict)));
+}
+
+export function addCheck(program: Command): void {
+  program
+    .command("check")
+    .description("check that your own update function is frame-rate independent")
+    .argument("<module>", "a JavaScript or TypeScript module whose default export is { init, update, read? }")
+    .option(
+      "--display <display>",
+      "a rate with its faults, or a capture's path; repeatable",
+      repeated(String),
+    )
+    .option("--process <name-or-pid>", "the application to take from a capture")
+    .option("--seconds <t>", "how long to run (default 2)", toNumber)
+    .option("--tolerance <x>", "the largest spread that is close (default 0.01)", toNumber)
+    .option("--milliseconds", "pass dt in milliseconds")
+    .option("--json", "print JSON")
+    .action(run);
+}

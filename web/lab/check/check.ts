@@ -1,0 +1,247 @@
+import * as v from "valibot";
+import type { Verdict } from "../comparison.ts";
+import { CapturedDisplay, type Display, SimulatedDisplay } from "../display.ts";
+import { parseDisplay } from "../display-spec.ts";
+import { type LaneSpec, parseExperiment } from "../experiment.ts";
+import { duration, percent } from "../format.ts";
+import { InputError } from "../input-error.ts";
+import { between, check, keyed } from "../schema.ts";
+import { type Diagnosis, diagnoseDependence, diagnoseInstability, type Evidence } from "./diagnose.ts";
+import { type Reading, type Subject, Trial } from "./subject.ts";
+
+export interface CheckOptions {
+  /** Default 2. */
+  seconds?: number;
+  /** Two to eight. By default a slow, a usual, a fast and an uneven one. */
+  displays?: (string | number | Pick<LaneSpec, "display" | "frameMs">)[];
+  /** The largest spread that is `close`. Default 0.01. */
+  tolerance?: number;
+  /** Pass dt and time in milliseconds, as Phaser and Matter.js do. */
+  milliseconds?: boolean;
+}
+
+export interface CheckReport {
+  verdict: Verdict;
+  /** The widest gap between displays in any field, as a share of the range that the field covers. */
+  spread: number;
+  /** The field that diverges most, when (in seconds), and its value then on each display. */
+  field: string;
+  at: number;
+  values: { display: string; value: number }[];
+  diagnosis: Diagnosis;
+  /** All of it, in a few lines. */
+  message: string;
+}
+
+export interface Setup {
+  begin(): Trial;
+  displays: { name: string; open(): Display }[];
+  seconds: number;
+  tolerance: number;
+  milliseconds: boolean;
+}
+
+const OPTIONS = keyed({
+  seconds: between(0.01, 600),
+  displays: v.unknown(),
+  tolerance: between(0, 100),
+  milliseconds: v.boolean("true or false"),
+});
+const DISPLAYS = ["30", "60", "144", "60,jitter=6"];
+const CHECKPOINTS = 20;
+
+export function setUp(subject: Subject, options: CheckOptions): Setup {
+  const missing = (["init", "update"] as const).find((name) => typeof subject?.[name] !== "function");
+  if (missing)
+    throw new InputError(
+      `The subject needs a function named ${missing}. A subject is { init, update, read? }.`,
+    );
+  const {
+    seconds = 2,
+    displays = DISPLAYS,
+    tolerance = 0.01,
+    milliseconds = false,
+  } = check(OPTIONS, options, "The options");
+  const lanes = parseExperiment({ bodies: 1, displays }).displays;
+  if (lanes.length === 1) lanes.push({ display: lanes[0].display === "60" ? "144" : "60" });
+  const open = ({ display, frameMs }: LaneSpec, seed: number): Display =>
+    frameMs ? new CapturedDisplay(frameMs) : new SimulatedDisplay(parseDisplay(display), seed);
+  return {
+    begin: () => new Trial(subject, milliseconds ? 1000 : 1),
+    displays: lanes.map((lane, seed) => ({ name: lane.display, open: () => open(lane, seed) })),
+    seconds,
+    tolerance,
+    milliseconds,
+  };
+}
+
+/**
+ * Times all through the run, denser at its start, where a converging update shows its bug. Each is
+ * an odd bit past a 60th of a second: on a step's edge a right accumulator may be one step either
+ * side by rounding alone, and just before one a snapping clock may already have taken it.
+ */
+function checkpointsOver(seconds: number): number[] {
+  const times = Array.from({ length: CHECKPOINTS }, (_, i) => (seconds * (i + 1)) / CHECKPOINTS);
+  while (times[0] > 0.06) times.unshift(times[0] * 0.6);
+  return times.map(
+    (time, i) => (Math.ceil(60 * time - 1e-6) - 0.9 + 0.3 * ((Math.SQRT2 * (i + 1)) % 1)) / 60,
+  );
+}
+
+/** Lets real time pass, so that a subject that reads the wall clock shows it. */
+function dawdle(): void {
+  // biome-ignore lint/style/noRestrictedGlobals: the wait is the point, and a bounded loop survives a faked clock
+  for (let spins = 0, until = Date.now() + 3; spins < 1e6 && Date.now() < until; ) spins++;
+}
+
+function differenceFromItself(
+  { begin, displays: [display] }: Setup,
+  times: readonly number[],
+  first: readonly Reading[],
+): { field: string; at: number } | undefined {
+  for (const [index, at] of times.entries()) {
+    const trial = begin();
+    if (index % CHECKPOINTS === 0 || index === times.length - 1) dawdle();
+    const again = trial.play(display.open(), at).read();
+    const field = [...first[index].keys(), ...again.keys()].find(
+      (name) => !Object.is(first[index].get(name), again.get(name)),
+    );
+    if (field !== undefined) return { field, at };
+  }
+  return undefined;
+}
+
+interface FieldSpread {
+  name: string;
+  scale: number;
+  spread: number;
+  checkpoint: number;
+  /** It is not finite somewhere, though it began so. */
+  broken: boolean;
+}
+
+/** `readings` is by display, then by checkpoint. */
+function spreadOf(name: string, start: number | undefined, readings: readonly Reading[][]): FieldSpread {
+  const rows = readings[0].map((_, checkpoint) =>
+    readings.map((run) => run[checkpoint].get(name)).filter((value) => value !== undefined),
+  );
+  const finite = [start ?? NaN, ...rows.flat()].filter(Number.isFinite);
+  const [least, most] = [Math.min(...finite), Math.max(...finite)];
+  // A field that barely moves is measured against its own rounding, or that rounding would look like a bug.
+  const rounding = finite.every((value) => Math.fround(value) === value && !Number.isInteger(value))
+    ? 1e-3
+    : 1e-9;
+  const scale = Math.max(most - least, rounding * Math.max(most, -least));
+  const result = { name, scale, spread: 0, checkpoint: rows.length - 1, broken: false };
+  for (const [checkpoint, values] of rows.entries()) {
+    if (
+      values.some((value) => !Number.isFinite(value) && !(Object.is(value, start) && !Number.isNaN(value)))
+    ) {
+      return { ...result, spread: Math.max(result.spread, 1), checkpoint, broken: true };
+    }
+    const spread = (Math.max(...values) - Math.min(...values)) / scale;
+    if (spread > result.spread) Object.assign(result, { spread, checkpoint });
+  }
+  return result;
+}
+
+function longestFrame({ displays, seconds }: Setup): number {
+  let longestMs = 0;
+  for (const { open } of displays) {
+    for (let display = open(), lastMs = 0; lastMs < 1000 * seconds; display.advance(1)) {
+      longestMs = Math.max(longestMs, display.stamp(display.dueMs) - lastMs);
+      lastMs = display.stamp(display.dueMs);
+    }
+  }
+  return longestMs / 1000;
+}
+
+function judge(setup: Setup, fields: readonly FieldSpread[], at: number): [Verdict, Diagnosis] {
+  const [worst] = fields;
+  if (!worst.broken && worst.spread <= setup.tolerance) {
+    return [
+      worst.spread === 0 ? "identical" : "close",
+      { kind: "none", message: "The update is frame-rate independent on these displays." },
+    ];
+  }
+  const evidence: Evidence = {
+    ...setup,
+    at,
+    fields: fields.filter(({ spread }) => spread > setup.tolerance).slice(0, 50),
+  };
+  const instability =
+    worst.spread > 0.4 ? diagnoseInstability(evidence, worst.name, longestFrame(setup)) : undefined;
+  if (instability) return ["unstable", instability];
+  if (!worst.broken) return ["dependent", diagnoseDependence(evidence)];
+  return [
+    "unstable",
+    {
+      kind: "unknown",
+      message: `${worst.name} stops being a finite number, and shorter steps do not help. Look for a division by zero or an undefined value.`,
+    },
+  ];
+}
+
+/**
+ * Runs an update function on several displays and compares them through the whole run. A state
+ * cannot always be copied, so each checkpoint is reached by a run of its own from `init`.
+ */
+export function checkFrameRate<State>(subject: Subject<State>, options: CheckOptions = {}): CheckReport {
+  const setup = setUp(subject as Subject, options);
+  const times = checkpointsOver(setup.seconds);
+  const start = setup.begin().read();
+  const readings = setup.displays.map(({ open }) =>
+    times.map((time) => setup.begin().play(open(), time).read()),
+  );
+  const names = new Set(readings.flat().flatMap((reading) => [...reading.keys()]));
+  const fields = [...names].map((name) => spreadOf(name, start.get(name), readings));
+  fields.sort((a, b) => Number(b.broken) - Number(a.broken) || b.spread - a.spread || b.scale - a.scale);
+  if (
+    fields.every(
+      ({ name, spread }) =>
+        /(^|\.)length$/.test(name) &&
+        spread === 0 &&
+        readings[0].every((reading) => reading.get(name) === start.get(name)),
+    )
+  ) {
+    throw new InputError(
+      `There are no numbers to compare. ${subject.read ? "read()" : "The state that init() returns"} must hold at least one.`,
+    );
+  }
+
+  const unrepeatable = differenceFromItself(setup, times, readings[0]);
+  const {
+    name: field,
+    spread,
+    checkpoint,
+  } = fields.find(({ name }) => name === unrepeatable?.field) ?? fields[0];
+  const at = times[checkpoint];
+  const [verdict, diagnosis]: [Verdict, Diagnosis] = unrepeatable
+    ? [
+        "unstable",
+        {
+          kind: "nondeterministic",
+          message: `The subject is nondeterministic: ${unrepeatable.field} differs from itself on the same display by ${duration(unrepeatable.at)}, so displays cannot be compared. Seed its randomness, use the time argument instead of the wall clock, and have init() make everything afresh.`,
+        },
+      ]
+    : judge(setup, fields, at);
+
+  const values = setup.displays.map(({ name }, index) => ({
+    display: name,
+    value: readings[index][checkpoint].get(field) ?? NaN,
+  }));
+  const where =
+    spread === 0
+      ? "every display gives the same numbers."
+      : `${field} differs most, by ${percent(spread)} of its range at ${duration(at)}.`;
+  const rows =
+    spread === 0 || unrepeatable
+      ? []
+      : values.map(({ display, value }) => `  on ${display}: ${Number(value.toPrecision(6))}`);
+  const message = [
+    `${verdict}: ${unrepeatable ? "it does not repeat." : where}`,
+    ...rows,
+    diagnosis.message,
+  ].join("\n");
+  return { verdict, spread, field, at, values, diagnosis, message };
+}

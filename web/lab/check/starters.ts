@@ -1,0 +1,26 @@
+function starter(state: string, ...lines: string[]): string {
+  return `function init() {\n  return ${state};\n}\n\nfunction update(state, dt, time) {\n${lines.map((line) => `  ${line}\n`).join("")}}\n`;
+}
+
+/** What the page's editor offers to start from. */
+export const STARTERS: Record<string, string> = {
+  "Lerp each frame": starter("{ x: 0 }", "state.x = lerp(state.x, 100, 0.1);"),
+  "Smooth by half-life": starter("{ x: 0 }", "state.x = smooth(state.x, 100, 0.11, dt);"),
+  "Move without dt": starter("{ x: 0 }", "state.x += 2;"),
+  "dt twice": starter("{ x: 0 }", "const velocity = 120 * dt;", "state.x += velocity * dt;"),
+  "Friction each frame": starter(
+    "{ x: 0, speed: 10 }",
+    "state.speed *= 0.95;",
+    "state.x += state.speed * dt;",
+  ),
+  "A jump": starter("{ y: 0, speed: 10 }", "state.speed -= 10 * dt;", "state.y += state.speed * dt;"),
+  "A stiff spring": starter(
+    "{ x: 1, speed: 0 }",
+    "state.speed -= (4000 * state.x + 5 * state.speed) * dt;",
+    "state.x += state.speed * dt;",
+  ),
+  "An exact spring": starter(
+    "{ position: 1, velocity: 0 }",
+    "return spring(state.position, state.velocity, 0, 100, 2, dt);",
+  ),
+};

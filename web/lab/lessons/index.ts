@@ -1,0 +1,5 @@
+import type { Lesson } from "./lesson.ts";
+import { LOOP_LESSONS } from "./loop-lessons.ts";
+import { UPDATE_LESSONS } from "./update-lessons.ts";
+
+export const LESSONS: readonly Lesson[] = [...UPDATE_LESSONS, ...LOOP_LESSONS];

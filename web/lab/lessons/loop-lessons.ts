@@ -1,0 +1,303 @@
+// Lessons 6 to 11: what goes wrong in the loop round an update.
+import { Clock } from "../../time/index.ts";
+import { duration, figure, percent, whole } from "../format.ts";
+import { type Lesson, type Run, seriesIn } from "./lesson.ts";
+import * as code from "./updates.ts";
+
+/** 60 Hz, with a one-second freeze every five seconds. */
+const HITCHING = ["60", ...Array.from({ length: 24 }, (_, i) => `hitch=1000@${1 + 5 * i}`)].join(",");
+const SAFE_STEP = 0.017;
+const WALKERS = { scene: "race", bodies: 3, params: { event: "run", corrected: true } } as const;
+
+const largest = (run: Run, series: number): number => Math.max(...seriesIn(run, /Frames/, series));
+
+/** How far a body at 24 m/s moves in the frame that a loop makes of a one-second freeze. */
+function leap(loop: (update: (dt: number) => void) => void): string {
+  const body = { x: 0, speed: 24 };
+  loop((dt) => code.withDt(body, dt));
+  return `${figure(body.x)} m`;
+}
+
+function startedClock(stepRate = 60): Clock {
+  const clock = new Clock({ stepRate });
+  clock.tick(0);
+  return clock;
+}
+
+function stepsInASecond(fps: number): number {
+  const clock = startedClock();
+  let steps = 0;
+  for (let frame = 1; frame <= fps; frame++) code.fixedLoop(clock, () => steps++, (1000 * frame) / fps);
+  return steps;
+}
+
+/** What is drawn each frame of a body at 144 m/s, with 60 steps a second on a 144 Hz display: its different moves, and its last lag. */
+function drawnMoves(interpolated: boolean): { moves: string; lag: number } {
+  const clock = startedClock();
+  const [previous, body] = [
+    { x: 0, speed: 144 },
+    { x: 0, speed: 144 },
+  ];
+  const drawn: number[] = [];
+  for (let index = 1; index <= 144; index++) {
+    const frame = clock.tick((1000 * index) / 144);
+    for (let step = 0; step < frame.steps; step++) {
+      previous.x = body.x;
+      code.withDt(body, frame.stepSize);
+    }
+    if (interpolated) code.drawBetween(previous, body, frame, (x) => drawn.push(x));
+    else code.drawLatest(body, (x) => drawn.push(x));
+  }
+  const moves = new Set(drawn.slice(4).map((x, index) => figure(x - drawn[index + 3])));
+  return { moves: [...moves].sort().join(" or "), lag: 1 - drawn[143] / 144 };
+}
+
+const longFrame: Lesson = {
+  title: "The long frame",
+  parts: [
+    {
+      question:
+        "The orange game freezes for a second, then takes that whole second as one step. What happens at the wall?",
+      answers: ["They bounce, only late", "They stop at it", "They pass through it"],
+      right: 2,
+      experiment: {
+        scene: "tunnel",
+        displays: [HITCHING, "60"],
+        maxDelta: null,
+        seconds: 3.5,
+        view: { layout: "side-by-side" },
+      },
+      flip: { label: `Clamp dt to ${1000 * SAFE_STEP} ms`, changes: { maxDelta: SAFE_STEP } },
+      bug: {
+        verdict: "dependent",
+        code: "raw-loop",
+        text: () =>
+          `The fastest bodies move ${leap((update) => code.rawLoop(update, 1000, 0))} in that step. They are before the wall at one test and beyond it at the next. A switch of tabs or a slow disk is enough to cause this.`,
+      },
+      fix: {
+        verdict: "close",
+        code: "clamped-loop",
+        text: ({ report }) =>
+          `Now they move ${leap((update) => code.clampedLoop(startedClock(), update, 1000, SAFE_STEP))}, less than the wall is thick. The price is in the ledger: ${duration(report.lanes[0].timeLost)} of each freeze never happens in the game.`,
+      },
+      formula: "safe while speed × dt < thickness",
+    },
+    {
+      question:
+        "A clock reports a raw, a clamped and a smoothed dt. Which of them shows all of a one-second freeze, once the clamp is on?",
+      answers: ["Only the raw one", "The raw and the smoothed", "All three"],
+      right: 0,
+      experiment: { ...WALKERS, displays: [HITCHING, "60"], maxDelta: null, seconds: 2.4 },
+      flip: { label: "Clamp dt to 0.1 s", changes: { maxDelta: 0.1 } },
+      charts: /Frames/,
+      bug: {
+        verdict: "close",
+        code: "raw-loop",
+        text: (run) =>
+          `With no clamp, game time swallows the freeze whole: a dt of ${whole(largest(run, 1))} ms, and a leap along the track. Smoothing only spreads it out, peaking at ${whole(largest(run, 2))} ms.`,
+      },
+      fix: {
+        verdict: "close",
+        code: "clamp-and-scale",
+        text: (run) =>
+          `Unscaled time still counts all ${whole(largest(run, 0))} ms, and is right for timeouts. Game time counts ${whole(largest(run, 1))} ms. The smoothed dt peaks at ${whole(largest(run, 2))} ms and fades, which suits a frame-rate readout.`,
+      },
+      formula: "delta = min(raw, maxDelta) × timeScale",
+    },
+  ],
+};
+
+const slowMotion: Lesson = {
+  title: "Slow motion and pause",
+  parts: [
+    {
+      question:
+        "The game slows to a tenth, and the pause menu's spinner is driven by game time. What does the spinner do?",
+      answers: ["It keeps its speed", "It slows down too"],
+      right: 1,
+      experiment: {
+        scene: "fountain",
+        bodies: 30_000,
+        stepping: "fixed",
+        displays: ["60", "144"],
+        timeScale: 0.1,
+        seconds: 1,
+      },
+      flip: { label: "Run the menu on unscaled time", changes: {} },
+      aid: "spinner",
+      bug: {
+        verdict: "identical",
+        code: "game-time",
+        text: ({
+          report: {
+            lanes: [{ ledger }],
+          },
+        }) =>
+          `In ${duration(ledger.wall)} of real time the game gets ${duration(ledger.simulated)}, and so does the spinner. Pause is a time scale of 0: try it below, and the menu freezes with the game.`,
+      },
+      fix: {
+        verdict: "identical",
+        code: "real-time",
+        text: ({ report }) =>
+          `Menus, tooltips and timeouts belong on unscaled time. The game is unharmed by slow motion: it takes the same ${report.lanes[0].steps} steps for each of its seconds, only less often.`,
+      },
+      formula: "game time = unscaled time × timeScale",
+    },
+  ],
+};
+
+const accumulator: Lesson = {
+  title: "The accumulator",
+  parts: [
+    {
+      question:
+        "Two players both run at 60 fps and use dt correctly, but one's frames are 2 ms uneven. Will a replay of one match the other?",
+      answers: ["Yes, exactly", "Nearly, and it stays near", "It drifts apart"],
+      right: 2,
+      experiment: { scene: "galaxy", bodies: 1500, displays: ["60", "60,jitter=2"], seconds: 8 },
+      flip: { label: "Use a fixed step", changes: { stepping: "fixed" } },
+      charts: /Spread/,
+      bug: {
+        verdict: "dependent",
+        code: "raw-loop",
+        text: ({ report }) =>
+          `Different steps round differently, and close encounters magnify that. In a run of 400 stars the bits differ after ${duration(report.partedAt ?? 0)}, and by ${duration(report.worstAt ?? 0)} the stars are ${percent(report.spread)} apart.`,
+      },
+      fix: {
+        verdict: "identical",
+        code: "fixed-loop",
+        text: () =>
+          `Frames pay time into an accumulator, and the game draws it out in equal steps: ${stepsInASecond(30)} a second at 30 fps and ${stepsInASecond(144)} at 144. The same steps give the same bits, so a replay needs only the inputs.`,
+      },
+      formula: "steps = ⌊accumulator / stepSize⌋",
+    },
+  ],
+};
+
+const judder: Lesson = {
+  title: "Judder and interpolation",
+  parts: [
+    {
+      question:
+        "The game takes 8 fixed steps a second, and the display shows 60 or 144 frames. How does a steady runner look?",
+      answers: ["Smooth, since the frame rate is high", "It moves in jerks"],
+      right: 1,
+      experiment: {
+        ...WALKERS,
+        stepping: "fixed",
+        stepRate: 8,
+        interpolate: false,
+        displays: ["60", "144"],
+        seconds: 2,
+      },
+      flip: { label: "Interpolate", changes: { interpolate: true } },
+      bug: {
+        verdict: "identical",
+        code: "draw-latest",
+        text: () =>
+          `Most frames show no new step. It happens at 60 steps a second too: on a 144 Hz display, something that should move 1 pixel a frame moves ${drawnMoves(false).moves}.`,
+      },
+      fix: {
+        verdict: "identical",
+        code: "draw-between",
+        text: () =>
+          `Draw between the last two steps, by what is left in the accumulator, and that thing moves ${drawnMoves(true).moves} pixel every frame. The cost is latency: the picture is one step old, ${duration(drawnMoves(true).lag)} at 60 steps a second.`,
+      },
+      formula: "alpha = accumulator / stepSize",
+    },
+  ],
+};
+
+const spiral: Lesson = {
+  title: "The spiral of death",
+  parts: [
+    {
+      question:
+        "On the orange machine a step of 1/60 s takes 20 ms to compute. What becomes of its frame rate?",
+      answers: ["It settles a little under 60", "It falls without end"],
+      right: 1,
+      experiment: {
+        scene: "fountain",
+        bodies: 30_000,
+        stepping: "fixed",
+        displays: ["60,cost=20", "60"],
+        maxDelta: null,
+        seconds: 10,
+        view: { layout: "side-by-side" },
+      },
+      flip: { label: "Cap the steps at 3 a frame", changes: { maxSteps: 3 } },
+      charts: /Frames/,
+      bug: {
+        verdict: "identical",
+        code: "fixed-loop",
+        text: (run) =>
+          `Each frame owes more steps than the last, because the last took longer than the time it simulated. Within ten seconds one frame runs ${whole(largest(run, 3))} steps.`,
+      },
+      fix: {
+        verdict: "identical",
+        code: "accumulator",
+        text: (run) =>
+          `The surplus is dropped, not queued. The game runs at ${percent(run.report.lanes[0].ledger.simulated / run.report.lanes[0].ledger.wall)} of real time, with no frame longer than ${whole(largest(run, 0))} ms, and still takes the very same steps.`,
+      },
+      formula: "it spirals when a step's cost > stepSize",
+    },
+  ],
+};
+
+const drift = (run: Run): string => `${figure(Math.max(...seriesIn(run, /Energy/, 0).map(Math.abs)))}%`;
+
+const integrators: Lesson = {
+  title: "Integrators",
+  parts: [
+    {
+      question:
+        "Euler's method moves each body along its velocity, then updates the velocity. What do the orbits do?",
+      answers: ["They hold", "They fall inward", "They spiral outward"],
+      right: 2,
+      experiment: { scene: "orbits", bodies: 60_000, integrator: "euler", displays: ["60", "144"] },
+      flip: { label: "Use Verlet", changes: { integrator: "verlet" } },
+      charts: /Energy/,
+      bug: {
+        verdict: "dependent",
+        code: "euler",
+        text: (run) =>
+          `A tangent always leaves the curve on the outside, so every step adds energy: ${drift(run)} in ${duration(run.report.experiment.seconds)} at 60 fps. Shorter steps only slow the leak.`,
+      },
+      fix: {
+        verdict: "close",
+        code: "verlet",
+        text: (run) =>
+          `Verlet's step is the same forward and backward in time, so its errors cancel round an orbit. The energy stays within ${drift(run)}.`,
+      },
+      formula: "error ∝ dt for Euler, dt² for Verlet, dt⁴ for RK4",
+    },
+    {
+      question: "These damped springs are calm at 60 fps. What do they do at 9?",
+      answers: ["The same, less smoothly", "They die out sooner", "They explode"],
+      right: 2,
+      experiment: {
+        scene: "springs",
+        bodies: 20_000,
+        displays: ["9", "60"],
+        maxDelta: null,
+        view: { layout: "side-by-side" },
+      },
+      flip: { label: "Use the exact step", changes: { integrator: "exact" } },
+      bug: {
+        verdict: "unstable",
+        code: "semi-implicit",
+        text: ({ report }) =>
+          `${report.cause} It overshoots, is pulled back harder, and overshoots further. The softer rows survive.`,
+      },
+      fix: {
+        verdict: "close",
+        code: "exact",
+        text: ({ report }) =>
+          `A spring has a closed form, which is right for a step of any length. The lanes stay within ${percent(report.spread)}. In your own code it is spring() from timestep-lab/time.`,
+      },
+      formula: "stable while dt < 2 / √stiffness, or a little less with damping",
+    },
+  ],
+};
+
+export const LOOP_LESSONS: Lesson[] = [longFrame, slowMotion, accumulator, judder, spiral, integrators];

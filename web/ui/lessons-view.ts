@@ -1,0 +1,165 @@
+import "./styles/views.css";
+import { LESSONS } from "../lab/lessons/index.ts";
+import { experimentOf, runSide } from "../lab/lessons/lesson.ts";
+import { excerpt } from "../lab/lessons/source.ts";
+import { button, h } from "./dom.ts";
+import { converter, Spinner } from "./lesson-aids.ts";
+import type { Page, PageView } from "./page-view.ts";
+
+const STAGES = ["predict", "bug", "fix"] as const;
+
+/** Every screen of every lesson, in the order that a clicker takes them. */
+const SCREENS = LESSONS.flatMap((lesson, index) =>
+  lesson.parts.flatMap((part, partIndex) =>
+    STAGES.map((stage) => ({
+      lesson,
+      part,
+      stage,
+      place: { lesson: `${index + 1}`, part: `${partIndex + 1}`, stage },
+    })),
+  ),
+);
+
+function listing(label: string, region: string, className: string): HTMLElement {
+  const { file, code } = excerpt(region);
+  return h(
+    "figure",
+    { class: `listing ${className}` },
+    h("figcaption", {}, h("strong", {}, label), file),
+    h("pre", {}, code),
+  );
+}
+
+export class LessonsView implements PageView {
+  readonly element: HTMLElement;
+  readonly #page: Page;
+  readonly #chooser = h(
+    "select",
+    { "aria-label": "Lesson" },
+    ...LESSONS.map(({ title }, index) => h("option", { value: index + 1 }, `${index + 1}. ${title}`)),
+  );
+  readonly #body = h("div", {
+    class: "lesson-body",
+    tabindex: 0,
+    role: "region",
+    "aria-label": "The lesson",
+  });
+  readonly #back = button("Back", () => this.turn(-1));
+  readonly #next = button("", () => this.turn(1), { class: "primary" });
+  readonly #spinner: Spinner;
+  readonly #converter: HTMLElement;
+  #screen = 0;
+  #guess: { part: unknown; answer: number } | undefined;
+
+  constructor(page: Page) {
+    this.#page = page;
+    this.#spinner = new Spinner(page.player);
+    this.#converter = converter(page.player);
+    this.#chooser.addEventListener(
+      "change",
+      () => void this.#show(SCREENS.findIndex(({ place }) => place.lesson === this.#chooser.value)),
+    );
+    this.element = h(
+      "section",
+      { class: "lesson" },
+      this.#chooser,
+      this.#body,
+      h("div", { class: "lesson-foot" }, this.#back, this.#next),
+    );
+  }
+
+  enter(fragment?: URLSearchParams): Promise<void> {
+    this.#page.theatre.headline.offersCure = false;
+    const linked = SCREENS.findIndex(({ place }) =>
+      Object.entries(place).every(([key, value]) => (fragment?.get(key) ?? value) === value),
+    );
+    return this.#show(fragment ? Math.max(linked, 0) : this.#screen);
+  }
+
+  leave(): void {
+    const { theatre, drawer, player } = this.#page;
+    theatre.headline.offersCure = true;
+    drawer.only = undefined;
+    drawer.setOpen(false);
+    player.playUnlessStill();
+  }
+
+  turn(by: 1 | -1): void {
+    if (SCREENS[this.#screen + by]) void this.#show(this.#screen + by);
+  }
+
+  async #show(screen: number): Promise<void> {
+    const { player, drawer, address } = this.#page;
+    const { lesson, part, stage, place } = SCREENS[screen];
+    const fixed = stage === "fix";
+    this.#screen = screen;
+    const [run] = await Promise.all([
+      stage === "predict" ? undefined : runSide(part, fixed),
+      player.open(experimentOf(part, fixed)),
+    ]);
+    if (this.#screen !== screen || this.element.hidden) return;
+
+    address.setPlace({ view: "lessons", ...place });
+    if (run) player.playUnlessStill();
+    else player.paused = true;
+    drawer.only = part.charts;
+    drawer.setOpen(!!run && !!part.charts && innerHeight >= 700 && innerWidth >= 860);
+    this.#spinner.onRealTime = fixed;
+    this.#chooser.value = place.lesson;
+
+    const hadFocus = this.#body.contains(document.activeElement);
+    const heading =
+      { predict: "Predict", bug: "The bug", fix: "The fix" }[stage] +
+      (lesson.parts.length > 1 ? ` · part ${place.part} of ${lesson.parts.length}` : "");
+    const aid =
+      part.aid === "spinner" ? this.#spinner.element : part.aid === "converter" && fixed && this.#converter;
+    const sameCode = part.bug.code === part.fix.code;
+    const contents = run
+      ? [
+          !fixed && h("p", { class: "outcome" }, this.#outcome()),
+          h("p", {}, part[stage === "fix" ? "fix" : "bug"].text(run)),
+          aid,
+          fixed && h("p", { class: "formula" }, part.formula),
+          sameCode
+            ? listing("The code", part.bug.code, "")
+            : fixed && listing("✓ Right", part.fix.code, "right"),
+          !sameCode && listing("✗ Wrong", part.bug.code, "wrong"),
+        ]
+      : [
+          h("p", { class: "question" }, part.question),
+          h(
+            "div",
+            { class: "choices" },
+            ...part.answers.map((answer, index) => button(answer, () => this.#answer(index))),
+          ),
+        ];
+    this.#body.replaceChildren(h("h2", {}, heading), ...contents.filter((node) => node !== false));
+    this.#body.scrollTop = 0;
+    this.#back.disabled = screen === 0;
+    this.#next.disabled = screen === SCREENS.length - 1;
+    this.#next.className = stage === "predict" ? "" : "primary";
+    const onward = this.#next.disabled
+      ? "That was the last lesson"
+      : SCREENS[screen + 1].lesson === lesson
+        ? "Next part"
+        : "Next lesson";
+    this.#next.textContent = { predict: "Just show me", bug: part.flip.label, fix: onward }[stage];
+    if (hadFocus) this.#next.focus();
+  }
+
+  #answer(answer: number): void {
+    this.#guess = { part: SCREENS[this.#screen].part, answer };
+    this.turn(1);
+  }
+
+  #outcome(): string {
+    const { part } = SCREENS[this.#screen];
+    const opening =
+      this.#guess?.part !== part
+        ? "The answer:"
+        : this.#guess.answer === part.right
+          ? "✓ You were right:"
+          : "✗ Not quite. The answer:";
+    return `${opening} ${part.answers[part.right]}.`;
+  }
+}
