@@ -15,7 +15,7 @@ function load(path: string, process?: string): Capture {
 
 /** A `--display`: a rate with its faults, or a capture's path. What was decided in reading it goes to `notes`. */
 export function displayFrom(text: string, process: string | undefined, notes: string[]): LaneSpec {
-  const rate = text === SCREEN || /^[\d.]+(,|$)/.test(text);
+  const rate = text === SCREEN || /^[\d.]+($|,\w+=)/.test(text);
   const path = existsSync(text) || /[/\\]|\.[a-z]+$/i.test(text);
   if (rate || !path) return { display: text };
   const capture = load(text, process);

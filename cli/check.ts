@@ -5,7 +5,7 @@ import { type CheckOptions, checkFrameRate, type Subject } from "../web/check.ts
 import { InputError, messageOf } from "../web/lab/input-error.ts";
 import { displayFrom } from "./capture.ts";
 import { concerning } from "./files.ts";
-import { exitFor, printJson, repeated, toNumber } from "./terminal.ts";
+import { Exit, exitFor, printJson, repeated, toNumber } from "./terminal.ts";
 
 interface Flags extends Omit<CheckOptions, "displays"> {
   display?: string[];
@@ -18,7 +18,7 @@ async function load(path: string): Promise<{ default?: Subject; options?: CheckO
   // Node 20 cannot import TypeScript by itself.
   const { createJiti } = await import("jiti");
   try {
-    return await createJiti(import.meta.url, { fsCache: false, interopDefault: false }).import(resolve(path));
+    return await createJiti(import.meta.url, { fsCache: false }).import(resolve(path));
   } catch (error) {
     throw new InputError(
       `${path} could not be loaded: ${messageOf(error).replace(/\n\s+at .*|\nRequire stack:[\s\S]*/g, "")}`,
@@ -32,7 +32,12 @@ async function run(path: string, { display, process: wanted, json, ...flags }: F
   // Whatever the module prints must not end up in the JSON.
   const { write } = process.stdout;
   if (json) process.stdout.write = process.stderr.write.bind(process.stderr);
-  const module = await load(path);
+  const giveUp = (): never => {
+    console.error(`error: ${path} never finished loading. Does it await something that never comes?`);
+    process.exit(Exit.BadInput);
+  };
+  process.once("beforeExit", giveUp);
+  const module = await load(path).finally(() => process.off("beforeExit", giveUp));
   const subject = module.default ?? (module as Subject);
   if (!("update" in Object(subject)))
     throw new InputError(`${path}: its default export must be a subject, { init, update, read? }.`);

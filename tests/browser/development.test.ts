@@ -9,7 +9,7 @@ import { inBrowser, linkTo, soon } from "./helpers.ts";
 const { folder, file } = scratch();
 
 inBrowser("building", ({ visit }) => {
-  test("the built site works from a sub-path, with no headers, and fetches nothing from elsewhere", async ({
+  test("the built site works from a sub-path, on one thread for want of the headers, and fetches nothing from elsewhere", async ({
     onTestFinished,
   }) => {
     const server = await preview({
@@ -21,8 +21,8 @@ inBrowser("building", ({ visit }) => {
     });
     onTestFinished(() => server.close());
     const [url] = server.resolvedUrls.local;
-    const user = await visit(`${url}#${await linkTo({})}`);
-    await user.playFor(0.3);
+    const user = await visit(`${url}#${await linkTo({ bodies: 70_000, threads: 2, displays: ["30"] })}`);
+    await soon(() => user.text(".status")).toMatch(/1 of 2 threads.*not cross-origin isolated/);
     const fetched = await user.page.evaluate(() =>
       performance.getEntriesByType("resource").map(({ name }) => name),
     );

@@ -146,3 +146,11 @@ test("a million frames are summarised", () => {
     worstHitches: [{ ms: 500, atSecond: 10_000.005 }, { ms: 25 }],
   });
 });
+
+test("timestamps are told from frame times, also when few, coarse or out of order", () => {
+  expect(read(lines("Time (ms)", 0, 16, 33, 50)).frameMs).toEqual([16, 17, 17]);
+  const coarse = Array.from({ length: 61 }, (_, i) => 100 * Math.floor(i / 6));
+  expect(summarise(read(lines("time_ms", ...coarse)))).toMatchObject({ frames: 60, seconds: 1 });
+  expect(() => read(lines("timestamp", 0, 16, 48, 32, 64))).toThrow(/Line 5/);
+  expect(read(lines("frame_ms", 10, 11, 12, 13, 14, 15, 16, 17, 18)).frameMs).toHaveLength(9);
+});

@@ -186,3 +186,68 @@ describe("the command", () => {
     }
   });
 });
+
+test.each([20, 30, 50, 60, 100, 120])("our own clock passes at %i steps a second", (stepRate) => {
+  function init() {
+    const clock = new Clock({ stepRate });
+    clock.tick(0);
+    return { clock, steps: 0 };
+  }
+  const update = (s, _dt, time) =>
+    void Object.assign(s, { steps: s.steps + s.clock.tick(1000 * time).steps });
+  expect(checkFrameRate({ init, update }).verdict).toBe("identical");
+});
+
+test.each([
+  [
+    "a spring at rest",
+    {
+      init: () => ({ position: 0.3, velocity: 0 }),
+      update: (s, dt) => spring(s.position, s.velocity, 0.1 + 0.2, 100, 5, dt),
+    },
+  ],
+  ["f32 far from zero", { init: () => Float32Array.of(1000), update: (s, dt) => void s.set([s[0] + dt]) }],
+  [
+    "NaN and Infinity that are meant",
+    body({ last: NaN, best: 0, x: 0 }, (s, dt) => Object.assign(s, { best: Infinity, x: s.x + dt })),
+  ],
+  [
+    "a part of the state, returned by accident",
+    {
+      init: () => ({ x: 0, mesh: { at: { x: 0 } } }),
+      update: (s, dt) => Object.assign(s.mesh.at, { x: s.mesh.at.x + dt }),
+    },
+  ],
+])("%s is no alarm", (_name, subject) => {
+  expect(subject).toBeFrameRateIndependent();
+});
+
+test.each([
+  [
+    "friction on a hidden speed",
+    "per-frame-smoothing",
+    {
+      ...body({ x: 0, v: 10 }, (s, dt) => Object.assign(s, { v: 0.95 * s.v, x: s.x + s.v * dt })),
+      read: (s) => s.x,
+    },
+  ],
+  ["a lerp that is over at once", "per-frame-smoothing", number(0, (x) => lerp(x, 100, 0.91))],
+  ["a fade that is over at once", "dt-missing", number(1, (x) => Math.max(0, x - 0.2))],
+  ["a stored dt", "unknown", body({ dt: 0 }, (s, dt) => Object.assign(s, { dt }))],
+  [
+    "a field on one display only",
+    "unknown",
+    body({ x: 0 }, (s, dt) => dt > 0.03 && Object.assign(s, { bonus: 5 })),
+  ],
+])("%s is dependent, as %s", (_name, kind, subject) => {
+  expect(checkFrameRate(subject)).toMatchObject({ verdict: "dependent", diagnosis: { kind } });
+});
+
+test("a backlog is no blow-up, and position Verlet is not missing its dt", () => {
+  const backlog = number(0, (pending, dt) => (pending + dt >= 1 / 60 ? pending + dt - 1 / 60 : pending + dt));
+  expect(checkFrameRate(backlog).verdict).toBe("dependent");
+  const verlet = body({ x: 0, before: 0 }, (s, dt) =>
+    Object.assign(s, { x: 2 * s.x - s.before - 10 * dt * dt, before: s.x }),
+  );
+  expect(checkFrameRate(verlet).diagnosis.kind).not.toBe("dt-missing");
+});

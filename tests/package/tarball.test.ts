@@ -1,9 +1,10 @@
 import { execFileSync, execSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, createServer, preview } from "vite";
 import { beforeAll, expect, test } from "vitest";
+import { ISOLATION_HEADERS } from "../../cli/isolation.ts";
 import { createWorld } from "../../web/index.ts";
 import { inBrowser, linkTo, soon } from "../browser/helpers.ts";
 import { ROOT, scratch, serve } from "../cli/helpers.ts";
@@ -61,6 +62,32 @@ test("the types check, and catch a mistake", () => {
   expect(node(join(ROOT, "node_modules/typescript/bin/tsc"))).toBe("");
 });
 
+test("the checker runs from the package, as a command and as a typed Vitest matcher", () => {
+  file(
+    "subject.ts",
+    'import { lerp } from "timestep-lab/time"; export default { init: (): number => 0, update: (x: number) => lerp(x, 1, 0.1) };',
+  );
+  expect(() => node("node_modules/timestep-lab/dist/lib/cli.js", "check", "subject.ts")).toThrow(
+    expect.objectContaining({ status: 1 }),
+  );
+
+  symlinkSync(join(ROOT, "node_modules/vitest"), file("node_modules/vitest"), "junction");
+  const lines = [
+    'import { expect, test } from "vitest";',
+    'import { checkFrameRate } from "timestep-lab/check";',
+    'import "timestep-lab/vitest";',
+    'import subject from "./subject.js";',
+    'test("lerp", () => {',
+    "  expect(subject).not.toBeFrameRateIndependent({ seconds: 1 });",
+    '  expect(checkFrameRate(subject).verdict).toBe("dependent");',
+    "});",
+  ];
+  file("subject.test.ts", lines.join("\n"));
+  expect(node("node_modules/vitest/vitest.mjs", "run", "--no-color")).toContain("1 passed");
+  const flags = ["--ignoreConfig", "--strict", "--noEmit", "--skipLibCheck", "--module", "nodenext"];
+  expect(node(join(ROOT, "node_modules/typescript/bin/tsc"), ...flags, "subject.test.ts")).toBe("");
+});
+
 test("timestep-lab/time is under 4 KB, stands alone and tree-shakes", async () => {
   async function bundled(code) {
     const input = file("size.js", code);
@@ -87,6 +114,44 @@ inBrowser("the installed package", ({ visit }) => {
     const user = await visit(`${server.url}#${await linkTo({})}`);
     await user.playFor(0.3);
     expect((await user.pixels()).lit).toBeGreaterThan(1000);
+  });
+
+  test("embeds share a page, pause off screen, and free their contexts and workers", async ({
+    onTestFinished,
+  }) => {
+    const script = `import { mount } from "timestep-lab/embed";
+      const experiment = { scene: "fountain", bodies: 70000, threads: 2, displays: ["30"] };
+      window.mounted = await Promise.all([...document.querySelectorAll("section")].map((section) => mount(section, experiment)));`;
+    const style = "<style>p { display: none } section { margin-bottom: 2000px; font-size: 90px }</style>";
+    file(
+      "embeds.html",
+      `<link rel="icon" href="data:,">${style}<button>Mine</button><section></section><section></section><script type="module">${script}</script>`,
+    );
+    const headers = ISOLATION_HEADERS;
+    const server = await (
+      await createServer({ root: folder, configFile: false, logLevel: "error", server: { headers } })
+    ).listen(0);
+    onTestFinished(() => server.close());
+    const user = await visit(`${server.resolvedUrls.local[0]}embeds.html`);
+    const { page } = user;
+    await user.playFor(0.3);
+    expect(await user.text(".time", 1)).toBe("0.00 s");
+    expect(
+      await page
+        .locator(".finding")
+        .first()
+        .evaluate((line) => line.offsetHeight),
+    ).toBeLessThan(40);
+    expect(await page.getByText("Mine").evaluate((mine) => getComputedStyle(mine).borderRadius)).toBe("0px");
+    await page.locator("section").nth(1).scrollIntoViewIfNeeded();
+    await soon(() => user.text(".time", 1)).not.toBe("0.00 s");
+
+    expect(page.workers()).toHaveLength(2);
+    const canvas = await page.locator("canvas").first().elementHandle();
+    await page.evaluate(() => window.mounted.map((playground) => playground.dispose()));
+    expect(await canvas.evaluate((element) => element.getContext("webgl2").isContextLost())).toBe(true);
+    await soon(() => page.workers()).toEqual([]);
+    expect(await page.locator("canvas").count()).toBe(0);
   });
 
   test("it runs in a Vite project with no configuration, in dev and built", async ({ onTestFinished }) => {

@@ -94,6 +94,10 @@ describe("motion", () => {
     expect(moveWithDrag(0, 10, 1e-13, 0.5, -20).position).toBeCloseTo(2.5, 11);
   });
 
+  test("a negative drag is exact too", () => {
+    expect(moveWithDrag(0, 1, -1, 1).position).toBeCloseTo(Math.E - 1, 14);
+  });
+
   test("the spring matches its closed forms", () => {
     expect(spring(1, 0, 0, 100, 2, 1).position).toBeCloseTo(-0.3368516806, 10);
     expect(spring(1, 0, 0, 100, 5, 1).position).toBeCloseTo(-0.0847759623, 10);

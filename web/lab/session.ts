@@ -191,7 +191,9 @@ export class Session {
 
     this.#cutFuture();
     this.rig.configure(next);
-    if (change.altersResult && this.rig.lanes[0].time > 0) this.replayable = false;
+    // Rejoining lanes that step differently gives them a past that a replay would not.
+    const rejoinsOthers = next.displays.slice(1).some((lane) => (lane.stepping ?? next.stepping) !== "fixed");
+    if ((change.altersResult || rejoinsOthers) && this.rig.lanes[0].time > 0) this.replayable = false;
     if (change.needsNewWorlds) this.rig.begin(this.nowMs);
     else if (next.displays.length > 1) this.#mustRejoin = true;
     else this.#carryOnAlone(change.altersDisplays);

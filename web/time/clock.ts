@@ -206,12 +206,10 @@ export class Clock {
     const elapsed = recent.timestamp !== undefined && now > recent.timestamp ? now - recent.timestamp : 0n;
     recent.timestamp = now;
 
-    // #region clamp-and-scale
     const longest = maxDelta < 1e300 ? fromMs(maxDelta * 1000) : elapsed;
     const clamped = elapsed < longest ? elapsed : longest;
     const scale = paused ? 0 : timeScale;
     const scaled = (clamped * fixedPoint(scale)) / ONE;
-    // #endregion
     books.wall += elapsed;
     books.clamped += elapsed - clamped;
     books.scaled += clamped - scaled;
@@ -227,13 +225,11 @@ export class Clock {
     if (stepping === "fixed") {
       books.pending += scaled;
       const due = scaled > 0n ? this.#stepsDue(step, delta, scale) : 0n;
-      // #region accumulator
       const taken = due > maxSteps ? BigInt(maxSteps) : due;
       books.pending -= due * step;
       books.simulated += taken * step;
       books.dropped += (due - taken) * step;
       alpha = Math.min(Math.max(Number(books.pending) / Number(step), 0), 1);
-      // #endregion
       steps = Number(taken);
       stepSize = 1 / stepRate;
     } else if (stepping === "variable") {

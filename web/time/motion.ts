@@ -31,8 +31,9 @@ export function moveWithDrag(
   if (dt === 0) return { position, velocity };
   const z = drag * dt;
   // The integral of exp(-drag·t) over the step, and the integral of that. The second cancels near 0.
-  const once = z < 1e-16 ? dt : -Math.expm1(-z) / drag;
-  const twice = z < 1e-3 ? dt * dt * (1 / 2 - z * (1 / 6 - z * (1 / 24 - z / 120))) : (dt - once) / drag;
+  const once = Math.abs(z) < 1e-16 ? dt : -Math.expm1(-z) / drag;
+  const twice =
+    Math.abs(z) < 1e-3 ? dt * dt * (1 / 2 - z * (1 / 6 - z * (1 / 24 - z / 120))) : (dt - once) / drag;
   return {
     position: position + velocity * once + (acceleration && acceleration * twice),
     velocity: velocity * Math.exp(-z) + acceleration * once,

@@ -6,6 +6,11 @@ import type { Player } from "./player.ts";
 const ONE_GESTURE_MS = 700;
 const SETTLE_MS = 120;
 
+/** What the address holds of an experiment: not the input or the moment, which change all the time. */
+export function settingsOf(experiment: Experiment): Experiment {
+  return { ...experiment, input: [], view: { ...experiment.view, at: null } };
+}
+
 /** Keeps the experiment, and the place in the page, in the address. */
 export class Address {
   /** What stands before the experiment, such as `view=lessons&lesson=3`. */
@@ -69,8 +74,7 @@ export class Address {
 
   async #write(): Promise<void> {
     const write = ++this.#writes;
-    const { experiment } = this.#player;
-    const settings: Experiment = { ...experiment, input: [], view: { ...experiment.view, at: null } };
+    const settings = settingsOf(this.#player.experiment);
     let link = await writeLink(settings);
     if (!link) {
       link = await writeLink({

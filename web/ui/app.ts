@@ -1,8 +1,8 @@
 import { type Experiment, type ExperimentInput, parseExperiment } from "../lab/experiment.ts";
 import { messageOf } from "../lab/input-error.ts";
-import { readLink } from "../lab/link.ts";
+import { readLink, writeLink } from "../lab/link.ts";
 import { SCENE_NAMES } from "../sim/scenes/index.ts";
-import { Address } from "./address.ts";
+import { Address, settingsOf } from "./address.ts";
 import { ChartsDrawer } from "./charts-drawer.ts";
 import { button, h } from "./dom.ts";
 import { meters } from "./meters.ts";
@@ -109,7 +109,9 @@ async function openLink(player: Player): Promise<void> {
   } catch (error) {
     player.say(`${messageOf(error)} The scene goes on as it was.`, true);
   }
-  if (linked) await player.open(linked);
+  // Back to the same settings, as from another tab, keeps the run and its recorded input.
+  const running = settingsOf(player.experiment);
+  if (linked && (await writeLink(linked)) !== ((await writeLink(running)) ?? "")) await player.open(linked);
 }
 
 export async function startApp(): Promise<void> {

@@ -79,6 +79,7 @@ export class LessonsView implements PageView {
   leave(): void {
     const { theatre, drawer, player } = this.#page;
     theatre.headline.offersCure = true;
+    theatre.element.classList.remove("predicting");
     drawer.only = undefined;
     drawer.setOpen(false);
     player.playUnlessStill();
@@ -89,7 +90,7 @@ export class LessonsView implements PageView {
   }
 
   async #show(screen: number): Promise<void> {
-    const { player, drawer, address } = this.#page;
+    const { player, drawer, address, theatre } = this.#page;
     const { lesson, part, stage, place } = SCREENS[screen];
     const fixed = stage === "fix";
     this.#screen = screen;
@@ -102,6 +103,7 @@ export class LessonsView implements PageView {
     address.setPlace({ view: "lessons", ...place });
     if (run) player.playUnlessStill();
     else player.paused = true;
+    theatre.element.classList.toggle("predicting", !run);
     drawer.only = part.charts;
     drawer.setOpen(!!run && !!part.charts && innerHeight >= 700 && innerWidth >= 860);
     this.#spinner.onRealTime = fixed;
@@ -124,6 +126,8 @@ export class LessonsView implements PageView {
             ? listing("The code", part.bug.code, "")
             : fixed && listing("✓ Right", part.fix.code, "right"),
           !sameCode && listing("✗ Wrong", part.bug.code, "wrong"),
+          excerpt(part.bug.code).file.startsWith("assembly") &&
+            h("p", { class: "gloss" }, "This is the kernel itself, where addMul(a, b, c) is a + b × c."),
         ]
       : [
           h("p", { class: "question" }, part.question),

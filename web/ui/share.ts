@@ -62,7 +62,9 @@ async function saveExperiment(player: Player): Promise<void> {
       true,
     );
   download(name, file);
-  player.say(`Saved ${duration(experiment.seconds)}. "timestep-lab stress ${name}" replays it.${caveat}`);
+  player.say(
+    `Saved ${duration(experiment.seconds)}. "timestep-lab stress ${name}" replays it${experiment.stepping === "fixed" ? ", to the first lane's hash" : ""}.${caveat}`,
+  );
 }
 
 function recordScreen(player: Player): void {

@@ -43,7 +43,10 @@ export class Stage {
     this.canvases = [this.#surface.canvas, this.#scenery];
     this.area.append(this.#slots, this.#trouble, this.#status);
     this.#watcher.observe(this.area);
-    player.on("change", () => this.#invalidate());
+    player.on("change", ({ opened }) => {
+      if (opened) setText(this.#status, "");
+      this.#invalidate();
+    });
     player.on("readout", (rates) => this.#readOut(rates));
     player.on("frame", ({ seconds, workMs }) => {
       if (!player.paused || this.#stale)

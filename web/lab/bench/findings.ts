@@ -46,16 +46,17 @@ export function verdictOn(results: readonly Result[]): string {
 }
 
 export function resultTable(results: readonly Result[]): string[][] {
+  const names = CONTENDERS.filter((name) => results.some(({ contender }) => contender === name));
   const rows = byCase(results).map((each) => [
     [each[0].scene, each[0].integrator].filter(Boolean).join(" "),
     whole(each[0].bodies),
-    ...CONTENDERS.map((name) => {
+    ...names.map((name) => {
       const result = each.find(({ contender }) => contender === name);
       return result ? `${figure(result.nsPerBodyStep)} ±${Math.round(100 * result.spread)}%` : "";
     }),
     verdictOn(each),
   ]);
-  return [["Scene", "Bodies", ...CONTENDERS, "simd is"], ...rows];
+  return [["Scene", "Bodies", ...names, "simd is"], ...rows];
 }
 
 export const METHOD =

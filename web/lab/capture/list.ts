@@ -16,13 +16,20 @@ const HEADING =
 const CELL_GONE_WRONG =
   /^([+-]?[\d.,]+[^\s-]*( ?ms)?|[+-]?(nan|inf|infinity|∞)|null|#?n\/?a|#[A-Z/0]+[!?]|\p{Nd}[\p{Nd}.．]*)$/iu;
 
+/** The heading decides where it can. Otherwise timestamps are what climbs, give or take a slip. */
+function areTimestamps(values: readonly number[], heading: string): boolean {
+  if (/stamp|elapsed/i.test(heading)) return true;
+  if (/frame|delta|duration|\bdt/i.test(heading)) return false;
+  const steps = differences(values);
+  const [ups, downs] = [steps.filter((step) => step > 0).length, steps.filter((step) => step < 0).length];
+  return ups >= (/time/i.test(heading) ? 2 : 7) && downs <= ups / 20;
+}
+
 /** Frames from bare numbers. What the heading does not say is worked out from the numbers, and noted. */
 export function framesFrom(values: number[], heading: string, placeOf: Cells["placeOf"]): Capture {
   const notes: string[] = [];
-  const rising = values.every((value, index) => index === 0 || value >= values[index - 1]);
-  const climbs = values.length >= 8 && new Set(values).size > 0.9 * values.length;
-  const cumulative = rising && (climbs || /timestamp|elapsed/i.test(heading));
-  if (cumulative) notes.push("The numbers only rise, so they were read as timestamps, not frame times.");
+  const cumulative = areTimestamps(values, heading);
+  if (cumulative) notes.push("The numbers were read as timestamps, not frame times.");
   const lengths = cumulative ? differences(values) : values;
 
   let unit = unitIn(heading);
@@ -43,7 +50,7 @@ export function framesFrom(values: number[], heading: string, placeOf: Cells["pl
     format: "list",
     frameMs: checkFrameTimes(
       lengths.map((length) => length * unit),
-      placeOf,
+      (index) => placeOf(cumulative ? index + 1 : index),
     ),
     notes,
   };

@@ -42,13 +42,15 @@ export interface Setup {
 }
 
 const OPTIONS = keyed({
-  seconds: between(0.01, 600),
+  seconds: between(0.1, 600),
   displays: v.unknown(),
   tolerance: between(0, 100),
   milliseconds: v.boolean("true or false"),
 });
 const DISPLAYS = ["30", "60", "144", "60,jitter=6"];
 const CHECKPOINTS = 20;
+/** In a fast display's second frame and a slow one's first, for bugs that are over in a few frames. */
+const FIRST_CHECKPOINT = 0.0073;
 
 export function setUp(subject: Subject, options: CheckOptions): Setup {
   const missing = (["init", "update"] as const).find((name) => typeof subject?.[name] !== "function");
@@ -77,15 +79,18 @@ export function setUp(subject: Subject, options: CheckOptions): Setup {
 
 /**
  * Times all through the run, denser at its start, where a converging update shows its bug. Each is
- * an odd bit past a 60th of a second: on a step's edge a right accumulator may be one step either
- * side by rounding alone, and just before one a snapping clock may already have taken it.
+ * a millisecond or two past a tenth of a second, which is a step's edge at every usual step rate. On
+ * an edge a right accumulator may be one step either side by rounding alone, and shortly before one
+ * a snapping clock may already have taken it.
  */
 function checkpointsOver(seconds: number): number[] {
   const times = Array.from({ length: CHECKPOINTS }, (_, i) => (seconds * (i + 1)) / CHECKPOINTS);
-  while (times[0] > 0.06) times.unshift(times[0] * 0.6);
-  return times.map(
-    (time, i) => (Math.ceil(60 * time - 1e-6) - 0.9 + 0.3 * ((Math.SQRT2 * (i + 1)) % 1)) / 60,
-  );
+  while (times[0] > 0.1) times.unshift(times[0] * 0.6);
+  const tenths = new Set(times.map((time) => Math.max(Math.round(10 * time), 1)));
+  return [
+    FIRST_CHECKPOINT,
+    ...[...tenths].map((tenth) => tenth / 10 + 0.001 * (1 + ((Math.SQRT2 * tenth) % 1))),
+  ];
 }
 
 /** Lets real time pass, so that a subject that reads the wall clock shows it. */
@@ -113,6 +118,8 @@ function differenceFromItself(
 
 interface FieldSpread {
   name: string;
+  /** Its largest value, or 0 if it only holds whole numbers. */
+  size: number;
   scale: number;
   spread: number;
   checkpoint: number;
@@ -128,18 +135,20 @@ function spreadOf(name: string, start: number | undefined, readings: readonly Re
   const finite = [start ?? NaN, ...rows.flat()].filter(Number.isFinite);
   const [least, most] = [Math.min(...finite), Math.max(...finite)];
   // A field that barely moves is measured against its own rounding, or that rounding would look like a bug.
-  const rounding = finite.every((value) => Math.fround(value) === value && !Number.isInteger(value))
-    ? 1e-3
-    : 1e-9;
+  const rounding =
+    finite.every((value) => Math.fround(value) === value) && !finite.every(Number.isInteger) ? 1e-3 : 1e-9;
   const scale = Math.max(most - least, rounding * Math.max(most, -least));
-  const result = { name, scale, spread: 0, checkpoint: rows.length - 1, broken: false };
+  const size = finite.every(Number.isInteger) ? 0 : Math.max(most, -least);
+  const result = { name, size, scale, spread: 0, checkpoint: rows.length - 1, broken: false };
   for (const [checkpoint, values] of rows.entries()) {
-    if (
-      values.some((value) => !Number.isFinite(value) && !(Object.is(value, start) && !Number.isNaN(value)))
-    ) {
+    const agreed = values.every((value) => Object.is(value, values[0]));
+    const meant = agreed && (!Number.isNaN(values[0]) || Number.isNaN(start));
+    if (!meant && !values.every(Number.isFinite)) {
       return { ...result, spread: Math.max(result.spread, 1), checkpoint, broken: true };
     }
-    const spread = (Math.max(...values) - Math.min(...values)) / scale;
+    // A field that only some displays have is wholly apart. An array's length speaks for its items.
+    const partial = values.length > 0 && values.length < readings.length && !name.includes("[");
+    const spread = partial ? 1 : (Math.max(...values) - Math.min(...values)) / scale;
     if (spread > result.spread) Object.assign(result, { spread, checkpoint });
   }
   return result;
@@ -194,7 +203,10 @@ export function checkFrameRate<State>(subject: Subject<State>, options: CheckOpt
     times.map((time) => setup.begin().play(open(), time).read()),
   );
   const names = new Set(readings.flat().flatMap((reading) => [...reading.keys()]));
-  const fields = [...names].map((name) => spreadOf(name, start.get(name), readings));
+  const everyField = [...names].map((name) => spreadOf(name, start.get(name), readings));
+  // A field this small beside another is that one's rounding, like the speed of a spring at rest.
+  const dust = 1e-13 * everyField.reduce((largest, { size }) => Math.max(largest, size), 0);
+  const fields = everyField.filter(({ size, broken }) => broken || size === 0 || size > dust);
   fields.sort((a, b) => Number(b.broken) - Number(a.broken) || b.spread - a.spread || b.scale - a.scale);
   if (
     fields.every(
@@ -237,7 +249,7 @@ export function checkFrameRate<State>(subject: Subject<State>, options: CheckOpt
   const rows =
     spread === 0 || unrepeatable
       ? []
-      : values.map(({ display, value }) => `  on ${display}: ${Number(value.toPrecision(6))}`);
+      : values.map(({ display, value }) => `  on ${display}: ${Number(value.toPrecision(8))}`);
   const message = [
     `${verdict}: ${unrepeatable ? "it does not repeat." : where}`,
     ...rows,

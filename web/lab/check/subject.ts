@@ -71,13 +71,25 @@ function numbersIn(root: unknown): Reading {
   return reading;
 }
 
-/** An arrow function such as `s => s.position.lerp(…)` returns something by accident. A next state has the old one's shape. */
+function holds(value: unknown, part: object, seen: Set<object>): boolean {
+  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value) || seen.has(value))
+    return false;
+  seen.add(value);
+  return Object.values(value).some((item) => item === part || holds(item, part, seen));
+}
+
+/**
+ * An arrow function such as `s => s.position.lerp(…)` returns something by accident. A next state
+ * has the old one's shape, and is no part of it.
+ */
 function isNextState(result: unknown, state: unknown): boolean {
   if (typeof state !== "object" || state === null) return result !== undefined;
-  if (typeof result !== "object" || result === null) return false;
-  if (result === state || Symbol.iterator in state)
-    return Symbol.iterator in result === Symbol.iterator in state;
-  return !Object.values(state).includes(result) && Object.keys(state).some((key) => key in result);
+  if (typeof result !== "object" || result === null || result === state) return false;
+  const alike =
+    Symbol.iterator in state
+      ? Symbol.iterator in result
+      : Object.keys(state).some((key) => key in result) || result.constructor === state.constructor;
+  return alike && !holds(state, result, new Set());
 }
 
 /** One life of a subject's state. */

@@ -31,6 +31,12 @@ function stepsInASecond(fps: number): number {
   return steps;
 }
 
+function stepsAfterAFreeze(): number {
+  let steps = 0;
+  code.cappedLoop(startedClock(), () => steps++, 1000);
+  return steps;
+}
+
 /** What is drawn each frame of a body at 144 m/s, with 60 steps a second on a 144 Hz display: its different moves, and its last lag. */
 function drawnMoves(interpolated: boolean): { moves: string; lag: number } {
   const clock = startedClock();
@@ -98,7 +104,7 @@ const longFrame: Lesson = {
       },
       fix: {
         verdict: "close",
-        code: "clamp-and-scale",
+        code: "clamped-loop",
         text: (run) =>
           `Unscaled time still counts all ${whole(largest(run, 0))} ms, and is right for timeouts. Game time counts ${whole(largest(run, 1))} ms. The smoothed dt peaks at ${whole(largest(run, 2))} ms and fades, which suits a frame-rate readout.`,
       },
@@ -235,9 +241,9 @@ const spiral: Lesson = {
       },
       fix: {
         verdict: "identical",
-        code: "accumulator",
+        code: "capped-loop",
         text: (run) =>
-          `The surplus is dropped, not queued. The game runs at ${percent(run.report.lanes[0].ledger.simulated / run.report.lanes[0].ledger.wall)} of real time, with no frame longer than ${whole(largest(run, 0))} ms, and still takes the very same steps.`,
+          `The surplus is dropped, not queued. The game runs at ${percent(run.report.lanes[0].ledger.simulated / run.report.lanes[0].ledger.wall)} of real time, with no frame longer than ${whole(largest(run, 0))} ms, and still takes the very same steps. Even a whole second's freeze is now ${stepsAfterAFreeze()} steps.`,
       },
       formula: "it spirals when a step's cost > stepSize",
     },

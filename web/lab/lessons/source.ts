@@ -1,10 +1,9 @@
 import integrators from "../../../assembly/integrators.ts?raw";
-import clock from "../../time/clock.ts?raw";
 import updates from "./updates.ts?raw";
 
 const FILES = {
   "assembly/integrators.ts": integrators,
-  "web/time/clock.ts": clock,
+
   "web/lab/lessons/updates.ts": updates,
 };
 

@@ -102,6 +102,13 @@ export function fixedLoop(clock: Clock, update: (dt: number) => void, nowMs: num
   // #endregion
 }
 
+export function cappedLoop(clock: Clock, update: (dt: number) => void, nowMs: number): void {
+  // #region capped-loop
+  clock.maxSteps = 3;
+  fixedLoop(clock, update, nowMs);
+  // #endregion
+}
+
 export function spinOnGameTime(frame: Frame): number {
   // #region game-time
   const turns = frame.time;

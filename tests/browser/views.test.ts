@@ -1,0 +1,160 @@
+import axe from "axe-core";
+import { expect, test } from "vitest";
+import { LESSONS } from "../../web/lab/lessons/index.ts";
+import { noise } from "../../web/sim/noise.ts";
+import { inBrowser, linkTo, soon } from "./helpers.ts";
+
+inBrowser("the views", ({ open }) => {
+  test("a clicker walks through every lesson, and a reload keeps the place", async () => {
+    const user = await open("view=lessons", {
+      reducedMotion: "reduce",
+      viewport: { width: 390, height: 700 },
+    });
+    for (const part of LESSONS.flatMap(({ parts }) => parts)) {
+      for (const expected of [part.question, part.answers[part.right], part.formula]) {
+        await soon(() => user.text(".lesson-body")).toContain(expected);
+        await user.page.keyboard.press("PageDown");
+      }
+    }
+    await soon(() => user.page.url()).toContain("lesson=11&part=2&stage=fix");
+    await user.page.reload();
+    await soon(() => user.text(".lesson-foot")).toContain("last lesson");
+  });
+
+  test("a lesson's switch cures its bug on screen", async () => {
+    const user = await open("view=lessons");
+    await user.click("They tie");
+    await soon(() => user.text(".outcome")).toMatch(/Not quite/);
+    await soon(() => user.text(".badge")).toBe("≠ dependent");
+    await user.click("Multiply by dt, once");
+    await soon(() => user.text(".badge")).toBe("≈ close");
+  });
+
+  test("your code is diagnosed, survives a reload, and cannot hang the page", async () => {
+    const user = await open("view=code");
+    const editor = user.page.getByLabel("Your update function");
+    await soon(() => user.text(".diagnosis")).toMatch(/dependent.*half-life of 0.11 s/);
+    const cases = [
+      ["for (;;);", /endless loop/],
+      ['throw new Error("<b>oops</b>");', /threw at .*<b>oops<\/b>/],
+      ["return (;", /Syntax error/],
+      ["return x + 3 * dt * dt;", /applied twice/],
+    ];
+    for (const [body, message] of cases) {
+      await editor.fill(`const init = () => 0;\nfunction update(x, dt) { ${body} }`);
+      await soon(() => user.text(".diagnosis")).toMatch(message);
+    }
+    await user.page.reload();
+    await soon(() => user.text(".diagnosis")).toMatch(/applied twice/);
+    await user.page.getByLabel("Examples").selectOption("An exact spring");
+    await soon(() => user.text(".diagnosis")).toMatch(/close/);
+    await user.click("Back to my code");
+    expect(await editor.inputValue()).toContain("3 * dt * dt");
+  });
+
+  test("the benchmark draws, cancels and exports, and finds a limit", async () => {
+    const user = await open("view=benchmark");
+    await user.click("Run the benchmark");
+    await user.page.locator(".view td").first().waitFor();
+    await user.click("Cancel");
+    await soon(() => user.text(".view .finding")).toMatch(/Cancelled.*swarm.*js/);
+    expect(await user.page.locator(".view .plot canvas").count()).toBe(1);
+    const { environment, results } = JSON.parse(await user.download(() => user.click("Save JSON")));
+    expect(environment.engine).toMatch(/\d/);
+    expect(
+      String(await user.download(() => user.click("Save CSV")))
+        .trim()
+        .split("\n"),
+    ).toHaveLength(results.length + 1);
+    await soon(() => user.page.workers()).toEqual([]);
+    await user.click("Find my limit");
+    await soon(() => user.text(".view .finding")).toMatch(/holds .* at 60 fps, and .* at 144 fps/);
+  });
+
+  test("shortcuts work from inside the panel, and reduced motion starts paused", async () => {
+    const user = await open({ displays: ["60"] }, { reducedMotion: "reduce" });
+    const { page } = user;
+    await user.control("Time scale").focus();
+    await page.keyboard.press("l");
+    await soon(() => user.text(".step")).toBe("step 1 on simd");
+    await page.keyboard.press("?");
+    await page.getByRole("dialog").getByText("Presenter mode").waitFor();
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("p");
+    expect(await page.locator(".side").isVisible()).toBe(false);
+    await page.keyboard.press("k");
+    await user.playFor(0.2);
+  });
+
+  test.each([1280, 390])("at %i px no view overflows or has a serious axe-core finding", async (width) => {
+    const user = await open(await linkTo({ stepping: "variable", smoothing: "lerp", view: { at: 1 } }), {
+      viewport: { width, height: 800 },
+      reducedMotion: "reduce",
+    });
+    await user.page.evaluate(axe.source);
+    for (const name of [
+      ...(width < 860 ? ["Controls"] : []),
+      "Charts",
+      "Lessons",
+      "They tie",
+      "Benchmark",
+      "Your code",
+      "Help",
+    ]) {
+      await user.click(name);
+      await user.settle();
+      const { violations } = await user.page.evaluate(() => window.axe.run());
+      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+      expect(serious.map(({ id, nodes }) => `${name}: ${id} ${nodes[0].html}`)).toEqual([]);
+      expect(
+        await user.page.evaluate(() =>
+          Math.max(
+            ...[...document.querySelectorAll(".bar > *, .view, .lesson")].map(
+              (part) => part.getBoundingClientRect().right,
+            ),
+          ),
+        ),
+      ).toBeLessThanOrEqual(width);
+    }
+  });
+
+  test("a seeded random walk over the controls breaks nothing", { timeout: 900_000 }, async () => {
+    const [seed, moves] = (process.env.WALK ?? "1,120").split(",").map(Number);
+    const user = await open({ displays: ["screen", "30"] }, { viewport: { width: 900, height: 420 } });
+    for (let move = 0; move < moves; move++) {
+      await user.page.evaluate(
+        ([which, how]) => {
+          // Hidden folders count too. Whole pages of benchmark, and files, are for other tests.
+          const controls = [
+            ...document.querySelectorAll(
+              "nav button, .front :is(button, input, select), .panel :is(button, input, select), .lesson :is(button, select)",
+            ),
+          ].filter(
+            (control) =>
+              !control.disabled &&
+              !control.closest("[hidden], .lil-controller[style*='none']") &&
+              !/Benchmark|CSV/.test(control.textContent) &&
+              !control.matches(".lil-title"),
+          );
+          const control = controls[Math.floor(which * controls.length)];
+          if (control.matches("button, [type=checkbox]")) return control.click();
+          const typed = ["0", "1", "-3", "7", "0.5", "144", "2000", "1e99", "abc", "60,hitch=300@0"];
+          if (control.matches("select")) control.selectedIndex = Math.floor(how * control.length);
+          else
+            control.value =
+              control.type === "range"
+                ? Number(control.min) + how * (control.max - control.min)
+                : typed[Math.floor(how * typed.length)];
+          for (const type of ["input", "change", "blur"]) control.dispatchEvent(new Event(type));
+        },
+        [0, 1].map((draw) => noise(move, seed * 7919, draw)),
+      );
+      await user.page.evaluate(() => new Promise(requestAnimationFrame));
+      expect(await user.text(".toast")).not.toMatch(/undefined|null|not a function|NaN/);
+    }
+    await user.page.goto(
+      `${user.page.url().split("#")[0]}#${await linkTo({ scene: "race", view: { at: 1 } })}`,
+    );
+    await soon(() => user.text(".step")).toBe("step 60 on simd");
+  });
+});
