@@ -46,12 +46,12 @@ async function firstLoadKb(): Promise<number> {
   return bytes / 1000;
 }
 
-/** Once the page is warm, and again ten minutes of game time later. */
+/** Every ten minutes of game time. */
 async function heapKb(): Promise<number[]> {
-  const page = await open({ scene: "fountain", bodies: 1000, timeScale: 20, displays: ["screen", "144"] });
+  const page = await open({ scene: "fountain", bodies: 1000, timeScale: 40, displays: ["screen", "144"] });
   const devTools = await page.context().newCDPSession(page);
   const sizes: number[] = [];
-  for (const seconds of [600, 1200]) {
+  for (const seconds of [600, 1200, 1800]) {
     await until(page, seconds);
     await devTools.send("HeapProfiler.collectGarbage");
     sizes.push((await devTools.send("Runtime.getHeapUsage")).usedSize / 1000);
@@ -76,7 +76,7 @@ const { results } = await still.evaluate<BenchReport>(
 );
 await still.close();
 console.log(`Chromium ${browser.version()}\n\n${formatTable(resultTable(results))}\n`);
-const [early, late] = await heapKb();
+const heap = await heapKb();
 const rows = [
   ...speedRows(results),
   targetRow("first load, gzipped", await firstLoadKb(), "≤", 150, " KB"),
@@ -87,7 +87,7 @@ const rows = [
     20,
     "%",
   ),
-  ["heap at 10 and at 20 minutes of game time", `${early.toFixed(0)}, ${late.toFixed(0)} KB`, "", ""],
+  ["heap at 10, 20 and 30 minutes of game time", `${heap.map(Math.round).join(", ")} KB`, "", ""],
 ];
 console.log(formatTable([["Work", "Measured", "Target", ""], ...rows]));
 await browser.close();

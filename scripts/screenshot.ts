@@ -4,7 +4,7 @@ import { parseExperiment } from "../web/lab/experiment.ts";
 import { writeLink } from "../web/lab/link.ts";
 import { launchBrowser } from "./chromium.js";
 
-const view = { layout: "overlaid", ghost: false, zoom: 1.15, panX: -0.1, at: 7.1 } as const;
+const view = { layout: "overlaid", ghost: false, zoom: 1.15, panX: -0.1, panY: -0.12, at: 7.1 } as const;
 const link = await writeLink(
   parseExperiment({ stepping: "variable", smoothing: "lerp", displays: ["30", "144"], view }),
 );

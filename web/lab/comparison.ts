@@ -33,6 +33,8 @@ interface Reading {
 /** A body this many scene sizes away has blown up, unless the exact solution goes there too. */
 const BLOWN_UP = 100;
 
+const ALWAYS_HASHED = 100_000;
+
 /** How far one lane may run ahead of another, in checkpoints, before its readings are let go. */
 const LONGEST_LEAD = 600;
 
@@ -44,6 +46,7 @@ export class Comparison {
   findings: Findings;
   readonly #origin: number;
   readonly #interval: number;
+  readonly #end: number;
   readonly #size: number;
   readonly #axis: "x" | "y";
   readonly #waiting: Map<number, Reading>[];
@@ -74,6 +77,7 @@ export class Comparison {
     };
     this.#origin = origin;
     this.#interval = interval;
+    this.#end = Number(experiment.seconds.toFixed(9));
     this.#size = scene.size(experiment.bodies);
     this.#axis = scene.probe?.(experiment.params) ?? "y";
     this.#waiting = experiment.displays.map(() => new Map());
@@ -112,8 +116,7 @@ export class Comparison {
       drift: NaN,
     };
     const sample = reading.sample.take(world, dt * share, ahead, share);
-    // Hashing reads every body, so it stops once the lanes are known to differ.
-    reading.hash = this.findings.partedAt === null && this.#waiting.length > 1 ? world.bodies.hash() : "";
+    reading.hash = this.#needsHash(checkpoint, world.bodies.count) ? world.bodies.hash() : "";
     if (exact) {
       reading.error = sample.distanceTo(this.#exact.take(exact, ahead)) / this.#size;
       reading.exactProbe = this.#exact[this.#axis][0];
@@ -142,6 +145,12 @@ export class Comparison {
     if (blownUp) return "unstable";
     if (partedAt === null) return "identical";
     return spread <= tolerance ? "close" : "dependent";
+  }
+
+  /** A hash costs a few steps. So it stops once the lanes are known to differ, and a large world skips some. */
+  #needsHash(checkpoint: number, count: number): boolean {
+    if (this.findings.partedAt !== null || this.#waiting.length === 1) return false;
+    return count <= ALWAYS_HASHED || checkpoint % 5 === 0 || this.#rounded(checkpoint) === this.#end;
   }
 
   #rounded(checkpoint: number): number {

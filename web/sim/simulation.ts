@@ -78,7 +78,7 @@ export class Simulation {
     this.#wantedBackend = options.backend;
     this.#wantedThreads = options.threads;
     const view = this.scene.view(options.bodies);
-    this.#reach = (view.top - view.bottom) / 4;
+    this.#reach = Math.max((view.top - view.bottom) / 4, (view.right - view.left) / 8);
     const kept = this.#kept.subarray(Kept.Scene);
     this.behaviour = this.scene.create({ bodies: this.bodies, seed, settings: this.settings, kept });
     this.restart();
