@@ -21,7 +21,6 @@ const worker = `${url}assets/${readdirSync("dist/site/assets").find((name) => na
 async function open(experiment: ExperimentInput): Promise<Page> {
   const page = await browser.newPage({ viewport: { width: 900, height: 500 } });
   page.setDefaultTimeout(600_000);
-  await page.addInitScript(harness);
   await page.goto(`${url}#${await writeLink(parseExperiment(experiment))}`);
   await page.waitForSelector(".lane-tag");
   return page;
@@ -60,17 +59,27 @@ async function heapKb(): Promise<number[]> {
   return sizes;
 }
 
+/** From a sampling profile, since timing each of a frame's thousands of kernel calls would cost more than the script. */
 async function scriptShare(): Promise<number> {
   const page = await open({ scene: "fountain", bodies: 1_000_000, displays: ["screen"] });
-  await until(page, 15);
-  await page.evaluate("script.takeTimes()");
-  await until(page, 25);
-  const { frames, kernels, gl } = await page.evaluate<Record<string, number>>("script.takeTimes()");
+  const glCalls = await page.evaluate(() => Object.keys(WebGL2RenderingContext.prototype));
+  const devTools = await page.context().newCDPSession(page);
+  await until(page, 10);
+  await devTools.send("Profiler.enable");
+  await devTools.send("Profiler.start");
+  await until(page, 30);
+  const { profile } = await devTools.send("Profiler.stop");
   await page.close();
-  return (100 * (frames - kernels - gl)) / kernels;
+  let [kernels, script] = [0, 0];
+  for (const { callFrame, hitCount = 0 } of profile.nodes) {
+    if (callFrame.url.startsWith("wasm:")) kernels += hitCount;
+    else if (!["(idle)", "(program)", ...glCalls].includes(callFrame.functionName)) script += hitCount;
+  }
+  return (100 * script) / kernels;
 }
 
 const still = await open({ bodies: 1, view: { at: 0 } });
+await still.addScriptTag({ content: harness });
 const { results } = await still.evaluate<BenchReport>(
   `script.bench(...${JSON.stringify([worker, CASES, CARE])})`,
 );

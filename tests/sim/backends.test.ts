@@ -57,7 +57,7 @@ describe.each(SCENE_NAMES)("%s", (scene) => {
   });
 
   test("many steps in one call are the same as one at a time", async () => {
-    const options = { scene, bodies: scene === "galaxy" ? 200 : 2501 };
+    const options = { scene, bodies: scene === "galaxy" ? 200 : 5001 };
     const [together, apart] = await Promise.all([createWorld(options), createWorld(options)]);
     together.step(1 / 50, 400);
     for (let i = 0; i < 400; i++) apart.step(1 / 50);

@@ -17,8 +17,10 @@ export function meters(player: Player): HTMLElement {
   const figures = METERS.map(({ unit, label, colour, read }, index) => {
     const panel = new Stats.Panel(unit, colour, "#0d1120");
     let ceiling = 2;
+    let readouts = 0;
     player.on("readout", (rates) => {
-      if (player.paused) return;
+      // Drawing a panel's text is the dearest of all the readouts, so it skips every other one.
+      if (player.paused || readouts++ % 2 === 1) return;
       const value = Math.max(read(rates), 0);
       ceiling = Math.max(1.3 * value, 0.99 * ceiling, 2);
       panel.update(value, ceiling);
