@@ -5,7 +5,7 @@ import { whole } from "../web/lab/format.ts";
 import { targetRow } from "./timing.ts";
 
 /** The least that simd should gain on the fastest JavaScript, and two threads on one. */
-export const SPEED_TARGETS: (Case & { overJs?: number; twoThreads?: number })[] = [
+const SPEED_TARGETS: (Case & { overJs?: number; twoThreads?: number })[] = [
   { scene: "swarm", bodies: 100_000, overJs: 5 },
   { scene: "swarm", bodies: 1_000_000, overJs: 5 },
   { scene: "fountain", bodies: 100_000, integrator: "semi-implicit", overJs: 4 },

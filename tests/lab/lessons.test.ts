@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { LESSONS } from "../../web/lab/lessons/index.ts";
 import { runSide } from "../../web/lab/lessons/lesson.ts";
 import { excerpt } from "../../web/lab/lessons/source.ts";
+import { acrossJump } from "../../web/lab/lessons/updates.ts";
 
 describe.each(
   LESSONS.flatMap(({ title, parts }) => parts.map((part, index) => [`${title}, part ${index + 1}`, part])),
@@ -31,4 +32,10 @@ test.each([
 ])("lesson %i, part %i, the %s, has the closed form's figures", async (lesson, index, side, figures) => {
   const part = LESSONS[lesson - 1].parts[index];
   expect(part[side].text(await runSide(part, side === "fix"))).toMatch(figures);
+});
+
+test("the code shown for a jump decays only for the time since it", () => {
+  const body = { x: 0, speed: 0 };
+  acrossJump(body, 0, 1, 0.15, 0.4, 0.15);
+  expect(body.x).toBeCloseTo(0.5, 12);
 });

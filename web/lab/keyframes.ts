@@ -2,7 +2,7 @@ import type { Findings } from "./comparison.ts";
 import type { LaneSnapshot } from "./lane.ts";
 import type { Rig } from "./rig.ts";
 
-export const KEYFRAME_BUDGET_BYTES = 256 * 2 ** 20;
+const KEYFRAME_BUDGET_BYTES = 256 * 2 ** 20;
 const MOST_KEYFRAMES = 24;
 
 export interface Keyframe {

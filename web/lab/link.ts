@@ -5,7 +5,7 @@ import { type Experiment, parseExperiment, VERSION } from "./experiment.ts";
 import { whole } from "./format.ts";
 import { InputError, quoted } from "./input-error.ts";
 
-export const LONGEST_LINK = 32_000;
+const LONGEST_LINK = 32_000;
 const MOST_UNPACKED_BYTES = 2 ** 20;
 
 async function piped(
