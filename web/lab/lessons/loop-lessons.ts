@@ -167,7 +167,7 @@ const accumulator: Lesson = {
         verdict: "dependent",
         code: "raw-loop",
         text: ({ report }) =>
-          `Different steps round differently, and close encounters magnify that. In a run of 400 stars the bits differ after ${duration(report.partedAt ?? 0)}, and by ${duration(report.worstAt ?? 0)} the stars are ${percent(report.spread)} apart.`,
+          `Keep watching: the lanes start out close. Different steps err differently, and near misses magnify that. In a run of 400 stars the bits differ after ${duration(report.partedAt ?? 0)}, and by ${duration(report.worstAt ?? 0)} the stars are ${percent(report.spread)} apart.`,
       },
       fix: {
         verdict: "identical",
