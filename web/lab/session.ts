@@ -2,7 +2,7 @@ import { eventAt, type InputEvent, type Tool } from "../sim/input.ts";
 import { weighChange } from "./change.ts";
 import { SAME_MS, ScreenLog } from "./display.ts";
 import { SCREEN } from "./display-spec.ts";
-import type { Experiment } from "./experiment.ts";
+import { type Experiment, strategyOf } from "./experiment.ts";
 import { type Keyframe, Keyframes } from "./keyframes.ts";
 import type { Lane } from "./lane.ts";
 import { LIMITS } from "./limits.ts";
@@ -192,7 +192,7 @@ export class Session {
     this.#cutFuture();
     this.rig.configure(next);
     // Rejoining lanes that step differently gives them a past that a replay would not.
-    const rejoinsOthers = next.displays.slice(1).some((lane) => (lane.stepping ?? next.stepping) !== "fixed");
+    const rejoinsOthers = next.displays.slice(1).some((lane) => strategyOf(next, lane).stepping !== "fixed");
     if ((change.altersResult || rejoinsOthers) && this.rig.lanes[0].time > 0) this.replayable = false;
     if (change.needsNewWorlds) this.rig.begin(this.nowMs);
     else if (next.displays.length > 1) this.#mustRejoin = true;

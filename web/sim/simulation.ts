@@ -226,13 +226,17 @@ export class Simulation {
   }
 
   dispose(): void {
+    this.#stopPool();
+  }
+
+  #stopPool(): void {
     this.#pool?.dispose();
     this.#pool = this.bodies.queue.sharer = undefined;
   }
 
   /** A world too small to gain from threads starts none. */
   async #startPool(): Promise<void> {
-    this.dispose();
+    this.#stopPool();
     const { arena, count, queue } = this.bodies;
     if (
       this.#wantedThreads === 1 ||

@@ -11,9 +11,9 @@ import { button, h } from "./dom.ts";
 import type { Player } from "./player.ts";
 
 function isExperiment(bytes: Uint8Array): boolean {
+  const text = decodeText(bytes);
   // Of the JSON objects that we read, only CapFrameX's has runs.
-  if (!decodeText(bytes).trimStart().startsWith("{")) return false;
-  return !/"runs"\s*:/i.test(decodeText(bytes));
+  return text.trimStart().startsWith("{") && !/"runs"\s*:/i.test(text);
 }
 
 async function replay(player: Player, name: string, capture: Capture): Promise<void> {
