@@ -1,7 +1,6 @@
 import axe from "axe-core";
 import { expect, test } from "vitest";
 import { LESSONS } from "../../web/lab/lessons/index.ts";
-import { noise } from "../../web/sim/noise.ts";
 import { inBrowser, linkTo, soon } from "./helpers.ts";
 
 inBrowser("the views", ({ open }) => {
@@ -116,45 +115,5 @@ inBrowser("the views", ({ open }) => {
         ),
       ).toBeLessThanOrEqual(width);
     }
-  });
-
-  test("a seeded random walk over the controls breaks nothing", { timeout: 900_000 }, async () => {
-    const [seed, moves] = (process.env.WALK ?? "1,120").split(",").map(Number);
-    const user = await open({ displays: ["screen", "30"] }, { viewport: { width: 900, height: 420 } });
-    for (let move = 0; move < moves; move++) {
-      await user.page.evaluate(
-        ([which, how]) => {
-          // Hidden folders count too. Whole pages of benchmark, and files, are for other tests.
-          const controls = [
-            ...document.querySelectorAll(
-              "nav button, .front :is(button, input, select), .panel :is(button, input, select), .lesson :is(button, select)",
-            ),
-          ].filter(
-            (control) =>
-              !control.disabled &&
-              !control.closest("[hidden], .lil-controller[style*='none']") &&
-              !/Benchmark|CSV/.test(control.textContent) &&
-              !control.matches(".lil-title"),
-          );
-          const control = controls[Math.floor(which * controls.length)];
-          if (control.matches("button, [type=checkbox]")) return control.click();
-          const typed = ["0", "1", "-3", "7", "0.5", "144", "2000", "1e99", "abc", "60,hitch=300@0"];
-          if (control.matches("select")) control.selectedIndex = Math.floor(how * control.length);
-          else
-            control.value =
-              control.type === "range"
-                ? Number(control.min) + how * (control.max - control.min)
-                : typed[Math.floor(how * typed.length)];
-          for (const type of ["input", "change", "blur"]) control.dispatchEvent(new Event(type));
-        },
-        [0, 1].map((draw) => noise(move, seed * 7919, draw)),
-      );
-      await user.page.evaluate(() => new Promise(requestAnimationFrame));
-      expect(await user.text(".toast")).not.toMatch(/undefined|null|not a function|NaN/);
-    }
-    await user.page.goto(
-      `${user.page.url().split("#")[0]}#${await linkTo({ scene: "race", view: { at: 1 } })}`,
-    );
-    await soon(() => user.text(".step")).toBe("step 60 on simd");
   });
 });

@@ -45,7 +45,7 @@ export class Headline {
     const blownUp = !!player.session.rig.comparison.findings.blownUp;
     if (this.#cure) {
       const { changes } = this.#cure;
-      const { experiment } = player;
+      const experiment = player.wanted;
       const keys = Object.keys(changes) as (keyof Strategy)[];
       const undo = Object.fromEntries([...keys, "displays" as const].map((key) => [key, experiment[key]]));
       const displays = experiment.displays.map((lane) => {

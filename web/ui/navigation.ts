@@ -55,7 +55,7 @@ export class Navigation {
         button(label, () => void this.go(name)),
       );
     this.element = h("nav", { "aria-label": "Views" }, ...this.#tabs.values());
-    page.player.on("change", () => this.#mark());
+    page.player.on("wanted", () => this.#mark());
   }
 
   get view(): PageView | undefined {

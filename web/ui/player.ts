@@ -12,6 +12,8 @@ const LONGEST_FRAME = 0.25;
 const READOUT_SECONDS = 0.25;
 
 interface Events {
+  /** `wanted` is new, or a request was refused. This comes at once, before any other input can. */
+  wanted: Experiment;
   /** The experiment changed; `opened` if it is another one altogether. */
   change: { opened: boolean };
   /** Once a real frame, after stepping. */
@@ -43,9 +45,8 @@ function checkFitsPage(experiment: Experiment): void {
 /** Plays a session against the real screen, and is what every part of the page listens to. */
 export class Player {
   readonly session: Session;
-  /** The experiment with every change asked for so far, some of which may still be on their way. */
-  wanted: Experiment;
   paused = false;
+  #wanted: Experiment;
   #seeking = false;
   #loop: Loop | undefined;
   #changes: Promise<unknown> = Promise.resolve();
@@ -53,6 +54,7 @@ export class Player {
   #pace = 1;
   #tally = { seconds: 0, lost: 0, frames: 0, workMs: 0, steps: 0, laneSteps: 0, laneFrames: 0 };
   readonly #listeners: { [Name in keyof Events]: ((event: Events[Name]) => void)[] } = {
+    wanted: [],
     change: [],
     frame: [],
     readout: [],
@@ -66,13 +68,18 @@ export class Player {
 
   private constructor(session: Session) {
     this.session = session;
-    this.wanted = session.experiment;
+    this.#wanted = session.experiment;
     this.playUnlessStill();
     this.#goToOpening();
   }
 
   get experiment(): Experiment {
     return this.session.experiment;
+  }
+
+  /** The experiment with every valid change asked for so far, some of which may still be on their way. */
+  get wanted(): Experiment {
+    return this.#wanted;
   }
 
   /** True while it is replaying toward a moment that was asked for. */
@@ -97,8 +104,8 @@ export class Player {
 
   /** Changes the running experiment. Resolves to false, having said why, if it was refused. */
   update(changes: Partial<Experiment>): Promise<boolean> {
-    this.wanted = { ...this.wanted, ...changes };
-    return this.#enqueue(false, () => {
+    return this.#ask({ ...this.#wanted, ...changes }, false, () => {
+      // It may have counted on an earlier change, for which there then proved to be no memory.
       const next = { ...this.experiment, ...changes };
       checkFitsPage(next);
       return this.session.change(next);
@@ -106,9 +113,7 @@ export class Player {
   }
 
   open(experiment: Experiment): Promise<boolean> {
-    this.wanted = experiment;
-    return this.#enqueue(true, async () => {
-      checkFitsPage(experiment);
+    return this.#ask(experiment, true, async () => {
       await this.session.open({ ...experiment, input: [...experiment.input] });
       this.#goToOpening();
     });
@@ -152,20 +157,39 @@ export class Player {
     for (const listener of this.#listeners[name]) listener(event);
   }
 
-  #enqueue(opened: boolean, apply: () => Promise<void>): Promise<boolean> {
+  #want(experiment: Experiment): void {
+    this.#wanted = experiment;
+    this.#emit("wanted", experiment);
+  }
+
+  #refuse(error: unknown): false {
+    this.say(`${messageOf(error)} The scene goes on as it was.`, true);
+    return false;
+  }
+
+  /** Checks what is wanted now, so that the next request can build on it, and applies it in its turn. */
+  async #ask(wanted: Experiment, opened: boolean, apply: () => Promise<void>): Promise<boolean> {
+    try {
+      checkFitsPage(wanted);
+    } catch (error) {
+      this.#want(this.#wanted);
+      return this.#refuse(error);
+    }
     this.#waiting++;
-    const done = this.#changes.then(apply).then(
-      () => true,
-      (error: unknown) => {
-        this.say(`${messageOf(error)} The scene goes on as it was.`, true);
-        return false;
-      },
-    );
-    this.#changes = done.then((applied) => {
-      if (--this.#waiting === 0) this.wanted = this.experiment;
-      this.#emit("change", { opened: opened && applied });
-    });
-    return this.#changes.then(() => done);
+    const done = this.#changes
+      .then(apply)
+      .then(
+        () => true,
+        (error: unknown) => this.#refuse(error),
+      )
+      .then((applied) => {
+        if (--this.#waiting === 0) this.#want(this.experiment);
+        this.#emit("change", { opened: opened && applied });
+        return applied;
+      });
+    this.#changes = done;
+    this.#want(wanted);
+    return done;
   }
 
   #frame({ delta, unscaledDelta }: Frame): void {

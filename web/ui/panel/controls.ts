@@ -17,6 +17,7 @@ export interface Control<Value> {
 /** lil-gui controllers that show an experiment's values, and hide when they do not apply. */
 export class Controls {
   readonly #refreshers: (() => void)[] = [];
+  #retired = false;
 
   add<Value extends string | number | boolean>(folder: GUI, control: Control<Value>): Controller {
     const { get, set, range, choices } = control;
@@ -27,7 +28,9 @@ export class Controls {
     controller.name(control.label).disable(!set);
     controller.domElement.title = control.hint ?? "";
     controller.domElement.classList.toggle("readout", !set);
-    controller[control.whenFinished ? "onFinishChange" : "onChange"]((value: Value) => set?.(value));
+    controller[control.whenFinished ? "onFinishChange" : "onChange"](
+      (value: Value) => this.#retired || set?.(value),
+    );
     for (const input of controller.domElement.querySelectorAll("input, select"))
       input.ariaLabel = control.label;
     this.#refreshers.push(() => {
@@ -41,6 +44,11 @@ export class Controls {
   button(folder: GUI, label: string, press: () => void, applies?: () => boolean): void {
     const controller = folder.add({ press }, "press").name(label);
     this.#refreshers.push(() => controller.show(applies?.() ?? true));
+  }
+
+  /** A destroyed controller still reports a drag under way, or the loss of its focus. From now on that is ignored. */
+  retire(): void {
+    this.#retired = true;
   }
 
   refresh(): void {

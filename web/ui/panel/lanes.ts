@@ -12,8 +12,7 @@ export const HITCH_MS = 500;
 const SHARED = "as above";
 
 function addLane(controls: Controls, folder: GUI, player: Player, index: number): void {
-  // What is running is always valid; what is wanted may be half-typed.
-  const lane = (): LaneSpec => player.experiment.displays[index] ?? { display: SCREEN };
+  const lane = (): LaneSpec => player.wanted.displays[index];
   const simulated = (): boolean => !lane().frameMs && lane().display !== SCREEN;
   const spec = (): DisplaySpec => parseDisplay(simulated() ? lane().display : SCREEN);
   const replace = (next: LaneSpec): void =>

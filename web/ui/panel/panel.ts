@@ -67,6 +67,7 @@ export function buildPanel(player: Player, container: HTMLElement): void {
       const focused = container.contains(document.activeElement)
         ? document.activeElement?.ariaLabel
         : undefined;
+      controls.retire();
       controls = new Controls();
       for (const { folder, fill } of folders) {
         for (const child of [...folder.children]) child.destroy();
@@ -76,6 +77,6 @@ export function buildPanel(player: Player, container: HTMLElement): void {
     }
     controls.refresh();
   }
-  player.on("change", refresh);
+  player.on("wanted", refresh);
   refresh();
 }
