@@ -13,6 +13,9 @@ export class Flight<T> {
   @inline ay(_stage: i32, _i: i32, gravity: T, slowing: T, _x: T, _y: T, vy: T): T {
     return addMul<T>(gravity, slowing, vy);
   }
+  @inline isUniform(): bool {
+    return true;
+  }
   @inline hasFloor(): bool {
     return true;
   }
@@ -31,6 +34,9 @@ export class Spring<T> {
   @inline ay(_stage: i32, i: i32, stiffness: T, slowing: T, _x: T, y: T, vy: T): T {
     const anchor = get<T>(column(changetype<usize>(this), Anchor.Y), i);
     return addMul<T>(mul<T>(stiffness, sub<T>(anchor, y)), slowing, vy);
+  }
+  @inline isUniform(): bool {
+    return false;
   }
   @inline hasFloor(): bool {
     return false;
@@ -52,6 +58,9 @@ export class Star<T> {
   }
   @inline ay(_stage: i32, _i: i32, mass: T, _slowing: T, x: T, y: T, _vy: T): T {
     return sub<T>(splat<T>(0), mul<T>(this.pull(mass, x, y), y));
+  }
+  @inline isUniform(): bool {
+    return false;
   }
   @inline hasFloor(): bool {
     return false;
@@ -80,6 +89,9 @@ export class Mutual<T> {
   }
   @inline ay(stage: i32, i: i32, _strength: T, _slowing: T, _x: T, y: T, _vy: T): T {
     return this.along(1, stage, i, y);
+  }
+  @inline isUniform(): bool {
+    return false;
   }
   @inline hasFloor(): bool {
     return false;

@@ -1,5 +1,5 @@
 import { add, addMul, ifLess, larger, mul, splat, width } from "./lanes";
-import { argument, column, get, integer, put } from "./pass";
+import { argument, column, integer, Run, runFrom } from "./pass";
 import { Method, Motion, Pass } from "./slots";
 
 /** RK4's weighted sum of its four slopes: k1 + 2·k2 + 2·k3 + k4. */
@@ -10,20 +10,22 @@ function weigh<T>(k1: T, k2: T, k3: T, k4: T): T {
 
 /**
  * One step of every integrator, for every field F (see fields.ts), on the bodies from i + k. The
- * columns' addresses are those of body i. `method` is a constant wherever this is inlined.
+ * columns' runs start at body i. `method` is a constant wherever this is inlined.
  */
 function step<T, F>(
   pass: usize,
   method: Method,
   i: i32,
   k: i32,
-  xs: usize,
-  ys: usize,
-  vxs: usize,
-  vys: usize,
+  xs: Run<T>,
+  ys: Run<T>,
+  vxs: Run<T>,
+  vys: Run<T>,
   dt: T,
   strength: T,
   slowing: T,
+  keep: T,
+  fall: T,
   floor: T,
   rebound: T,
   lift: T,
@@ -31,26 +33,29 @@ function step<T, F>(
   const field = changetype<F>(pass);
   const half = mul<T>(dt, splat<T>(0.5));
   const sixth = mul<T>(dt, splat<T>(1.0 / 6));
-  let x = get<T>(xs, k);
-  let y = get<T>(ys, k);
-  let vx = get<T>(vxs, k);
-  let vy = get<T>(vys, k);
+  let x = xs.get(k);
+  let y = ys.get(k);
+  let vx = vxs.get(k);
+  let vy = vys.get(k);
   const ax = field.ax(0, i + k, strength, slowing, x, y, vx);
   const ay = field.ay(0, i + k, strength, slowing, x, y, vy);
+  // v + a·dt. In a uniform field that is keep·v + fall, which is half the arithmetic.
+  const newVx = field.isUniform() ? mul<T>(keep, vx) : addMul<T>(vx, ax, dt);
+  const newVy = field.isUniform() ? addMul<T>(fall, keep, vy) : addMul<T>(vy, ay, dt);
 
   if (method === Method.Euler) {
     // #region euler
     // Move with the old velocity, then update it.
     x = addMul<T>(x, vx, dt);
     y = addMul<T>(y, vy, dt);
-    vx = addMul<T>(vx, ax, dt);
-    vy = addMul<T>(vy, ay, dt);
+    vx = newVx; // vx + ax × dt
+    vy = newVy;
     // #endregion
   } else if (method === Method.SemiImplicit) {
     // #region semi-implicit
     // Update the velocity, then move with the new one.
-    vx = addMul<T>(vx, ax, dt);
-    vy = addMul<T>(vy, ay, dt);
+    vx = newVx; // vx + ax × dt
+    vy = newVy;
     x = addMul<T>(x, vx, dt);
     y = addMul<T>(y, vy, dt);
     // #endregion
@@ -116,10 +121,10 @@ function step<T, F>(
     y = larger<T>(y, addMul<T>(lift, y, rebound));
   }
   if (field.keepsResult()) {
-    put<T>(xs, k, x);
-    put<T>(ys, k, y);
-    put<T>(vxs, k, vx);
-    put<T>(vys, k, vy);
+    xs.put(k, x);
+    ys.put(k, y);
+    vxs.put(k, vx);
+    vys.put(k, vy);
   }
 }
 
@@ -127,6 +132,8 @@ function advance<T, F>(pass: usize, method: Method, from: i32, to: i32): i32 {
   const dt = argument<T>(pass, Motion.Dt);
   const strength = argument<T>(pass, Motion.Strength);
   const slowing = argument<T>(pass, Motion.Slowing);
+  const keep = argument<T>(pass, Motion.Keep);
+  const fall = argument<T>(pass, Motion.Fall);
   const floor = argument<T>(pass, Motion.Floor);
   const rebound = argument<T>(pass, Motion.Rebound);
   const lift = argument<T>(pass, Motion.Lift);
@@ -139,22 +146,90 @@ function advance<T, F>(pass: usize, method: Method, from: i32, to: i32): i32 {
   const vysColumn = column(pass, Pass.VY);
   let i = from;
   for (; i + stride <= to; i += stride) {
-    const xs = xsColumn + 4 * i;
-    const ys = ysColumn + 4 * i;
-    const vxs = vxsColumn + 4 * i;
-    const vys = vysColumn + 4 * i;
+    const xs = runFrom<T>(xsColumn, i);
+    const ys = runFrom<T>(ysColumn, i);
+    const vxs = runFrom<T>(vxsColumn, i);
+    const vys = runFrom<T>(vysColumn, i);
     inline.always(
-      step<T, F>(pass, method, i, 0, xs, ys, vxs, vys, dt, strength, slowing, floor, rebound, lift),
+      step<T, F>(
+        pass,
+        method,
+        i,
+        0,
+        xs,
+        ys,
+        vxs,
+        vys,
+        dt,
+        strength,
+        slowing,
+        keep,
+        fall,
+        floor,
+        rebound,
+        lift,
+      ),
     );
     if (!unrolled) continue;
     inline.always(
-      step<T, F>(pass, method, i, 4, xs, ys, vxs, vys, dt, strength, slowing, floor, rebound, lift),
+      step<T, F>(
+        pass,
+        method,
+        i,
+        4,
+        xs,
+        ys,
+        vxs,
+        vys,
+        dt,
+        strength,
+        slowing,
+        keep,
+        fall,
+        floor,
+        rebound,
+        lift,
+      ),
     );
     inline.always(
-      step<T, F>(pass, method, i, 8, xs, ys, vxs, vys, dt, strength, slowing, floor, rebound, lift),
+      step<T, F>(
+        pass,
+        method,
+        i,
+        8,
+        xs,
+        ys,
+        vxs,
+        vys,
+        dt,
+        strength,
+        slowing,
+        keep,
+        fall,
+        floor,
+        rebound,
+        lift,
+      ),
     );
     inline.always(
-      step<T, F>(pass, method, i, 12, xs, ys, vxs, vys, dt, strength, slowing, floor, rebound, lift),
+      step<T, F>(
+        pass,
+        method,
+        i,
+        12,
+        xs,
+        ys,
+        vxs,
+        vys,
+        dt,
+        strength,
+        slowing,
+        keep,
+        fall,
+        floor,
+        rebound,
+        lift,
+      ),
     );
   }
   return i;

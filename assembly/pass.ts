@@ -20,3 +20,24 @@ export function get<T>(address: usize, i: i32): T {
 export function put<T>(address: usize, i: i32, value: T): void {
   store<T>(address + ((<usize>i) << 2), value);
 }
+
+/** Up to four vectors of one column, for an unrolled loop. It has no data of its own: `this` is the address. */
+@unmanaged
+export class Run<T> {
+  // An offset goes into the instruction only as a literal. `k`, which is 0, 4, 8 or 12, picks one at compile time.
+  @inline get(k: i32): T {
+    const at = changetype<usize>(this);
+    return k === 0 ? load<T>(at) : k === 4 ? load<T>(at, 16) : k === 8 ? load<T>(at, 32) : load<T>(at, 48);
+  }
+  @inline put(k: i32, value: T): void {
+    const at = changetype<usize>(this);
+    if (k === 0) store<T>(at, value);
+    else if (k === 4) store<T>(at, value, 16);
+    else if (k === 8) store<T>(at, value, 32);
+    else store<T>(at, value, 48);
+  }
+}
+
+export function runFrom<T>(address: usize, i: i32): Run<T> {
+  return changetype<Run<T>>(address + ((<usize>i) << 2));
+}

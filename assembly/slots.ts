@@ -84,6 +84,9 @@ export enum Motion {
   /** Minus the bounce, and the floor's height × (1 + bounce). */
   Rebound,
   Lift,
+  /** A uniform field's kick, multiplied out: 1 - drag·dt and strength·dt. */
+  Keep,
+  Fall,
 }
 
 export enum Emit {
@@ -115,14 +118,16 @@ export enum Kick {
   Grip,
 }
 
+// The next two are a field's own slots, in the same pass as Motion's.
+
 export enum Anchor {
-  X = 19,
+  X = 24,
   Y,
 }
 
 export enum Staged {
   /** The evaluation whose positions are wanted, or -1 once every acceleration is known. */
-  Wanted = 19,
+  Wanted = 24,
   /** x, then y a stride later. */
   Query,
   /** An x and a y column for each stage, a stride apart. */

@@ -1,6 +1,6 @@
 import { addMul, div, mul, quarterAhead, roundDown, splat, sub, wave, width } from "./lanes";
 import { evenly, noise } from "./noise";
-import { argument, column, get, integer, put } from "./pass";
+import { argument, column, integer, put, Run, runFrom } from "./pass";
 import { Ease, Pass, Shape } from "./slots";
 
 /**
@@ -9,11 +9,11 @@ import { Ease, Pass, Shape } from "./slots";
  */
 function follow<T>(
   k: i32,
-  xs: usize,
-  ys: usize,
-  shapeX: usize,
-  shapeY: usize,
-  shapeZ: usize,
+  xs: Run<T>,
+  ys: Run<T>,
+  shapeX: Run<T>,
+  shapeY: Run<T>,
+  shapeZ: Run<T>,
   keep: T,
   xx: T,
   xy: T,
@@ -23,12 +23,12 @@ function follow<T>(
   yz: T,
   centreY: T,
 ): void {
-  const sx = get<T>(shapeX, k);
-  const sy = get<T>(shapeY, k);
+  const sx = shapeX.get(k);
+  const sy = shapeY.get(k);
   const pullX = addMul<T>(addMul<T>(centreX, xx, sx), xy, sy);
-  const pullY = addMul<T>(addMul<T>(addMul<T>(centreY, yx, sx), yy, sy), yz, get<T>(shapeZ, k));
-  put<T>(xs, k, addMul<T>(pullX, keep, get<T>(xs, k)));
-  put<T>(ys, k, addMul<T>(pullY, keep, get<T>(ys, k)));
+  const pullY = addMul<T>(addMul<T>(addMul<T>(centreY, yx, sx), yy, sy), yz, shapeZ.get(k));
+  xs.put(k, addMul<T>(pullX, keep, xs.get(k)));
+  ys.put(k, addMul<T>(pullY, keep, ys.get(k)));
 }
 
 export function easeLanes<T>(pass: usize, from: i32, to: i32): i32 {
@@ -49,11 +49,11 @@ export function easeLanes<T>(pass: usize, from: i32, to: i32): i32 {
   const szColumn = column(pass, Ease.ShapeZ);
   let i = from;
   for (; i + stride <= to; i += stride) {
-    const xs = xsColumn + 4 * i;
-    const ys = ysColumn + 4 * i;
-    const sx = sxColumn + 4 * i;
-    const sy = syColumn + 4 * i;
-    const sz = szColumn + 4 * i;
+    const xs = runFrom<T>(xsColumn, i);
+    const ys = runFrom<T>(ysColumn, i);
+    const sx = runFrom<T>(sxColumn, i);
+    const sy = runFrom<T>(syColumn, i);
+    const sz = runFrom<T>(szColumn, i);
     inline.always(follow<T>(0, xs, ys, sx, sy, sz, keep, xx, xy, x0, yx, yy, yz, y0));
     if (!isVector<T>()) continue;
     inline.always(follow<T>(4, xs, ys, sx, sy, sz, keep, xx, xy, x0, yx, yy, yz, y0));

@@ -19,10 +19,10 @@ static inline floats choose(ints mask, floats yes, floats no) {
 }
 
 static void step(floats *restrict xs, floats *restrict ys, floats *restrict vxs, floats *restrict vys, int vectors) {
-  const float h = dt, c = drag, g = gravity, e = bounce;
+  const float h = dt, keep = 1 - drag * dt, fall = gravity * dt, e = bounce;
   for (int i = 0; i < vectors; i++) {
-    floats vx = vxs[i] - c * vxs[i] * h;
-    floats vy = vys[i] + (g - c * vys[i]) * h;
+    floats vx = keep * vxs[i];
+    floats vy = fall + keep * vys[i];
     floats y = ys[i] + vy * h;
     ints below = y < 0;
     xs[i] += vx * h;

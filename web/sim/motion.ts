@@ -30,6 +30,8 @@ export class MotionArguments {
     floats[pass + Motion.Floor] = this.floor;
     floats[pass + Motion.Rebound] = -this.bounce;
     floats[pass + Motion.Lift] = this.floor * (1 + this.bounce);
+    floats[pass + Motion.Keep] = 1 - this.drag * this.dt;
+    floats[pass + Motion.Fall] = this.strength * this.dt;
     if (this.integrator === "exact") this.#writeExact(floats, pass);
   }
 

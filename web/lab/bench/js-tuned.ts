@@ -76,8 +76,8 @@ const fountain =
         },
         fly(pass, from, to) {
           const dt = floats[pass + Motion.Dt];
-          const keep = 1 + floats[pass + Motion.Slowing] * dt;
-          const fall = floats[pass + Motion.Strength] * dt;
+          const keep = floats[pass + Motion.Keep];
+          const fall = floats[pass + Motion.Fall];
           const rebound = floats[pass + Motion.Rebound];
           for (let i = from | 0, end = to | 0; i < end; i++) {
             const vx = vxs[i] * keep;

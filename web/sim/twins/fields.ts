@@ -10,6 +10,7 @@ function integrating(field: Field): Twin {
 }
 
 export const fly: Twin = integrating({
+  isUniform: true,
   hasFloor: true,
   accelerate(p) {
     p.ax = f(p.slowing * p.vx);
@@ -18,6 +19,7 @@ export const fly: Twin = integrating({
 });
 
 export const oscillate: Twin = integrating({
+  isUniform: false,
   hasFloor: false,
   accelerate(p, _stage, i, { floats, ints }, pass) {
     p.ax = f(f(p.strength * f(floats[ints[pass + Anchor.X] + i] - p.x)) + f(p.slowing * p.vx));
@@ -26,6 +28,7 @@ export const oscillate: Twin = integrating({
 });
 
 export const orbit: Twin = integrating({
+  isUniform: false,
   hasFloor: false,
   accelerate(p) {
     const squared = larger(addMul(f(p.x * p.x), p.y, p.y), 0.0625);
@@ -36,6 +39,7 @@ export const orbit: Twin = integrating({
 });
 
 export const interact: Twin = integrating({
+  isUniform: false,
   hasFloor: false,
   keepsResult: ({ ints }, pass) => ints[pass + Staged.Wanted] < 0,
   accelerate(p, stage, i, { floats, ints }, pass) {

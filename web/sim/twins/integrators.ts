@@ -15,6 +15,7 @@ export class Probe {
 }
 
 export interface Field {
+  readonly isUniform: boolean;
   readonly hasFloor: boolean;
   keepsResult?(views: Views, pass: number): boolean;
   /** Sets the probe's acceleration. `stage` counts an integrator's evaluations within one step. */
@@ -33,6 +34,8 @@ export function integrate(field: Field, views: Views, pass: number, from: number
   const dt = floats[pass + Motion.Dt];
   const half = f(dt * 0.5);
   const sixth = f(dt * f(1 / 6));
+  const keep = floats[pass + Motion.Keep];
+  const fall = floats[pass + Motion.Fall];
   const floor = floats[pass + Motion.Floor];
   const rebound = floats[pass + Motion.Rebound];
   const lift = floats[pass + Motion.Lift];
@@ -51,17 +54,19 @@ export function integrate(field: Field, views: Views, pass: number, from: number
     p.vy = vy;
     field.accelerate(p, 0, i, views, pass);
     const { ax, ay } = p;
+    const newVx = field.isUniform ? f(keep * vx) : f(vx + f(ax * dt));
+    const newVy = field.isUniform ? f(fall + f(keep * vy)) : f(vy + f(ay * dt));
 
     if (method === Method.SemiImplicit) {
-      vx = f(vx + f(ax * dt));
-      vy = f(vy + f(ay * dt));
+      vx = newVx;
+      vy = newVy;
       x = f(x + f(vx * dt));
       y = f(y + f(vy * dt));
     } else if (method === Method.Euler) {
       x = f(x + f(vx * dt));
       y = f(y + f(vy * dt));
-      vx = f(vx + f(ax * dt));
-      vy = f(vy + f(ay * dt));
+      vx = newVx;
+      vy = newVy;
     } else if (method === Method.Verlet) {
       p.vx = addMul(vx, ax, dt);
       p.vy = addMul(vy, ay, dt);
