@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { readLink } from "../../web/lab/link.ts";
 import { inBrowser, soon } from "./helpers.ts";
 
 const ALONE = { displays: ["60"], stepping: "variable", smoothing: "lerp", view: { ghost: false } };
@@ -158,6 +159,41 @@ inBrowser("the playground", ({ open }) => {
       await soon(() => user.control("Bodies").inputValue()).toBe("2000");
       await user.playFor(0.2);
     }
+  });
+
+  test("it draws with no float render targets", async () => {
+    const before = () => {
+      const { prototype } = WebGL2RenderingContext;
+      const { getExtension } = prototype;
+      prototype.getExtension = function (name) {
+        return name.startsWith("EXT_color_buffer") ? null : getExtension.call(this, name);
+      };
+    };
+    const still = { displays: ["60"], view: { at: 1, ghost: false, trails: 0.2 } };
+    const pictures = [];
+    for (const options of [{}, { before }]) {
+      const user = await open(still, options);
+      await soon(() => user.text(".step")).toBe("step 60 on simd");
+      pictures.push(await user.pixels());
+    }
+    const [usual, plain] = pictures;
+    expect(plain.lit).toBeGreaterThan(0.8 * usual.lit);
+    expect(plain.x).toBeCloseTo(usual.x, 1);
+  });
+
+  test("a pinch zooms by the change in the fingers' gap", async () => {
+    const { page } = await open({ ...ALONE, view: { at: 0 } }, { hasTouch: true });
+    const devTools = await page.context().newCDPSession(page);
+    const fingers = (type, reach) =>
+      devTools.send("Input.dispatchTouchEvent", {
+        type,
+        touchPoints: reach ? [-1, 1].map((side, id) => ({ id, x: 380 + side * reach, y: 330 })) : [],
+      });
+    await fingers("touchStart", 50);
+    for (const reach of [70, 100]) await fingers("touchMove", reach);
+    await fingers("touchEnd");
+    const zoom = async () => (await readLink(new URLSearchParams(page.url().split("#")[1]))).view.zoom;
+    await soon(zoom).toBeCloseTo(2, 5);
   });
 
   test("with no WebGL2 it says so", async () => {
