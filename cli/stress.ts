@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Experiment, type ExperimentInput, parseExperiment, STEPPINGS } from "../web/lab/experiment.ts";
-import { readExperimentData } from "../web/lab/experiment-file.ts";
+import { readExperiment } from "../web/lab/experiment-file.ts";
 import { percent, whole } from "../web/lab/format.ts";
 import { LIMITS } from "../web/lab/limits.ts";
 import { runExperiment, runMatrix, type StressOptions } from "../web/lab/stress.ts";
@@ -39,7 +39,7 @@ function toLimit(text: string): number {
 /** The file's experiment, with the flags laid over it. */
 function experimentFrom(path: string | undefined, flags: Flags, notes: string[]): Experiment {
   const { display, param = [], process, report: _report, matrix: _matrix, json: _json, ...changes } = flags;
-  const file = path === undefined ? {} : readWithin(path, LIMITS.experimentBytes, readExperimentData);
+  const file = path === undefined ? {} : readWithin(path, LIMITS.experimentBytes, readExperiment).written;
   // What belongs to the file's scene would be an error in another.
   const { params, integrator: _integrator, input: _input, ...sceneless } = file;
   const otherScene = changes.scene !== undefined && changes.scene !== (file.scene ?? "swarm");

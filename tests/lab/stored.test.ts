@@ -4,8 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stress } from "../../web/index.ts";
 import { readCapture } from "../../web/lab/capture/capture.ts";
-import { parseExperiment } from "../../web/lab/experiment.ts";
-import { readExperimentData } from "../../web/lab/experiment-file.ts";
+import { readExperiment } from "../../web/lab/experiment-file.ts";
 import { InputError } from "../../web/lab/input-error.ts";
 import { readLink } from "../../web/lab/link.ts";
 
@@ -14,7 +13,7 @@ const FILE = readFileSync(new URL("../fixtures/version-1.json", import.meta.url)
 const LINK = readFileSync(new URL("../fixtures/version-1.link", import.meta.url), "utf8").trim();
 
 const fromLink = (text) => readLink(new URLSearchParams(text));
-const fromFile = (text) => parseExperiment(readExperimentData(Buffer.from(text)));
+const fromFile = (text) => readExperiment(Buffer.from(text)).experiment;
 const packed = (text) => `v=1&e=${deflateSync(text).toString("base64url")}`;
 
 test("a version-1 link and file open whole, and replay to the same bits", async () => {

@@ -4,12 +4,11 @@ import { parseJson } from "./capture/json.ts";
 import { type Experiment, type ExperimentInput, parseExperiment } from "./experiment.ts";
 import { LIMITS } from "./limits.ts";
 
-/** A file's experiment, checked but with its defaults left open, so that flags can be laid over it. */
-export function readExperimentData(bytes: Uint8Array): ExperimentInput {
+/** A file's experiment, and the same as it was written, with its defaults left open for flags to be laid over. */
+export function readExperiment(bytes: Uint8Array): { experiment: Experiment; written: ExperimentInput } {
   checkFileSize(bytes.length, LIMITS.experimentBytes);
   const data = parseJson(decodeText(bytes));
-  parseExperiment(data);
-  return data as ExperimentInput;
+  return { experiment: parseExperiment(data), written: data as ExperimentInput };
 }
 
 /** Every key is written, so the file leans on no default. One key a line keeps it easy to edit. */

@@ -1,8 +1,7 @@
 import { type Capture, checkFileSize, readCapture, summarise } from "../lab/capture/capture.ts";
 import { decodeText } from "../lab/capture/decode.ts";
 import { AmbiguousProcess } from "../lab/capture/streams.ts";
-import { parseExperiment } from "../lab/experiment.ts";
-import { readExperimentData } from "../lab/experiment-file.ts";
+import { readExperiment } from "../lab/experiment-file.ts";
 import { duration, figure, whole } from "../lab/format.ts";
 import { messageOf, printable } from "../lab/input-error.ts";
 import { LIMITS } from "../lab/limits.ts";
@@ -33,7 +32,7 @@ export async function openFile(player: Player, file: File, process?: string): Pr
     checkFileSize(file.size);
     const bytes = new Uint8Array(await file.arrayBuffer());
     if (!isExperiment(bytes)) await replay(player, name, readCapture(bytes, process));
-    else if (await player.open(parseExperiment(readExperimentData(bytes)))) player.say(`Opened ${name}.`);
+    else if (await player.open(readExperiment(bytes).experiment)) player.say(`Opened ${name}.`);
   } catch (error) {
     if (!(error instanceof AmbiguousProcess)) return player.say(`${name}: ${messageOf(error)}`, true);
     const choices = error.choices.map((choice) =>
