@@ -86,6 +86,43 @@ test("a change of mode or backend keeps the bodies, and the lanes then rejoin", 
   expect(session.replayable).toBe(false);
 });
 
+const byError = (session) => ({ view: { ...session.experiment.view, colour: "error" } });
+
+test.each(["swarm", "fountain", "pile"])(
+  "in %s, threads and colouring by error leave every lane on its own course",
+  async (scene) => {
+    const options = { scene, bodies: 5000, stepping: "variable", displays: ["20", "60"] };
+    const [changed, untouched] = [await start(options), await start(options)];
+    const { view } = changed.experiment;
+    for (const changes of [{ threads: 2 }, byError(changed), { threads: 1 }, { view }]) {
+      await change(changed, changes);
+      expect(hashes(changed)).toEqual(hashes(untouched));
+      for (const session of [changed, untouched]) play(session, 15, true);
+      expect(hashes(changed)).toEqual(hashes(untouched));
+    }
+    expect(new Set(hashes(changed)).size).toBe(2);
+    expect(changed.rig.comparison.findings.spread).toBe(untouched.rig.comparison.findings.spread);
+    expect([changed.replayable, changed.partedMs]).toEqual([true, untouched.partedMs]);
+  },
+);
+
+test("rewind reaches past a change of threads, and back to a change of colouring", async () => {
+  const session = await start({ scene: "swarm", bodies: 5000, stepping: "variable" });
+  for (const changes of [{ threads: 2 }, byError(session)]) {
+    play(session, 100);
+    const changedMs = session.nowMs;
+    await change(session, changes);
+    play(session, 100);
+    const [end, { endMs }] = [hashes(session), session];
+    session.seek(0);
+    session.work();
+    expect(session.nowMs).toBe(changes.threads ? 0 : changedMs);
+    session.seek(endMs);
+    session.work();
+    expect(hashes(session)).toEqual(end);
+  }
+});
+
 test("work can stop after any step and still end in the same state", async () => {
   const [hurried, calm] = [await start({ stepRate: 500 }), await start({ stepRate: 500 })];
   for (const session of [hurried, calm]) session.elapse(250);

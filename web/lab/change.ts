@@ -5,8 +5,11 @@ import { type Experiment, STRATEGY_KEYS, strategyOf } from "./experiment.ts";
 export interface Change {
   /** The bodies are no longer the same ones. */
   restarts: boolean;
-  /** The same bodies need other memory, threads or lanes. */
+  otherLaneCount: boolean;
+  /** The same bodies need other memory or threads. */
   needsNewWorlds: boolean;
+  /** The shadows hold other bodies, so earlier keyframes no longer fit. */
+  otherShadows: boolean;
   /** The run goes on differently, as opposed to only looking different or computing elsewhere. */
   altersRun: boolean;
   /** A replay from the start would no longer end in the same state. Under fixed steps, displays and clamps do not matter. */
@@ -19,24 +22,28 @@ export function weighChange(before: Experiment, after: Experiment): Change {
   const params = Object.entries(SCENES[after.scene].params).filter(
     ([name]) => before.params[name] !== after.params[name],
   );
-  const otherLanes = before.displays.length !== after.displays.length;
-  const lanes = otherLanes ? [] : after.displays.map((lane, index) => [lane, before.displays[index]]);
+  const otherLaneCount = before.displays.length !== after.displays.length;
+  const lanes = otherLaneCount ? [] : after.displays.map((lane, index) => [lane, before.displays[index]]);
   const altersDisplays =
-    otherLanes || lanes.some(([a, b]) => a.display !== b.display || a.frameMs !== b.frameMs);
+    otherLaneCount || lanes.some(([a, b]) => a.display !== b.display || a.frameMs !== b.frameMs);
   const ownStrategy = lanes.some(([a, b]) => STRATEGY_KEYS.some((key) => a[key] !== b[key]));
-  const errorColouring = (before.view.colour === "error") !== (after.view.colour === "error");
+  const otherShadows = (before.view.colour === "error") !== (after.view.colour === "error");
   const altersRun =
     altersDisplays || ownStrategy || params.length > 0 || differs("timeScale") || STRATEGY_KEYS.some(differs);
   const [was, is] = [before, after].map((experiment) => strategyOf(experiment, experiment.displays[0]));
   const sameSteps = (["stepping", "stepRate", "smoothing", "integrator"] as const).every(
     (key) => was[key] === is[key],
   );
+  // The lanes rejoin, which gives any that steps by the frame a past that a replay would not.
+  const allFixed = after.displays.every((lane) => strategyOf(after, lane).stepping === "fixed");
   return {
     restarts:
       differs("scene") || differs("bodies") || differs("seed") || params.some(([, param]) => param.restarts),
-    needsNewWorlds: otherLanes || differs("threads") || errorColouring,
+    otherLaneCount,
+    needsNewWorlds: differs("threads") || otherShadows,
+    otherShadows,
     altersRun,
-    altersResult: altersRun && !(is.stepping === "fixed" && sameSteps && params.length === 0),
+    altersResult: altersRun && !(allFixed && sameSteps && params.length === 0),
     altersDisplays,
   };
 }

@@ -28,6 +28,11 @@ interface Progress {
   shown: number;
 }
 
+export interface Worlds {
+  readonly world: Simulation;
+  readonly shadow: Simulation | undefined;
+}
+
 export interface LaneSnapshot {
   readonly progress: Progress;
   readonly clock: Clock;
@@ -39,9 +44,9 @@ export interface LaneSnapshot {
 /** One display, one clock and one world. Its work can stop after any step and go on later. */
 export class Lane {
   readonly index: number;
-  readonly world: Simulation;
+  world: Simulation;
   /** The same bodies, stepped as rightly as can be to the same game time. */
-  readonly shadow: Simulation | undefined;
+  shadow: Simulation | undefined;
   /** Wall time, then the raw, clamped and smoothed delta and the steps taken. */
   readonly trace: Trace;
   /** Where the scene's ticked bodies were at each frame since its last beat, as x, y pairs. */
@@ -105,6 +110,15 @@ export class Lane {
     if (!starts) return;
     this.world.forgetPrevious();
     this.shadow?.forgetPrevious();
+  }
+
+  /** Goes on in other worlds. A shadow of more bodies than the old one had starts from the world. */
+  moveInto({ world, shadow }: Worlds): void {
+    const old = this.shadow;
+    world.adopt(this.world);
+    shadow?.adopt(old && old.bodies.activeCount >= shadow.bodies.activeCount ? old : world);
+    this.world = world;
+    this.shadow = shadow;
   }
 
   /** Starts on a new comparison from here. */

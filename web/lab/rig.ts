@@ -5,7 +5,7 @@ import { Comparison } from "./comparison.ts";
 import { CapturedDisplay, type Display, ScreenDisplay, type ScreenLog, SimulatedDisplay } from "./display.ts";
 import { parseDisplay, SCREEN } from "./display-spec.ts";
 import { type Experiment, strategyOf, worldOptionsOf } from "./experiment.ts";
-import { Lane } from "./lane.ts";
+import { Lane, type Worlds } from "./lane.ts";
 import { sampledRanges } from "./sample.ts";
 
 export interface RigOptions {
@@ -17,9 +17,28 @@ export interface RigOptions {
   screen?: ScreenLog;
 }
 
-interface Worlds {
-  readonly world: Simulation;
-  readonly shadow: Simulation | undefined;
+async function newWorlds(experiment: Experiment, options: RigOptions): Promise<Worlds[]> {
+  // Colouring by error needs a shadow for every body; otherwise the sampled ones will do.
+  const whole = experiment.view.colour === "error" && options.screen !== undefined;
+  const only = whole ? undefined : sampledRanges(experiment.bodies);
+  const made: Simulation[] = [];
+  const worlds: Worlds[] = [];
+  try {
+    for (const spec of experiment.displays) {
+      const worldOptions = worldOptionsOf(experiment, spec);
+      const world = await Simulation.create(worldOptions);
+      made.push(world);
+      const shadow =
+        whole || world.scene.exact
+          ? await Simulation.create({ ...worldOptions, threads: 1 }, only)
+          : undefined;
+      worlds.push({ world, shadow });
+    }
+  } catch (error) {
+    for (const world of made) world.dispose();
+    throw error;
+  }
+  return worlds;
 }
 
 /** The lanes of one experiment and their comparison. The page and `stress` each drive one in their own way. */
@@ -29,30 +48,10 @@ export class Rig {
   comparison: Comparison;
   lanes: Lane[] = [];
   readonly #options: RigOptions;
-  readonly #worlds: readonly Worlds[];
+  #worlds: readonly Worlds[];
 
   static async create(experiment: Experiment, options: RigOptions): Promise<Rig> {
-    // Colouring by error needs a shadow for every body; otherwise the sampled ones will do.
-    const whole = experiment.view.colour === "error" && options.screen !== undefined;
-    const made: Simulation[] = [];
-    const worlds: Worlds[] = [];
-    try {
-      for (const spec of experiment.displays) {
-        const worldOptions = worldOptionsOf(experiment, spec);
-        const world = await Simulation.create(worldOptions);
-        made.push(world);
-        const only = whole ? undefined : sampledRanges(experiment.bodies);
-        const shadow =
-          whole || world.scene.exact
-            ? await Simulation.create({ ...worldOptions, threads: 1 }, only)
-            : undefined;
-        worlds.push({ world, shadow });
-      }
-    } catch (error) {
-      for (const world of made) world.dispose();
-      throw error;
-    }
-    return new Rig(experiment, options, worlds);
+    return new Rig(experiment, options, await newWorlds(experiment, options));
   }
 
   private constructor(experiment: Experiment, options: RigOptions, worlds: readonly Worlds[]) {
@@ -112,6 +111,15 @@ export class Rig {
           this.scene.exact?.(world.settings),
         );
     }
+  }
+
+  /** Moves the lanes into new memory, for other threads or another colouring. Each goes on as it was. */
+  async rehouse(experiment: Experiment): Promise<void> {
+    const worlds = await newWorlds(experiment, this.#options);
+    for (const lane of this.lanes) lane.moveInto(worlds[lane.index]);
+    this.dispose();
+    this.#worlds = worlds;
+    this.configure(experiment);
   }
 
   /** Puts every body, in every lane and shadow, where it is in one world. */

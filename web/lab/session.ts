@@ -2,7 +2,7 @@ import { eventAt, type InputEvent, type Tool } from "../sim/input.ts";
 import { weighChange } from "./change.ts";
 import { SAME_MS, ScreenLog } from "./display.ts";
 import { SCREEN } from "./display-spec.ts";
-import { type Experiment, strategyOf } from "./experiment.ts";
+import type { Experiment } from "./experiment.ts";
 import { type Keyframe, Keyframes } from "./keyframes.ts";
 import type { Lane } from "./lane.ts";
 import { LIMITS } from "./limits.ts";
@@ -175,26 +175,27 @@ export class Session {
     const change = weighChange(before, next);
     if (change.restarts) return this.open({ ...next, input: [] });
 
-    if (change.needsNewWorlds) {
+    if (change.otherLaneCount) {
       const rig = await Session.#newRig(next, this.#screen);
       rig.adopt(this.rig.lanes[0].world);
       this.rig.dispose();
       this.rig = rig;
+    } else if (change.needsNewWorlds) {
+      await this.rig.rehouse(next);
     } else if (next.backend !== before.backend) {
       await this.rig.setBackend(next);
     }
-    if (!change.needsNewWorlds && !change.altersRun) {
+    if (!change.altersRun) {
       this.rig.experiment = next;
       this.#keepPrevious();
+      if (change.otherShadows) this.#beginKeyframes();
       return;
     }
 
     this.#cutFuture();
     this.rig.configure(next);
-    // Rejoining lanes that step differently gives them a past that a replay would not.
-    const rejoinsOthers = next.displays.slice(1).some((lane) => strategyOf(next, lane).stepping !== "fixed");
-    if ((change.altersResult || rejoinsOthers) && this.rig.lanes[0].time > 0) this.replayable = false;
-    if (change.needsNewWorlds) this.rig.begin(this.nowMs);
+    if (change.altersResult && this.rig.lanes[0].time > 0) this.replayable = false;
+    if (change.otherLaneCount) this.rig.begin(this.nowMs);
     else if (next.displays.length > 1) this.#mustRejoin = true;
     else this.#carryOnAlone(change.altersDisplays);
     this.#beginHistory();
@@ -238,6 +239,10 @@ export class Session {
     this.#goal = undefined;
     this.partedMs = undefined;
     this.#keepPrevious();
+    this.#beginKeyframes();
+  }
+
+  #beginKeyframes(): void {
     this.#keyframes = new Keyframes(this.rig);
     this.#keyframes.offer(this.nowMs);
   }
