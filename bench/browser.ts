@@ -10,6 +10,7 @@ import { resultTable } from "../web/lab/bench/findings.ts";
 import type { BenchReport } from "../web/lab/bench/harness.ts";
 import { type ExperimentInput, parseExperiment } from "../web/lab/experiment.ts";
 import { writeLink } from "../web/lab/link.ts";
+import { type HeapKb, heapKb } from "./heap.ts";
 import { CARE, CASES, speedRows } from "./speed-targets.ts";
 import { targetRow } from "./timing.ts";
 
@@ -45,18 +46,20 @@ async function firstLoadKb(): Promise<number> {
   return bytes / 1000;
 }
 
-/** Every ten minutes of game time. */
-async function heapKb(): Promise<number[]> {
-  const page = await open({ scene: "fountain", bodies: 1000, timeScale: 40, displays: ["screen", "144"] });
+/**
+ * What the heap gains in ten minutes of game time, once the keyframes have filled. The clamp is off
+ * because a snapshot stalls the page, and the lane on the screen would fall behind by each stall.
+ */
+async function heapGrowthKb(): Promise<HeapKb> {
+  const displays = ["screen", "144"];
+  const page = await open({ scene: "fountain", bodies: 1000, timeScale: 40, maxDelta: null, displays });
   const devTools = await page.context().newCDPSession(page);
-  const sizes: number[] = [];
-  for (const seconds of [600, 1200, 1800]) {
-    await until(page, seconds);
-    await devTools.send("HeapProfiler.collectGarbage");
-    sizes.push((await devTools.send("Runtime.getHeapUsage")).usedSize / 1000);
-  }
+  await until(page, 1800);
+  const before = await heapKb(devTools);
+  await until(page, 2400);
+  const after = await heapKb(devTools);
   await page.close();
-  return sizes;
+  return { data: after.data - before.data, code: after.code - before.code };
 }
 
 /** From a sampling profile, since timing each of a frame's thousands of kernel calls would cost more than the script. */
@@ -85,7 +88,7 @@ const { results } = await still.evaluate<BenchReport>(
 );
 await still.close();
 console.log(`Chromium ${browser.version()}\n\n${formatTable(resultTable(results))}\n`);
-const heap = await heapKb();
+const growth = await heapGrowthKb();
 const rows = [
   ...speedRows(results),
   targetRow("first load, gzipped", await firstLoadKb(), "≤", 150, " KB"),
@@ -96,7 +99,8 @@ const rows = [
     20,
     "%",
   ),
-  ["heap at 10, 20 and 30 minutes of game time", `${heap.map(Math.round).join(", ")} KB`, "", ""],
+  ["growth in ten minutes of game time: the page's data", `${growth.data.toFixed(1)} KB`, "", ""],
+  ["the same: the engine's compiled code", `${growth.code.toFixed(1)} KB`, "", ""],
 ];
 console.log(formatTable([["Work", "Measured", "Target", ""], ...rows]));
 await browser.close();

@@ -7,9 +7,9 @@ export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new InputError(
-      `It is not valid JSON, and may be cut short: ${printable(messageOf(error)).slice(0, 160)}.`,
-    );
+    // The engine quotes the text round the fault, line breaks and all.
+    const fault = printable(messageOf(error).replace(/\s+/g, " ")).slice(0, 160);
+    throw new InputError(`It is not valid JSON, and may be cut short: ${fault}.`);
   }
 }
 
