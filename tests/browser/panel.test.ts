@@ -105,6 +105,26 @@ inBrowser("the panel", ({ open }) => {
     expect(await user.text(".toast")).toContain("abc");
   });
 
+  test("numbers are read whole, and an error goes with the next good change", async () => {
+    const user = await open({ displays: ["30"], view: { at: 0 } });
+    const type = async (label, text) => {
+      await user.control(label).fill("");
+      await user.control(label).pressSequentially(text);
+      await user.control(label).press("Enter");
+      await user.settle();
+      return user.control(label).inputValue();
+    };
+    expect(await type("Bodies", "3,000")).toBe("3000");
+    expect(await type("Time scale", "0,5")).toBe("0.5");
+    expect(await type("Bodies", "2x")).toBe("3000");
+    expect(await type("Time scale", "2x")).toBe("0.5");
+    expect(await user.page.locator(".toast:visible").textContent()).toContain(
+      'Time scale must be a number, not "2x"',
+    );
+    await type("Time scale", "1");
+    expect(await user.page.locator(".toast").isVisible()).toBe(false);
+  });
+
   test("a slider that is still held does nothing once its lane has gone", async () => {
     const user = await open({ displays: ["30", "60"], view: { at: 0 } });
     const slider = user.page.locator(".lane .lil-slider:visible").nth(1);

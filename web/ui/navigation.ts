@@ -52,7 +52,10 @@ export class Navigation {
     for (const [name, { label }] of Object.entries(VIEWS))
       this.#tabs.set(
         name,
-        button(label, () => void this.go(name)),
+        button(label, () => {
+          page.player.unsay();
+          void this.go(name);
+        }),
       );
     this.element = h("nav", { "aria-label": "Views" }, ...this.#tabs.values());
     page.player.on("wanted", () => this.#mark());

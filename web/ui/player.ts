@@ -21,6 +21,8 @@ interface Events {
   /** A few times a second, for text. */
   readout: Rates;
   message: { text: string; error: boolean };
+  /** The last message no longer holds. */
+  unsay: undefined;
 }
 
 export interface Rates {
@@ -59,6 +61,7 @@ export class Player {
     frame: [],
     readout: [],
     message: [],
+    unsay: [],
   };
 
   static async create(experiment: Experiment): Promise<Player> {
@@ -93,6 +96,10 @@ export class Player {
 
   say(text: string, error = false): void {
     this.#emit("message", { text, error });
+  }
+
+  unsay(): void {
+    this.#emit("unsay", undefined);
   }
 
   /** Runs only while it can be seen. */
@@ -175,6 +182,7 @@ export class Player {
       this.#want(this.#wanted);
       return this.#refuse(error);
     }
+    this.unsay();
     this.#waiting++;
     const done = this.#changes
       .then(apply)

@@ -5,7 +5,7 @@ import { Pointer } from "./pointer.ts";
 import { Stage } from "./stage.ts";
 import { transport } from "./transport.ts";
 
-/** A line that says what just happened. An error stays until it is dismissed. */
+/** A line that says what just happened. An error stays until it is dismissed, or the next change is accepted. */
 export function toast(player: Player): HTMLElement {
   const text = h("span");
   const element = h("div", { class: "toast", role: "status", hidden: true }, text);
@@ -14,6 +14,7 @@ export function toast(player: Player): HTMLElement {
   };
   element.append(h("button", { type: "button", "aria-label": "Dismiss", onclick: hide }, "×"));
   let timer = 0;
+  player.on("unsay", hide);
   player.on("message", (message) => {
     element.hidden = false;
     element.classList.toggle("error", message.error);

@@ -1,4 +1,6 @@
 import type { Controller, GUI } from "lil-gui";
+import { quoted } from "../../lab/input-error.ts";
+import { readWholeText } from "./number-field.ts";
 
 export interface Control<Value> {
   label: string;
@@ -17,7 +19,12 @@ export interface Control<Value> {
 /** lil-gui controllers that show an experiment's values, and hide when they do not apply. */
 export class Controls {
   readonly #refreshers: (() => void)[] = [];
+  readonly #complain: (text: string) => void;
   #retired = false;
+
+  constructor(complain: (text: string) => void) {
+    this.#complain = complain;
+  }
 
   add<Value extends string | number | boolean>(folder: GUI, control: Control<Value>): Controller {
     const { get, set, range, choices } = control;
@@ -31,6 +38,10 @@ export class Controls {
     controller[control.whenFinished ? "onFinishChange" : "onChange"](
       (value: Value) => this.#retired || set?.(value),
     );
+    if (typeof state.value === "number" && !choices)
+      readWholeText(controller, (typed) =>
+        this.#complain(`${control.label} must be a number, not ${quoted(typed)}.`),
+      );
     for (const input of controller.domElement.querySelectorAll("input, select"))
       input.ariaLabel = control.label;
     this.#refreshers.push(() => {

@@ -57,7 +57,8 @@ const FOLDERS = {
 export function buildPanel(player: Player, container: HTMLElement): void {
   const gui = new GUI({ container, title: "Controls" });
   const folders = Object.entries(FOLDERS).map(([title, fill]) => ({ folder: gui.addFolder(title), fill }));
-  let controls = new Controls();
+  const complain = (text: string): void => player.say(text, true);
+  let controls = new Controls(complain);
   let shape = "";
 
   function refresh(): void {
@@ -68,7 +69,7 @@ export function buildPanel(player: Player, container: HTMLElement): void {
         ? document.activeElement?.ariaLabel
         : undefined;
       controls.retire();
-      controls = new Controls();
+      controls = new Controls(complain);
       for (const { folder, fill } of folders) {
         for (const child of [...folder.children]) child.destroy();
         fill(controls, folder, player);
