@@ -29,8 +29,10 @@ function loadDraft(): Draft {
   return { text: Object.values(STARTERS)[0], milliseconds: false };
 }
 
-function findingOf({ field, spread, at, diagnosis }: CheckReport): string {
+function findingOf({ field, spread, at, values, diagnosis }: CheckReport): string {
   if (diagnosis.kind === "nondeterministic") return "It differs from itself.";
+  if (spread > 0 && values.some(({ value }) => !Number.isFinite(value)))
+    return `${field} has no finite value at ${duration(at)}.`;
   return spread === 0
     ? "Every display gives the same numbers."
     : `${field} is up to ${percent(spread)} apart, at ${duration(at)}.`;

@@ -125,6 +125,7 @@ interface FieldSpread {
   checkpoint: number;
   /** It is not finite somewhere, though it began so. */
   broken: boolean;
+  moves: boolean;
 }
 
 /** `readings` is by display, then by checkpoint. */
@@ -139,7 +140,15 @@ function spreadOf(name: string, start: number | undefined, readings: readonly Re
     finite.every((value) => Math.fround(value) === value) && !finite.every(Number.isInteger) ? 1e-3 : 1e-9;
   const scale = Math.max(most - least, rounding * Math.max(most, -least));
   const size = finite.every(Number.isInteger) ? 0 : Math.max(most, -least);
-  const result = { name, size, scale, spread: 0, checkpoint: rows.length - 1, broken: false };
+  const result = {
+    name,
+    size,
+    scale,
+    spread: 0,
+    checkpoint: rows.length - 1,
+    broken: false,
+    moves: most > least,
+  };
   for (const [checkpoint, values] of rows.entries()) {
     const agreed = values.every((value) => Object.is(value, values[0]));
     const meant = agreed && (!Number.isNaN(values[0]) || Number.isNaN(start));
@@ -168,10 +177,10 @@ function longestFrame({ displays, seconds }: Setup): number {
 function judge(setup: Setup, fields: readonly FieldSpread[], at: number): [Verdict, Diagnosis] {
   const [worst] = fields;
   if (!worst.broken && worst.spread <= setup.tolerance) {
-    return [
-      worst.spread === 0 ? "identical" : "close",
-      { kind: "none", message: "The update is frame-rate independent on these displays." },
-    ];
+    const message = fields.some(({ moves }) => moves)
+      ? "The update is frame-rate independent on these displays."
+      : "No number ever changed, so this shows little. update(state, dt) should change the state or return the next one.";
+    return [worst.spread === 0 ? "identical" : "close", { kind: "none", message }];
   }
   const evidence: Evidence = {
     ...setup,

@@ -15,7 +15,10 @@ function subjectFrom(text: string): Subject {
   );
   // The inner function lets the text declare a lerp of its own.
   const body = `return (() => {"use strict";\n${text}\n;return { ${exported.join(", ")} };})();`;
-  return new Function(...Object.keys(time), body)(...Object.values(time)) as Subject;
+  const subject = new Function(...Object.keys(time), body)(...Object.values(time)) as Subject;
+  if (!subject.init) throw new Error("Write a function init() that returns the starting state.");
+  if (!subject.update) throw new Error("Write a function update(state, dt) that moves the state on by dt.");
+  return subject;
 }
 
 const port = parentPort();
