@@ -27,6 +27,18 @@ inBrowser("the views", ({ open }) => {
     await soon(() => user.text(".badge")).toBe("≠ dependent");
     await user.click("Multiply by dt, once");
     await soon(() => user.text(".badge")).toBe("≈ close");
+    await user.page.keyboard.press("f");
+    await soon(() => user.text(".badge")).toBe("≠ dependent");
+  });
+
+  test("a link copied in a lesson leads to that screen of it", async () => {
+    const place = "view=lessons&lesson=9&part=1&stage=bug";
+    const user = await open(place, { permissions: ["clipboard-read", "clipboard-write"] });
+    await soon(() => user.text(".finding")).toMatch(/^The runner moves only/);
+    await user.click("Share");
+    await user.click("Copy link");
+    await soon(() => user.text(".toast")).toContain("this lesson");
+    expect((await user.page.evaluate(() => navigator.clipboard.readText())).split("#")[1]).toBe(place);
   });
 
   test("your code is diagnosed, survives a reload, and cannot hang the page", async () => {
@@ -37,6 +49,8 @@ inBrowser("the views", ({ open }) => {
       ["for (;;);", /endless loop/],
       ['throw new Error("<b>oops</b>");', /threw at .*<b>oops<\/b>/],
       ["return (;", /Syntax error/],
+      ["", /No number ever changed/],
+      ["return x / 0;", /has no finite value/],
       ["return x + 3 * dt * dt;", /applied twice/],
     ];
     for (const [body, message] of cases) {

@@ -1,8 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { LESSONS } from "../../web/lab/lessons/index.ts";
-import { runSide } from "../../web/lab/lessons/lesson.ts";
+import { bodyAfter, experimentOf, runSide } from "../../web/lab/lessons/lesson.ts";
 import { excerpt } from "../../web/lab/lessons/source.ts";
-import { acrossJump } from "../../web/lab/lessons/updates.ts";
+import {
+  acrossJump,
+  byEuler,
+  byExactSpring,
+  bySemiImplicit,
+  byVerlet,
+} from "../../web/lab/lessons/updates.ts";
+import { Session } from "../../web/lab/session.ts";
 
 describe.each(
   LESSONS.flatMap(({ title, parts }) => parts.map((part, index) => [`${title}, part ${index + 1}`, part])),
@@ -14,6 +21,7 @@ describe.each(
       expect(run.report.verdict).toBe(part[side].verdict);
       expect(part[side].text(run)).not.toMatch(/NaN|undefined|∞/);
       expect(excerpt(part[side].code).code).toMatch(/;/);
+      if (part[side].kernel) expect(excerpt(part[side].kernel).file).toMatch(/^assembly/);
       expect(part.answers[part.right]).toBeDefined();
       if (part.charts) expect(run.charts.some(({ title }) => part.charts.test(title))).toBe(true);
     },
@@ -27,6 +35,7 @@ test.each([
   [4, 2, "fix", /8.01 m/],
   [5, 1, "bug", /2.33 m at 30 fps and 2.47 m at 144/],
   [5, 1, "fix", /2.50 m/],
+  [6, 0, "fix", /move 0.4 m, less than/],
   [9, 0, "bug", /moves 0 or 2.4/],
   [9, 0, "fix", /moves 1 pixel.*16.7 ms/],
 ])("lesson %i, part %i, the %s, has the closed form's figures", async (lesson, index, side, figures) => {
@@ -38,4 +47,41 @@ test("the code shown for a jump decays only for the time since it", () => {
   const body = { x: 0, speed: 0 };
   acrossJump(body, 0, 1, 0.15, 0.4, 0.15);
   expect(body.x).toBeCloseTo(0.5, 12);
+});
+
+test("the integrators shown in plain code give the closed forms' figures", () => {
+  const fall = (step) => bodyAfter(10, 1, 0, (body, dt) => step(body, () => 10, dt)).x;
+  expect([byEuler, bySemiImplicit, byVerlet].map(fall)).toEqual([450, 550, 500]);
+  const body = { x: 1, speed: 0 };
+  byExactSpring(body, 100, 2, 1);
+  expect(body.x).toBeCloseTo(-0.3368516806, 9);
+});
+
+/** What the first lane's tag says at each of some wall times. */
+async function tallies(part, fixed, seconds) {
+  const session = await Session.create({
+    ...experimentOf(part, fixed),
+    bodies: part.experiment.bodies ?? 500,
+  });
+  return seconds.map((second) => {
+    session.elapse(1000 * second - session.nowMs);
+    session.work();
+    return session.rig.lanes[0].world.behaviour.tally();
+  });
+}
+
+test("bodies pass the wall in every round of the long frame's bug, and in none of its fix", async () => {
+  const [part] = LESSONS[5].parts;
+  const rounds = [2, 6, 10, 14, 18];
+  for (const tally of await tallies(part, false, rounds))
+    expect(Number.parseInt(tally, 10)).toBeGreaterThan(100);
+  expect(new Set(await tallies(part, true, rounds))).toEqual(new Set(["0 got through"]));
+});
+
+test("the jumper's tag holds its last whole jump, also on the way up", async () => {
+  expect(await tallies(LESSONS[4].parts[1], true, [0.2, 1, 2.7])).toEqual([
+    "",
+    "jumped 2.50 m",
+    "jumped 2.50 m",
+  ]);
 });

@@ -9,7 +9,7 @@ export interface Series {
   /** `null` is a gap. */
   values: (number | null)[];
   dashed?: boolean;
-  /** Drawn in steps, against an axis of its own. */
+  /** Drawn against an axis of its own. */
   counts?: boolean;
 }
 
@@ -20,6 +20,10 @@ export interface Chart {
   x: number[];
   series: Series[];
   logarithmic?: boolean;
+  /** Each value holds for the whole stretch that ends at it. */
+  stepped?: boolean;
+  /** The axis runs from 0 to at least this, so that rounding is not blown up into a trend. */
+  reaches?: number;
 }
 
 function scaled(values: readonly number[], factor: number): (number | null)[] {
@@ -54,7 +58,13 @@ export function comparisonCharts({ comparison, experiment, scene, lanes }: Rig):
   ];
   if (lanes.length > 1) {
     const spread = { label: "spread", colour: EXACT_COLOUR, values: scaled(trace.column(1), 100) };
-    charts.push({ title: "Spread between lanes (%)", xLabel, x, series: [spread] });
+    charts.push({
+      title: "Spread between lanes (%)",
+      xLabel,
+      x,
+      series: [spread],
+      reaches: 100 * experiment.tolerance,
+    });
   }
   if (lanes[0].world.behaviour.energy) {
     const drift = perLane((lane) => scaled(trace.column(3 + lanes.length + lane), 100));
@@ -65,14 +75,20 @@ export function comparisonCharts({ comparison, experiment, scene, lanes }: Rig):
 
 /** What one lane's clock made of each frame. */
 export function frameChart({ experiment, lanes }: Rig, lane: number): Chart {
-  const { trace } = lanes[lane];
+  const { trace, clock } = lanes[lane];
   return {
-    title: `Frames of ${describeLane(experiment.displays[lane])} (ms)`,
+    title: `Frames (ms): ${describeLane(experiment.displays[lane])}`,
+    stepped: true,
+    reaches: 0,
     xLabel: "wall time (s)",
     x: trace.column(0),
     series: [
       { label: "raw", colour: "#8792ad", values: scaled(trace.column(1), 1000) },
-      { label: "clamped", colour: LANE_COLOURS[lane], values: scaled(trace.column(2), 1000) },
+      {
+        label: clock.maxDelta < Infinity ? "clamped" : "with no clamp",
+        colour: LANE_COLOURS[lane],
+        values: scaled(trace.column(2), 1000),
+      },
       { label: "smoothed", colour: EXACT_COLOUR, values: scaled(trace.column(3), 1000), dashed: true },
       { label: "steps", colour: "#8d7bff", values: trace.column(4), counts: true },
     ],

@@ -1,7 +1,7 @@
 // Puts a comparison's findings into words: what happened, the likely cause, and a cure.
 import type { Verdict } from "./comparison.ts";
 import { describeLane, type Strategy, strategyOf } from "./experiment.ts";
-import { duration, percent } from "./format.ts";
+import { duration, percent, percentBound } from "./format.ts";
 import type { Rig } from "./rig.ts";
 
 export interface Explanation {
@@ -83,7 +83,8 @@ export function explain(rig: Rig): Explanation {
   const { experiment, comparison } = rig;
   const { spread, worstAt, worstPair, blownUp } = comparison.findings;
   const verdict = comparison.verdict(experiment.tolerance);
-  const name = (lane: number): string => describeLane(experiment.displays[lane]);
+  // A name such as "60 fps, uneven" needs quotes to stand in a sentence.
+  const name = (lane: number): string => describeLane(experiment.displays[lane]).replace(/^.*, .*$/, "“$&”");
   if (blownUp) {
     return {
       verdict,
@@ -105,7 +106,7 @@ export function explain(rig: Rig): Explanation {
     const cause = exact
       ? "Decay closes the same share of the gap each second, however that second is cut up."
       : `That is inside the tolerance of ${percent(experiment.tolerance)}, though the bits differ.`;
-    return { verdict, finding: `The lanes stay within ${percent(spread)} of one another.`, cause };
+    return { verdict, finding: `The lanes stay within ${percentBound(spread)} of one another.`, cause };
   }
   const finding = `${name(worstPair[0])} and ${name(worstPair[1])} were ${percent(spread)} apart at ${duration(worstAt ?? 0)}.`;
   return { verdict, finding, ...whyApart(rig, a, b) };

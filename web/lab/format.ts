@@ -17,6 +17,11 @@ export function percent(fraction: number): string {
   return `${figure(Number((fraction * 100).toPrecision(Math.abs(fraction) < 0.1 ? 2 : 3)))}%`;
 }
 
+/** For after "within" or "at most", where a "<" would say it twice. */
+export function percentBound(fraction: number): string {
+  return percent(Math.max(fraction, 1e-5));
+}
+
 export function duration(seconds: number): string {
   const size = Math.abs(seconds);
   return size > 0 && size < 0.1

@@ -50,7 +50,7 @@ export class Lane {
   /** Wall time, then the raw, clamped and smoothed delta and the steps taken. */
   readonly trace: Trace;
   /** Where the scene's ticked bodies were at each frame since its last beat, as x, y pairs. */
-  readonly ticks: number[] = [];
+  readonly ticks = { running: [] as number[], flying: [] as number[] };
   display: Display;
   comparison: Comparison;
   clock = new Clock();
@@ -241,18 +241,26 @@ export class Lane {
     this.world.restore(snapshot.world);
     if (snapshot.shadow) this.shadow?.restore(snapshot.shadow);
     this.trace.cut(this.#progress.frameMs / 1000);
-    this.ticks.length = 0;
+    this.#clearTicks();
+  }
+
+  #clearTicks(): void {
+    this.ticks.running.length = this.ticks.flying.length = 0;
   }
 
   #leaveTicks(): void {
     const { scene, bodies, settings, beats } = this.world;
     if (!scene.tickedBodies) return;
-    if (beats !== this.#tickedBeat || this.ticks.length > MOST_TICKS) this.ticks.length = 0;
+    const { running, flying } = this.ticks;
+    if (beats !== this.#tickedBeat || running.length + flying.length > MOST_TICKS) this.#clearTicks();
     this.#tickedBeat = beats;
     const shown = (now: number, before: number): number =>
       this.alpha < 1 ? lerp(bodies.floats[before], bodies.floats[now], this.alpha) : bodies.floats[now];
-    for (const i of scene.tickedBodies(bodies.count, settings.params)) {
-      this.ticks.push(shown(bodies.x + i, bodies.previousX + i), shown(bodies.y + i, bodies.previousY + i));
+    for (const { body: i, flies } of scene.tickedBodies(bodies.count, settings.params)) {
+      (flies ? flying : running).push(
+        shown(bodies.x + i, bodies.previousX + i),
+        shown(bodies.y + i, bodies.previousY + i),
+      );
     }
   }
 

@@ -5,9 +5,10 @@ export interface Backdrop {
   readonly camera: Camera;
   readonly clip: Rect;
   readonly guides: readonly Guide[];
-  /** Short upright ticks, as x, y pairs in the world, and how far below those points they hang. */
-  readonly ticks: readonly number[];
-  readonly tickDrop: number;
+  /** x, y pairs in the world: upright ticks hang under the running ones, and dots mark the flying ones. */
+  readonly ticks: { readonly running: readonly number[]; readonly flying: readonly number[] };
+  /** Overlaid lanes hang their ticks in rows, one under another. */
+  readonly tickRow: number;
   readonly tickColour: string;
 }
 
@@ -15,11 +16,12 @@ export interface Backdrop {
 export function drawScenery(
   context: CanvasRenderingContext2D,
   pixelRatio: number,
+  fontSize: number,
   backdrops: readonly Backdrop[],
 ): void {
   context.setTransform(pixelRatio, 0, 0, pixelRatio, 0, 0);
   context.clearRect(0, 0, context.canvas.width / pixelRatio + 1, context.canvas.height / pixelRatio + 1);
-  for (const { camera, clip, guides, ticks, tickDrop, tickColour } of backdrops) {
+  for (const { camera, clip, guides, ticks, tickRow, tickColour } of backdrops) {
     const across = (x: number): number => camera.originX + camera.scale * x;
     const down = (y: number): number => camera.originY - camera.scale * y;
     context.save();
@@ -27,10 +29,13 @@ export function drawScenery(
     context.rect(clip.x, clip.y, clip.width, clip.height);
     context.clip();
 
-    context.font = `${camera.scale < 30 ? 10 : 13}px Inter, system-ui, sans-serif`;
+    // Marks shrink with a small picture, or they would run into the next track.
+    const cramped = camera.scale < 30;
+    context.font = `${(cramped ? 0.75 : 0.93) * fontSize}px Inter, system-ui, sans-serif`;
     context.strokeStyle = "#8fa0c866";
-    for (const { points, label, fill } of guides) {
+    for (const { points, label, endsThere, fill } of guides) {
       context.fillStyle = fill ?? "#aab4cc";
+      context.textAlign = endsThere ? "right" : "left";
       if (label) context.fillText(label, across(points[0]), down(points[1]));
       context.beginPath();
       for (let i = 0; i < points.length; i += 2) context.lineTo(across(points[i]), down(points[i + 1]));
@@ -39,8 +44,15 @@ export function drawScenery(
     }
 
     context.fillStyle = tickColour;
-    for (let i = 0; i < ticks.length; i += 2)
-      context.fillRect(across(ticks[i]) - 0.5, down(ticks[i + 1]) + tickDrop, 1, 5);
+    const { running, flying } = ticks;
+    const length = cramped ? 3 : 5;
+    const drop = 2 * length + (length + 1) * tickRow;
+    for (let i = 0; i < running.length; i += 2)
+      context.fillRect(across(running[i]) - 0.5, down(running[i + 1]) + drop, 1, length);
+    // The first lane's are larger, to show from under the others.
+    const dot = (cramped ? 1 : 2) * (tickRow === 0 ? 2.5 : 1);
+    for (let i = 0; i < flying.length; i += 2)
+      context.fillRect(across(flying[i]) - dot / 2, down(flying[i + 1]) - dot / 2, dot, dot);
     context.restore();
   }
 }

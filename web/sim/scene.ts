@@ -57,6 +57,8 @@ export interface Box {
 export interface Guide {
   readonly points: readonly number[];
   readonly label?: string;
+  /** The label ends at that point, instead of starting there. */
+  readonly endsThere?: boolean;
   readonly fill?: string;
 }
 
@@ -109,13 +111,14 @@ export interface Scene<P = Params> {
   /** For drawing: the light of all bodies together, and a speed that counts as fast. */
   readonly glow: number;
   readonly briskSpeed: number;
-  /** The bodies that leave a tick mark each frame. */
-  tickedBodies?(count: number, params: P): number[];
+  /** The bodies that leave a tick mark each frame: under their track or, if they fly, along their path. */
+  tickedBodies?(count: number, params: P): { body: number; flies: boolean }[];
   /** Drawn as solid discs of their true size, not as light. */
   readonly solid?: boolean;
   /** The lengths in words of the blocks that `create` takes from the arena. */
   memory(count: number): number[];
-  view(count: number): Box;
+  /** What to frame. Given the params, a scene may leave out what they do not use. */
+  view(count: number, params?: P): Box;
   /** The length that differences are measured against. */
   size(count: number): number;
   guides?(count: number, params: P): Guide[];

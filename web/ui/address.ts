@@ -30,6 +30,10 @@ export class Address {
     player.on("change", () => this.#changed());
   }
 
+  get place(): string {
+    return this.#place;
+  }
+
   setPlace(place: Record<string, string>): void {
     this.#place = new URLSearchParams(place).toString();
     this.#changedAt = -Infinity;

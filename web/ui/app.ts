@@ -45,7 +45,9 @@ function shortcutsFor({ player, theatre, drawer }: Page, navigation: Navigation)
     onPicture(["arrowleft", "j"], "One step back; with Shift, one frame", step(-1)),
     onPicture(["r"], "Reset", () => player.reset()),
     onPicture(["h"], "Hitch now", () => session.hitch(HITCH_MS)),
-    onPicture(["f"], "Apply the fix, or bring the bug back", () => theatre.headline.act()),
+    onPicture(["f"], "Apply the fix, or bring the bug back", () =>
+      navigation.view ? navigation.view.flip?.() : theatre.headline.act(),
+    ),
     onPicture(["c"], "Charts", () => drawer.toggle.click()),
     { keys: ["pagedown", "n"], does: "Next in a lesson, or the next scene", press: turn(1) },
     { keys: ["pageup", "b"], does: "Back in a lesson, or the scene before", press: turn(-1) },
@@ -79,8 +81,12 @@ function buildPage(player: Player, theatre: Theatre, main: HTMLElement): Promise
   theatre.transport.before(page.drawer.element);
   theatre.transport.append(page.drawer.toggle);
 
-  const toggle = (label: string, name: string, className: string): HTMLElement =>
-    button(label, () => document.body.classList.toggle(name), { class: className });
+  // A phone has room for the controls or the charts, not both.
+  const { classList } = document.body;
+  const toggleControls = (): void => {
+    if (classList.toggle("controls-open")) page.drawer.setOpen(false);
+  };
+  page.drawer.toggle.addEventListener("click", () => classList.remove("controls-open"));
   const panel = h("div", { class: "panel" });
   main.before(
     h(
@@ -88,9 +94,9 @@ function buildPage(player: Player, theatre: Theatre, main: HTMLElement): Promise
       { class: "bar" },
       h("h1", {}, "Timestep Lab"),
       navigation.element,
-      toggle("Controls", "controls-open", "phone-only"),
-      toggle("Present", "presenting", "wide-only"),
-      ...shareMenu(player, theatre.stage, () => navigation.view && void navigation.go("")),
+      button("Controls", toggleControls, { class: "phone-only" }),
+      button("Present", () => classList.toggle("presenting"), { class: "wide-only" }),
+      ...shareMenu(page, () => navigation.view && void navigation.go("")),
       button("?", () => showHelp(shortcuts), { "aria-label": "Help" }),
     ),
   );

@@ -1,6 +1,8 @@
 import type { Verdict } from "../lab/comparison.ts";
 import type { Experiment, Strategy } from "../lab/experiment.ts";
 import { type Explanation, explain, VERDICT_SIGNS } from "../lab/explain.ts";
+import { duration } from "../lab/format.ts";
+import type { Rig } from "../lab/rig.ts";
 import { button, h, setText } from "./dom.ts";
 import type { Player } from "./player.ts";
 
@@ -10,17 +12,25 @@ export function showVerdict(badge: HTMLElement, verdict: Verdict | undefined): v
   setText(badge, verdict ? `${VERDICT_SIGNS[verdict]} ${verdict}` : "");
 }
 
+/** Lanes that agree can still look apart, when one has lost time to the clamp or the step cap. */
+function lagIn({ lanes }: Rig): string {
+  const lost = lanes.map(({ clock: { ledger } }) => ledger.clamped + ledger.dropped);
+  const lag = Math.max(...lost) - Math.min(...lost);
+  return lag > 0.25
+    ? ` One has lost ${duration(lag)} on another, and they are compared at equal game time.`
+    : "";
+}
+
 /** The line above the picture: what is happening, why, and one click that cures it. */
 export class Headline {
   readonly element: HTMLElement;
-  /** Lessons have a switch of their own. */
-  offersCure = true;
   readonly #player: Player;
   readonly #badge = h("span", { "aria-live": "polite" });
   readonly #finding = h("span");
   readonly #cause = h("p", { class: "cause" });
   readonly #action = button("", () => this.act(), { class: "primary" });
   readonly #reset: HTMLButtonElement;
+  #lesson: { caption?: string } | undefined;
   #cure: Explanation["cure"];
   /** The cure last applied, and what it replaced. */
   #cured: { changes: Partial<Experiment>; undo: Partial<Experiment> } | undefined;
@@ -35,6 +45,12 @@ export class Headline {
       if (opened) this.#cured = undefined;
       this.#update();
     });
+    this.#update();
+  }
+
+  /** A lesson has a switch of its own, and may put a caption in the verdict's place. */
+  serve(lesson: { caption?: string } | undefined): void {
+    this.#lesson = lesson;
     this.#update();
   }
 
@@ -67,16 +83,18 @@ export class Headline {
     const explanation = explain(rig);
     const { checkpoints, blownUp } = rig.comparison.findings;
     const alone = rig.lanes.length === 1;
-    const judged = !rejoining && (!!blownUp || (!alone && checkpoints > 1));
+    const caption = this.#lesson?.caption;
+    const judged = !caption && !rejoining && (!!blownUp || (!alone && checkpoints > 1));
     const [title, ...rest] = rig.scene.about.split(/(?<=\.) /);
     const waiting = alone ? "" : rejoining ? "The lanes rejoin and are compared afresh when time moves." : "";
 
     showVerdict(this.#badge, judged ? explanation.verdict : undefined);
-    setText(this.#finding, judged ? explanation.finding : title);
+    setText(this.#finding, judged ? explanation.finding : (caption ?? title));
     const stalled =
       rig.comparison.stalled &&
       "One lane has lost a minute of game time on another, so the comparison has stopped.";
-    setText(this.#cause, stalled || (judged ? explanation.cause : waiting || rest.join(" ")));
+    const cause = judged ? `${explanation.cause}${lagIn(rig)}` : waiting || rest.join(" ");
+    setText(this.#cause, caption ? "" : stalled || cause);
 
     const applied = Object.entries(this.#cured?.changes ?? {}).every(
       ([key, value]) => this.#player.wanted[key as keyof Experiment] === value,
@@ -84,7 +102,7 @@ export class Headline {
     if (!applied) this.#cured = undefined;
     this.#cure = judged ? explanation.cure : undefined;
     setText(this.#action, this.#cure?.label ?? "Bring the bug back");
-    this.#action.hidden = !this.offersCure || !(this.#cure || this.#cured);
+    this.#action.hidden = !!this.#lesson || !(this.#cure || this.#cured);
     this.#action.className = this.#cure ? "primary" : "";
     this.#reset.hidden = !blownUp;
   }

@@ -1,6 +1,7 @@
 import { LANE_COLOURS } from "../lab/colours.ts";
+import { parseDisplay } from "../lab/display-spec.ts";
 import { describeLane, type LaneSpec } from "../lab/experiment.ts";
-import { duration, percent, whole } from "../lab/format.ts";
+import { duration, figure, percent, whole } from "../lab/format.ts";
 import type { Lane } from "../lab/lane.ts";
 import { h, setText } from "./dom.ts";
 
@@ -32,7 +33,11 @@ export class LaneTag {
     const { world } = lane;
     const { ledger } = lane.clock;
     setText(this.#name, describeLane(spec));
-    setText(this.#tally, world.behaviour.tally?.() ?? "");
+    // A machine that cannot keep up is no longer at the rate in its name.
+    const { unscaledDelta } = lane.progress.frame;
+    const labours = !spec.frameMs && unscaledDelta > 0 && parseDisplay(spec.display).costMs > 0;
+    const tallies = [labours && `now ${figure(1 / unscaledDelta)} fps`, world.behaviour.tally?.()];
+    setText(this.#tally, tallies.filter(Boolean).join(", "));
     setText(
       this.#step,
       `step ${whole(world.steps)} on ${world.backend}${world.threads > 1 ? `, ${world.threads} threads` : ""}`,

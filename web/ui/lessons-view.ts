@@ -26,8 +26,23 @@ function listing(label: string, region: string, className: string): HTMLElement 
     "figure",
     { class: `listing ${className}` },
     h("figcaption", {}, h("strong", {}, label), file),
-    h("pre", {}, code),
+    h("pre", {}, ...code.split("\n").map((line) => h("span", {}, `${line}\n`))),
   );
+}
+
+function inTheKernel(region: string): HTMLElement {
+  return h(
+    "details",
+    { class: "kernel" },
+    h("summary", {}, "The same step in the WASM kernel"),
+    listing("Four bodies at a time", region, ""),
+    h("p", { class: "gloss" }, "addMul(a, b, c) is a + b × c, and ax and ay are the acceleration."),
+  );
+}
+
+/** Keeps each number on one line with its unit. */
+function prose(text: string): HTMLElement {
+  return h("p", {}, text.replace(/(\d) (?=(m|s|ms|fps|Hz)\b)/g, "$1\u00a0"));
 }
 
 export class LessonsView implements PageView {
@@ -69,7 +84,7 @@ export class LessonsView implements PageView {
   }
 
   enter(fragment?: URLSearchParams): Promise<void> {
-    this.#page.theatre.headline.offersCure = false;
+    this.#page.theatre.headline.serve({});
     const linked = SCREENS.findIndex(({ place }) =>
       Object.entries(place).every(([key, value]) => (fragment?.get(key) ?? value) === value),
     );
@@ -78,8 +93,7 @@ export class LessonsView implements PageView {
 
   leave(): void {
     const { theatre, drawer, player } = this.#page;
-    theatre.headline.offersCure = true;
-    theatre.element.classList.remove("predicting");
+    theatre.headline.serve(undefined);
     drawer.only = undefined;
     drawer.setOpen(false);
     player.playUnlessStill();
@@ -89,10 +103,15 @@ export class LessonsView implements PageView {
     if (SCREENS[this.#screen + by]) void this.#show(this.#screen + by);
   }
 
+  flip(): void {
+    this.turn(SCREENS[this.#screen].stage === "fix" ? -1 : 1);
+  }
+
   async #show(screen: number): Promise<void> {
     const { player, drawer, address, theatre } = this.#page;
     const { lesson, part, stage, place } = SCREENS[screen];
     const fixed = stage === "fix";
+    const side = fixed ? part.fix : part.bug;
     this.#screen = screen;
     const [run] = await Promise.all([
       stage === "predict" ? undefined : runSide(part, fixed),
@@ -103,9 +122,11 @@ export class LessonsView implements PageView {
     address.setPlace({ view: "lessons", ...place });
     if (run) player.playUnlessStill();
     else player.paused = true;
-    theatre.element.classList.toggle("predicting", !run);
+    // The scene's own description would give the answer away.
+    theatre.headline.serve({ caption: run ? side.caption : "Make a prediction, and then it runs." });
     drawer.only = part.charts;
-    drawer.setOpen(!!run && !!part.charts && innerHeight >= 700 && innerWidth >= 860);
+    // On a phone a chart leaves little of the picture.
+    drawer.setOpen(!!run && !!part.charts && innerHeight >= 700 && (innerWidth >= 860 || !!part.needsCharts));
     this.#spinner.onRealTime = fixed;
     this.#chooser.value = place.lesson;
 
@@ -119,15 +140,14 @@ export class LessonsView implements PageView {
     const contents = run
       ? [
           !fixed && h("p", { class: "outcome" }, this.#outcome()),
-          h("p", {}, part[stage === "fix" ? "fix" : "bug"].text(run)),
+          prose(side.text(run)),
           aid,
           fixed && h("p", { class: "formula" }, part.formula),
           sameCode
             ? listing("The code", part.bug.code, "")
             : fixed && listing("✓ Right", part.fix.code, "right"),
           !sameCode && listing("✗ Wrong", part.bug.code, "wrong"),
-          excerpt(part.bug.code).file.startsWith("assembly") &&
-            h("p", { class: "gloss" }, "This is the kernel itself, where addMul(a, b, c) is a + b × c."),
+          !!side.kernel && inTheKernel(side.kernel),
         ]
       : [
           h("p", { class: "question" }, part.question),

@@ -18,4 +18,6 @@ export interface PageView {
   leave?(): void;
   /** A clicker's next and previous. */
   turn?(by: 1 | -1): void;
+  /** Goes from the bug to the fix, or back. */
+  flip?(): void;
 }

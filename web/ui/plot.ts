@@ -5,7 +5,6 @@ import { h, setText } from "./dom.ts";
 
 const AXIS: uPlot.Axis = {
   stroke: "#9aa5c0",
-  font: "11px Inter, system-ui, sans-serif",
   grid: { stroke: "#ffffff12", width: 1 },
   ticks: { show: false },
   gap: 3,
@@ -18,8 +17,19 @@ function brief(value: number): string {
   return size >= 1e9 ? figure(value) : String(Number(value.toPrecision(5)));
 }
 
-function optionsFor({ series, xLabel, logarithmic }: Chart): uPlot.Options {
-  const fromZero: uPlot.Range.Function = (_plot, _least, most) => [0, 1.15 * (most || 1)];
+/** `em` is the size of the type round the plot, in pixels. */
+function optionsFor({ series, xLabel, logarithmic, stepped, reaches }: Chart, em: number): uPlot.Options {
+  const font = `${0.92 * em}px Inter, system-ui, sans-serif`;
+  const upright: uPlot.Axis = {
+    ...AXIS,
+    font,
+    space: 2 * em,
+    size: (_plot, labels) => em * (1 + 0.6 * Math.max(2, ...(labels ?? []).map(({ length }) => length))),
+  };
+  const fromZero: uPlot.Range.Function = (_plot, _least, most) => [
+    0,
+    1.15 * (Math.max(most, reaches ?? 0) || 1),
+  ];
   const counted = series.some(({ counts }) => counts);
   const log = logarithmic ? { distr: 3 } : {};
   return {
@@ -30,20 +40,26 @@ function optionsFor({ series, xLabel, logarithmic }: Chart): uPlot.Options {
     cursor: { y: false, drag: { x: false } },
     scales: {
       x: { time: false, ...log },
-      y: counted ? { range: fromZero } : log,
+      y: reaches === undefined ? log : { range: fromZero },
       counts: { range: (_plot, _least, most) => [0, 2 * (most || 1)] },
     },
     axes: [
-      { ...AXIS, size: 20, space: 44, label: xLabel, labelSize: 15, labelFont: AXIS.font },
-      { ...AXIS, size: 46, space: 24 },
+      {
+        ...AXIS,
+        font,
+        size: 1.7 * em,
+        space: 3.7 * em,
+        label: xLabel,
+        labelSize: 1.25 * em,
+        labelFont: font,
+      },
+      upright,
       ...(counted
         ? [
             {
-              ...AXIS,
+              ...upright,
               scale: "counts",
               side: 1,
-              size: 28,
-              space: 24,
               incrs: [1, 2, 5, 10, 50, 100, 1000, 1e4, 1e5],
               grid: { show: false },
             },
@@ -58,7 +74,7 @@ function optionsFor({ series, xLabel, logarithmic }: Chart): uPlot.Options {
         width: counts ? 1 : 1.5,
         dash: dashed ? [5, 4] : undefined,
         scale: counts ? "counts" : "y",
-        paths: counts ? uPlot.paths.stepped?.({ align: -1 }) : undefined,
+        paths: stepped ? uPlot.paths.stepped?.({ align: -1 }) : undefined,
         points: { show: !!logarithmic, fill: colour },
       })),
     ],
@@ -85,7 +101,13 @@ export class Plot {
 
   show(chart: Chart): void {
     const data: uPlot.AlignedData = [chart.x, ...chart.series.map(({ values }) => values)];
-    const shape = JSON.stringify([chart.title, chart.series.map(({ label, colour }) => [label, colour])]);
+    const em = Number.parseFloat(getComputedStyle(this.element).fontSize) || 12;
+    const shape = JSON.stringify([
+      em,
+      chart.title,
+      chart.reaches,
+      chart.series.map(({ label, colour }) => [label, colour]),
+    ]);
     this.chart = chart;
     if (this.#plot && shape === this.#shape) {
       this.#plot.setData(data);
@@ -107,7 +129,7 @@ export class Plot {
       }
     };
     this.#plot?.destroy();
-    this.#plot = new uPlot({ ...optionsFor(chart), hooks: { setCursor: [setCursor] } }, data, this.#box);
+    this.#plot = new uPlot({ ...optionsFor(chart, em), hooks: { setCursor: [setCursor] } }, data, this.#box);
     this.#fit();
   }
 

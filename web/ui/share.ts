@@ -5,8 +5,8 @@ import { writeLink } from "../lab/link.ts";
 import { startLoop } from "../time/index.ts";
 import { copy } from "./dialog.ts";
 import { button, download, h } from "./dom.ts";
+import type { Page } from "./page-view.ts";
 import type { Player } from "./player.ts";
-import type { Stage } from "./stage.ts";
 
 const RECORDING_SECONDS = 10;
 
@@ -29,6 +29,14 @@ function upToNow(player: Player): { experiment: Experiment; caveat: string } {
   return { experiment: { ...experiment, seconds, view: { ...experiment.view, at: time } }, caveat };
 }
 
+const addressOf = (fragment: string): string => `${location.href.split("#")[0]}#${fragment}`;
+
+/** A lesson or another tab brings its own contents, so its link is only its place. */
+async function copyPlace(player: Player, place: string): Promise<void> {
+  if (await copy(addressOf(place)))
+    player.say(`Copied a link to this ${place.includes("lesson=") ? "lesson" : "tab"}.`);
+}
+
 async function copyLink(player: Player, asEmbed: boolean): Promise<void> {
   const { experiment, caveat } =
     player.paused && !asEmbed
@@ -40,7 +48,7 @@ async function copyLink(player: Player, asEmbed: boolean): Promise<void> {
       "The recorded input or capture is too long for a link. Save the experiment instead, or reset.",
       true,
     );
-  const url = `${location.href.split("#")[0]}#${asEmbed ? "embed=1&" : ""}${link}`;
+  const url = addressOf(asEmbed ? `embed=1&${link}` : link);
   const embed = `<iframe src="${url.replaceAll("&", "&amp;")}" title="Timestep Lab" width="800" height="500" style="border:0"></iframe>`;
   if (!(await copy(asEmbed ? embed : url))) return;
   const { at } = experiment.view;
@@ -82,7 +90,10 @@ function recordScreen(player: Player): void {
 }
 
 /** The menu for everything that goes into or out of the page. Files may also be dropped anywhere on it. */
-export function shareMenu(player: Player, stage: Stage, beforeOpening: () => void): HTMLElement[] {
+export function shareMenu(
+  { player, theatre: { stage }, address }: Page,
+  beforeOpening: () => void,
+): HTMLElement[] {
   async function open(files: FileList | null | undefined): Promise<void> {
     const chosen = [...(files ?? [])];
     const { openFile } = await import("./open-file.ts");
@@ -109,7 +120,10 @@ export function shareMenu(player: Player, stage: Stage, beforeOpening: () => voi
   const menu = h(
     "div",
     { id: "share", class: "menu", popover: true, onclick: () => menu.hidePopover() },
-    button("Copy link", () => void copyLink(player, false)),
+    button(
+      "Copy link",
+      () => void (address.place ? copyPlace(player, address.place) : copyLink(player, false)),
+    ),
     button("Copy embed code", () => void copyLink(player, true)),
     button("Save picture", () =>
       stage.photograph().toBlob((png) => png && download(`${player.experiment.scene}.png`, png)),

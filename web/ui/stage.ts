@@ -16,9 +16,6 @@ export interface Cell {
   readonly camera: Camera;
 }
 
-/** Room at the top of a cell for the lane's tag. */
-const TAG_ROOM = 36;
-
 /** The picture. Its canvases fill their parent, and the lanes are laid out within `area`. */
 export class Stage {
   readonly area = h("div", { class: "area" });
@@ -36,6 +33,7 @@ export class Stage {
   readonly #watcher = new ResizeObserver(() => this.#invalidate());
   #tags: LaneTag[] = [];
   #pixelRatio = 1;
+  #fontSize = 14;
   #drawn = { state: NaN, time: 0, pixelRatio: 0 };
 
   constructor(player: Player) {
@@ -96,21 +94,8 @@ export class Stage {
     this.#pixelRatio = this.#surface.fit(whole);
     Object.assign(this.#scenery, { width: this.#surface.canvas.width, height: this.#surface.canvas.height });
 
-    const box = rig.scene.view(experiment.bodies);
+    const box = rig.scene.view(experiment.bodies, experiment.params);
     const rects = tile(area, experiment.view.layout === "overlaid" ? 1 : rig.lanes.length, box);
-    const cells = rects.map((rect) => {
-      const room = Math.min(TAG_ROOM, rect.height / 5);
-      const inner = {
-        x: rect.x + 8,
-        y: rect.y + room,
-        width: rect.width - 16,
-        height: rect.height - room - 4,
-      };
-      const clip = rects.length > 1 ? rect : { x: 0, y: 0, width: whole.width, height: whole.height };
-      return { rect, clip, camera: frame(box, inner, experiment.view) };
-    });
-    this.cells = rig.lanes.map((_, index) => cells[index % cells.length]);
-
     this.#tags = rig.lanes.map((_, index) => this.#tags[index] ?? new LaneTag(index));
     const slots = rects.map((rect, index) => {
       const tags = rects.length > 1 ? [this.#tags[index]] : this.#tags;
@@ -124,6 +109,22 @@ export class Stage {
     });
     this.#slots.replaceChildren(...slots);
     this.#updateTags();
+    this.#fontSize = Number.parseFloat(getComputedStyle(this.area).fontSize);
+
+    const cells = rects.map((rect, index) => {
+      // The scene is fitted below its tags.
+      const { offsetTop, offsetHeight } = slots[index].lastElementChild as HTMLElement;
+      const room = Math.min(offsetTop + offsetHeight, rect.height / 3);
+      const inner = {
+        x: rect.x + 8,
+        y: rect.y + room,
+        width: rect.width - 16,
+        height: rect.height - room - 4,
+      };
+      const clip = rects.length > 1 ? rect : { x: 0, y: 0, width: whole.width, height: whole.height };
+      return { rect, clip, camera: frame(box, inner, experiment.view) };
+    });
+    this.cells = rig.lanes.map((_, index) => cells[index % cells.length]);
   }
 
   #draw(forced: boolean): void {
@@ -168,10 +169,15 @@ export class Stage {
       clip: this.cells[index].rect,
       guides: overlaid && index > 0 ? [] : guides,
       ticks: lane.ticks,
-      tickDrop: 10 + (overlaid ? 6 * index : 0),
+      tickRow: overlaid ? index : 0,
       tickColour: `${LANE_COLOURS[index]}b0`,
     }));
-    drawScenery(this.#scenery.getContext("2d") as CanvasRenderingContext2D, this.#pixelRatio, backdrops);
+    drawScenery(
+      this.#scenery.getContext("2d") as CanvasRenderingContext2D,
+      this.#pixelRatio,
+      this.#fontSize,
+      backdrops,
+    );
   }
 
   #updateTags(): void {
@@ -185,6 +191,7 @@ export class Stage {
     const { colour, ghost } = experiment.view;
     const notes = [
       this.#player.seeking ? "Replaying to that moment…" : this.#player.paused && "Paused.",
+      experiment.timeScale === 0 && "The time scale is 0, so nothing moves.",
       pace < 0.85 && `Running slower than real time (${percent(Number(Math.max(pace, 0.01).toFixed(2)))}).`,
       stride > 1 && `Drawing 1 body in ${stride}.`,
       ghost && rig.scene.exact && "White marks the exact solution.",

@@ -15,8 +15,11 @@ export interface Side {
   verdict: Verdict;
   /** Its figures come from a run of the experiment, or of the code shown. */
   text(run: Run): string;
-  /** The name of a region of the source. */
+  /** What to look for. It stands in the verdict's place where the verdict is not the point. */
+  caption?: string;
+  /** The names of regions of the source: plain code, and the kernel that does the same. */
   code: string;
+  kernel?: string;
 }
 
 export interface Part {
@@ -31,6 +34,8 @@ export interface Part {
   formula: string;
   /** The titles of the charts to show. */
   charts?: RegExp;
+  /** The bug is too slight for the picture, and shows only there. */
+  needsCharts?: boolean;
   aid?: "converter" | "spinner";
 }
 

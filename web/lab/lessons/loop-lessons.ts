@@ -1,19 +1,22 @@
 // Lessons 6 to 11: what goes wrong in the loop round an update.
 import { Clock } from "../../time/index.ts";
-import { duration, figure, percent, whole } from "../format.ts";
+import { duration, figure, percent, percentBound, whole } from "../format.ts";
 import { type Lesson, type Run, seriesIn } from "./lesson.ts";
 import * as code from "./updates.ts";
 
-/** 60 Hz, with a one-second freeze every five seconds. */
-const HITCHING = ["60", ...Array.from({ length: 24 }, (_, i) => `hitch=1000@${1 + 5 * i}`)].join(",");
-const SAFE_STEP = 0.017;
-const WALKERS = { scene: "race", bodies: 3, params: { event: "run", corrected: true } } as const;
+/** 60 Hz, with a one-second freeze half a second into a round, and again at an interval. */
+const hitching = (every: number): string =>
+  ["60", ...Array.from({ length: 50 }, (_, i) => `hitch=1000@${0.5 + every * i}`)].join(",");
+/** Slow enough that those which pass the wall stay in sight. */
+const BEAM_SPEED = 8;
+const SAFE_STEP = 0.05;
+const RUNNER = { scene: "race", bodies: 1, params: { event: "steady", speed: 7 } } as const;
 
 const largest = (run: Run, series: number): number => Math.max(...seriesIn(run, /Frames/, series));
 
-/** How far a body at 24 m/s moves in the frame that a loop makes of a one-second freeze. */
+/** How far the fastest body moves in the frame that a loop makes of a one-second freeze. */
 function leap(loop: (update: (dt: number) => void) => void): string {
-  const body = { x: 0, speed: 24 };
+  const body = { x: 0, speed: BEAM_SPEED };
   loop((dt) => code.withDt(body, dt));
   return `${figure(body.x)} m`;
 }
@@ -68,9 +71,10 @@ const longFrame: Lesson = {
       right: 2,
       experiment: {
         scene: "tunnel",
-        displays: [HITCHING, "60"],
+        params: { speed: BEAM_SPEED },
+        displays: [hitching(4), "60"],
         maxDelta: null,
-        seconds: 3.5,
+        seconds: 3,
         view: { layout: "side-by-side" },
       },
       flip: { label: `Clamp dt to ${1000 * SAFE_STEP} ms`, changes: { maxDelta: SAFE_STEP } },
@@ -90,20 +94,22 @@ const longFrame: Lesson = {
     },
     {
       question:
-        "A clock reports a raw, a clamped and a smoothed dt. Which of them shows all of a one-second freeze, once the clamp is on?",
-      answers: ["Only the raw one", "The raw and the smoothed", "All three"],
-      right: 0,
-      experiment: { ...WALKERS, displays: [HITCHING, "60"], maxDelta: null, seconds: 2.4 },
+        "The orange game moves its runner by the raw dt, and freezes for a second. What does the runner do when it thaws?",
+      answers: ["It goes on from where it stood", "It leaps ahead"],
+      right: 1,
+      experiment: { ...RUNNER, displays: [hitching(5), "60"], maxDelta: null, seconds: 2.4 },
       flip: { label: "Clamp dt to 0.1 s", changes: { maxDelta: 0.1 } },
       charts: /Frames/,
       bug: {
         verdict: "close",
+        caption: "Every 5 s the orange runner stops, then leaps to catch up.",
         code: "raw-loop",
         text: (run) =>
           `With no clamp, game time swallows the freeze whole: a dt of ${whole(largest(run, 1))} ms, and a leap along the track. Smoothing only spreads it out, peaking at ${whole(largest(run, 2))} ms.`,
       },
       fix: {
         verdict: "close",
+        caption: "The orange runner stops, then goes on from there. It is late, but never leaps.",
         code: "clamped-loop",
         text: (run) =>
           `Unscaled time still counts all ${whole(largest(run, 0))} ms, and is right for timeouts. Game time counts ${whole(largest(run, 1))} ms. The smoothed dt peaks at ${whole(largest(run, 2))} ms and fades, which suits a frame-rate readout.`,
@@ -133,6 +139,7 @@ const slowMotion: Lesson = {
       aid: "spinner",
       bug: {
         verdict: "identical",
+        caption: "The game is in slow motion, and so is the menu's spinner.",
         code: "game-time",
         text: ({
           report: {
@@ -143,6 +150,7 @@ const slowMotion: Lesson = {
       },
       fix: {
         verdict: "identical",
+        caption: "The game is in slow motion, and the spinner keeps its speed.",
         code: "real-time",
         text: ({ report }) =>
           `Menus, tooltips and timeouts belong on unscaled time. The game is unharmed by slow motion: it takes the same ${report.lanes[0].steps} steps for each of its seconds, only less often.`,
@@ -167,7 +175,7 @@ const accumulator: Lesson = {
         verdict: "dependent",
         code: "raw-loop",
         text: ({ report }) =>
-          `Keep watching: the lanes start out close. Different steps err differently, and near misses magnify that. In a run of 400 stars the bits differ after ${duration(report.partedAt ?? 0)}, and by ${duration(report.worstAt ?? 0)} the stars are ${percent(report.spread)} apart.`,
+          `Keep watching: the lanes start out close. Different steps err differently, and near misses magnify that. The bits differ after ${duration(report.partedAt ?? 0)}, and the chart shows that growing until the stars are in other places.`,
       },
       fix: {
         verdict: "identical",
@@ -189,7 +197,7 @@ const judder: Lesson = {
       answers: ["Smooth, since the frame rate is high", "It moves in jerks"],
       right: 1,
       experiment: {
-        ...WALKERS,
+        ...RUNNER,
         stepping: "fixed",
         stepRate: 8,
         interpolate: false,
@@ -199,12 +207,14 @@ const judder: Lesson = {
       flip: { label: "Interpolate", changes: { interpolate: true } },
       bug: {
         verdict: "identical",
+        caption: "The runner moves only 8 times a second, on either display.",
         code: "draw-latest",
         text: () =>
           `Most frames show no new step. It happens at 60 steps a second too: on a 144 Hz display, something that should move 1 pixel a frame moves ${drawnMoves(false).moves}.`,
       },
       fix: {
         verdict: "identical",
+        caption: "The same 8 steps a second, and a runner that moves on every frame.",
         code: "draw-between",
         text: () =>
           `Draw between the last two steps, by what is left in the accumulator, and that thing moves ${drawnMoves(true).moves} pixel every frame. The cost is latency: the picture is one step old, ${duration(drawnMoves(true).lag)} at 60 steps a second.`,
@@ -235,12 +245,14 @@ const spiral: Lesson = {
       charts: /Frames/,
       bug: {
         verdict: "identical",
+        caption: "Every frame of the orange machine takes longer than the last.",
         code: "fixed-loop",
         text: (run) =>
           `Each frame owes more steps than the last, because the last took longer than the time it simulated. Within ten seconds one frame runs ${whole(largest(run, 3))} steps.`,
       },
       fix: {
         verdict: "identical",
+        caption: "The orange machine holds a steady frame rate, and its game runs slow.",
         code: "capped-loop",
         text: (run) =>
           `The surplus is dropped, not queued. The game runs at ${percent(run.report.lanes[0].ledger.simulated / run.report.lanes[0].ledger.wall)} of real time, with no frame longer than ${whole(largest(run, 0))} ms, and still takes the very same steps. Even a whole second's freeze is now ${stepsAfterAFreeze()} steps.`,
@@ -265,13 +277,15 @@ const integrators: Lesson = {
       charts: /Energy/,
       bug: {
         verdict: "dependent",
-        code: "euler",
+        code: "plain-euler",
+        kernel: "euler",
         text: (run) =>
           `A tangent always leaves the curve on the outside, so every step adds energy: ${drift(run)} in ${duration(run.report.experiment.seconds)} at 60 fps. Shorter steps only slow the leak.`,
       },
       fix: {
         verdict: "close",
-        code: "verlet",
+        code: "plain-verlet",
+        kernel: "verlet",
         text: (run) =>
           `Verlet's step is the same forward and backward in time, so its errors cancel round an orbit. The energy stays within ${drift(run)}.`,
       },
@@ -291,15 +305,17 @@ const integrators: Lesson = {
       flip: { label: "Use the exact step", changes: { integrator: "exact" } },
       bug: {
         verdict: "unstable",
-        code: "semi-implicit",
+        code: "plain-semi-implicit",
+        kernel: "semi-implicit",
         text: ({ report }) =>
           `${report.cause} It overshoots, is pulled back harder, and overshoots further. The softer rows survive.`,
       },
       fix: {
         verdict: "close",
-        code: "exact",
+        code: "plain-exact",
+        kernel: "exact",
         text: ({ report }) =>
-          `A spring has a closed form, which is right for a step of any length. The lanes stay within ${percent(report.spread)}. In your own code it is spring() from timestep-lab/time.`,
+          `A spring has a closed form, which is right for a step of any length. The lanes stay within ${percentBound(report.spread)}. In your own code it is spring() from timestep-lab/time.`,
       },
       formula: "stable while dt < 2 / √stiffness, or a little less with damping",
     },

@@ -3,7 +3,6 @@ import updates from "./updates.ts?raw";
 
 const FILES = {
   "assembly/integrators.ts": integrators,
-
   "web/lab/lessons/updates.ts": updates,
 };
 

@@ -1,14 +1,14 @@
 // Lessons 1 to 5: what goes wrong inside an update.
-import { halfLifeFromRate, rateFromLerpFactor } from "../../time/index.ts";
-import { duration, figure, percent } from "../format.ts";
+import { duration, figure, percent, percentBound } from "../format.ts";
 import { bodyAfter, type Lesson, type Part, type Run, seriesIn } from "./lesson.ts";
 import * as code from "./updates.ts";
 
-const ported = (factor: number): number => halfLifeFromRate(rateFromLerpFactor(factor, 60));
 const metres = (body: code.Body): string => `${figure(body.x)} m`;
 const oneSecond = (fps: number, update: Parameters<typeof bodyAfter>[3]): string =>
   metres(bodyAfter(fps, fps, 3, update));
-const apart = ({ report }: Run): string => percent(report.spread);
+/** The run behind a figure has fewer bodies than the picture, so its spread is only near the one on screen. */
+const apart = ({ report }: Run): string => `about ${percent(Number(report.spread.toPrecision(2)))}`;
+const atMost = ({ report }: Run): string => percentBound(report.spread);
 
 function timeTo95(fps: number, update: Parameters<typeof bodyAfter>[3]): string {
   let frames = 1;
@@ -76,7 +76,7 @@ const theLerp: Lesson = {
       experiment: {
         bodies: 40_000,
         smoothing: "lerp",
-        params: { factor: 0.1, halfLife: ported(0.1), moving: false },
+        params: { factor: 0.1, halfLife: code.convertFactor(0.1), moving: false },
       },
       flip: { label: "Use decay", changes: { smoothing: "decay" } },
       charts: /One body/,
@@ -92,7 +92,7 @@ const theLerp: Lesson = {
         verdict: "close",
         code: "half-life",
         text: (run) =>
-          `Decay closes a share of the gap per second, not per frame. Both are 95% there in about ${timeTo95(1000, (body, dt) => code.byHalfLife(body, 1, ported(0.1), dt))}, and never more than ${apart(run)} apart.`,
+          `Decay closes a share of the gap per second, not per frame. Both are 95% there in about ${timeTo95(1000, (body, dt) => code.byHalfLife(body, 1, code.convertFactor(0.1), dt))}, and never more than ${atMost(run)} apart.`,
       },
       formula: "gap after dt = gap × 2^(−dt / halfLife)",
     },
@@ -139,21 +139,21 @@ const halfLife: Lesson = {
           { display: "60", smoothing: "lerp" },
           { display: "144", smoothing: "decay" },
         ],
-        params: { factor: 0.15, halfLife: 0.15 },
+        params: { factor: 0.15, halfLife: code.reuseFactor(0.15) },
       },
-      flip: { label: "Convert the factor", changes: { params: { halfLife: ported(0.15) } } },
+      flip: { label: "Convert the factor", changes: { params: { halfLife: code.convertFactor(0.15) } } },
       aid: "converter",
       bug: {
         verdict: "dependent",
-        code: "lerp",
+        code: "reused-factor",
         text: (run) =>
           `Orange is the game as you tuned it. Blue reuses the number as a half-life, and lags by up to ${apart(run)}. A share per frame and a time are different things.`,
       },
       fix: {
         verdict: "close",
-        code: "half-life",
+        code: "converted-factor",
         text: () =>
-          `A half-life of ${duration(ported(0.15))} lands where the old lerp did after every 60 fps frame, and now does so on any display. Try your own factor below.`,
+          `A half-life of ${duration(code.convertFactor(0.15))} lands where the old lerp did after every 60 fps frame, and now does so on any display. Try your own factor below.`,
       },
       formula: "halfLife = −1 / (fps × log₂(1 − factor))",
     },
@@ -168,11 +168,13 @@ const limitsOfDecay: Lesson = {
         "With decay, a target jumps in the middle of a frame, and the code reads it once a frame. Do slow and fast displays agree?",
       answers: ["Exactly", "They part, then rejoin", "They part for good"],
       right: 1,
-      experiment: { bodies: 40_000, displays: ["14.3", "144"], params: { moving: false, readsOnce: true } },
+      experiment: { bodies: 40_000, displays: ["10.2", "144"], params: { moving: false, readsOnce: true } },
       flip: { label: "Split the frame at the jump", changes: { params: { readsOnce: false } } },
       charts: /Spread/,
+      needsCharts: true,
       bug: {
         verdict: "dependent",
+        caption: "The target jumps every 4 s. Watch the spread leap, and then fade.",
         code: "half-life",
         text: (run) =>
           `The slow lane treats the new target as if it had stood there all frame. That is one frame's head start, ${apart(run)} here, and it halves with every half-life.`,
@@ -181,7 +183,7 @@ const limitsOfDecay: Lesson = {
         verdict: "close",
         code: "jump",
         text: (run) =>
-          `If you know when the jump came, decay up to it and then on from it. The lanes stay within ${apart(run)}. Most games can live with the transient instead.`,
+          `If you know when the jump came, decay up to it and then on from it. The lanes stay within ${atMost(run)}. Most games can live with the transient instead.`,
       },
       formula: "transient ≤ jump × (1 − 2^(−dt / halfLife))",
     },
@@ -197,6 +199,7 @@ const limitsOfDecay: Lesson = {
       flip: { label: "Lengthen the half-life to 0.15 s", changes: { params: { halfLife: 0.15 } } },
       bug: {
         verdict: "close",
+        caption: "Every 4 s the shape cuts to the next, with no move to be seen.",
         code: "half-life",
         text() {
           const [slow, fast] = [30, 144].map((fps) =>
@@ -207,9 +210,10 @@ const limitsOfDecay: Lesson = {
       },
       fix: {
         verdict: "close",
+        caption: "Every 4 s the shape flows into the next, in both lanes.",
         code: "half-life",
         text: () =>
-          `Now that first frame shows ${percent(bodyAfter(1, 30, 0, (body, dt) => code.byHalfLife(body, 1, 0.15, dt)).x)} of the move. Keep a half-life to a few frames of the slowest display that you support.`,
+          `Now that first frame shows ${percent(bodyAfter(1, 30, 0, (body, dt) => code.byHalfLife(body, 1, 0.15, dt)).x)} of the move. Make a half-life at least a few frames of the slowest display that you support.`,
       },
       formula: "frames seen ≈ 4 × halfLife × fps",
     },
@@ -220,6 +224,7 @@ const limitsOfDecay: Lesson = {
       experiment: { bodies: 40_000, displays: ["15", "144"], params: { readsOnce: true } },
       flip: { label: "Account for the target's motion", changes: { params: { readsOnce: false } } },
       charts: /Spread/,
+      needsCharts: true,
       bug: {
         verdict: "dependent",
         code: "half-life",
@@ -229,7 +234,7 @@ const limitsOfDecay: Lesson = {
               bodyAfter(fps, fps, 0, (body, dt, time) => code.byHalfLife(body, 10 * time, Math.LN2 / 5, dt)),
             ),
           );
-          return `Plain decay takes the target to have stood at its new place all frame, which helps long frames most. Chasing 10 m/s for a second, it reaches ${slow} at 15 fps and ${fast} at 144.`;
+          return `Plain decay takes the target to have stood at its new place all frame, which helps long frames most. Chasing 10 m/s for a second, it reaches ${slow} at 15 fps and ${fast} at 144. The gap is too small to see in the picture, but the chart has it.`;
         },
       },
       fix: {
@@ -292,13 +297,15 @@ const frictionAndJumps: Lesson = {
       flip: { label: "Use Verlet", changes: { integrator: "verlet" } },
       bug: {
         verdict: "dependent",
-        code: "semi-implicit",
+        code: "plain-semi-implicit",
+        kernel: "semi-implicit",
         text: (run) =>
           `Each step moves with the speed from its end, which is too slow on the way up. The jump is ${jumpHeights(run).join(" at 30 fps and ")} at 144: a ledge that only some players can reach.`,
       },
       fix: {
         verdict: "close",
-        code: "verlet",
+        code: "plain-verlet",
+        kernel: "verlet",
         text: (run) =>
           `Moving with the speed from the middle of the step is exact under constant gravity. Both jumps are ${jumpHeights(run)[0]}.`,
       },

@@ -1,5 +1,15 @@
 // Game code as people write it, wrong and right. The lessons show it as it is, and run it for their figures.
-import { type Clock, decayToMoving, type Frame, lerp, moveWithDrag, smooth } from "../../time/index.ts";
+import {
+  type Clock,
+  decayToMoving,
+  type Frame,
+  halfLifeFromRate,
+  lerp,
+  moveWithDrag,
+  rateFromLerpFactor,
+  smooth,
+  spring,
+} from "../../time/index.ts";
 
 export interface Body {
   x: number;
@@ -43,6 +53,21 @@ export function byHalfLife(body: Body, target: number, halfLife: number, dt: num
   // #endregion
 }
 
+export function reuseFactor(factor: number): number {
+  // #region reused-factor
+  const halfLife = factor;
+  // #endregion
+  return halfLife;
+}
+
+export function convertFactor(factor: number): number {
+  // #region converted-factor
+  const rate = rateFromLerpFactor(factor, 60);
+  const halfLife = halfLifeFromRate(rate);
+  // #endregion
+  return halfLife;
+}
+
 export function afterMoving(body: Body, before: number, target: number, rate: number, dt: number): void {
   // #region moving
   body.x = decayToMoving(body.x, before, target, rate, dt);
@@ -74,6 +99,40 @@ export function frictionPerFrame(body: Body, factor: number, dt: number): void {
 export function frictionPerSecond(body: Body, drag: number, dt: number): void {
   // #region friction-per-second
   const next = moveWithDrag(body.x, body.speed, drag, dt);
+  body.x = next.position;
+  body.speed = next.velocity;
+  // #endregion
+}
+
+/** The acceleration at a place. */
+type Pull = (x: number) => number;
+
+export function byEuler(body: Body, pull: Pull, dt: number): void {
+  // #region plain-euler
+  const acceleration = pull(body.x);
+  body.x += body.speed * dt;
+  body.speed += acceleration * dt;
+  // #endregion
+}
+
+export function bySemiImplicit(body: Body, pull: Pull, dt: number): void {
+  // #region plain-semi-implicit
+  body.speed += pull(body.x) * dt;
+  body.x += body.speed * dt;
+  // #endregion
+}
+
+export function byVerlet(body: Body, pull: Pull, dt: number): void {
+  // #region plain-verlet
+  body.speed += (pull(body.x) * dt) / 2;
+  body.x += body.speed * dt;
+  body.speed += (pull(body.x) * dt) / 2;
+  // #endregion
+}
+
+export function byExactSpring(body: Body, stiffness: number, damping: number, dt: number): void {
+  // #region plain-exact
+  const next = spring(body.x, body.speed, 0, stiffness, damping, dt);
   body.x = next.position;
   body.speed = next.velocity;
   // #endregion

@@ -55,7 +55,9 @@ const TRACKS: Track[] = [
 
 /** The tracks in use, top first, each with the height of its floor. */
 function layOut(count: number, { event }: RaceParams): (Track & { floor: number })[] {
-  const tracks = TRACKS.filter((track) => event === "all" || track.event === event).slice(0, count);
+  const entered = (track: Track): boolean =>
+    event === "steady" ? track.event === "run" && !track.mistake : event === "all" || track.event === event;
+  const tracks = TRACKS.filter(entered).slice(0, count);
   const pitch = event === "all" ? 1.2 : 2;
   const top = event === "all" ? 9 : event === "jump" ? 3.5 : 3.5 + tracks.length;
   return tracks.map((track, row) => ({
@@ -64,7 +66,9 @@ function layOut(count: number, { event }: RaceParams): (Track & { floor: number 
   }));
 }
 
+// The jumper's greatest height so far this round, and the top of its last whole jump.
 const HIGHEST = 0;
+const PEAK = 1;
 
 export const race: Scene<RaceParams> = {
   about:
@@ -72,7 +76,12 @@ export const race: Scene<RaceParams> = {
   bodies: { usual: 6, most: 1_000_000 },
   integrators: ["semi-implicit", "euler", "verlet", "rk4", "exact"],
   params: {
-    event: { label: "Event", value: "all", choices: ["all", "run", "friction", "jump"], restarts: true },
+    event: {
+      label: "Event",
+      value: "all",
+      choices: ["all", "run", "steady", "friction", "jump"],
+      restarts: true,
+    },
     corrected: { label: "Correct the code", value: false },
     speed: { label: "Run (m/s)", value: 3, range: [0, 150, 0.1], restarts: true },
     shove: { label: "Slide (m/s)", value: 24, range: [0, 150, 0.1], restarts: true },
@@ -86,14 +95,22 @@ export const race: Scene<RaceParams> = {
   briskSpeed: 15,
   solid: true,
   memory: (count) => [count, count, count, count],
-  view: () => ({ left: -0.5, right: LENGTH, bottom: -0.3, top: 10.2 }),
+  view(count, params) {
+    const whole = { left: -0.5, right: LENGTH, bottom: -0.3, top: 10.2 };
+    if (!params || params.event === "all" || params.event === "jump") return whole;
+    const floors = layOut(count, params).map(({ floor }) => floor);
+    return { ...whole, bottom: Math.min(...floors) - 1, top: Math.max(...floors) + 1 };
+  },
   size: () => 5,
   exact: ({ params }) => ({ integrator: "exact", params: { ...params, corrected: true } }),
   probe: ({ event }) => (event === "jump" ? "y" : "x"),
   tickedBodies: (count, params) =>
-    layOut(count, params).map((_, row, { length }) => bandStart(row, length, count)),
+    layOut(count, params).map(({ event }, row, { length }) => ({
+      body: bandStart(row, length, count),
+      flies: event === "jump",
+    })),
   cause({ event, corrected }) {
-    if (corrected || event === "jump") return undefined;
+    if (corrected || event === "jump" || event === "steady") return undefined;
     return event === "friction"
       ? "Friction applied once a frame bites more often at a higher frame rate."
       : "Moving by a fixed amount each frame, or by dt twice over, ties speed to the frame rate.";
@@ -102,7 +119,9 @@ export const race: Scene<RaceParams> = {
     layOut(count, params).flatMap(({ event, label, floor, mistake }): Guide[] => {
       const ground = { points: [-0.3, floor - 0.16, LENGTH, floor - 0.16] };
       const name = {
-        points: [0.4, floor + 0.3],
+        // At the far end, where the runners seldom cover it.
+        points: [LENGTH, floor + 0.05],
+        endsThere: true,
         label: mistake && params.corrected ? `${label}, corrected` : label,
       };
       if (event !== "jump") return [ground, name];
@@ -158,10 +177,12 @@ export const race: Scene<RaceParams> = {
         }
         if (jumper < 0) return;
         queue.run();
-        kept[HIGHEST] = Math.max(kept[HIGHEST], floats[bodies.y + jumper] - motion.floor);
+        const height = floats[bodies.y + jumper] - motion.floor;
+        if (height < kept[HIGHEST]) kept[PEAK] = kept[HIGHEST];
+        else kept[HIGHEST] = height;
       },
 
-      tally: () => (jumper < 0 ? "" : `jumped ${kept[HIGHEST].toFixed(2)} m`),
+      tally: () => (kept[PEAK] > 0 ? `jumped ${kept[PEAK].toFixed(2)} m` : ""),
       tintShift: () => 0,
     };
   },
