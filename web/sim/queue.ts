@@ -2,8 +2,8 @@ import { PASS_WORDS, Pass } from "../../assembly/slots.ts";
 import { CONTROL_WORDS, MOST_PASSES } from "./arena.ts";
 import { KERNEL_NAMES, type Kernel, type KernelName } from "./kernels.ts";
 
-/** Few enough bodies that their columns stay in a near cache from one pass to the next. */
-const BLOCK = 2048;
+/** Few enough bodies that their columns stay in the second-level cache from one pass to the next. */
+const BLOCK = 8192;
 
 const KERNEL_NUMBERS = new Map(KERNEL_NAMES.map((name, number) => [name, number]));
 
@@ -44,7 +44,7 @@ export interface Columns {
 export type Range = readonly [from: number, to: number];
 
 /** Bodies a thread takes at a time when the work per body is light. */
-const LIGHT_GRAIN = 8 * BLOCK;
+const LIGHT_GRAIN = 2 * BLOCK;
 export const THREADED_FROM = 4 * LIGHT_GRAIN;
 
 /**

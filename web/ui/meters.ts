@@ -19,8 +19,8 @@ export function meters(player: Player): HTMLElement {
     let ceiling = 2;
     let readouts = 0;
     player.on("readout", (rates) => {
-      // Drawing a panel's text is the dearest of all the readouts, so it skips every other one.
-      if (player.paused || readouts++ % 2 === 1) return;
+      // Drawing a panel's text is the dearest of all the readouts, so it is done once a second.
+      if (player.paused || readouts++ % 4 !== 0) return;
       const value = Math.max(read(rates), 0);
       ceiling = Math.max(1.3 * value, 0.99 * ceiling, 2);
       panel.update(value, ceiling);
