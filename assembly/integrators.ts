@@ -145,92 +145,17 @@ function advance<T, F>(pass: usize, method: Method, from: i32, to: i32): i32 {
   const vxsColumn = column(pass, Pass.VX);
   const vysColumn = column(pass, Pass.VY);
   let i = from;
+  // biome-ignore format: one call a line shows that they differ only in the offset
   for (; i + stride <= to; i += stride) {
     const xs = runFrom<T>(xsColumn, i);
     const ys = runFrom<T>(ysColumn, i);
     const vxs = runFrom<T>(vxsColumn, i);
     const vys = runFrom<T>(vysColumn, i);
-    inline.always(
-      step<T, F>(
-        pass,
-        method,
-        i,
-        0,
-        xs,
-        ys,
-        vxs,
-        vys,
-        dt,
-        strength,
-        slowing,
-        keep,
-        fall,
-        floor,
-        rebound,
-        lift,
-      ),
-    );
+    inline.always(step<T, F>(pass, method, i, 0, xs, ys, vxs, vys, dt, strength, slowing, keep, fall, floor, rebound, lift));
     if (!unrolled) continue;
-    inline.always(
-      step<T, F>(
-        pass,
-        method,
-        i,
-        4,
-        xs,
-        ys,
-        vxs,
-        vys,
-        dt,
-        strength,
-        slowing,
-        keep,
-        fall,
-        floor,
-        rebound,
-        lift,
-      ),
-    );
-    inline.always(
-      step<T, F>(
-        pass,
-        method,
-        i,
-        8,
-        xs,
-        ys,
-        vxs,
-        vys,
-        dt,
-        strength,
-        slowing,
-        keep,
-        fall,
-        floor,
-        rebound,
-        lift,
-      ),
-    );
-    inline.always(
-      step<T, F>(
-        pass,
-        method,
-        i,
-        12,
-        xs,
-        ys,
-        vxs,
-        vys,
-        dt,
-        strength,
-        slowing,
-        keep,
-        fall,
-        floor,
-        rebound,
-        lift,
-      ),
-    );
+    inline.always(step<T, F>(pass, method, i, 4, xs, ys, vxs, vys, dt, strength, slowing, keep, fall, floor, rebound, lift));
+    inline.always(step<T, F>(pass, method, i, 8, xs, ys, vxs, vys, dt, strength, slowing, keep, fall, floor, rebound, lift));
+    inline.always(step<T, F>(pass, method, i, 12, xs, ys, vxs, vys, dt, strength, slowing, keep, fall, floor, rebound, lift));
   }
   return i;
 }

@@ -34,6 +34,7 @@ export class Stage {
   #tags: LaneTag[] = [];
   #pixelRatio = 1;
   #fontSize = 14;
+  #tagRoom = { layout: "", height: 0 };
   #drawn = { state: NaN, time: 0, pixelRatio: 0 };
 
   constructor(player: Player) {
@@ -111,10 +112,14 @@ export class Stage {
     this.#updateTags();
     this.#fontSize = Number.parseFloat(getComputedStyle(this.area).fontSize);
 
-    const cells = rects.map((rect, index) => {
-      // The scene is fitted below its tags.
-      const { offsetTop, offsetHeight } = slots[index].lastElementChild as HTMLElement;
-      const room = Math.min(offsetTop + offsetHeight, rect.height / 3);
+    // The scene is fitted below its tags. They are measured once for a layout, or a longer ledger would move it.
+    const layout = JSON.stringify([rects, this.#tags.length, this.#fontSize]);
+    if (this.#tagRoom.layout !== layout) {
+      const bottoms = this.#tags.map(({ element }) => element.offsetTop + element.offsetHeight);
+      this.#tagRoom = { layout, height: Math.max(...bottoms) };
+    }
+    const cells = rects.map((rect) => {
+      const room = Math.min(this.#tagRoom.height, rect.height / 3);
       const inner = {
         x: rect.x + 8,
         y: rect.y + room,

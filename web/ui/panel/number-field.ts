@@ -1,7 +1,7 @@
 import type { Controller } from "lil-gui";
 
 /** A number as people type it, with thousands grouped or a decimal comma. NaN for anything else. */
-export function readNumber(typed: string): number {
+function readNumber(typed: string): number {
   const text = typed.trim();
   if (/^[1-9]\d{0,2}([,_\s]\d{3})+$/.test(text)) return Number(text.replace(/\D/g, ""));
   return text === "" ? NaN : Number(text.replace(",", "."));
