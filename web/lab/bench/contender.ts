@@ -30,6 +30,12 @@ const RUN_IN_STEPS: Record<string, number> = { fountain: 240, pile: 90 };
 /** Steps are timed in batches at least this long, well above the timer's resolution. */
 const BATCH_MS = 1;
 
+/**
+ * The most bodies that a plain loop takes in one call. When its first calls are long, V8 leaves the loop
+ * three times slower for good in about one thread in three. So the first steps are made of short calls.
+ */
+let bodiesPerCall = 64;
+
 function plugIn(world: Simulation, make: PlainJsMaker): PlainJs {
   const { queue } = world.bodies;
   const twins = queue.kernels;
@@ -41,7 +47,10 @@ function plugIn(world: Simulation, make: PlainJsMaker): PlainJs {
   queue.kernels = KERNEL_NAMES.map((name, number) => {
     // f64 never nears the subnormals here, so these contenders are spared the flush.
     const loop = name === "flush" ? () => {} : plain.loops[name];
-    return loop ? (pass, from, to) => loop(pass >> 2, from, to) : twins[number];
+    if (!loop) return twins[number];
+    return (pass, from, to) => {
+      for (let at = from; at < to; at += bodiesPerCall) loop(pass >> 2, at, Math.min(at + bodiesPerCall, to));
+    };
   });
   world.behaviour.restored?.(0);
   queue.run();
@@ -69,6 +78,7 @@ async function prepare({
   const plain = make && plugIn(world, make);
 
   for (let step = 0; step < PROOF_STEPS; step++) world.step(DT);
+  bodiesPerCall = Math.max(bodiesPerCall, bodies);
   const { floats, x, y } = world.bodies;
   const positions = Array.from({ length: PROOF_BODIES }, (_, k) =>
     Math.floor((k * bodies) / PROOF_BODIES),
