@@ -32,8 +32,8 @@ const WITH_PLAIN_JS = ["swarm", "fountain", "galaxy"];
 const COUNTS = [100, 1000, 10_000, 100_000, 1_000_000, 4_000_000];
 const QUICK_COUNTS: Record<string, number[]> = {
   swarm: [100, 100_000, 1_000_000],
-  fountain: [100, 100_000, 1_000_000, 4_000_000],
-  galaxy: [100, 4096],
+  fountain: [100, 100_000, 4_000_000],
+  galaxy: [100, 2048],
   pile: [100, 5000],
 };
 
