@@ -132,6 +132,12 @@ export class Lane {
     return this.world.inputTime;
   }
 
+  /** The time that the clamp and the step cap have taken. */
+  get timeLost(): number {
+    const { clamped, dropped } = this.clock.ledger;
+    return clamped + dropped;
+  }
+
   get progress(): Readonly<Progress> {
     return this.#progress;
   }

@@ -86,21 +86,23 @@ function reportOn(rig: Rig, notes: string[]): StressReport {
   const { input: _long, ...experiment } = rig.experiment;
   const { spread, worstAt, partedAt, errors } = rig.comparison.findings;
   const { verdict, finding, cause } = explain(rig);
-  const lanes = rig.lanes.map(({ index, world, clock: { ledger }, progress, judder }): LaneReport => {
-    // Only a frame of `per-frame` stepping cannot be cut short.
-    world.step(progress.frame.stepSize, progress.owed, progress.span);
-    return {
-      display: experiment.displays[index].display,
-      label: describeLane(experiment.displays[index]),
-      frames: progress.frames,
-      steps: world.steps,
-      hash: world.bodies.hash(),
-      ledger,
-      timeLost: ledger.clamped + ledger.dropped,
-      error: Number.isFinite(errors[index]) ? errors[index] : null,
-      judder: Number(judder.toFixed(4)),
-    };
-  });
+  const lanes = rig.lanes.map(
+    ({ index, world, clock: { ledger }, progress, judder, timeLost }): LaneReport => {
+      // Only a frame of `per-frame` stepping cannot be cut short.
+      world.step(progress.frame.stepSize, progress.owed, progress.span);
+      return {
+        display: experiment.displays[index].display,
+        label: describeLane(experiment.displays[index]),
+        frames: progress.frames,
+        steps: world.steps,
+        hash: world.bodies.hash(),
+        ledger,
+        timeLost,
+        error: Number.isFinite(errors[index]) ? errors[index] : null,
+        judder: Number(judder.toFixed(4)),
+      };
+    },
+  );
   const displays = experiment.displays.map(({ frameMs: _long, ...lane }) => lane);
   notes.push(...notesOn(rig), ...rig.lanes[0].world.notices);
   return {

@@ -14,7 +14,7 @@ export function showVerdict(badge: HTMLElement, verdict: Verdict | undefined): v
 
 /** Lanes that agree can still look apart, when one has lost time to the clamp or the step cap. */
 function lagIn({ lanes }: Rig): string {
-  const lost = lanes.map(({ clock: { ledger } }) => ledger.clamped + ledger.dropped);
+  const lost = lanes.map(({ timeLost }) => timeLost);
   const lag = Math.max(...lost) - Math.min(...lost);
   return lag > 0.25
     ? ` One has lost ${duration(lag)} on another, and they are compared at equal game time.`
