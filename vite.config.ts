@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vitest/config";
 import { ISOLATION_HEADERS } from "./cli/isolation.ts";
-import { kernels } from "./scripts/kernels-plugin.ts";
+import { kernels } from "./scripts/kernels/plugin.ts";
 import { scripts } from "./scripts/script-plugin.ts";
 
 const root = fileURLToPath(new URL(".", import.meta.url));

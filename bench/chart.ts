@@ -1,7 +1,6 @@
-import { byCase, fastestJs } from "../web/lab/bench/findings.ts";
-import type { Result } from "../web/lab/bench/harness.ts";
-import { LANE_COLOURS } from "../web/lab/colours.ts";
-import { whole } from "../web/lab/format.ts";
+import { byCase, fastestJs, type Result } from "../web/lab/bench/index.ts";
+import { LANE_COLOURS } from "../web/lab/report/index.ts";
+import { whole } from "../web/lab/text/index.ts";
 
 /** The docs' chart: each contender's speed as a multiple of the fastest JavaScript's. */
 export function speedChart(results: readonly Result[]): string {

@@ -3,9 +3,8 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { figure, whole } from "../web/lab/format.ts";
-import { resolveOptions } from "../web/sim/options.ts";
-import { Simulation } from "../web/sim/simulation.ts";
+import { figure, whole } from "../web/lab/text/index.ts";
+import { simulate } from "../web/sim/index.ts";
 import { interleave, medianMs, targetRow } from "./timing.ts";
 
 /** As in native.c. */
@@ -21,7 +20,7 @@ export async function againstC(bodies: number): Promise<string[][]> {
   const folder = mkdtempSync(join(tmpdir(), "timestep-lab-"));
   const stops: (() => void)[] = [];
   try {
-    const world = await Simulation.create(resolveOptions({ scene: "fountain", bodies }));
+    const world = await simulate({ scene: "fountain", bodies });
     const start = world.save();
     writeFileSync(join(folder, "state"), start.columns);
     const ours = (): number => {
@@ -45,7 +44,7 @@ export async function againstC(bodies: number): Promise<string[][]> {
         const [ns, lastY] = String(await once(child.stdout, "data"))
           .split(" ")
           .map(Number);
-        if (!(Math.abs(lastY - world.bodies.view(world.bodies.y)[bodies - 1]) < 1e-3))
+        if (!(Math.abs(lastY - world.arrays.y[bodies - 1]) < 1e-3))
           throw new Error("The C loop disagrees with the kernel.");
         return ns;
       });

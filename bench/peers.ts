@@ -2,7 +2,7 @@
 import { parseArgs } from "node:util";
 import { formatTable, progress } from "../cli/terminal.ts";
 import { createWorld } from "../web/index.ts";
-import { figure, percent, whole } from "../web/lab/format.ts";
+import { figure, percent, whole } from "../web/lab/text/index.ts";
 import { box2d, type Engine, matter, rapier } from "./peer-engines.ts";
 import { pileQuality } from "./pile-quality.ts";
 

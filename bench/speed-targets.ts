@@ -1,7 +1,5 @@
-import { byCase, fastestJs, speedUp } from "../web/lab/bench/findings.ts";
-import type { Result } from "../web/lab/bench/harness.ts";
-import type { Case } from "../web/lab/bench/plan.ts";
-import { whole } from "../web/lab/format.ts";
+import { byCase, type Case, fastestJs, type Result, speedUp } from "../web/lab/bench/index.ts";
+import { whole } from "../web/lab/text/index.ts";
 import { targetRow } from "./timing.ts";
 
 /** The least that simd should gain on the fastest JavaScript, and two threads on one. */

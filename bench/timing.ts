@@ -1,4 +1,4 @@
-import { median } from "../web/lab/capture/numbers.ts";
+import { median } from "../web/lab/statistics.ts";
 
 export async function timeMs(work: () => unknown): Promise<number> {
   const began = performance.now();

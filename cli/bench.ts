@@ -1,10 +1,15 @@
 import type { Command } from "commander";
-import { describeCase, describeEnvironment, METHOD, resultTable } from "../web/lab/bench/findings.ts";
-import { runBench } from "../web/lab/bench/harness.ts";
-import { planCases } from "../web/lab/bench/plan.ts";
-import { worldOptionsOf } from "../web/lab/experiment.ts";
-import { InputError } from "../web/lab/input-error.ts";
-import { SCENE_NAMES } from "../web/sim/scenes/index.ts";
+import {
+  describeCase,
+  describeEnvironment,
+  METHOD,
+  planCases,
+  resultTable,
+  runBench,
+} from "../web/lab/bench/index.ts";
+import { worldOptionsOf } from "../web/lab/experiment/index.ts";
+import { InputError } from "../web/lab/text/index.ts";
+import { SCENE_NAMES } from "../web/sim/index.ts";
 import { formatTable, printJson, progress, repeated, toNumber } from "./terminal.ts";
 
 interface Flags {

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { Command } from "commander";
-import { type Capture, readCapture, summarise } from "../web/lab/capture/capture.ts";
-import { SCREEN } from "../web/lab/display-spec.ts";
-import type { LaneSpec } from "../web/lab/experiment.ts";
-import { duration, figure, whole } from "../web/lab/format.ts";
+import { type Capture, readCapture, summarise } from "../web/lab/captures/index.ts";
+import { SCREEN } from "../web/lab/displays/index.ts";
+import type { LaneSpec } from "../web/lab/experiment/index.ts";
 import { LIMITS } from "../web/lab/limits.ts";
+import { duration, figure, whole } from "../web/lab/text/index.ts";
 import { readWithin } from "./files.ts";
 import { formatTable, printJson } from "./terminal.ts";
 

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { type CheckOptions, checkFrameRate, type Subject } from "../web/check.ts";
-import { InputError, messageOf } from "../web/lab/input-error.ts";
+import { InputError, messageOf } from "../web/lab/text/index.ts";
 import { displayFrom } from "./capture.ts";
 import { concerning } from "./files.ts";
 import { Exit, exitFor, printJson, repeated, toNumber } from "./terminal.ts";

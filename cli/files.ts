@@ -1,7 +1,6 @@
 import { accessSync, constants, readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { checkFileSize } from "../web/lab/capture/capture.ts";
-import { InputError, messageOf } from "../web/lab/input-error.ts";
+import { checkFileSize, InputError, messageOf } from "../web/lab/text/index.ts";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "There is no such file or folder.",

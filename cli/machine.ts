@@ -1,7 +1,7 @@
 import { availableParallelism, cpus } from "node:os";
 import script from "virtual:script/web/lab/bench/contender.ts";
-import type { HarnessOptions } from "../web/lab/bench/harness.ts";
-import { startThread } from "../web/sim/ports.ts";
+import type { HarnessOptions } from "../web/lab/bench/index.ts";
+import { startThread } from "../web/sim/index.ts";
 
 /** What the benchmark harness needs to run in Node. */
 export function thisMachine(): Pick<HarnessOptions, "spawn" | "machine"> {

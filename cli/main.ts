@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import packageFile from "../package.json" with { type: "json" };
-import { InputError, messageOf } from "../web/lab/input-error.ts";
+import { InputError, messageOf } from "../web/lab/text/index.ts";
 import { addBench } from "./bench.ts";
 import { addCapture } from "./capture.ts";
 import { addCheck } from "./check.ts";

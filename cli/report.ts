@@ -1,12 +1,10 @@
-import script from "virtual:script/web/ui/report-page.ts";
+import script from "virtual:script/web/ui/charts/report-page.ts";
 import uPlotStyles from "uplot/dist/uPlot.min.css?inline";
-import type { Chart } from "../web/lab/charts.ts";
-import { VERDICT_SIGNS } from "../web/lab/explain.ts";
-import type { StressReport } from "../web/lab/stress.ts";
-import { describeRun, describeSpread, laneTable } from "../web/lab/summary.ts";
+import { type Chart, VERDICT_SIGNS } from "../web/lab/report/index.ts";
+import { describeRun, describeSpread, laneTable, type StressReport } from "../web/lab/stress/index.ts";
+import theme from "../web/ui/styles/player.css?inline";
 import plotStyles from "../web/ui/styles/plot.css?inline";
 import reportStyles from "../web/ui/styles/report.css?inline";
-import theme from "../web/ui/styles/theatre.css?inline";
 
 function text(value: string): string {
   return value.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
 import sirv from "sirv";
-import { InputError, messageOf, quoted } from "../web/lab/input-error.ts";
+import { InputError, messageOf, quoted } from "../web/lab/text/index.ts";
 import { ISOLATION_HEADERS } from "./isolation.ts";
 import { toNumber } from "./terminal.ts";
 

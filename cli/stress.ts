@@ -1,14 +1,31 @@
 import { writeFileSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { type Experiment, type ExperimentInput, parseExperiment, STEPPINGS } from "../web/lab/experiment.ts";
-import { readExperiment } from "../web/lab/experiment-file.ts";
-import { percent, whole } from "../web/lab/format.ts";
+import {
+  type Experiment,
+  type ExperimentInput,
+  parseExperiment,
+  readExperiment,
+  STEPPINGS,
+} from "../web/lab/experiment/index.ts";
 import { LIMITS } from "../web/lab/limits.ts";
-import { runExperiment, runMatrix, type StressOptions } from "../web/lab/stress.ts";
-import { describeRun, describeSpread, laneTable } from "../web/lab/summary.ts";
-import { BACKENDS } from "../web/sim/options.ts";
-import { INTEGRATORS, type ParamValue, SMOOTHINGS } from "../web/sim/scene.ts";
-import { SCENE_NAMES, SCENES } from "../web/sim/scenes/index.ts";
+import {
+  describeRun,
+  describeSpread,
+  laneTable,
+  runExperiment,
+  runMatrix,
+  type StressOptions,
+} from "../web/lab/stress/index.ts";
+import { percent, whole } from "../web/lab/text/index.ts";
+import {
+  BACKENDS,
+  DEFAULT_SCENE,
+  INTEGRATORS,
+  type ParamValue,
+  SCENE_NAMES,
+  SMOOTHINGS,
+  sceneOf,
+} from "../web/sim/index.ts";
 import { displayFrom } from "./capture.ts";
 import { checkWritable, concerning, readWithin } from "./files.ts";
 import { reportHtml } from "./report.ts";
@@ -42,16 +59,17 @@ function experimentFrom(path: string | undefined, flags: Flags, notes: string[])
   const file = path === undefined ? {} : readWithin(path, LIMITS.experimentBytes, readExperiment).written;
   // What belongs to the file's scene would be an error in another.
   const { params, integrator: _integrator, input: _input, ...sceneless } = file;
-  const otherScene = changes.scene !== undefined && changes.scene !== (file.scene ?? "swarm");
+  const otherScene = changes.scene !== undefined && changes.scene !== (file.scene ?? DEFAULT_SCENE);
   const merged = {
     ...(otherScene ? sceneless : file),
     ...changes,
     params: { ...(otherScene ? {} : params), ...Object.fromEntries(param) },
   };
   // Checked before any capture is read, so that a slip in a flag is told at once.
-  const { smoothed, integrators } = SCENES[parseExperiment({ ...merged, displays: ["60"] }).scene];
-  if (changes.smoothing && !smoothed) notes.push("This scene smooths nothing, so --smoothing has no effect.");
-  if (changes.integrator && integrators.length === 0)
+  const { smoothings, integrators } = sceneOf(parseExperiment({ ...merged, displays: ["60"] })).physics;
+  if (changes.smoothing && !smoothings)
+    notes.push("This scene smooths nothing, so --smoothing has no effect.");
+  if (changes.integrator && !integrators)
     notes.push("This scene integrates nothing, so --integrator has no effect.");
   return parseExperiment({
     ...merged,

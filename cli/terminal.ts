@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import type { Verdict } from "../web/lab/comparison.ts";
+import type { Verdict } from "../web/lab/comparison/index.ts";
 
 export enum Exit {
   Fine,
@@ -36,7 +36,7 @@ export function formatTable(rows: readonly (readonly string[])[], textColumns = 
   return rows.map((row) => `  ${row.map(pad).join("   ")}`.trimEnd()).join("\n");
 }
 
-/** Shows a share done on standard error, once a run has proved long. */
+/** Shows a fraction done on standard error, once a run has proved long. */
 export function progress(label: string): { show(done: number, detail?: string): void; end(): void } {
   const { stderr } = process;
   let dueMs = performance.now() + 1000;

@@ -1,7 +1,6 @@
 // npm run screenshot: remakes the README's picture from the built site.
 import { preview } from "vite";
-import { parseExperiment } from "../web/lab/experiment.ts";
-import { writeLink } from "../web/lab/link.ts";
+import { parseExperiment, writeLink } from "../web/lab/experiment/index.ts";
 import { launchBrowser } from "./chromium.js";
 
 const view = { layout: "overlaid", ghost: false, zoom: 1.15, panX: -0.1, panY: -0.12, at: 7.1 } as const;

@@ -1,3 +1,3 @@
 import fc from "fast-check";
 
-fc.configureGlobal({ seed: 20_260_101 });
+fc.configureGlobal({ seed: Number(process.env.SEED ?? 20_260_101) });

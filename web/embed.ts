@@ -1,8 +1,8 @@
-import { type ExperimentInput, parseExperiment } from "./lab/experiment.ts";
-import { h } from "./ui/dom.ts";
-import { Player } from "./ui/player.ts";
-import styles from "./ui/styles/theatre.css?inline";
-import { Theatre, toast } from "./ui/theatre.ts";
+import { type ExperimentInput, parseExperiment } from "./lab/experiment/index.ts";
+import { h } from "./ui/dom/index.ts";
+import { PlayerView, toast } from "./ui/page/index.ts";
+import { Player } from "./ui/player/index.ts";
+import styles from "./ui/styles/player.css?inline";
 
 export interface Playground {
   /** Removes it, and frees its GL context and workers. */
@@ -18,18 +18,18 @@ const HEIGHT = "420px";
 export async function mount(element: Element, experiment: ExperimentInput = {}): Promise<Playground> {
   if (!(element instanceof Element)) throw new TypeError(`mount needs an element, not ${String(element)}.`);
   const player = await Player.create(parseExperiment(experiment));
-  const theatre = new Theatre(player, true);
+  const view = new PlayerView(player, true);
   const host = h("div");
   const frame = h("div");
   host.attachShadow({ mode: "open" }).append(h("style", {}, HOST + styles), frame);
-  frame.append(theatre.element);
-  theatre.element.append(toast(player));
+  frame.append(view.element);
+  view.element.append(toast(player));
   element.append(host);
   if (host.offsetHeight === 0) frame.style.height = HEIGHT;
-  theatre.playWhileSeen();
+  view.playWhileSeen();
   return {
     dispose() {
-      theatre.dispose();
+      view.dispose();
       player.dispose();
       host.remove();
     },

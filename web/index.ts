@@ -1,7 +1,14 @@
-export type { Verdict } from "./lab/comparison.ts";
-export type { ExperimentInput as Experiment, LaneSpec } from "./lab/experiment.ts";
-export { type LaneReport, type StressOptions, type StressReport, stress } from "./lab/stress.ts";
-export type { Backend, WorldOptions } from "./sim/options.ts";
-export type { Integrator, Params, Smoothing } from "./sim/scene.ts";
-export type { SceneName } from "./sim/scenes/index.ts";
-export { type BodyState, createWorld, type World } from "./sim/world.ts";
+export type { Verdict } from "./lab/comparison/index.ts";
+export type { ExperimentInput as Experiment, LaneSpec } from "./lab/experiment/index.ts";
+export { type LaneReport, type StressOptions, type StressReport, stress } from "./lab/stress/index.ts";
+export {
+  type Backend,
+  type BodyState,
+  createWorld,
+  type Integrator,
+  type Params,
+  type SceneName,
+  type Smoothing,
+  type World,
+  type WorldOptions,
+} from "./sim/index.ts";

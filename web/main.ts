@@ -1,11 +1,11 @@
 import "uplot/dist/uPlot.min.css";
-import "./ui/styles/theatre.css";
+import "./ui/styles/player.css";
 import "./ui/styles/plot.css";
 import "./ui/styles/page.css";
 import "./ui/styles/panel.css";
-import { messageOf } from "./lab/input-error.ts";
-import { startApp } from "./ui/app.ts";
-import { h } from "./ui/dom.ts";
+import { messageOf } from "./lab/text/index.ts";
+import { h } from "./ui/dom/index.ts";
+import { startApp } from "./ui/shell/app.ts";
 
 startApp().catch((error: unknown) => {
   document.body.append(

@@ -8,9 +8,9 @@ import { cli } from "../cli/helpers.ts";
 
 test("the default plan covers every scene and integrator, from 100 to 4,000,000 bodies", () => {
   const cases = planCases();
-  for (const [scene, { integrators }] of Object.entries(SCENES)) {
+  for (const [scene, { physics }] of Object.entries(SCENES)) {
     const planned = new Set(cases.filter((each) => each.scene === scene).map(({ integrator }) => integrator));
-    expect(planned).toEqual(new Set(integrators.length > 0 ? integrators : [undefined]));
+    expect(planned).toEqual(new Set(physics.integrators ?? [undefined]));
   }
   expect(cases.map(({ bodies }) => bodies)).toEqual(expect.arrayContaining([100, 4_000_000]));
   expect(() => planCases({ scenes: ["galaxy"], bodies: [1e6] })).toThrow(/16,384/);

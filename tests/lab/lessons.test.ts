@@ -9,7 +9,7 @@ import {
   bySemiImplicit,
   byVerlet,
 } from "../../web/lab/lessons/updates.ts";
-import { Session } from "../../web/lab/session.ts";
+import { Playback } from "../../web/lab/playback/playback.ts";
 
 describe.each(
   LESSONS.flatMap(({ title, parts }) => parts.map((part, index) => [`${title}, part ${index + 1}`, part])),
@@ -59,14 +59,15 @@ test("the integrators shown in plain code give the closed forms' figures", () =>
 
 /** What the first lane's tag says at each of some wall times. */
 async function tallies(part, fixed, seconds) {
-  const session = await Session.create({
+  const playback = await Playback.create({
     ...experimentOf(part, fixed),
     bodies: part.experiment.bodies ?? 500,
   });
   return seconds.map((second) => {
-    session.elapse(1000 * second - session.nowMs);
-    session.work();
-    return session.rig.lanes[0].world.behaviour.tally();
+    playback.elapse(1000 * second - playback.timeline.nowMs);
+    playback.work();
+    const { world } = playback.run.lanes[0].worlds;
+    return world.scene.explanation.tally(world);
   });
 }
 

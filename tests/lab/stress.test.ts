@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { createWorld, stress } from "../../web/index.ts";
-import { parseExperiment } from "../../web/lab/experiment.ts";
-import { runExperiment, runMatrix } from "../../web/lab/stress.ts";
+import { parseExperiment } from "../../web/lab/experiment/parse.ts";
+import { runMatrix } from "../../web/lab/stress/matrix.ts";
+import { runExperiment } from "../../web/lab/stress/stress.ts";
 import { SCENE_NAMES } from "../../web/sim/scenes/index.ts";
 
 const ROUGH = [

@@ -6,8 +6,8 @@ import { build, createServer, preview } from "vite";
 import { beforeAll, expect, test } from "vitest";
 import { ISOLATION_HEADERS } from "../../cli/isolation.ts";
 import { createWorld } from "../../web/index.ts";
-import { inBrowser, linkTo, soon } from "../browser/helpers.ts";
 import { ROOT, scratch, serve } from "../cli/helpers.ts";
+import { inBrowser, linkTo, soon } from "../ui/helpers.ts";
 
 const { folder, file } = scratch();
 const node = (...args) => execFileSync(process.execPath, args, { cwd: folder, encoding: "utf8" });

@@ -1,65 +1,89 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { createWorld } from "../../web/index.ts";
 import { resolveOptions } from "../../web/sim/options.ts";
-import { cosTurns, expm1, log, sinTurns } from "../../web/sim/portable.ts";
-import { Simulation } from "../../web/sim/simulation.ts";
+import { BACKENDS } from "../../web/sim/runtime/backends.ts";
+import { Spring } from "../../web/sim/runtime/kernels.generated.ts";
+import { COLUMN, floats, saved } from "../../web/sim/runtime/memory.ts";
+import { gridMemory, gridOver, sortIntoCells } from "../../web/sim/scenes/parts/grid.ts";
+import { linearForceOn, METHODS } from "../../web/sim/scenes/parts/motion.ts";
+import { VELOCITIES } from "../../web/sim/world/bodies.ts";
+import { Simulation } from "../../web/sim/world/simulation.ts";
 
-test("the default is 100,000 bodies on SIMD", async () => {
-  const world = await createWorld();
-  expect(world).toMatchObject({ backend: "simd", notices: [], time: 0 });
-  for (const column of Object.values(world.read())) expect(column).toHaveLength(100_000);
+/** A world of a scene that is in no table. */
+function worldOf(physics, options = {}) {
+  const bounds = () => ({ left: -1, right: 1, bottom: -1, top: 1 });
+  const scene = {
+    physics: { bodies: { usual: 1, most: 1000 }, params: {}, bounds, size: () => 1, ...physics },
+  };
+  return Simulation.create(scene, resolveOptions(options, scene));
+}
+
+test.each(BACKENDS)("on %s, a pass changes its range and nothing beside it", async (backend) => {
+  const property = fc.asyncProperty(
+    fc.nat(40),
+    fc.nat(40),
+    fc.constantFrom(...Object.values(METHODS).slice(0, 4)),
+    async (from, length, method) => {
+      const memory = () => ({ ...VELOCITIES, anchorX: COLUMN, anchorY: COLUMN });
+      const create = ({ arrays }, bodies) => ({
+        start: () => bodies.each((i) => bodies.place(i, 0, 0, 1, 0)),
+        step: ({ dt }) =>
+          bodies.queue.add(Spring, { ...arrays, ...linearForceOn(arrays), method, dt }, from, from + length),
+      });
+      const world = await worldOf({ memory, create }, { bodies: 90, backend });
+      world.step(3);
+      expect([...world.arrays.x]).toEqual(
+        Array.from({ length: 90 }, (_, i) => (i >= from && i < from + length ? 3 : 0)),
+      );
+    },
+  );
+  await fc.assert(property, { numRuns: 60 });
 });
 
-test.each(["swarm", "fountain"])("%s holds 4,000,000 bodies in at most 64 bytes each", async (scene) => {
-  const world = await Simulation.create(resolveOptions({ scene, bodies: 4_000_000 }));
-  const last = () => world.bodies.view(world.bodies.y).at(-1);
-  const before = last();
-  world.step(1 / 60);
-  expect(last()).not.toBe(before);
-  expect(world.bodies.floats.byteLength / 4_000_000).toBeLessThanOrEqual(64);
+test("a snapshot holds whatever a scene declares as saved, and no more", async () => {
+  const memory = () => ({ heat: saved(COLUMN), field: saved(floats(7)), scratch: floats(7) });
+  const create = ({ arrays }) => ({
+    start() {},
+    step() {
+      for (const name of ["heat", "field", "scratch"]) arrays[name][2]++;
+    },
+  });
+  const world = await worldOf({ memory, create }, { bodies: 3 });
+  world.step(1, 2);
+  const [snapshot, hash] = [world.save(), world.bodies.hash()];
+  world.step(1, 3);
+  expect(world.bodies.hash()).not.toBe(hash);
+  world.restore(snapshot);
+  const { heat, field, scratch } = world.arrays;
+  expect([heat[2], field[2], scratch[2], world.clock.time, world.bodies.hash()]).toEqual([2, 2, 5, 2, hash]);
 });
 
-test("read gives copies, and the hash follows the seed and every step", async () => {
-  const [world, other] = await Promise.all([1, 2].map((seed) => createWorld({ bodies: 5, seed })));
-  const hash = world.hash();
-  world.read().x.fill(9);
-  world.step(0);
-  world.step(1, 0);
-  expect(world.hash()).toBe(hash);
-  expect(other.hash()).not.toBe(hash);
-  world.step(1e-3);
-  expect(world.hash()).not.toBe(hash);
-});
-
-test.each([
-  [{ scene: "swam" }, /scene must be one of swarm, fountain.*"swam"/],
-  [{ bodies: 0 }, /bodies in swarm must be a whole number from 1 to 4,000,000, not 0/],
-  [{ bodies: 4_000_001 }, /4,000,000/],
-  [{ bodies: 1.5 }, /whole number/],
-  [{ backend: "gpu" }, /js, wasm, simd/],
-  [{ smoothing: "ease" }, /lerp, lerp-dt, decay/],
-  [{ seed: NaN }, /seed/],
-  [{ count: 5 }, /an option must be one of scene, bodies/],
-  [{ params: { halflife: 1 } }, /halfLife/],
-  [{ params: { factor: 2 } }, /factor must be from/],
-])("%o is refused with the cause", async (options, message) => {
-  await expect(createWorld(options)).rejects.toThrow(message);
-});
-
-test("a bad step, or a step after dispose, is an error", async () => {
-  const world = await createWorld({ bodies: 1 });
-  for (const dt of [NaN, -1, Infinity]) expect(() => world.step(dt)).toThrow(/dt/);
-  expect(() => world.step(1, 1.5)).toThrow(/count/);
-  world.dispose();
-  world.dispose();
-  expect(() => world.step(1)).toThrow(/disposed/);
-});
-
-test("the portable maths agrees with the engine's", () => {
-  for (let x = -12; x <= 12; x += 0.037) {
-    expect(expm1(x) / Math.expm1(x)).toBeCloseTo(1, 13);
-    expect(log(Math.exp(x))).toBeCloseTo(x, 13);
-    expect(sinTurns(x)).toBeCloseTo(Math.sin(2 * Math.PI * x), 13);
-    expect(cosTurns(x)).toBeCloseTo(Math.cos(2 * Math.PI * x), 13);
-  }
+test("the grid finds every pair within a cell's side, inside its box or not", async () => {
+  const box = { left: -3, right: 2, bottom: -1, top: 1 };
+  const place = fc.float({ min: -5, max: 5, noNaN: true });
+  const property = fc.asyncProperty(
+    fc.array(fc.tuple(place, place), { minLength: 2, maxLength: 200, size: "max" }),
+    async (points) => {
+      const create = () => ({ start() {}, step() {} });
+      const world = await worldOf(
+        { memory: (count) => gridMemory(count, box, 0.5), create },
+        { bodies: points.length },
+      );
+      const { x, y } = world.arrays;
+      for (const [i, point] of points.entries()) [x[i], y[i]] = point;
+      const grid = { ...gridOver(world.arrays, box), side: 0.7 };
+      sortIntoCells(world.bodies.queue, grid);
+      const { cells, order, starts, columns, rows } = grid;
+      for (const i of points.keys()) {
+        const found = [rows - 1, 0, 1].flatMap((up) => {
+          const middle = (cells[i] + up * columns) % (columns * rows);
+          return [...order.subarray(starts[middle - 1], starts[middle + 2])];
+        });
+        const near = [...points.keys()].filter((j) => Math.hypot(x[j] - x[i], y[j] - y[i]) < 0.699);
+        expect(found).toEqual(expect.arrayContaining(near));
+        expect(new Set(found).size).toBe(found.length);
+      }
+    },
+  );
+  await fc.assert(property, { numRuns: 20 });
 });

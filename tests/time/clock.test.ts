@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { noise } from "../../web/sim/noise.ts";
+import { noise } from "../../web/sim/maths/noise.ts";
 import { Clock } from "../../web/time/index.ts";
 
 function play(clock, count, timestampOf) {

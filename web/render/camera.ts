@@ -1,4 +1,4 @@
-import type { Box } from "../sim/scene.ts";
+import type { Box } from "../sim/index.ts";
 
 /** In CSS pixels from the canvas's top left. */
 export interface Rect {
@@ -20,7 +20,7 @@ export interface Camera {
 }
 
 /** Fits a box of the world into a rectangle, then zooms and pans (in world units). */
-export function frame(box: Box, rect: Rect, view: { zoom: number; panX: number; panY: number }): Camera {
+export function fitCamera(box: Box, rect: Rect, view: { zoom: number; panX: number; panY: number }): Camera {
   const fit = Math.max(
     Math.min(rect.width / (box.right - box.left), rect.height / (box.top - box.bottom)),
     1e-6,

@@ -1,16 +1,18 @@
 import type { ProgramInfo } from "twgl.js";
-import type { Simulation } from "../sim/simulation.ts";
+import type { WorldView } from "../sim/index.ts";
 import type { Camera, Rect } from "./camera.ts";
-import { Film } from "./film.ts";
+import { PostProcess } from "./post-process.ts";
 import { compile, use } from "./program.ts";
 import { BODY_FRAGMENT, BODY_VERTEX } from "./shaders.ts";
 import { Uploads } from "./uploads.ts";
 
 /** One world to draw. */
 export interface Layer {
-  readonly world: Simulation;
-  /** What the world's error is measured from, and what its ghost shows. */
-  readonly shadow: Simulation | undefined;
+  readonly world: WorldView;
+  /** What colouring by error measures from. */
+  readonly reference?: WorldView;
+  /** The exact solution, drawn in white. */
+  readonly ghost?: WorldView;
   readonly camera: Camera;
   readonly clip: Rect;
   /** How far from the previous positions to the present ones. */
@@ -19,8 +21,7 @@ export interface Layer {
   readonly dt: number;
   /** A colour as `#rrggbb`, or what to colour by. */
   readonly colouring: "palette" | "speed" | "error" | `#${string}`;
-  readonly ghost: boolean;
-  /** Layers that share a rectangle share its brightness. */
+  /** Layers in one rectangle divide its brightness. */
   readonly brightness: number;
 }
 
@@ -36,7 +37,7 @@ export interface Picture {
 /** A vertex attribute's stride is at most 255 bytes. */
 export const LARGEST_STRIDE = 63;
 
-/** The error that is drawn hottest, as a share of the scene's size. */
+/** The error that is drawn hottest, as a fraction of the scene's size. */
 export const HOTTEST_ERROR = 0.1;
 
 const GHOSTS = 3000;
@@ -54,7 +55,7 @@ function linear(hex: string): number[] {
 /** Draws worlds straight from their memory. A lost context needs a new renderer. */
 export class Renderer {
   readonly #gl: WebGL2RenderingContext;
-  readonly #film: Film;
+  readonly #post: PostProcess;
   readonly #uploads: Uploads;
   readonly #points: ProgramInfo;
   readonly #quads: ProgramInfo;
@@ -63,7 +64,7 @@ export class Renderer {
 
   constructor(gl: WebGL2RenderingContext) {
     this.#gl = gl;
-    this.#film = new Film(gl);
+    this.#post = new PostProcess(gl);
     this.#uploads = new Uploads(gl);
     this.#points = compile(gl, BODY_VERTEX, BODY_FRAGMENT);
     this.#quads = compile(gl, BODY_VERTEX, BODY_FRAGMENT, "#define QUADS");
@@ -81,7 +82,7 @@ export class Renderer {
   draw(picture: Picture): void {
     const gl = this.#gl;
     const { layers, pixelRatio } = picture;
-    this.#film.open();
+    this.#post.begin();
     gl.enable(gl.BLEND);
     gl.blendFunc(gl.ONE, gl.ONE);
     gl.enable(gl.SCISSOR_TEST);
@@ -96,51 +97,52 @@ export class Renderer {
       ].map((v) => Math.round(v * pixelRatio));
       gl.scissor(left, bottom, Math.max(wide, 0), Math.max(high, 0));
       this.#drawBodies(picture, layer, layer.world);
-      if (layer.ghost && layer.shadow) this.#drawBodies(picture, layer, layer.shadow);
+      if (layer.ghost) this.#drawBodies(picture, layer, layer.ghost);
     }
     gl.bindVertexArray(null);
     gl.disable(gl.SCISSOR_TEST);
     this.#uploads.sweep();
-    this.#film.develop(picture.trailKept, layers[0]?.world.scene.solid ? 0.04 : 0.22);
+    this.#post.finish(picture.trailKept, layers[0]?.world.scene.look.solid ? 0.04 : 0.22);
   }
 
   /** The column for each of the shader's inputs. One that is not needed repeats another, and so costs no upload. */
-  #attributes({ shadow, alpha, colouring }: Layer, world: Simulation): [Simulation, number][] {
-    const { x, y, previousX, previousY } = world.bodies;
+  #attributes({ reference, ghost, alpha, colouring }: Layer, world: WorldView): [WorldView, Float32Array][] {
+    const { x, y, previousX, previousY } = world.arrays;
     const moves = alpha < 1 || colouring === "speed";
-    const exact = colouring === "error" && shadow ? shadow : world;
+    const exact = colouring === "error" && reference && world !== ghost ? reference : world;
     return [
       [world, x],
       [world, y],
       [world, moves ? previousX : x],
       [world, moves ? previousY : y],
-      [exact, x],
-      [exact, y],
-      [world, world.behaviour.radii ?? x],
+      [exact, exact.arrays.x],
+      [exact, exact.arrays.y],
+      [world, world.arrays.radius ?? x],
     ];
   }
 
-  #drawBodies({ pixelRatio, stride: thinning }: Picture, layer: Layer, world: Simulation): void {
+  #drawBodies({ pixelRatio, stride: thinning }: Picture, layer: Layer, world: WorldView): void {
     const gl = this.#gl;
     const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
-    const { scene, bodies, behaviour } = world;
+    const { scene, bodies, arrays } = world;
     const { camera, colouring } = layer;
     const isGhost = world !== layer.world;
     const stride = isGhost ? Math.min(Math.ceil(bodies.activeCount / GHOSTS / 2), LARGEST_STRIDE) : thinning;
     const count = Math.ceil(bodies.activeCount / stride);
 
-    // Fewer bodies are drawn larger, and the light is shared out so that any count is well exposed.
+    // Fewer bodies are drawn larger, and the light is divided so that any count is well exposed.
     const scale = camera.scale * pixelRatio;
-    const sceneSize = scene.size(bodies.count);
-    const solid = scene.solid || bodies.count <= 64;
-    const sparseness = (100_000 / Math.ceil(bodies.count / thinning)) ** 0.2;
+    const sceneSize = scene.physics.size(world.count);
+    const solid = scene.look.solid || world.count <= 64;
+    const sparseness = (100_000 / Math.ceil(world.count / thinning)) ** 0.2;
     const smallest =
-      pixelRatio * (scene.solid && bodies.count > 64 ? 1.5 : Math.max(1.5, (solid ? 2 : 1.7) * sparseness));
-    const size = Math.max(2 * scene.radius * scale, smallest);
-    const fair = (scene.glow * (sceneSize * scale) ** 2) / (count * size * size);
-    const exposure = solid ? 0.8 : Math.min(Math.max(fair, this.#film.faintest), 1.5);
+      pixelRatio *
+      (scene.look.solid && world.count > 64 ? 1.5 : Math.max(1.5, (solid ? 2 : 1.7) * sparseness));
+    const size = Math.max(2 * scene.look.radius * scale, smallest);
+    const fair = (scene.look.glow * (sceneSize * scale) ** 2) / (count * size * size);
+    const exposure = solid ? 0.8 : Math.min(Math.max(fair, this.#post.faintest), 1.5);
     const ringed = isGhost && solid;
-    const quads = size * (behaviour.radii ? 2 : 1) + 8 * pixelRatio > this.#largestPoint;
+    const quads = size * (arrays.radius ? 2 : 1) + 8 * pixelRatio > this.#largestPoint;
 
     for (const [location, [source, column]] of this.#attributes(layer, world).entries()) {
       this.#uploads.bind(source, column);
@@ -159,14 +161,14 @@ export class Renderer {
       pixel: [2 / width, 2 / height],
       alpha: layer.alpha,
       diameter: 2 * scale,
-      radius: behaviour.radii ? 0 : scene.radius,
+      radius: arrays.radius ? 0 : scene.look.radius,
       smallest: ringed ? size + 8 * pixelRatio : smallest,
       stride,
-      tintOrder: behaviour.tintShift ? [1 / bodies.count, behaviour.tintShift()] : [0, 0],
+      tintOrder: scene.look.tintShift ? [1 / world.count, scene.look.tintShift(world)] : [0, 0],
       colouring: plain ? 1 : COLOURINGS[colouring as keyof typeof COLOURINGS],
       colour: isGhost ? [1, 1, 1] : plain ? linear(colouring) : [0, 0, 0],
       heatScale:
-        colouring === "speed" ? 1 / (scene.briskSpeed * layer.dt || 1) : 1 / (HOTTEST_ERROR * sceneSize),
+        colouring === "speed" ? 1 / (scene.look.briskSpeed * layer.dt || 1) : 1 / (HOTTEST_ERROR * sceneSize),
       brightness: isGhost ? (ringed ? 0.4 : 0.22) : exposure * layer.brightness,
       style: ringed ? Style.Ring : solid ? Style.Solid : Style.Light,
     });

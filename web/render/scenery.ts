@@ -1,4 +1,4 @@
-import type { Guide } from "../sim/scene.ts";
+import type { Guide } from "../sim/index.ts";
 import type { Camera, Rect } from "./camera.ts";
 
 export interface Backdrop {
@@ -6,10 +6,10 @@ export interface Backdrop {
   readonly clip: Rect;
   readonly guides: readonly Guide[];
   /** x, y pairs in the world: upright ticks hang under the running ones, and dots mark the flying ones. */
-  readonly ticks: { readonly running: readonly number[]; readonly flying: readonly number[] };
+  readonly marks: { readonly running: readonly number[]; readonly flying: readonly number[] };
   /** Overlaid lanes hang their ticks in rows, one under another. */
-  readonly tickRow: number;
-  readonly tickColour: string;
+  readonly markRow: number;
+  readonly markColour: string;
 }
 
 /** Draws floors, walls, labels and tick marks. Lines and text are sharper from a 2D canvas than from GL. */
@@ -21,7 +21,7 @@ export function drawScenery(
 ): void {
   context.setTransform(pixelRatio, 0, 0, pixelRatio, 0, 0);
   context.clearRect(0, 0, context.canvas.width / pixelRatio + 1, context.canvas.height / pixelRatio + 1);
-  for (const { camera, clip, guides, ticks, tickRow, tickColour } of backdrops) {
+  for (const { camera, clip, guides, marks, markRow, markColour } of backdrops) {
     const across = (x: number): number => camera.originX + camera.scale * x;
     const down = (y: number): number => camera.originY - camera.scale * y;
     context.save();
@@ -43,14 +43,14 @@ export function drawScenery(
       context.stroke();
     }
 
-    context.fillStyle = tickColour;
-    const { running, flying } = ticks;
+    context.fillStyle = markColour;
+    const { running, flying } = marks;
     const length = cramped ? 3 : 5;
-    const drop = 2 * length + (length + 1) * tickRow;
+    const drop = 2 * length + (length + 1) * markRow;
     for (let i = 0; i < running.length; i += 2)
       context.fillRect(across(running[i]) - 0.5, down(running[i + 1]) + drop, 1, length);
     // The first lane's are larger, to show from under the others.
-    const dot = (cramped ? 1 : 2) * (tickRow === 0 ? 2.5 : 1);
+    const dot = (cramped ? 1 : 2) * (markRow === 0 ? 2.5 : 1);
     for (let i = 0; i < flying.length; i += 2)
       context.fillRect(across(flying[i]) - dot / 2, down(flying[i + 1]) - dot / 2, dot, dot);
     context.restore();

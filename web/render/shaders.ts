@@ -108,7 +108,7 @@ void main() {
     + 0.12 * (texture(image, uv + 2.0 * reach) + texture(image, uv - 2.0 * reach));
 }`;
 
-export const DEVELOP_FRAGMENT = `
+export const COMPOSITE_FRAGMENT = `
 uniform sampler2D image;
 uniform sampler2D halo;
 uniform sampler2D trail;
@@ -121,7 +121,7 @@ void main() {
   vec3 glow = texture(halo, uv).rgb;
   vec3 light = texture(image, uv).rgb + haloWeight * glow * smoothstep(0.0, 0.35, glow.r + glow.g + glow.b);
   if (trailWeight > 0.0) light += trailWeight * texture(trail, uv).rgb;
-  // Dense light spills into the other channels and rolls off toward white, as on film.
+  // Dense light spills into the other channels and rolls off toward white.
   light += 0.02 * (light.r + light.g + light.b);
   vec3 exposed = sqrt(1.0 - exp(-light));
   vec3 night = mix(vec3(0.043, 0.055, 0.094), vec3(0.02, 0.024, 0.043), min(dot(uv - 0.5, uv - 0.5) * 3.0, 1.0));

@@ -1,4 +1,4 @@
-import type { Simulation } from "../sim/simulation.ts";
+import type { WorldView } from "../sim/index.ts";
 
 interface Upload {
   readonly buffer: WebGLBuffer;
@@ -9,16 +9,16 @@ interface Upload {
 /** Keeps columns of the worlds' memory in GL buffers. Only what is drawn and has changed is sent. */
 export class Uploads {
   readonly #gl: WebGL2RenderingContext;
-  readonly #worlds = new Map<Simulation, Map<number, Upload>>();
+  readonly #worlds = new Map<WorldView, Map<Float32Array, Upload>>();
 
   constructor(gl: WebGL2RenderingContext) {
     this.#gl = gl;
   }
 
   /** Binds the column's buffer, up to date. The ranges being worked on lie end to end in it. */
-  bind(world: Simulation, column: number): void {
+  bind(world: WorldView, column: Float32Array): void {
     const gl = this.#gl;
-    const columns = this.#worlds.get(world) ?? new Map<number, Upload>();
+    const columns = this.#worlds.get(world) ?? new Map<Float32Array, Upload>();
     this.#worlds.set(world, columns);
     const upload = columns.get(column) ?? { buffer: gl.createBuffer(), revision: -1, used: true };
     columns.set(column, upload);
@@ -26,11 +26,11 @@ export class Uploads {
     gl.bindBuffer(gl.ARRAY_BUFFER, upload.buffer);
     if (upload.revision === world.revision) return;
 
-    const { floats, ranges, activeCount } = world.bodies;
+    const { ranges, activeCount } = world.bodies;
     if (upload.revision < 0) gl.bufferData(gl.ARRAY_BUFFER, 4 * activeCount, gl.DYNAMIC_DRAW);
     let at = 0;
     for (const [from, to] of ranges) {
-      gl.bufferSubData(gl.ARRAY_BUFFER, 4 * at, floats, column + from, to - from);
+      gl.bufferSubData(gl.ARRAY_BUFFER, 4 * at, column, from, to - from);
       at += to - from;
     }
     upload.revision = world.revision;

@@ -1,16 +1,15 @@
 import { demand, within } from "../time/demand.ts";
+import { BACKENDS, type Backend } from "./runtime/index.ts";
+import { DEFAULT_SCENE, SCENE_NAMES, SCENES, type SceneName } from "./scenes/index.ts";
 import {
   INTEGRATORS,
   type Integrator,
   type Params,
+  type Physics,
   type Scene,
   SMOOTHINGS,
   type Smoothing,
-} from "./scene.ts";
-import { SCENE_NAMES, SCENES, type SceneName } from "./scenes/index.ts";
-
-export const BACKENDS = ["js", "wasm", "simd"] as const;
-export type Backend = (typeof BACKENDS)[number];
+} from "./world/index.ts";
 
 export const MOST_THREADS = 32;
 
@@ -33,7 +32,16 @@ export interface WorldOptions {
   params?: Params;
 }
 
-const OPTION_NAMES = ["scene", "bodies", "seed", "smoothing", "integrator", "backend", "threads", "params"];
+export const WORLD_KEYS = [
+  "scene",
+  "bodies",
+  "seed",
+  "smoothing",
+  "integrator",
+  "backend",
+  "threads",
+  "params",
+] as const;
 
 function demandOneOf(name: string, value: unknown, choices: readonly unknown[]): void {
   demand(choices.includes(value), name, `one of ${choices.join(", ")}`, value);
@@ -44,11 +52,17 @@ function demandWhole(name: string, value: number, least: number, most: number): 
   demand(Number.isInteger(value) && within(value, least, most), name, expected, value);
 }
 
-function resolveParams(sceneName: string, scene: Scene, given: Params): Params {
-  const names = Object.keys(scene.params);
+function resolveParams(sceneName: string, { params }: Physics, given: Params): Params {
+  const names = Object.keys(params);
+  demand(
+    typeof given === "object" && !Array.isArray(given),
+    "params",
+    "an object",
+    Array.isArray(given) ? "a list" : given,
+  );
   for (const name of Object.keys(given)) demandOneOf(`a param of ${sceneName}`, name, names);
   return Object.fromEntries(
-    Object.entries(scene.params).map(([name, { value: usual, range, choices }]) => {
+    Object.entries(params).map(([name, { value: usual, range, choices }]) => {
       const value = given[name] === undefined ? usual : given[name];
       if (range) demand(within(value, range[0], range[1]), name, `from ${range[0]} to ${range[1]}`, value);
       else demandOneOf(name, value, choices ?? [true, false]);
@@ -57,23 +71,26 @@ function resolveParams(sceneName: string, scene: Scene, given: Params): Params {
   );
 }
 
-/** Fills in the defaults, or throws an error that names what is wrong and what would be right. */
-export function resolveOptions(options: WorldOptions): Required<WorldOptions> {
-  for (const name of Object.keys(options)) demandOneOf("an option", name, OPTION_NAMES);
-  const { scene: name = "swarm", seed = 1, smoothing = "decay", backend = "simd", threads = 1 } = options;
-  demandOneOf("scene", name, SCENE_NAMES);
-  const scene = SCENES[name];
-  const { bodies = scene.bodies.usual, integrator = scene.integrators[0] ?? "semi-implicit" } = options;
-  demandWhole(`bodies in ${name}`, bodies, 1, scene.bodies.most);
+/** The scene that some options name. */
+export function sceneOf({ scene = DEFAULT_SCENE }: Pick<WorldOptions, "scene">): Scene {
+  demandOneOf("scene", scene, SCENE_NAMES);
+  return SCENES[scene];
+}
+
+/** The one check of a world's options, wherever they come from. It fills in the defaults, or throws an error that names what would be right. */
+export function resolveOptions(
+  options: WorldOptions,
+  { physics }: Scene = sceneOf(options),
+): Required<WorldOptions> {
+  for (const name of Object.keys(options)) demandOneOf("an option", name, WORLD_KEYS);
+  const { scene = DEFAULT_SCENE, seed = 1, smoothing = "decay", backend = "simd", threads = 1 } = options;
+  const { bodies = physics.bodies.usual, integrator = physics.integrators?.[0] ?? "semi-implicit" } = options;
+  demandWhole(`bodies in ${scene}`, bodies, 1, physics.bodies.most);
   demandWhole("seed", seed, 0, 2 ** 32 - 1);
   demandWhole("threads", threads, 1, MOST_THREADS);
   demandOneOf("smoothing", smoothing, SMOOTHINGS);
   demandOneOf("backend", backend, BACKENDS);
-  demandOneOf(
-    `integrator in ${name}`,
-    integrator,
-    scene.integrators.length > 0 ? scene.integrators : INTEGRATORS,
-  );
-  const params = resolveParams(name, scene, options.params ?? {});
-  return { scene: name, bodies, seed, smoothing, integrator, backend, threads, params };
+  demandOneOf(`integrator in ${scene}`, integrator, physics.integrators ?? INTEGRATORS);
+  const params = resolveParams(scene, physics, options.params ?? {});
+  return { scene, bodies, seed, smoothing, integrator, backend, threads, params };
 }

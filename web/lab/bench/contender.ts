@@ -1,13 +1,9 @@
 // One contender on one case, in a thread of its own, so that no other's JIT feedback can slow it.
 import { Bench } from "tinybench";
-import { KERNEL_NAMES, type KernelName } from "../../sim/kernels.ts";
-import { resolveOptions } from "../../sim/options.ts";
-import { parentPort } from "../../sim/ports.ts";
-import { Simulation } from "../../sim/simulation.ts";
-import { messageOf } from "../input-error.ts";
-import { JS_OBJECTS } from "./js-objects.ts";
-import { JS_TUNED } from "./js-tuned.ts";
-import type { Loop, PlainJs, PlainJsMaker } from "./plain-js.ts";
+import { Flush, type Kernel, parentPort, type Simulation, simulate } from "../../sim/index.ts";
+import { messageOf } from "../text/index.ts";
+import type { Host, Loop, Position } from "./baselines/baseline.ts";
+import { BASELINES } from "./baselines/index.ts";
 import type { Case, Entrant } from "./plan.ts";
 
 export type Request = { prepare: Case & Entrant } | { timeMs: number };
@@ -25,8 +21,6 @@ export type Reply = { proof: Proof } | { msPerStep: number } | { error: string }
 const DT = 1 / 60;
 const PROOF_STEPS = 3;
 const PROOF_BODIES = 500;
-/** These are timed in their usual state: with bodies bouncing, and with discs in contact. */
-const RUN_IN_STEPS: Record<string, number> = { fountain: 240, pile: 90 };
 /** Steps are timed in batches at least this long, well above the timer's resolution. */
 const BATCH_MS = 1;
 
@@ -36,25 +30,32 @@ const BATCH_MS = 1;
  */
 let bodiesPerCall = 64;
 
-function plugIn(world: Simulation, make: PlainJsMaker): PlainJs {
+/** Puts a baseline's loops in the place of the kernels. */
+function plugIn(world: Simulation, make: (host: Host) => Position): Position {
   const { queue } = world.bodies;
-  const twins = queue.kernels;
-  const original =
-    (name: KernelName): Loop =>
-    (pass, from, to) =>
-      twins[KERNEL_NAMES.indexOf(name)](pass << 2, from, to);
-  const plain = make(world.bodies, original);
-  queue.kernels = KERNEL_NAMES.map((name, number) => {
-    // f64 never nears the subnormals here, so these contenders are spared the flush.
-    const loop = name === "flush" ? () => {} : plain.loops[name];
-    if (!loop) return twins[number];
-    return (pass, from, to) => {
-      for (let at = from; at < to; at += bodiesPerCall) loop(pass >> 2, at, Math.min(at + bodiesPerCall, to));
-    };
-  });
-  world.behaviour.restored?.(0);
-  queue.run();
-  return plain;
+  const add = queue.add.bind(queue);
+  const loops: Loop<never>[] = [];
+  const host: Host = {
+    count: world.count,
+    arrays: world.arrays as Host["arrays"],
+    replace(kernel, loop) {
+      loops[kernel.number] = loop;
+    },
+    original(kernel, given, from, to) {
+      add(kernel, given, from, to);
+      queue.run();
+    },
+  };
+  // f64 never nears the subnormals here, so these contenders are spared the flush.
+  host.replace(Flush, () => {});
+  const position = make(host);
+  queue.add = <Arguments>(kernel: Kernel<Arguments>, given: Arguments, from = 0, to = host.count): void => {
+    const loop = loops[kernel.number] as Loop<Arguments> | undefined;
+    if (!loop) host.original(kernel, given, from, to);
+    else for (let at = from; at < to; at += bodiesPerCall) loop(given, at, Math.min(at + bodiesPerCall, to));
+  };
+  world.dynamics.restored?.(0);
+  return position;
 }
 
 async function prepare({
@@ -65,26 +66,25 @@ async function prepare({
   threads,
   precision,
 }: Case & Entrant): Promise<{ proof: Proof; time(ms: number): number }> {
-  const world = await Simulation.create(resolveOptions({ scene, bodies, integrator, threads }));
-  world.step(DT, RUN_IN_STEPS[scene] ?? 0);
-  if (!contender.startsWith("simd")) await world.setBackend(contender === "wasm" ? "wasm" : "js");
+  const world = await simulate({ scene, bodies, integrator, threads });
+  const { benchmark } = world.scene.physics;
+  world.step(DT, benchmark?.runIn ?? 0);
+  if (!contender.startsWith("simd")) await world.executor.use(contender === "wasm" ? "wasm" : "js");
+  const baseline = contender.startsWith("js-") ? BASELINES[scene] : undefined;
   const Column = precision === 32 ? Float32Array : Float64Array;
-  const make =
-    contender === "js-tuned"
-      ? JS_TUNED[scene](Column)
-      : contender === "js-objects"
-        ? JS_OBJECTS[scene]
-        : undefined;
-  const plain = make && plugIn(world, make);
+  const plain =
+    baseline &&
+    plugIn(world, (host) =>
+      contender === "js-tuned" ? baseline.tuned(host, Column) : baseline.objects(host),
+    );
 
   for (let step = 0; step < PROOF_STEPS; step++) world.step(DT);
   bodiesPerCall = Math.max(bodiesPerCall, bodies);
-  const { floats, x, y } = world.bodies;
+  const { x, y } = world.arrays;
   const positions = Array.from({ length: PROOF_BODIES }, (_, k) =>
     Math.floor((k * bodies) / PROOF_BODIES),
-  ).flatMap((i) => plain?.position(i) ?? [floats[x + i], floats[y + i]]);
-  // The pile's cost depends on its state, so every round starts from the same one.
-  const start = scene === "pile" ? world.save() : undefined;
+  ).flatMap((i) => plain?.(i) ?? [x[i], y[i]]);
+  const start = benchmark?.rewinds ? world.save() : undefined;
   let batch = 1;
 
   function time(ms: number): number {
@@ -106,8 +106,8 @@ async function prepare({
     proof: {
       hash: plain ? undefined : world.bodies.hash(),
       positions,
-      threads: world.threads,
-      notices: world.notices,
+      threads: world.executor.threads,
+      notices: world.executor.notices,
     },
     time,
   };

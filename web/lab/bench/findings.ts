@@ -1,6 +1,6 @@
 // A benchmark's results in words and rows, for the terminal and the page alike.
-import { median } from "../capture/numbers.ts";
-import { figure, whole } from "../format.ts";
+import { median } from "../statistics.ts";
+import { figure, whole } from "../text/index.ts";
 import type { BenchReport, Result } from "./harness.ts";
 import { type Case, CONTENDERS } from "./plan.ts";
 

@@ -1,7 +1,6 @@
 import packageFile from "../../../package.json" with { type: "json" };
-import type { Thread } from "../../sim/ports.ts";
-import { SCENES } from "../../sim/scenes/index.ts";
-import { median } from "../capture/numbers.ts";
+import { SCENES, type Thread } from "../../sim/index.ts";
+import { median } from "../statistics.ts";
 import type { Proof, Reply, Request } from "./contender.ts";
 import { type Case, type Contender, type Entrant, entrantsFor } from "./plan.ts";
 
@@ -17,7 +16,7 @@ export interface Result extends Case {
   threads: number;
   /** The median over the rounds. */
   nsPerBodyStep: number;
-  /** Half the range of the rounds' middle half, as a share of the median. */
+  /** Half the range of the rounds' middle half, as a fraction of the median. */
   spread: number;
   rounds: number[];
 }
@@ -40,7 +39,7 @@ export interface HarnessOptions {
   onProgress?(done: number, next: Case | undefined, report: BenchReport): void;
 }
 
-/** The plain JavaScript contenders round differently, and may be this far off, as a share of the scene's size. */
+/** The plain JavaScript contenders round differently, and may be this far off, as a fraction of the scene's size. */
 const AGREEMENT = 1e-4;
 
 /** A contender's thread, asked one thing at a time. */
@@ -78,7 +77,7 @@ export function checkAgreement(
   proofs: readonly Proof[],
 ): void {
   const reference = proofs[names.indexOf("js")];
-  const allowed = AGREEMENT * SCENES[scene].size(bodies);
+  const allowed = AGREEMENT * SCENES[scene].physics.size(bodies);
   for (const [index, { hash, positions }] of proofs.entries()) {
     const near = positions.every((value, i) => Math.abs(value - reference.positions[i]) <= allowed);
     if (hash === undefined ? !near : hash !== reference.hash) {

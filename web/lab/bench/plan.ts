@@ -1,7 +1,7 @@
-import type { Integrator } from "../../sim/scene.ts";
-import { SCENE_NAMES, SCENES, type SceneName } from "../../sim/scenes/index.ts";
-import { worldOptionsOf } from "../experiment.ts";
-import { InputError } from "../input-error.ts";
+import { type Integrator, SCENE_NAMES, SCENES, type SceneName } from "../../sim/index.ts";
+import { worldOptionsOf } from "../experiment/index.ts";
+import { InputError } from "../text/index.ts";
+import { BASELINES } from "./baselines/index.ts";
 
 export const CONTENDERS = ["js-objects", "js", "js-tuned", "wasm", "simd", "simd-threads"] as const;
 export type Contender = (typeof CONTENDERS)[number];
@@ -27,21 +27,17 @@ export interface Selection {
   full?: boolean;
 }
 
-/** The scenes that have JavaScript contenders of their own, for their default integrator. */
-const WITH_PLAIN_JS = ["swarm", "fountain", "galaxy"];
 const COUNTS = [100, 1000, 10_000, 100_000, 1_000_000, 4_000_000];
-const QUICK_COUNTS: Record<string, number[]> = {
-  swarm: [100, 100_000, 1_000_000],
-  fountain: [100, 100_000, 4_000_000],
-  galaxy: [100, 2048],
-  pile: [100, 5000],
-};
 
-function countsFor(scene: SceneName, { scenes, full }: Selection): number[] {
-  const { usual, most } = SCENES[scene].bodies;
-  if (!full && !scenes) return QUICK_COUNTS[scene] ?? [100, 100_000];
-  const reach = SCENES[scene].coupled ? [usual, ...(full ? [most] : [])] : [];
-  const counts = COUNTS.filter((count) => count <= (SCENES[scene].coupled && !full ? usual : most));
+function countsFor(scene: SceneName, { scenes, full }: Selection): readonly number[] {
+  const {
+    bodies: { usual, most },
+    benchmark,
+    coupled,
+  } = SCENES[scene].physics;
+  if (!full && !scenes) return benchmark?.counts ?? [100, 100_000];
+  const reach = coupled ? [usual, ...(full ? [most] : [])] : [];
+  const counts = COUNTS.filter((count) => count <= (coupled && !full ? usual : most));
   return [...new Set([...counts, ...reach])].sort((a, b) => a - b);
 }
 
@@ -51,8 +47,7 @@ export function planCases(selection: Selection = {}): Case[] {
   const scenes = [...new Set(selection.scenes ?? SCENE_NAMES)] as SceneName[];
   const cases = scenes.flatMap((scene): Case[] => {
     worldOptionsOf({ scene });
-    const offered: readonly (Integrator | undefined)[] =
-      SCENES[scene].integrators.length > 0 ? SCENES[scene].integrators : [undefined];
+    const offered: readonly (Integrator | undefined)[] = SCENES[scene].physics.integrators ?? [undefined];
     const asked = (bodies ?? countsFor(scene, selection)).flatMap((count) =>
       (integrators ?? [undefined]).map((name) => ({
         scene,
@@ -62,7 +57,7 @@ export function planCases(selection: Selection = {}): Case[] {
     );
     // A scene named outright must fit. One that is only among all of them is left out where it does not.
     const fits = ({ bodies: count, integrator }: Case): boolean =>
-      count <= SCENES[scene].bodies.most && (!integrator || offered.includes(integrator));
+      count <= SCENES[scene].physics.bodies.most && (!integrator || offered.includes(integrator));
     const kept = selection.scenes ? asked : asked.filter(fits);
     for (const each of kept) worldOptionsOf(each);
     if (integrators) return kept;
@@ -71,7 +66,7 @@ export function planCases(selection: Selection = {}): Case[] {
       ? usual.map((each) => each.bodies)
       : bodies
         ? []
-        : [SCENES[scene].coupled ? 1000 : 10_000];
+        : [SCENES[scene].physics.coupled ? 1000 : 10_000];
     return [
       ...usual,
       ...offered
@@ -85,7 +80,7 @@ export function planCases(selection: Selection = {}): Case[] {
 }
 
 export function entrantsFor({ scene, integrator }: Case, threads: number): Entrant[] {
-  const plain = WITH_PLAIN_JS.includes(scene) && integrator === SCENES[scene].integrators[0];
+  const plain = scene in BASELINES && integrator === SCENES[scene].physics.integrators?.[0];
   return CONTENDERS.flatMap((contender): Entrant[] => {
     if (contender.startsWith("js-") && !plain) return [];
     if (contender === "js-tuned")

@@ -1,11 +1,8 @@
 import * as v from "valibot";
-import type { Verdict } from "../comparison.ts";
-import { CapturedDisplay, type Display, SimulatedDisplay } from "../display.ts";
-import { parseDisplay } from "../display-spec.ts";
-import { type LaneSpec, parseExperiment } from "../experiment.ts";
-import { duration, percent } from "../format.ts";
-import { InputError } from "../input-error.ts";
-import { between, check, keyed } from "../schema.ts";
+import type { Verdict } from "../comparison/index.ts";
+import { type Display, displayFor } from "../displays/index.ts";
+import { between, check, keyed, type LaneSpec, parseExperiment } from "../experiment/index.ts";
+import { duration, InputError, percent } from "../text/index.ts";
 import { type Diagnosis, diagnoseDependence, diagnoseInstability, type Evidence } from "./diagnose.ts";
 import { type Reading, type Subject, Trial } from "./subject.ts";
 
@@ -64,13 +61,11 @@ export function setUp(subject: Subject, options: CheckOptions): Setup {
     tolerance = 0.01,
     milliseconds = false,
   } = check(OPTIONS, options, "The options");
-  const lanes = parseExperiment({ bodies: 1, displays }).displays;
+  const lanes = [...parseExperiment({ bodies: 1, displays }).displays];
   if (lanes.length === 1) lanes.push({ display: lanes[0].display === "60" ? "144" : "60" });
-  const open = ({ display, frameMs }: LaneSpec, seed: number): Display =>
-    frameMs ? new CapturedDisplay(frameMs) : new SimulatedDisplay(parseDisplay(display), seed);
   return {
     begin: () => new Trial(subject, milliseconds ? 1000 : 1),
-    displays: lanes.map((lane, seed) => ({ name: lane.display, open: () => open(lane, seed) })),
+    displays: lanes.map((lane, seed) => ({ name: lane.display, open: () => displayFor(lane, seed) })),
     seconds,
     tolerance,
     milliseconds,
@@ -94,7 +89,7 @@ function checkpointsOver(seconds: number): number[] {
 }
 
 /** Lets real time pass, so that a subject that reads the wall clock shows it. */
-function dawdle(): void {
+function busyWait(): void {
   // biome-ignore lint/style/noRestrictedGlobals: the wait is the point, and a bounded loop survives a faked clock
   for (let spins = 0, until = Date.now() + 3; spins < 1e6 && Date.now() < until; ) spins++;
 }
@@ -106,7 +101,7 @@ function differenceFromItself(
 ): { field: string; at: number } | undefined {
   for (const [index, at] of times.entries()) {
     const trial = begin();
-    if (index % CHECKPOINTS === 0 || index === times.length - 1) dawdle();
+    if (index % CHECKPOINTS === 0 || index === times.length - 1) busyWait();
     const again = trial.play(display.open(), at).read();
     const field = [...first[index].keys(), ...again.keys()].find(
       (name) => !Object.is(first[index].get(name), again.get(name)),

@@ -1,6 +1,5 @@
-import type { Chart } from "../charts.ts";
-import { LANE_COLOURS } from "../colours.ts";
-import { describeDisplay } from "../display-spec.ts";
+import { describeDisplay } from "../displays/index.ts";
+import { type Chart, LANE_COLOURS } from "../report/index.ts";
 import type { Setup } from "./check.ts";
 
 const POINTS = 400;

@@ -1,8 +1,7 @@
 // Works out what is wrong from how a subject behaves under steps of our choosing. It never sees source text.
 import { halfLifeFromRate, rateFromLerpFactor } from "../../time/index.ts";
-import { SimulatedDisplay } from "../display.ts";
-import { parseDisplay } from "../display-spec.ts";
-import { figure } from "../format.ts";
+import { parseDisplay, SimulatedDisplay } from "../displays/index.ts";
+import { figure } from "../text/index.ts";
 import type { Reading, Trial } from "./subject.ts";
 
 export interface Diagnosis {

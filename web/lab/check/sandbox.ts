@@ -1,8 +1,8 @@
 // A worker that checks the text of the page's editor. The page ends it if it takes too long.
-import { parentPort } from "../../sim/ports.ts";
+import { parentPort } from "../../sim/index.ts";
 import * as time from "../../time/index.ts";
-import type { Chart } from "../charts.ts";
-import { messageOf } from "../input-error.ts";
+import type { Chart } from "../report/index.ts";
+import { messageOf } from "../text/index.ts";
 import { type CheckOptions, type CheckReport, checkFrameRate, setUp } from "./check.ts";
 import { curvesOf } from "./curves.ts";
 import type { Subject } from "./subject.ts";

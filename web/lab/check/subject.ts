@@ -1,6 +1,5 @@
-import type { Display } from "../display.ts";
-import { whole } from "../format.ts";
-import { InputError, messageOf } from "../input-error.ts";
+import type { Display } from "../displays/index.ts";
+import { InputError, messageOf, whole } from "../text/index.ts";
 
 /** A user's update function, and how to start and read it. */
 export interface Subject<State = unknown> {

@@ -1,7 +1,7 @@
-import type { Chart } from "../charts.ts";
-import type { Verdict } from "../comparison.ts";
-import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment.ts";
-import { runExperiment, type StressReport } from "../stress.ts";
+import type { Verdict } from "../comparison/index.ts";
+import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/index.ts";
+import type { Chart } from "../report/index.ts";
+import { runExperiment, type StressReport } from "../stress/index.ts";
 import type { Body } from "./updates.ts";
 
 export interface Run {

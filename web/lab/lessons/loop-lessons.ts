@@ -1,6 +1,6 @@
 // Lessons 6 to 11: what goes wrong in the loop round an update.
 import { Clock } from "../../time/index.ts";
-import { duration, figure, percent, percentBound, whole } from "../format.ts";
+import { duration, figure, percent, percentBound, whole } from "../text/index.ts";
 import { type Lesson, type Run, seriesIn } from "./lesson.ts";
 import * as code from "./updates.ts";
 

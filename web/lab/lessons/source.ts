@@ -1,8 +1,8 @@
-import integrators from "../../../assembly/integrators.ts?raw";
+import integrators from "../../../assembly/integrators/methods.ts?raw";
 import updates from "./updates.ts?raw";
 
 const FILES = {
-  "assembly/integrators.ts": integrators,
+  "assembly/integrators/methods.ts": integrators,
   "web/lab/lessons/updates.ts": updates,
 };
 

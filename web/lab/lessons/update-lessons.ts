@@ -1,5 +1,5 @@
 // Lessons 1 to 5: what goes wrong inside an update.
-import { duration, figure, percent, percentBound } from "../format.ts";
+import { duration, figure, percent, percentBound } from "../text/index.ts";
 import { bodyAfter, type Lesson, type Part, type Run, seriesIn } from "./lesson.ts";
 import * as code from "./updates.ts";
 

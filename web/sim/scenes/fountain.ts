@@ -1,9 +1,9 @@
-import { Emit } from "../../../assembly/slots.ts";
-import { MotionArguments } from "../motion.ts";
-import { saltOf } from "../noise.ts";
-import type { Scene } from "../scene.ts";
+import { saltOf } from "../maths/index.ts";
+import { Emit, numbers, saved } from "../runtime/index.ts";
+import { type Explanation, type Look, type Physics, VELOCITIES } from "../world/index.ts";
+import { flightOf, fly, METHODS, motionOf } from "./parts/motion.ts";
 
-type FountainParams = {
+type Params = {
   gravity: number;
   drag: number;
   bounce: number;
@@ -18,12 +18,11 @@ const ROUNDING = 1e-7;
 
 // The bodies are a ring, reborn in turn. So the count of births tells every body's age, and a
 // step's births are a range: there is no test per body. It is kept with its fraction, and whole.
-const BIRTHS = 0;
+const MEMORY = { ...VELOCITIES, births: saved(numbers(2)) };
+const DUE = 0;
 const BORN = 1;
 
-export const fountain: Scene<FountainParams> = {
-  about:
-    "Gravity, drag and bounces. With a variable step, the height of every arc depends on the frame rate.",
+export const physics: Physics<Params, typeof MEMORY> = {
   bodies: { usual: 100_000, most: 4_000_000 },
   integrators: ["semi-implicit", "euler", "verlet", "rk4", "exact"],
   params: {
@@ -34,74 +33,89 @@ export const fountain: Scene<FountainParams> = {
     spread: { label: "Spread", value: 1, range: [0, 2, 0.01] },
     lifetime: { label: "Lifetime (s)", value: 4, range: [0.5, 20, 0.1] },
   },
-  radius: 0.01,
-  glow: 0.9,
-  briskSpeed: 14,
-  memory: () => [],
-  view: () => ({ left: -9, right: 9, bottom: -0.6, top: 8.4 }),
+  benchmark: { counts: [100, 100_000, 4_000_000], runIn: 240 },
+  memory: () => MEMORY,
+  bounds: () => ({ left: -9, right: 9, bottom: -0.6, top: 8.4 }),
   size: () => 7,
-  guides: () => [{ points: [-60, 0, 60, 0] }],
-  derived: (count, { params }) => ({
-    "Emitter rate": `${(count / params.lifetime).toLocaleString("en-US", { maximumFractionDigits: 1 })} a second`,
-  }),
 
-  create({ bodies, seed, settings, kept }) {
-    const { count, floats, ints, queue } = bodies;
-    const motion = new MotionArguments();
-    const birth = { first: 0, last: 0, rate: 0, time: 0, dt: 0 };
+  create({ count, seed, settings, arrays }, { queue }) {
+    const { births, previousX, previousY } = arrays;
+    const flight = flightOf(arrays);
+    const nozzles = { gravity: 0, drag: 0, speed: 0, spread: 0, sway: 0, swayRate: SWAY_RATE };
+    const emit: Emit = {
+      ...motionOf(arrays),
+      previousX,
+      previousY,
+      salt: 0,
+      newest: 0,
+      newestAge: 0,
+      spacing: 0,
+      ...nozzles,
+    };
+    const batch = { first: 0, last: 0, rate: 0 };
 
     /** Queues the births numbered from `first` up to `last`, in one piece each side of the ring's end. */
-    function emit(): void {
+    function queueBatch(): void {
       const { params } = settings;
-      while (birth.first < birth.last) {
-        const lap = Math.floor(birth.first / count);
-        const from = (birth.first - lap * count) | 0;
-        const to = Math.min(birth.last - lap * count, count) | 0;
-        birth.first += to - from;
-        const pass = queue.add("emit", from, to);
-        ints[pass + Emit.PreviousX] = bodies.previousX;
-        ints[pass + Emit.PreviousY] = bodies.previousY;
-        ints[pass + Emit.Salt] = saltOf(seed, lap);
-        floats[pass + Emit.Newest] = to - 1;
-        floats[pass + Emit.NewestAge] = Math.max(kept[BIRTHS] - birth.first, 0) / birth.rate;
-        floats[pass + Emit.Spacing] = 1 / birth.rate;
-        floats[pass + Emit.Dt] = birth.dt;
-        floats[pass + Emit.Gravity] = -params.gravity;
-        floats[pass + Emit.Drag] = params.drag;
-        floats[pass + Emit.Speed] = params.speed;
-        floats[pass + Emit.Spread] = params.spread;
-        floats[pass + Emit.Sway] = (birth.time * SWAY_RATE) % 1;
-        floats[pass + Emit.SwayRate] = SWAY_RATE;
+      emit.spacing = 1 / batch.rate;
+      emit.gravity = params.gravity;
+      emit.drag = params.drag;
+      emit.speed = params.speed;
+      emit.spread = params.spread;
+      while (batch.first < batch.last) {
+        const lap = Math.floor(batch.first / count);
+        const from = (batch.first - lap * count) | 0;
+        const to = Math.min(batch.last - lap * count, count) | 0;
+        batch.first += to - from;
+        emit.salt = saltOf(seed, lap);
+        emit.newest = to - 1;
+        emit.newestAge = Math.max(births[DUE] - batch.first, 0) / batch.rate;
+        queue.add(Emit, emit, from, to);
       }
     }
 
     return {
       start() {
         // Every body starts in flight, as if emitted over the last two seconds.
-        Object.assign(birth, { first: -count, last: 0, rate: count / 2, time: 0, dt: 0 });
-        emit();
+        Object.assign(batch, { first: -count, last: 0, rate: count / 2 });
+        emit.dt = emit.sway = 0;
+        queueBatch();
       },
 
-      advance(span) {
+      step({ time, dt }) {
         const { params } = settings;
-        motion.integrator = settings.integrator;
-        motion.dt = span.dt;
-        motion.drag = params.drag;
-        motion.strength = -params.gravity;
-        motion.bounce = params.bounce;
-        motion.writeTo(floats, ints, queue.add("fly", 0, count));
+        flight.method = METHODS[settings.integrator];
+        flight.dt = dt;
+        flight.gravity = params.gravity;
+        flight.drag = params.drag;
+        flight.rebound = -params.bounce;
+        fly(queue, flight, 0, count);
 
-        birth.rate = count / params.lifetime;
-        birth.time = span.time + span.dt;
-        birth.dt = span.dt;
-        kept[BIRTHS] += birth.rate * span.dt;
-        birth.last = Math.max(Math.floor(kept[BIRTHS] + birth.rate * ROUNDING), kept[BORN]);
-        birth.first = Math.max(kept[BORN], birth.last - count);
-        kept[BORN] = birth.last;
-        emit();
+        batch.rate = count / params.lifetime;
+        births[DUE] += batch.rate * dt;
+        batch.last = Math.max(Math.floor(births[DUE] + batch.rate * ROUNDING), births[BORN]);
+        batch.first = Math.max(births[BORN], batch.last - count);
+        births[BORN] = batch.last;
+        emit.dt = dt;
+        emit.sway = ((time + dt) * SWAY_RATE) % 1;
+        queueBatch();
       },
-
-      tintShift: () => -(kept[BORN] % count) / count,
     };
   },
+};
+
+export const look: Look<Params, typeof MEMORY> = {
+  radius: 0.01,
+  glow: 0.9,
+  briskSpeed: 14,
+  guides: () => [{ points: [-60, 0, 60, 0] }],
+  tintShift: ({ count, arrays }) => -(arrays.births[BORN] % count) / count,
+};
+
+export const explanation: Explanation<Params> = {
+  about:
+    "Gravity, drag and bounces. With a variable step, the height of every arc depends on the frame rate.",
+  derived: (count, { params }) => ({
+    "Emitter rate": `${(count / params.lifetime).toLocaleString("en-US", { maximumFractionDigits: 1 })} a second`,
+  }),
 };

@@ -1,42 +1,29 @@
-import { MotionArguments } from "../motion.ts";
-import { evenly, noise, saltOf } from "../noise.ts";
-import { cosTurns, sinTurns } from "../portable.ts";
-import type { Scene } from "../scene.ts";
-import { kineticEnergy, meanOver } from "./parts.ts";
+import { cosTurns, evenly, noise, saltOf, sinTurns } from "../maths/index.ts";
+import { Kepler, STAR_RADIUS, Star } from "../runtime/index.ts";
+import { type Explanation, type Look, type Physics, VELOCITIES } from "../world/index.ts";
+import { meanEnergy } from "./parts/energy.ts";
+import { forceOn, METHODS } from "./parts/motion.ts";
 
-type OrbitParams = { mass: number; eccentricity: number };
+type Params = { mass: number; eccentricity: number };
 
-const STAR_RADIUS = 0.25;
 const RINGS = 11;
 /** The Kepler kernel's series is for a small part of an orbit, so a longer step is taken in pieces. */
 const LONGEST_EXACT_STEP = 0.04;
 
-const star = Array.from({ length: 25 }, (_, i) => [
-  STAR_RADIUS * cosTurns(i / 24),
-  STAR_RADIUS * sinTurns(i / 24),
-]);
-
-export const orbits: Scene<OrbitParams> = {
-  about:
-    "Bodies orbit a star. Euler adds energy at every step and spirals outward, while Verlet holds its orbit.",
+export const physics: Physics<Params, typeof VELOCITIES> = {
   bodies: { usual: 1_000_000, most: 4_000_000 },
   integrators: ["verlet", "euler", "semi-implicit", "rk4", "exact"],
   params: {
     mass: { label: "Star's GM (m³/s²)", value: 20, range: [1, 60, 0.1] },
     eccentricity: { label: "Eccentricity", value: 0.16, range: [0, 0.6, 0.01], restarts: true },
   },
-  radius: 0.004,
-  glow: 1.7,
-  briskSpeed: 5,
-  memory: () => [],
-  view: () => ({ left: -5.8, right: 5.8, bottom: -5.6, top: 5.6 }),
+  memory: () => VELOCITIES,
+  bounds: () => ({ left: -5.8, right: 5.8, bottom: -5.6, top: 5.6 }),
   size: () => 5,
   exact: () => ({ integrator: "exact" }),
-  guides: () => [{ points: star.flat(), fill: "#ffe9b8" }],
 
-  create({ bodies, seed, settings }) {
-    const { count, floats, ints, queue } = bodies;
-    const motion = new MotionArguments();
+  create({ seed, settings, arrays }, bodies) {
+    const star = { ...forceOn(arrays), mass: 0 };
     return {
       start() {
         const { mass, eccentricity } = settings.params;
@@ -67,21 +54,39 @@ export const orbits: Scene<OrbitParams> = {
         });
       },
 
-      advance(span) {
+      step({ dt }) {
         const exact = settings.integrator === "exact";
-        const pieces = exact ? Math.ceil(span.dt / LONGEST_EXACT_STEP) : 1;
-        motion.integrator = settings.integrator;
-        motion.dt = span.dt / pieces;
-        motion.strength = settings.params.mass;
-        for (let piece = 0; piece < pieces; piece++)
-          motion.writeTo(floats, ints, queue.add(exact ? "kepler" : "orbit", 0, count));
+        const pieces = exact ? Math.ceil(dt / LONGEST_EXACT_STEP) : 1;
+        star.method = METHODS[settings.integrator];
+        star.dt = dt / pieces;
+        star.mass = settings.params.mass;
+        for (let piece = 0; piece < pieces; piece++) bodies.queue.add<Star>(exact ? Kepler : Star, star);
       },
 
       energy: (ranges) =>
-        meanOver(ranges, (i) => {
-          const distance = Math.sqrt(floats[bodies.x + i] ** 2 + floats[bodies.y + i] ** 2);
-          return kineticEnergy(bodies, i) - settings.params.mass / Math.max(distance, STAR_RADIUS);
-        }),
+        meanEnergy(
+          arrays,
+          ranges,
+          (i) =>
+            -settings.params.mass / Math.max(Math.sqrt(arrays.x[i] ** 2 + arrays.y[i] ** 2), STAR_RADIUS),
+        ),
     };
   },
+};
+
+const outline = Array.from({ length: 25 }, (_, i) => [
+  STAR_RADIUS * cosTurns(i / 24),
+  STAR_RADIUS * sinTurns(i / 24),
+]);
+
+export const look: Look = {
+  radius: 0.004,
+  glow: 1.7,
+  briskSpeed: 5,
+  guides: () => [{ points: outline.flat(), fill: "#ffe9b8" }],
+};
+
+export const explanation: Explanation = {
+  about:
+    "Bodies orbit a star. Euler adds energy at every step and spirals outward, while Verlet holds its orbit.",
 };

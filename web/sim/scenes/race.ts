@@ -1,10 +1,11 @@
-import { MotionArguments } from "../motion.ts";
-import { noise, saltOf } from "../noise.ts";
-import { expm1 } from "../portable.ts";
-import type { Guide, Scene, Span } from "../scene.ts";
-import { bandOf, bandStart, StartLine } from "./parts.ts";
+import { expm1, noise, saltOf } from "../maths/index.ts";
+import { type Flight, Method, numbers, saved } from "../runtime/index.ts";
+import type { Explanation, Guide, Look, Physics, Span } from "../world/index.ts";
+import { bandOf, bandStart } from "./parts/bands.ts";
+import { flightOf, fly, METHODS } from "./parts/motion.ts";
+import { ROUNDS, startLine } from "./parts/rounds.ts";
 
-type RaceParams = {
+type Params = {
   event: string;
   corrected: boolean;
   speed: number;
@@ -21,32 +22,32 @@ interface Track {
   event: "run" | "friction" | "jump";
   label: string;
   /** The mistake that this track's code makes, as a change to a right step. */
-  mistake?(motion: MotionArguments, span: Span): void;
+  mistake?(flight: Flight, span: Span): void;
 }
 
 const TRACKS: Track[] = [
   {
     event: "run",
     label: "no dt",
-    mistake(motion, { share }) {
-      motion.dt = share / TUNED_AT_FPS; // a 60th of the speed each update, however long it took
+    mistake(flight, { fraction }) {
+      flight.dt = fraction / TUNED_AT_FPS; // a 60th of the speed each update, however long it took
     },
   },
   {
     event: "run",
     label: "dt twice",
-    mistake(motion, { dt, share }) {
-      motion.dt = (dt / share) * TUNED_AT_FPS * dt;
+    mistake(flight, { dt, fraction }) {
+      flight.dt = (dt / fraction) * TUNED_AT_FPS * dt;
     },
   },
   { event: "run", label: "speed × dt" },
   {
     event: "friction",
     label: "friction per frame",
-    mistake(motion, { dt, share }) {
+    mistake(flight, { dt, fraction }) {
       // The drag under which a semi-implicit step multiplies the speed by one fixed factor.
-      motion.drag = Math.min(-expm1((-motion.drag * share) / TUNED_AT_FPS) / dt, 1e30);
-      motion.integrator = "semi-implicit";
+      flight.drag = Math.min(-expm1((-flight.drag * fraction) / TUNED_AT_FPS) / dt, 1e30);
+      flight.method = Method.SemiImplicit;
     },
   },
   { event: "friction", label: "friction per second" },
@@ -54,7 +55,7 @@ const TRACKS: Track[] = [
 ];
 
 /** The tracks in use, top first, each with the height of its floor. */
-function layOut(count: number, { event }: RaceParams): (Track & { floor: number })[] {
+function layOut(count: number, { event }: Params): (Track & { floor: number })[] {
   const entered = (track: Track): boolean =>
     event === "steady" ? track.event === "run" && !track.mistake : event === "all" || track.event === event;
   const tracks = TRACKS.filter(entered).slice(0, count);
@@ -67,12 +68,13 @@ function layOut(count: number, { event }: RaceParams): (Track & { floor: number 
 }
 
 // The jumper's greatest height so far this round, and the top of its last whole jump.
+const MEMORY = { ...ROUNDS, heights: saved(numbers(2)) };
 const HIGHEST = 0;
 const PEAK = 1;
 
-export const race: Scene<RaceParams> = {
-  about:
-    "Runners, sliders and a jumper, with a tick for every frame. The ones whose code ignores dt run at the display's pace.",
+const BOUNDS = { left: -0.5, right: LENGTH, bottom: -0.3, top: 10.2 };
+
+export const physics: Physics<Params, typeof MEMORY> = {
   bodies: { usual: 6, most: 1_000_000 },
   integrators: ["semi-implicit", "euler", "verlet", "rk4", "exact"],
   params: {
@@ -90,31 +92,79 @@ export const race: Scene<RaceParams> = {
     gravity: { label: "Gravity (m/s²)", value: 20, range: [1, 60, 0.1] },
   },
   period: 2.5,
+  memory: () => MEMORY,
+  bounds: () => BOUNDS,
+  size: () => 5,
+  exact: ({ params }) => ({ integrator: "exact", params: { ...params, corrected: true } }),
+
+  create({ count, seed, settings, arrays }, bodies) {
+    const { y, heights } = arrays;
+    const tracks = layOut(count, settings.params);
+    const line = startLine(bodies, arrays);
+    const flight = flightOf(arrays);
+    const jumper = tracks.at(-1)?.event === "jump" ? bandStart(tracks.length - 1, tracks.length, count) : -1;
+
+    return {
+      start() {
+        const { speed, shove, jump } = settings.params;
+        bodies.each((i) => {
+          const row = bandOf(i, tracks.length, count);
+          const { event, floor } = tracks[row];
+          // A track's first body starts on the line, and the rest in a pack behind it.
+          const behind = i === bandStart(row, tracks.length, count) ? 0 : -0.4 * noise(i, saltOf(seed), 0);
+          bodies.place(i, behind, floor, event === "friction" ? shove : speed, event === "jump" ? jump : 0);
+        });
+        line.mark();
+      },
+      startPeriod() {
+        line.recall();
+        heights[HIGHEST] = 0;
+      },
+
+      step(span) {
+        const { params } = settings;
+        for (let row = 0; row < tracks.length; row++) {
+          const { event, floor, mistake } = tracks[row];
+          flight.method = event === "jump" ? METHODS[settings.integrator] : Method.Exact;
+          flight.dt = span.dt;
+          flight.drag = event === "friction" ? params.drag : 0;
+          // Minus zero, so that no gravity is an acceleration of plus zero. The hashes can tell.
+          flight.gravity = event === "jump" ? params.gravity : -0;
+          flight.floor = floor;
+          if (!params.corrected) mistake?.(flight, span);
+          fly(
+            bodies.queue,
+            flight,
+            bandStart(row, tracks.length, count),
+            bandStart(row + 1, tracks.length, count),
+          );
+        }
+        if (jumper < 0) return;
+        bodies.queue.run();
+        const height = y[jumper] - flight.floor;
+        if (height < heights[HIGHEST]) heights[PEAK] = heights[HIGHEST];
+        else heights[HIGHEST] = height;
+      },
+    };
+  },
+};
+
+export const look: Look<Params> = {
   radius: 0.14,
   glow: 0.5,
   briskSpeed: 15,
   solid: true,
-  memory: (count) => [count, count, count, count],
-  view(count, params) {
-    const whole = { left: -0.5, right: LENGTH, bottom: -0.3, top: 10.2 };
-    if (!params || params.event === "all" || params.event === "jump") return whole;
+  tintShift: () => 0,
+  closeUp(count, params) {
+    if (params.event === "all" || params.event === "jump") return undefined;
     const floors = layOut(count, params).map(({ floor }) => floor);
-    return { ...whole, bottom: Math.min(...floors) - 1, top: Math.max(...floors) + 1 };
+    return { ...BOUNDS, bottom: Math.min(...floors) - 1, top: Math.max(...floors) + 1 };
   },
-  size: () => 5,
-  exact: ({ params }) => ({ integrator: "exact", params: { ...params, corrected: true } }),
-  probe: ({ event }) => (event === "jump" ? "y" : "x"),
-  tickedBodies: (count, params) =>
+  marked: (count, params) =>
     layOut(count, params).map(({ event }, row, { length }) => ({
       body: bandStart(row, length, count),
       flies: event === "jump",
     })),
-  cause({ event, corrected }) {
-    if (corrected || event === "jump" || event === "steady") return undefined;
-    return event === "friction"
-      ? "Friction applied once a frame bites more often at a higher frame rate."
-      : "Moving by a fixed amount each frame, or by dt twice over, ties speed to the frame rate.";
-  },
   guides: (count, params) =>
     layOut(count, params).flatMap(({ event, label, floor, mistake }): Guide[] => {
       const ground = { points: [-0.3, floor - 0.16, LENGTH, floor - 0.16] };
@@ -133,57 +183,17 @@ export const race: Scene<RaceParams> = {
         { points: [4.2, floor + apex - 0.1], label: `jump: exact height ${apex.toFixed(2)} m` },
       ];
     }),
+};
 
-  create({ bodies, seed, settings, kept }) {
-    const { count, floats, ints, queue } = bodies;
-    const tracks = layOut(count, settings.params);
-    const startLine = new StartLine(bodies);
-    const motion = new MotionArguments();
-    const jumper = tracks.at(-1)?.event === "jump" ? bandStart(tracks.length - 1, tracks.length, count) : -1;
-
-    return {
-      start() {
-        const { speed, shove, jump } = settings.params;
-        bodies.each((i) => {
-          const row = bandOf(i, tracks.length, count);
-          const { event, floor } = tracks[row];
-          // A track's first body starts on the line, and the rest in a pack behind it.
-          const behind = i === bandStart(row, tracks.length, count) ? 0 : -0.4 * noise(i, saltOf(seed), 0);
-          bodies.place(i, behind, floor, event === "friction" ? shove : speed, event === "jump" ? jump : 0);
-        });
-        startLine.mark();
-      },
-      beat() {
-        startLine.recall();
-        kept[HIGHEST] = 0;
-      },
-
-      advance(span) {
-        const { params } = settings;
-        for (let row = 0; row < tracks.length; row++) {
-          const { event, floor, mistake } = tracks[row];
-          motion.integrator = event === "jump" ? settings.integrator : "exact";
-          motion.dt = span.dt;
-          motion.drag = event === "friction" ? params.drag : 0;
-          motion.strength = event === "jump" ? -params.gravity : 0;
-          motion.floor = floor;
-          if (!params.corrected) mistake?.(motion, span);
-          const pass = queue.add(
-            "fly",
-            bandStart(row, tracks.length, count),
-            bandStart(row + 1, tracks.length, count),
-          );
-          motion.writeTo(floats, ints, pass);
-        }
-        if (jumper < 0) return;
-        queue.run();
-        const height = floats[bodies.y + jumper] - motion.floor;
-        if (height < kept[HIGHEST]) kept[PEAK] = kept[HIGHEST];
-        else kept[HIGHEST] = height;
-      },
-
-      tally: () => (kept[PEAK] > 0 ? `jumped ${kept[PEAK].toFixed(2)} m` : ""),
-      tintShift: () => 0,
-    };
+export const explanation: Explanation<Params, typeof MEMORY> = {
+  about:
+    "Runners, sliders and a jumper, with a tick for every frame. The ones whose code ignores dt run at the display's pace.",
+  tally: ({ arrays: { heights } }) => (heights[PEAK] > 0 ? `jumped ${heights[PEAK].toFixed(2)} m` : ""),
+  probe: ({ event }) => (event === "jump" ? "y" : "x"),
+  whyApart({ params: { event, corrected } }) {
+    if (corrected || event === "jump" || event === "steady") return undefined;
+    return event === "friction"
+      ? { cause: "Friction applied once a frame bites more often at a higher frame rate." }
+      : { cause: "Moving by a fixed amount each frame, or by dt twice over, ties speed to the frame rate." };
   },
 };

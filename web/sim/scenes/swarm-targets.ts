@@ -1,34 +1,21 @@
 // Where the swarm's targets are: a cycle of shapes, and the pose that tumbles them about.
-import { Shape } from "../../../assembly/slots.ts";
-import type { Bodies } from "../bodies.ts";
-import { saltOf } from "../noise.ts";
-import { sinTurns } from "../portable.ts";
 
-/**
- * Strands on a torus. `around` and `coil` count turns round its axis and round its tube: first
- * along a strand, then across the strands.
- */
-const SHAPES = [
-  { strands: 9, around: [2, 0.075], coilStart: 0, coil: [3, -0.1], ring: 0.62, tube: 0.3, depth: 0.36 }, // trefoil
-  { strands: 14, around: [1.25, 1], coilStart: -0.25, coil: [0.5, 0], ring: 0, tube: 0.88, depth: 0.88 }, // globe
-  { strands: 8, around: [1, 0], coilStart: 0, coil: [5, 0.4], ring: 0.6, tube: 0.36, depth: 0.2 }, // flower
-  { strands: 20, around: [1, 1], coilStart: 0, coil: [1, 0], ring: 0.6, tube: 0.34, depth: 0.34 }, // linked rings
-];
+import { sinTurns } from "../maths/index.ts";
+import type { Shape, Targets } from "../runtime/index.ts";
 
-export function queueShape(bodies: Bodies, columns: readonly number[], seed: number, beat: number): void {
-  const { floats, ints } = bodies;
-  const shape = SHAPES[(beat + SHAPES.length) % SHAPES.length];
-  const pass = bodies.queue.add("shape", 0, bodies.count);
-  ints.set(columns, pass + Shape.X);
-  ints[pass + Shape.Salt] = saltOf(seed);
-  floats[pass + Shape.Strands] = shape.strands;
-  floats.set(shape.around, pass + Shape.AroundAlong);
-  floats[pass + Shape.CoilStart] = shape.coilStart;
-  floats.set(shape.coil, pass + Shape.CoilAlong);
-  floats[pass + Shape.Ring] = shape.ring;
-  floats[pass + Shape.Tube] = shape.tube;
-  floats[pass + Shape.Depth] = shape.depth;
-  floats[pass + Shape.Fuzz] = 0.16;
+type Winding = Omit<Shape, keyof Targets | "salt">;
+
+// biome-ignore format: a table
+const SHAPES: Record<string, Winding> = {
+  trefoil: { strands: 9,  aroundAlong: 2,    aroundAcross: 0.075, coilStart: 0,     coilAlong: 3,   coilAcross: -0.1, ring: 0.62, tube: 0.3,  depth: 0.36 },
+  globe:   { strands: 14, aroundAlong: 1.25, aroundAcross: 1,     coilStart: -0.25, coilAlong: 0.5, coilAcross: 0,    ring: 0,    tube: 0.88, depth: 0.88 },
+  flower:  { strands: 8,  aroundAlong: 1,    aroundAcross: 0,     coilStart: 0,     coilAlong: 5,   coilAcross: 0.4,  ring: 0.6,  tube: 0.36, depth: 0.2 },
+  rings:   { strands: 20, aroundAlong: 1,    aroundAcross: 1,     coilStart: 0,     coilAlong: 1,   coilAcross: 0,    ring: 0.6,  tube: 0.34, depth: 0.34 },
+};
+
+export function shapeIn(period: number): Winding {
+  const cycle = Object.values(SHAPES);
+  return cycle[(period + cycle.length) % cycle.length];
 }
 
 export class Pose {

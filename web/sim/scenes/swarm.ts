@@ -1,10 +1,18 @@
-import { Ease } from "../../../assembly/slots.ts";
-import { eachPress, eventAt } from "../input.ts";
-import { expm1, log } from "../portable.ts";
-import type { Scene, Settings, Span } from "../scene.ts";
-import { Pose, queueShape } from "./swarm-targets.ts";
+import { expm1, log, saltOf } from "../maths/index.ts";
+import { COLUMN, Ease, Shape } from "../runtime/index.ts";
+import {
+  type Explanation,
+  eachPress,
+  eventAt,
+  type Look,
+  type Physics,
+  type Settings,
+  SMOOTHINGS,
+  type Span,
+} from "../world/index.ts";
+import { Pose, shapeIn } from "./swarm-targets.ts";
 
-type SwarmParams = { factor: number; halfLife: number; moving: boolean; readsOnce: boolean };
+type Params = { factor: number; halfLife: number; moving: boolean; readsOnce: boolean };
 
 const FACTOR = 0.05;
 const TUNED_AT_FPS = 60;
@@ -17,14 +25,14 @@ function halfLifeOf(factor: number): number {
 /** One step's figures. They travel in a lasting object, so that no number is boxed on the way. */
 class Easing {
   dt = 0;
-  share = 0;
+  fraction = 0;
   /** The fraction of the gap that the step closes. */
   blend = 0;
   /** The decay's rate × dt, and the fraction of the step at which to aim. */
   z = 0;
   moment = 0;
 
-  workOut({ smoothing, params }: Settings<SwarmParams>): void {
+  workOut({ smoothing, params }: Readonly<Settings<Params>>): void {
     this.z = (Math.LN2 / params.halfLife) * this.dt;
     const decayed = -expm1(-this.z);
     // Decay toward a target in steady motion equals decay toward where the target was at one
@@ -35,15 +43,15 @@ class Easing {
     if (smoothing === "decay") this.blend = decayed;
     else if (smoothing === "lerp-dt") this.blend = params.factor * TUNED_AT_FPS * this.dt;
     // A step cut in two by a scripted event still applies the factor once in all.
-    else this.blend = this.share === 1 ? params.factor : -expm1(this.share * log(1 - params.factor));
+    else this.blend = this.fraction === 1 ? params.factor : -expm1(this.fraction * log(1 - params.factor));
   }
 }
 
-export const swarm: Scene<SwarmParams> = {
-  about: "Followers ease toward moving shapes. With lerp, how fast they follow depends on the frame rate.",
+const MEMORY = { shapeX: COLUMN, shapeY: COLUMN, shapeZ: COLUMN };
+
+export const physics: Physics<Params, typeof MEMORY> = {
   bodies: { usual: 100_000, most: 4_000_000 },
-  integrators: [],
-  smoothed: true,
+  smoothings: SMOOTHINGS,
   params: {
     factor: {
       label: "Lerp factor",
@@ -61,15 +69,11 @@ export const swarm: Scene<SwarmParams> = {
     readsOnce: { label: "Aim once a frame", value: false, smoothings: ["decay"] },
   },
   period: 4,
-  radius: 0.002,
-  glow: 1.6,
-  briskSpeed: 3,
-  memory: (count) => [count, count, count],
-  view: () => ({ left: -1.6, right: 1.6, bottom: -1.25, top: 1.25 }),
+  followsPointer: true,
+  benchmark: { counts: [100, 100_000, 1_000_000] },
+  memory: () => MEMORY,
+  bounds: () => ({ left: -1.6, right: 1.6, bottom: -1.25, top: 1.25 }),
   size: () => 1,
-  derived: (_count, { params }) => ({
-    "Lerp's half-life at 60 fps": `${halfLifeOf(params.factor).toFixed(3)} s`,
-  }),
   exact: ({ smoothing, params }) => ({
     smoothing: "decay",
     params: {
@@ -78,18 +82,30 @@ export const swarm: Scene<SwarmParams> = {
       halfLife: smoothing === "decay" ? params.halfLife : halfLifeOf(params.factor),
     },
   }),
-  probe: () => "x",
-  cause: ({ readsOnce }) =>
-    readsOnce
-      ? "Decay is exact, but the target is read once a frame, and long frames read it early."
-      : undefined,
 
-  create({ bodies, seed, settings }) {
-    const { floats, ints, queue } = bodies;
-    const shape = [bodies.column(), bodies.column(), bodies.column()];
+  create({ seed, settings, arrays }, bodies) {
+    const { x, y, shapeX, shapeY, shapeZ } = arrays;
+    const ease: Ease = {
+      x,
+      y,
+      shapeX,
+      shapeY,
+      shapeZ,
+      keep: 0,
+      centreX: 0,
+      xx: 0,
+      xy: 0,
+      centreY: 0,
+      yx: 0,
+      yy: 0,
+      yz: 0,
+    };
     const pose = new Pose();
     const easing = new Easing();
-    const reform = (beat: number): void => queueShape(bodies, shape, seed, beat);
+
+    function reform(period: number): void {
+      bodies.queue.add(Shape, { shapeX, shapeY, shapeZ, salt: saltOf(seed), ...shapeIn(period) });
+    }
 
     function poseAt(time: number): Float64Array {
       pose.time = settings.params.moving ? time : 0;
@@ -97,22 +113,26 @@ export const swarm: Scene<SwarmParams> = {
     }
 
     function queueEase(matrix: Float64Array): void {
-      const pass = queue.add("ease", 0, bodies.count);
-      ints[pass + Ease.ShapeX] = shape[0];
-      ints[pass + Ease.ShapeY] = shape[1];
-      ints[pass + Ease.ShapeZ] = shape[2];
-      // The two shares must add up to 1 after rounding, or the followers would settle off target.
-      floats[pass + Ease.Keep] = 1 - easing.blend;
-      for (let k = 0; k < 8; k++) floats[pass + Ease.Matrix + k] = (1 - floats[pass + Ease.Keep]) * matrix[k];
+      // The two weights must add up to 1 after rounding, or the followers would settle off target.
+      ease.keep = Math.fround(1 - easing.blend);
+      const blend = 1 - ease.keep;
+      ease.xx = blend * matrix[0];
+      ease.xy = blend * matrix[1];
+      ease.centreX = blend * matrix[3];
+      ease.yx = blend * matrix[4];
+      ease.yy = blend * matrix[5];
+      ease.yz = blend * matrix[6];
+      ease.centreY = blend * matrix[7];
+      bodies.queue.add(Ease, ease);
     }
 
     /** Each press draws the centre to it by the weight that decay gives its stretch of the step. */
     function followPointer(matrix: Float64Array, span: Span, z: number): void {
       const [ownX, ownY] = [matrix[3], matrix[7]];
-      eachPress(settings.input, span.inputFrom, span.inputTo, ([, , x, y], start, end) => {
+      eachPress(settings.input, span.inputFrom, span.inputTo, ([, , pointerX, pointerY], start, end) => {
         const weight = (expm1(z * (start - 1)) - expm1(z * (end - 1))) / expm1(-z);
-        matrix[3] += (x - ownX) * weight;
-        matrix[7] += (y - ownY) * weight;
+        matrix[3] += (pointerX - ownX) * weight;
+        matrix[7] += (pointerY - ownY) * weight;
       });
     }
 
@@ -121,22 +141,22 @@ export const swarm: Scene<SwarmParams> = {
         // The followers begin on the last shape of the cycle, so that the run opens with a jump.
         reform(-1);
         bodies.each((i) => {
-          floats[bodies.x + i] = 0;
-          floats[bodies.y + i] = 0;
+          x[i] = 0;
+          y[i] = 0;
         });
         easing.blend = 1;
         queueEase(poseAt(0));
         reform(0);
       },
-      beat: reform,
+      startPeriod: reform,
       restored: reform,
 
-      advance(span) {
+      step(span) {
         const { readsOnce, moving } = settings.params;
         // Code that reads its target once a frame sees nothing of a jump until the frame's end.
         if (readsOnce && span.left > 0) return;
         easing.dt = readsOnce ? span.whole : span.dt;
-        easing.share = span.share * (easing.dt / span.dt);
+        easing.fraction = span.fraction * (easing.dt / span.dt);
         easing.workOut(settings);
         pose.time = moving ? span.time + easing.moment * span.dt : 0;
         const matrix = pose.matrix();
@@ -151,11 +171,46 @@ export const swarm: Scene<SwarmParams> = {
         const { factor, halfLife } = settings.params;
         const rate = settings.smoothing === "decay" ? Math.LN2 / halfLife : factor * TUNED_AT_FPS;
         bodies.each((i) => {
-          const [sx, sy, sz] = [floats[shape[0] + i], floats[shape[1] + i], floats[shape[2] + i]];
-          vx[i] = rate * (m[0] * sx + m[1] * sy + m[2] * sz + m[3] - floats[bodies.x + i]);
-          vy[i] = rate * (m[4] * sx + m[5] * sy + m[6] * sz + m[7] - floats[bodies.y + i]);
+          const [sx, sy, sz] = [shapeX[i], shapeY[i], shapeZ[i]];
+          vx[i] = rate * (m[0] * sx + m[1] * sy + m[2] * sz + m[3] - x[i]);
+          vy[i] = rate * (m[4] * sx + m[5] * sy + m[6] * sz + m[7] - y[i]);
         });
       },
     };
   },
+};
+
+export const look: Look = { radius: 0.002, glow: 1.6, briskSpeed: 3 };
+
+const cure = { label: "Fix it with decay", changes: { smoothing: "decay" } } as const;
+
+export const explanation: Explanation<Params> = {
+  about: "Followers ease toward moving shapes. With lerp, how fast they follow depends on the frame rate.",
+  derived: (_count, { params }) => ({
+    "Lerp's half-life at 60 fps": `${halfLifeOf(params.factor).toFixed(3)} s`,
+  }),
+  probe: () => "x",
+  whyApart({ smoothing, params }) {
+    if (smoothing === "lerp")
+      return {
+        cause: "Lerp closes the same share of the gap each frame, so more frames follow faster.",
+        cure,
+      };
+    if (smoothing === "lerp-dt")
+      return {
+        cause: "Lerp × dt is only the first term of the exponential, so long frames overshoot it.",
+        cure,
+      };
+    return params.readsOnce
+      ? { cause: "Decay is exact, but the target is read once a frame, and long frames read it early." }
+      : { cause: "Each step is exact, but bounces and curved paths are only seen at a step's ends." };
+  },
+  whyClose: ({ smoothing }) =>
+    smoothing === "decay"
+      ? "Decay closes the same share of the gap each second, however that second is cut up."
+      : undefined,
+  whyUnstable: () => ({
+    cause: "Once factor × dt passes 2, each frame overshoots the target by more than it was short.",
+    cure,
+  }),
 };

@@ -1,42 +1,29 @@
-import { Cross } from "../../../assembly/slots.ts";
-import { evenly, noise, saltOf } from "../noise.ts";
-import type { Scene } from "../scene.ts";
-import { StartLine } from "./parts.ts";
+import { evenly, noise, saltOf } from "../maths/index.ts";
+import { Cross } from "../runtime/index.ts";
+import type { Explanation, Look, Physics } from "../world/index.ts";
+import { motionOf } from "./parts/motion.ts";
+import { ROUNDS, startLine } from "./parts/rounds.ts";
 
-type TunnelParams = { speed: number; thickness: number; swept: boolean };
+type Params = { speed: number; thickness: number; swept: boolean };
 
 const BEAMS = 9;
 
-export const tunnel: Scene<TunnelParams> = {
-  about:
-    "Fast bodies and a thin wall. A step longer than the wall is thick carries them through; a clamp, a fixed step or a swept test stops it.",
+export const physics: Physics<Params, typeof ROUNDS> = {
   bodies: { usual: 30_000, most: 4_000_000 },
-  integrators: [],
   params: {
     speed: { label: "Top speed (m/s)", value: 24, range: [1, 100, 1], restarts: true },
     thickness: { label: "Wall (m)", value: 0.42, range: [0.01, 2, 0.01] },
     swept: { label: "Swept test", value: false },
   },
   period: 4,
-  radius: 0.01,
-  glow: 3.5,
-  briskSpeed: 30,
-  memory: (count) => [count, count, count, count],
-  view: () => ({ left: -9, right: 8, bottom: -5, top: 5 }),
+  memory: () => ROUNDS,
+  bounds: () => ({ left: -9, right: 8, bottom: -5, top: 5 }),
   size: () => 8,
   exact: ({ params }) => ({ params: { ...params, swept: true } }),
-  probe: () => "x",
-  cause: () => "The wall is only tested where a step ends, so a long step jumps over it.",
-  guides: (_count, { thickness }) => [
-    { points: [0, -4.6, thickness, -4.6, thickness, 4.6, 0, 4.6, 0, -4.6], fill: "#8fa0c84d" },
-  ],
-  derived: (_count, { params }) => ({
-    "Longest safe step": params.swept ? "any" : `${((1000 * params.thickness) / params.speed).toFixed(1)} ms`,
-  }),
 
-  create({ bodies, seed, settings }) {
-    const { count, floats, queue } = bodies;
-    const startLine = new StartLine(bodies);
+  create({ seed, settings, arrays }, bodies) {
+    const line = startLine(bodies, arrays);
+    const cross = { ...motionOf(arrays), depth: 0 };
     return {
       start() {
         const salt = saltOf(seed);
@@ -48,21 +35,39 @@ export const tunnel: Scene<TunnelParams> = {
           const vy = -vx * (0.22 + 0.012 * (noise(i, salt, 1) - noise(i, salt, 2)));
           bodies.place(i, -vx * arrival, 2.2 - 4.6 * beam - vy * arrival, vx, vy);
         });
-        startLine.mark();
+        line.mark();
       },
-      beat: () => startLine.recall(),
+      startPeriod: line.recall,
 
-      advance(span) {
-        const pass = queue.add("cross", 0, count);
-        floats[pass + Cross.Dt] = span.dt;
-        floats[pass + Cross.Depth] = settings.params.swept ? Infinity : settings.params.thickness;
-      },
-
-      tally() {
-        let through = 0;
-        for (let i = 0; i < count; i++) if (floats[bodies.x + i] > 0) through++;
-        return `${through.toLocaleString("en-US")} got through`;
+      step({ dt }) {
+        cross.dt = dt;
+        cross.depth = settings.params.swept ? Infinity : settings.params.thickness;
+        bodies.queue.add(Cross, cross);
       },
     };
   },
+};
+
+export const look: Look<Params> = {
+  radius: 0.01,
+  glow: 3.5,
+  briskSpeed: 30,
+  guides: (_count, { thickness }) => [
+    { points: [0, -4.6, thickness, -4.6, thickness, 4.6, 0, 4.6, 0, -4.6], fill: "#8fa0c84d" },
+  ],
+};
+
+export const explanation: Explanation<Params> = {
+  about:
+    "Fast bodies and a thin wall. A step longer than the wall is thick carries them through; a clamp, a fixed step or a swept test stops it.",
+  derived: (_count, { params }) => ({
+    "Longest safe step": params.swept ? "any" : `${((1000 * params.thickness) / params.speed).toFixed(1)} ms`,
+  }),
+  tally({ arrays: { x } }) {
+    let through = 0;
+    for (let i = 0; i < x.length; i++) if (x[i] > 0) through++;
+    return `${through.toLocaleString("en-US")} got through`;
+  },
+  probe: () => "x",
+  whyApart: () => ({ cause: "The wall is only tested where a step ends, so a long step jumps over it." }),
 };

@@ -1,5 +1,5 @@
 import type { Controller, GUI } from "lil-gui";
-import { quoted } from "../../lab/input-error.ts";
+import { quoted } from "../../lab/text/index.ts";
 import { readWholeText } from "./number-field.ts";
 
 export interface Control<Value> {

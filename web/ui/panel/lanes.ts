@@ -1,14 +1,12 @@
 import type { GUI } from "lil-gui";
-import { LANE_COLOURS } from "../../lab/colours.ts";
-import { type DisplaySpec, formatDisplay, parseDisplay, SCREEN } from "../../lab/display-spec.ts";
-import { type LaneSpec, STEPPINGS } from "../../lab/experiment.ts";
+import { type DisplaySpec, formatDisplay, parseDisplay, SCREEN } from "../../lab/displays/index.ts";
+import { type LaneSpec, STEPPINGS } from "../../lab/experiment/index.ts";
 import { LIMITS } from "../../lab/limits.ts";
-import { SMOOTHINGS } from "../../sim/scene.ts";
-import { SCENES } from "../../sim/scenes/index.ts";
-import type { Player } from "../player.ts";
+import { LANE_COLOURS } from "../../lab/report/index.ts";
+import { sceneOf } from "../../sim/index.ts";
+import type { Player } from "../player/index.ts";
 import type { Controls } from "./controls.ts";
 
-export const HITCH_MS = 500;
 const SHARED = "as above";
 
 function addLane(controls: Controls, folder: GUI, player: Player, index: number): void {
@@ -74,11 +72,11 @@ function addLane(controls: Controls, folder: GUI, player: Player, index: number)
   });
   if (alone) return;
 
-  const scene = SCENES[player.wanted.scene];
+  const { smoothings = [], integrators = [] } = sceneOf(player.wanted).physics;
   const own = [
     ["stepping", STEPPINGS],
-    ["smoothing", scene.smoothed ? SMOOTHINGS : []],
-    ["integrator", scene.integrators],
+    ["smoothing", smoothings],
+    ["integrator", integrators],
   ] as const;
   for (const [key, choices] of own.filter((entry) => entry[1].length > 0)) {
     controls.add<string>(more, {
@@ -106,7 +104,7 @@ export function addLanes(controls: Controls, folder: GUI, player: Player): void 
     own.domElement.style.setProperty("--lane", LANE_COLOURS[index]);
     addLane(controls, own, player, index);
   }
-  controls.button(folder, "Hitch now", () => player.session.hitch(HITCH_MS));
+  controls.button(folder, "Hitch now", () => player.hitch());
   if (displays.length === LIMITS.lanesInPage) return;
   controls.button(folder, "Add a lane", () => {
     const taken = player.wanted.displays;

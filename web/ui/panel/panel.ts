@@ -1,8 +1,7 @@
 import { GUI } from "lil-gui";
-import { COLOURINGS, LAYOUTS, type View } from "../../lab/experiment.ts";
-import { BACKENDS, MOST_THREADS } from "../../sim/options.ts";
-import { SCENES } from "../../sim/scenes/index.ts";
-import type { Player } from "../player.ts";
+import { COLOURINGS, LAYOUTS, type View } from "../../lab/experiment/index.ts";
+import { BACKENDS, MOST_THREADS, sceneOf } from "../../sim/index.ts";
+import type { Player } from "../player/index.ts";
 import { type Control, Controls } from "./controls.ts";
 import { addLanes } from "./lanes.ts";
 import { addScene } from "./scene.ts";
@@ -29,7 +28,7 @@ function addLook(controls: Controls, folder: GUI, player: Player): void {
   controls.add(folder, {
     label: "Exact ghost",
     ...look("ghost"),
-    applies: () => !!SCENES[player.wanted.scene].exact,
+    applies: () => !!sceneOf(player.wanted).physics.exact,
   });
 }
 

@@ -1,7 +1,7 @@
 import type { GUI } from "lil-gui";
-import { type Experiment, strategyOf, worldOptionsOf } from "../../lab/experiment.ts";
-import { SCENE_NAMES, SCENES, type SceneName } from "../../sim/scenes/index.ts";
-import type { Player } from "../player.ts";
+import { type Experiment, strategyOf, worldOptionsOf } from "../../lab/experiment/index.ts";
+import { SCENE_NAMES, type SceneName, sceneOf } from "../../sim/index.ts";
+import type { Player } from "../player/index.ts";
 import type { Controls } from "./controls.ts";
 import { setting } from "./strategy.ts";
 
@@ -18,7 +18,7 @@ export function withScene(experiment: Experiment, scene: SceneName): Experiment 
 }
 
 export function addScene(controls: Controls, folder: GUI, player: Player): void {
-  const scene = SCENES[player.wanted.scene];
+  const { physics, explanation } = sceneOf(player.wanted);
   controls.add(folder, {
     label: "Scene",
     get: () => player.wanted.scene,
@@ -30,12 +30,12 @@ export function addScene(controls: Controls, folder: GUI, player: Player): void 
       label: "Bodies",
       ...setting(player, "bodies"),
       whenFinished: true,
-      hint: `1 to ${scene.bodies.most.toLocaleString("en-US")}`,
+      hint: `1 to ${physics.bodies.most.toLocaleString("en-US")}`,
     })
     .step(1);
 
   for (const [name, { label, range, choices, smoothings, restarts, value: usual }] of Object.entries(
-    scene.params,
+    physics.params,
   )) {
     controls.add(folder, {
       label,
@@ -49,7 +49,8 @@ export function addScene(controls: Controls, folder: GUI, player: Player): void 
         player.wanted.displays.some((lane) => smoothings.includes(strategyOf(player.wanted, lane).smoothing)),
     });
   }
-  const derived = (): Record<string, string> => scene.derived?.(player.wanted.bodies, player.wanted) ?? {};
+  const derived = (): Record<string, string> =>
+    explanation.derived?.(player.wanted.bodies, player.wanted) ?? {};
   for (const label of Object.keys(derived()))
     controls.add(folder, { label, get: () => derived()[label] ?? "" });
 }

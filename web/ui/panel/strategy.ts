@@ -1,8 +1,7 @@
 import type { GUI } from "lil-gui";
-import { type Experiment, STEPPINGS, strategyOf } from "../../lab/experiment.ts";
-import { SMOOTHINGS } from "../../sim/scene.ts";
-import { SCENES } from "../../sim/scenes/index.ts";
-import type { Player } from "../player.ts";
+import { type Experiment, STEPPINGS, strategyOf } from "../../lab/experiment/index.ts";
+import { sceneOf } from "../../sim/index.ts";
+import type { Player } from "../player/index.ts";
 import type { Control, Controls } from "./controls.ts";
 
 /** The control for one of the experiment's own keys. */
@@ -14,7 +13,7 @@ export function setting<Key extends keyof Experiment>(
 }
 
 export function addStrategy(controls: Controls, folder: GUI, player: Player): void {
-  const scene = SCENES[player.wanted.scene];
+  const { smoothings, integrators } = sceneOf(player.wanted).physics;
   const steps = (...kinds: string[]): boolean =>
     player.wanted.displays.some((lane) => kinds.includes(strategyOf(player.wanted, lane).stepping));
   const fixed = (): boolean => steps("fixed");
@@ -25,19 +24,19 @@ export function addStrategy(controls: Controls, folder: GUI, player: Player): vo
     choices: STEPPINGS,
     hint: "per-frame ignores dt; variable takes one step of dt; fixed takes whole steps from an accumulator",
   });
-  if (scene.smoothed) {
+  if (smoothings) {
     controls.add(folder, {
       label: "Smoothing",
       ...setting(player, "smoothing"),
-      choices: SMOOTHINGS,
+      choices: smoothings,
       hint: "lerp closes a fraction per update; lerp-dt a fraction × dt; decay a fraction per second",
     });
   }
-  if (scene.integrators.length > 0) {
+  if (integrators) {
     controls.add(folder, {
       label: "Integrator",
       ...setting(player, "integrator"),
-      choices: scene.integrators,
+      choices: integrators,
     });
   }
   controls.add(folder, {

@@ -1,0 +1,132 @@
+import {
+  choose,
+  fieldOf,
+  gather,
+  Ints,
+  larger,
+  RECORD_WORDS,
+  Real,
+  Reals,
+  smaller,
+  splat,
+  WIDTH,
+} from "../runtime";
+import { Contacts, Signal } from "./contacts";
+import { blockOf, DISCS_A_RUN, Entry, endOfList, listOf, Own } from "./layout";
+
+/** Slower approaches do not bounce, so that resting contacts rest. */
+const BOUNCES_ABOVE: f32 = 0.5;
+
+/** How much of a sliding speed friction takes: all of it, up to `grip`. */
+function rubbed(sliding: Real, grip: Real): Real {
+  return smaller(larger(sliding, splat(0) - grip), grip);
+}
+
+/** One substep: the contacts' impulses, then gravity and the walls, then the move. */
+@kernel
+@waits(DISCS_A_RUN)
+export class SolveContacts extends Contacts {
+  signals: Reals;
+  velocities: Reals;
+  dt: Real;
+  /** How far the recent velocity goes toward the present one. */
+  forgetting: Real;
+  /** However a contact has moved lately, it makes this fraction of the full correction. */
+  leastFraction: Real;
+  /** gravity × dt */
+  fall: Real;
+  width: Real;
+  friction: Real;
+  restitution: Real;
+
+  run(from: i32, to: i32): void {
+    for (let place = from; place < to; place += WIDTH) {
+      const record = this.signals.from(place * RECORD_WORDS);
+      const firmX = fieldOf(record, Signal.FirmX);
+      const firmY = fieldOf(record, Signal.FirmY);
+      const fullX = fieldOf(record, Signal.FullX);
+      const fullY = fieldOf(record, Signal.FullY);
+      const own = blockOf(this.blocks, place);
+      const list = listOf(this.extents, place);
+      const end = endOfList(this.extents, place);
+      let kickX = splat(0);
+      let kickY = splat(0);
+
+      // The plain case has a loop of its own, short enough to stay in registers.
+      for (let entry = this.lively ? end : list; entry < end; entry = entry.from(Entry.Words)) {
+        const impulse = this.correction(entry, firmX, firmY, fullX, fullY) * entry[Entry.Weight];
+        kickX += impulse * entry[Entry.NormalX];
+        kickY += impulse * entry[Entry.NormalY];
+      }
+      for (let entry = this.lively ? list : end; entry < end; entry = entry.from(Entry.Words)) {
+        const dvx = gather(this.velocities, changetype<Ints>(entry), 0) - own[Own.VX];
+        const dvy = gather(this.velocities, changetype<Ints>(entry), 1) - own[Own.VY];
+        const nx = entry[Entry.NormalX];
+        const ny = entry[Entry.NormalY];
+        const push = this.withBounce(this.correction(entry, firmX, firmY, fullX, fullY), nx * dvx + ny * dvy);
+        const rub = rubbed((dvx * ny - dvy * nx) * splat(0.5), this.friction * push);
+        kickX += entry[Entry.Weight] * (push * nx + rub * ny);
+        kickY += entry[Entry.Weight] * (push * ny - rub * nx);
+      }
+
+      this.move(own, own[Own.VX] + kickX, own[Own.VY] + kickY);
+      this.publish(place, own);
+    }
+  }
+
+  /** How much faster a pair should part: what the spring asks, kept between a fraction of the full correction and all of it. */
+  correction(entry: Reals, firmX: Real, firmY: Real, fullX: Real, fullY: Real): Real {
+    const others = changetype<Ints>(entry);
+    const firmDx = gather(this.signals, others, Signal.FirmX) - firmX;
+    const firmDy = gather(this.signals, others, Signal.FirmY) - firmY;
+    const fullDx = gather(this.signals, others, Signal.FullX) - fullX;
+    const fullDy = gather(this.signals, others, Signal.FullY) - fullY;
+    const nx = entry[Entry.NormalX];
+    const ny = entry[Entry.NormalY];
+    const overlap = entry[Entry.Overlap];
+    const firm = nx * firmDx + ny * firmDy + overlap * this.stiffness;
+    const full = larger(nx * fullDx + ny * fullDy + overlap * this.rate, splat(0));
+    return smaller(larger(firm, full * this.leastFraction), full);
+  }
+
+  withBounce(correction: Real, closing: Real): Real {
+    const bounced = larger(correction, closing + closing * this.restitution);
+    const ifTouching = choose(closing > splat(BOUNCES_ABOVE), bounced, correction);
+    return choose(correction * this.restitution > splat(0), ifTouching, correction);
+  }
+
+  /** The velocity away from a wall `gap` away: no more toward it than just arrives, or else a bounce. */
+  offWall(velocity: Real, gap: Real): Real {
+    const zero = splat(0);
+    const arriving = smaller(zero - gap, zero) * this.rate;
+    if (!this.lively) return larger(velocity, arriving);
+    const bounced = choose(velocity < splat(-BOUNCES_ABOVE), this.restitution * (zero - velocity), arriving);
+    return choose(velocity < arriving, choose(this.restitution > zero, bounced, arriving), velocity);
+  }
+
+  /** Applies gravity and the walls to a disc whose contacts have left it this velocity, and moves it. */
+  move(own: Reals, vx: Real, vy: Real): void {
+    const movedX = own[Own.MovedX];
+    const movedY = own[Own.MovedY];
+    const radius = own[Own.Radius];
+    // How far the disc could move from where its list was made before it met each wall.
+    const left = radius - own[Own.X];
+    const right = this.width - radius - own[Own.X];
+    const down = radius - own[Own.Y];
+
+    const falling = vy - this.fall;
+    vy = this.offWall(falling, movedY - down);
+    if (this.lively) vx -= rubbed(vx, this.friction * (vy - falling));
+    vx = this.offWall(vx, movedX - left);
+    vx = splat(0) - this.offWall(splat(0) - vx, right - movedX);
+
+    const recentX = own[Own.RecentVX];
+    const recentY = own[Own.RecentVY];
+    own[Own.VX] = vx;
+    own[Own.VY] = vy;
+    own[Own.MovedX] = smaller(larger(movedX + vx * this.dt, left), right);
+    own[Own.MovedY] = larger(movedY + vy * this.dt, down);
+    own[Own.RecentVX] = recentX + (vx - recentX) * this.forgetting;
+    own[Own.RecentVY] = recentY + (vy - recentY) * this.forgetting;
+  }
+}

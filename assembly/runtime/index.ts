@@ -1,0 +1,5 @@
+export * from "./arrays";
+export * from "./maths";
+export { activeBodies, bodyNumber, Column, eachBody, eachBodyUnrolled, Pass } from "./pass";
+export * from "./real";
+export * from "./records";

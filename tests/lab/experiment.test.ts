@@ -1,0 +1,95 @@
+import { readFileSync } from "node:fs";
+import { deflateSync } from "node:zlib";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { stress } from "../../web/index.ts";
+import { readCapture } from "../../web/lab/captures/read.ts";
+import { readExperiment } from "../../web/lab/experiment/file.ts";
+import { readLink } from "../../web/lab/experiment/link.ts";
+import { InputError } from "../../web/lab/text/input-error.ts";
+
+// These two stand for what users have stored. They are never edited.
+const FILE = readFileSync(new URL("../fixtures/version-1.json", import.meta.url), "utf8");
+const LINK = readFileSync(new URL("../fixtures/version-1.link", import.meta.url), "utf8").trim();
+
+const fromLink = (text) => readLink(new URLSearchParams(text));
+const fromFile = (text) => readExperiment(Buffer.from(text)).experiment;
+const packed = (text) => `v=1&e=${deflateSync(text).toString("base64url")}`;
+
+test("a version-1 link and file open whole, and replay to the same bits", async () => {
+  for (const experiment of [
+    await fromLink(LINK),
+    fromFile(FILE),
+    fromFile(`\ufeff${FILE.replaceAll("\n", "\r\n")}`),
+  ]) {
+    expect(experiment).toMatchObject(JSON.parse(FILE));
+    expect((await stress(experiment)).lanes[0].hash).toBe("2e0361a1442d24ed");
+  }
+});
+
+test.each([
+  ["cut short", LINK.slice(0, -20), /cut short or edited/],
+  ["newer", LINK.replace("v=1", "v=2"), /version 2, from a newer/],
+  ["without a version", LINK.replace("v=1&", ""), /version/],
+  ["too long", `v=1&e=${"A".repeat(40_000)}`, /too long/],
+  ["huge once unpacked", packed(" ".repeat(5e6)), /more than 1 MB/],
+  ["with code in it", packed('{"code":"alert(1)"}'), /no key "code"/],
+])("a link that is %s is refused with the cause", async (_how, link, message) => {
+  await expect(fromLink(link)).rejects.toThrow(message);
+});
+
+/** The text with one stretch cut out, replaced or added. */
+function mutations(text) {
+  const junk = fc.constantFrom("", "", ...'09-.,;:"{}[]eAx\n\0é', "null", "1e999", "__proto__");
+  return fc
+    .tuple(fc.nat(text.length - 1), fc.constantFrom(0, 1, 1, 1, 7, 1e4), junk)
+    .map(([at, cut, added]) => text.slice(0, at) + added + text.slice(at + cut));
+}
+
+/** What a reader makes of a text, or undefined if it refuses it properly. */
+async function unlessRefused(read) {
+  try {
+    return await read();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return undefined;
+  }
+}
+
+const RUNS = { numRuns: Number(process.env.FUZZ_RUNS ?? 500) };
+
+test("a mutated link opens as it was, or is refused", async () => {
+  const original = await fromLink(LINK);
+  const property = fc.asyncProperty(mutations(LINK), async (link) => {
+    expect([undefined, original]).toContainEqual(await unlessRefused(() => fromLink(link)));
+  });
+  await fc.assert(property, RUNS);
+});
+
+test("a mutated file opens as it is written, or is refused", async () => {
+  const property = fc.asyncProperty(mutations(FILE), async (text) => {
+    const experiment = await unlessRefused(() => fromFile(text));
+    if (experiment)
+      expect(JSON.parse(JSON.stringify(experiment))).toMatchObject(
+        JSON.parse(JSON.stringify(JSON.parse(text))),
+      );
+  });
+  await fc.assert(property, RUNS);
+});
+
+test("one slip in a capture is refused, noted, or changes at most the frames that it touches", async () => {
+  const frames = Array.from({ length: 12 }, (_, i) => 16.25 + ((i * 7) % 5));
+  const rows = frames.map((ms) => `game.exe,42,${ms},0\n`).join("");
+  const header = "Application,ProcessID,MsBetweenPresents,Dropped\n";
+  const files = fc.oneof(
+    mutations(rows).map((text) => header + text),
+    mutations(`${frames.join("\n")}\n`).map((text) => `frame_ms\n${text}`),
+  );
+  const property = fc.asyncProperty(files, async (text) => {
+    const capture = await unlessRefused(() => readCapture(Buffer.from(text)));
+    if (!capture || capture.notes.length > 0) return;
+    expect(capture.frameMs).toHaveLength(text.split("\n").filter((line) => /[^\s,;"]/.test(line)).length - 1);
+    expect(capture.frameMs.filter((ms) => !frames.includes(ms)).length).toBeLessThanOrEqual(2);
+  });
+  await fc.assert(property, RUNS);
+});

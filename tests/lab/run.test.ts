@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { displayFor } from "../../web/lab/displays/display.ts";
+import { Pacer } from "../../web/lab/run/pacer.ts";
+
+test("a lane's frames can go through any loop rule", () => {
+  // Two half steps a frame, and never more than 20 ms of them.
+  const halves = (lastMs, ledger) => ({
+    ledger,
+    clone: () => halves(lastMs, { ...ledger }),
+    tick(ms) {
+      const unscaledDelta = (ms - (lastMs ?? ms)) / 1000;
+      const delta = Math.min(unscaledDelta, 0.02);
+      lastMs = ms;
+      ledger.clamped += unscaledDelta - delta;
+      return { steps: 2, stepSize: delta / 2, alpha: 1, delta, unscaledDelta };
+    },
+  });
+  const timing = { stepping: "variable", maxDelta: 0.02, timeScale: 1 };
+  const pacer = new Pacer(
+    displayFor({ display: "25" }, 1),
+    halves(undefined, { clamped: 0, dropped: 0 }),
+    timing,
+    0,
+    "all",
+  );
+  pacer.beginFrame(Infinity);
+  const copy = pacer.clone();
+  pacer.beginFrame(Infinity);
+  expect(pacer).toMatchObject({ frames: 2, owed: 2, span: 0.01, timeLost: 0.04 });
+  expect(copy).toMatchObject({ frames: 1, timeLost: 0.02 });
+});

@@ -1,0 +1,67 @@
+import { cpSync, mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { createServer, preview } from "vite";
+import { expect, test } from "vitest";
+import { kernels } from "../../scripts/kernels/plugin.ts";
+import { ROOT, scratch } from "../cli/helpers.ts";
+import { inBrowser, linkTo, soon } from "../ui/helpers.ts";
+
+const { folder, file } = scratch();
+
+inBrowser("building", ({ visit }) => {
+  test("the built site works from a sub-path, on one thread for want of the headers, and fetches nothing from elsewhere", async ({
+    onTestFinished,
+  }) => {
+    const server = await preview({
+      configFile: false,
+      root: ROOT,
+      base: "/some/where/",
+      build: { outDir: "dist/site" },
+      preview: { port: 0 },
+    });
+    onTestFinished(() => server.close());
+    const [url] = server.resolvedUrls.local;
+    const user = await visit(`${url}#${await linkTo({ bodies: 70_000, threads: 2, displays: ["30"] })}`);
+    await soon(() => user.text(".status")).toMatch(/1 of 2 threads.*not cross-origin isolated/);
+    const fetched = await user.page.evaluate(() =>
+      performance.getEntriesByType("resource").map(({ name }) => name),
+    );
+    expect(fetched.length).toBeGreaterThan(0);
+    expect(fetched.filter((name) => !name.startsWith(url))).toEqual([]);
+  });
+
+  test("saving a kernel rebuilds and reloads the page, and a compile error shows there", async ({
+    onTestFinished,
+  }) => {
+    for (const name of ["assembly/runtime", "scripts/kernels", "asconfig.json"])
+      cpSync(join(ROOT, name), file(name), { recursive: true });
+    const kernel = (name, body = "") =>
+      `import { Pass } from "../runtime";\n@kernel\nexport class ${name} extends Pass {\n  run(from: i32, to: i32): void { ${body} }\n}`;
+    mkdirSync(file("assembly/deep"));
+    file("assembly/deep/mine.ts", kernel("Plain"));
+    symlinkSync(join(ROOT, "node_modules"), file("node_modules"), "junction");
+    const script =
+      'import wasm from "virtual:kernels/wasm"; document.title = atob(wasm).includes("Novelty") ? "new" : "old";';
+    file("index.html", `<link rel="icon" href="data:,"><script type="module">${script}</script>`);
+    const server = await createServer({
+      configFile: false,
+      root: folder,
+      cacheDir: file("cache"),
+      logLevel: "silent",
+      plugins: [kernels(folder)],
+    });
+    onTestFinished(() => server.close());
+    const { page } = await visit((await server.listen(0)).resolvedUrls.local[0]);
+    const title = () => page.title().catch(() => "");
+    await soon(title).toBe("old");
+    file("assembly/deep/mine.ts", kernel("Novelty"));
+    await soon(title).toBe("new");
+
+    page.removeAllListeners("console");
+    file("assembly/deep/mine.ts", kernel("Broken", "nowhere();"));
+    await page
+      .getByText(/Cannot find name 'nowhere'.*deep\/mine.ts\(4,/s)
+      .first()
+      .waitFor();
+  });
+});

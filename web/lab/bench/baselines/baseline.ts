@@ -1,0 +1,36 @@
+// A baseline keeps the bodies in its own way and replaces a scene's hot kernels. The scene still decides
+// what a step is, so all contenders do the same work.
+//
+// `objects` is how most people write it: an array of objects, and the formula as it reads.
+// `tuned` is the fastest JavaScript that we could write. Its columns are constants of a closure that
+// exists once per thread, so the engine compiles their addresses and lengths in, and whatever is the
+// same for every body is folded beforehand.
+import type { Kernel, Positions } from "../../../sim/index.ts";
+
+export type Loop<Arguments> = (given: Arguments, from: number, to: number) => void;
+
+export interface Host {
+  readonly count: number;
+  readonly arrays: Required<Positions>;
+  replace<Arguments>(kernel: Kernel<Arguments>, loop: Loop<Arguments>): void;
+  /** Runs the real kernel, for work too rare to be worth a version of its own. */
+  original<Arguments>(kernel: Kernel<Arguments>, given: Arguments, from: number, to: number): void;
+}
+
+export type Position = (i: number) => [x: number, y: number];
+
+/** f64 spares a conversion at every load and store, and f32 halves the memory. The harness times both. */
+export type Precision = Float64ArrayConstructor | Float32ArrayConstructor;
+
+/** For the scene's default integrator. */
+export interface Baseline {
+  objects(host: Host): Position;
+  tuned(host: Host, Column: Precision): Position;
+}
+
+export function particlesOf({
+  count,
+  arrays: { x, y, vx, vy },
+}: Host): { x: number; y: number; vx: number; vy: number }[] {
+  return Array.from({ length: count }, (_, i) => ({ x: x[i], y: y[i], vx: vx[i], vy: vy[i] }));
+}

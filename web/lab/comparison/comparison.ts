@@ -1,0 +1,195 @@
+import type { Scene, Simulation } from "../../sim/index.ts";
+import type { Experiment } from "../experiment/index.ts";
+import { type PartStep, Sample } from "./sample.ts";
+import { Trace, type TraceKeeps } from "./trace.ts";
+
+export type Verdict = "identical" | "close" | "dependent" | "unstable";
+
+/** What the checkpoints so far have shown. Times are game seconds, and distances fractions of the scene's size. */
+export interface Findings {
+  checkpoints: number;
+  /** The worst spread between two lanes, when it came, and between which. */
+  spread: number;
+  worstAt: number | null;
+  worstPair: readonly [number, number];
+  /** The first checkpoint at which the lanes' bits differed. */
+  partedAt: number | null;
+  blownUp: { lane: number; at: number } | null;
+  /** Each lane's worst distance from the exact solution; NaN where there is none. */
+  errors: readonly number[];
+}
+
+export interface ComparisonOptions {
+  /** Game seconds between checkpoints. */
+  readonly interval: number;
+  readonly keeps: TraceKeeps;
+  /** The last checkpoint, where that is known. */
+  readonly last?: number;
+}
+
+export type ComparisonView = Readonly<Pick<Comparison, "findings" | "stalled" | "verdict" | "hasEnergy">> & {
+  readonly trace: Pick<Trace, "column">;
+};
+
+interface Reading {
+  readonly sample: Sample;
+  readonly hash: string;
+  readonly error: number;
+  readonly exactProbe: number;
+  /** The energy's excess over the exact solution's, or else over what it began with, as a fraction of the latter. */
+  readonly drift: number;
+}
+
+/** A body this many scene sizes away has blown up, unless the exact solution goes there too. */
+const BLOWN_UP = 100;
+
+const ALWAYS_HASHED = 100_000;
+
+/** How far one lane may run ahead of another, in checkpoints, before its readings are let go. */
+const LONGEST_LEAD = 600;
+
+/** Compares lanes at equal game time. Each reports in at every checkpoint, whenever it gets there. */
+export class Comparison {
+  /** Time, spread, the exact probe, then each lane's probe and each lane's energy drift. */
+  trace: Trace;
+  findings: Findings;
+  readonly #experiment: Experiment;
+  readonly #scene: Scene;
+  readonly #origin: number;
+  readonly #options: ComparisonOptions;
+  /** Each lane's readings that wait for the other lanes', by checkpoint. */
+  #waiting: Map<number, Reading>[];
+  #firstEnergy = NaN;
+
+  constructor(experiment: Experiment, scene: Scene, origin: number, options: ComparisonOptions) {
+    const lanes = experiment.displays.length;
+    this.trace = new Trace(3 + 2 * lanes, options.keeps === "all" ? 600 : 200, options.keeps);
+    this.findings = {
+      checkpoints: 0,
+      spread: 0,
+      worstAt: null,
+      worstPair: [0, lanes - 1],
+      partedAt: null,
+      blownUp: null,
+      errors: new Array<number>(lanes).fill(NaN),
+    };
+    this.#experiment = experiment;
+    this.#scene = scene;
+    this.#origin = origin;
+    this.#options = options;
+    this.#waiting = experiment.displays.map(() => new Map());
+  }
+
+  timeOf(checkpoint: number): number {
+    return this.#origin + checkpoint * this.#options.interval;
+  }
+
+  /** True while one lane is so far ahead of another that nothing can be compared. */
+  get stalled(): boolean {
+    return this.#waiting.some((readings) => readings.size >= LONGEST_LEAD);
+  }
+
+  get hasEnergy(): boolean {
+    return !Number.isNaN(this.#firstEnergy);
+  }
+
+  /** What the waiting readings take. */
+  get bytes(): number {
+    return (
+      this.#waiting.reduce((sum, { size }) => sum + size, 0) * 8 * Math.min(this.#experiment.bodies, 4096)
+    );
+  }
+
+  verdict(tolerance: number): Verdict {
+    const { blownUp, partedAt, spread } = this.findings;
+    if (blownUp) return "unstable";
+    if (partedAt === null) return "identical";
+    return spread <= tolerance ? "close" : "dependent";
+  }
+
+  clone(): Comparison {
+    const copy = new Comparison(this.#experiment, this.#scene, this.#origin, this.#options);
+    copy.trace = this.trace.clone();
+    copy.findings = this.findings;
+    copy.#waiting = this.#waiting.map((readings) => new Map(readings));
+    copy.#firstEnergy = this.#firstEnergy;
+    return copy;
+  }
+
+  /** Takes a lane's reading at a checkpoint, which may lie some way into its next step. */
+  report(
+    lane: number,
+    checkpoint: number,
+    { world, exact }: { world: Simulation; exact?: Simulation },
+    part: PartStep,
+  ): void {
+    const waiting = this.#waiting[lane];
+    if (waiting.size >= LONGEST_LEAD) return;
+    const size = this.#size;
+    const sample = new Sample(world, part);
+    const truth = exact && new Sample(exact, { dt: part.ahead, ahead: part.ahead, fraction: 1 });
+    if (checkpoint === 0) this.#firstEnergy = sample.energy;
+    const farIsWrong = truth?.staysWithin((BLOWN_UP / 10) * size);
+    if (!this.findings.blownUp && !sample.staysWithin((farIsWrong ? BLOWN_UP : 1e6) * size)) {
+      this.findings = { ...this.findings, blownUp: { lane, at: this.#rounded(checkpoint) } };
+    }
+    waiting.set(checkpoint, {
+      sample,
+      hash: this.#needsHash(checkpoint) ? world.bodies.hash() : "",
+      error: truth ? sample.distanceTo(truth) / size : NaN,
+      exactProbe: truth ? this.#probe(truth) : NaN,
+      drift: (sample.energy - (truth?.energy ?? this.#firstEnergy)) / Math.abs(this.#firstEnergy),
+    });
+    if (this.#waiting.every((readings) => readings.has(checkpoint))) this.#compare(checkpoint);
+  }
+
+  get #size(): number {
+    return this.#scene.physics.size(this.#experiment.bodies);
+  }
+
+  #probe(sample: Sample): number {
+    return sample[this.#scene.explanation.probe?.(this.#experiment.params) ?? "y"][0];
+  }
+
+  /** A hash costs a few steps. So it stops once the lanes are known to differ, and a large world skips some. */
+  #needsHash(checkpoint: number): boolean {
+    if (this.findings.partedAt !== null || this.#waiting.length === 1) return false;
+    return (
+      this.#experiment.bodies <= ALWAYS_HASHED || checkpoint % 5 === 0 || checkpoint === this.#options.last
+    );
+  }
+
+  #rounded(checkpoint: number): number {
+    return Number(this.timeOf(checkpoint).toFixed(9));
+  }
+
+  #compare(checkpoint: number): void {
+    const readings = this.#waiting.map((waiting) => waiting.get(checkpoint) as Reading);
+    const time = this.#rounded(checkpoint);
+    const findings = { ...this.findings, checkpoints: this.findings.checkpoints + 1 };
+    let spread = 0;
+    for (const [a, first] of readings.entries()) {
+      for (let b = a + 1; b < readings.length; b++) {
+        const apart = first.sample.distanceTo(readings[b].sample) / this.#size;
+        if (apart > 0 || first.hash !== readings[b].hash) findings.partedAt ??= time;
+        if (!Number.isFinite(apart)) continue;
+        if (apart > findings.spread)
+          Object.assign(findings, { spread: apart, worstAt: time, worstPair: [a, b] });
+        spread = Math.max(spread, apart);
+      }
+    }
+    findings.errors = readings.map(({ error }, lane) =>
+      findings.errors[lane] >= 0 && !(error > findings.errors[lane]) ? findings.errors[lane] : error,
+    );
+    this.findings = findings;
+    this.trace.push([
+      time,
+      spread,
+      readings[0].exactProbe,
+      ...readings.map(({ sample }) => this.#probe(sample)),
+      ...readings.map(({ drift }) => drift),
+    ]);
+    for (const waiting of this.#waiting)
+      for (const earlier of waiting.keys()) if (earlier <= checkpoint) waiting.delete(earlier);
+  }
+}

@@ -1,0 +1,105 @@
+import type { InputEvent, Integrator, Smoothing, WorldOptions } from "../../sim/index.ts";
+import type { Stepping } from "../../time/index.ts";
+
+export const VERSION = 1;
+export const STEPPINGS = ["per-frame", "variable", "fixed"] as const;
+export const LAYOUTS = ["side-by-side", "overlaid"] as const;
+export const COLOURINGS = ["lane", "speed", "error"] as const;
+
+/** How a lane turns frames into updates. JSON has no Infinity, so `null` turns a limit off. */
+export interface Strategy {
+  stepping: Stepping;
+  smoothing: Smoothing;
+  integrator: Integrator;
+  stepRate: number;
+  maxDelta: number | null;
+  maxSteps: number | null;
+  snap: boolean;
+  interpolate: boolean;
+}
+
+/** A lane: its display, and whatever of the strategy is its own. */
+export interface LaneSpec extends Partial<Strategy> {
+  /** A simulated display, `screen`, or the name of the capture in `frameMs`. */
+  display: string;
+  frameMs?: number[];
+}
+
+export interface View {
+  layout: (typeof LAYOUTS)[number];
+  colour: (typeof COLOURINGS)[number];
+  /** The half-life of trails in seconds; 0 for none. */
+  trails: number;
+  ghost: boolean;
+  zoom: number;
+  panX: number;
+  panY: number;
+  /** The game time to open at, paused; `null` to play from the start. */
+  at: number | null;
+}
+
+/** Every key of an experiment. */
+export interface ExperimentData extends Required<WorldOptions>, Strategy {
+  version: typeof VERSION;
+  seconds: number;
+  timeScale: number;
+  tolerance: number;
+  displays: LaneSpec[];
+  input: InputEvent[];
+  view: View;
+}
+
+/** An experiment with nothing left to defaults. It is never changed, only replaced. */
+export interface Experiment extends Readonly<Omit<ExperimentData, "displays" | "input" | "view">> {
+  readonly displays: readonly Readonly<LaneSpec>[];
+  readonly input: readonly InputEvent[];
+  readonly view: Readonly<View>;
+}
+
+/** An experiment as people write it: every key is optional, and a display may be just its text. */
+export interface ExperimentInput extends Partial<Omit<ExperimentData, "displays" | "view">> {
+  displays?: (string | number | LaneSpec)[];
+  view?: Partial<View>;
+}
+
+export const STRATEGY_KEYS = [
+  "stepping",
+  "smoothing",
+  "integrator",
+  "stepRate",
+  "maxDelta",
+  "maxSteps",
+  "snap",
+  "interpolate",
+] as const;
+const COURSE_KEYS = [...STRATEGY_KEYS, "timeScale", "params", "displays"] as const;
+
+/** The settings that shape a run and can change while it goes on. */
+export type Course = Pick<Experiment, (typeof COURSE_KEYS)[number]>;
+
+export function pick<Whole, Key extends keyof Whole>(whole: Whole, keys: readonly Key[]): Pick<Whole, Key> {
+  return Object.fromEntries(keys.map((key) => [key, whole[key]])) as Pick<Whole, Key>;
+}
+
+export function strategyOf(shared: Strategy, own: Partial<LaneSpec>): Strategy {
+  return pick({ ...shared, ...own }, STRATEGY_KEYS);
+}
+
+export function courseOf(experiment: Course): Course {
+  return pick(experiment, COURSE_KEYS);
+}
+
+/** Compares plain data. A capture's frames are long and never edited, so they go by identity. */
+function same(a: unknown, b: unknown, key = ""): boolean {
+  if (a === b || key === "frameMs" || !(a instanceof Object && b instanceof Object)) return a === b;
+  const keys = Object.keys({ ...a, ...b }) as (keyof object)[];
+  return keys.every((each) => same(a[each], b[each], each));
+}
+
+/** What differs in the second course. */
+export function courseChanges(before: Course, after: Course): Partial<Course> {
+  return pick(
+    after,
+    COURSE_KEYS.filter((key) => !same(before[key], after[key])),
+  );
+}

@@ -1,0 +1,20 @@
+export {
+  COLOURINGS,
+  type Course,
+  courseChanges,
+  courseOf,
+  type Experiment,
+  type ExperimentData,
+  type ExperimentInput,
+  LAYOUTS,
+  type LaneSpec,
+  STEPPINGS,
+  type Strategy,
+  strategyOf,
+  type View,
+} from "./experiment.ts";
+export { readExperiment } from "./file.ts";
+export { describeLane } from "./lane-name.ts";
+export { readLink, writeLink } from "./link.ts";
+export { parseExperiment, worldOptionsOf } from "./parse.ts";
+export { between, check, keyed } from "./schema.ts";

@@ -1,0 +1,1 @@
+export { Playback, type Timeline } from "./playback.ts";

@@ -1,0 +1,103 @@
+// Puts a comparison's findings into words: what happened, the likely cause, and a cure.
+
+import type { Settings } from "../../sim/index.ts";
+import type { Verdict } from "../comparison/index.ts";
+import { describeLane, type Strategy, strategyOf } from "../experiment/index.ts";
+import type { RunView } from "../run/index.ts";
+import { duration, percent, percentBound } from "../text/index.ts";
+
+export interface Account {
+  verdict: Verdict;
+  /** What happened, with its figure. */
+  finding: string;
+  cause: string;
+  /** The one change most likely to make the lanes agree. */
+  cure?: { label: string; changes: Partial<Strategy> };
+}
+
+/** Each verdict has a sign and a word, so that none is told by colour alone. */
+export const VERDICT_SIGNS: Record<Verdict, string> = {
+  identical: "=",
+  close: "≈",
+  dependent: "≠",
+  unstable: "!",
+};
+
+type Diagnosis = Pick<Account, "cause" | "cure">;
+
+const USE_FIXED: Account["cure"] = { label: "Fix it with a fixed step", changes: { stepping: "fixed" } };
+const USE_EXACT: Account["cure"] = { label: "Fix it with the exact step", changes: { integrator: "exact" } };
+
+function settingsOf({ lanes }: RunView, lane: number): Readonly<Settings> {
+  return lanes[lane].worlds.world.settings;
+}
+
+function whyApart(run: RunView, a: Strategy, b: Strategy): Diagnosis {
+  const { physics, explanation } = run.scene;
+  const either = (test: (strategy: Strategy) => boolean): boolean => test(a) || test(b);
+  if (either(({ stepping }) => stepping === "per-frame")) {
+    return {
+      cause: "One step a frame ignores dt, so the game runs at the speed of the display.",
+      cure: USE_FIXED,
+    };
+  }
+  const method = physics.smoothings ? "smoothing" : "integrator";
+  if (a[method] !== b[method]) return { cause: `One lane uses ${a[method]} and the other ${b[method]}.` };
+  if (!either(({ stepping }) => stepping === "variable")) {
+    return {
+      cause: `Fixed steps agree only at one step rate, and these are ${a.stepRate} and ${b.stepRate} a second.`,
+    };
+  }
+  const cause =
+    a.integrator === "exact"
+      ? "Each step is exact, but bounces and curved paths are only seen at a step's ends."
+      : `The error of ${a.integrator} depends on the length of a step, and that follows the frame rate.`;
+  return {
+    cause,
+    cure: USE_FIXED,
+    ...explanation.whyApart?.(settingsOf(run, run.comparison.findings.worstPair[0])),
+  };
+}
+
+function whyBlownUp(run: RunView, lane: number): Diagnosis {
+  const { physics, explanation } = run.scene;
+  const settings = settingsOf(run, lane);
+  return {
+    cause: `The step is too long for ${settings.integrator}, so each one adds energy.`,
+    cure: physics.integrators?.includes("exact") ? USE_EXACT : undefined,
+    ...explanation.whyUnstable?.(settings),
+  };
+}
+
+export function explain(run: RunView): Account {
+  const { experiment, comparison } = run;
+  const { spread, worstAt, worstPair, blownUp } = comparison.findings;
+  const verdict = comparison.verdict(experiment.tolerance);
+  // A name such as "60 fps, uneven" needs quotes to stand in a sentence.
+  const name = (lane: number): string => describeLane(experiment.displays[lane]).replace(/^.*, .*$/, "“$&”");
+  if (blownUp) {
+    return {
+      verdict,
+      finding: `${name(blownUp.lane)} blew up at ${duration(blownUp.at)}.`,
+      ...whyBlownUp(run, blownUp.lane),
+    };
+  }
+
+  const [a, b] = worstPair.map((lane) => strategyOf(experiment, experiment.displays[lane]));
+  if (verdict === "identical") {
+    const cause =
+      a.stepping === "fixed"
+        ? "A fixed step takes the same steps on any display."
+        : "So far they have taken the same steps.";
+    return { verdict, finding: "Every lane has the same bits at every checkpoint.", cause };
+  }
+  if (verdict === "close") {
+    const [first, second] = worstPair.map((lane) => run.scene.explanation.whyClose?.(settingsOf(run, lane)));
+    const cause =
+      (first === second && first) ||
+      `That is inside the tolerance of ${percent(experiment.tolerance)}, though the bits differ.`;
+    return { verdict, finding: `The lanes stay within ${percentBound(spread)} of one another.`, cause };
+  }
+  const finding = `${name(worstPair[0])} and ${name(worstPair[1])} were ${percent(spread)} apart at ${duration(worstAt ?? 0)}.`;
+  return { verdict, finding, ...whyApart(run, a, b) };
+}

@@ -1,0 +1,92 @@
+import { SAME_TIME, type WorldView } from "../../sim/index.ts";
+import type { Comparison } from "../comparison/index.ts";
+import { Marks } from "./marks.ts";
+import type { Pacer } from "./pacer.ts";
+import type { Worlds } from "./worlds.ts";
+
+export interface LaneView {
+  readonly index: number;
+  readonly worlds: { readonly [Name in "exact" | "whole"]: WorldView | undefined } & {
+    readonly world: WorldView;
+  };
+  readonly pacer: Readonly<Omit<Pacer, "rule" | "display" | "switchTo" | "beginFrame" | "clone">>;
+  readonly marks: { readonly [Kind in "running" | "flying"]: readonly number[] };
+  readonly time: number;
+  readonly steps: number;
+}
+
+/** How far one piece of a lane's work may go. */
+export interface Limits {
+  readonly steps: number;
+  /** The game time at which the run ends, or Infinity. */
+  readonly seconds: number;
+  /** No frame is shown before this wall time. */
+  readonly frozenUntilMs: number;
+}
+
+/** One display's run of a scene. Its work comes in small pieces, so it can stop anywhere and go on later. */
+export class Lane implements LaneView {
+  readonly index: number;
+  readonly marks = new Marks();
+  worlds: Worlds;
+  pacer: Pacer;
+  /** The next one to report at. */
+  checkpoint = 0;
+
+  constructor(index: number, worlds: Worlds, pacer: Pacer) {
+    this.index = index;
+    this.worlds = worlds;
+    this.pacer = pacer;
+  }
+
+  /** The game time that the world has reached. Under `per-frame` stepping, its own time differs. */
+  get time(): number {
+    return this.worlds.world.clock.gameTime;
+  }
+
+  get steps(): number {
+    return this.worlds.world.clock.steps;
+  }
+
+  /** Frames begun plus steps taken, which names any point of its work. */
+  get progress(): number {
+    return this.pacer.frames + this.steps;
+  }
+
+  /** Does the next piece of work: some steps, a report at a checkpoint, or the start of a frame. */
+  advance(comparison: Comparison, limits: Limits): void {
+    const { pacer } = this;
+    const { stepping, stepRate } = pacer.timing;
+    const ahead = comparison.timeOf(this.checkpoint) - this.time;
+    // Fixed lanes end on a whole step, so that all take the same ones.
+    const end =
+      stepping === "fixed" ? Math.floor((limits.seconds + SAME_TIME) * stepRate) / stepRate : limits.seconds;
+    if (pacer.owed > 0) {
+      const { span, frame } = pacer;
+      const count = Math.min(limits.steps, pacer.owed, Math.max(Math.floor((ahead + SAME_TIME) / span), 0));
+      this.takeSteps(count);
+      if (count === 0) this.#report(comparison, ahead, frame.stepSize, span);
+      else if (ahead - count * span <= SAME_TIME) this.#report(comparison, 0, frame.stepSize, span);
+    } else if (this.time >= end - SAME_TIME) {
+      this.#report(comparison, ahead, 1 / stepRate, 1 / stepRate);
+    } else if (pacer.display.dueMs < limits.frozenUntilMs) {
+      pacer.display.advance(0);
+    } else {
+      this.marks.add(this.worlds.world, pacer.alpha);
+      pacer.beginFrame(end - this.time);
+    }
+  }
+
+  takeSteps(count: number): void {
+    const { pacer } = this;
+    pacer.owed -= count;
+    this.worlds.step(pacer.frame.stepSize, count, pacer.span);
+  }
+
+  /** The checkpoint is `ahead` into a step of `dt` that covers `span` of game time. */
+  #report(comparison: Comparison, ahead: number, dt: number, span: number): void {
+    const fraction = ahead > SAME_TIME ? ahead / span : 0;
+    const part = { dt: dt * fraction, ahead: fraction > 0 ? ahead : 0, fraction };
+    comparison.report(this.index, this.checkpoint++, this.worlds, part);
+  }
+}

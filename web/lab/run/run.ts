@@ -1,0 +1,257 @@
+import { type Scene, sceneOf } from "../../sim/index.ts";
+import { Comparison, type ComparisonOptions, type ComparisonView } from "../comparison/index.ts";
+import { displayFor, SAME_MS } from "../displays/index.ts";
+import { type Course, courseChanges, type Experiment, strategyOf } from "../experiment/index.ts";
+import { sum } from "../statistics.ts";
+import { Lane, type LaneView } from "./lane.ts";
+import { isAfter, type Log, type LogEvent, type Moment } from "./log.ts";
+import { loopRuleFor } from "./loop-rule.ts";
+import { Pacer } from "./pacer.ts";
+import { Worlds, type WorldsSnapshot } from "./worlds.ts";
+
+export interface RunOptions extends ComparisonOptions {
+  /** It is drawn, so it keeps what only the picture needs. */
+  readonly drawn?: boolean;
+}
+
+/** A run, for those who show it or report on it. */
+export interface RunView {
+  readonly scene: Scene;
+  /** The settings in force. */
+  readonly experiment: Experiment;
+  readonly lanes: readonly LaneView[];
+  readonly comparison: ComparisonView;
+  /** True between a change and the moment that time next moves, when the lanes rejoin. */
+  readonly rejoining: boolean;
+}
+
+/** Where a run is in its log. */
+interface Position {
+  readonly course: Course;
+  readonly eventsApplied: number;
+  readonly frozenUntilMs: number;
+  readonly rejoinsAfter: Moment | undefined;
+}
+
+export interface RunSnapshot {
+  readonly position: Position;
+  readonly comparison: Comparison;
+  readonly lanes: readonly { pacer: Pacer; checkpoint: number; steps: number; worlds: WorldsSnapshot }[];
+  readonly bytes: number;
+}
+
+/** The lanes of an experiment and their comparison, as they follow from a log. Nothing else changes them. */
+export class Run implements RunView {
+  readonly scene: Scene;
+  experiment: Experiment;
+  lanes: Lane[] = [];
+  comparison!: Comparison;
+  readonly #options: RunOptions;
+  /** Those beyond the lanes' wait for a change that adds a lane. */
+  #worlds: Worlds[] = [];
+  #log!: Log;
+  #position!: Position;
+
+  static async create(experiment: Experiment, log: Log, options: RunOptions): Promise<Run> {
+    const run = new Run(experiment, options);
+    run.#worlds = await run.#newWorlds(experiment, log.mostLanes);
+    run.#begin(log);
+    return run;
+  }
+
+  private constructor(experiment: Experiment, options: RunOptions) {
+    this.scene = sceneOf(experiment);
+    this.experiment = experiment;
+    this.#options = options;
+  }
+
+  get rejoining(): boolean {
+    return this.#position.rejoinsAfter !== undefined;
+  }
+
+  /** No lane has read the input from this time on. */
+  get inputRead(): number {
+    return Math.max(
+      ...this.lanes.map(({ worlds, pacer }) => worlds.world.clock.inputTime + pacer.owed * pacer.span),
+    );
+  }
+
+  restart(log: Log): void {
+    for (const worlds of this.#worlds.slice(0, log.start.displays.length)) worlds.restart();
+    this.#begin(log);
+  }
+
+  /** Takes on what changes no result, such as the backend and the look, and makes room for some lanes. */
+  async equip(next: Experiment, lanes: number): Promise<void> {
+    const { threads, backend, view } = this.experiment;
+    const rebuilds = next.threads !== threads || (next.view.colour === "error") !== (view.colour === "error");
+    const count = Math.max(lanes, this.#worlds.length);
+    const made = await this.#newWorlds(next, rebuilds ? count : count - this.#worlds.length);
+    if (rebuilds) {
+      for (const lane of this.lanes) {
+        made[lane.index].restore(lane.worlds.save());
+        lane.worlds = made[lane.index];
+      }
+      this.dispose();
+      this.#worlds = [];
+    } else if (next.backend !== backend) {
+      for (const worlds of this.#worlds) await worlds.useBackend(next.backend);
+    }
+    this.#worlds.push(...made);
+    this.#configure(next);
+  }
+
+  /** Does one piece of the work up to a moment, of at most some steps. False if there is none left. */
+  advanceTo(target: Moment, steps: number): boolean {
+    const { eventsApplied, rejoinsAfter, frozenUntilMs } = this.#position;
+    const event = this.#log.events.at(eventsApplied);
+    const limit = event && !isAfter(event, target) ? event : target;
+    if (rejoinsAfter && isAfter(limit, rejoinsAfter)) this.#rejoin(rejoinsAfter.ms);
+
+    // The lane that is furthest behind goes first, so the order never depends on where the work stopped.
+    const allowed = (limit.progress ?? Infinity) - this.lanes[0].progress;
+    let next: Lane | undefined;
+    for (const lane of this.rejoining ? [] : this.lanes) {
+      const held = lane.index === 0 && allowed <= 0;
+      if (!held && lane.pacer.dueMs < (next?.pacer.dueMs ?? limit.ms + SAME_MS)) next = lane;
+    }
+    if (next) {
+      const most = next.index === 0 ? Math.min(steps, allowed) : steps;
+      next.advance(this.comparison, { steps: most, seconds: Infinity, frozenUntilMs });
+    } else if (limit === event) this.#apply(event);
+    return next !== undefined || limit === event;
+  }
+
+  /** Brings every lane past a checkpoint, in a run that ends at a game time. */
+  advancePast(checkpoint: number, seconds: number): void {
+    const limits = { steps: Infinity, seconds, frozenUntilMs: 0 };
+    for (const lane of this.lanes)
+      while (lane.checkpoint <= checkpoint) lane.advance(this.comparison, limits);
+  }
+
+  save(reuse?: RunSnapshot): RunSnapshot {
+    return {
+      position: this.#position,
+      comparison: this.comparison.clone(),
+      lanes: this.lanes.map(({ index, pacer, checkpoint, steps, worlds }) => ({
+        pacer: pacer.clone(),
+        checkpoint,
+        steps,
+        worlds: worlds.save(reuse?.lanes[index]?.worlds),
+      })),
+      bytes: this.snapshotBytes,
+    };
+  }
+
+  get snapshotBytes(): number {
+    return sum(this.lanes.map(({ worlds }) => worlds.snapshotBytes)) + this.comparison.bytes;
+  }
+
+  restore({ position, comparison, lanes }: RunSnapshot): void {
+    this.#position = position;
+    this.comparison = comparison.clone();
+    this.lanes = lanes.map(({ pacer, checkpoint, worlds }, index) => {
+      this.#worlds[index].restore(worlds);
+      return Object.assign(new Lane(index, this.#worlds[index], pacer.clone()), { checkpoint });
+    });
+    this.#configure();
+  }
+
+  dispose(): void {
+    for (const worlds of this.#worlds) worlds.dispose();
+  }
+
+  async #newWorlds(experiment: Experiment, count: number): Promise<Worlds[]> {
+    const byError = !!this.#options.drawn && experiment.view.colour === "error";
+    const made: Worlds[] = [];
+    try {
+      while (made.length < count) made.push(await Worlds.create(this.scene, experiment, byError));
+    } catch (error) {
+      for (const worlds of made) worlds.dispose();
+      throw error;
+    }
+    return made;
+  }
+
+  #begin(log: Log): void {
+    this.#log = log;
+    this.#position = { course: log.start, eventsApplied: 0, frozenUntilMs: 0, rejoinsAfter: undefined };
+    this.lanes = [];
+    this.#startLanes(0);
+  }
+
+  #apply(event: LogEvent): void {
+    const before = this.#position;
+    this.#position = { ...before, eventsApplied: before.eventsApplied + 1 };
+    if ("hitchMs" in event) {
+      const frozenUntilMs = Math.max(before.frozenUntilMs, event.ms + event.hitchMs);
+      this.#position = { ...this.#position, frozenUntilMs };
+      return;
+    }
+
+    const { course } = event;
+    const [was, is] = [before.course.displays, course.displays];
+    const compares = Object.keys(courseChanges(before.course, course)).some((key) => key !== "timeScale");
+    this.#position = { ...this.#position, course };
+    if (was.length !== is.length) {
+      this.#rejoin(event.ms);
+      return;
+    }
+    for (const { index, pacer } of this.lanes) {
+      const timing = { ...strategyOf(course, is[index]), timeScale: course.timeScale };
+      pacer.switchTo(loopRuleFor(timing, pacer.rule), timing);
+    }
+    this.#configure();
+    if (!compares) return;
+    // Rejoining waits until time moves, so that a paused picture stays as it is.
+    if (is.length > 1) this.#position = { ...this.#position, rejoinsAfter: event };
+    else {
+      const [{ pacer, worlds }] = this.lanes;
+      if (was[0].display !== is[0].display || was[0].frameMs !== is[0].frameMs)
+        pacer.display = displayFor(is[0], this.experiment.seed, event.ms, this.#log.screen);
+      worlds.adopt(worlds.world);
+    }
+    this.#compareAfresh();
+  }
+
+  /** Lanes that have parted would never agree again, whatever the settings, so they all go on from the first one's state. */
+  #rejoin(originMs: number): void {
+    const { world } = this.lanes[0].worlds;
+    world.clock.skipInputTo(this.inputRead);
+    for (const worlds of this.#worlds.slice(0, this.#position.course.displays.length)) worlds.adopt(world);
+    this.#position = { ...this.#position, rejoinsAfter: undefined };
+    this.#startLanes(originMs);
+  }
+
+  #startLanes(originMs: number): void {
+    const { course } = this.#position;
+    const screen = this.#options.drawn ? this.#log.screen : undefined;
+    this.lanes = course.displays.map((spec, index) => {
+      const timing = { ...strategyOf(course, spec), timeScale: course.timeScale };
+      const display = displayFor(spec, this.experiment.seed + index, originMs, screen);
+      const pacer = new Pacer(display, loopRuleFor(timing), timing, originMs, this.#options.keeps);
+      pacer.frames = this.lanes[index]?.pacer.frames ?? 0;
+      return new Lane(index, this.#worlds[index], pacer);
+    });
+    this.#configure();
+    this.#compareAfresh();
+  }
+
+  #compareAfresh(): void {
+    this.comparison = new Comparison(this.experiment, this.scene, this.lanes[0].time, this.#options);
+    for (const lane of this.lanes) lane.checkpoint = 0;
+  }
+
+  /** Brings `experiment` and the worlds' settings into line with the position. */
+  #configure(rest = this.experiment): void {
+    const experiment = { ...rest, ...this.#position.course };
+    this.experiment = experiment;
+    for (const { index, worlds, pacer } of this.lanes) {
+      const { smoothing, integrator } = strategyOf(experiment, experiment.displays[index]);
+      worlds.configure({ smoothing, integrator, params: experiment.params, input: this.#log.input });
+      worlds.keepPrevious(
+        !!this.#options.drawn && (pacer.interpolates || experiment.view.colour === "speed"),
+      );
+    }
+  }
+}

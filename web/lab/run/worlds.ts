@@ -1,0 +1,108 @@
+import {
+  type Backend,
+  type Scene,
+  type Settings,
+  Simulation,
+  type Snapshot,
+  snapshotBytes,
+} from "../../sim/index.ts";
+import { sampledRanges } from "../comparison/index.ts";
+import type { Experiment } from "../experiment/index.ts";
+
+/** A reference's steps are no longer than this, because a target may move in a curve. */
+const REFERENCE_RATE = 120;
+
+export type WorldsSnapshot = readonly (Snapshot | undefined)[];
+
+/** A lane's world, and the same bodies stepped as rightly as can be to the same game time. */
+export class Worlds {
+  readonly world: Simulation;
+  /** The closed form for the sampled bodies, where the scene has one. Errors are measured from it. */
+  readonly exact: Simulation | undefined;
+  /** A reference for every body. It only colours the picture, so no verdict rests on it. */
+  readonly whole: Simulation | undefined;
+  readonly #references: readonly Simulation[];
+
+  static async create(scene: Scene, experiment: Experiment, coloursByError: boolean): Promise<Worlds> {
+    const alone = { ...experiment, threads: 1 };
+    const exact =
+      scene.physics.exact && (await Simulation.create(scene, alone, sampledRanges(experiment.bodies)));
+    const coversAll = exact?.bodies.activeCount === experiment.bodies;
+    const whole = coloursByError ? (coversAll ? exact : await Simulation.create(scene, alone)) : undefined;
+    // Last, so that no threads are left behind when another finds no memory.
+    return new Worlds(await Simulation.create(scene, experiment), exact, whole);
+  }
+
+  private constructor(world: Simulation, exact: Simulation | undefined, whole: Simulation | undefined) {
+    this.world = world;
+    this.exact = exact;
+    this.whole = whole;
+    this.#references = [...new Set([exact, whole])].filter((each) => each !== undefined);
+  }
+
+  get snapshotBytes(): number {
+    return this.#all.reduce((sum, { bodies }) => sum + snapshotBytes(bodies), 0);
+  }
+
+  configure(settings: Settings): void {
+    const { physics } = this.world.scene;
+    const best = (["exact", "rk4"] as const).find((name) => physics.integrators?.includes(name));
+    Object.assign(this.world.settings, settings);
+    for (const reference of this.#references)
+      Object.assign(reference.settings, settings, best && { integrator: best }, physics.exact?.(settings));
+  }
+
+  /** Sets whether steps keep the positions before them, which costs a copy and only drawing needs. */
+  keepPrevious(wanted: boolean): void {
+    if (wanted && !this.world.keepsPrevious) for (const each of this.#all) each.forgetPrevious();
+    this.world.keepsPrevious = wanted;
+  }
+
+  /** Takes `count` steps of `dt`, each of which covers `span` of game time. */
+  step(dt: number, count: number, span: number): void {
+    const { world } = this;
+    if (count === 0) return;
+    world.step(dt, count, span);
+    // With no closed form, the best reference at hand is the same run in half-size steps.
+    const pieces = Math.max(Math.ceil(span * REFERENCE_RATE - 1e-3), this.exact ? 1 : 2);
+    for (const reference of this.#references) {
+      reference.step(span / pieces, pieces * (count - 1));
+      if (world.keepsPrevious) reference.bodies.keepPositions();
+      reference.step(span / pieces, pieces);
+    }
+  }
+
+  restart(): void {
+    for (const each of this.#all) each.restart();
+  }
+
+  /** Puts every body where it is in one world. */
+  adopt(source: Simulation): void {
+    for (const each of this.#all) if (each !== source) each.adopt(source);
+  }
+
+  save(reuse: WorldsSnapshot = []): WorldsSnapshot {
+    const { world, exact, whole } = this;
+    return [world, exact, whole === exact ? undefined : whole].map((each, index) => each?.save(reuse[index]));
+  }
+
+  /** The snapshot may be of other worlds. If it has no whole reference, that starts from the world. */
+  restore([world, exact, whole]: WorldsSnapshot): void {
+    if (world) this.world.restore(world);
+    if (exact) this.exact?.restore(exact);
+    if (whole) this.whole?.restore(whole);
+    else if (this.whole !== this.exact) this.whole?.adopt(this.world);
+  }
+
+  async useBackend(backend: Backend): Promise<void> {
+    for (const { executor } of this.#all) await executor.use(backend);
+  }
+
+  dispose(): void {
+    this.world.executor.dispose();
+  }
+
+  get #all(): Simulation[] {
+    return [this.world, ...this.#references];
+  }
+}

@@ -1,0 +1,7 @@
+export function median(values: readonly number[]): number {
+  return Float64Array.from(values).sort()[values.length >> 1];
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}

@@ -1,0 +1,38 @@
+// A stress report as sentences and a table, for the terminal and the HTML report alike.
+import { sceneOf } from "../../sim/index.ts";
+import { duration, percent, whole } from "../text/index.ts";
+import type { StressReport } from "./report.ts";
+
+export function describeRun({ experiment }: Pick<StressReport, "experiment">): string {
+  const { scene, bodies, seconds, stepping, stepRate, smoothing, integrator } = experiment;
+  const { smoothings, integrators } = sceneOf(experiment).physics;
+  const method = smoothings ? [smoothing] : integrators ? [integrator] : [];
+  const steps = stepping === "fixed" ? `fixed steps at ${stepRate} Hz` : `${stepping} steps`;
+  return [
+    scene,
+    `${whole(bodies)} ${bodies === 1 ? "body" : "bodies"}`,
+    duration(seconds),
+    steps,
+    ...method,
+  ].join(", ");
+}
+
+export function laneTable({ lanes }: StressReport): string[][] {
+  return [
+    ["Display", "Frames", "Steps", "Time lost", "Judder", "Error vs exact", "Hash"],
+    ...lanes.map(({ label, frames, steps, timeLost, judder, error, hash }) => [
+      label,
+      whole(frames),
+      whole(steps),
+      duration(timeLost),
+      percent(judder),
+      error === null ? "n/a" : percent(error),
+      hash,
+    ]),
+  ];
+}
+
+export function describeSpread({ spread, worstAt, partedAt, experiment }: StressReport): string {
+  const worst = `Worst spread ${percent(spread)}${worstAt === null ? "" : ` at ${duration(worstAt)}`} (tolerance ${percent(experiment.tolerance)}).`;
+  return `${worst} The lanes ${partedAt === null ? "never part" : `first part at ${duration(partedAt)}`}.`;
+}

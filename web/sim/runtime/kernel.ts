@@ -1,0 +1,23 @@
+/** Arrays in a world's memory: no other will do as a kernel's argument. `address` is the `byteOffset`, whose getter is slow. */
+export type Floats = Float32Array & { readonly address: number };
+export type Ints = Int32Array & { readonly address: number };
+
+/** The whole of a memory, seen both ways. */
+export interface Words {
+  readonly floats: Float32Array;
+  readonly ints: Int32Array;
+}
+
+/** The host's side of a kernel. The build makes one from each description in assembly/. */
+export interface Kernel<Arguments> {
+  /** Its place in `KERNEL_NAMES`. */
+  readonly number: number;
+  /** It reads other bodies than its own, so it runs after all before it and ahead of all after it. */
+  readonly waits: boolean;
+  /** How much of its range a thread takes at a time, if it waits. One that names none stays on one thread. */
+  readonly grain: number;
+  write(given: Arguments, memory: Words, at: number): void;
+}
+
+/** A kernel on a backend. Only small integers cross to it: the byte address of its arguments, and a range. */
+export type Routine = (at: number, from: number, to: number) => void;

@@ -1,0 +1,69 @@
+import type { Floats, Ints, Words } from "./kernel.ts";
+import { QUEUE_END } from "./queue.ts";
+
+/** One array of a world's memory, as a scene declares it. */
+export interface Block<Data = unknown> {
+  readonly type: Float32ArrayConstructor | Int32ArrayConstructor | Float64ArrayConstructor;
+  /** Absent for a column, which has a value for each body. */
+  readonly length?: number;
+  /** It decides the future, so snapshots hold it. A saved column is also hashed. */
+  readonly saved?: boolean;
+  readonly data?: Data;
+}
+
+export type Layout = Readonly<Record<string, Block>>;
+export type Arrays<Blocks extends Layout> = {
+  readonly [Name in keyof Blocks]: NonNullable<Blocks[Name]["data"]>;
+};
+
+/** A value for each body that steps do not change, or that they work out afresh. */
+export const COLUMN: Block<Floats> = { type: Float32Array };
+export const floats = (length: number): Block<Floats> => ({ type: Float32Array, length });
+export const ints = (length: number): Block<Ints> => ({ type: Int32Array, length });
+/** Doubles, for the host alone. */
+export const numbers = (length: number): Block<Float64Array> => ({ type: Float64Array, length });
+export const saved = <Data>(block: Block<Data>): Block<Data> => ({ ...block, saved: true });
+
+const PAGE_BYTES = 65_536;
+
+/** Arrays start 5 cache lines further into a 4 KB page each, so that they do not evict one another. That also leaves room to read a whole vector at the end. */
+function spaceFor(bytes: number): number {
+  return Math.ceil(bytes / 4096) * 4096 + 320;
+}
+
+/** A world's memory: the threads' words and the queue, then its arrays. The size is fixed, so no array is ever detached. */
+export class Memory implements Words {
+  /** Absent only in an engine with no WebAssembly. */
+  readonly wasm: WebAssembly.Memory | undefined;
+  readonly floats: Float32Array;
+  readonly ints: Int32Array;
+  readonly arrays: Readonly<Record<string, unknown>>;
+
+  constructor(layout: Layout, count: number, shared: boolean) {
+    let end = 4 * QUEUE_END;
+    const places = Object.entries(layout).map(([name, { type, length = count }]) => {
+      const start = end;
+      end += spaceFor(length * type.BYTES_PER_ELEMENT);
+      return { name, type, start, length };
+    });
+    const pages = Math.ceil(end / PAGE_BYTES);
+    let buffer: ArrayBuffer;
+    try {
+      if (typeof WebAssembly === "object")
+        this.wasm = new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
+      buffer = this.wasm?.buffer ?? new ArrayBuffer(end);
+    } catch (cause) {
+      throw new RangeError(`Could not allocate ${Math.ceil(pages / 16)} MB for the bodies. Try fewer.`, {
+        cause,
+      });
+    }
+    this.floats = new Float32Array(buffer);
+    this.ints = new Int32Array(buffer);
+    this.arrays = Object.fromEntries(
+      places.map(({ name, type, start, length }) => [
+        name,
+        Object.assign(new type(buffer, start, length), { address: start }),
+      ]),
+    );
+  }
+}

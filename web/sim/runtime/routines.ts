@@ -1,0 +1,14 @@
+import type { Routine } from "./kernel.ts";
+import { KERNEL_NAMES } from "./kernels.generated.ts";
+
+/** A build's exports, in the order that passes number them. */
+export function routinesOf(exports: Record<string, unknown>): Routine[] {
+  return KERNEL_NAMES.map((name) => exports[name] as Routine);
+}
+
+export async function instantiate(
+  module: WebAssembly.Module,
+  memory: WebAssembly.Memory,
+): Promise<Routine[]> {
+  return routinesOf((await WebAssembly.instantiate(module, { env: { memory } })).exports);
+}

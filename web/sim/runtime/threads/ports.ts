@@ -1,0 +1,71 @@
+// One face for Node's worker threads and the browser's workers. Node's module is fetched at run
+// time, so that no bundler sees an import of it.
+
+export interface Port {
+  post(message: unknown): void;
+  listen(listener: (message: unknown) => void): void;
+}
+
+export interface Thread extends Port {
+  /** Called when the thread throws, cannot load or ends by itself. */
+  onFailure(listener: (cause: string) => void): void;
+  /** Lets a Node process end while the thread lives. */
+  release(): void;
+  stop(): void;
+}
+
+const node = globalThis.process?.getBuiltinModule?.("node:worker_threads");
+
+export function parentPort(): Port {
+  const parent = node?.parentPort;
+  if (parent)
+    return {
+      post: (message) => parent.postMessage(message),
+      listen: (listener) => parent.on("message", listener),
+    };
+  return {
+    post: (message) => postMessage(message),
+    listen: (listener) => addEventListener("message", ({ data }) => listener(data)),
+  };
+}
+
+export function browserThread(worker: Worker): Thread {
+  return {
+    post: (message) => worker.postMessage(message),
+    listen: (listener) => worker.addEventListener("message", ({ data }) => listener(data)),
+    onFailure: (listener) =>
+      worker.addEventListener("error", (event) => {
+        event.preventDefault();
+        listener(event.message || "its script could not be loaded");
+      }),
+    release() {},
+    stop: () => worker.terminate(),
+  };
+}
+
+const scriptUrls = new Map<string, string>();
+
+/** Starts a thread on a script's text. */
+export function startThread(script: string): Thread {
+  if (!node) {
+    if (!scriptUrls.has(script))
+      scriptUrls.set(script, URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
+    return browserThread(new Worker(scriptUrls.get(script) as string));
+  }
+  const worker = new node.Worker(script, { eval: true, execArgv: [] });
+  return {
+    post: (message) => worker.postMessage(message),
+    listen: (listener) => worker.on("message", listener),
+    onFailure: (listener) =>
+      worker.on("error", (error) => listener(error.message)).on("exit", () => listener("it ended")),
+    release: () => worker.unref(),
+    stop: () => void worker.terminate(),
+  };
+}
+
+/** Why threads cannot share memory here, if they cannot. */
+export function whyNoThreads(): string | undefined {
+  if (typeof WebAssembly !== "object") return "this engine has no WebAssembly";
+  if (node || globalThis.crossOriginIsolated) return undefined;
+  return "the page is not cross-origin isolated (it needs the COOP and COEP headers)";
+}

@@ -1,0 +1,167 @@
+// A scene knows no renderer and no clock, so the page, the tests and the benchmarks all use the same one.
+import type { Arrays, Layout, Range } from "../runtime/index.ts";
+import type { Bodies, Positions } from "./bodies.ts";
+import type { InputEvent } from "./input.ts";
+
+export const SMOOTHINGS = ["lerp", "lerp-dt", "decay"] as const;
+export type Smoothing = (typeof SMOOTHINGS)[number];
+
+export const INTEGRATORS = ["euler", "semi-implicit", "verlet", "rk4", "exact"] as const;
+export type Integrator = (typeof INTEGRATORS)[number];
+
+export type ParamValue = number | boolean | string;
+export type Params = Record<string, ParamValue>;
+
+/** One of a scene's own controls. */
+export interface Param<Value extends ParamValue = ParamValue> {
+  readonly label: string;
+  readonly value: Value;
+  readonly range?: readonly [least: number, most: number, step: number];
+  readonly choices?: readonly string[];
+  /** The smoothings under which it matters; all, if absent. */
+  readonly smoothings?: readonly Smoothing[];
+  /** It shapes the initial conditions, so a change starts the scene again. */
+  readonly restarts?: boolean;
+}
+
+/** What may change while a world runs. */
+export interface Settings<P = Params> {
+  smoothing: Smoothing;
+  integrator: Integrator;
+  params: Readonly<P>;
+  input: readonly InputEvent[];
+}
+
+/** A step, or a piece of one. The world reuses one object, so that stepping allocates nothing. */
+export interface Span {
+  /** The world's time at its start. */
+  time: number;
+  dt: number;
+  /** The length of the step that it is a piece of, and how much of that comes after it. */
+  whole: number;
+  left: number;
+  /** How much of a whole update this is, for code that works per update instead of per second. */
+  fraction: number;
+  /** The stretch of recorded input that it covers. */
+  inputFrom: number;
+  inputTo: number;
+}
+
+/** One world of a scene. */
+export interface State<P = Params, L extends Layout = Layout> {
+  readonly count: number;
+  readonly seed: number;
+  readonly settings: Readonly<Settings<P>>;
+  readonly arrays: Positions & Arrays<L>;
+}
+
+/** A scene's physics at work in one world. */
+export interface Dynamics {
+  /** Sets the initial conditions. */
+  start(): void;
+  /** Queues the passes of one step. */
+  step(span: Span): void;
+  /** What is scripted to happen every `Physics.period` seconds. The world splits a step to land on it. */
+  startPeriod?(number: number): void;
+  /** Rebuilds, after a restore, whatever follows from the period and is not saved. */
+  restored?(period: number): void;
+  /** For a scene with no velocity columns. */
+  velocities?(time: number, inputTime: number, vx: Float32Array, vy: Float32Array): void;
+  /** The mean energy of some bodies, per unit mass. */
+  energy?(ranges: readonly Range[]): number;
+}
+
+/** How the bodies move. */
+export interface Physics<P = Params, L extends Layout = Layout> {
+  readonly bodies: { readonly usual: number; readonly most: number };
+  /** Those that apply. The first integrator is the default. */
+  readonly integrators?: readonly Integrator[];
+  readonly smoothings?: readonly Smoothing[];
+  readonly params: { readonly [Name in keyof P]: Param<P[Name] & ParamValue> };
+  readonly period?: number;
+  /** It follows the pointer in its own way, pressed or not. In other scenes the tools act on `vx` and `vy`. */
+  readonly followsPointer?: boolean;
+  /** Its bodies act on one another, so some of them cannot be stepped without the rest. */
+  readonly coupled?: boolean;
+  /** The fewest bodies that threads help with, where the work per body is heavy. */
+  readonly threadedFrom?: number;
+  /** For the default benchmark: the counts to time, the steps that reach its usual state, and whether each round starts again from there. */
+  readonly benchmark?: {
+    readonly counts: readonly number[];
+    readonly runIn?: number;
+    readonly rewinds?: boolean;
+  };
+  /** Its arrays, beside the positions. A column named `radius` gives each body its own. */
+  memory(count: number): L;
+  /** The region that it plays in. It sets the pointer's reach, and is what the camera frames. */
+  bounds(count: number): Box;
+  /** The length that differences are measured against. */
+  size(count: number): number;
+  /** The settings under which stepping follows the closed form, where there is one. */
+  exact?(settings: Settings<P>): Partial<Settings<P>>;
+  create(state: State<P, L>, bodies: Bodies): Dynamics;
+}
+
+export interface Box {
+  readonly left: number;
+  readonly right: number;
+  readonly bottom: number;
+  readonly top: number;
+}
+
+/** Scenery: a line, or a label at its first point. */
+export interface Guide {
+  readonly points: readonly number[];
+  readonly label?: string;
+  /** The label ends at that point, instead of starting there. */
+  readonly endsThere?: boolean;
+  readonly fill?: string;
+}
+
+/** How it is drawn. */
+export interface Look<P = Params, L extends Layout = Layout> {
+  readonly radius: number;
+  /** The light of all bodies together, and a speed that counts as fast. */
+  readonly glow: number;
+  readonly briskSpeed: number;
+  /** Drawn as solid discs of their true size, not as light. */
+  readonly solid?: boolean;
+  /** A part of the bounds to frame, where the params leave the rest unused. */
+  closeUp?(count: number, params: P): Box | undefined;
+  guides?(count: number, params: P): Guide[];
+  /** The bodies that leave a mark each frame: under their track or, if they fly, along their path. */
+  marked?(count: number, params: P): { body: number; flies: boolean }[];
+  /** Colours the bodies in order, the first this far round the palette. Without it, body i is at `evenly(i)`. */
+  tintShift?(state: State<P, L>): number;
+}
+
+/** A cause in a sentence, and the setting that removes it. */
+export interface Reason {
+  readonly cause: string;
+  readonly cure?: {
+    readonly label: string;
+    readonly changes: Partial<Pick<Settings, "smoothing" | "integrator">>;
+  };
+}
+
+/** What is said about it. Each `why` may leave the answer to the general rules. */
+export interface Explanation<P = Params, L extends Layout = Layout> {
+  /** What it shows, in a line. */
+  readonly about: string;
+  /** Figures that follow from the settings, for the panel. */
+  derived?(count: number, settings: Omit<Settings<P>, "input">): Record<string, string>;
+  /** A figure for the lane's tag, in words. */
+  tally?(state: State<P, L>): string;
+  /** Which coordinate of the first body is worth plotting. Default `y`. */
+  probe?(params: P): "x" | "y";
+  /** Why lanes with variable steps part, stay close or blow up. */
+  whyApart?(settings: Settings<P>): Reason | undefined;
+  whyClose?(settings: Settings<P>): string | undefined;
+  whyUnstable?(settings: Settings<P>): Reason;
+}
+
+export interface Scene {
+  readonly physics: Physics;
+  readonly look: Look;
+  readonly explanation: Explanation;
+}

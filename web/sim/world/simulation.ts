@@ -1,0 +1,137 @@
+import { type Backend, Executor, Memory, type Range, threadedFrom, whyNoThreads } from "../runtime/index.ts";
+import { Bodies, withPositions } from "./bodies.ts";
+import type { Dynamics, Scene, Settings, State } from "./scene.ts";
+import { copyState, loadSnapshot, type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { COUNTERS, Stepper } from "./stepper.ts";
+
+export interface SimulationOptions extends Omit<Settings, "input"> {
+  readonly bodies: number;
+  readonly seed: number;
+  readonly backend: Backend;
+  readonly threads: number;
+}
+
+/** A world, for those who only draw it or report on it. */
+export interface WorldView extends State {
+  readonly scene: Scene;
+  /** Rises whenever the bodies change. */
+  readonly revision: number;
+  readonly hasPrevious: boolean;
+  readonly clock: Pick<Stepper, "time" | "inputTime" | "steps" | "periods">;
+  readonly bodies: Pick<Bodies, "ranges" | "activeCount" | "hash">;
+  readonly executor: Readonly<Pick<Executor, "backend" | "threads" | "notices">>;
+}
+
+/** A scene's bodies on a backend. `World` is its public face. */
+export class Simulation implements WorldView {
+  readonly scene: Scene;
+  readonly count: number;
+  readonly seed: number;
+  readonly settings: Settings;
+  readonly arrays: State["arrays"];
+  readonly executor: Executor;
+  readonly bodies: Bodies;
+  readonly dynamics: Dynamics;
+  readonly clock: Stepper;
+  /** Whether the last of a run of steps keeps the positions before it. Only drawing needs them. */
+  keepsPrevious = false;
+  /** The previous positions are truly those before the last step. */
+  hasPrevious = false;
+  revision = 0;
+  #peeked: Snapshot | undefined;
+
+  /** With `only`, just those bodies exist: the rest of the memory is never touched. */
+  static async create(
+    scene: Scene,
+    options: SimulationOptions,
+    only?: readonly Range[],
+  ): Promise<Simulation> {
+    const world = new Simulation(scene, options);
+    await world.executor.use(options.backend);
+    world.bodies.queue.only = only;
+    world.restart();
+    return world;
+  }
+
+  private constructor(
+    scene: Scene,
+    { bodies: count, seed, threads, smoothing, integrator, params }: SimulationOptions,
+  ) {
+    const { physics } = scene;
+    const layout = withPositions({ ...physics.memory(count), counters: COUNTERS });
+    const memory = new Memory(layout, count, threads > 1 && !whyNoThreads());
+    this.scene = scene;
+    this.count = count;
+    this.seed = seed;
+    this.settings = { smoothing, integrator, params, input: [] };
+    this.arrays = memory.arrays as State["arrays"];
+    this.executor = new Executor(memory, threads, count >= (physics.threadedFrom ?? threadedFrom()));
+    this.bodies = new Bodies(count, layout, memory, this.executor);
+    this.dynamics = physics.create(this, this.bodies);
+    this.clock = new Stepper(physics, this, this.bodies, this.dynamics);
+  }
+
+  restart(): void {
+    for (const array of this.bodies.extras) array.fill(0);
+    this.dynamics.start();
+    this.forgetPrevious();
+  }
+
+  /** Takes `count` steps. Each covers `inputDt` of the recorded input, and is a `fraction` of an update. */
+  step(dt: number, count = 1, inputDt = dt, fraction = 1): void {
+    if (dt === 0) return;
+    for (let left = count; left > 0; left--) {
+      if (left === 1 && this.keepsPrevious) this.bodies.keepPositions();
+      this.clock.queueStep(dt, inputDt, fraction);
+    }
+    this.bodies.queue.run();
+    this.hasPrevious = this.keepsPrevious;
+    this.revision++;
+  }
+
+  save(reuse?: Snapshot): Snapshot {
+    return takeSnapshot(this.bodies, reuse);
+  }
+
+  restore(snapshot: Snapshot): void {
+    this.#load(snapshot);
+    this.forgetPrevious();
+  }
+
+  /** Takes over the state of another world of the same scene, count and seed. */
+  adopt(other: Simulation): void {
+    copyState(other.bodies, this.bodies);
+    this.dynamics.restored?.(this.clock.periods);
+    this.forgetPrevious();
+  }
+
+  /** Lets `look` see some of the bodies after one more step, and leaves the world as it was. */
+  peek(dt: number, inputDt: number, fraction: number, ranges: readonly Range[], look: () => void): void {
+    const { queue } = this.bodies;
+    const { only } = queue;
+    const { keepsPrevious, hasPrevious } = this;
+    this.keepsPrevious = false;
+    if (!this.scene.physics.coupled) queue.only = ranges;
+    this.#peeked = this.save(this.#peeked);
+    this.step(dt, 1, inputDt, fraction);
+    look();
+    this.#load(this.#peeked);
+    queue.only = only;
+    Object.assign(this, { keepsPrevious, hasPrevious });
+  }
+
+  /** Makes the previous positions the present ones, so that nothing is drawn between the two. */
+  forgetPrevious(): void {
+    this.bodies.keepPositions();
+    this.bodies.queue.run();
+    this.hasPrevious = false;
+    this.revision++;
+  }
+
+  #load(snapshot: Snapshot): void {
+    const before = this.clock.periods;
+    loadSnapshot(this.bodies, snapshot);
+    if (this.clock.periods !== before) this.dynamics.restored?.(this.clock.periods);
+    this.bodies.queue.run();
+  }
+}

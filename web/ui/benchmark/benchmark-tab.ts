@@ -1,0 +1,227 @@
+import "../styles/tabs.css";
+import {
+  type BenchReport,
+  byCase,
+  CONTENDERS,
+  describeCase,
+  describeEnvironment,
+  type Environment,
+  METHOD,
+  planCases,
+  type Result,
+  resultTable,
+  runBench,
+  verdictOn,
+} from "../../lab/bench/index.ts";
+import { type Chart, LANE_COLOURS, toCsv } from "../../lab/report/index.ts";
+import { figure, messageOf, whole } from "../../lab/text/index.ts";
+import { browserThread, SCENE_NAMES, SCENES, type SceneName } from "../../sim/index.ts";
+import { exportablePlot, type Plot } from "../charts/index.ts";
+import { button, download, h, setText, table } from "../dom/index.ts";
+import type { Tab } from "../page/index.ts";
+import { findLimits, totalMs } from "./limit-search.ts";
+
+const RATES = [60, 144];
+
+function thisBrowser(): Omit<Environment, "version"> {
+  const agent = navigator.userAgent;
+  const engine =
+    (/(Firefox|Edg)\/\d+/.exec(agent) ?? /Chrome\/\d+/.exec(agent) ?? /Version\/\d+/.exec(agent))?.[0] ??
+    agent;
+  // A browser does not tell the processor's model.
+  return {
+    engine: engine.replace("Version", "Safari").replace("/", " "),
+    cpu: navigator.platform,
+    cores: navigator.hardwareConcurrency,
+  };
+}
+
+function chartOf(scene: SceneName, all: readonly Result[]): Chart {
+  const results = all.filter(
+    (result) => result.scene === scene && result.integrator === SCENES[scene].physics.integrators?.[0],
+  );
+  const x = [...new Set(results.map(({ bodies }) => bodies))];
+  const series = CONTENDERS.map((label, index) => ({
+    label,
+    colour: LANE_COLOURS[[5, 4, 0, 2, 1, 3][index]],
+    dashed: label.startsWith("js"),
+    values: x.map(
+      (count) =>
+        results.find(({ contender, bodies }) => contender === label && bodies === count)?.nsPerBodyStep ??
+        null,
+    ),
+  })).filter(({ values }) => values.some((value) => value !== null));
+  return {
+    title: `${scene}: ns per body per step (lower is faster)`,
+    xLabel: "bodies",
+    x,
+    series,
+    logarithmic: true,
+  };
+}
+
+function csvOf({ results, environment }: BenchReport): string {
+  const keys = ["scene", "integrator", "bodies", "contender", "threads", "nsPerBodyStep", "spread"] as const;
+  return toCsv(
+    [...keys, ...Object.keys(environment)],
+    results.map((result) => [...keys.map((key) => result[key] ?? ""), ...Object.values(environment)]),
+  );
+}
+
+export class BenchmarkTab implements Tab {
+  readonly element: HTMLElement;
+  readonly #scene = h(
+    "select",
+    { "aria-label": "Scene to time" },
+    ...[...SCENE_NAMES, "every scene"].map((name) => h("option", {}, name)),
+  );
+  readonly #starters = [
+    button("Run the benchmark", () => this.#start((signal) => this.#bench(signal)), { class: "primary" }),
+    button("Find my limit", () => this.#start((signal) => this.#limit(signal))),
+  ];
+  readonly #cancel = button("Cancel", () => this.leave(), { hidden: true });
+  readonly #exports = [
+    button("Save JSON", () => download("benchmark.json", JSON.stringify(this.#report, null, 2)), {
+      disabled: true,
+    }),
+    button("Save CSV", () => this.#report && download("benchmark.csv", csvOf(this.#report)), {
+      disabled: true,
+    }),
+  ];
+  readonly #progress = h("progress", { hidden: true, "aria-label": "Progress" });
+  readonly #finding = h("p", { class: "finding", role: "status" });
+  readonly #picture = h("div", { class: "limit-picture" });
+  readonly #limits = h("div");
+  readonly #charts = h("div", { class: "chart-grid" });
+  readonly #rows = h("div");
+  readonly #plots = new Map<SceneName, Plot>();
+  #report: BenchReport | undefined;
+  #running: AbortController | undefined;
+
+  constructor() {
+    this.element = h(
+      "section",
+      { class: "view" },
+      h("h2", {}, "What does WebAssembly buy on this machine?"),
+      h(
+        "p",
+        { class: "cause" },
+        "The same scene runs as everyday JavaScript, the fastest JavaScript we could write, and WASM with and without SIMD and threads. They must agree before they are timed, and every ratio is against the fastest JavaScript.",
+      ),
+      h("div", { class: "row" }, this.#scene, ...this.#starters, this.#cancel, ...this.#exports),
+      this.#progress,
+      this.#finding,
+      this.#picture,
+      this.#limits,
+      this.#charts,
+      this.#rows,
+    );
+  }
+
+  enter(): void {}
+
+  leave(): void {
+    this.#running?.abort();
+  }
+
+  async #start(task: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const setBusy = (busy: boolean): void => {
+      for (const control of [this.#scene, ...this.#starters]) control.disabled = busy;
+      this.#cancel.hidden = this.#progress.hidden = !busy;
+    };
+    this.#running = new AbortController();
+    const { signal } = this.#running;
+    setBusy(true);
+    try {
+      await task(signal);
+    } catch (error) {
+      setText(this.#finding, signal.aborted ? "Cancelled." : messageOf(error));
+    }
+    setBusy(false);
+  }
+
+  get #chosen(): SceneName | undefined {
+    return SCENE_NAMES.find((name) => name === this.#scene.value);
+  }
+
+  async #bench(signal: AbortSignal): Promise<void> {
+    for (const plot of this.#plots.values()) plot.dispose();
+    this.#plots.clear();
+    const scene = this.#chosen;
+    const report = await runBench(planCases({ scenes: scene && [scene] }), {
+      spawn: () =>
+        browserThread(
+          new Worker(new URL("../../lab/bench/contender.ts", import.meta.url), { type: "module" }),
+        ),
+      machine: thisBrowser(),
+      ...(scene && { rounds: 11, roundMs: 15 }),
+      signal,
+      onProgress: (done, next, sofar) => {
+        this.#progress.value = done;
+        if (next) setText(this.#finding, `Timing ${describeCase(next)}…`);
+        this.#show(sofar);
+      },
+    });
+    const cases = byCase(report.results);
+    const usual =
+      cases.find(([first]) => first.bodies === SCENES[first.scene].physics.bodies.usual) ?? cases.at(-1);
+    const headline = usual && `On ${describeCase(usual[0])}, simd: ${verdictOn(usual)}.`;
+    setText(this.#finding, [report.cancelled && "Cancelled.", headline].filter(Boolean).join(" "));
+  }
+
+  #show(report: BenchReport): void {
+    const { results, notes } = report;
+    this.#report = report;
+    for (const control of this.#exports) control.disabled = results.length === 0;
+    for (const scene of new Set(results.map((result) => result.scene))) {
+      const plot = this.#plots.get(scene) ?? exportablePlot();
+      if (!this.#plots.has(scene)) this.#charts.append(plot.element);
+      this.#plots.set(scene, plot);
+      plot.show(chartOf(scene, results));
+    }
+    const method = h(
+      "p",
+      { class: "cause" },
+      [METHOD, `${describeEnvironment(report)}.`, ...notes].join(" "),
+    );
+    this.#rows.replaceChildren(
+      ...(results.length > 0 ? [table(resultTable(results), "Results"), method] : []),
+    );
+  }
+
+  async #limit(signal: AbortSignal): Promise<void> {
+    const scene = this.#chosen ?? SCENE_NAMES[0];
+    this.#progress.removeAttribute("value");
+    const limits = await findLimits(this.#picture, scene, RATES, signal, (bodies) =>
+      setText(this.#finding, `Trying ${whole(bodies)} bodies…`),
+    );
+    const held = limits.map((cost, index) => {
+      const most = cost.bodies === SCENES[scene].physics.bodies.most ? " (the scene's most)" : "";
+      return totalMs(cost) <= 1000 / RATES[index]
+        ? `${whole(cost.bodies)} bodies${most}`
+        : `not even ${cost.bodies} bodies`;
+    });
+    setText(
+      this.#finding,
+      `In ${scene}, this machine holds ${held.map((count, index) => `${count} at ${RATES[index]} fps`).join(", and ")}.`,
+    );
+    const rows = limits.map((cost, index) => [
+      `${RATES[index]} fps`,
+      whole(cost.bodies),
+      ...[cost.stepMs, cost.uploadMs, cost.drawMs, totalMs(cost), 1000 / RATES[index]].map(
+        (ms) => `${figure(ms)} ms`,
+      ),
+    ]);
+    this.#limits.replaceChildren(
+      table(
+        [["Frame rate", "Bodies", "Step", "Upload", "Draw", "Frame", "Budget"], ...rows],
+        "A frame at the limit",
+      ),
+      h(
+        "p",
+        { class: "cause" },
+        "One step a frame on one thread. The parts are timed one after another, so a real frame, which overlaps them, holds a little more.",
+      ),
+    );
+  }
+}

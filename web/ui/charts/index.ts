@@ -1,0 +1,2 @@
+export { exportablePlot } from "./exportable-plot.ts";
+export { Plot } from "./plot.ts";

@@ -1,0 +1,3 @@
+export { copy, showDialog } from "./dialog.ts";
+export { button, download, h, icon, setText } from "./dom.ts";
+export { table } from "./table.ts";

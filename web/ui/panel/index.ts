@@ -1,0 +1,2 @@
+export { buildPanel } from "./panel.ts";
+export { withScene } from "./scene.ts";

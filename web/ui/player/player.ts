@@ -1,0 +1,284 @@
+import { SCREEN } from "../../lab/displays/index.ts";
+import { type Experiment, parseExperiment } from "../../lab/experiment/index.ts";
+import { LIMITS } from "../../lab/limits.ts";
+import { Playback, type Timeline } from "../../lab/playback/index.ts";
+import type { RunView } from "../../lab/run/index.ts";
+import { sum } from "../../lab/statistics.ts";
+import { InputError, messageOf } from "../../lab/text/index.ts";
+import type { Tool } from "../../sim/index.ts";
+import { Clock, type Frame, type Loop, startLoop } from "../../time/index.ts";
+import { RateMeter, type Rates } from "./rates.ts";
+
+/** Stepping gives way after this long, so that the page answers however heavy the scene is. */
+const WORK_BUDGET_MS = 28;
+/** The displays are never asked to catch up with more real time than this. */
+const LONGEST_FRAME = 0.25;
+const HITCH_MS = 500;
+
+interface Events {
+  /** `wanted` is new, or a request was refused. This comes at once, before any other input can. */
+  wanted: Experiment;
+  /** The experiment changed; `opened` if it is another one altogether. */
+  change: { opened: boolean };
+  /** Once a real frame, after stepping. */
+  frame: { seconds: number; workMs: number };
+  /** A few times a second, for text. */
+  readout: Rates;
+  message: { text: string; error: boolean };
+  /** The last message no longer holds. */
+  unsay: undefined;
+}
+
+function checkFitsPage(experiment: Experiment): void {
+  // A capture and the input were checked when they came in, and can be long.
+  const displays = experiment.displays.map((lane) => (lane.frameMs ? { ...lane, frameMs: [16] } : lane));
+  parseExperiment({ ...experiment, displays, input: [] });
+  if (displays.length > LIMITS.lanesInPage) {
+    throw new InputError(
+      `The page shows up to ${LIMITS.lanesInPage} lanes, and this has ${displays.length}. The stress command runs it.`,
+    );
+  }
+}
+
+/** Plays a run against the real screen. Every part of the page sends its commands here, and listens here. */
+export class Player {
+  readonly #playback: Playback;
+  readonly #meter = new RateMeter();
+  #paused = false;
+  /** Its work has thrown, and is not tried again until something is asked of it. */
+  #broken = false;
+  #shown: Experiment;
+  #wanted: Experiment;
+  #seeking = false;
+  #loop: Loop | undefined;
+  #changes: Promise<unknown> = Promise.resolve();
+  #waiting = 0;
+  readonly #listeners: { [Name in keyof Events]: ((event: Events[Name]) => void)[] } = {
+    wanted: [],
+    change: [],
+    frame: [],
+    readout: [],
+    message: [],
+    unsay: [],
+  };
+
+  static async create(experiment: Experiment): Promise<Player> {
+    checkFitsPage(experiment);
+    return new Player(await Playback.create(experiment));
+  }
+
+  private constructor(playback: Playback) {
+    this.#playback = playback;
+    this.#wanted = playback.experiment;
+    this.#shown = playback.run.experiment;
+    this.playUnlessStill();
+    this.#goToOpening();
+  }
+
+  get run(): RunView {
+    return this.#playback.run;
+  }
+
+  get timeline(): Timeline {
+    return this.#playback.timeline;
+  }
+
+  get recorded(): Pick<Playback, "input" | "replayable" | "replayingInput"> {
+    return this.#playback;
+  }
+
+  get paused(): boolean {
+    return this.#paused;
+  }
+
+  get experiment(): Experiment {
+    return this.#playback.experiment;
+  }
+
+  /** The experiment with every valid change asked for so far, some of which may still be on their way. */
+  get wanted(): Experiment {
+    return this.#wanted;
+  }
+
+  /** True while it is replaying toward a moment that was asked for. */
+  get seeking(): boolean {
+    return this.#seeking;
+  }
+
+  on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): void {
+    this.#listeners[name].push(listener);
+  }
+
+  say(text: string, error = false): void {
+    this.#emit("message", { text, error });
+  }
+
+  unsay(): void {
+    this.#emit("unsay", undefined);
+  }
+
+  /** Runs only while it can be seen. */
+  setActive(active: boolean): void {
+    this.#loop?.stop();
+    const clock = new Clock({ stepping: "variable", maxDelta: LONGEST_FRAME });
+    this.#loop = active ? startLoop({ clock, render: (_alpha, frame) => this.#frame(frame) }) : undefined;
+  }
+
+  /** Changes the running experiment. Resolves to false, having said why, if it was refused. */
+  update(changes: Partial<Experiment>): Promise<boolean> {
+    return this.#ask({ ...this.#wanted, ...changes }, false, () => {
+      // It may have counted on an earlier change, for which there then proved to be no memory.
+      checkFitsPage({ ...this.experiment, ...changes });
+      return this.#playback.change(changes);
+    });
+  }
+
+  open(experiment: Experiment): Promise<boolean> {
+    return this.#ask(experiment, true, async () => {
+      await this.#playback.open(experiment);
+      this.#goToOpening();
+    });
+  }
+
+  /** Plays, except for someone who asks for reduced motion: for them only Play does that. */
+  playUnlessStill(): void {
+    this.#paused = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  }
+
+  pause(): void {
+    this.#paused = true;
+  }
+
+  play(): void {
+    this.#playback.abandonGoal();
+    this.#paused = this.#seeking = this.#broken = false;
+  }
+
+  reset(): void {
+    this.#playback.restart(false);
+    this.#emit("change", { opened: false });
+  }
+
+  /** Runs the recorded input again under the present settings, up to a game time. */
+  replay(time: number): void {
+    this.#playback.restart(true);
+    this.#travel(() => this.#playback.goTo({ measure: "time", value: time }));
+  }
+
+  seek(ms: number): void {
+    this.#travel(() => this.#playback.seek(ms));
+  }
+
+  move(measure: "steps" | "frames", by: number): void {
+    this.#travel(() => this.#playback.move(measure, by));
+  }
+
+  hitch(): void {
+    this.#playback.hitch(HITCH_MS);
+  }
+
+  point(tool: Tool | "none", x: number, y: number, vx: number, vy: number): void {
+    this.#playback.point(tool, x, y, vx, vy);
+  }
+
+  dispose(): void {
+    this.setActive(false);
+    this.#changes = this.#changes.then(() => this.#playback.dispose());
+  }
+
+  #goToOpening(): void {
+    const { at } = this.experiment.view;
+    if (at !== null) this.#travel(() => this.#playback.goTo({ measure: "time", value: at }));
+  }
+
+  #travel(go: () => void): void {
+    this.#paused = this.#seeking = true;
+    this.#broken = false;
+    go();
+  }
+
+  #emit<Name extends keyof Events>(name: Name, event: Events[Name]): void {
+    for (const listener of this.#listeners[name]) listener(event);
+  }
+
+  #want(experiment: Experiment): void {
+    this.#wanted = experiment;
+    this.#emit("wanted", experiment);
+  }
+
+  #refuse(error: unknown): false {
+    this.say(`${messageOf(error)} The scene goes on as it was.`, true);
+    return false;
+  }
+
+  /** Checks what is wanted now, so that the next request can build on it, and applies it in its turn. */
+  async #ask(wanted: Experiment, opened: boolean, apply: () => Promise<void>): Promise<boolean> {
+    try {
+      checkFitsPage(wanted);
+    } catch (error) {
+      this.#want(this.#wanted);
+      return this.#refuse(error);
+    }
+    this.unsay();
+    this.#waiting++;
+    const done = this.#changes
+      .then(apply)
+      .then(
+        () => true,
+        (error: unknown) => this.#refuse(error),
+      )
+      .then((applied) => {
+        this.#broken = false;
+        if (--this.#waiting === 0) this.#want(this.experiment);
+        this.#emit("change", { opened: opened && applied });
+        return applied;
+      });
+    this.#changes = done;
+    this.#want(wanted);
+    return done;
+  }
+
+  #frame({ delta, unscaledDelta }: Frame): void {
+    const playback = this.#playback;
+    // A backlog is finished before any more time is let in, so it cannot grow.
+    const fed = !this.#paused && !this.#seeking && playback.settled ? delta : 0;
+    if (fed > 0) playback.elapse(fed * 1000);
+
+    const counts = ({ lanes } = this.run): number[] => [
+      sum(lanes.map(({ steps }) => steps)),
+      lanes[0].steps,
+      lanes[0].pacer.frames,
+    ];
+    const before = counts();
+    const start = performance.now();
+    this.#work(start + WORK_BUDGET_MS);
+    const workMs = performance.now() - start;
+    const [steps, laneSteps, laneFrames] = counts().map((count, index) => Math.max(count - before[index], 0));
+    this.#emit("frame", { seconds: unscaledDelta, workMs });
+
+    const { displays, maxDelta } = this.run.experiment;
+    const clamp = displays[0].display === SCREEN ? (maxDelta ?? Infinity) : Infinity;
+    const lost = this.#paused ? 0 : unscaledDelta - Math.min(fed, clamp);
+    const rates = this.#meter.add(
+      { seconds: unscaledDelta, lost, frames: 1, workMs, steps, laneSteps, laneFrames },
+      this.#paused,
+    );
+    if (rates) this.#emit("readout", rates);
+  }
+
+  #work(deadline: number): void {
+    const before = this.#shown;
+    try {
+      if (!this.#broken && this.#playback.work(() => performance.now() > deadline)) this.#seeking = false;
+    } catch (error) {
+      this.#broken = this.#paused = true;
+      this.#seeking = false;
+      this.say(messageOf(error), true);
+    }
+    // The log holds changes too, and the page follows those as it passes them.
+    this.#shown = this.run.experiment;
+    if (this.#shown === before) return;
+    if (this.#waiting === 0) this.#want(this.experiment);
+    this.#emit("change", { opened: false });
+  }
+}

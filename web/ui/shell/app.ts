@@ -1,0 +1,134 @@
+import {
+  type Experiment,
+  type ExperimentInput,
+  parseExperiment,
+  readLink,
+  writeLink,
+} from "../../lab/experiment/index.ts";
+import { messageOf } from "../../lab/text/index.ts";
+import { SCENE_NAMES } from "../../sim/index.ts";
+import { button, h } from "../dom/index.ts";
+import { Address, ChartsDrawer, type Page, PlayerView, settingsOf, toast } from "../page/index.ts";
+import { buildPanel, withScene } from "../panel/index.ts";
+import { Player } from "../player/index.ts";
+import { meters } from "./meters.ts";
+import { Navigation } from "./navigation.ts";
+import { shareMenu } from "./share.ts";
+import { listenForShortcuts, type Shortcut, showHelp } from "./shortcuts.ts";
+
+const FIRST_VISIT: ExperimentInput = {
+  stepping: "variable",
+  smoothing: "lerp",
+  displays: ["30", "144"],
+  view: { layout: "overlaid", ghost: false },
+};
+
+const fragment = (): URLSearchParams => new URLSearchParams(location.hash.slice(1));
+
+function shortcutsFor({ player, playerView, drawer }: Page, navigation: Navigation): Shortcut[] {
+  const onPicture = (keys: string[], does: string, press: Shortcut["press"]): Shortcut => ({
+    keys,
+    does,
+    press: (event) => navigation.playing && press(event),
+  });
+  const step = (by: number) => (event: KeyboardEvent) => player.move(event.shiftKey ? "frames" : "steps", by);
+  const nextScene = (by: number): void => {
+    const scene = SCENE_NAMES.at((SCENE_NAMES.indexOf(player.wanted.scene) + by) % SCENE_NAMES.length);
+    if (scene && !navigation.tab) void player.open(withScene(player.wanted, scene));
+  };
+  const turn = (by: 1 | -1) => () => (navigation.tab ? navigation.tab.turn?.(by) : nextScene(by));
+  const shortcuts: Shortcut[] = [
+    onPicture([" ", "k"], "Pause or play", () => (player.paused ? player.play() : player.pause())),
+    onPicture(["arrowright", "l"], "One step on; with Shift, one frame", step(1)),
+    onPicture(["arrowleft", "j"], "One step back; with Shift, one frame", step(-1)),
+    onPicture(["r"], "Reset", () => player.reset()),
+    onPicture(["h"], "Hitch now", () => player.hitch()),
+    onPicture(["f"], "Apply the fix, or bring the bug back", () =>
+      navigation.tab ? navigation.tab.flip?.() : playerView.headline.act(),
+    ),
+    onPicture(["c"], "Charts", () => drawer.toggle.click()),
+    { keys: ["pagedown", "n"], does: "Next in a lesson, or the next scene", press: turn(1) },
+    { keys: ["pageup", "b"], does: "Back in a lesson, or the scene before", press: turn(-1) },
+    {
+      keys: ["p"],
+      does: "Presenter mode: large type, no panel",
+      press: () => document.body.classList.toggle("presenting"),
+    },
+    { keys: ["?"], does: "This help", press: () => showHelp(shortcuts) },
+  ];
+  return shortcuts;
+}
+
+/** Starts on the link's experiment or, having noted why not, on the first visit's. */
+async function firstPlayer(): Promise<{ player: Player; problem?: string }> {
+  let problem: string | undefined;
+  try {
+    const linked = await readLink(fragment());
+    if (linked) return { player: await Player.create(linked) };
+  } catch (error) {
+    problem = `${messageOf(error)} The usual scene is shown instead.`;
+  }
+  return { player: await Player.create(parseExperiment(FIRST_VISIT)), problem };
+}
+
+function buildPage(player: Player, playerView: PlayerView, main: HTMLElement): Promise<void> {
+  const page: Page = { player, playerView, drawer: new ChartsDrawer(player), address: new Address(player) };
+  const navigation = new Navigation(page);
+  const shortcuts = shortcutsFor(page, navigation);
+  listenForShortcuts(shortcuts);
+  playerView.transport.before(page.drawer.element);
+  playerView.transport.append(page.drawer.toggle);
+
+  // A phone has room for the controls or the charts, not both.
+  const { classList } = document.body;
+  const toggleControls = (): void => {
+    if (classList.toggle("controls-open")) page.drawer.setOpen(false);
+  };
+  page.drawer.toggle.addEventListener("click", () => classList.remove("controls-open"));
+  const panel = h("div", { class: "panel" });
+  main.before(
+    h(
+      "header",
+      { class: "bar" },
+      h("h1", {}, "Timestep Lab"),
+      navigation.element,
+      button("Controls", toggleControls, { class: "phone-only" }),
+      button("Present", () => classList.toggle("presenting"), { class: "wide-only" }),
+      ...shareMenu(page, () => navigation.tab && void navigation.go("")),
+      button("?", () => showHelp(shortcuts), { "aria-label": "Help" }),
+    ),
+  );
+  main.after(h("aside", { class: "side", "aria-label": "Controls" }, panel, meters(player)));
+  buildPanel(player, panel);
+
+  const arrive = (): Promise<void> => navigation.go(fragment().get("view") ?? "", fragment());
+  window.addEventListener("popstate", () => void page.address.follow(() => openLink(player).then(arrive)));
+  return page.address.follow(arrive);
+}
+
+async function openLink(player: Player): Promise<void> {
+  let linked: Experiment | undefined;
+  try {
+    linked = await readLink(fragment());
+  } catch (error) {
+    player.say(`${messageOf(error)} The scene goes on as it was.`, true);
+  }
+  // Back to the same settings, as from another tab, keeps the run and its recorded input.
+  const running = settingsOf(player.experiment);
+  if (linked && (await writeLink(linked)) !== ((await writeLink(running)) ?? "")) await player.open(linked);
+}
+
+export async function startApp(): Promise<void> {
+  const embedded = fragment().has("embed");
+  const { player, problem } = await firstPlayer();
+  const playerView = new PlayerView(player, embedded);
+  const main = h("main", {}, playerView.element, toast(player));
+  document.body.classList.toggle("embedded", embedded);
+  document.body.append(main);
+  if (problem) player.say(problem, true);
+  // Going into or out of an embed is another page altogether.
+  window.addEventListener("popstate", () => fragment().has("embed") !== embedded && location.reload());
+  if (!embedded) return buildPage(player, playerView, main);
+  window.addEventListener("popstate", () => void openLink(player));
+  playerView.playWhileSeen();
+}

@@ -1,0 +1,55 @@
+import { h, showDialog } from "../dom/index.ts";
+
+export interface Shortcut {
+  /** As `KeyboardEvent.key`, in lower case. */
+  keys: readonly string[];
+  does: string;
+  press(event: KeyboardEvent): void;
+}
+
+const KEY_NAMES: Record<string, string> = {
+  " ": "Space",
+  arrowleft: "←",
+  arrowright: "→",
+  pagedown: "Page Down",
+  pageup: "Page Up",
+};
+
+const GESTURES = [
+  ["Drag", "Attract, repel, stir or throw; the swarm follows"],
+  ["Wheel or pinch", "Zoom"],
+  ["Shift or right drag", "Pan"],
+  ["Double click", "Reset the view"],
+  ["Drop a file", "Open an experiment or a frame-time capture"],
+];
+
+export function showHelp(shortcuts: readonly Shortcut[]): void {
+  const keys = shortcuts.flatMap(({ keys, does }) => [
+    h("dt", {}, ...keys.map((key) => h("kbd", {}, KEY_NAMES[key] ?? key.toUpperCase()))),
+    h("dd", {}, does),
+  ]);
+  const gestures = GESTURES.flatMap(([gesture, does]) => [h("dt", {}, gesture), h("dd", {}, does)]);
+  showDialog("Keys and gestures", h("dl", {}, ...keys, ...gestures));
+}
+
+/** Whether the focused element has its own use for a key. A number field has none for letters. */
+function claims(target: Element, key: string): boolean {
+  if (target.closest("dialog, textarea, .lil-string")) return true;
+  if (target.matches("input:not([type=checkbox], [type=range])"))
+    return !/^([a-df-z?[\] ]|page.+)$/.test(key);
+  if (key.startsWith("arrow")) return target.matches("select, input[type=range], [role=region]");
+  return key === " " && target.matches("button, input[type=checkbox], summary");
+}
+
+export function listenForShortcuts(shortcuts: readonly Shortcut[]): void {
+  const listener = (event: KeyboardEvent): void => {
+    const key = event.key?.toLowerCase();
+    const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
+    if (!shortcut || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target instanceof Element && claims(event.target, key)) return;
+    event.preventDefault();
+    shortcut.press(event);
+  };
+  // On the way down, because lil-gui stops keys from bubbling up.
+  window.addEventListener("keydown", listener, { capture: true });
+}

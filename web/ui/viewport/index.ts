@@ -1,0 +1,3 @@
+export { Pointer } from "./pointer.ts";
+export { Surface } from "./surface.ts";
+export { Viewport } from "./viewport.ts";

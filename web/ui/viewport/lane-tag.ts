@@ -1,0 +1,60 @@
+import { parseDisplay } from "../../lab/displays/index.ts";
+import { describeLane, type LaneSpec } from "../../lab/experiment/index.ts";
+import { LANE_COLOURS } from "../../lab/report/index.ts";
+import type { LaneView } from "../../lab/run/index.ts";
+import { duration, figure, percent, whole } from "../../lab/text/index.ts";
+import { h, setText } from "../dom/index.ts";
+
+const SPENT = ["pending", "clamped", "dropped", "scaled"] as const;
+
+/** A lane's name and its figures. */
+export class LaneTag {
+  readonly element: HTMLElement;
+  readonly #name = h("strong");
+  readonly #tally = h("span", { class: "tally" });
+  readonly #step = h("span", { class: "step" });
+  readonly #hash = h("span", { class: "hash", title: "A hash of every body's state at this step" });
+  readonly #judder = h("span", { class: "judder", title: "How far each frame's motion is from even" });
+  readonly #ledger = h("p", { class: "ledger", title: "The ledger: where the wall time went" });
+  #hashed: [unknown, number] = [undefined, -1];
+
+  constructor(index: number) {
+    this.element = h(
+      "div",
+      { class: "lane-tag" },
+      h("p", { class: "lane-name" }, this.#name, this.#tally),
+      h("p", {}, this.#step, this.#judder, this.#hash),
+      this.#ledger,
+    );
+    this.element.style.setProperty("--lane", LANE_COLOURS[index]);
+  }
+
+  update({ worlds: { world }, pacer, steps }: LaneView, spec: LaneSpec): void {
+    const { ledger } = pacer;
+    const { backend, threads } = world.executor;
+    setText(this.#name, describeLane(spec));
+    // A machine that cannot keep up is no longer at the rate in its name.
+    const { unscaledDelta } = pacer.frame;
+    const labours = !spec.frameMs && unscaledDelta > 0 && parseDisplay(spec.display).costMs > 0;
+    const tallies = [
+      labours && `now ${figure(1 / unscaledDelta)} fps`,
+      world.scene.explanation.tally?.(world),
+    ];
+    setText(this.#tally, tallies.filter(Boolean).join(", "));
+    setText(this.#step, `step ${whole(steps)} on ${backend}${threads > 1 ? `, ${threads} threads` : ""}`);
+    setText(this.#judder, `judder ${percent(Number(pacer.judder.toFixed(2)))}`);
+    if (this.#hashed[0] !== world || this.#hashed[1] !== world.revision)
+      setText(this.#hash, world.bodies.hash());
+    this.#hashed = [world, world.revision];
+    const shown = SPENT.filter(
+      (name) => Math.abs(ledger[name]) >= 5e-5 || (name === "pending" && pacer.timing.stepping === "fixed"),
+    );
+    const terms = shown.map(
+      (name) => ` ${ledger[name] < -5e-5 ? "−" : "+"} ${duration(Math.abs(ledger[name]))} ${name}`,
+    );
+    setText(
+      this.#ledger,
+      `${duration(ledger.wall)} wall = ${duration(ledger.simulated)} simulated${terms.join("")}`,
+    );
+  }
+}

@@ -1,0 +1,154 @@
+import type { View } from "../../lab/experiment/index.ts";
+import { toWorld } from "../../render/index.ts";
+import { TOOLS, type Tool } from "../../sim/index.ts";
+import { smooth } from "../../time/index.ts";
+import { h } from "../dom/index.ts";
+import type { Player } from "../player/index.ts";
+import type { Cell, Viewport } from "./viewport.ts";
+
+interface Spot {
+  x: number;
+  y: number;
+}
+
+/** Mouse and touch on the picture: one pointer plays with the bodies; the wheel, a pinch or a second button moves the view. */
+export class Pointer {
+  readonly chooser: HTMLSelectElement;
+  readonly #player: Player;
+  readonly #viewport: Viewport;
+  readonly #held = new Map<number, Spot>();
+  #panning = false;
+  #hovering: Spot | undefined;
+  /** A drag stays with the lane that it began in. */
+  #cell = 0;
+  #last: (Spot & { vx: number; vy: number }) | undefined;
+
+  /** With `wheelNeedsKey`, a plain wheel scrolls the page, as it should round an embed. */
+  constructor(player: Player, viewport: Viewport, wheelNeedsKey: boolean) {
+    this.#player = player;
+    this.#viewport = viewport;
+    const options = [...TOOLS, "pan"].map((tool) =>
+      h("option", { value: tool }, tool[0].toUpperCase() + tool.slice(1)),
+    );
+    this.chooser = h("select", { "aria-label": "Pointer tool", title: "What dragging does" }, ...options);
+    const offer = (): void => {
+      const { followsPointer } = player.run.scene.physics;
+      options[0].textContent = followsPointer ? "Lead" : "Attract";
+      for (const option of options.slice(1, -1)) option.hidden = option.disabled = !!followsPointer;
+      if (this.chooser.selectedOptions[0].disabled) this.chooser.value = TOOLS[0];
+    };
+    offer();
+    player.on("change", offer);
+    player.on("frame", ({ seconds }) => this.#record(seconds));
+
+    const { area } = viewport;
+    area.addEventListener("pointerdown", (event) => this.#press(event));
+    area.addEventListener("pointermove", (event) => this.#move(event));
+    for (const type of ["pointerup", "pointercancel", "pointerleave"] as const) {
+      area.addEventListener(type, ({ pointerId }) => {
+        this.#held.delete(pointerId);
+        this.#hovering = undefined;
+      });
+    }
+    area.addEventListener("contextmenu", (event) => event.preventDefault());
+    area.addEventListener("dblclick", () => this.#look({ zoom: 1, panX: 0, panY: 0 }));
+    area.addEventListener(
+      "wheel",
+      (event) => {
+        if (wheelNeedsKey && !event.ctrlKey) return;
+        event.preventDefault();
+        const spot = this.#spotOf(event);
+        this.#cell = this.#cellAt(spot);
+        this.#shift(spot, spot, Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)));
+      },
+      { passive: false },
+    );
+  }
+
+  get #current(): Cell | undefined {
+    return this.#viewport.cells[this.#cell] ?? this.#viewport.cells[0];
+  }
+
+  #spotOf({ clientX, clientY }: MouseEvent): Spot {
+    const { x, y } = this.#viewport.canvases[0].getBoundingClientRect();
+    return { x: clientX - x, y: clientY - y };
+  }
+
+  #cellAt({ x, y }: Spot): number {
+    return this.#viewport.cells.findIndex(
+      ({ rect }) => x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height,
+    );
+  }
+
+  #press(event: PointerEvent): void {
+    if ((event.target as Element).closest(".lane-tag")) return;
+    const spot = this.#spotOf(event);
+    if (this.#held.size === 0) this.#cell = this.#cellAt(spot);
+    this.#held.set(event.pointerId, spot);
+    this.#panning = this.#held.size > 1 || event.button > 0 || event.shiftKey || this.chooser.value === "pan";
+    if (event.isTrusted) this.#viewport.area.setPointerCapture(event.pointerId);
+  }
+
+  #move(event: PointerEvent): void {
+    const spot = this.#spotOf(event);
+    const before = this.#held.get(event.pointerId);
+    if (!before) {
+      this.#hovering = event.pointerType === "mouse" ? spot : undefined;
+      if (this.#held.size === 0) this.#cell = this.#cellAt(spot);
+      return;
+    }
+    this.#held.set(event.pointerId, spot);
+    if (!this.#panning) return;
+    const other = [...this.#held].find(([id]) => id !== event.pointerId)?.[1];
+    if (!other) {
+      this.#shift(before, spot, 1);
+      return;
+    }
+    const middle = (a: Spot): Spot => ({ x: (a.x + other.x) / 2, y: (a.y + other.y) / 2 });
+    const gap = (a: Spot): number => Math.max(Math.hypot(a.x - other.x, a.y - other.y), 1);
+    this.#shift(middle(before), middle(spot), gap(spot) / gap(before));
+  }
+
+  /** Zooms by a factor, and pans so that what was at `from` is at `to`. */
+  #shift(from: Spot, to: Spot, factor: number): void {
+    const cell = this.#current;
+    if (!cell) return;
+    const { view } = this.#player.wanted;
+    const { centreX, centreY, fit } = cell.camera;
+    const zoom = Math.min(Math.max(view.zoom * factor, 0.05), 200);
+    this.#look({
+      zoom,
+      panX: view.panX + ((from.x - centreX) / view.zoom - (to.x - centreX) / zoom) / fit,
+      panY: view.panY - ((from.y - centreY) / view.zoom - (to.y - centreY) / zoom) / fit,
+    });
+  }
+
+  #look(changes: Partial<View>): void {
+    void this.#player.update({ view: { ...this.#player.wanted.view, ...changes } });
+  }
+
+  /** Once a frame, so that the recording grows with time and not with the mouse's report rate. */
+  #record(seconds: number): void {
+    const player = this.#player;
+    if (player.paused || seconds === 0) return;
+    // Merely passing over the picture must not overwrite recorded input that is still to play.
+    const leads =
+      player.run.scene.physics.followsPointer &&
+      this.chooser.value !== "pan" &&
+      (this.#last || !player.recorded.replayingInput);
+    const spot =
+      this.#held.size === 0 ? leads && this.#hovering : !this.#panning && [...this.#held.values()][0];
+    const cell = this.#current;
+    const last = this.#last;
+    if (!spot || !cell) {
+      if (last) player.point("none", 0, 0, 0, 0);
+      this.#last = undefined;
+      return;
+    }
+    const [x, y] = toWorld(cell.camera, spot.x, spot.y);
+    const vx = last ? smooth(last.vx, (x - last.x) / seconds, 0.03, seconds) : 0;
+    const vy = last ? smooth(last.vy, (y - last.y) / seconds, 0.03, seconds) : 0;
+    this.#last = { x, y, vx, vy };
+    player.point(this.chooser.value as Tool, x, y, vx, vy);
+  }
+}

@@ -1,0 +1,222 @@
+import { LANE_COLOURS } from "../../lab/report/index.ts";
+import { percent } from "../../lab/text/index.ts";
+import {
+  type Camera,
+  drawScenery,
+  fitCamera,
+  HOTTEST_ERROR,
+  type Layer,
+  type Rect,
+  tile,
+} from "../../render/index.ts";
+import { h, setText } from "../dom/index.ts";
+import type { Player, Rates } from "../player/index.ts";
+import { LaneTag } from "./lane-tag.ts";
+import { Surface } from "./surface.ts";
+import { Thinning } from "./thinning.ts";
+
+export interface Cell {
+  /** Where the scene is fitted, and how far its bodies may stray. */
+  readonly rect: Rect;
+  readonly clip: Rect;
+  readonly camera: Camera;
+}
+
+/** The picture. Its canvases fill their parent, and the lanes are laid out within `area`. */
+export class Viewport {
+  readonly area = h("div", { class: "area" });
+  readonly canvases: readonly HTMLCanvasElement[];
+  /** One for each lane. Overlaid lanes have the same one. */
+  cells: Cell[] = [];
+  #stale = true;
+  readonly #player: Player;
+  readonly #surface = new Surface(() => this.#invalidate());
+  readonly #scenery = h("canvas", { class: "picture", "aria-hidden": "true" });
+  readonly #slots = h("div", { class: "slots" });
+  readonly #trouble = h("p", { class: "trouble", role: "alert", hidden: true });
+  readonly #status = h("p", { class: "status" });
+  readonly #thinning = new Thinning();
+  readonly #watcher = new ResizeObserver(() => this.#invalidate());
+  #tags: LaneTag[] = [];
+  #pixelRatio = 1;
+  #fontSize = 14;
+  #tagRoom = { layout: "", height: 0 };
+  #drawn = { state: NaN, time: 0, pixelRatio: 0 };
+
+  constructor(player: Player) {
+    this.#player = player;
+    this.canvases = [this.#surface.canvas, this.#scenery];
+    this.area.append(this.#slots, this.#trouble, this.#status);
+    this.#watcher.observe(this.area);
+    player.on("change", ({ opened }) => {
+      if (opened) setText(this.#status, "");
+      this.#invalidate();
+    });
+    player.on("readout", (rates) => this.#readOut(rates));
+    player.on("frame", ({ seconds, workMs }) => {
+      if (!player.paused || this.#stale)
+        this.#thinning.observe(player.run.experiment.bodies, 1000 * seconds - workMs);
+      this.#draw(false);
+    });
+  }
+
+  /** The picture as it stands, with its scenery and the lanes' names. */
+  photograph(): HTMLCanvasElement {
+    this.#draw(true);
+    const { width, height } = this.#surface.canvas;
+    const photo = h("canvas", { width, height });
+    const context = photo.getContext("2d") as CanvasRenderingContext2D;
+    for (const canvas of this.canvases) context.drawImage(canvas, 0, 0);
+    context.scale(this.#pixelRatio, this.#pixelRatio);
+    context.font = "600 15px Inter, system-ui, sans-serif";
+    const origin = this.#surface.canvas.getBoundingClientRect();
+    for (const [index, { element }] of this.#tags.entries()) {
+      const { x, y } = element.getBoundingClientRect();
+      context.fillStyle = LANE_COLOURS[index];
+      context.fillText(element.querySelector("strong")?.textContent ?? "", x - origin.x, y - origin.y + 15);
+    }
+    return photo;
+  }
+
+  dispose(): void {
+    this.#watcher.disconnect();
+    this.#surface.dispose();
+  }
+
+  /** Solid discs would show the holes, and no scene of them is large enough to need thinning. */
+  get #stride(): number {
+    const { paused, run } = this.#player;
+    return run.scene.look.solid ? 1 : paused ? this.#thinning.stillStride : this.#thinning.stride;
+  }
+
+  #invalidate(): void {
+    this.#stale = true;
+  }
+
+  #layOut(): void {
+    const { experiment, scene, lanes } = this.#player.run;
+    const whole = this.#surface.canvas.getBoundingClientRect();
+    const { x, y, width, height } = this.area.getBoundingClientRect();
+    const area = { x: x - whole.x, y: y - whole.y, width, height };
+    this.#pixelRatio = this.#surface.fit(whole);
+    Object.assign(this.#scenery, { width: this.#surface.canvas.width, height: this.#surface.canvas.height });
+
+    const box =
+      scene.look.closeUp?.(experiment.bodies, experiment.params) ?? scene.physics.bounds(experiment.bodies);
+    const rects = tile(area, experiment.view.layout === "overlaid" ? 1 : lanes.length, box);
+    this.#tags = lanes.map((_, index) => this.#tags[index] ?? new LaneTag(index));
+    const slots = rects.map((rect, index) => {
+      const tags = rects.length > 1 ? [this.#tags[index]] : this.#tags;
+      const slot = h(
+        "div",
+        { class: rects.length > 1 ? "slot framed" : "slot" },
+        ...tags.map((tag) => tag.element),
+      );
+      slot.style.cssText = `left:${rect.x - area.x}px;top:${rect.y - area.y}px;width:${rect.width}px;height:${rect.height}px`;
+      return slot;
+    });
+    this.#slots.replaceChildren(...slots);
+    this.#updateTags();
+    this.#fontSize = Number.parseFloat(getComputedStyle(this.area).fontSize);
+
+    // The scene is fitted below its tags. They are measured once for a layout, or a longer ledger would move it.
+    const layout = JSON.stringify([rects, this.#tags.length, this.#fontSize]);
+    if (this.#tagRoom.layout !== layout) {
+      const bottoms = this.#tags.map(({ element }) => element.offsetTop + element.offsetHeight);
+      this.#tagRoom = { layout, height: Math.max(...bottoms) };
+    }
+    const cells = rects.map((rect) => {
+      const room = Math.min(this.#tagRoom.height, rect.height / 3);
+      const inner = {
+        x: rect.x + 8,
+        y: rect.y + room,
+        width: rect.width - 16,
+        height: rect.height - room - 4,
+      };
+      const clip = rects.length > 1 ? rect : { x: 0, y: 0, width: whole.width, height: whole.height };
+      return { rect, clip, camera: fitCamera(box, inner, experiment.view) };
+    });
+    this.cells = lanes.map((_, index) => cells[index % cells.length]);
+  }
+
+  #draw(forced: boolean): void {
+    const { experiment, scene, lanes } = this.#player.run;
+    const { view } = experiment;
+    const stale =
+      this.#stale || this.#drawn.pixelRatio !== devicePixelRatio || this.cells.length !== lanes.length;
+    const state = lanes.reduce(
+      (sum, lane) => sum + lane.worlds.world.revision + lane.pacer.alpha,
+      this.#stride / 64,
+    );
+    if (!stale && !forced && state === this.#drawn.state) return;
+    if (stale) this.#layOut();
+
+    const overlaid = view.layout === "overlaid";
+    const layers = lanes.map(
+      ({ worlds, pacer }, index): Layer => ({
+        world: worlds.world,
+        reference: worlds.whole,
+        ...this.cells[index],
+        alpha: pacer.alpha,
+        dt: pacer.frame.stepSize,
+        colouring: view.colour !== "lane" ? view.colour : lanes.length > 1 ? LANE_COLOURS[index] : "palette",
+        ghost: view.ghost && !(overlaid && index > 0) ? worlds.exact : undefined,
+        brightness: overlaid ? 1 / Math.sqrt(lanes.length) : 1,
+      }),
+    );
+    // Trails fade by game time, so they are as long at any frame rate and hold still in a pause.
+    const elapsed = lanes[0].time - this.#drawn.time;
+    const trailKept =
+      view.trails === 0 ? undefined : stale || elapsed < 0 ? 0 : 0.5 ** (elapsed / view.trails);
+    this.#surface.draw({ layers, pixelRatio: this.#pixelRatio, stride: this.#stride, trailKept });
+    if (stale || scene.look.marked) this.#drawScenery();
+    this.#drawn = { state, time: lanes[0].time, pixelRatio: devicePixelRatio };
+    this.#stale = false;
+  }
+
+  #drawScenery(): void {
+    const { experiment, scene, lanes } = this.#player.run;
+    const guides = scene.look.guides?.(experiment.bodies, experiment.params) ?? [];
+    const overlaid = experiment.view.layout === "overlaid";
+    const backdrops = lanes.map((lane, index) => ({
+      camera: this.cells[index].camera,
+      clip: this.cells[index].rect,
+      guides: overlaid && index > 0 ? [] : guides,
+      marks: lane.marks,
+      markRow: overlaid ? index : 0,
+      markColour: `${LANE_COLOURS[index]}b0`,
+    }));
+    drawScenery(
+      this.#scenery.getContext("2d") as CanvasRenderingContext2D,
+      this.#pixelRatio,
+      this.#fontSize,
+      backdrops,
+    );
+  }
+
+  #updateTags(): void {
+    const { experiment, lanes } = this.#player.run;
+    for (const lane of lanes) this.#tags[lane.index]?.update(lane, experiment.displays[lane.index]);
+  }
+
+  #readOut({ pace }: Rates): void {
+    const { experiment, scene, lanes } = this.#player.run;
+    const stride = this.#stride;
+    const { colour, ghost } = experiment.view;
+    const notes = [
+      this.#player.seeking ? "Replaying to that moment…" : this.#player.paused && "Paused.",
+      experiment.timeScale === 0 && "The time scale is 0, so nothing moves.",
+      pace < 0.85 && `Running slower than real time (${percent(Number(Math.max(pace, 0.01).toFixed(2)))}).`,
+      stride > 1 && `Drawing 1 body in ${stride}.`,
+      ghost && scene.physics.exact && "White marks the exact solution.",
+      colour === "speed" && "Blue is still, yellow is fast.",
+      colour === "error" && `Blue is right, yellow is ${percent(HOTTEST_ERROR)} off.`,
+      ...lanes[0].worlds.world.executor.notices,
+    ];
+    setText(this.#status, notes.filter(Boolean).join(" "));
+    const { trouble } = this.#surface;
+    setText(this.#trouble, trouble ?? "");
+    this.#trouble.hidden = !trouble;
+    this.#updateTags();
+  }
+}
