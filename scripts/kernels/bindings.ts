@@ -59,11 +59,13 @@ function expand(file: string, text: string, classes: readonly PassClass[]): stri
       `read$${owner}(pass: usize): void { ${reads.join(" ")} }`,
     ]);
     if (loop === undefined) continue;
-    added.push(`export function run$${owner}(pass: usize, from: i32, to: i32): void {
-      const kernel = changetype<${owner}>(pass);
-      kernel.read$${owner}(pass);
-      ${loop ? `${loop}(kernel, from, to)` : "kernel.run(from, to)"};
-    }`);
+    const call = loop ? `${loop}(kernel, from, to)` : "kernel.run(from, to)";
+    const body = `const kernel = changetype<${owner}>(pass); kernel.read$${owner}(pass); ${call};`;
+    edits.push([
+      node.range.end,
+      node.range.end,
+      ` export function run$${owner}(pass: usize, from: i32, to: i32): void { ${body} }`,
+    ]);
   }
   // Every line keeps its number, so the compiler's errors point into the file as it was written.
   const edited = edits.reduceRight(

@@ -8,6 +8,22 @@ export type Target = "wasm" | "simd";
 const MEMORY = "mimport$0";
 const PLAIN_VECTOR = asc.libraryFiles.vector;
 
+/** What compiles, but would not mean what it says. */
+const FORBIDDEN: [RegExp, string][] = [
+  [
+    /v128\.any_true/,
+    "a comparison of Reals is used as a condition. It differs from body to body, so use choose(a < b, yes, no)",
+  ],
+  [
+    /^ \(start|^ \(global \S+ \(mut \w+\) \(\S+ [^)i]*[1-9]/m,
+    "a value is set outside any function. Only a plain number can be a constant, and a variable starts at 0",
+  ],
+  [
+    /^ +\((call|data)/m,
+    "a kernel recurses or needs memory of its own, as strings, arrays and Mathf's tables do",
+  ],
+];
+
 function withFeatures(module: binaryen.Module): binaryen.Module {
   const { SIMD128, NontrappingFPToInt, SignExt, Atomics: Threads } = binaryen.Features;
   module.setFeatures(SIMD128 | NontrappingFPToInt | SignExt | Threads);
@@ -58,11 +74,9 @@ function optimise(module: binaryen.Module): binaryen.Module {
   for (let round = 0; round < 4; round++)
     module.runPasses(["simplify-locals", "vacuum", "reorder-locals", "inlining"]);
   const text = module.emitText();
-  const variables = [...text.matchAll(/^ \(global (\S+) \(mut (\w+)\) \(\S+(?: i32x4)? ([^)]*)\)/gm)];
-  if (/^ +\((call|start|data)/m.test(text) || variables.some(([, , , value]) => /[1-9a-f]/.test(value)))
-    throw new Error(
-      "A kernel may not recurse, allocate, or rely on a module variable that starts at anything but 0.",
-    );
+  const variables = [...text.matchAll(/^ \(global (\S+) \(mut (\w+)\)/gm)];
+  for (const [pattern, cause] of FORBIDDEN)
+    if (pattern.test(text)) throw new Error(`In assembly/, ${cause}.`);
   const locals = variables.map(([, name, type]) => `(local ${name} ${type})`).join(" ");
   const promoted = withFeatures(
     binaryen.parseText(

@@ -18,6 +18,8 @@ export interface PassClass {
   readonly file: string;
   readonly node: Node;
   readonly base: PassClass | undefined;
+  /** The names of its fields and methods, inherited ones included. */
+  readonly members: readonly string[];
   readonly ownFields: readonly Field[];
   readonly fields: readonly Field[];
   /** The argument of `@kernel`, or "" if it has none. Undefined for a class that only lends its fields. */
@@ -45,6 +47,14 @@ export const HOST_TYPES: Readonly<Record<string, string>> = {
   Ints: "Ints",
 };
 
+/** The methods that each of `@kernel`'s loops calls. */
+const NEEDS: Record<string, string[]> = {
+  "": ["run"],
+  eachBody: ["each"],
+  eachBodyUnrolled: ["each"],
+  integrate: ["ax", "ay"],
+};
+
 function decorator({ decorators }: ClassDeclaration, name: string): string | undefined {
   const found = decorators?.find((each) => each.name.range.toString() === `@${name}`);
   return found && (found.args?.[0]?.range.toString() ?? "");
@@ -61,10 +71,12 @@ export function describe(sources: Sources): Description {
 
   const constants = new Map<string, string>();
   for (const node of statements) {
-    const [, name] = /^export const (\w+) = [\d.]+;?$/.exec(node.range.toString()) ?? [];
-    const forHost = !node.range.source.normalizedPath.startsWith("runtime/real");
-    if (node instanceof EnumDeclaration) constants.set(node.name.text, node.range.toString());
-    else if (name && forHost) constants.set(name, node.range.toString());
+    const [, name, value] =
+      /^export const (\w+)(?:: \w+)? = (-?[\d.]+(?:e-?\d+)?);?$/.exec(node.range.toString()) ?? [];
+    const key = node instanceof EnumDeclaration ? node.name.text : name;
+    if (!key || node.range.source.normalizedPath.startsWith("runtime/real")) continue;
+    if (constants.has(key)) refuse(node, `Two constants are named ${key}, and the host sees both.`);
+    constants.set(key, name ? `export const ${name} = ${value};` : node.range.toString());
   }
 
   const declarations = statements.filter((node) => node instanceof ClassDeclaration);
@@ -79,6 +91,14 @@ export function describe(sources: Sources): Description {
     if (declarations.some((other) => other !== node && other.name.text === name))
       refuse(node, `Two classes are named ${name}.`);
 
+    const ownMembers = node.members.map((member) => member.name.text);
+    const again = node.members.find((member) => base?.members.includes(member.name.text));
+    if (again)
+      refuse(again, `${name} has ${again.name.text} already, from ${baseName}, and cannot override it.`);
+    const all = [...(base?.members ?? []), ...ownMembers];
+    const missing = (NEEDS[loop ?? "none"] ?? []).find((method) => !all.includes(method));
+    if (missing) refuse(node, `${name} needs a method named ${missing}.`);
+
     const inherited = base?.fields ?? [];
     const members = node.members.filter((member) => member instanceof FieldDeclaration);
     const ownFields = members.map((member, index): Field => {
@@ -88,13 +108,12 @@ export function describe(sources: Sources): Description {
           member,
           `${field.name} is an argument, so it takes no value here, and its type is an enum or one of ${Object.keys(HOST_TYPES).join(", ")}.`,
         );
-      if (inherited.some((other) => other.name === field.name))
-        refuse(member, `${name} has ${field.name} already, from ${baseName}.`);
       return { ...field, word: inherited.length + index, node: member };
     });
     const file = node.range.source.normalizedPath;
     return {
       name,
+      members: all,
       file,
       node,
       base,

@@ -112,7 +112,10 @@ test("what is skipped or inferred is noted", () => {
   });
   expect(read(PRESENTMON.replace("16.5", "NA")).notes.at(-1)).toMatch(/NA were skipped: 1/);
   expect(read(lines(0.016, 0.017)).notes[0]).toMatch(/as seconds/);
-  expect(read(lines(0, 16, 32, 48, 64, 80, 96, 112))).toMatchObject({ frameMs: Array(7).fill(16) });
+  expect(read(lines(0, 16, 32, 48, 64, 80, 96, 112))).toMatchObject({
+    frameMs: Array(7).fill(16),
+    notes: expect.arrayContaining([expect.stringMatching(/timestamps/)]),
+  });
 });
 
 test.each([

@@ -206,7 +206,10 @@ test.each([
       update: (s, dt) => spring(s.position, s.velocity, 0.1 + 0.2, 100, 5, dt),
     },
   ],
-  ["f32 far from zero", { init: () => Float32Array.of(1000), update: (s, dt) => void s.set([s[0] + dt]) }],
+  [
+    "f32 far from zero",
+    { init: () => Float32Array.of(1000), update: (s, dt) => void s.set([s[0] + dt / 50]) },
+  ],
   [
     "NaN and Infinity that are meant",
     body({ last: NaN, best: 0, x: 0 }, (s, dt) => Object.assign(s, { best: Infinity, x: s.x + dt })),

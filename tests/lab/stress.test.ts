@@ -3,7 +3,8 @@ import { createWorld, stress } from "../../web/index.ts";
 import { parseExperiment } from "../../web/lab/experiment/parse.ts";
 import { runMatrix } from "../../web/lab/stress/matrix.ts";
 import { runExperiment } from "../../web/lab/stress/stress.ts";
-import { SCENE_NAMES } from "../../web/sim/scenes/index.ts";
+import { SCENE_NAMES, SCENES } from "../../web/sim/scenes/index.ts";
+import { after, distance } from "../sim/helpers.ts";
 
 const ROUGH = [
   "30,jitter=8",
@@ -35,11 +36,12 @@ describe.each(SCENE_NAMES)("%s", (scene) => {
   });
 
   test("checkpoints between frames do not disturb a lane", async () => {
-    const bodies = ["galaxy", "pile"].includes(scene) ? 100 : 5000;
-    const report = await stress({ scene, bodies, seconds: 5, stepRate: 37, displays: ["23", "61"] });
+    // More bodies than are sampled, so that a part-step could be taken on the sampled ones alone.
+    const [bodies, steps] = [4200, SCENES[scene].physics.coupled ? 12 : 185];
+    const experiment = { scene, bodies, seconds: steps / 37, stepRate: 37, displays: ["23", "61"] };
     const world = await createWorld({ scene, bodies });
-    world.step(1 / 37, 185);
-    expect(report.lanes[0].hash).toBe(world.hash());
+    world.step(1 / 37, steps);
+    expect((await stress(experiment)).lanes[0].hash).toBe(world.hash());
   });
 });
 
@@ -65,8 +67,11 @@ describe("the swarm under variable steps", () => {
   test("has the spread that the closed form gives, whatever the body count", async () => {
     const options = { smoothing: "lerp", seconds: 2, displays: ["30", "60"], params: { moving: false } };
     const [few, many] = [await swarm(options), await swarm({ ...options, bodies: 50_000 })];
-    // 0.95^(30t) - 0.95^(60t) peaks at t = 0.45.
+    // 0.95^(30t) - 0.95^(60t) peaks at t = 0.45, at a quarter of the starting gap.
     expect(Math.abs(few.worstAt - 0.45)).toBeLessThan(0.06);
+    const still = { bodies: 500, smoothing: "lerp", params: { factor: 1, moving: false } };
+    const gap = distance(await after(still, 0, 1), await after(still, 1, 1));
+    expect(few.spread / gap).toBeCloseTo(0.25, 2);
     expect(many.spread / few.spread).toBeCloseTo(1, 1);
   });
 

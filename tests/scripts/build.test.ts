@@ -36,7 +36,7 @@ inBrowser("building", ({ visit }) => {
     for (const name of ["assembly/runtime", "scripts/kernels", "asconfig.json"])
       cpSync(join(ROOT, name), file(name), { recursive: true });
     const kernel = (name, body = "") =>
-      `import { Pass } from "../runtime";\n@kernel\nexport class ${name} extends Pass {\n  run(from: i32, to: i32): void { ${body} }\n}`;
+      `import { Ints, Pass } from "../runtime";\n@kernel\nexport class ${name} extends Pass { out: Ints;\n  run(from: i32, to: i32): void { this.out[from] = to; ${body} }\n}`;
     mkdirSync(file("assembly/deep"));
     file("assembly/deep/mine.ts", kernel("Plain"));
     symlinkSync(join(ROOT, "node_modules"), file("node_modules"), "junction");

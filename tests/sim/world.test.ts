@@ -8,6 +8,7 @@ import { gridMemory, gridOver, sortIntoCells } from "../../web/sim/scenes/parts/
 import { linearForceOn, METHODS } from "../../web/sim/scenes/parts/motion.ts";
 import { VELOCITIES } from "../../web/sim/world/bodies.ts";
 import { Simulation } from "../../web/sim/world/simulation.ts";
+import { number } from "../arbitraries.ts";
 
 /** A world of a scene that is in no table. */
 function worldOf(physics, options = {}) {
@@ -60,7 +61,7 @@ test("a snapshot holds whatever a scene declares as saved, and no more", async (
 
 test("the grid finds every pair within a cell's side, inside its box or not", async () => {
   const box = { left: -3, right: 2, bottom: -1, top: 1 };
-  const place = fc.float({ min: -5, max: 5, noNaN: true });
+  const place = number(-5, 5);
   const property = fc.asyncProperty(
     fc.array(fc.tuple(place, place), { minLength: 2, maxLength: 200, size: "max" }),
     async (points) => {
@@ -71,7 +72,7 @@ test("the grid finds every pair within a cell's side, inside its box or not", as
       );
       const { x, y } = world.arrays;
       for (const [i, point] of points.entries()) [x[i], y[i]] = point;
-      const grid = { ...gridOver(world.arrays, box), side: 0.7 };
+      const grid = gridOver(world.arrays, box, 0.7);
       sortIntoCells(world.bodies.queue, grid);
       const { cells, order, starts, columns, rows } = grid;
       for (const i of points.keys()) {

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { noise } from "../../web/sim/maths/noise.ts";
 import { Clock } from "../../web/time/index.ts";
+import { number } from "../arbitraries.ts";
 
 function play(clock, count, timestampOf) {
   clock.tick(timestampOf(0));
@@ -49,7 +50,7 @@ describe("counting steps", () => {
   });
 
   test("any split of a span gives the same steps", () => {
-    const cuts = fc.array(fc.double({ min: 0, max: 10_000, noNaN: true }), { maxLength: 200 });
+    const cuts = fc.array(number(0, 10_000), { maxLength: 200 });
     fc.assert(
       fc.property(cuts, fc.integer({ min: 1, max: 2400 }), (times, tenths) => {
         const stamps = [0, ...times.sort((a, b) => a - b), 10_000];
@@ -113,7 +114,7 @@ describe("snapping", () => {
 
   test("the long-run count stays right to one step at any rate near the step rate", () => {
     fc.assert(
-      fc.property(fc.double({ min: 50, max: 70, noNaN: true }), (hz) => {
+      fc.property(number(50, 70), (hz) => {
         const frames = play(new Clock(), 2000, (i) => Math.round(at(hz)(i)));
         expect(Math.abs(stepsIn(frames) - frames.at(-1).time * 60)).toBeLessThan(1);
       }),
@@ -243,7 +244,7 @@ describe("odd input", () => {
 });
 
 test("a clone carries on exactly as the original, and apart from it", () => {
-  const clock = new Clock();
+  const clock = new Clock({ stepRate: 250, timeScale: 0.5 });
   play(clock, 10, at(144));
   const copy = clock.clone();
   const frame = clock.tick(100);
@@ -252,7 +253,6 @@ test("a clone carries on exactly as the original, and apart from it", () => {
 });
 
 test("the ledger balances under random timestamps and option changes", () => {
-  const number = (min, max) => fc.double({ min, max, noNaN: true });
   const options = fc.record(
     {
       stepping: fc.constantFrom("fixed", "variable", "per-frame"),

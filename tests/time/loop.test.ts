@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { startLoop } from "../../web/time/index.ts";
 import { fakeScreen } from "./fake-screen.ts";
 
@@ -40,9 +40,11 @@ test("time in a hidden tab is skipped", () => {
 });
 
 test("stopping from inside an update ends the frame and the loop", () => {
-  const { screen, counts, loop } = counted({ update: () => loop.stop() });
+  const update = vi.fn(() => loop.stop());
+  const { screen, counts, loop } = counted({ update });
+  const request = vi.spyOn(screen, "requestAnimationFrame");
   for (const ms of [0, 100, 200]) screen.frame(ms);
-  expect(counts.renders).toBe(1);
+  expect([counts.renders, update.mock.calls.length, request.mock.calls.length]).toEqual([1, 1, 1]);
 });
 
 test("a bad cap, or no window, is refused by name", () => {

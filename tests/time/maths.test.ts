@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as time from "../../web/time/index.ts";
+import { number } from "../arbitraries.ts";
 
 const { clampDt, damp, decay, decayToMoving, Emitter, lerp, moveWithDrag, smooth, spring } = time;
 
@@ -153,7 +154,6 @@ describe("motion", () => {
 });
 
 test("any split of a span gives the same result", () => {
-  const number = (min, max) => fc.double({ min, max, noNaN: true });
   const steps = fc.array(number(0, 0.5), { minLength: 1, maxLength: 30 });
   fc.assert(
     fc.property(steps, number(-9, 9), number(-9, 9), number(0, 200), number(0, 40), (dts, x, v, k, c) => {

@@ -7,8 +7,7 @@ import { BLOCK } from "../../../web/sim/runtime/queue.ts";
 import { SCENE_NAMES, SCENES } from "../../../web/sim/scenes/index.ts";
 import { TOOLS } from "../../../web/sim/world/input.ts";
 import { SMOOTHINGS } from "../../../web/sim/world/scene.ts";
-
-const number = (min, max) => fc.double({ min, max, noNaN: true });
+import { number } from "../../arbitraries.ts";
 
 function anyParams(scene) {
   const entries = Object.entries(scene.physics.params).map(([name, { range, choices }]) => [

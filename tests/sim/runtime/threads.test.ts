@@ -1,7 +1,8 @@
 import workerThreads from "node:worker_threads";
 import { afterEach, expect, test, vi } from "vitest";
 import { createWorld } from "../../../web/index.ts";
-import { SCENE_NAMES } from "../../../web/sim/scenes/index.ts";
+import { threadedFrom } from "../../../web/sim/runtime/queue.ts";
+import { SCENE_NAMES, SCENES } from "../../../web/sim/scenes/index.ts";
 
 const { Worker } = workerThreads;
 afterEach(() => {
@@ -24,7 +25,7 @@ function watchWorkers(alter = (script) => script) {
 async function hashOf(options) {
   const world = await createWorld(options);
   world.step(1 / 60, 3);
-  world.step(1 / 30, options.scene === "galaxy" ? 3 : 25);
+  world.step(1 / 30, 25);
   const result = { hash: world.hash(), threads: world.threads, notices: world.notices };
   world.dispose();
   return result;
@@ -33,7 +34,7 @@ async function hashOf(options) {
 const LARGE = { scene: "fountain", bodies: 200_003 };
 
 test.each(SCENE_NAMES)("%s has the same bits on any number of threads and any backend", async (scene) => {
-  const options = { scene, bodies: { galaxy: 1001, pile: 3001 }[scene] ?? 100_003 };
+  const options = { scene, bodies: 1.5 * (SCENES[scene].physics.threadedFrom ?? threadedFrom()) + 3 };
   const { hash } = await hashOf(options);
   for (const [backend, threads] of [
     ["simd", 2],

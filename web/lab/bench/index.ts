@@ -1,12 +1,3 @@
-export {
-  byCase,
-  describeCase,
-  describeEnvironment,
-  fastestJs,
-  METHOD,
-  resultTable,
-  speedUp,
-  verdictOn,
-} from "./findings.ts";
+export * from "./findings.ts";
 export { type BenchReport, type Environment, type HarnessOptions, type Result, runBench } from "./harness.ts";
 export { type Case, CONTENDERS, planCases } from "./plan.ts";

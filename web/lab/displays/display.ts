@@ -73,7 +73,7 @@ export class SimulatedDisplay implements Display {
 }
 
 /** Replays a capture, from the top again whenever it runs out. */
-export class CapturedDisplay implements Display {
+class CapturedDisplay implements Display {
   readonly #frameMs: readonly number[];
   #index: number;
   dueMs: number;

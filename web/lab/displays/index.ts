@@ -1,3 +1,3 @@
 export { type Display, displayFor, SAME_MS, SimulatedDisplay } from "./display.ts";
 export { ScreenFrames } from "./screen.ts";
-export { type DisplaySpec, describeDisplay, formatDisplay, parseDisplay, SCREEN } from "./spec.ts";
+export * from "./spec.ts";

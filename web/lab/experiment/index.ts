@@ -1,18 +1,4 @@
-export {
-  COLOURINGS,
-  type Course,
-  courseChanges,
-  courseOf,
-  type Experiment,
-  type ExperimentData,
-  type ExperimentInput,
-  LAYOUTS,
-  type LaneSpec,
-  STEPPINGS,
-  type Strategy,
-  strategyOf,
-  type View,
-} from "./experiment.ts";
+export * from "./experiment.ts";
 export { readExperiment } from "./file.ts";
 export { describeLane } from "./lane-name.ts";
 export { readLink, writeLink } from "./link.ts";

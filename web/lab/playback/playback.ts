@@ -112,7 +112,7 @@ export class Playback {
   /** Freezes every display for a while, from now. */
   hitch(hitchMs: number): void {
     this.#takeOver();
-    this.#log.events.push({ ...this.#playhead.now, hitchMs });
+    this.#playhead.record({ hitchMs });
   }
 
   /** Records the pointer, at a time that no lane has passed, so that it reaches them all alike. */
@@ -155,7 +155,7 @@ export class Playback {
     const course = courseOf({ ...before, ...changes });
     if (Object.keys(courseChanges(before, course)).length === 0) return;
     this.#takeOver();
-    this.#log.events.push({ ...this.#playhead.now, course });
+    this.#playhead.record({ course });
     this.#partedMs = undefined;
   }
 

@@ -1,5 +1,6 @@
 import { SAME_TIME } from "../../sim/index.ts";
 import { SCREEN } from "../displays/index.ts";
+import type { Course } from "../experiment/index.ts";
 import { isAfter, type Log, type Moment, type Run } from "../run/index.ts";
 import { type Keyframe, Keyframes } from "./keyframes.ts";
 
@@ -89,6 +90,10 @@ export class Playhead {
     this.#goal = undefined;
     this.#log.cutAfter(this.now);
     this.#keyframes.cutAfter(this.now);
+  }
+
+  record(what: { hitchMs: number } | { course: Course }): void {
+    this.#log.events.push({ ...this.now, ...what });
     this.settled = false;
   }
 

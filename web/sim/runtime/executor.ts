@@ -38,12 +38,13 @@ export class Executor implements Runner {
   }
 
   /** The bodies stay where they are: every backend works on the same memory. */
-  async use(backend: Backend): Promise<void> {
+  async use(backend: Backend, beforeThreads?: () => void): Promise<void> {
     const { name, module, routines } = await loadBackend(backend, this.#memory);
     this.#wantedBackend = backend;
     this.backend = name;
     this.routines = routines;
     this.dispose();
+    beforeThreads?.();
     const { wasm } = this.#memory;
     if (this.#wantedThreads === 1 || !this.#gainsFromThreads || whyNoThreads() || !wasm) return;
     const { Pool } = await import("./threads/pool.ts");

@@ -2,16 +2,6 @@ export { BACKENDS, type Backend } from "./backends.ts";
 export { Executor } from "./executor.ts";
 export type { Floats, Ints, Kernel } from "./kernel.ts";
 export * from "./kernels.generated.ts";
-export {
-  type Arrays,
-  type Block,
-  COLUMN,
-  floats,
-  ints,
-  type Layout,
-  Memory,
-  numbers,
-  saved,
-} from "./memory.ts";
+export * from "./memory.ts";
 export { Queue, type Range, type Runner, threadedFrom } from "./queue.ts";
-export { browserThread, parentPort, startThread, type Thread, whyNoThreads } from "./threads/ports.ts";
+export * from "./threads/ports.ts";

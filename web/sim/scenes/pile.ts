@@ -32,6 +32,7 @@ const PITCH = 0.55;
 /** Discs within a margin of touching are listed as neighbours. It widens with the fastest disc's speed. */
 const NARROWEST_MARGIN = 0.03;
 const WIDEST_MARGIN = 0.2;
+const SMALLEST_CELL = 2 * RADIUS + NARROWEST_MARGIN;
 /** The fraction of an overlap that a contact tries to undo in one substep. */
 const FIRMNESS = 0.7;
 /** A contact also resists having closed lately, this firmly. That damps the slow heaving of a deep pile. */
@@ -61,7 +62,7 @@ function memory(count: number) {
     recentVx: saved(COLUMN),
     recentVy: saved(COLUMN),
     radius: COLUMN,
-    ...gridMemory(count, lattice(count), 2 * RADIUS + NARROWEST_MARGIN),
+    ...gridMemory(count, lattice(count), SMALLEST_CELL),
     fastest: floats(1),
     discs: records,
     blocks: floats(fours * Own.Words),
@@ -99,7 +100,7 @@ export const physics: Physics<Params, ReturnType<typeof memory>> = {
     const padded = (count + 3) & ~3;
     // How many substeps count as "lately": longer for a deeper pile, which heaves more slowly.
     const lately = Math.max(64, 0.64 * Math.sqrt(count));
-    const grid = { ...arrays, ...gridOver(arrays, lattice(count)), count, margin: 0 };
+    const grid = { ...arrays, ...gridOver(arrays, lattice(count), SMALLEST_CELL), count, margin: 0 };
     const timing = { dt: 0, rate: 0, stiffness: 0, forgetting: 0, memory: 0, fall: 0 };
     const contacts = {
       ...arrays,

@@ -1,21 +1,6 @@
 export { Bodies, type Positions, VELOCITIES } from "./bodies.ts";
 export { eachPress, eventAt, type InputEvent, TOOLS, type Tool } from "./input.ts";
-export {
-  type Box,
-  type Explanation,
-  type Guide,
-  INTEGRATORS,
-  type Integrator,
-  type Look,
-  type Params,
-  type ParamValue,
-  type Physics,
-  type Scene,
-  type Settings,
-  SMOOTHINGS,
-  type Smoothing,
-  type Span,
-} from "./scene.ts";
+export * from "./scene.ts";
 export { Simulation, type WorldView } from "./simulation.ts";
 export { type Snapshot, snapshotBytes } from "./snapshot.ts";
 export { SAME_TIME } from "./stepper.ts";

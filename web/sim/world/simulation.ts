@@ -47,9 +47,8 @@ export class Simulation implements WorldView {
     only?: readonly Range[],
   ): Promise<Simulation> {
     const world = new Simulation(scene, options);
-    await world.executor.use(options.backend);
     world.bodies.queue.only = only;
-    world.restart();
+    await world.executor.use(options.backend, () => world.restart());
     return world;
   }
 

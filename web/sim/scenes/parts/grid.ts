@@ -31,8 +31,9 @@ export interface Grid extends SortIntoCells, Pick<Box, "right" | "top"> {
 export function gridOver(
   { x, y, cells, order, starts }: Arrays<GridLayout> & { x: Floats; y: Floats },
   box: Box,
+  side: number,
 ): Grid {
-  return { x, y, cells, order, starts, ...box, side: 0, columns: 0, rows: 0, cellsPerUnit: 0 };
+  return { x, y, cells, order, starts, ...box, side, columns: 0, rows: 0, cellsPerUnit: 0 };
 }
 
 export function sortIntoCells(queue: Queue, grid: Grid): void {
