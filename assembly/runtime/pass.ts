@@ -54,11 +54,11 @@ export function eachBody<Kernel>(kernel: Kernel, from: i32, to: i32): void {
 
 /** The same, four vectors a turn: for a formula so short that the loop's own upkeep would be a third of it. */
 export function eachBodyUnrolled<Kernel>(kernel: Kernel, from: i32, to: i32): void {
-  for (first = from; WIDTH > 1 && first + 16 <= to; first += 16) {
+  for (first = from; first + 4 * WIDTH <= to; first += 4 * WIDTH) {
     visit(kernel, 0, WIDTH);
-    visit(kernel, 4, WIDTH);
-    visit(kernel, 8, WIDTH);
-    visit(kernel, 12, WIDTH);
+    visit(kernel, WIDTH, WIDTH);
+    visit(kernel, 2 * WIDTH, WIDTH);
+    visit(kernel, 3 * WIDTH, WIDTH);
   }
   finish(kernel, to);
 }

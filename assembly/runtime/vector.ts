@@ -24,9 +24,6 @@ export abstract class V128 {
   @operator(">") static greater(a: v128, b: v128): v128 {
     return f32x4.lt(b, a);
   }
-  @operator("&") static and(a: v128, b: v128): v128 {
-    return v128.and(a, b);
-  }
   @operator("^") static xor(a: v128, b: v128): v128 {
     return v128.xor(a, b);
   }

@@ -1,8 +1,8 @@
 import { Motion } from "../integrators";
-import { choose, eachBody, Real, splat } from "../runtime";
+import { choose, eachBodyUnrolled, Real, splat } from "../runtime";
 
 /** Straight flight toward a wall whose face is at x = 0. */
-@kernel(eachBody)
+@kernel(eachBodyUnrolled)
 export class Cross extends Motion {
   /**
    * How far past the face a body is still caught. The usual test asks "is it inside the wall now?",
@@ -14,10 +14,10 @@ export class Cross extends Motion {
     const x = this.x;
     const vx = this.vx;
     const next = x + vx * this.dt;
-    const inside = (next > splat(0)) & (next < this.depth);
-    const sign = choose(inside, choose(x > splat(0), splat(1), splat(-1)), splat(1));
+    const crossed = choose(x > splat(0), splat(1), choose(next < this.depth, splat(-1), splat(1)));
+    const sign = choose(next > splat(0), crossed, splat(1));
+    this.y += this.vy * this.dt;
     this.x = next * sign;
     this.vx = vx * sign;
-    this.y += this.vy * this.dt;
   }
 }
