@@ -3,9 +3,10 @@ import { defineConfig, type Plugin } from "vitest/config";
 import { ISOLATION_HEADERS } from "./cli/isolation.ts";
 import { kernels } from "./scripts/kernels/plugin.ts";
 import { scripts } from "./scripts/script-plugin.ts";
+import { uplotLocale } from "./scripts/uplot-plugin.ts";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
-const plugins = (): Plugin[] => [kernels(root), scripts(root, plugins)];
+const plugins = (): Plugin[] => [kernels(root), scripts(root, plugins), uplotLocale()];
 
 export default defineConfig({
   root: `${root}web`,

@@ -6,21 +6,31 @@ import { SCREEN } from "../web/lab/displays/index.ts";
 import type { LaneSpec } from "../web/lab/experiment/index.ts";
 import { LIMITS } from "../web/lab/limits.ts";
 import { duration, figure, whole } from "../web/lab/text/index.ts";
-import { readWithin } from "./files.ts";
+import { streamWithin } from "./files.ts";
 import { formatTable, printJson } from "./terminal.ts";
 
-function load(path: string, process?: string): Capture {
-  return readWithin(path, LIMITS.fileBytes, (bytes) => readCapture(bytes, process));
+function load(path: string, process?: string): Promise<Capture> {
+  return streamWithin(path, LIMITS.fileBytes, (bytes) => readCapture(bytes, process));
 }
 
 /** A `--display`: a rate with its faults, or a capture's path. What was decided in reading it goes to `notes`. */
-export function displayFrom(text: string, process: string | undefined, notes: string[]): LaneSpec {
+async function displayFrom(text: string, process: string | undefined, notes: string[]): Promise<LaneSpec> {
   const rate = text === SCREEN || /^[\d.]+($|,\w+=)/.test(text);
   const path = existsSync(text) || /[/\\]|\.[a-z]+$/i.test(text);
   if (rate || !path) return { display: text };
-  const capture = load(text, process);
+  const capture = await load(text, process);
   notes.push(...capture.notes.map((note) => `${basename(text)}: ${note}`));
   return { display: basename(text), frameMs: capture.frameMs };
+}
+
+export async function displaysFrom(
+  texts: string[] | undefined,
+  process: string | undefined,
+  notes: string[],
+): Promise<LaneSpec[] | undefined> {
+  const lanes: LaneSpec[] = [];
+  for (const text of texts ?? []) lanes.push(await displayFrom(text, process, notes));
+  return texts && lanes;
 }
 
 export function addCapture(program: Command): void {
@@ -29,12 +39,12 @@ export function addCapture(program: Command): void {
     .description("summarise a frame-time log")
     .argument(
       "<file>",
-      "a log from PresentMon, OCAT, CapFrameX, FrameView, MangoHud or FRAPS, or a list of frame times",
+      "a Chrome trace; a log from PresentMon, OCAT, CapFrameX, FrameView, MangoHud, FRAPS, Unreal or gfxinfo; or a list of frame times",
     )
     .option("--process <name-or-pid>", "the application to take, in a log of several")
     .option("--json", "print JSON")
-    .action((path: string, options: { process?: string; json?: boolean }) => {
-      const summary = summarise(load(path, options.process));
+    .action(async (path: string, options: { process?: string; json?: boolean }) => {
+      const summary = summarise(await load(path, options.process));
       if (options.json) return printJson(summary);
       const { format, process, frames, seconds, fps, percentilesMs, hitches, worstHitches, notes } = summary;
       const worst = worstHitches.map(({ ms, atSecond }) => `${figure(ms)} ms at ${duration(atSecond)}`);

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { type CheckOptions, checkFrameRate, type Subject } from "../web/check.ts";
 import { InputError, messageOf } from "../web/lab/text/index.ts";
-import { displayFrom } from "./capture.ts";
+import { displaysFrom } from "./capture.ts";
 import { concerning } from "./files.ts";
 import { Exit, exitFor, printJson, repeated, toNumber } from "./terminal.ts";
 
@@ -28,7 +28,7 @@ async function load(path: string): Promise<{ default?: Subject; options?: CheckO
 
 async function run(path: string, { display, process: wanted, json, ...flags }: Flags): Promise<void> {
   const notes: string[] = [];
-  const displays = display?.map((text) => displayFrom(text, wanted, notes));
+  const displays = await displaysFrom(display, wanted, notes);
   // Whatever the module prints must not end up in the JSON.
   const { write } = process.stdout;
   if (json) process.stdout.write = process.stderr.write.bind(process.stderr);
@@ -37,6 +37,12 @@ async function run(path: string, { display, process: wanted, json, ...flags }: F
     process.exit(Exit.BadInput);
   };
   process.once("beforeExit", giveUp);
+  let judged = false;
+  process.once("exit", (status) => {
+    if (judged || status === Exit.BadInput) return;
+    console.error(`error: ${path} ended the process before there was a verdict.`);
+    process.exitCode = Exit.BadInput;
+  });
   const module = await load(path).finally(() => process.off("beforeExit", giveUp));
   const subject = module.default ?? (module as Subject);
   if (!("update" in Object(subject)))
@@ -45,12 +51,14 @@ async function run(path: string, { display, process: wanted, json, ...flags }: F
     checkFrameRate(subject, { ...module.options, ...flags, ...(displays && { displays }) }),
   );
   process.stdout.write = write;
+  judged = true;
 
   for (const note of notes) console.error(`Note: ${note}`);
   if (json) printJson(report);
   else console.log(report.message);
   // The module may have left a timer or a game loop running.
-  process.stdout.write("", () => process.exit(exitFor(report.verdict)));
+  process.exitCode = exitFor(report.verdict);
+  process.stdout.write("", () => setImmediate(() => process.exit()));
 }
 
 export function addCheck(program: Command): void {

@@ -9,8 +9,17 @@ import { addServe } from "./serve.ts";
 import { addStress } from "./stress.ts";
 import { Exit } from "./terminal.ts";
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", () => process.exit());
+// Statuses 0 and 1 are verdicts, so no failure may end with either.
+function fail(message: unknown): never {
+  console.error(message);
+  process.exit(Exit.BadInput);
+}
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` may close the pipe early.
+  if (error.code === "EPIPE") process.exit();
+  fail(`error: The output could not be written: ${error.message}`);
+});
+process.on("uncaughtException", fail);
 
 const program = new Command("timestep-lab")
   .description("Shows, measures and fixes frame-rate dependence. With no command, serves the playground.")
@@ -28,7 +37,6 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? Exit.Fine : Exit.BadInput;
   } else {
-    // Status 1 is a verdict, so no failure may end with it.
     console.error(
       error instanceof InputError || error instanceof RangeError ? `error: ${messageOf(error)}` : error,
     );

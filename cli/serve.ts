@@ -34,6 +34,8 @@ async function serve(wanted: number): Promise<void> {
   const server = createServer((request, response) => {
     for (const [name, value] of Object.entries(ISOLATION_HEADERS)) response.setHeader(name, value);
     response.setHeader("Cache-Control", "no-cache");
+    // No file here is worth fetching in parts, and a range that runs backward would throw inside sirv.
+    delete request.headers.range;
     files(request, response);
   });
   const port = await listen(server, wanted);

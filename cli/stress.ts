@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import {
   type Experiment,
@@ -26,8 +25,8 @@ import {
   SMOOTHINGS,
   sceneOf,
 } from "../web/sim/index.ts";
-import { displayFrom } from "./capture.ts";
-import { checkWritable, concerning, readWithin } from "./files.ts";
+import { displaysFrom } from "./capture.ts";
+import { checkReportPath, readWithin, replaceFile } from "./files.ts";
 import { reportHtml } from "./report.ts";
 import { exitFor, formatTable, printJson, progress, repeated, toNumber } from "./terminal.ts";
 
@@ -54,9 +53,16 @@ function toLimit(text: string): number {
 }
 
 /** The file's experiment, with the flags laid over it. */
-function experimentFrom(path: string | undefined, flags: Flags, notes: string[]): Experiment {
+async function experimentFrom(path: string | undefined, flags: Flags, notes: string[]): Promise<Experiment> {
   const { display, param = [], process, report: _report, matrix: _matrix, json: _json, ...changes } = flags;
-  const file = path === undefined ? {} : readWithin(path, LIMITS.experimentBytes, readExperiment).written;
+  const written = path === undefined ? {} : readWithin(path, LIMITS.experimentBytes, readExperiment).written;
+  const { backend: _backend, threads: _threads, tolerance: _tolerance, ...shaping } = changes;
+  const reshaped = display || flags.matrix || param.length > 0 || Object.keys(shaping).length > 0;
+  const file = reshaped ? { ...written, recording: undefined } : written;
+  if (reshaped && written.recording)
+    notes.push(
+      "The flags make this another run, so it starts on the file's first settings and leaves out its recorded frames, hitches and changes.",
+    );
   // What belongs to the file's scene would be an error in another.
   const { params, integrator: _integrator, input: _input, ...sceneless } = file;
   const otherScene = changes.scene !== undefined && changes.scene !== (file.scene ?? DEFAULT_SCENE);
@@ -66,14 +72,16 @@ function experimentFrom(path: string | undefined, flags: Flags, notes: string[])
     params: { ...(otherScene ? {} : params), ...Object.fromEntries(param) },
   };
   // Checked before any capture is read, so that a slip in a flag is told at once.
-  const { smoothings, integrators } = sceneOf(parseExperiment({ ...merged, displays: ["60"] })).physics;
+  const { smoothings, integrators } = sceneOf(
+    parseExperiment({ ...merged, displays: ["60"], recording: undefined }),
+  ).physics;
   if (changes.smoothing && !smoothings)
     notes.push("This scene smooths nothing, so --smoothing has no effect.");
   if (changes.integrator && !integrators)
     notes.push("This scene integrates nothing, so --integrator has no effect.");
   return parseExperiment({
     ...merged,
-    displays: display?.map((text) => displayFrom(text, process, notes)) ?? file.displays,
+    displays: (await displaysFrom(display, process, notes)) ?? file.displays,
   });
 }
 
@@ -100,9 +108,9 @@ async function printMatrix(
 
 async function run(path: string | undefined, flags: Flags): Promise<void> {
   const notes: string[] = [];
-  const experiment = experimentFrom(path, flags, notes);
+  const experiment = await experimentFrom(path, flags, notes);
   const target = flags.report;
-  if (target !== undefined) checkWritable(target, [...(path ? [path] : []), ...(flags.display ?? [])]);
+  if (target !== undefined) checkReportPath(target, [...(path ? [path] : []), ...(flags.display ?? [])]);
   const bar = progress("Running");
   if (flags.matrix) {
     for (const note of notes) console.error(`Note: ${note}`);
@@ -120,7 +128,7 @@ async function run(path: string | undefined, flags: Flags): Promise<void> {
     console.log(`\n${report.verdict}: ${report.finding}\n${report.cause}`);
   }
   if (target === undefined) return;
-  concerning(target, () => writeFileSync(target, reportHtml(report, charts)));
+  replaceFile(target, reportHtml(report, charts));
   console.error(`Wrote ${target}`);
 }
 

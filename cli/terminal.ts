@@ -1,22 +1,23 @@
 import { InvalidArgumentError } from "commander";
 import type { Verdict } from "../web/lab/comparison/index.ts";
+import { readNumber } from "../web/lab/text/index.ts";
 
 export enum Exit {
   Fine,
   Dependent,
   BadInput,
+  Inconclusive,
 }
 
 export function exitFor(verdict: Verdict): Exit {
+  if (verdict === "inconclusive") return Exit.Inconclusive;
   return verdict === "identical" || verdict === "close" ? Exit.Fine : Exit.Dependent;
 }
 
-/** Takes 1000000, 1,000,000, 1_000_000 or 1e6. */
 export function toNumber(text: string): number {
-  const plain = /^[1-9]\d{0,2}([,_]\d{3})+$/.test(text) ? text.replace(/[,_]/g, "") : text;
-  if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain))
-    throw new InvalidArgumentError("It must be a number.");
-  return Number(plain);
+  const value = readNumber(text);
+  if (Number.isNaN(value)) throw new InvalidArgumentError("It must be a number.");
+  return value;
 }
 
 /** For an option that may be given several times. */

@@ -9,10 +9,12 @@ export interface Playground {
   dispose(): void;
 }
 
-// Nothing is inherited from the host page. It fills its element, or stands 420 px high in one with no height.
-const HOST =
-  ":host { all: initial !important; color-scheme: dark !important; display: block !important; position: relative !important; height: 100% !important; }";
-const HEIGHT = "420px";
+// Nothing is inherited from the host page, and it fills its element. Where that takes its size from its
+// contents, an image stands for them: only an image has a natural size and can still shrink.
+const HOST = `
+  :host { all: initial !important; color-scheme: dark !important; display: block !important; position: relative !important;
+    width: 100% !important; height: 100% !important; overflow: hidden !important; }
+  .natural-size { display: block; width: 100%; height: 420px; max-height: 100%; visibility: hidden; }`;
 
 /** Plays an experiment inside an element, while that is on screen. It has its own styles and takes no keys. */
 export async function mount(element: Element, experiment: ExperimentInput = {}): Promise<Playground> {
@@ -20,12 +22,17 @@ export async function mount(element: Element, experiment: ExperimentInput = {}):
   const player = await Player.create(parseExperiment(experiment));
   const view = new PlayerView(player, true);
   const host = h("div");
-  const frame = h("div");
-  host.attachShadow({ mode: "open" }).append(h("style", {}, HOST + styles), frame);
-  frame.append(view.element);
+  const root = host.attachShadow({ mode: "open" });
+  // Unlike a style element, this needs no 'unsafe-inline' in the page's security policy.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(HOST + styles);
+  root.adoptedStyleSheets = [sheet];
+  root.append(
+    view.element,
+    h("canvas", { class: "natural-size", width: 800, height: 420, "aria-hidden": "true" }),
+  );
   view.element.append(toast(player));
   element.append(host);
-  if (host.offsetHeight === 0) frame.style.height = HEIGHT;
   view.playWhileSeen();
   return {
     dispose() {

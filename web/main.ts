@@ -1,4 +1,5 @@
 import "uplot/dist/uPlot.min.css";
+import "../node_modules/lil-gui/dist/lil-gui.css";
 import "./ui/styles/player.css";
 import "./ui/styles/plot.css";
 import "./ui/styles/page.css";

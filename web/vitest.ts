@@ -3,7 +3,8 @@ import { expect } from "vitest";
 import { type CheckOptions, checkFrameRate, type Subject } from "./check.ts";
 
 declare module "vitest" {
-  interface Matchers<T> {
+  // Vitest's versions differ in its type parameters. All have defaults, so naming none fits each.
+  interface Matchers {
     /** Passes when `checkFrameRate` finds the subject `identical` or `close`. */
     toBeFrameRateIndependent(options?: CheckOptions): void;
   }

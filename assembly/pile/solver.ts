@@ -38,6 +38,8 @@ export class SolveContacts extends Contacts {
   width: Real;
   friction: Real;
   restitution: Real;
+  /** The floor never gives back more than a disc came with, less this. */
+  bounceLoss: Real;
 
   run(from: i32, to: i32): void {
     for (let place = from; place < to; place += WIDTH) {
@@ -96,11 +98,12 @@ export class SolveContacts extends Contacts {
   }
 
   /** The velocity away from a wall `gap` away: no more toward it than just arrives, or else a bounce. */
-  offWall(velocity: Real, gap: Real): Real {
+  offWall(velocity: Real, gap: Real, loss: Real): Real {
     const zero = splat(0);
     const arriving = smaller(zero - gap, zero) * this.rate;
     if (!this.lively) return larger(velocity, arriving);
-    const bounced = choose(velocity < splat(-BOUNCES_ABOVE), this.restitution * (zero - velocity), arriving);
+    const rebound = smaller(this.restitution * (zero - velocity), zero - velocity - loss);
+    const bounced = choose(velocity < splat(-BOUNCES_ABOVE), rebound, arriving);
     return choose(velocity < arriving, choose(this.restitution > zero, bounced, arriving), velocity);
   }
 
@@ -115,10 +118,10 @@ export class SolveContacts extends Contacts {
     const down = radius - own[Own.Y];
 
     const falling = vy - this.fall;
-    vy = this.offWall(falling, movedY - down);
+    vy = this.offWall(falling, movedY - down, this.bounceLoss);
     if (this.lively) vx -= rubbed(vx, this.friction * (vy - falling));
-    vx = this.offWall(vx, movedX - left);
-    vx = splat(0) - this.offWall(splat(0) - vx, right - movedX);
+    vx = this.offWall(vx, movedX - left, splat(0));
+    vx = splat(0) - this.offWall(splat(0) - vx, right - movedX, splat(0));
 
     const recentX = own[Own.RecentVX];
     const recentY = own[Own.RecentVY];

@@ -1,6 +1,8 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, linkSync, openSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { stress } from "../../web/index.ts";
-import { cli, scratch, serve } from "./helpers.ts";
+import { CLI, cli, scratch, serve } from "./helpers.ts";
 
 const { folder, file } = scratch();
 const SMALL = ["--bodies", "50", "--seconds", "2"];
@@ -65,6 +67,18 @@ test.each([
   [["stress", file("cut.json", '{"bodies"')], /not valid JSON/],
   [["stress", "--report", file("no/such/report.html")], /no such file or folder/],
   [["stress", file("kept.json", "{}"), "--report", file("kept.json")], /overwritten/],
+  [["stress", "--report", file("data.json", "{}")], /other than a report/],
+  [
+    [
+      "check",
+      file(
+        "late.mjs",
+        "setTimeout(() => { throw 'late crash'; }); await new Promise((r) => setTimeout(r, 500));",
+      ),
+    ],
+    /late crash/,
+  ],
+  [["check", file("leaves.mjs", "process.exit(1);")], /before there was a verdict/],
   [["capture", folder], /folder/],
   [["--port", "70000"], /65535/],
 ])("%j ends with status 2 and the cause", (args, message) => {
@@ -82,6 +96,61 @@ test("the server sends the isolation headers, and moves on from a taken port", a
   expect(second.url).not.toBe(first.url);
   const response = await fetch(second.url);
   expect(await response.text()).toContain("<title>Timestep Lab</title>");
+  expect((await fetch(second.url, { headers: { Range: "bytes=5-2" } })).status).toBe(200);
   expect(response.headers.get("cross-origin-opener-policy")).toBe("same-origin");
   expect(response.headers.get("cross-origin-embedder-policy")).toBe("require-corp");
+});
+
+test("nothing compared is neither a pass nor a failure", () => {
+  expect(cli("stress", "--bodies", "1k", "--seconds", "0.5", "--step-rate", "1")).toMatchObject({
+    status: 3,
+    stdout: expect.stringContaining("inconclusive"),
+  });
+});
+
+test.each([symlinkSync, linkSync])("a report does not overwrite an input through a link", (link) => {
+  const [input, other] = [file("input.html", "16\n17\n"), file(`${link.name}.html`)];
+  link(input, other);
+  expect(cli("stress", ...SMALL, "--display", input, "--report", other).stderr).toMatch(/is an input/);
+  expect(readFileSync(input, "utf8")).toBe("16\n17\n");
+});
+
+test.skipIf(process.platform === "win32")(
+  "a report that cannot be written whole leaves the last one as it was",
+  () => {
+    const report = file("whole.html", "the last");
+    const { status } = spawnSync("sh", [
+      "-c",
+      'ulimit -f 8; exec "$@"',
+      "sh",
+      process.execPath,
+      CLI,
+      "stress",
+      ...SMALL,
+      "--report",
+      report,
+    ]);
+    expect([status, readFileSync(report, "utf8")]).toEqual([2, "the last"]);
+    expect(readdirSync(folder).filter((name) => name.startsWith("whole"))).toEqual(["whole.html"]);
+  },
+);
+
+test.skipIf(!existsSync("/dev/full")).each([
+  ["stress", ...SMALL],
+  ["capture", file("full.csv", "16\n")],
+  ["check", file("fine.mjs", "export default { init: () => 0, update: (x, dt) => x + dt };")],
+])("%s ends with status 2 when its output cannot be written", (...args) => {
+  expect(
+    spawnSync(process.execPath, [CLI, ...args, "--json"], { stdio: ["ignore", openSync("/dev/full", "w")] })
+      .status,
+  ).toBe(2);
+});
+
+test("flags that make another run leave a file's recording out, and say so", () => {
+  const run = (...flags) =>
+    cli("stress", "tests/fixtures/version-2.json", "--json", ...flags)
+      .json()
+      .notes.join(" ");
+  expect(run("--backend", "js")).toMatch(/replayed a recording/);
+  expect(run("--seconds", "1")).toMatch(/leaves out its recorded/);
 });

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { afterAll } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const CLI = join(ROOT, "dist/lib/cli.js");
+export const CLI = join(ROOT, "dist/lib/cli.js");
 
 export function cli(...args) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], {

@@ -29,7 +29,7 @@ test("a version-1 link and file open whole, and replay to the same bits", async 
 
 test.each([
   ["cut short", LINK.slice(0, -20), /cut short or edited/],
-  ["newer", LINK.replace("v=1", "v=2"), /version 2, from a newer/],
+  ["newer", LINK.replace("v=1", "v=3"), /version 3, from a newer/],
   ["without a version", LINK.replace("v=1&", ""), /version/],
   ["too long", `v=1&e=${"A".repeat(40_000)}`, /too long/],
   ["huge once unpacked", packed(" ".repeat(5e6)), /more than 1 MB/],
@@ -86,7 +86,7 @@ test("one slip in a capture is refused, noted, or changes at most the frames tha
     mutations(`${frames.join("\n")}\n`).map((text) => `frame_ms\n${text}`),
   );
   const property = fc.asyncProperty(files, async (text) => {
-    const capture = await unlessRefused(() => readCapture(Buffer.from(text)));
+    const capture = await unlessRefused(() => readCapture(new Blob([text]).stream()));
     if (!capture || capture.notes.length > 0) return;
     expect(capture.frameMs).toHaveLength(text.split("\n").filter((line) => /[^\s,;"]/.test(line)).length - 1);
     expect(capture.frameMs.filter((ms) => !frames.includes(ms)).length).toBeLessThanOrEqual(2);

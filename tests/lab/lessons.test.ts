@@ -67,7 +67,7 @@ async function tallies(part, fixed, seconds) {
     playback.elapse(1000 * second - playback.timeline.nowMs);
     playback.work();
     const { world } = playback.run.lanes[0].worlds;
-    return world.scene.explanation.tally(world);
+    return world.scene.explanation.tally(world, world.clock.periods);
   });
 }
 

@@ -30,12 +30,8 @@ test("live input keeps fixed lanes identical, and stress replays it to the same 
   playback.hitch(500);
   play(playback, 100, true);
   expect(verdict(playback)).toBe("identical");
-  const report = await stress({
-    ...playback.experiment,
-    input: playback.input,
-    seconds: playback.run.lanes[0].time,
-  });
-  expect(report.lanes[0].hash).toBe(hashes(playback)[0]);
+  const { recording: _byWallTime, ...plain } = playback.record(true);
+  expect((await stress(plain)).lanes[0].hash).toBe(hashes(playback)[0]);
 });
 
 test.each(["fixed", "variable", "per-frame"])(
@@ -89,7 +85,6 @@ test("a change of mode or backend keeps the bodies, and the lanes then rejoin", 
   play(playback, 100);
   expect(verdict(playback)).toBe("identical");
   expect(playback.run.comparison.findings.checkpoints).toBeGreaterThan(15);
-  expect(playback.replayable).toBe(false);
 });
 
 const byError = (playback) => ({ view: { ...playback.experiment.view, colour: "error" } });
@@ -114,7 +109,7 @@ test.each(["swarm", "fountain", "pile"])(
     }
     expect(new Set(hashes(changed)).size).toBe(2);
     expect(changed.run.comparison.findings.spread).toBe(untouched.run.comparison.findings.spread);
-    expect([changed.replayable, changed.timeline.partedMs]).toEqual([true, untouched.timeline.partedMs]);
+    expect(changed.timeline.partedMs).toBe(untouched.timeline.partedMs);
   },
 );
 

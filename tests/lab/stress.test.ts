@@ -145,7 +145,7 @@ test.each([
   [{ sceen: "swarm" }, /no key "sceen".*scene, bodies/],
   [{ stepping: "fxed" }, /stepping must be one of per-frame, variable, fixed, not "fxed"/],
   [{ seconds: 1e9 }, /seconds must be a number from 0.001 to 86400/],
-  [{ version: 2 }, /version 2, from a newer/],
+  [{ version: 3 }, /version 3, from a newer/],
   [{ displays: [] }, /at least one/],
   [{ displays: ["0"] }, /rate must be a number from 1 to 10000/],
   [{ displays: ["60,jiter=2"] }, /"jiter" is not one of jitter/],

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { noise } from "../../web/sim/maths/noise.ts";
-import { Clock } from "../../web/time/index.ts";
+import { Clock, Emitter } from "../../web/time/index.ts";
 import { number } from "../arbitraries.ts";
 
 function play(clock, count, timestampOf) {
@@ -283,4 +283,16 @@ test("the ledger balances under random timestamps and option changes", () => {
       }
     }),
   );
+});
+
+test("a clock and an emitter work behind a deep Proxy, as in Vue, and can be in JSON", () => {
+  const reactive = (value) =>
+    typeof value === "object" && value
+      ? new Proxy(value, { get: (...args) => reactive(Reflect.get(...args)) })
+      : value;
+  const { clock, emitter } = reactive({ clock: new Clock(), emitter: new Emitter(10) });
+  clock.stepRate = 100;
+  clock.tick(0);
+  expect([clock.tick(50).steps, clock.clone().ledger.wall, emitter.count(0.25)]).toEqual([5, 0.05, 2]);
+  expect(JSON.stringify(clock)).toBe("{}");
 });

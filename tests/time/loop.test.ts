@@ -51,3 +51,9 @@ test("a bad cap, or no window, is refused by name", () => {
   expect(() => counted({ maxFps: 0 })).toThrow(/maxFps/);
   expect(() => startLoop({})).toThrow(/requestAnimationFrame/);
 });
+
+test.each([Infinity, 30])("under a cap of %d, frames go on after a timestamp runs backward", (maxFps) => {
+  const { screen, counts } = counted({ maxFps });
+  for (const ms of [5000, 5040, 100, 140, 180]) screen.frame(ms);
+  expect(counts.renders).toBe(5);
+});

@@ -42,7 +42,9 @@ inBrowser("the lab", ({ open, visit }) => {
   test("the screen's timing is recorded as a capture", async () => {
     const user = await open({ displays: ["60"], view: { at: 0 } });
     await user.click("Share");
-    const { frameMs } = readCapture(await user.download(() => user.click("Record this screen's timing")));
+    const { frameMs } = await readCapture(
+      new Blob([await user.download(() => user.click("Record this screen's timing"))]).stream(),
+    );
     expect(frameMs.reduce((sum, ms) => sum + ms)).toBeGreaterThan(9999);
   });
 

@@ -56,6 +56,11 @@ export interface Ledger {
 const ONE = 18446744073709551616n;
 const SECOND = 18446744073709551616000000000n;
 
+// Private fields would throw behind a Proxy, such as Vue's. Symbols work there, and stay out of JSON.
+const OPTIONS: unique symbol = /* @__PURE__ */ Symbol();
+const BOOKS: unique symbol = /* @__PURE__ */ Symbol();
+const RECENT: unique symbol = /* @__PURE__ */ Symbol();
+
 function fixedPoint(value: number): bigint {
   return BigInt(Math.round(value * 2 ** 64));
 }
@@ -75,7 +80,7 @@ function toSeconds(time: bigint): number {
  * dealt out in steps, and the ledger accounts for all of it.
  */
 export class Clock {
-  #options: Required<ClockOptions> = {
+  private [OPTIONS]: Required<ClockOptions> = {
     stepping: "fixed",
     stepRate: 60,
     maxDelta: 0.1,
@@ -84,8 +89,8 @@ export class Clock {
     snap: true,
     paused: false,
   };
-  #books = { wall: 0n, time: 0n, simulated: 0n, pending: 0n, clamped: 0n, dropped: 0n, scaled: 0n };
-  #recent = {
+  private [BOOKS] = { wall: 0n, time: 0n, simulated: 0n, pending: 0n, clamped: 0n, dropped: 0n, scaled: 0n };
+  private [RECENT] = {
     timestamp: undefined as bigint | undefined,
     frames: 0,
     delta: 0,
@@ -95,7 +100,7 @@ export class Clock {
   };
 
   constructor(options: ClockOptions = {}) {
-    const names = Object.keys(this.#options);
+    const names = Object.keys(this[OPTIONS]);
     for (const [name, value] of Object.entries(options)) {
       demand(names.includes(name), "an option", `one of ${names.join(", ")}`, name);
       if (value !== undefined) Object.assign(this, { [name]: value });
@@ -103,7 +108,7 @@ export class Clock {
   }
 
   get stepping(): Stepping {
-    return this.#options.stepping;
+    return this[OPTIONS].stepping;
   }
   set stepping(value: Stepping) {
     demand(
@@ -112,27 +117,27 @@ export class Clock {
       "per-frame, variable or fixed",
       value,
     );
-    this.#options.stepping = value;
+    this[OPTIONS].stepping = value;
   }
 
   get stepRate(): number {
-    return this.#options.stepRate;
+    return this[OPTIONS].stepRate;
   }
   set stepRate(value: number) {
     demand(within(value, 1e-6, 1e6), "stepRate", "from 0.000001 to 1000000", value);
-    this.#options.stepRate = value;
+    this[OPTIONS].stepRate = value;
   }
 
   get maxDelta(): number {
-    return this.#options.maxDelta;
+    return this[OPTIONS].maxDelta;
   }
   set maxDelta(value: number) {
     demand(within(value, 1e-9, Infinity), "maxDelta", "above 0", value);
-    this.#options.maxDelta = value;
+    this[OPTIONS].maxDelta = value;
   }
 
   get maxSteps(): number {
-    return this.#options.maxSteps;
+    return this[OPTIONS].maxSteps;
   }
   set maxSteps(value: number) {
     demand(
@@ -141,37 +146,37 @@ export class Clock {
       "a whole number from 1",
       value,
     );
-    this.#options.maxSteps = value;
+    this[OPTIONS].maxSteps = value;
   }
 
   get timeScale(): number {
-    return this.#options.timeScale;
+    return this[OPTIONS].timeScale;
   }
   set timeScale(value: number) {
     demand(within(value, 0, 1e6), "timeScale", "from 0 to 1000000", value);
-    this.#options.timeScale = value;
+    this[OPTIONS].timeScale = value;
   }
 
   get snap(): boolean {
-    return this.#options.snap;
+    return this[OPTIONS].snap;
   }
   set snap(value: boolean) {
     demand(typeof value === "boolean", "snap", "true or false", value);
-    this.#options.snap = value;
+    this[OPTIONS].snap = value;
   }
 
   get paused(): boolean {
-    return this.#options.paused;
+    return this[OPTIONS].paused;
   }
   set paused(value: boolean) {
     demand(typeof value === "boolean", "paused", "true or false", value);
-    this.#options.paused = value;
+    this[OPTIONS].paused = value;
   }
 
   get ledger(): Ledger {
-    const { wall, simulated, pending, clamped, dropped, scaled } = this.#books;
+    const { wall, simulated, pending, clamped, dropped, scaled } = this[BOOKS];
     // A step taken a nanosecond early is the timestamp's rounding, not a debt.
-    const rounding = pending < 0n && !this.#recent.snapped ? pending : 0n;
+    const rounding = pending < 0n && !this[RECENT].snapped ? pending : 0n;
     return {
       wall: toSeconds(wall),
       simulated: toSeconds(simulated + rounding),
@@ -184,23 +189,23 @@ export class Clock {
 
   /** Makes the next tick only set the origin, as after a hidden tab. The gap enters no account. */
   skipGap(): void {
-    this.#recent.timestamp = undefined;
+    this[RECENT].timestamp = undefined;
   }
 
   /** An independent copy, for rollback or rewind. */
   clone(): Clock {
-    const copy = new Clock(this.#options);
-    copy.#books = { ...this.#books };
-    copy.#recent = { ...this.#recent };
+    const copy = new Clock(this[OPTIONS]);
+    copy[BOOKS] = { ...this[BOOKS] };
+    copy[RECENT] = { ...this[RECENT] };
     return copy;
   }
 
   /** Starts a frame. The first tick only sets the origin; a timestamp that repeats or runs backward has delta 0. */
   tick(timestampMs: number): Frame {
     demand(Number.isFinite(timestampMs), "timestampMs", "a finite number", timestampMs);
-    const { stepping, stepRate, maxDelta, maxSteps, timeScale, paused } = this.#options;
-    const books = this.#books;
-    const recent = this.#recent;
+    const { stepping, stepRate, maxDelta, maxSteps, timeScale, paused } = this[OPTIONS];
+    const books = this[BOOKS];
+    const recent = this[RECENT];
 
     const now = fromMs(timestampMs);
     const elapsed = recent.timestamp !== undefined && now > recent.timestamp ? now - recent.timestamp : 0n;
@@ -216,7 +221,7 @@ export class Clock {
     books.time += scaled;
 
     const delta = toSeconds(scaled);
-    if (elapsed > 0n) this.#remember(delta);
+    if (elapsed > 0n) this.remember(delta);
 
     let steps = scaled > 0n ? 1 : 0;
     let stepSize = delta;
@@ -224,7 +229,7 @@ export class Clock {
     const step = (SECOND * ONE) / fixedPoint(stepRate);
     if (stepping === "fixed") {
       books.pending += scaled;
-      const due = scaled > 0n ? this.#stepsDue(step, delta, scale) : 0n;
+      const due = scaled > 0n ? this.stepsDue(step, delta, scale) : 0n;
       const taken = due > maxSteps ? BigInt(maxSteps) : due;
       books.pending -= due * step;
       books.simulated += taken * step;
@@ -253,8 +258,8 @@ export class Clock {
     };
   }
 
-  #remember(delta: number): void {
-    const recent = this.#recent;
+  private remember(delta: number): void {
+    const recent = this[RECENT];
     const change = Math.abs(delta - recent.delta);
     const steps = delta * this.stepRate;
     // Noise is a fading peak that starts high. Two equal frames of no whole number of steps, as on a
@@ -267,8 +272,8 @@ export class Clock {
     recent.delta = delta;
   }
 
-  #stepsDue(step: bigint, delta: number, scale: number): bigint {
-    const { pending, time } = this.#books;
+  private stepsDue(step: bigint, delta: number, scale: number): bigint {
+    const { pending, time } = this[BOOKS];
     // Timestamps are rounded to a nanosecond, and to 53 bits; so is the step rate.
     const rounding = fixedPoint(1 + scale) + (time >> 51n);
     const covered = pending + (rounding < step / 4n ? rounding : step / 4n);
@@ -278,7 +283,7 @@ export class Clock {
     // that noise from the next. The debt stays in `pending`, so the long-run count is untouched.
     const size = 1 / this.stepRate;
     const usual = Math.round(delta / size);
-    const { noise, smoothDelta, frames } = this.#recent;
+    const { noise, smoothDelta, frames } = this[RECENT];
     const allowance = Math.min(size / 2, 0.002 * scale + 2 * noise);
     // An uneven 100 Hz has no cadence to keep, and borrowing there would only spoil interpolation.
     const hasCadence = Math.abs(smoothDelta / size - usual) <= 0.15 + 0.35 / frames;
@@ -288,7 +293,7 @@ export class Clock {
       usual === Number(due) + 1 &&
       Math.abs(usual * size - delta) <= allowance &&
       usual * size - toSeconds(pending) <= allowance;
-    this.#recent.snapped = borrows || covered < 0n;
+    this[RECENT].snapped = borrows || covered < 0n;
     return borrows ? due + 1n : due;
   }
 }

@@ -3,6 +3,9 @@ import { demand, within } from "./demand.ts";
 /** Sixty steps of 1/60 s add up to a hair under a second, and that second's last birth must count. */
 const ROUNDING = 1e-7;
 
+/** Not a private field, which would throw behind a Proxy. */
+const CARRY: unique symbol = /* @__PURE__ */ Symbol();
+
 /**
  * Counts births at a rate per second. Rounding rate × dt each frame would emit nothing at a high
  * frame rate, so the fraction is carried over.
@@ -10,7 +13,7 @@ const ROUNDING = 1e-7;
 export class Emitter {
   /** Births a second. It can change between calls. */
   rate: number;
-  #carry = 0;
+  private [CARRY] = 0;
 
   constructor(rate: number) {
     this.rate = rate;
@@ -20,14 +23,14 @@ export class Emitter {
   count(dt: number): number {
     demand(within(this.rate, 0, Number.MAX_VALUE), "rate", "finite and 0 or more", this.rate);
     demand(within(dt, 0, Number.MAX_VALUE), "dt", "finite and 0 or more", dt);
-    const due = this.#carry + this.rate * dt;
+    const due = this[CARRY] + this.rate * dt;
     const born = Math.max(0, Math.floor(due + ROUNDING));
-    this.#carry = due - born;
+    this[CARRY] = due - born;
     return born;
   }
 
   /** Seconds since one of the last count was born, 0 being the youngest. Move it on by this much to space them evenly. */
   age(index: number): number {
-    return Math.max(0, this.#carry + index) / this.rate;
+    return Math.max(0, this[CARRY] + index) / this.rate;
   }
 }

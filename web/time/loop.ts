@@ -36,11 +36,15 @@ export function startLoop(options: LoopOptions): Loop {
   demand(!!source.requestAnimationFrame, "source", "something with requestAnimationFrame", options.source);
   let maxFps = Infinity;
   let dueMs = -Infinity;
+  let lastMs = -Infinity;
   let running = true;
   let handle = 0;
 
   function onFrame(timestampMs: number): void {
     const intervalMs = 1000 / maxFps;
+    // A timestamp that has run backward starts the count again.
+    if (timestampMs < lastMs) dueMs = -Infinity;
+    lastMs = timestampMs;
     // A frame a little early counts, or a cap equal to the screen's rate would lose frames to noise.
     if (timestampMs >= dueMs - Math.min(2, intervalMs / 4)) {
       // Counting from when the frame was due, not from now, is what makes 60 on 144 Hz average 60.

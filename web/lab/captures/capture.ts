@@ -22,10 +22,15 @@ export function summarise({ frameMs, ...about }: Capture): CaptureSummary {
   const sorted = Float64Array.from(frameMs).sort();
   const rank = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1];
   const percentilesMs = { p50: rank(0.5), p95: rank(0.95), p99: rank(0.99), p999: rank(0.999), max: rank(1) };
-  const hitches: CaptureSummary["worstHitches"] = [];
-  let elapsedMs = 0;
+  const worstHitches: CaptureSummary["worstHitches"] = [];
+  let [hitches, elapsedMs] = [0, 0];
   for (const ms of frameMs) {
-    if (ms > 2 * percentilesMs.p50) hitches.push({ atSecond: Number((elapsedMs / 1000).toFixed(6)), ms });
+    if (ms > 2 * percentilesMs.p50) {
+      hitches++;
+      const place = worstHitches.filter((other) => other.ms >= ms).length;
+      if (place < 5) worstHitches.splice(place, 0, { atSecond: Number((elapsedMs / 1000).toFixed(6)), ms });
+      worstHitches.splice(5);
+    }
     elapsedMs += ms;
   }
   const seconds = Number((elapsedMs / 1000).toFixed(9));
@@ -35,7 +40,7 @@ export function summarise({ frameMs, ...about }: Capture): CaptureSummary {
     seconds,
     fps: frameMs.length / seconds,
     percentilesMs,
-    hitches: hitches.length,
-    worstHitches: hitches.sort((a, b) => b.ms - a.ms).slice(0, 5),
+    hitches,
+    worstHitches,
   };
 }

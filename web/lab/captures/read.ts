@@ -1,23 +1,44 @@
 import { LIMITS } from "../limits.ts";
-import { checkFileSize, decodeText, InputError, printable, whole } from "../text/index.ts";
+import { sum } from "../statistics.ts";
+import { checkText, InputError, printable, whole } from "../text/index.ts";
 import type { Capture } from "./capture.ts";
-import { readJson } from "./json.ts";
-import { readList } from "./list.ts";
-import { readLog } from "./logs.ts";
+import { tooManyFrames } from "./column.ts";
+import { anyTable } from "./formats/any-table.ts";
+import { fraps } from "./formats/fraps.ts";
+import { gfxinfo } from "./formats/gfxinfo.ts";
+import { readJson } from "./formats/json.ts";
+import { readList } from "./formats/list.ts";
+import { mangoHud } from "./formats/mangohud.ts";
+import { presentMon } from "./formats/presentmon.ts";
+import { unrealFpsChart, unrealProfiler } from "./formats/unreal.ts";
+import { refuseOtherTools } from "./refusals.ts";
+import { Source } from "./source.ts";
+import { Table } from "./table.ts";
 
-/** Reads any format in docs/captures.md. `process` is a name or PID, for a log of several applications. */
-export function readCapture(bytes: Uint8Array, process?: string): Capture {
-  checkFileSize(bytes.length, LIMITS.fileBytes);
-  const text = decodeText(bytes);
-  const capture = /^\s*(\{\s*["}]|\[\s*([-\d"{[\]]|null|NaN|Infinity))/.test(text)
-    ? readJson(text)
-    : (readLog(text, process) ?? readList(text));
+/** The more particular come first. */
+const TABLE_FORMATS = [presentMon, unrealFpsChart, unrealProfiler, gfxinfo, mangoHud, fraps, anyTable];
+
+async function readAny(source: Source, process: string | undefined): Promise<Capture> {
+  checkText(source.head);
+  refuseOtherTools(source.head);
+  if (/^\s*(\{\s*["}]|\[\s*([-\d"{[\]]|null|NaN|Infinity))/.test(source.head))
+    return readJson(source, process);
+  const tables = Table.candidates(source);
+  for (const format of TABLE_FORMATS) {
+    const table = tables.find(({ keys }) => format.accepts(keys));
+    if (table) return format.read(table, process);
+  }
+  return readList(source);
+}
+
+/** Reads any format in docs/captures.md, as it streams in. `process` is a name or PID, for a log of several applications. */
+export async function readCapture(bytes: ReadableStream<Uint8Array>, process?: string): Promise<Capture> {
+  const source = await Source.open(bytes);
+  const capture = await readAny(source, process).finally(() => source.close());
   const frames = capture.frameMs.length;
   if (frames === 0) throw new InputError("It holds no frames.");
-  if (frames > LIMITS.captureFrames) {
-    throw new InputError(`It has ${whole(frames)} frames, and the limit is ${whole(LIMITS.captureFrames)}.`);
-  }
-  if (capture.frameMs.reduce((sum, ms) => sum + ms, 0) / frames < 1000 / LIMITS.mostRate) {
+  if (frames > LIMITS.captureFrames) throw tooManyFrames();
+  if (sum(capture.frameMs) / frames < 1000 / LIMITS.mostRate) {
     throw new InputError(
       `Its frames average more than ${whole(LIMITS.mostRate)} a second, which is the limit. Is the unit right?`,
     );

@@ -1,17 +1,14 @@
-// A PresentMon log interleaves every swap chain on the machine. This picks the game's.
+// A log may interleave every swap chain, or every page, on the machine. This picks the game's.
 import { InputError, listed, printable, quoted, whole } from "../text/index.ts";
-import type { Table } from "./table.ts";
-
-export const STREAM_KEYS = ["application", "processid", "swapchainaddress"];
 
 const NOT_THE_GAME =
   /^(dwm|csrss|explorer|<error>|<unknown>|presentmon|capframex|ocat|frameview|nvidia ?(overlay|share|app)|radeonsoftware|amdow|gamebar(ftserver)?|steamwebhelper|gameoverlayui(64)?|discord|rtss|msiafterburner|shellexperiencehost|startmenuexperiencehost|searchhost|textinputhost)(\.exe)?$/i;
 
-interface Stream {
-  name: string;
-  pid: string;
-  chain: string;
-  rows: number[];
+export interface Stream {
+  readonly name: string;
+  readonly pid: string;
+  readonly chain: string;
+  frames: number;
 }
 
 /** Says which processes could be meant, so that a page can offer them. */
@@ -19,8 +16,8 @@ export class AmbiguousProcess extends InputError {
   readonly choices: readonly { label: string; process: string }[];
 
   constructor(problem: string, streams: readonly Stream[]) {
-    const choices = streams.map(({ name, pid, rows }) => ({
-      label: printable(`${name} (${pid && `PID ${pid}, `}${whole(rows.length)} frames)`),
+    const choices = streams.map(({ name, pid, frames }) => ({
+      label: printable(`${name} (${pid && `PID ${pid}, `}${whole(frames)} frames)`),
       process: pid || name,
     }));
     super(
@@ -33,50 +30,32 @@ export class AmbiguousProcess extends InputError {
   }
 }
 
-function streamsOf(table: Table): Stream[] {
-  const [names, pids, chains] = STREAM_KEYS.map((key) => table.column(key));
-  const streams = new Map<string, Stream>();
-  for (let row = 0; row < table.length; row++) {
-    // A spreadsheet may have put a thousands separator in the PID.
-    const [name, pid, chain] = [
-      names?.[row] ?? "",
-      pids?.[row].replace(/[.,]0+$(?<![.,]000)|\D/g, "") ?? "",
-      chains?.[row] ?? "",
-    ];
-    if (pids && pid === "" && pids[0] + pids[table.length - 1] !== "") {
-      throw new InputError(
-        `${table.cells("processid", [row]).placeOf(0)}: ${quoted(pids[row])} is not a process ID. Is that row a total or a note?`,
-      );
-    }
-    const key = `${pid || name} ${chain.toLowerCase()}`;
-    const stream = streams.get(key) ?? { name, pid, chain, rows: [] };
-    streams.set(key, stream);
-    stream.rows.push(row);
-  }
-  return [...streams.values()].sort((a, b) => b.rows.length - a.rows.length);
+const bare = (name: string): string => name.toLowerCase().replace(/\.exe$/, "");
+
+export function sameProcess(a: Stream, b: Stream): boolean {
+  return (a.pid || a.name) === (b.pid || b.name);
 }
 
-export function chooseStream(
-  table: Table,
+/** Whether it is the one asked for or, if none was, could be a game. */
+export function isCandidate({ name, pid, chain }: Stream, process: string | undefined): boolean {
+  if (process === undefined || (!name && !pid)) return !NOT_THE_GAME.test(name);
+  return [bare(name), pid, `${pid}:${chain.toLowerCase()}`].includes(bare(process));
+}
+
+export function chooseStream<S extends Stream>(
+  all: Iterable<S>,
   process: string | undefined,
   notes: string[],
-): { process?: string; rows: number[] } {
-  const streams = streamsOf(table);
-  if (streams.length === 0 || (streams.every(({ name, pid }) => !name && !pid) && streams.length === 1))
-    return { rows: streams[0]?.rows ?? [] };
-  const sameProcess = (a: Stream, b: Stream): boolean => (a.pid || a.name) === (b.pid || b.name);
-  const busiestOfEach = (some: Stream[]): Stream[] =>
+): S {
+  const streams = [...all].sort((a, b) => b.frames - a.frames);
+  if (streams.length === 0) throw new InputError("It holds no frames.");
+  const busiestOfEach = (some: S[]): S[] =>
     some.filter((stream) => some.find((other) => sameProcess(stream, other)) === stream);
-  const bare = (name: string): string => name.toLowerCase().replace(/\.exe$/, "");
 
-  let candidates = streams.filter(({ name }) => !NOT_THE_GAME.test(name));
-  if (process !== undefined) {
-    candidates = streams.filter(({ name, pid, chain }) =>
-      [bare(name), pid, `${pid}:${chain.toLowerCase()}`].includes(bare(process)),
-    );
-    if (candidates.length === 0)
+  let candidates = streams.filter((stream) => isCandidate(stream, process));
+  if (candidates.length === 0) {
+    if (process !== undefined)
       throw new AmbiguousProcess(`It has no process ${quoted(process)}.`, busiestOfEach(streams));
-  } else if (candidates.length === 0) {
     candidates = streams;
     notes.push("It holds only the compositor or an overlay, and no game.");
   }
@@ -98,5 +77,5 @@ export function chooseStream(
       `${chosen.name} has ${candidates.length} swap chains. Took the busiest, ${chosen.chain}; --process also takes ${listed(rest)}.`,
     );
   }
-  return { process: chosen.name || chosen.pid, rows: chosen.rows };
+  return chosen;
 }

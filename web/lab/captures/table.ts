@@ -1,110 +1,98 @@
 import Papa from "papaparse";
 import { InputError } from "../text/index.ts";
-import type { Cells } from "./numbers.ts";
-
-/** A header is looked for in this much of the start of a file. */
-const PREAMBLE = 200_000;
+import type { Capture } from "./capture.ts";
+import { Column } from "./column.ts";
+import type { Source } from "./source.ts";
 
 /** Column names are compared without case, spaces or punctuation. */
 function keyOf(name: string): string {
-  return name.toLowerCase().replace(/[^a-z0-9µμ]/g, "");
+  return name.toLowerCase().replace(/[^a-z0-9µμ\ufffd]/g, "");
 }
 
-export interface Header {
-  readonly names: readonly string[];
-  readonly keys: readonly string[];
-  readonly delimiter: string;
-  readonly preamble: string;
-  /** Where the rows start. */
-  readonly end: number;
+/** A tool that writes a delimited table. */
+export interface TableFormat {
+  accepts(keys: readonly string[]): boolean;
+  read(table: Table, process?: string): Promise<Capture>;
 }
 
-/** The first line that, split one way or another, has columns that `accepts`. */
-export function findHeader(text: string, accepts: (keys: readonly string[]) => boolean): Header | undefined {
-  for (let start = 0; start < Math.min(text.length, PREAMBLE); ) {
-    const end = text.indexOf("\n", start) + 1 || text.length;
-    const line = text.slice(start, Math.min(end, start + PREAMBLE)).trimEnd();
-    if (/[a-z]{2}/i.test(line) && !/^"?(\/\/|#)/.test(line)) {
-      for (const delimiter of ["\t", ";", ",", "|"].filter((mark) => line.includes(mark))) {
-        const names = Papa.parse<string[]>(line, { delimiter }).data[0].map((name) => name.trim());
-        const keys = names.map(keyOf);
-        if (keys.filter(Boolean).length > 1 && accepts(keys))
-          return { names, keys, delimiter, preamble: text.slice(0, start), end };
-      }
-    }
-    start = end;
-  }
-  return undefined;
-}
+const COMMENT = /^"?(\/\/|#)/;
 
-/** Some columns of a delimited file. Only those are kept, since a log can have a hundred. */
+/** The rows under a header, read once and not kept. */
 export class Table {
   readonly notes: string[] = [];
-  readonly #text: string;
-  readonly #header: Header;
-  readonly #columns = new Map<string, string[]>();
-  /** Where each row starts in the text. */
-  readonly #starts: number[] = [];
+  readonly names: readonly string[];
+  readonly keys: readonly string[];
+  /** The lines above the header. */
+  readonly preamble: readonly string[];
+  readonly #source: Source;
+  readonly #parser: Papa.Parser;
 
-  constructor(text: string, header: Header, wanted: readonly string[]) {
-    this.#text = text;
-    this.#header = header;
-    const kept = wanted
-      .filter((key) => header.keys.includes(key))
-      .map((key) => ({ key, at: header.keys.indexOf(key), cells: [] as string[] }));
-    const widths = [0, 0];
-    let cursor = header.end;
-    Papa.parse<string[]>(text.slice(header.end), {
-      delimiter: header.delimiter,
-      newline: "\n",
-      step: ({ data: row, errors, meta }) => {
-        const start = cursor;
-        cursor = header.end + meta.cursor;
-        if (errors.length > 0)
-          throw new InputError(`Line ${this.#lineAt(start)}: ${errors[0].message.toLowerCase()}.`);
-        const width = row.findLastIndex((cell) => cell.trim() !== "") + 1;
-        const repeatsHeader = row[kept[0].at]?.trim() === header.names[kept[0].at];
-        if (width === 0 || repeatsHeader || /^(\/\/|#)/.test(row[0])) return;
-        if (width > header.keys.length) {
-          throw new InputError(
-            `Line ${this.#lineAt(start)} has ${width} cells and the header has ${header.keys.length}. Are commas both the decimal mark and the separator?`,
-          );
-        }
-        this.#starts.push(start);
-        for (const { at, cells } of kept) cells.push(row[at]?.trim() ?? "");
-        [widths[0], widths[1]] = [widths[1], row.length];
-      },
+  /** A table for each of a file's first lines that could be its header. */
+  static candidates(source: Source): Table[] {
+    const lines = source.headLines.slice(0, 2000);
+    return lines.flatMap((text, index) => {
+      if (!/[a-z]{2}/i.test(text) || COMMENT.test(text)) return [];
+      const { data, meta } = Papa.parse<string[]>(text, { delimitersToGuess: ["\t", ";", ",", "|"] });
+      const table = new Table(source, data[0], meta.delimiter, lines.slice(0, index));
+      return table.keys.filter(Boolean).length > 1 ? [table] : [];
     });
-    if (this.length > 2 && widths[1] < widths[0] && !text.endsWith("\n")) {
-      this.notes.push(
-        `Line ${this.#lineAt(this.#starts.pop() ?? 0)}, the last, is cut short and was skipped.`,
-      );
-      for (const { cells } of kept) cells.pop();
-    }
-    for (const { key, cells } of kept) this.#columns.set(key, cells);
   }
 
-  get length(): number {
-    return this.#starts.length;
+  private constructor(source: Source, names: string[], delimiter: string, preamble: string[]) {
+    this.names = names.map((name) => name.trim());
+    this.keys = names.map(keyOf);
+    this.preamble = preamble;
+    this.#source = source;
+    this.#parser = new Papa.Parser({ delimiter, newline: "\n" });
   }
 
-  column(key: string): readonly string[] | undefined {
-    return this.#columns.get(key);
+  /** Gets a row's cell in the first of some columns that the table has, or "". */
+  cell(...keys: string[]): (row: readonly string[]) => string {
+    const at = keys.map((key) => this.keys.indexOf(key)).find((index) => index >= 0) ?? -1;
+    return at < 0 ? () => "" : (row) => row[at]?.trim() ?? "";
   }
 
-  cells(key: string, rows: readonly number[]): Cells {
-    const column = this.#columns.get(key) ?? [];
-    const name = this.#header.names[this.#header.keys.indexOf(key)];
-    return {
-      texts: rows.map((row) => column[row]),
-      placeOf: (index) => `Line ${this.#lineAt(this.#starts[rows[index]])}, ${name}`,
-    };
+  column(key: string): Column {
+    return new Column(this.names[this.keys.indexOf(key)]);
   }
 
-  #lineAt(offset: number): number {
-    let line = 1;
-    for (let at = this.#text.indexOf("\n"); at >= 0 && at < offset; at = this.#text.indexOf("\n", at + 1))
-      line++;
-    return line;
+  /**
+   * Visits each row that is not blank, a comment or the header again. `skips` sees each line first, and
+   * in a `ragged` table rows may be of any width.
+   */
+  async eachRow(
+    visit: (row: readonly string[], line: number) => void,
+    { skips, ragged }: { skips?: (text: string) => boolean; ragged?: boolean } = {},
+  ): Promise<void> {
+    const { names, keys } = this;
+    const named = keys.findIndex(Boolean);
+    let [rows, lastWidth] = [0, 0];
+    await this.#source.eachLine((text, line, unended) => {
+      if (line <= this.preamble.length + 1 || text === "" || skips?.(text) || COMMENT.test(text)) return;
+      const { data, errors } = this.#parser.parse(text, 0, false) as Papa.ParseResult<string[]>;
+      const [row] = data;
+      const width = row.findLastIndex((cell) => cell.trim() !== "") + 1;
+      if (width === 0 || row[named]?.trim() === names[named]) return;
+      if (unended && rows >= 2 && row.length < lastWidth) {
+        this.notes.push(`Line ${line}, the last, is cut short and was skipped.`);
+        return;
+      }
+      if (errors.length > 0) throw new InputError(`Line ${line}: ${errors[0].message.toLowerCase()}.`);
+      if (width > keys.length && !ragged) {
+        throw new InputError(
+          `Line ${line} has ${width} cells and the header has ${keys.length}. Are commas both the decimal mark and the separator?`,
+        );
+      }
+      rows++;
+      lastWidth = row.length;
+      visit(row, line);
+    });
+  }
+
+  /** All of one column. */
+  async readColumn(key: string, options?: Parameters<Table["eachRow"]>[1]): Promise<Column> {
+    const [column, cell] = [this.column(key), this.cell(key)];
+    await this.eachRow((row, line) => column.add(cell(row), line), options);
+    return column;
   }
 }

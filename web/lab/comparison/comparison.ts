@@ -1,9 +1,9 @@
-import type { Scene, Simulation } from "../../sim/index.ts";
+import { eachPress, type Scene, type Simulation } from "../../sim/index.ts";
 import type { Experiment } from "../experiment/index.ts";
 import { type PartStep, Sample } from "./sample.ts";
 import { Trace, type TraceKeeps } from "./trace.ts";
 
-export type Verdict = "identical" | "close" | "dependent" | "unstable";
+export type Verdict = "identical" | "close" | "dependent" | "unstable" | "inconclusive";
 
 /** What the checkpoints so far have shown. Times are game seconds, and distances fractions of the scene's size. */
 export interface Findings {
@@ -14,7 +14,11 @@ export interface Findings {
   worstPair: readonly [number, number];
   /** The first checkpoint at which the lanes' bits differed. */
   partedAt: number | null;
-  blownUp: { lane: number; at: number } | null;
+  /** `inherited` if it was so at the first checkpoint, before any step. */
+  blownUp: { lane: number; at: number; inherited: boolean } | null;
+  /** The last checkpoint compared, and the fewest steps that a lane had begun by then. */
+  lastAt: number | null;
+  steps: number;
   /** Each lane's worst distance from the exact solution; NaN where there is none. */
   errors: readonly number[];
 }
@@ -34,14 +38,20 @@ export type ComparisonView = Readonly<Pick<Comparison, "findings" | "stalled" | 
 interface Reading {
   readonly sample: Sample;
   readonly hash: string;
+  readonly steps: number;
   readonly error: number;
   readonly exactProbe: number;
   /** The energy's excess over the exact solution's, or else over what it began with, as a fraction of the latter. */
   readonly drift: number;
 }
 
+export const CHECKPOINT_SECONDS = 0.1;
+
 /** A body this many scene sizes away has blown up, unless the exact solution goes there too. */
 const BLOWN_UP = 100;
+
+/** Bodies that the pointer has crushed together go on springing apart for this many seconds. */
+const PRESS_LINGERS = 1;
 
 const ALWAYS_HASHED = 100_000;
 
@@ -60,6 +70,9 @@ export class Comparison {
   /** Each lane's readings that wait for the other lanes', by checkpoint. */
   #waiting: Map<number, Reading>[];
   #firstEnergy = NaN;
+  #firstStep = 0;
+  /** For each lane, the most energy that it has had by right. */
+  #energyGiven: readonly number[] = [];
 
   constructor(experiment: Experiment, scene: Scene, origin: number, options: ComparisonOptions) {
     const lanes = experiment.displays.length;
@@ -71,6 +84,8 @@ export class Comparison {
       worstPair: [0, lanes - 1],
       partedAt: null,
       blownUp: null,
+      lastAt: null,
+      steps: 0,
       errors: new Array<number>(lanes).fill(NaN),
     };
     this.#experiment = experiment;
@@ -101,8 +116,9 @@ export class Comparison {
   }
 
   verdict(tolerance: number): Verdict {
-    const { blownUp, partedAt, spread } = this.findings;
+    const { blownUp, partedAt, spread, steps } = this.findings;
     if (blownUp) return "unstable";
+    if (steps === 0 || this.#waiting.length === 1) return "inconclusive";
     if (partedAt === null) return "identical";
     return spread <= tolerance ? "close" : "dependent";
   }
@@ -113,6 +129,8 @@ export class Comparison {
     copy.findings = this.findings;
     copy.#waiting = this.#waiting.map((readings) => new Map(readings));
     copy.#firstEnergy = this.#firstEnergy;
+    copy.#firstStep = this.#firstStep;
+    copy.#energyGiven = this.#energyGiven;
     return copy;
   }
 
@@ -128,19 +146,39 @@ export class Comparison {
     const size = this.#size;
     const sample = new Sample(world, part);
     const truth = exact && new Sample(exact, { dt: part.ahead, ahead: part.ahead, fraction: 1 });
-    if (checkpoint === 0) this.#firstEnergy = sample.energy;
-    const farIsWrong = truth?.staysWithin((BLOWN_UP / 10) * size);
-    if (!this.findings.blownUp && !sample.staysWithin((farIsWrong ? BLOWN_UP : 1e6) * size)) {
-      this.findings = { ...this.findings, blownUp: { lane, at: this.#rounded(checkpoint) } };
+    if (checkpoint === 0) [this.#firstEnergy, this.#firstStep] = [sample.energy, world.clock.steps];
+    if (!this.findings.blownUp && (this.#isFar(sample, truth) || this.#gainedEnergy(lane, world, sample))) {
+      const blownUp = { lane, at: this.#rounded(checkpoint), inherited: checkpoint === 0 };
+      this.findings = { ...this.findings, blownUp };
     }
     waiting.set(checkpoint, {
       sample,
+      steps: world.clock.steps - this.#firstStep + (part.owed && part.dt > 0 ? 1 : 0),
       hash: this.#needsHash(checkpoint) ? world.bodies.hash() : "",
       error: truth ? sample.distanceTo(truth) / size : NaN,
       exactProbe: truth ? this.#probe(truth) : NaN,
       drift: (sample.energy - (truth?.energy ?? this.#firstEnergy)) / Math.abs(this.#firstEnergy),
     });
     if (this.#waiting.every((readings) => readings.has(checkpoint))) this.#compare(checkpoint);
+  }
+
+  #isFar(sample: Sample, truth: Sample | undefined): boolean {
+    const sizes = truth?.staysWithin((BLOWN_UP / 10) * this.#size) ? BLOWN_UP : 1e6;
+    return !sample.staysWithin(this.#scene.physics.strays ? Number.MAX_VALUE : sizes * this.#size);
+  }
+
+  /** In a scene that can only lose energy, but for what the pointer gives it. */
+  #gainedEnergy(lane: number, { settings, clock }: Simulation, { energy }: Sample): boolean {
+    const slack = this.#scene.physics.energySlack?.(this.#experiment.bodies);
+    if (slack === undefined) return false;
+    const given = this.#energyGiven[lane];
+    let pressed = false;
+    eachPress(settings.input, clock.inputTime - PRESS_LINGERS, clock.inputTime + PRESS_LINGERS, () => {
+      pressed = true;
+    });
+    if (given !== undefined && !pressed) return energy > 1.5 * given + slack;
+    this.#energyGiven = Object.assign([...this.#energyGiven], { [lane]: Math.max(given ?? 0, energy) });
+    return false;
   }
 
   get #size(): number {
@@ -166,7 +204,8 @@ export class Comparison {
   #compare(checkpoint: number): void {
     const readings = this.#waiting.map((waiting) => waiting.get(checkpoint) as Reading);
     const time = this.#rounded(checkpoint);
-    const findings = { ...this.findings, checkpoints: this.findings.checkpoints + 1 };
+    const findings = { ...this.findings, checkpoints: this.findings.checkpoints + 1, lastAt: time };
+    findings.steps = Math.min(...readings.map(({ steps }) => steps));
     let spread = 0;
     for (const [a, first] of readings.entries()) {
       for (let b = a + 1; b < readings.length; b++) {

@@ -17,6 +17,8 @@ export interface PartStep {
   readonly dt: number;
   readonly ahead: number;
   readonly fraction: number;
+  /** The lane goes on to take that step. At the end of a run it may not. */
+  readonly owed?: boolean;
 }
 
 /** Some of a world's bodies at one moment. */

@@ -1,7 +1,15 @@
-import type { InputEvent, Integrator, Smoothing, WorldOptions } from "../../sim/index.ts";
+import {
+  type InputEvent,
+  type Integrator,
+  type Params,
+  type Smoothing,
+  sceneOf,
+  type WorldOptions,
+} from "../../sim/index.ts";
 import type { Stepping } from "../../time/index.ts";
 
-export const VERSION = 1;
+/** The newest that is read. Only an experiment with a recording needs it, so any other is written as version 1. */
+export const VERSION = 2;
 export const STEPPINGS = ["per-frame", "variable", "fixed"] as const;
 export const LAYOUTS = ["side-by-side", "overlaid"] as const;
 export const COLOURINGS = ["lane", "speed", "error"] as const;
@@ -38,15 +46,44 @@ export interface View {
   at: number | null;
 }
 
+/** A place in a run: every lane has worked up to a wall time, though the first may be held at some `progress` (its frames plus its steps) within that. */
+export interface Moment {
+  readonly ms: number;
+  readonly progress?: number;
+}
+
+export function isAfter(a: Moment, b: Moment): boolean {
+  return a.ms > b.ms || (a.ms === b.ms && (a.progress ?? Infinity) > (b.progress ?? Infinity));
+}
+
+/** New settings. A lane names its frames by `capture`, which counts through the experiment's own captures and then the recording's. */
+export type Change = Partial<
+  Omit<Course, "displays"> & { displays: (Omit<LaneSpec, "frameMs"> & { capture?: number })[] }
+>;
+
+/** What happened in a live run, by wall time. */
+export interface Recording {
+  endMs: number;
+  /** The moment to open at, paused, and to report on; `null` to play from the start. */
+  at: Moment | null;
+  /** The lengths of the real screen's frames. */
+  screenMs: number[];
+  events: (Moment & ({ hitchMs: number } | { change: Change }))[];
+  captures: number[][];
+  /** The time scale to watch it at, where that is not the one that it ran at. */
+  timeScale: number | null;
+}
+
 /** Every key of an experiment. */
 export interface ExperimentData extends Required<WorldOptions>, Strategy {
-  version: typeof VERSION;
+  version: 1 | 2;
   seconds: number;
   timeScale: number;
   tolerance: number;
   displays: LaneSpec[];
   input: InputEvent[];
   view: View;
+  recording?: Recording;
 }
 
 /** An experiment with nothing left to defaults. It is never changed, only replaced. */
@@ -102,4 +139,10 @@ export function courseChanges(before: Course, after: Course): Partial<Course> {
     after,
     COURSE_KEYS.filter((key) => !same(before[key], after[key])),
   );
+}
+
+/** The first of some params that shapes the initial conditions and is not as the experiment has it. */
+export function restartingParam(experiment: Experiment, params: Params): string | undefined {
+  const declared = Object.entries(sceneOf(experiment).physics.params);
+  return declared.find(([name, { restarts }]) => restarts && experiment.params[name] !== params[name])?.[0];
 }

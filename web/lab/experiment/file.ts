@@ -1,12 +1,20 @@
 import { LIMITS } from "../limits.ts";
-import { checkFileSize, decodeText, parseJson } from "../text/index.ts";
+import { checkFileSize, checkText, decodeText, parseJson } from "../text/index.ts";
 import type { Experiment, ExperimentInput } from "./experiment.ts";
 import { parseExperiment } from "./parse.ts";
+
+/** From a file's first bytes. The other JSON objects that people bring are captures and profiles. */
+export function looksLikeExperiment(start: Uint8Array): boolean {
+  const text = decodeText(start);
+  return text.trimStart().startsWith("{") && !/"(runs|traceEvents|metadata|meta)"\s*:/i.test(text);
+}
 
 /** A file's experiment, and the same as it was written, with its defaults left open for flags to be laid over. */
 export function readExperiment(bytes: Uint8Array): { experiment: Experiment; written: ExperimentInput } {
   checkFileSize(bytes.length, LIMITS.experimentBytes);
-  const data = parseJson(decodeText(bytes));
+  const text = decodeText(bytes);
+  checkText(text);
+  const data = parseJson(text);
   return { experiment: parseExperiment(data), written: data as ExperimentInput };
 }
 

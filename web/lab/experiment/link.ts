@@ -1,5 +1,7 @@
-// An experiment as the fragment of an address: `v=1&e=` and its JSON, deflated and in base64url.
-// Deflate's checksum is what tells a cut or edited link from a sound one.
+// An experiment as the fragment of an address: `v=`, then `e=` and its JSON, deflated and in base64url.
+// The checksum is what tells a cut or edited link from a sound one.
+import { zlibSync } from "fflate";
+import type { InputEvent } from "../../sim/index.ts";
 import { InputError, parseJson, quoted, whole } from "../text/index.ts";
 import { type Experiment, VERSION } from "./experiment.ts";
 import { parseExperiment } from "./parse.ts";
@@ -7,64 +9,90 @@ import { parseExperiment } from "./parse.ts";
 const LONGEST_LINK = 32_000;
 const MOST_UNPACKED_BYTES = 2 ** 20;
 
-async function piped(
-  bytes: Uint8Array<ArrayBuffer>,
-  transform: CompressionStream | DecompressionStream,
-): Promise<Uint8Array<ArrayBuffer>> {
-  const reader = new Blob([bytes]).stream().pipeThrough(transform).getReader();
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  for (let size = 0, next = await reader.read(); !next.done; next = await reader.read()) {
-    size += next.value.length;
-    if (size > MOST_UNPACKED_BYTES) {
-      await reader.cancel();
-      throw new InputError("This link unpacks to more than 1 MB, which is the limit.");
-    }
-    chunks.push(next.value);
-  }
-  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+/** What an event's time, place and velocity are multiples of, when the page records them. */
+const SCALES = [1e4, 0, 1e3, 1e3, 1e3, 1e3];
+
+/** A column for each part of an event, with each number as a whole step from the one before. That deflates to a third. */
+function packInput(input: readonly InputEvent[]): unknown[][] | undefined {
+  const columns = SCALES.map((scale, part) => {
+    const whole = (row: number): number => Math.round(scale * Number(input[row]?.[part] ?? 0));
+    return input.map((event, row) => (scale ? whole(row) - whole(row - 1) : event[part]));
+  });
+  return JSON.stringify(unpackInput(columns)) === JSON.stringify(input) ? columns : undefined;
 }
 
-/** Every key is written, so the link leans on no default. Undefined if it would be too long. */
-export async function writeLink(experiment: Experiment): Promise<string | undefined> {
-  if (experiment.displays.some(({ frameMs }) => frameMs && frameMs.length > MOST_UNPACKED_BYTES / 2))
-    return undefined;
-  const json = new TextEncoder().encode(JSON.stringify(experiment));
-  if (json.length > MOST_UNPACKED_BYTES / 2) return undefined;
-  const packed = await piped(json, new CompressionStream("deflate"));
-  const base64 = btoa(Array.from(packed, (byte) => String.fromCharCode(byte)).join(""));
+function unpackInput(columns: unknown): unknown[][] {
+  if (!Array.isArray(columns) || columns.length !== SCALES.length || !columns.every(Array.isArray))
+    throw new InputError("This link's pointer input is not six lists.");
+  const totals = SCALES.map(() => 0);
+  return columns[0].map((_, row) =>
+    SCALES.map((scale, part) => {
+      totals[part] += Number(columns[part][row]);
+      return scale ? totals[part] / scale : columns[part][row];
+    }),
+  );
+}
+
+/**
+ * Every key is written, so the link leans on no default. Undefined if it would be too long. It does
+ * not wait, since a browser lets a page copy only straight after a click.
+ */
+export function writeLink(experiment: Experiment): string | undefined {
+  const { displays, recording, input } = experiment;
+  const lists = [
+    input,
+    recording?.screenMs,
+    ...displays.map(({ frameMs }) => frameMs),
+    ...(recording?.captures ?? []),
+  ];
+  if (lists.some((list) => list && list.length > MOST_UNPACKED_BYTES / 4)) return undefined;
+  const inputSteps = input.length > 0 ? packInput(input) : undefined;
+  const json = new TextEncoder().encode(
+    JSON.stringify(inputSteps ? { ...experiment, input: undefined, inputSteps } : experiment),
+  );
+  if (json.length > MOST_UNPACKED_BYTES) return undefined;
+  const base64 = btoa(Array.from(zlibSync(json), (byte) => String.fromCharCode(byte)).join(""));
   const text = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  return text.length > LONGEST_LINK ? undefined : `v=${VERSION}&e=${text}`;
+  return text.length > LONGEST_LINK ? undefined : `v=${inputSteps ? VERSION : experiment.version}&e=${text}`;
+}
+
+async function inflate(text: string): Promise<string> {
+  const binary = atob((text || "!").replaceAll("-", "+").replaceAll("_", "/"));
+  const packed = new Blob([Uint8Array.from(binary, (character) => character.charCodeAt(0))]);
+  // A link is short enough that even the most that it can unpack to is harmless.
+  const unpacked = await new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).blob();
+  if (unpacked.size > MOST_UNPACKED_BYTES)
+    throw new InputError("This link unpacks to more than 1 MB, which is the limit.");
+  return unpacked.text();
 }
 
 /** Undefined if the fragment holds no experiment. */
-export async function readLink(fragment: URLSearchParams): Promise<Experiment | undefined> {
+export async function readLink(fragment: {
+  get(name: string): string | null;
+}): Promise<Experiment | undefined> {
   const [version, text] = [fragment.get("v"), fragment.get("e")];
   if (version === null && text === null) return undefined;
   if (Number(version) > VERSION) {
     throw new InputError(
-      `This link is version ${Number(version)}, from a newer Timestep Lab. This one reads version ${VERSION}.`,
+      `This link is version ${Number(version)}, from a newer Timestep Lab. This one reads up to version ${VERSION}.`,
     );
   }
-  if (version !== String(VERSION))
+  if (version !== "1" && version !== "2")
     throw new InputError(
-      `This link's version is ${quoted(version ?? "")}, not ${VERSION}. It may have been edited.`,
+      `This link's version is ${quoted(version ?? "")}, not 1 or 2. It may have been edited.`,
     );
   if (text && text.length > LONGEST_LINK) {
     throw new InputError(
       `This link is too long: ${whole(text.length)} characters, and the limit is ${whole(LONGEST_LINK)}.`,
     );
   }
-  let json: Uint8Array;
-  try {
-    const binary = atob((text || "!").replaceAll("-", "+").replaceAll("_", "/"));
-    json = await piped(
-      Uint8Array.from(binary, (character) => character.charCodeAt(0)),
-      new DecompressionStream("deflate"),
-    );
-  } catch (error) {
+  const json = await inflate(text ?? "").catch((error: unknown) => {
     throw error instanceof InputError
       ? error
       : new InputError("This link is damaged: it was cut short or edited.");
-  }
-  return parseExperiment(parseJson(new TextDecoder().decode(json)));
+  });
+  const data = parseJson(json);
+  if (!(data instanceof Object && "inputSteps" in data)) return parseExperiment(data);
+  const { inputSteps, ...rest } = data;
+  return parseExperiment({ ...rest, input: unpackInput(inputSteps) });
 }

@@ -1,99 +1,27 @@
-import * as v from "valibot";
-import { resolveOptions, TOOLS, WORLD_KEYS, type WorldOptions } from "../../sim/index.ts";
+import { resolveOptions, WORLD_KEYS, type WorldOptions } from "../../sim/index.ts";
 import { parseDisplay } from "../displays/index.ts";
 import { LIMITS } from "../limits.ts";
 import { sum } from "../statistics.ts";
 import { InputError, messageOf, printable, whole } from "../text/index.ts";
 import {
-  COLOURINGS,
+  type Course,
+  courseOf,
   type Experiment,
-  LAYOUTS,
+  isAfter,
   type LaneSpec,
+  type Moment,
   pick,
-  STEPPINGS,
+  type Recording,
+  restartingParam,
   type Strategy,
   VERSION,
   type View,
 } from "./experiment.ts";
-import { between, check, keyed, oneOf } from "./schema.ts";
+import { capturesOf, changedCourse } from "./recording.ts";
+import { check } from "./schema.ts";
+import { experimentShape } from "./shape.ts";
 
-const flag = v.boolean("true or false");
-const limit = <T extends v.GenericSchema<number>>(schema: T) =>
-  v.pipe(
-    v.unknown(),
-    v.transform((value) => (value === Infinity ? null : value)),
-    v.nullable(schema),
-  );
-
-/** `resolveOptions` is the one judge of these. */
-const worldOption = <Key extends keyof WorldOptions>() => v.custom<Required<WorldOptions>[Key]>(() => true);
-
-const strategy = {
-  stepping: oneOf(STEPPINGS),
-  smoothing: worldOption<"smoothing">(),
-  integrator: worldOption<"integrator">(),
-  stepRate: between(LIMITS.leastRate, LIMITS.mostRate),
-  maxDelta: limit(between(0.001, 600)),
-  maxSteps: limit(v.pipe(between(1, 1_000_000), v.integer("a whole number"))),
-  snap: flag,
-  interpolate: flag,
-};
-
-const lane = v.pipe(
-  v.unknown(),
-  v.transform((value) =>
-    typeof value === "string" || typeof value === "number" ? { display: String(value) } : value,
-  ),
-  keyed({
-    display: v.pipe(v.string("text"), v.maxLength(1000, "at most 1,000 characters")),
-    frameMs: v.pipe(
-      v.array(between(0, LIMITS.longestFrameMs), "a list of frame times"),
-      v.maxLength(LIMITS.captureFrames, `at most ${whole(LIMITS.captureFrames)} frames`),
-    ),
-    ...strategy,
-  }),
-);
-
-const place = between(-1e6, 1e6);
-const event = v.strictTuple(
-  [between(0, 1e9), oneOf([...TOOLS, "none"]), place, place, place, place],
-  "[time, tool, x, y, vx, vy]",
-);
-
-const schema = keyed({
-  version: v.literal(VERSION, `${VERSION}`),
-  scene: worldOption<"scene">(),
-  bodies: worldOption<"bodies">(),
-  seed: worldOption<"seed">(),
-  backend: worldOption<"backend">(),
-  threads: worldOption<"threads">(),
-  params: worldOption<"params">(),
-  ...strategy,
-  seconds: between(0.001, LIMITS.seconds),
-  timeScale: between(0, 100),
-  tolerance: between(0, 100),
-  displays: v.pipe(
-    v.array(lane, "a list of displays"),
-    v.minLength(1, "a list of at least one"),
-    v.maxLength(LIMITS.lanes, `a list of at most ${LIMITS.lanes}`),
-  ),
-  input: v.pipe(
-    v.array(event, "a list of events"),
-    v.maxLength(LIMITS.inputEvents, `at most ${whole(LIMITS.inputEvents)} events`),
-  ),
-  view: keyed({
-    layout: oneOf(LAYOUTS),
-    colour: oneOf(COLOURINGS),
-    trails: between(0, 10),
-    ghost: flag,
-    zoom: between(0.01, 1000),
-    panX: place,
-    panY: place,
-    at: v.nullable(between(0, LIMITS.seconds)),
-  }),
-});
-
-/** Stored experiments may lean on these, so they are fixed for as long as the version is 1. */
+/** Stored experiments may lean on these, so they never change. */
 const DEFAULTS = {
   stepping: "fixed",
   stepRate: 60,
@@ -132,18 +60,68 @@ function withoutUndefined<T extends object>(value: T): T {
   return Object.fromEntries(Object.entries(value).filter((entry) => entry[1] !== undefined)) as T;
 }
 
-function checkedLane(given: Partial<LaneSpec>, world: WorldOptions): LaneSpec {
-  const { display, frameMs } = given;
-  if (display === undefined) throw new InputError('Each of displays needs a "display".');
-  if (!frameMs) parseDisplay(display);
-  else if (!(sum(frameMs) / frameMs.length >= 1000 / LIMITS.mostRate)) {
+/** Captures whose frames have been added up, which a long recording would otherwise do at every change. */
+const soundCaptures = new WeakSet<readonly number[]>();
+
+function checkedLanes(
+  given: readonly Partial<LaneSpec>[],
+  world: WorldOptions & { bodies: number },
+): LaneSpec[] {
+  if (world.bodies * given.length > LIMITS.bodies) {
     throw new InputError(
-      `A capture needs frames, and may average at most ${whole(LIMITS.mostRate)} a second.`,
+      `The lanes may hold ${whole(LIMITS.bodies)} bodies in all, not ${whole(world.bodies * given.length)}.`,
     );
   }
-  const spec = { ...withoutUndefined(given), display: printable(display) };
-  worldOptionsOf(world, spec);
-  return spec;
+  return given.map((lane) => {
+    const { display, frameMs } = lane;
+    if (display === undefined) throw new InputError('Each of displays needs a "display".');
+    if (!frameMs) parseDisplay(display);
+    else if (soundCaptures.has(frameMs) || sum(frameMs) / frameMs.length >= 1000 / LIMITS.mostRate)
+      soundCaptures.add(frameMs);
+    else
+      throw new InputError(
+        `A capture needs frames, and may average at most ${whole(LIMITS.mostRate)} a second.`,
+      );
+    worldOptionsOf(world, lane);
+    return { ...withoutUndefined(lane), display: printable(display) };
+  });
+}
+
+/** Every course that a recording passes through must be one that the experiment could have started on. */
+function checkedRecording(given: Partial<Recording>, start: Experiment): Recording {
+  const { events = [], screenMs = [], captures = [], at = null, timeScale = null, endMs } = given;
+  if (endMs === undefined) throw new InputError('A recording needs an "endMs".');
+  const recording = { endMs, at, screenMs, events: [...events], captures, timeScale };
+  const all = capturesOf({ ...start, recording });
+  let course: Course = courseOf(start);
+  let last: Moment = { ms: 0, progress: 0 };
+  if (at && !(at.ms <= endMs)) throw new InputError('recording.at needs an "ms" that is not past endMs.');
+  for (const [index, event] of events.entries()) {
+    try {
+      if (!(event.ms <= endMs) || isAfter(last, event))
+        throw new InputError('It needs an "ms", in order and not past endMs.');
+      if ("change" in event === "hitchMs" in event)
+        throw new InputError('It needs either a "change" or a "hitchMs".');
+      last = event;
+      if (!("change" in event)) continue;
+      const next = changedCourse(course, event.change, all);
+      const world = worldOptionsOf({ ...start, ...next });
+      const restarting = restartingParam(start, world.params);
+      if (restarting) throw new InputError(`${restarting} cannot change while a run goes on.`);
+      const lanes = checkedLanes(next.displays, world);
+      const displays = event.change.displays?.map((lane, i) => ({ ...lane, display: lanes[i].display }));
+      const change = {
+        ...event.change,
+        ...(displays && { displays }),
+        ...(event.change.params && { params: world.params }),
+      };
+      recording.events[index] = { ...event, change };
+      course = next;
+    } catch (error) {
+      throw new InputError(`recording.events.${index}: ${messageOf(error)}`);
+    }
+  }
+  return recording;
 }
 
 /** Checks an experiment from anywhere and fills in its defaults. Throws an `InputError` that names the cause. */
@@ -151,19 +129,12 @@ export function parseExperiment(data: unknown): Experiment {
   const version = (data as { version?: unknown } | null)?.version;
   if (typeof version === "number" && version > VERSION) {
     throw new InputError(
-      `This experiment is version ${version}, from a newer Timestep Lab. This one reads version ${VERSION}.`,
+      `This experiment is version ${version}, from a newer Timestep Lab. This one reads up to version ${VERSION}.`,
     );
   }
-  const given = withoutUndefined(check(schema, data, "The experiment"));
+  const { recording, ...given } = withoutUndefined(check(experimentShape, data, "The experiment"));
   const world = worldOptionsOf(given);
-  const displays = (given.displays ?? ["30", "60", "144"].map((display) => ({ display }))).map((spec) =>
-    checkedLane(spec, world),
-  );
-  if (world.bodies * displays.length > LIMITS.bodies) {
-    throw new InputError(
-      `The lanes may hold ${whole(LIMITS.bodies)} bodies in all, not ${whole(world.bodies * displays.length)}.`,
-    );
-  }
+  const displays = checkedLanes(given.displays ?? ["30", "60", "144"].map((display) => ({ display })), world);
   const input = given.input ?? [];
   const early = input.findIndex(([time], i) => i > 0 && time < input[i - 1][0]);
   if (early >= 0)
@@ -171,5 +142,20 @@ export function parseExperiment(data: unknown): Experiment {
       `input.${early} comes before the event ahead of it; input must be in order of time.`,
     );
   const view = { ...DEFAULT_VIEW, ...withoutUndefined(given.view ?? {}) };
-  return { version: VERSION, ...world, ...DEFAULTS, ...given, params: world.params, displays, input, view };
+  const experiment = {
+    version: 1 as const,
+    ...world,
+    ...DEFAULTS,
+    ...given,
+    params: world.params,
+    displays,
+    input,
+    view,
+  };
+  if (!recording) return experiment;
+  return {
+    ...experiment,
+    version: VERSION,
+    recording: checkedRecording(recording as Partial<Recording>, experiment),
+  };
 }

@@ -1,3 +1,4 @@
+import { sceneOf } from "../../sim/index.ts";
 import type { Verdict } from "../comparison/index.ts";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/index.ts";
 import type { Chart } from "../report/index.ts";
@@ -16,7 +17,7 @@ export interface Side {
   /** Its figures come from a run of the experiment, or of the code shown. */
   text(run: Run): string;
   /** What to look for. It stands in the verdict's place where the verdict is not the point. */
-  caption?: string;
+  caption?: string | ((experiment: Experiment) => string);
   /** The names of regions of the source: plain code, and the kernel that does the same. */
   code: string;
   kernel?: string;
@@ -34,7 +35,7 @@ export interface Part {
   formula: string;
   /** The titles of the charts to show. */
   charts?: RegExp;
-  /** The bug is too slight for the picture, and shows only there. */
+  /** Its words send the reader to the chart, so that opens however small the screen. */
   needsCharts?: boolean;
   aid?: "converter" | "spinner";
 }
@@ -44,7 +45,7 @@ export interface Lesson {
   parts: readonly Part[];
 }
 
-/** Figures are worked out on this many bodies at most, so that they are there at once. */
+/** Where bodies act on one another, figures come from this many at most, so that they are there at once. */
 const FIGURE_BODIES = 400;
 
 export function experimentOf({ experiment, flip: { changes } }: Part, fixed: boolean): Experiment {
@@ -57,7 +58,8 @@ export function experimentOf({ experiment, flip: { changes } }: Part, fixed: boo
 
 export function runSide(part: Part, fixed: boolean): Promise<Run> {
   const experiment = experimentOf(part, fixed);
-  return runExperiment({ ...experiment, bodies: Math.min(experiment.bodies, FIGURE_BODIES) });
+  const most = sceneOf(experiment).physics.coupled ? FIGURE_BODIES : Infinity;
+  return runExperiment({ ...experiment, bodies: Math.min(experiment.bodies, most) });
 }
 
 /** A body that starts at 0, after some frames of an update. `time` is at the frame's end. */

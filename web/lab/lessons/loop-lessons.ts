@@ -109,7 +109,8 @@ const longFrame: Lesson = {
       },
       fix: {
         verdict: "close",
-        caption: "The orange runner stops, then goes on from there. It is late, but never leaps.",
+        caption:
+          "The orange runner stops, and never leaps to catch up. Laps hide it, but see how far each has run.",
         code: "clamped-loop",
         text: (run) =>
           `Unscaled time still counts all ${whole(largest(run, 0))} ms, and is right for timeouts. Game time counts ${whole(largest(run, 1))} ms. The smoothed dt peaks at ${whole(largest(run, 2))} ms and fades, which suits a frame-rate readout.`,
@@ -118,6 +119,10 @@ const longFrame: Lesson = {
     },
   ],
 };
+
+function paceAt(timeScale: number): string {
+  return `The game is ${timeScale === 0 ? "paused" : timeScale < 1 ? "in slow motion" : "at full speed"}`;
+}
 
 const slowMotion: Lesson = {
   title: "Slow motion and pause",
@@ -139,18 +144,18 @@ const slowMotion: Lesson = {
       aid: "spinner",
       bug: {
         verdict: "identical",
-        caption: "The game is in slow motion, and so is the menu's spinner.",
+        caption: ({ timeScale }) => `${paceAt(timeScale)}, and so is the menu's spinner.`,
         code: "game-time",
         text: ({
           report: {
             lanes: [{ ledger }],
           },
         }) =>
-          `In ${duration(ledger.wall)} of real time the game gets ${duration(ledger.simulated)}, and so does the spinner. Pause is a time scale of 0: try it below, and the menu freezes with the game.`,
+          `At 0.1×, in ${duration(ledger.wall)} of real time the game gets ${duration(ledger.simulated)}, and so does the spinner. Pause is a time scale of 0: try it below, and the menu freezes with the game.`,
       },
       fix: {
         verdict: "identical",
-        caption: "The game is in slow motion, and the spinner keeps its speed.",
+        caption: ({ timeScale }) => `${paceAt(timeScale)}, and the spinner keeps its speed.`,
         code: "real-time",
         text: ({ report }) =>
           `Menus, tooltips and timeouts belong on unscaled time. The game is unharmed by slow motion: it takes the same ${report.lanes[0].steps} steps for each of its seconds, only less often.`,
@@ -171,6 +176,7 @@ const accumulator: Lesson = {
       experiment: { scene: "galaxy", bodies: 1500, displays: ["60", "60,jitter=2"], seconds: 8 },
       flip: { label: "Use a fixed step", changes: { stepping: "fixed" } },
       charts: /Spread/,
+      needsCharts: true,
       bug: {
         verdict: "dependent",
         code: "raw-loop",
@@ -280,14 +286,14 @@ const integrators: Lesson = {
         code: "plain-euler",
         kernel: "euler",
         text: (run) =>
-          `A tangent always leaves the curve on the outside, so every step adds energy: ${drift(run)} in ${duration(run.report.experiment.seconds)} at 60 fps. Shorter steps only slow the leak.`,
+          `A tangent always leaves the curve on the outside, so every step adds energy: ${drift(run)} in the first ${duration(run.report.experiment.seconds)} at 60 fps. Shorter steps only slow the leak.`,
       },
       fix: {
         verdict: "close",
         code: "plain-verlet",
         kernel: "verlet",
         text: (run) =>
-          `Verlet's step is the same forward and backward in time, so its errors cancel round an orbit. The energy stays within ${drift(run)}.`,
+          `Verlet's step is the same forward and backward in time, so its errors cancel round an orbit. Over the same ${duration(run.report.experiment.seconds)} the energy stays within ${drift(run)}.`,
       },
       formula: "error ∝ dt for Euler, dt² for Verlet, dt⁴ for RK4",
     },

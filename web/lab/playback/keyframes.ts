@@ -1,4 +1,5 @@
-import { isAfter, type Moment, type Run, type RunSnapshot } from "../run/index.ts";
+import { isAfter, type Moment } from "../experiment/index.ts";
+import type { Run, RunSnapshot } from "../run/index.ts";
 import { sum } from "../statistics.ts";
 
 const BUDGET_BYTES = 256 * 2 ** 20;

@@ -1,26 +1,19 @@
-import { eventAt, sceneOf, type Tool } from "../../sim/index.ts";
-import { courseChanges, courseOf, type Experiment } from "../experiment/index.ts";
+import { eventAt, type Tool } from "../../sim/index.ts";
+import { CHECKPOINT_SECONDS } from "../comparison/index.ts";
+import { courseChanges, courseOf, type Experiment, restartingParam, VERSION } from "../experiment/index.ts";
 import { LIMITS } from "../limits.ts";
-import { Log, Run, type RunView } from "../run/index.ts";
-import { type Goal, Playhead, TICKS_A_MS } from "./playhead.ts";
+import { Log, Run, type RunView, TICKS_A_MS } from "../run/index.ts";
+import { Playhead } from "./playhead.ts";
 
-const OPTIONS = { interval: 0.1, keeps: "latest", drawn: true } as const;
+const OPTIONS = { interval: CHECKPOINT_SECONDS, keeps: "latest", live: true, drawn: true } as const;
 
 /** Where the playhead is, in wall time. */
 export interface Timeline {
+  readonly earliestMs: number;
   readonly nowMs: number;
   readonly endMs: number;
   /** Where the lanes first parted. It stays known after a rewind to before it. */
   readonly partedMs: number | undefined;
-}
-
-/** The bodies would no longer be the same ones. */
-function restarts(before: Experiment, after: Experiment): boolean {
-  const params = Object.entries(sceneOf(after).physics.params);
-  return (
-    (["scene", "bodies", "seed"] as const).some((key) => before[key] !== after[key]) ||
-    params.some(([name, param]) => param.restarts && before.params[name] !== after.params[name])
-  );
 }
 
 /** The one owner of a live run. Commands go into its log, the run follows the log, and everyone else reads `run`. */
@@ -30,16 +23,19 @@ export class Playback {
   #playhead!: Playhead;
   /** Wall time too short to count yet. */
   #spareMs = 0;
-  #partedMs: number | undefined;
+  /** Where the lanes first parted, in each round of the comparison. */
+  #parted = new Map<number, number>();
+  /** A time scale chosen while replaying. It only changes how fast the log plays, until its end. */
+  #watchScale: number | null = null;
 
   static async create(experiment: Experiment): Promise<Playback> {
     const log = new Log(experiment);
-    return new Playback(await Run.create(experiment, log, OPTIONS), log);
+    return new Playback(await Run.create(experiment, log, OPTIONS), log, experiment);
   }
 
-  private constructor(run: Run, log: Log) {
+  private constructor(run: Run, log: Log, experiment: Experiment) {
     this.#run = run;
-    this.#follow(log);
+    this.#follow(log, experiment);
   }
 
   get run(): RunView {
@@ -48,61 +44,88 @@ export class Playback {
 
   /** The settings at the playhead, which the run may still be working toward. */
   get experiment(): Experiment {
-    return { ...this.#run.experiment, ...this.#log.courseAt(this.#playhead.now) };
-  }
-
-  get input(): Experiment["input"] {
-    return [...this.#log.input];
+    const course = this.#log.courseAt(this.#playhead.now);
+    const { view, ...rest } = this.#run.experiment;
+    return {
+      ...rest,
+      ...course,
+      version: 1,
+      timeScale: this.#watchScale ?? course.timeScale,
+      view: { ...view, at: null },
+    };
   }
 
   get timeline(): Timeline {
-    return { nowMs: this.#playhead.now.ms, endMs: this.#log.endMs, partedMs: this.#partedMs };
+    const { earliestMs, now } = this.#playhead;
+    return { earliestMs, nowMs: now.ms, endMs: this.#log.endMs, partedMs: this.#parted.get(this.#run.round) };
   }
 
   get settled(): boolean {
     return this.#playhead.settled;
   }
 
-  /** False once a change on the fly means that the present settings alone would not lead here. */
-  get replayable(): boolean {
-    return !this.#log.events.some((event) => "course" in event && event.ms > 0);
+  /** True while the log, or scripted input, has more to play. */
+  get replaying(): boolean {
+    return this.#playhead.now.ms < this.#log.endMs || (this.#log.input.at(-1)?.[0] ?? -1) > this.#inputTime();
   }
 
-  /** True while there is recorded input yet to be played. */
-  get replayingInput(): boolean {
-    return (this.#log.input.at(-1)?.[0] ?? -1) > this.#inputTime();
+  /** False once the run has outgrown the log, which then has only its latest part. */
+  get whole(): boolean {
+    return this.#log.whole;
+  }
+
+  /**
+   * An experiment that replays this run: all of its log, to open at the present moment or else to play
+   * from the start. Of a run that is not `whole`, it is only the present settings.
+   */
+  record(atNow: boolean): Experiment {
+    const [log, { now }, settings] = [this.#log, this.#playhead, this.experiment];
+    if (!log.whole) return settings;
+    const start = { ...settings, ...log.start, input: [...log.input] };
+    // Until time has passed, or with nothing in the log but time, the settings say it all.
+    if (log.endMs === 0)
+      return { ...settings, input: start.input, view: { ...settings.view, at: atNow ? 0 : null } };
+    if (!atNow && log.events.length + log.screen.times.length === 0 && this.#watchScale === null)
+      return start;
+    const time = Math.min(Number(this.#run.lanes[0].time.toFixed(9)), LIMITS.seconds);
+    const recording = log.toRecording(atNow ? now : null, this.#watchScale);
+    return { ...start, version: VERSION, seconds: atNow && time >= 0.001 ? time : start.seconds, recording };
   }
 
   /** Lets wall time pass, as one frame of the real screen. */
   elapse(ms: number): void {
-    const ticks = Math.round((ms + this.#spareMs) * TICKS_A_MS);
-    this.#spareMs += ms - ticks / TICKS_A_MS;
-    if (ticks > 0) this.#playhead.playTo(this.#playhead.now.ms + ticks / TICKS_A_MS);
+    const [{ now }, { endMs }] = [this.#playhead, this.#log];
+    if (now.ms >= endMs && this.#watchScale !== null) this.#takeOver();
+    const watched = this.#watchScale;
+    const speed = watched === null ? 1 : watched / (this.#log.courseAt(now).timeScale || watched || 1);
+    const ticks = Math.round((speed * ms + this.#spareMs) * TICKS_A_MS);
+    this.#spareMs += speed * ms - ticks / TICKS_A_MS;
+    if (ticks > 0)
+      this.#playhead.playTo(Math.min(now.ms + ticks / TICKS_A_MS, watched === null ? Infinity : endMs));
   }
 
   /** Works until told to give way, or until done, in which case it returns true. */
   work(shouldYield: () => boolean = () => false): boolean {
     while (this.#playhead.advance()) {
-      const { comparison, lanes } = this.#run;
-      if (comparison.findings.partedAt !== null)
-        this.#partedMs ??= Math.max(...lanes.map(({ pacer }) => pacer.frameMs));
+      const { comparison, lanes, round } = this.#run;
+      if (comparison.findings.partedAt !== null && !this.#parted.has(round))
+        this.#parted.set(round, Math.max(...lanes.map(({ pacer }) => pacer.frameMs)));
       if (shouldYield()) return false;
     }
+    if (this.#log.full && !this.replaying && this.#playhead.now.ms === this.#log.endMs)
+      this.#playhead.forgetPast();
     return true;
   }
 
   seek(ms: number): void {
+    const { earliestMs } = this.#playhead;
     this.#playhead.seek({
-      ms: Math.min(Math.ceil(Math.max(ms, 0) * TICKS_A_MS) / TICKS_A_MS, this.#log.endMs),
+      ms: Math.min(Math.ceil(Math.max(ms, earliestMs) * TICKS_A_MS - 1e-6) / TICKS_A_MS, this.#log.endMs),
     });
   }
 
   move(measure: "steps" | "frames", by: number): void {
     this.#playhead.move(measure, by);
-  }
-
-  goTo(goal: Goal): void {
-    this.#playhead.goTo(goal);
   }
 
   abandonGoal(): void {
@@ -121,17 +144,24 @@ export class Playback {
     const time = this.#inputTime();
     if (tool === "none" && (input[eventAt(input, time)]?.[1] ?? "none") === "none") return;
     this.#takeOver();
-    const [px, py, pvx, pvy] = [x, y, vx, vy].map(
-      (value) => Number(Math.min(Math.max(value, -1e6), 1e6).toFixed(3)) + 0,
+    // Finer than a pixel would only lengthen links.
+    const { physics } = this.#run.scene;
+    const grain = Math.max(
+      10 ** Math.round(Math.log10(physics.size(this.#run.experiment.bodies) / 1000)),
+      0.001,
     );
-    if (input.length < LIMITS.inputEvents) this.#log.point([time, tool, px, py, pvx, pvy]);
+    const rounded = (value: number, to: number): number =>
+      Number((Math.round(Math.min(Math.max(value, -1e6), 1e6) / to) * to).toFixed(3)) + 0;
+    const [pvx, pvy] = [vx, vy].map((speed) => (physics.followsPointer ? 0 : rounded(speed, 10 * grain)));
+    this.#log.point([time, tool, rounded(x, grain), rounded(y, grain), pvx, pvy]);
   }
 
-  /** Starts again from time 0 with the present settings, with the recorded input or without. */
-  restart(keepInput: boolean): void {
-    const log = new Log({ ...this.experiment, input: keepInput ? this.#log.input : [] });
+  /** Starts again from time 0, with the present settings and an empty log. */
+  restart(): void {
+    const { experiment } = this;
+    const log = new Log(experiment);
     this.#run.restart(log);
-    this.#follow(log);
+    this.#follow(log, experiment);
   }
 
   /** Runs another experiment from its start. If it cannot be allocated, this one goes on. */
@@ -140,38 +170,50 @@ export class Playback {
     const run = await Run.create(experiment, log, OPTIONS);
     this.#run.dispose();
     this.#run = run;
-    this.#follow(log);
+    this.#follow(log, experiment);
   }
 
-  /** Changes some settings on the fly, keeping the bodies where they are if the change allows it. */
-  async change(changes: Partial<Experiment>): Promise<void> {
+  /** Changes some settings on the fly, keeping the bodies where they are if the change allows it. True if it had to start again. */
+  async change(changes: Partial<Experiment>): Promise<boolean> {
     const next = { ...this.experiment, ...changes };
-    if (restarts(this.experiment, next)) return this.open({ ...next, input: [] });
+    const otherBodies = (["scene", "bodies", "seed"] as const).some(
+      (key) => this.experiment[key] !== next[key],
+    );
+    if (otherBodies || restartingParam(this.experiment, next.params)) return this.open(next).then(() => true);
     await this.#run.equip(next, next.displays.length);
     this.#playhead.redrawLastStep();
 
     // Time may have passed meanwhile.
     const before = this.experiment;
     const course = courseOf({ ...before, ...changes });
-    if (Object.keys(courseChanges(before, course)).length === 0) return;
-    this.#takeOver();
-    this.#playhead.record({ course });
-    this.#partedMs = undefined;
+    const changed = Object.keys(courseChanges(before, course));
+    if (changed.join() === "timeScale" && this.#playhead.now.ms < this.#log.endMs)
+      this.#watchScale = course.timeScale;
+    else if (changed.length > 0) this.#takeOver(course);
+    return false;
   }
 
   dispose(): void {
     this.#run.dispose();
   }
 
-  #follow(log: Log): void {
+  #follow(log: Log, { recording, view }: Experiment): void {
     this.#log = log;
     this.#playhead = new Playhead(this.#run, log);
-    this.#partedMs = undefined;
+    this.#parted.clear();
+    this.#watchScale = recording?.timeScale ?? null;
+    if (recording?.at) this.#playhead.seek(recording.at);
+    else if (view.at !== null) this.#playhead.goTo({ measure: "time", value: view.at });
   }
 
-  #takeOver(): void {
+  /** Makes the present the log's end, and goes on from it on a course. */
+  #takeOver(course = courseOf(this.experiment)): void {
+    const { now } = this.#playhead;
     this.#playhead.cutFuture();
-    if (this.#run.comparison.findings.partedAt === null) this.#partedMs = undefined;
+    this.#watchScale = null;
+    for (const [round, ms] of this.#parted) if (ms > now.ms) this.#parted.delete(round);
+    if (Object.keys(courseChanges(this.#log.courseAt(now), course)).length > 0)
+      this.#playhead.record({ course });
   }
 
   #inputTime(): number {

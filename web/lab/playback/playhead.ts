@@ -1,11 +1,8 @@
-import { SAME_TIME } from "../../sim/index.ts";
-import { SCREEN } from "../displays/index.ts";
-import type { Course } from "../experiment/index.ts";
-import { isAfter, type Log, type Moment, type Run } from "../run/index.ts";
+import { countWhile, SAME_TIME } from "../../sim/index.ts";
+import { type Course, isAfter, type Moment } from "../experiment/index.ts";
+import { type Log, type Run, TICKS_A_MS } from "../run/index.ts";
 import { type Keyframe, Keyframes } from "./keyframes.ts";
 
-/** Wall time comes in tenths of a millisecond, as in a browser, so that a log of it is short and exact. */
-export const TICKS_A_MS = 10;
 /** The frames that the real screen is taken to have shown while nobody was watching. */
 const NOMINAL_FRAME_MS = 1000 / 60;
 const START: Moment = { ms: 0, progress: 0 };
@@ -38,12 +35,8 @@ export class Playhead {
 
   /** Goes on to a wall time. Past the log's end, that is a new frame of the real screen. */
   playTo(wantedMs: number): void {
-    const log = this.#log;
     const ms = Math.ceil(wantedMs * TICKS_A_MS - 1e-6) / TICKS_A_MS;
-    if (ms > log.endMs) {
-      if (log.courseAt({ ms }).displays.some(({ display }) => display === SCREEN)) log.screen.times.push(ms);
-      log.endMs = ms;
-    }
+    if (ms > this.#log.endMs) this.#log.extendTo(ms);
     this.now = { ms: Math.max(ms, this.now.ms) };
     this.settled = false;
   }
@@ -97,6 +90,24 @@ export class Playhead {
     this.settled = false;
   }
 
+  /** The earliest wall time that can be gone back to. */
+  get earliestMs(): number {
+    return this.#log.whole ? 0 : (this.#keyframes.first?.moment ?? this.now).ms;
+  }
+
+  /** Starts the log and the keyframes afresh from here. The run must be settled at the log's end. */
+  forgetPast(): void {
+    const { lanes } = this.#run;
+    const least = (values: number[]): number => Math.min(...values);
+    this.#log.forgetPast(
+      least(lanes.map(({ pacer }) => pacer.frameMs)),
+      least(lanes.map(({ worlds }) => worlds.world.clock.inputTime)),
+    );
+    this.#run.forgetEvents();
+    this.#keyframes = new Keyframes();
+    this.#keyframes.add(this.#run, this.now);
+  }
+
   /** Does one piece of work. False if there was none left. */
   advance(): boolean {
     const run = this.#run;
@@ -117,7 +128,8 @@ export class Playhead {
   /** With no keyframe, it goes back to the first, or runs the start again. */
   #rewind(keyframe = this.#keyframes.first): void {
     if (keyframe) this.#run.restore(keyframe);
-    else this.#run.restart(this.#log);
+    else if (this.#log.whole) this.#run.restart(this.#log);
+    else return;
     this.#reached = keyframe?.moment ?? START;
   }
 
@@ -142,14 +154,14 @@ export class Playhead {
     this.now = pacer.dueMs <= ms ? { ms, progress } : { ms };
   }
 
-  /** Lets time pass up to the first lane's next frame. */
+  /** Lets time pass up to the first lane's next frame, or to an event that may move that. So a lane is only ever held within one tick. */
   #pursue({ measure }: Goal): void {
     const { lanes, experiment, rejoining } = this.#run;
-    const { dueMs } = lanes[0].pacer;
-    if (measure !== "frames" && experiment.timeScale === 0 && this.now.ms >= this.#log.endMs)
-      this.#goal = undefined;
-    else if (rejoining) this.playTo(this.now.ms + 1 / TICKS_A_MS);
-    else this.playTo(dueMs < Infinity ? dueMs : Math.max(this.now.ms, this.#log.endMs) + NOMINAL_FRAME_MS);
+    const [{ ms }, { events, endMs }] = [this.now, this.#log];
+    const eventMs = events[countWhile(events, (event) => event.ms <= ms)]?.ms ?? Infinity;
+    const nextMs = rejoining ? ms + 1 / TICKS_A_MS : Math.min(lanes[0].pacer.dueMs, eventMs);
+    if (measure !== "frames" && experiment.timeScale === 0 && ms >= endMs) this.#goal = undefined;
+    else this.playTo(nextMs < Infinity ? nextMs : Math.max(ms, endMs) + NOMINAL_FRAME_MS);
   }
 
   #retakeLastStep(): void {

@@ -1,9 +1,9 @@
 // Puts a comparison's findings into words: what happened, the likely cause, and a cure.
 
 import type { Settings } from "../../sim/index.ts";
-import type { Verdict } from "../comparison/index.ts";
+import type { Findings, Verdict } from "../comparison/index.ts";
 import { describeLane, type Strategy, strategyOf } from "../experiment/index.ts";
-import type { RunView } from "../run/index.ts";
+import { instabilityOf, type RunView } from "../run/index.ts";
 import { duration, percent, percentBound } from "../text/index.ts";
 
 export interface Account {
@@ -21,6 +21,7 @@ export const VERDICT_SIGNS: Record<Verdict, string> = {
   close: "≈",
   dependent: "≠",
   unstable: "!",
+  inconclusive: "?",
 };
 
 type Diagnosis = Pick<Account, "cause" | "cure">;
@@ -41,8 +42,9 @@ function whyApart(run: RunView, a: Strategy, b: Strategy): Diagnosis {
       cure: USE_FIXED,
     };
   }
-  const method = physics.smoothings ? "smoothing" : "integrator";
-  if (a[method] !== b[method]) return { cause: `One lane uses ${a[method]} and the other ${b[method]}.` };
+  const method = physics.smoothings ? "smoothing" : physics.integrators && "integrator";
+  if (method && a[method] !== b[method])
+    return { cause: `One lane uses ${a[method]} and the other ${b[method]}.` };
   if (!either(({ stepping }) => stepping === "variable")) {
     return {
       cause: `Fixed steps agree only at one step rate, and these are ${a.stepRate} and ${b.stepRate} a second.`,
@@ -59,14 +61,33 @@ function whyApart(run: RunView, a: Strategy, b: Strategy): Diagnosis {
   };
 }
 
-function whyBlownUp(run: RunView, lane: number): Diagnosis {
-  const { physics, explanation } = run.scene;
-  const settings = settingsOf(run, lane);
-  return {
-    cause: `The step is too long for ${settings.integrator}, so each one adds energy.`,
-    cure: physics.integrators?.includes("exact") ? USE_EXACT : undefined,
-    ...explanation.whyUnstable?.(settings),
-  };
+function blame(
+  run: RunView,
+  { lane, at, inherited }: NonNullable<Findings["blownUp"]>,
+  name: string,
+): Omit<Account, "verdict"> {
+  const { damage, scene } = run;
+  const finding = inherited
+    ? `The bodies had blown up by ${duration(at)}.`
+    : `${name} blew up at ${duration(at)}.`;
+  const present = inherited ? undefined : instabilityOf(run.lanes[lane]);
+  if (present)
+    return {
+      finding,
+      cure: scene.physics.integrators?.includes("exact") ? USE_EXACT : undefined,
+      ...present,
+    };
+  const cause = damage
+    ? `The settings before ${duration(damage.until)} did it. ${damage.cause} Reset starts afresh with the present ones.`
+    : "The lab cannot tell why: these settings are stable at the steps taken.";
+  return { finding, cause };
+}
+
+function whyNoVerdict({ lanes, rejoining }: RunView): string {
+  if (lanes.length === 1) return "One lane has nothing to disagree with.";
+  return rejoining
+    ? "The lanes rejoin and are compared afresh when time moves."
+    : "A lane has yet to take a step, up to a checkpoint that all have reached.";
 }
 
 export function explain(run: RunView): Account {
@@ -75,21 +96,16 @@ export function explain(run: RunView): Account {
   const verdict = comparison.verdict(experiment.tolerance);
   // A name such as "60 fps, uneven" needs quotes to stand in a sentence.
   const name = (lane: number): string => describeLane(experiment.displays[lane]).replace(/^.*, .*$/, "“$&”");
-  if (blownUp) {
-    return {
-      verdict,
-      finding: `${name(blownUp.lane)} blew up at ${duration(blownUp.at)}.`,
-      ...whyBlownUp(run, blownUp.lane),
-    };
-  }
+  if (blownUp) return { verdict, ...blame(run, blownUp, name(blownUp.lane)) };
+  if (verdict === "inconclusive")
+    return { verdict, finding: "Nothing was compared.", cause: whyNoVerdict(run) };
 
   const [a, b] = worstPair.map((lane) => strategyOf(experiment, experiment.displays[lane]));
   if (verdict === "identical") {
-    const cause =
-      a.stepping === "fixed"
-        ? "A fixed step takes the same steps on any display."
-        : "So far they have taken the same steps.";
-    return { verdict, finding: "Every lane has the same bits at every checkpoint.", cause };
+    const cause = run.lanes.every(({ pacer }) => pacer.timing.stepping === "fixed")
+      ? "A fixed step takes the same steps on any display."
+      : "So far they have come to the same state.";
+    return { verdict, finding: "The lanes had the same bits at every checkpoint.", cause };
   }
   if (verdict === "close") {
     const [first, second] = worstPair.map((lane) => run.scene.explanation.whyClose?.(settingsOf(run, lane)));

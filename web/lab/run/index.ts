@@ -1,3 +1,4 @@
+export { instabilityOf } from "./damage.ts";
 export type { LaneView } from "./lane.ts";
-export { isAfter, Log, type Moment } from "./log.ts";
+export { Log, TICKS_A_MS } from "./log.ts";
 export { Run, type RunSnapshot, type RunView } from "./run.ts";

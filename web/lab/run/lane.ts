@@ -8,6 +8,7 @@ export interface LaneView {
   readonly index: number;
   readonly worlds: { readonly [Name in "exact" | "whole"]: WorldView | undefined } & {
     readonly world: WorldView;
+    readonly wholeSince: number;
   };
   readonly pacer: Readonly<Omit<Pacer, "rule" | "display" | "switchTo" | "beginFrame" | "clone">>;
   readonly marks: { readonly [Kind in "running" | "flying"]: readonly number[] };
@@ -86,7 +87,7 @@ export class Lane implements LaneView {
   /** The checkpoint is `ahead` into a step of `dt` that covers `span` of game time. */
   #report(comparison: Comparison, ahead: number, dt: number, span: number): void {
     const fraction = ahead > SAME_TIME ? ahead / span : 0;
-    const part = { dt: dt * fraction, ahead: fraction > 0 ? ahead : 0, fraction };
+    const part = { dt: dt * fraction, ahead: fraction > 0 ? ahead : 0, fraction, owed: this.pacer.owed > 0 };
     comparison.report(this.index, this.checkpoint++, this.worlds, part);
   }
 }

@@ -1,19 +1,28 @@
 import { eventAt, type InputEvent } from "../../sim/index.ts";
-import { ScreenFrames } from "../displays/index.ts";
-import { type Course, courseOf, type Experiment } from "../experiment/index.ts";
+import { SCREEN, ScreenFrames } from "../displays/index.ts";
+import {
+  type Change,
+  type Course,
+  capturesOf,
+  changedCourse,
+  courseChanges,
+  courseOf,
+  type Experiment,
+  isAfter,
+  type Moment,
+  type Recording,
+} from "../experiment/index.ts";
+import { LIMITS } from "../limits.ts";
 
-/** A place in a run: every lane has worked up to a wall time, though the first may be held at some `progress` within it. */
-export interface Moment {
-  readonly ms: number;
-  readonly progress?: number;
-}
-
-export function isAfter(a: Moment, b: Moment): boolean {
-  return a.ms > b.ms || (a.ms === b.ms && (a.progress ?? Infinity) > (b.progress ?? Infinity));
-}
+/** Wall time comes in tenths of a millisecond, as in a browser, so that a log of it is short and exact. */
+export const TICKS_A_MS = 10;
 
 /** Every display freezes for a while, or the settings change. */
 export type LogEvent = Moment & ({ readonly hitchMs: number } | { readonly course: Course });
+
+function momentOf({ ms, progress }: Moment): Moment {
+  return progress === undefined ? { ms } : { ms, progress };
+}
 
 /** Everything that shapes a run beyond its scene and seed. A run only ever reads it, so any part can be played again. */
 export class Log {
@@ -23,18 +32,78 @@ export class Log {
   readonly screen = new ScreenFrames();
   readonly input: InputEvent[];
   endMs = 0;
+  /** False once its start has been forgotten, to keep within the limits. */
+  whole = true;
 
   constructor(experiment: Experiment) {
+    const { recording } = experiment;
     this.start = courseOf(experiment);
     this.input = [...experiment.input];
+    if (!recording) return;
+    const captures = capturesOf(experiment);
+    let course = this.start;
+    let ticks = 0;
+    for (const event of recording.events) {
+      if ("change" in event) course = changedCourse(course, event.change, captures);
+      this.events.push("change" in event ? { ...momentOf(event), course } : event);
+    }
+    for (const ms of recording.screenMs) {
+      ticks += Math.round(ms * TICKS_A_MS);
+      this.screen.times.push(ticks / TICKS_A_MS);
+    }
+    this.cutAfter({ ms: recording.endMs });
   }
 
-  /** The most lanes at any moment. */
-  get mostLanes(): number {
-    return this.events.reduce(
-      (most, event) => Math.max(most, "course" in event ? event.course.displays.length : 0),
-      this.start.displays.length,
+  /** One more entry, and a file could not hold it. */
+  get full(): boolean {
+    const { events, input, screen, endMs } = this;
+    return (
+      Math.max(events.length, input.length) >= LIMITS.inputEvents ||
+      screen.times.length >= LIMITS.captureFrames ||
+      (this.whole && endMs >= 1000 * (LIMITS.seconds - 1))
     );
+  }
+
+  /** The log as it is stored, beside an experiment that has its `start` and `input`. */
+  toRecording(at: Moment | null, timeScale: number | null): Recording {
+    const captures = capturesOf(this.start);
+    const own = captures.length;
+    const stored = ({ displays, ...rest }: Partial<Course>): Change => {
+      const lanes = displays?.map(({ frameMs, ...lane }) => {
+        if (frameMs && !captures.includes(frameMs)) captures.push(frameMs);
+        return frameMs ? { ...lane, capture: captures.indexOf(frameMs) } : lane;
+      });
+      return lanes ? { ...rest, displays: lanes } : rest;
+    };
+    let before = this.start;
+    const events = this.events.map((event) => {
+      if ("hitchMs" in event) return event;
+      const change = stored(courseChanges(before, event.course));
+      before = event.course;
+      return { ...momentOf(event), change };
+    });
+    const screenMs = this.screen.times.map(
+      (ms, i, times) => Math.round((ms - (times[i - 1] ?? 0)) * TICKS_A_MS) / TICKS_A_MS,
+    );
+    return { endMs: this.endMs, at, screenMs, events, captures: captures.slice(own), timeScale };
+  }
+
+  /** Lets wall time pass beyond the end. That is a frame of the real screen, if a lane is on it. */
+  extendTo(ms: number): void {
+    if (this.courseAt({ ms }).displays.some(({ display }) => display === SCREEN)) this.screen.times.push(ms);
+    this.endMs = ms;
+  }
+
+  /** Forgets all that a run at its end has no more use for. */
+  forgetPast(screenMs: number, inputTime: number): void {
+    this.start = this.courseAt({ ms: this.endMs });
+    this.events.length = 0;
+    this.screen.forgetUpTo(screenMs);
+    this.input.splice(
+      0,
+      Math.max(eventAt(this.input, inputTime), this.input.length - LIMITS.inputEvents / 2),
+    );
+    this.whole = false;
   }
 
   courseAt(moment: Moment): Course {

@@ -1,5 +1,5 @@
 import { Clock, type Frame, type Ledger } from "../../time/index.ts";
-import type { Strategy } from "../experiment/index.ts";
+import { type Course, type Strategy, strategyOf } from "../experiment/index.ts";
 
 /** How a game turns timestamps into updates. Our `Clock` is one such rule. */
 export interface LoopRule {
@@ -12,6 +12,10 @@ export interface LoopRule {
 /** What a lane must know of its rule, to measure it and to end a run on time. */
 export interface Timing extends Pick<Strategy, "stepping" | "stepRate" | "maxDelta" | "interpolate"> {
   readonly timeScale: number;
+}
+
+export function timingOf(course: Course, lane: number): Strategy & Timing {
+  return { ...strategyOf(course, course.displays[lane]), timeScale: course.timeScale };
 }
 
 /** The rule that a strategy describes. It takes over the ledger of `previous`. */

@@ -22,6 +22,8 @@ export class Pacer {
   length = 0;
   /** How far the picture is behind the last step. */
   lag = NaN;
+  /** Under the present settings. */
+  longestStep = 0;
 
   constructor(display: Display, rule: LoopRule, timing: Timing, originMs: number, keeps: TraceKeeps) {
     this.display = display;
@@ -62,8 +64,9 @@ export class Pacer {
   }
 
   /** Goes on under another rule. Judder is measured afresh. */
-  switchTo(rule: LoopRule, timing: Timing): void {
+  switchTo(rule: LoopRule, timing: Timing, newSettings: boolean): void {
     Object.assign(this, { rule, timing, slip: 0, length: 0, lag: NaN });
+    if (newSettings) this.longestStep = this.owed > 0 ? this.frame.stepSize : 0;
   }
 
   clone(): Pacer {
@@ -89,6 +92,7 @@ export class Pacer {
     }
     this.lag = lag;
     this.frame = frame;
+    if (frame.steps > 0) this.longestStep = Math.max(this.longestStep, frame.stepSize);
     this.frames++;
     this.frameMs = cutShort ? cutMs : display.dueMs;
     this.owed = frame.steps;

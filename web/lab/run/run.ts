@@ -1,15 +1,29 @@
 import { type Scene, sceneOf } from "../../sim/index.ts";
 import { Comparison, type ComparisonOptions, type ComparisonView } from "../comparison/index.ts";
 import { displayFor, SAME_MS } from "../displays/index.ts";
-import { type Course, courseChanges, type Experiment, strategyOf } from "../experiment/index.ts";
+import {
+  type Course,
+  courseChanges,
+  type Experiment,
+  isAfter,
+  type LaneSpec,
+  type Moment,
+  mostLanes,
+  strategyOf,
+} from "../experiment/index.ts";
 import { sum } from "../statistics.ts";
+import { type Damage, damageSoFar } from "./damage.ts";
 import { Lane, type LaneView } from "./lane.ts";
-import { isAfter, type Log, type LogEvent, type Moment } from "./log.ts";
-import { loopRuleFor } from "./loop-rule.ts";
+import type { Log, LogEvent } from "./log.ts";
+import { loopRuleFor, timingOf } from "./loop-rule.ts";
 import { Pacer } from "./pacer.ts";
 import { Worlds, type WorldsSnapshot } from "./worlds.ts";
 
 export interface RunOptions extends ComparisonOptions {
+  /** A lane on the screen takes its frames from the log. */
+  readonly live?: boolean;
+  /** Lanes that were added only to compare with. They have no effect on the others. */
+  readonly isCompanion?: (lane: LaneSpec) => boolean;
   /** It is drawn, so it keeps what only the picture needs. */
   readonly drawn?: boolean;
 }
@@ -23,6 +37,9 @@ export interface RunView {
   readonly comparison: ComparisonView;
   /** True between a change and the moment that time next moves, when the lanes rejoin. */
   readonly rejoining: boolean;
+  readonly damage: Damage | undefined;
+  /** Counts the comparisons so far. Each change that starts one afresh adds to it. */
+  readonly round: number;
 }
 
 /** Where a run is in its log. */
@@ -30,7 +47,9 @@ interface Position {
   readonly course: Course;
   readonly eventsApplied: number;
   readonly frozenUntilMs: number;
-  readonly rejoinsAfter: Moment | undefined;
+  readonly rejoinsAfter?: Moment;
+  readonly damage?: Damage;
+  readonly round: number;
 }
 
 export interface RunSnapshot {
@@ -54,14 +73,15 @@ export class Run implements RunView {
 
   static async create(experiment: Experiment, log: Log, options: RunOptions): Promise<Run> {
     const run = new Run(experiment, options);
-    run.#worlds = await run.#newWorlds(experiment, log.mostLanes);
+    run.#worlds = await run.#newWorlds(experiment, mostLanes(experiment));
     run.#begin(log);
     return run;
   }
 
   private constructor(experiment: Experiment, options: RunOptions) {
     this.scene = sceneOf(experiment);
-    this.experiment = experiment;
+    const { recording: _inTheLog, ...settings } = experiment;
+    this.experiment = { ...settings, input: [] };
     this.#options = options;
   }
 
@@ -69,11 +89,24 @@ export class Run implements RunView {
     return this.#position.rejoinsAfter !== undefined;
   }
 
+  get damage(): Damage | undefined {
+    return this.#position.damage;
+  }
+
+  get round(): number {
+    return this.#position.round;
+  }
+
   /** No lane has read the input from this time on. */
   get inputRead(): number {
     return Math.max(
-      ...this.lanes.map(({ worlds, pacer }) => worlds.world.clock.inputTime + pacer.owed * pacer.span),
+      ...this.#own.map(({ worlds, pacer }) => worlds.world.clock.inputTime + pacer.owed * pacer.span),
     );
+  }
+
+  /** Follows a log that has just forgotten its events. */
+  forgetEvents(): void {
+    this.#position = { ...this.#position, eventsApplied: 0 };
   }
 
   restart(log: Log): void {
@@ -175,7 +208,7 @@ export class Run implements RunView {
 
   #begin(log: Log): void {
     this.#log = log;
-    this.#position = { course: log.start, eventsApplied: 0, frozenUntilMs: 0, rejoinsAfter: undefined };
+    this.#position = { course: log.start, eventsApplied: 0, frozenUntilMs: 0, round: 0 };
     this.lanes = [];
     this.#startLanes(0);
   }
@@ -190,28 +223,34 @@ export class Run implements RunView {
     }
 
     const { course } = event;
-    const [was, is] = [before.course.displays, course.displays];
+    const own = ({ displays }: Course): readonly LaneSpec[] =>
+      displays.filter((lane) => !this.#options.isCompanion?.(lane));
+    const [was, is] = [own(before.course), own(course)];
     const compares = Object.keys(courseChanges(before.course, course)).some((key) => key !== "timeScale");
-    this.#position = { ...this.#position, course };
+    const afresh = compares && { round: before.round + 1, damage: damageSoFar(this) };
+    this.#position = { ...this.#position, ...afresh, course };
     if (was.length !== is.length) {
       this.#rejoin(event.ms);
       return;
     }
     for (const { index, pacer } of this.lanes) {
-      const timing = { ...strategyOf(course, is[index]), timeScale: course.timeScale };
-      pacer.switchTo(loopRuleFor(timing, pacer.rule), timing);
+      const timing = timingOf(course, index);
+      pacer.switchTo(loopRuleFor(timing, pacer.rule), timing, compares);
     }
     this.#configure();
     if (!compares) return;
     // Rejoining waits until time moves, so that a paused picture stays as it is.
     if (is.length > 1) this.#position = { ...this.#position, rejoinsAfter: event };
-    else {
-      const [{ pacer, worlds }] = this.lanes;
-      if (was[0].display !== is[0].display || was[0].frameMs !== is[0].frameMs)
-        pacer.display = displayFor(is[0], this.experiment.seed, event.ms, this.#log.screen);
-      worlds.adopt(worlds.world);
-    }
+    else this.#carryOnAlone(event.ms, was[0].display !== is[0].display || was[0].frameMs !== is[0].frameMs);
     this.#compareAfresh();
+  }
+
+  /** A lone lane keeps its ledger, and any steps that it owes. */
+  #carryOnAlone(originMs: number, newDisplay: boolean): void {
+    const [first] = this.lanes;
+    if (newDisplay) first.pacer.display = this.#newLane(0, originMs).pacer.display;
+    for (const { worlds } of this.lanes) worlds.adopt(first.worlds.world);
+    this.lanes = this.lanes.map(({ index }) => (index === 0 ? first : this.#newLane(index, originMs)));
   }
 
   /** Lanes that have parted would never agree again, whatever the settings, so they all go on from the first one's state. */
@@ -224,17 +263,28 @@ export class Run implements RunView {
   }
 
   #startLanes(originMs: number): void {
-    const { course } = this.#position;
-    const screen = this.#options.drawn ? this.#log.screen : undefined;
-    this.lanes = course.displays.map((spec, index) => {
-      const timing = { ...strategyOf(course, spec), timeScale: course.timeScale };
-      const display = displayFor(spec, this.experiment.seed + index, originMs, screen);
-      const pacer = new Pacer(display, loopRuleFor(timing), timing, originMs, this.#options.keeps);
-      pacer.frames = this.lanes[index]?.pacer.frames ?? 0;
-      return new Lane(index, this.#worlds[index], pacer);
-    });
+    this.lanes = this.#position.course.displays.map((_, index) => this.#newLane(index, originMs));
     this.#configure();
     this.#compareAfresh();
+  }
+
+  #newLane(index: number, originMs: number): Lane {
+    const { course } = this.#position;
+    const { live, keeps } = this.#options;
+    const timing = timingOf(course, index);
+    const display = displayFor(
+      course.displays[index],
+      this.experiment.seed + index,
+      originMs,
+      live ? this.#log.screen : undefined,
+    );
+    const pacer = new Pacer(display, loopRuleFor(timing), timing, originMs, keeps);
+    pacer.frames = this.lanes[index]?.pacer.frames ?? 0;
+    return new Lane(index, this.#worlds[index], pacer);
+  }
+
+  get #own(): Lane[] {
+    return this.lanes.filter(({ index }) => !this.#options.isCompanion?.(this.experiment.displays[index]));
   }
 
   #compareAfresh(): void {

@@ -12,7 +12,10 @@ import type { Experiment } from "../experiment/index.ts";
 /** A reference's steps are no longer than this, because a target may move in a curve. */
 const REFERENCE_RATE = 120;
 
-export type WorldsSnapshot = readonly (Snapshot | undefined)[];
+export interface WorldsSnapshot {
+  readonly states: readonly (Snapshot | undefined)[];
+  readonly wholeSince: number;
+}
 
 /** A lane's world, and the same bodies stepped as rightly as can be to the same game time. */
 export class Worlds {
@@ -21,6 +24,8 @@ export class Worlds {
   readonly exact: Simulation | undefined;
   /** A reference for every body. It only colours the picture, so no verdict rests on it. */
   readonly whole: Simulation | undefined;
+  /** The game time at which `whole` last stood where the world did. */
+  wholeSince = 0;
   readonly #references: readonly Simulation[];
 
   static async create(scene: Scene, experiment: Experiment, coloursByError: boolean): Promise<Worlds> {
@@ -74,24 +79,32 @@ export class Worlds {
 
   restart(): void {
     for (const each of this.#all) each.restart();
+    this.wholeSince = 0;
   }
 
   /** Puts every body where it is in one world. */
   adopt(source: Simulation): void {
     for (const each of this.#all) if (each !== source) each.adopt(source);
+    this.wholeSince = source.clock.gameTime;
   }
 
-  save(reuse: WorldsSnapshot = []): WorldsSnapshot {
-    const { world, exact, whole } = this;
-    return [world, exact, whole === exact ? undefined : whole].map((each, index) => each?.save(reuse[index]));
+  save(reuse?: WorldsSnapshot): WorldsSnapshot {
+    const { world, exact, whole, wholeSince } = this;
+    const worlds = [world, exact, whole === exact ? undefined : whole];
+    return { states: worlds.map((each, index) => each?.save(reuse?.states[index])), wholeSince };
   }
 
   /** The snapshot may be of other worlds. If it has no whole reference, that starts from the world. */
-  restore([world, exact, whole]: WorldsSnapshot): void {
+  restore({ states: [world, exact, whole], wholeSince }: WorldsSnapshot): void {
     if (world) this.world.restore(world);
     if (exact) this.exact?.restore(exact);
-    if (whole) this.whole?.restore(whole);
-    else if (this.whole !== this.exact) this.whole?.adopt(this.world);
+    this.wholeSince = wholeSince;
+    if (!this.whole || this.whole === this.exact) return;
+    if (whole) this.whole.restore(whole);
+    else {
+      this.whole.adopt(this.world);
+      this.wholeSince = this.world.clock.gameTime;
+    }
   }
 
   async useBackend(backend: Backend): Promise<void> {

@@ -27,8 +27,12 @@ export async function runMatrix(
         : cells.find((cell) => cell.stepping === stepping);
       const { verdict, spread } =
         same ??
-        (await runExperiment({ ...experiment, stepping, smoothing, displays }, { onProgress: progress }))
-          .report;
+        (
+          await runExperiment(
+            { ...experiment, recording: undefined, stepping, smoothing, displays },
+            { onProgress: progress },
+          )
+        ).report;
       cells.push({ stepping, smoothing, verdict, spread });
     }
   }

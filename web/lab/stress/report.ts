@@ -1,11 +1,11 @@
 import type { Ledger } from "../../time/index.ts";
 import type { Verdict } from "../comparison/index.ts";
 import { SCREEN } from "../displays/index.ts";
-import { describeLane, type ExperimentData } from "../experiment/index.ts";
+import { describeLane, type ExperimentData, isAfter, type Recording } from "../experiment/index.ts";
 import { explain } from "../report/index.ts";
 import type { RunView } from "../run/index.ts";
 import { sum } from "../statistics.ts";
-import { duration } from "../text/index.ts";
+import { counted, duration } from "../text/index.ts";
 
 export interface LaneReport {
   display: string;
@@ -34,13 +34,23 @@ export interface StressReport {
   cause: string;
   lanes: LaneReport[];
   notes: string[];
-  /** What ran, without its recorded input and captures' frames. */
-  experiment: Omit<ExperimentData, "input">;
+  /** What ran, without its recording, input and captures' frames. Of a recording, it has the settings at the end. */
+  experiment: Omit<ExperimentData, "input" | "recording">;
 }
 
-function notesOn({ experiment, lanes }: RunView): string[] {
+export function describeRecording({ at, endMs, events }: Recording, { round, lanes }: RunView): string {
+  const end = at ?? { ms: endMs };
+  const played = events.filter((event) => !isAfter(event, end));
+  const hitches = played.filter((event) => "hitchMs" in event).length;
+  const contents = `${counted(played.length - hitches, "change")} of settings and ${counted(hitches, "hitch", "hitches")}`;
+  const since = round > 0 ? " The settings shown, and the verdict, are those since the last change." : "";
+  return `It replayed a recording, with ${contents}, to ${duration(lanes[0].time)} of game time. The recording sets the length.${since}`;
+}
+
+function notesOn({ experiment, lanes }: RunView, recorded: boolean): string[] {
   return experiment.displays.flatMap(({ display, frameMs }, index) => {
-    if (!frameMs) return display === SCREEN ? ["There is no screen here, so it ran as a steady 60 Hz."] : [];
+    if (!frameMs)
+      return display === SCREEN && !recorded ? ["There is no screen here, so it ran as a steady 60 Hz."] : [];
     const { frames } = lanes[index].pacer;
     const length = duration(sum(frameMs) / 1000);
     if (frames > frameMs.length)
@@ -49,7 +59,7 @@ function notesOn({ experiment, lanes }: RunView): string[] {
   });
 }
 
-export function reportOn(run: RunView, notes: string[]): StressReport {
+export function reportOn(run: RunView, notes: string[], recorded: boolean): StressReport {
   const { input: _long, ...experiment } = run.experiment;
   const { spread, worstAt, partedAt, errors } = run.comparison.findings;
   const { verdict, finding, cause } = explain(run);
@@ -67,7 +77,9 @@ export function reportOn(run: RunView, notes: string[]): StressReport {
     }),
   );
   const displays = experiment.displays.map(({ frameMs: _long, ...lane }) => lane);
-  notes.push(...notesOn(run), ...run.lanes[0].worlds.world.executor.notices);
+  if (verdict === "identical" && lanes.some(({ hash }) => hash !== lanes[0].hash))
+    notes.push("The lanes ended on different steps, which is why their hashes differ.");
+  notes.push(...notesOn(run, recorded), ...run.lanes[0].worlds.world.executor.notices);
   return {
     verdict,
     spread,
@@ -77,6 +89,10 @@ export function reportOn(run: RunView, notes: string[]): StressReport {
     cause,
     lanes,
     notes,
-    experiment: { ...experiment, displays },
+    experiment: {
+      ...experiment,
+      displays,
+      ...(recorded && { seconds: Number(run.lanes[0].time.toFixed(9)) }),
+    },
   };
 }

@@ -1,51 +1,91 @@
+import { CHECKPOINT_SECONDS } from "../comparison/index.ts";
 import { SCREEN } from "../displays/index.ts";
-import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/index.ts";
+import {
+  type Course,
+  type Experiment,
+  type ExperimentInput,
+  type LaneSpec,
+  parseExperiment,
+  type Recording,
+} from "../experiment/index.ts";
 import { type Chart, comparisonCharts, frameChart } from "../report/index.ts";
 import { Log, Run } from "../run/index.ts";
 import { InputError } from "../text/index.ts";
-import { reportOn, type StressReport } from "./report.ts";
+import { describeRecording, reportOn, type StressReport } from "./report.ts";
 
 export interface StressOptions {
   /** Called with the fraction done, from 0 to 1. The run waits for a promise that it returns. */
   onProgress?: (done: number) => void | Promise<void>;
 }
 
-const CHECKPOINT_SECONDS = 0.1;
 const FEWEST_CHECKPOINTS = 20;
+
+/** A steady display for a lone lane to be compared with. */
+function companionOf({ frameMs: _own, ...lane }: LaneSpec): LaneSpec {
+  return { ...lane, display: ["60", SCREEN].includes(lane.display) ? "144" : "60" };
+}
+
+/** Gives a companion to every course of the log that has only one lane. */
+function addCompanions(log: Log): Set<LaneSpec> {
+  const companions = new Set<LaneSpec>();
+  function accompanied(course: Course): Course {
+    if (course.displays.length > 1) return course;
+    const companion = companionOf(course.displays[0]);
+    companions.add(companion);
+    return { ...course, displays: [...course.displays, companion] };
+  }
+  log.start = accompanied(log.start);
+  for (const [index, event] of log.events.entries())
+    if ("course" in event) log.events[index] = { ...event, course: accompanied(event.course) };
+  return companions;
+}
+
+/** Each lane goes from checkpoint to checkpoint, and its last frame is cut to end with the others'. */
+function* throughSeconds(run: Run, last: number): Generator<number> {
+  for (let checkpoint = 0; checkpoint <= last; checkpoint++) {
+    run.advancePast(checkpoint, run.experiment.seconds);
+    yield checkpoint / last;
+  }
+  // Only a frame of `per-frame` stepping cannot be cut short.
+  for (const lane of run.lanes) lane.takeSteps(lane.pacer.owed);
+}
+
+/** The lanes go by wall time, as in the page, and end wherever they then stood. */
+function* throughRecording(run: Run, { at, endMs }: Recording): Generator<number> {
+  const end = at ?? { ms: endMs };
+  for (let ms = 100; ms < end.ms; ms += 100) {
+    while (run.advanceTo({ ms }, Infinity));
+    yield ms / end.ms;
+  }
+  while (run.advanceTo(end, Infinity));
+  yield 1;
+}
 
 /** Runs a checked experiment to its end. */
 export async function runExperiment(
-  given: Experiment,
+  experiment: Experiment,
   { onProgress }: StressOptions = {},
 ): Promise<{ report: StressReport; charts: Chart[] }> {
-  const { seconds, timeScale } = given;
-  if (timeScale < 0.01)
+  const { seconds, timeScale, recording } = experiment;
+  if (!recording && timeScale < 0.01)
     throw new InputError(`At a timeScale of ${timeScale} the run would not end. It must be at least 0.01.`);
-  const notes: string[] = [];
-  const displays = [...given.displays];
-  if (displays.length === 1) {
-    const [{ frameMs: _own, ...lane }] = displays;
-    const display = ["60", SCREEN].includes(lane.display) ? "144" : "60";
-    displays.push({ ...lane, display });
-    notes.push(`One display has nothing to disagree with, so a steady ${display} Hz was added.`);
-  }
-
-  const checkpoints = Math.max(FEWEST_CHECKPOINTS, Math.ceil(seconds / CHECKPOINT_SECONDS - 1e-6));
-  const experiment = { ...given, displays };
-  const run = await Run.create(experiment, new Log(experiment), {
-    interval: seconds / checkpoints,
-    keeps: "all",
-    last: checkpoints,
-  });
+  const log = new Log(experiment);
+  const companions = addCompanions(log);
+  const last = Math.max(FEWEST_CHECKPOINTS, Math.ceil(seconds / CHECKPOINT_SECONDS - 1e-6));
+  const options = recording
+    ? { interval: CHECKPOINT_SECONDS, live: true, isCompanion: (lane: LaneSpec) => companions.has(lane) }
+    : { interval: seconds / last, last };
+  const run = await Run.create({ ...experiment, ...log.start }, log, { ...options, keeps: "all" });
   try {
-    for (let checkpoint = 0; checkpoint <= checkpoints; checkpoint++) {
-      run.advancePast(checkpoint, seconds);
-      await onProgress?.(checkpoint / checkpoints);
-    }
-    // Only a frame of `per-frame` stepping cannot be cut short.
-    for (const lane of run.lanes) lane.takeSteps(lane.pacer.owed);
+    for (const done of recording ? throughRecording(run, recording) : throughSeconds(run, last))
+      await onProgress?.(done);
+    const added = run.experiment.displays.find((lane) => companions.has(lane));
+    const notes = [
+      added && `One display has nothing to disagree with, so a steady ${added.display} Hz was added.`,
+      recording && describeRecording(recording, run),
+    ].filter((note) => note !== undefined);
     const charts = [...comparisonCharts(run), ...run.lanes.map(({ index }) => frameChart(run, index))];
-    return { report: reportOn(run, notes), charts };
+    return { report: reportOn(run, notes, !!recording), charts };
   } finally {
     run.dispose();
   }

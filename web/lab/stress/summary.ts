@@ -1,6 +1,7 @@
 // A stress report as sentences and a table, for the terminal and the HTML report alike.
+
 import { sceneOf } from "../../sim/index.ts";
-import { duration, percent, whole } from "../text/index.ts";
+import { counted, duration, percent, whole } from "../text/index.ts";
 import type { StressReport } from "./report.ts";
 
 export function describeRun({ experiment }: Pick<StressReport, "experiment">): string {
@@ -8,13 +9,7 @@ export function describeRun({ experiment }: Pick<StressReport, "experiment">): s
   const { smoothings, integrators } = sceneOf(experiment).physics;
   const method = smoothings ? [smoothing] : integrators ? [integrator] : [];
   const steps = stepping === "fixed" ? `fixed steps at ${stepRate} Hz` : `${stepping} steps`;
-  return [
-    scene,
-    `${whole(bodies)} ${bodies === 1 ? "body" : "bodies"}`,
-    duration(seconds),
-    steps,
-    ...method,
-  ].join(", ");
+  return [scene, counted(bodies, "body", "bodies"), duration(seconds), steps, ...method].join(", ");
 }
 
 export function laneTable({ lanes }: StressReport): string[][] {
@@ -32,7 +27,10 @@ export function laneTable({ lanes }: StressReport): string[][] {
   ];
 }
 
-export function describeSpread({ spread, worstAt, partedAt, experiment }: StressReport): string {
+export function describeSpread({ verdict, spread, worstAt, partedAt, experiment }: StressReport): string {
+  if (verdict === "inconclusive") return "No spread was measured.";
+  if (verdict === "unstable" && partedAt === null)
+    return "The lanes blow up alike, so this is no matter of frame rate.";
   const worst = `Worst spread ${percent(spread)}${worstAt === null ? "" : ` at ${duration(worstAt)}`} (tolerance ${percent(experiment.tolerance)}).`;
   return `${worst} The lanes ${partedAt === null ? "never part" : `first part at ${duration(partedAt)}`}.`;
 }

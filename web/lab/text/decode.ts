@@ -1,26 +1,25 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
 import { whole } from "./format.ts";
 import { InputError, messageOf, printable } from "./input-error.ts";
 
-function encodingOf([first, second, third, fourth]: Uint8Array): string {
-  if ((first === 0xff && second === 0xfe) || (second === 0 && fourth === 0)) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && third === 0)) return "utf-16be";
-  return "utf-8";
+/** For UTF-8, or what a byte order mark at the start says. */
+export function decoderFor(start: Uint8Array): {
+  decode(bytes?: Uint8Array, options?: { stream: boolean }): string;
+} {
+  return new TextDecoder(getBOMEncoding(start) ?? "utf-8");
 }
 
-/** A file's text, however Windows or a spreadsheet saved it, with "\n" between lines. */
-export function decodeText(bytes: Uint8Array): string {
-  let text: string;
-  try {
-    text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-  } catch {
-    text = new TextDecoder("windows-1252").decode(bytes);
-  }
-  if (text.startsWith("PK\x03\x04"))
+/** Refuses, from its start, what is no text at all. */
+export function checkText(start: string): void {
+  if (start.startsWith("PK\x03\x04"))
     throw new InputError("It is a zip archive or a workbook. Save the sheet as CSV.");
-  if (text.includes("\0")) throw new InputError("It is not a text file.");
-  if (text.trim() === "") throw new InputError("It is empty.");
-  // A DOS editor may end a file with Ctrl-Z.
-  return (text.endsWith("\x1a") ? text.slice(0, -1) : text).replace(/\r\n?/g, "\n");
+  if (start.includes("\0"))
+    throw new InputError("It is not a text file, or is UTF-16 with no byte order mark. Save it as UTF-8.");
+  if (start.trim() === "") throw new InputError("It is empty.");
+}
+
+export function decodeText(bytes: Uint8Array): string {
+  return decoderFor(bytes).decode(bytes);
 }
 
 export function parseJson(text: string): unknown {

@@ -29,6 +29,10 @@ export function duration(seconds: number): string {
     : `${Number(seconds.toFixed(2))} s`;
 }
 
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${whole(count)} ${count === 1 ? one : many}`;
+}
+
 export function listed(items: readonly string[]): string {
   return new Intl.ListFormat("en-GB").format(items);
 }

@@ -1,3 +1,4 @@
-export { checkFileSize, decodeText, parseJson } from "./decode.ts";
-export { duration, figure, listed, percent, percentBound, whole } from "./format.ts";
+export * from "./decode.ts";
+export * from "./format.ts";
 export { InputError, messageOf, printable, quoted } from "./input-error.ts";
+export { readNumber } from "./number.ts";

@@ -1,5 +1,5 @@
 import simd from "virtual:kernels/simd";
-import type { Routine } from "./kernel.ts";
+import type { Routine, WasmModule } from "./kernel.ts";
 import type { Memory } from "./memory.ts";
 import { instantiate, routinesOf } from "./routines.ts";
 
@@ -14,9 +14,9 @@ const BINARIES = {
   "wasm-shared": () => import("virtual:kernels/wasm-shared"),
 };
 
-const modules = new Map<string, Promise<WebAssembly.Module | undefined>>();
+const modules = new Map<string, Promise<WasmModule | undefined>>();
 
-async function compile(base64: string): Promise<WebAssembly.Module | undefined> {
+async function compile(base64: string): Promise<WasmModule | undefined> {
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
   try {
     return WebAssembly.validate(bytes) ? await WebAssembly.compile(bytes) : undefined;
@@ -28,7 +28,7 @@ async function compile(base64: string): Promise<WebAssembly.Module | undefined> 
 
 export interface LoadedBackend {
   readonly name: Backend;
-  readonly module?: WebAssembly.Module;
+  readonly module?: WasmModule;
   readonly routines: readonly Routine[];
 }
 

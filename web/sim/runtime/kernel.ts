@@ -2,6 +2,10 @@
 export type Floats = Float32Array & { readonly address: number };
 export type Ints = Int32Array & { readonly address: number };
 
+/** WebAssembly's types come with the DOM's, which a Node project that reads our declarations may lack. */
+export type WasmMemory = { readonly buffer: ArrayBuffer };
+export type WasmModule = object;
+
 /** The whole of a memory, seen both ways. */
 export interface Words {
   readonly floats: Float32Array;

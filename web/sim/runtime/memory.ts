@@ -1,4 +1,4 @@
-import type { Floats, Ints, Words } from "./kernel.ts";
+import type { Floats, Ints, WasmMemory, Words } from "./kernel.ts";
 import { QUEUE_END } from "./queue.ts";
 
 /** One array of a world's memory, as a scene declares it. */
@@ -34,7 +34,7 @@ function spaceFor(bytes: number): number {
 /** A world's memory: the threads' words and the queue, then its arrays. The size is fixed, so no array is ever detached. */
 export class Memory implements Words {
   /** Absent only in an engine with no WebAssembly. */
-  readonly wasm: WebAssembly.Memory | undefined;
+  readonly wasm: WasmMemory | undefined;
   readonly floats: Float32Array;
   readonly ints: Int32Array;
   readonly arrays: Readonly<Record<string, unknown>>;

@@ -1,4 +1,4 @@
-import type { Routine } from "./kernel.ts";
+import type { Routine, WasmMemory, WasmModule } from "./kernel.ts";
 import { KERNEL_NAMES } from "./kernels.generated.ts";
 
 /** A build's exports, in the order that passes number them. */
@@ -6,9 +6,8 @@ export function routinesOf(exports: Record<string, unknown>): Routine[] {
   return KERNEL_NAMES.map((name) => exports[name] as Routine);
 }
 
-export async function instantiate(
-  module: WebAssembly.Module,
-  memory: WebAssembly.Memory,
-): Promise<Routine[]> {
-  return routinesOf((await WebAssembly.instantiate(module, { env: { memory } })).exports);
+export async function instantiate(module: WasmModule, memory: WasmMemory): Promise<Routine[]> {
+  return routinesOf(
+    (await WebAssembly.instantiate(module, { env: { memory: memory as WebAssembly.Memory } })).exports,
+  );
 }

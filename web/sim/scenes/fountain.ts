@@ -113,8 +113,11 @@ export const look: Look<Params, typeof MEMORY> = {
 };
 
 export const explanation: Explanation<Params> = {
-  about:
-    "Gravity, drag and bounces. With a variable step, the height of every arc depends on the frame rate.",
+  about: "Gravity, drag and bounces.",
+  hint: ({ integrator }) =>
+    integrator === "euler" || integrator === "semi-implicit"
+      ? `With ${integrator}, the height of every arc depends on the length of a step.`
+      : "A bounce is only seen where a step ends, so it depends on the length of a step.",
   derived: (count, { params }) => ({
     "Emitter rate": `${(count / params.lifetime).toLocaleString("en-US", { maximumFractionDigits: 1 })} a second`,
   }),

@@ -121,7 +121,7 @@ export const physics: Physics<Params, Memory> = {
 export const look: Look = { radius: 0.012, glow: 0.55, briskSpeed: 5, tintShift: () => 0.9 };
 
 export const explanation: Explanation = {
-  about:
-    "Two galaxies collide, every star pulling on every other. The tiniest difference grows, so only a fixed step replays.",
+  about: "Two galaxies collide, every star pulling on every other.",
+  hint: () => "The tiniest difference grows, so only a fixed step replays.",
   whyApart: () => ({ cause: "Close encounters magnify every difference in the steps, however small." }),
 };

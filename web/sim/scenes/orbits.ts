@@ -87,6 +87,9 @@ export const look: Look = {
 };
 
 export const explanation: Explanation = {
-  about:
-    "Bodies orbit a star. Euler adds energy at every step and spirals outward, while Verlet holds its orbit.",
+  about: "Bodies orbit a star.",
+  hint: ({ integrator }) =>
+    integrator === "euler"
+      ? "Euler adds energy at every step, so they spiral outward."
+      : `With ${integrator} and short steps the orbits hold. With euler they would spiral outward.`,
 };

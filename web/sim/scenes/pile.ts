@@ -17,6 +17,7 @@ import {
   WeighContacts,
 } from "../runtime/index.ts";
 import { type Box, type Explanation, type Look, type Physics, VELOCITIES } from "../world/index.ts";
+import { meanEnergy } from "./parts/energy.ts";
 import { gridMemory, gridOver, sortIntoCells } from "./parts/grid.ts";
 
 type Params = {
@@ -37,6 +38,8 @@ const SMALLEST_CELL = 2 * RADIUS + NARROWEST_MARGIN;
 const FIRMNESS = 0.7;
 /** A contact also resists having closed lately, this firmly. That damps the slow heaving of a deep pile. */
 const MEMORY = 0.7;
+/** A bounce returns the substep's gravity too, which gains height unless restitution takes as much away. Above this, it does not. */
+const NEARLY_ELASTIC = 0.95;
 /** A step of more 60ths of a second than this gets longer substeps instead of more. */
 const LONGEST_FINE_STEP = 8;
 
@@ -93,6 +96,7 @@ export const physics: Physics<Params, ReturnType<typeof memory>> = {
     return { left: -0.02 * width, right: 1.02 * width, bottom: -0.02 * width, top: wallHeight(count) };
   },
   size: (count) => lattice(count).top,
+  energySlack: (count) => lattice(count).top,
 
   create({ count, seed, settings, arrays }, bodies) {
     const { queue } = bodies;
@@ -101,7 +105,7 @@ export const physics: Physics<Params, ReturnType<typeof memory>> = {
     // How many substeps count as "lately": longer for a deeper pile, which heaves more slowly.
     const lately = Math.max(64, 0.64 * Math.sqrt(count));
     const grid = { ...arrays, ...gridOver(arrays, lattice(count), SMALLEST_CELL), count, margin: 0 };
-    const timing = { dt: 0, rate: 0, stiffness: 0, forgetting: 0, memory: 0, fall: 0 };
+    const timing = { dt: 0, rate: 0, stiffness: 0, forgetting: 0, memory: 0, fall: 0, bounceLoss: 0 };
     const contacts = {
       ...arrays,
       ...timing,
@@ -146,6 +150,9 @@ export const physics: Physics<Params, ReturnType<typeof memory>> = {
         });
       },
 
+      // Of all the discs, since some can gain what others lose.
+      energy: () => meanEnergy(arrays, [[0, count]], (i) => settings.params.gravity * arrays.y[i]),
+
       step(span) {
         const { gravity, friction, restitution } = settings.params;
         const usual = substepsFor(count, settings.params);
@@ -159,6 +166,7 @@ export const physics: Physics<Params, ReturnType<typeof memory>> = {
         contacts.forgetting = dt / longest / lately;
         contacts.memory = (MEMORY * lately * dt) / longest;
         contacts.fall = gravity * dt;
+        contacts.bounceLoss = restitution > NEARLY_ELASTIC ? contacts.fall : 0;
         contacts.friction = friction;
         contacts.restitution = restitution;
         contacts.lively = Math.fround(friction) + Math.fround(restitution) > 0;
@@ -181,6 +189,7 @@ export const look: Look = {
   glow: 1,
   briskSpeed: 12,
   solid: true,
+  packed: true,
   tintShift: () => 0,
   guides(count) {
     const [width, height] = [lattice(count).right, wallHeight(count)];
@@ -189,8 +198,21 @@ export const look: Look = {
 };
 
 export const explanation: Explanation<Params> = {
-  about:
-    "Discs collide and settle. Where each one comes to rest depends on every step before, so only a fixed step replays.",
+  about: "Discs collide and settle.",
+  hint: () => "Where each one comes to rest depends on every step before, so only a fixed step replays.",
   derived: (count, { params }) => ({ "Substeps in 1/60 s": String(substepsFor(count, params)) }),
   whyApart: () => ({ cause: "Each collision magnifies any difference in the steps before it." }),
+  whyUnstable({ params }, longestStep) {
+    if (longestStep > LONGEST_FINE_STEP / 60)
+      return {
+        cause:
+          "A step this long gets coarse substeps, in which discs sink into one another and are thrown out.",
+      };
+    return params.substeps > 0 && params.substeps < 9
+      ? {
+          cause:
+            "With so few substeps, discs sink into one another and are thrown out. Set substeps to 0 for enough.",
+        }
+      : { cause: "In a crowd, bounces add up to more energy than they took. A lower restitution calms it." };
+  },
 };

@@ -17,6 +17,7 @@ type Params = {
 
 const TUNED_AT_FPS = 60;
 const LENGTH = 19;
+const ROUND_SECONDS = 2.5;
 
 interface Track {
   event: "run" | "friction" | "jump";
@@ -91,7 +92,8 @@ export const physics: Physics<Params, typeof MEMORY> = {
     jump: { label: "Jump (m/s)", value: 10, range: [0, 20, 0.1], restarts: true },
     gravity: { label: "Gravity (m/s²)", value: 20, range: [1, 60, 0.1] },
   },
-  period: 2.5,
+  period: ROUND_SECONDS,
+  strays: true,
   memory: () => MEMORY,
   bounds: () => BOUNDS,
   size: () => 5,
@@ -186,9 +188,18 @@ export const look: Look<Params> = {
 };
 
 export const explanation: Explanation<Params, typeof MEMORY> = {
-  about:
-    "Runners, sliders and a jumper, with a tick for every frame. The ones whose code ignores dt run at the display's pace.",
-  tally: ({ arrays: { heights } }) => (heights[PEAK] > 0 ? `jumped ${heights[PEAK].toFixed(2)} m` : ""),
+  about: "A race, with a mark for every frame.",
+  hint: ({ params: { event, corrected } }) => {
+    if (event === "jump") return "The bar is the exact height of the jump.";
+    return corrected || event === "steady"
+      ? "This code uses dt once, so its pace does not depend on the length of a step."
+      : "Those whose code ignores dt, or uses it twice, go at a pace that depends on the length of a step.";
+  },
+  tally({ arrays: { x, heights }, settings: { params } }, round) {
+    // A runner a lap behind can look ahead, so the laps are counted in.
+    if (params.event === "steady") return `ran ${(round * ROUND_SECONDS * params.speed + x[0]).toFixed(0)} m`;
+    return heights[PEAK] > 0 ? `jumped ${heights[PEAK].toFixed(2)} m` : "";
+  },
   probe: ({ event }) => (event === "jump" ? "y" : "x"),
   whyApart({ params: { event, corrected } }) {
     if (corrected || event === "jump" || event === "steady") return undefined;

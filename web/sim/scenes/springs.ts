@@ -85,17 +85,34 @@ export const physics: Physics<Params, typeof MEMORY> = {
 
 export const look: Look = { radius: 0.008, glow: 2.2, briskSpeed: 12, tintShift: () => 0 };
 
-/** The longest step that does not grow, for a spring alone. Verlet's and RK4's are those of a lightly damped one. */
+/** Whether a step's map of one spring's state grows: whether its matrix has an eigenvalue outside the unit circle. */
+function grows(integrator: "verlet" | "rk4", k: number, c: number, dt: number): boolean {
+  const pull = (x: number, v: number): number => -k * x - c * v;
+  function step(x: number, v: number): number[] {
+    const a = pull(x, v);
+    if (integrator === "verlet") {
+      const moved = x + (v + (a * dt) / 2) * dt;
+      return [moved, v + ((a + pull(moved, v + a * dt)) * dt) / 2];
+    }
+    // For a linear force, RK4 is the exponential's series up to the fourth power.
+    return [4, 3, 2, 1].reduce(([px, pv], n) => [x + (pv * dt) / n, v + (pull(px, pv) * dt) / n], [x, v]);
+  }
+  const [[xx, vx], [xv, vv]] = [step(1, 0), step(0, 1)];
+  const determinant = xx * vv - xv * vx;
+  return determinant > 1 + 1e-9 || Math.abs(xx + vv) > 1 + determinant + 1e-9;
+}
+
+/** The longest step on which the stiffest spring does not grow. */
 function stableStep(integrator: Integrator, { stiffness, damping }: Params): number {
   const semiImplicit = (Math.sqrt(damping ** 2 + 4 * stiffness) - damping) / stiffness;
-  const steps = {
-    euler: damping / stiffness,
-    "semi-implicit": semiImplicit,
-    verlet: semiImplicit,
-    rk4: Math.sqrt(8 / stiffness),
-    exact: Infinity,
-  };
-  return steps[integrator];
+  if (integrator === "exact") return Infinity;
+  if (integrator === "semi-implicit") return semiImplicit;
+  // An overdamped spring's faster decay is what Euler overshoots first.
+  const excess = damping ** 2 - 4 * stiffness;
+  if (integrator === "euler") return excess > 0 ? 4 / (damping + Math.sqrt(excess)) : damping / stiffness;
+  let step = semiImplicit / 4;
+  while (!grows(integrator, stiffness, damping, 1.001 * step)) step *= 1.001;
+  return step;
 }
 
 function describeStableStep({ integrator, params }: Omit<Settings<Params>, "input">): string {
@@ -104,10 +121,16 @@ function describeStableStep({ integrator, params }: Omit<Settings<Params>, "inpu
 }
 
 export const explanation: Explanation<Params> = {
-  about:
-    "Rows of damped springs, stiffest at the top. Past its stable step an integrator explodes, and the exact step never does.",
+  about: "Rows of damped springs, stiffest at the top.",
+  hint: (settings) =>
+    settings.integrator === "exact"
+      ? "The exact step is stable at any length."
+      : `With ${settings.integrator}, they explode on steps longer than ${describeStableStep(settings)}.`,
   derived: (_count, settings) => ({ "Longest stable step": describeStableStep(settings) }),
-  whyUnstable: (settings) => ({
-    cause: `With ${settings.integrator}, the stiffest spring gains energy on any step longer than ${describeStableStep(settings)}.`,
-  }),
+  whyUnstable(settings, longestStep) {
+    if (longestStep <= stableStep(settings.integrator, settings.params)) return undefined;
+    return {
+      cause: `With ${settings.integrator}, the stiffest spring gains energy on any step longer than ${describeStableStep(settings)}.`,
+    };
+  },
 };

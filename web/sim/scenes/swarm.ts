@@ -185,7 +185,13 @@ export const look: Look = { radius: 0.002, glow: 1.6, briskSpeed: 3 };
 const cure = { label: "Fix it with decay", changes: { smoothing: "decay" } } as const;
 
 export const explanation: Explanation<Params> = {
-  about: "Followers ease toward moving shapes. With lerp, how fast they follow depends on the frame rate.",
+  about: "Followers ease toward moving shapes.",
+  hint: ({ smoothing }) =>
+    ({
+      lerp: "Lerp closes a share of the gap at each step, so shorter steps follow faster.",
+      "lerp-dt": "Lerp × dt is nearly right on short steps, and overshoots on long ones.",
+      decay: "Decay closes a share of the gap each second, whatever the steps.",
+    })[smoothing],
   derived: (_count, { params }) => ({
     "Lerp's half-life at 60 fps": `${halfLifeOf(params.factor).toFixed(3)} s`,
   }),
@@ -209,8 +215,11 @@ export const explanation: Explanation<Params> = {
     smoothing === "decay"
       ? "Decay closes the same share of the gap each second, however that second is cut up."
       : undefined,
-  whyUnstable: () => ({
-    cause: "Once factor × dt passes 2, each frame overshoots the target by more than it was short.",
-    cure,
-  }),
+  whyUnstable({ smoothing, params }, longestStep) {
+    if (smoothing !== "lerp-dt" || params.factor * TUNED_AT_FPS * longestStep <= 2) return undefined;
+    return {
+      cause: "Once lerp's rate × dt passes 2, each step overshoots the target by more than it was short.",
+      cure,
+    };
+  },
 };

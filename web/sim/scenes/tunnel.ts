@@ -57,11 +57,19 @@ export const look: Look<Params> = {
   ],
 };
 
+/** Rounded down, so that a step of the length shown is safe. */
+function safeStep({ thickness, speed }: Params): string {
+  return `${(Math.ceil((10_000 * thickness) / speed - 1.000001) / 10).toFixed(1)} ms`;
+}
+
 export const explanation: Explanation<Params> = {
-  about:
-    "Fast bodies and a thin wall. A step longer than the wall is thick carries them through; a clamp, a fixed step or a swept test stops it.",
+  about: "Fast bodies and a thin wall.",
+  hint: ({ params }) =>
+    params.swept
+      ? "The swept test catches every one, on a step of any length."
+      : `A step longer than ${safeStep(params)} can carry them through. A swept test stops that, and so does a clamp or a fixed step no longer than this.`,
   derived: (_count, { params }) => ({
-    "Longest safe step": params.swept ? "any" : `${((1000 * params.thickness) / params.speed).toFixed(1)} ms`,
+    "Longest safe step": params.swept ? "any" : safeStep(params),
   }),
   tally({ arrays: { x } }) {
     let through = 0;
@@ -69,5 +77,10 @@ export const explanation: Explanation<Params> = {
     return `${through.toLocaleString("en-US")} got through`;
   },
   probe: () => "x",
-  whyApart: () => ({ cause: "The wall is only tested where a step ends, so a long step jumps over it." }),
+  whyApart: ({ params }) =>
+    params.swept
+      ? { cause: "Every body bounces, but the pointer acts only where a step begins." }
+      : {
+          cause: `The wall is only tested where a step ends, so one longer than ${safeStep(params)} can jump over it.`,
+        },
 };

@@ -83,6 +83,10 @@ export interface Physics<P = Params, L extends Layout = Layout> {
   readonly followsPointer?: boolean;
   /** Its bodies act on one another, so some of them cannot be stepped without the rest. */
   readonly coupled?: boolean;
+  /** Its bugs can carry a body any distance, so that is no sign of a blow-up. */
+  readonly strays?: boolean;
+  /** For a scene that can only lose energy: a gain, per unit mass, too small to count as a blow-up. */
+  energySlack?(count: number): number;
   /** The fewest bodies that threads help with, where the work per body is heavy. */
   readonly threadedFrom?: number;
   /** For the default benchmark: the counts to time, the steps that reach its usual state, and whether each round starts again from there. */
@@ -126,6 +130,8 @@ export interface Look<P = Params, L extends Layout = Layout> {
   readonly briskSpeed: number;
   /** Drawn as solid discs of their true size, not as light. */
   readonly solid?: boolean;
+  /** They touch, so drawing only some would show holes. */
+  readonly packed?: boolean;
   /** A part of the bounds to frame, where the params leave the rest unused. */
   closeUp?(count: number, params: P): Box | undefined;
   guides?(count: number, params: P): Guide[];
@@ -146,18 +152,20 @@ export interface Reason {
 
 /** What is said about it. Each `why` may leave the answer to the general rules. */
 export interface Explanation<P = Params, L extends Layout = Layout> {
-  /** What it shows, in a line. */
+  /** What it is, and then what to look for under some settings: a sentence each. */
   readonly about: string;
+  hint(settings: Omit<Settings<P>, "input">): string;
   /** Figures that follow from the settings, for the panel. */
   derived?(count: number, settings: Omit<Settings<P>, "input">): Record<string, string>;
   /** A figure for the lane's tag, in words. */
-  tally?(state: State<P, L>): string;
+  tally?(state: State<P, L>, periods: number): string;
   /** Which coordinate of the first body is worth plotting. Default `y`. */
   probe?(params: P): "x" | "y";
-  /** Why lanes with variable steps part, stay close or blow up. */
+  /** Why lanes with variable steps part, or stay close. */
   whyApart?(settings: Settings<P>): Reason | undefined;
   whyClose?(settings: Settings<P>): string | undefined;
-  whyUnstable?(settings: Settings<P>): Reason;
+  /** Undefined if steps up to the longest taken are stable. */
+  whyUnstable?(settings: Settings<P>, longestStep: number): Reason | undefined;
 }
 
 export interface Scene {

@@ -1,4 +1,3 @@
-import "../styles/tabs.css";
 import {
   type BenchReport,
   byCase,
@@ -19,7 +18,8 @@ import { browserThread, SCENE_NAMES, SCENES, type SceneName } from "../../sim/in
 import { exportablePlot, type Plot } from "../charts/index.ts";
 import { button, download, h, setText, table } from "../dom/index.ts";
 import type { Tab } from "../page/index.ts";
-import { findLimits, totalMs } from "./limit-search.ts";
+import { type FrameCost, findLimits, totalMs } from "./limit-search.ts";
+import "../styles/tabs.css";
 
 const RATES = [60, 144];
 
@@ -81,7 +81,7 @@ export class BenchmarkTab implements Tab {
   ];
   readonly #cancel = button("Cancel", () => this.leave(), { hidden: true });
   readonly #exports = [
-    button("Save JSON", () => download("benchmark.json", JSON.stringify(this.#report, null, 2)), {
+    button("Save JSON", () => download("benchmark.json", this.#json()), {
       disabled: true,
     }),
     button("Save CSV", () => this.#report && download("benchmark.csv", csvOf(this.#report)), {
@@ -95,6 +95,8 @@ export class BenchmarkTab implements Tab {
   readonly #charts = h("div", { class: "chart-grid" });
   readonly #rows = h("div");
   readonly #plots = new Map<SceneName, Plot>();
+  /** The latest limits of each scene. */
+  readonly #found = new Map<SceneName, (FrameCost & { scene: SceneName; fps: number; fits: boolean })[]>();
   #report: BenchReport | undefined;
   #running: AbortController | undefined;
 
@@ -124,6 +126,11 @@ export class BenchmarkTab implements Tab {
     this.#running?.abort();
   }
 
+  #json(): string {
+    const none = { environment: thisBrowser(), results: [], notes: [], cancelled: false };
+    return JSON.stringify({ ...(this.#report ?? none), limits: [...this.#found.values()].flat() }, null, 2);
+  }
+
   async #start(task: (signal: AbortSignal) => Promise<void>): Promise<void> {
     const setBusy = (busy: boolean): void => {
       for (const control of [this.#scene, ...this.#starters]) control.disabled = busy;
@@ -145,8 +152,6 @@ export class BenchmarkTab implements Tab {
   }
 
   async #bench(signal: AbortSignal): Promise<void> {
-    for (const plot of this.#plots.values()) plot.dispose();
-    this.#plots.clear();
     const scene = this.#chosen;
     const report = await runBench(planCases({ scenes: scene && [scene] }), {
       spawn: () =>
@@ -171,8 +176,14 @@ export class BenchmarkTab implements Tab {
 
   #show(report: BenchReport): void {
     const { results, notes } = report;
+    // The last run's results stay until this one has some of its own.
+    if (results.length === 0) return;
+    if (report !== this.#report) {
+      for (const plot of this.#plots.values()) plot.dispose();
+      this.#plots.clear();
+    }
     this.#report = report;
-    for (const control of this.#exports) control.disabled = results.length === 0;
+    for (const control of this.#exports) control.disabled = false;
     for (const scene of new Set(results.map((result) => result.scene))) {
       const plot = this.#plots.get(scene) ?? exportablePlot();
       if (!this.#plots.has(scene)) this.#charts.append(plot.element);
@@ -184,9 +195,7 @@ export class BenchmarkTab implements Tab {
       { class: "cause" },
       [METHOD, `${describeEnvironment(report)}.`, ...notes].join(" "),
     );
-    this.#rows.replaceChildren(
-      ...(results.length > 0 ? [table(resultTable(results), "Results"), method] : []),
-    );
+    this.#rows.replaceChildren(table(resultTable(results), "Results"), method);
   }
 
   async #limit(signal: AbortSignal): Promise<void> {
@@ -195,26 +204,35 @@ export class BenchmarkTab implements Tab {
     const limits = await findLimits(this.#picture, scene, RATES, signal, (bodies) =>
       setText(this.#finding, `Trying ${whole(bodies)} bodies…`),
     );
-    const held = limits.map((cost, index) => {
-      const most = cost.bodies === SCENES[scene].physics.bodies.most ? " (the scene's most)" : "";
-      return totalMs(cost) <= 1000 / RATES[index]
-        ? `${whole(cost.bodies)} bodies${most}`
-        : `not even ${cost.bodies} bodies`;
+    const found = limits.map((cost, index) => ({
+      scene,
+      fps: RATES[index],
+      fits: totalMs(cost) <= 1000 / RATES[index],
+      ...cost,
+    }));
+    this.#found.set(scene, found);
+    this.#exports[0].disabled = false;
+    const held = found.map(({ bodies, fits }) => {
+      const most = bodies === SCENES[scene].physics.bodies.most ? " (the scene's most)" : "";
+      return fits ? `${whole(bodies)} bodies${most}` : `not even ${bodies} bodies`;
     });
     setText(
       this.#finding,
       `In ${scene}, this machine holds ${held.map((count, index) => `${count} at ${RATES[index]} fps`).join(", and ")}.`,
     );
-    const rows = limits.map((cost, index) => [
-      `${RATES[index]} fps`,
-      whole(cost.bodies),
-      ...[cost.stepMs, cost.uploadMs, cost.drawMs, totalMs(cost), 1000 / RATES[index]].map(
-        (ms) => `${figure(ms)} ms`,
-      ),
-    ]);
+    const rows = [...this.#found.values()]
+      .flat()
+      .map((cost) => [
+        cost.scene,
+        `${cost.fps} fps`,
+        cost.fits ? whole(cost.bodies) : `under ${cost.bodies}`,
+        ...[cost.stepMs, cost.uploadMs, cost.drawMs, totalMs(cost), 1000 / cost.fps].map(
+          (ms) => `${figure(ms)} ms`,
+        ),
+      ]);
     this.#limits.replaceChildren(
       table(
-        [["Frame rate", "Bodies", "Step", "Upload", "Draw", "Frame", "Budget"], ...rows],
+        [["Scene", "Frame rate", "Bodies", "Step", "Upload", "Draw", "Frame", "Budget"], ...rows],
         "A frame at the limit",
       ),
       h(

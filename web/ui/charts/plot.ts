@@ -19,7 +19,8 @@ function brief(value: number): string {
 
 /** `em` is the size of the type round the plot, in pixels. */
 function optionsFor({ series, xLabel, logarithmic, stepped, reaches }: Chart, em: number): uPlot.Options {
-  const font = `${0.92 * em}px Inter, system-ui, sans-serif`;
+  // uPlot scales a font by the pixel ratio only if its size is a whole number.
+  const font = `${Math.round(0.92 * em)}px Inter, system-ui, sans-serif`;
   const upright: uPlot.Axis = {
     ...AXIS,
     font,

@@ -123,10 +123,13 @@ export class LessonsTab implements Tab {
     if (run) player.playUnlessStill();
     else player.pause();
     // The scene's own description would give the answer away.
-    playerView.headline.serve({ caption: run ? side.caption : "Make a prediction, and then it runs." });
+    const caption = run ? side.caption : "Make a prediction, and then it runs.";
+    playerView.headline.serve({ caption: typeof caption === "string" ? () => caption : caption });
     drawer.only = part.charts;
     // On a phone a chart leaves little of the picture.
-    drawer.setOpen(!!run && !!part.charts && innerHeight >= 700 && (innerWidth >= 860 || !!part.needsCharts));
+    drawer.setOpen(
+      !!run && !!part.charts && (!!part.needsCharts || (innerHeight >= 520 && innerWidth >= 860)),
+    );
     this.#spinner.onRealTime = fixed;
     this.#chooser.value = place.lesson;
 

@@ -1,5 +1,5 @@
 import type { Verdict } from "../../lab/comparison/index.ts";
-import type { Experiment, Strategy } from "../../lab/experiment/index.ts";
+import { type Experiment, type Strategy, strategyOf } from "../../lab/experiment/index.ts";
 import { type Account, explain, VERDICT_SIGNS } from "../../lab/report/index.ts";
 import type { RunView } from "../../lab/run/index.ts";
 import { duration } from "../../lab/text/index.ts";
@@ -17,7 +17,14 @@ function lagIn({ lanes }: RunView): string {
   const lost = lanes.map(({ pacer }) => pacer.timeLost);
   const lag = Math.max(...lost) - Math.min(...lost);
   return lag > 0.25
-    ? ` One has lost ${duration(lag)} on another, and they are compared at equal game time.`
+    ? `One has lost ${duration(lag)} on another, and they are compared at equal game time.`
+    : "";
+}
+
+/** It is said whenever lanes agree, since their steps come level and part again many times a second. */
+function hashesIn({ verdict }: Account): string {
+  return verdict === "identical"
+    ? "A hash is of one step, so only lanes at the same step show the same one."
     : "";
 }
 
@@ -30,7 +37,7 @@ export class Headline {
   readonly #cause = h("p", { class: "cause" });
   readonly #action = button("", () => this.act(), { class: "primary" });
   readonly #reset: HTMLButtonElement;
-  #lesson: { caption?: string } | undefined;
+  #lesson: { caption?(experiment: Experiment): string } | undefined;
   #cure: Account["cure"];
   /** The cure last applied, and what it replaced. */
   #cured: { changes: Partial<Experiment>; undo: Partial<Experiment> } | undefined;
@@ -49,7 +56,7 @@ export class Headline {
   }
 
   /** A lesson has a switch of its own, and may put a caption in the verdict's place. */
-  serve(lesson: { caption?: string } | undefined): void {
+  serve(lesson: { caption?(experiment: Experiment): string } | undefined): void {
     this.#lesson = lesson;
     this.#update();
   }
@@ -80,28 +87,32 @@ export class Headline {
 
   #update(): void {
     const { run } = this.#player;
-    const { rejoining } = run;
-    const explanation = explain(run);
-    const { checkpoints, blownUp } = run.comparison.findings;
-    const alone = run.lanes.length === 1;
-    const caption = this.#lesson?.caption;
-    const judged = !caption && !rejoining && (!!blownUp || (!alone && checkpoints > 1));
-    const [title, ...rest] = run.scene.explanation.about.split(/(?<=\.) /);
-    const waiting = alone ? "" : rejoining ? "The lanes rejoin and are compared afresh when time moves." : "";
+    const { experiment, scene, comparison, lanes } = run;
+    const account = explain(run);
+    const { blownUp } = comparison.findings;
+    const caption = this.#lesson?.caption?.(experiment);
+    const judged = !caption && account.verdict !== "inconclusive";
+    const methods = lanes.map(({ index }) =>
+      scene.explanation.hint({
+        ...strategyOf(experiment, experiment.displays[index]),
+        params: experiment.params,
+      }),
+    );
+    const hint = run.rejoining ? account.cause : new Set(methods).size === 1 ? methods[0] : "";
 
-    showVerdict(this.#badge, judged ? explanation.verdict : undefined);
-    setText(this.#finding, judged ? explanation.finding : (caption ?? title));
+    showVerdict(this.#badge, judged ? account.verdict : undefined);
+    setText(this.#finding, judged ? account.finding : (caption ?? scene.explanation.about));
     const stalled =
-      run.comparison.stalled &&
+      comparison.stalled &&
       "One lane has lost a minute of game time on another, so the comparison has stopped.";
-    const cause = judged ? `${explanation.cause}${lagIn(run)}` : waiting || rest.join(" ");
+    const cause = judged ? [account.cause, lagIn(run) || hashesIn(account)].filter(Boolean).join(" ") : hint;
     setText(this.#cause, caption ? "" : stalled || cause);
 
     const applied = Object.entries(this.#cured?.changes ?? {}).every(
       ([key, value]) => this.#player.wanted[key as keyof Experiment] === value,
     );
     if (!applied) this.#cured = undefined;
-    this.#cure = judged ? explanation.cure : undefined;
+    this.#cure = judged ? account.cure : undefined;
     setText(this.#action, this.#cure?.label ?? "Bring the bug back");
     this.#action.hidden = !!this.#lesson || !(this.#cure || this.#cured);
     this.#action.className = this.#cure ? "primary" : "";

@@ -32,12 +32,15 @@ export function transport(player: Player): HTMLElement {
   let shownPaused = false;
   let shownMs = NaN;
   function update(): void {
-    const { endMs, nowMs, partedMs } = player.timeline;
+    const { earliestMs, endMs, nowMs, partedMs } = player.timeline;
     shownMs = nowMs;
-    Object.assign(scrubber, { min: 0, max: Math.max(endMs, 1), valueAsNumber: nowMs });
-    scrubber.disabled = endMs === 0;
-    parted.hidden = partedMs === undefined;
-    parted.style.setProperty("--at", String((partedMs ?? 0) / Math.max(endMs, 1)));
+    Object.assign(scrubber, { min: earliestMs, max: Math.max(endMs, earliestMs + 1), valueAsNumber: nowMs });
+    scrubber.disabled = endMs <= earliestMs;
+    parted.hidden = partedMs === undefined || partedMs < earliestMs;
+    parted.style.setProperty(
+      "--at",
+      String(((partedMs ?? 0) - earliestMs) / Math.max(endMs - earliestMs, 1)),
+    );
     setText(time, `${player.run.lanes[0].time.toFixed(2)} s`);
     scrubber.setAttribute("aria-valuetext", time.textContent ?? "");
   }

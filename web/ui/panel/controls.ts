@@ -1,6 +1,6 @@
 import type { Controller, GUI } from "lil-gui";
-import { quoted } from "../../lab/text/index.ts";
-import { readWholeText } from "./number-field.ts";
+import { quoted, readNumber } from "../../lab/text/index.ts";
+import { takeFinishedText } from "./number-field.ts";
 
 export interface Control<Value> {
   label: string;
@@ -11,7 +11,8 @@ export interface Control<Value> {
   choices?: readonly Value[] | Record<string, Value>;
   /** Without it the control is always shown. */
   applies?(): boolean;
-  /** For a change too heavy to make on every keystroke. */
+  counts?: boolean;
+  /** For a change too heavy to make all through a drag. */
   whenFinished?: boolean;
   hint?: string;
 }
@@ -38,15 +39,18 @@ export class Controls {
     controller[control.whenFinished ? "onFinishChange" : "onChange"](
       (value: Value) => this.#retired || set?.(value),
     );
-    if (typeof state.value === "number" && !choices)
-      readWholeText(controller, (typed) =>
-        this.#complain(`${control.label} must be a number, not ${quoted(typed)}.`),
-      );
+    if (typeof state.value === "number" && !choices) {
+      takeFinishedText(controller, (typed) => {
+        const value = readNumber(typed, control.counts);
+        if (Number.isNaN(value)) this.#complain(`${control.label} must be a number, not ${quoted(typed)}.`);
+        else if (!this.#retired) set?.(value as Value);
+      });
+    }
     for (const input of controller.domElement.querySelectorAll("input, select"))
       input.ariaLabel = control.label;
     this.#refreshers.push(() => {
       const value = get();
-      state.value = range && typeof value === "number" ? Number(value.toFixed(3)) : value;
+      state.value = range && typeof value === "number" ? Number(value.toPrecision(value < 1 ? 3 : 6)) : value;
       controller.show(control.applies?.() ?? true).updateDisplay();
     });
     return controller;

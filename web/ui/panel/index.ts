@@ -1,2 +1,2 @@
 export { buildPanel } from "./panel.ts";
-export { withScene } from "./scene.ts";
+export { lanesFor, withScene } from "./scene.ts";

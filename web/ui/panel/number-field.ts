@@ -1,37 +1,27 @@
 import type { Controller } from "lil-gui";
 
-/** A number as people type it, with thousands grouped or a decimal comma. NaN for anything else. */
-function readNumber(typed: string): number {
-  const text = typed.trim();
-  if (/^[1-9]\d{0,2}([,_\s]\d{3})+$/.test(text)) return Number(text.replace(/\D/g, ""));
-  return text === "" ? NaN : Number(text.replace(",", "."));
-}
-
-/** lil-gui reads only as far as it can, so "2,000" and "2k" would both be 2. This reads the first and refuses the second. */
-export function readWholeText(controller: Controller, complain: (typed: string) => void): void {
+/**
+ * Takes a number field's text once it is finished, on Enter or on leaving it. lil-gui would act on
+ * every key, so that "30" passed through 3, and would round or clamp what it read without a word.
+ */
+export function takeFinishedText(controller: Controller, take: (typed: string) => void): void {
   const input = controller.domElement.querySelector("input") as HTMLInputElement;
-  let before: unknown = controller.getValue();
-  let unreadable = "";
-  input.addEventListener("focus", () => {
-    before = controller.getValue();
-  });
+  let typed: string | undefined;
   // On the way down, to come ahead of lil-gui.
-  controller.domElement.addEventListener(
-    "input",
-    (event) => {
-      const value = readNumber(input.value);
-      unreadable = Number.isNaN(value) ? input.value.trim() : "";
-      if (value === Number.parseFloat(input.value)) return;
-      event.stopPropagation();
-      if (!Number.isNaN(value)) controller.setValue(value);
-    },
-    { capture: true },
-  );
-  controller.domElement.addEventListener("blur", () => unreadable && controller.setValue(before), {
-    capture: true,
+  const listen = (type: string, listener: (event: Event) => void): void =>
+    controller.domElement.addEventListener(type, listener, { capture: true });
+  listen("input", (event) => {
+    typed = input.value;
+    event.stopPropagation();
+  });
+  listen("keydown", (event) => {
+    const { key } = event as KeyboardEvent;
+    if (key === "Escape" || key === "ArrowUp" || key === "ArrowDown") typed = undefined;
+    if (key === "Escape") input.blur();
   });
   input.addEventListener("blur", () => {
-    if (unreadable) complain(unreadable);
-    unreadable = "";
+    const text = typed?.trim();
+    typed = undefined;
+    if (text) take(text);
   });
 }

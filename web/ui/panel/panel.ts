@@ -54,7 +54,7 @@ const FOLDERS = {
 
 /** The lil-gui panel. It is rebuilt when the scene or the number of lanes changes, and otherwise refreshed. */
 export function buildPanel(player: Player, container: HTMLElement): void {
-  const gui = new GUI({ container, title: "Controls" });
+  const gui = new GUI({ container, title: "Controls", injectStyles: false });
   const folders = Object.entries(FOLDERS).map(([title, fill]) => ({ folder: gui.addFolder(title), fill }));
   const complain = (text: string): void => player.say(text, true);
   let controls = new Controls(complain);

@@ -1,9 +1,17 @@
 import type { GUI } from "lil-gui";
-import { type Experiment, strategyOf, worldOptionsOf } from "../../lab/experiment/index.ts";
+import { type Experiment, type LaneSpec, strategyOf, worldOptionsOf } from "../../lab/experiment/index.ts";
 import { SCENE_NAMES, type SceneName, sceneOf } from "../../sim/index.ts";
 import type { Player } from "../player/index.ts";
 import type { Controls } from "./controls.ts";
 import { setting } from "./strategy.ts";
+
+/** Some lanes, less any integrator of their own that a scene does not offer. */
+export function lanesFor(experiment: Pick<Experiment, "scene">, lanes: readonly LaneSpec[]): LaneSpec[] {
+  const { integrators = [] } = sceneOf(experiment).physics;
+  return lanes.map(({ integrator, ...lane }) =>
+    integrator && integrators.includes(integrator) ? { ...lane, integrator } : lane,
+  );
+}
 
 /** The experiment moved to another scene, with that scene's own defaults. */
 export function withScene(experiment: Experiment, scene: SceneName): Experiment {
@@ -11,7 +19,7 @@ export function withScene(experiment: Experiment, scene: SceneName): Experiment 
   return {
     ...experiment,
     ...worldOptionsOf({ scene, seed, smoothing, backend, threads }),
-    displays: displays.map(({ integrator: _mayNotApply, ...lane }) => lane),
+    displays: lanesFor({ scene }, displays),
     input: [],
     view: { ...view, zoom: 1, panX: 0, panY: 0, at: null },
   };
@@ -30,6 +38,7 @@ export function addScene(controls: Controls, folder: GUI, player: Player): void 
       label: "Bodies",
       ...setting(player, "bodies"),
       whenFinished: true,
+      counts: true,
       hint: `1 to ${physics.bodies.most.toLocaleString("en-US")}`,
     })
     .step(1);

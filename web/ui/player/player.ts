@@ -1,5 +1,5 @@
 import { SCREEN } from "../../lab/displays/index.ts";
-import { type Experiment, parseExperiment } from "../../lab/experiment/index.ts";
+import { type Experiment, mostLanes, parseExperiment } from "../../lab/experiment/index.ts";
 import { LIMITS } from "../../lab/limits.ts";
 import { Playback, type Timeline } from "../../lab/playback/index.ts";
 import type { RunView } from "../../lab/run/index.ts";
@@ -17,9 +17,11 @@ const HITCH_MS = 500;
 
 interface Events {
   /** `wanted` is new, or a request was refused. This comes at once, before any other input can. */
-  wanted: Experiment;
+  wanted: { asked: boolean };
   /** The experiment changed; `opened` if it is another one altogether. */
   change: { opened: boolean };
+  /** The run begins again, with a log of its own. */
+  restart: undefined;
   /** Once a real frame, after stepping. */
   frame: { seconds: number; workMs: number };
   /** A few times a second, for text. */
@@ -30,12 +32,12 @@ interface Events {
 }
 
 function checkFitsPage(experiment: Experiment): void {
-  // A capture and the input were checked when they came in, and can be long.
+  // Captures, the input and a recording were checked when they came in, and can be long.
   const displays = experiment.displays.map((lane) => (lane.frameMs ? { ...lane, frameMs: [16] } : lane));
-  parseExperiment({ ...experiment, displays, input: [] });
-  if (displays.length > LIMITS.lanesInPage) {
+  parseExperiment({ ...experiment, displays, input: [], recording: undefined });
+  if (mostLanes(experiment) > LIMITS.lanesInPage) {
     throw new InputError(
-      `The page shows up to ${LIMITS.lanesInPage} lanes, and this has ${displays.length}. The stress command runs it.`,
+      `The page shows up to ${LIMITS.lanesInPage} lanes, and this has ${mostLanes(experiment)}. The stress command runs it.`,
     );
   }
 }
@@ -53,8 +55,10 @@ export class Player {
   #loop: Loop | undefined;
   #changes: Promise<unknown> = Promise.resolve();
   #waiting = 0;
+  #kept = { endMs: 0, whole: true };
   readonly #listeners: { [Name in keyof Events]: ((event: Events[Name]) => void)[] } = {
     wanted: [],
+    restart: [],
     change: [],
     frame: [],
     readout: [],
@@ -64,15 +68,18 @@ export class Player {
 
   static async create(experiment: Experiment): Promise<Player> {
     checkFitsPage(experiment);
-    return new Player(await Playback.create(experiment));
+    return new Player(await Playback.create(experiment), experiment);
   }
 
-  private constructor(playback: Playback) {
+  private constructor(playback: Playback, experiment: Experiment) {
     this.#playback = playback;
     this.#wanted = playback.experiment;
     this.#shown = playback.run.experiment;
+    this.on("restart", () => {
+      this.#kept = { endMs: 0, whole: true };
+    });
     this.playUnlessStill();
-    this.#goToOpening();
+    this.#arrive(experiment);
   }
 
   get run(): RunView {
@@ -83,8 +90,14 @@ export class Player {
     return this.#playback.timeline;
   }
 
-  get recorded(): Pick<Playback, "input" | "replayable" | "replayingInput"> {
-    return this.#playback;
+  /** True while what was recorded has more to play. */
+  get replaying(): boolean {
+    return this.#playback.replaying;
+  }
+
+  /** False once the run is too long to be replayed from its start. */
+  get whole(): boolean {
+    return this.#playback.whole;
   }
 
   get paused(): boolean {
@@ -129,14 +142,16 @@ export class Player {
     return this.#ask({ ...this.#wanted, ...changes }, false, () => {
       // It may have counted on an earlier change, for which there then proved to be no memory.
       checkFitsPage({ ...this.experiment, ...changes });
-      return this.#playback.change(changes);
+      return this.#playback
+        .change(changes)
+        .then((restarted) => void (restarted && this.#emit("restart", undefined)));
     });
   }
 
   open(experiment: Experiment): Promise<boolean> {
     return this.#ask(experiment, true, async () => {
       await this.#playback.open(experiment);
-      this.#goToOpening();
+      this.#arrive(experiment);
     });
   }
 
@@ -155,14 +170,18 @@ export class Player {
   }
 
   reset(): void {
-    this.#playback.restart(false);
+    this.#playback.restart();
     this.#emit("change", { opened: false });
+    this.#emit("restart", undefined);
   }
 
-  /** Runs the recorded input again under the present settings, up to a game time. */
-  replay(time: number): void {
-    this.#playback.restart(true);
-    this.#travel(() => this.#playback.goTo({ measure: "time", value: time }));
+  /** An experiment that replays this run. With `atNow` it pauses, and the experiment leads to this very moment. */
+  record(atNow: boolean): Experiment {
+    if (atNow) {
+      this.pause();
+      this.#playback.abandonGoal();
+    }
+    return this.#playback.record(atNow);
   }
 
   seek(ms: number): void {
@@ -186,9 +205,9 @@ export class Player {
     this.#changes = this.#changes.then(() => this.#playback.dispose());
   }
 
-  #goToOpening(): void {
-    const { at } = this.experiment.view;
-    if (at !== null) this.#travel(() => this.#playback.goTo({ measure: "time", value: at }));
+  #arrive({ view, recording }: Experiment): void {
+    if (view.at !== null || recording?.at) this.#travel(() => {});
+    this.#emit("restart", undefined);
   }
 
   #travel(go: () => void): void {
@@ -201,9 +220,9 @@ export class Player {
     for (const listener of this.#listeners[name]) listener(event);
   }
 
-  #want(experiment: Experiment): void {
+  #want(experiment: Experiment, asked = false): void {
     this.#wanted = experiment;
-    this.#emit("wanted", experiment);
+    this.#emit("wanted", { asked });
   }
 
   #refuse(error: unknown): false {
@@ -234,7 +253,8 @@ export class Player {
         return applied;
       });
     this.#changes = done;
-    this.#want(wanted);
+    const { recording: _inTheLog, ...settings } = wanted;
+    this.#want({ ...settings, version: 1, input: [], view: { ...settings.view, at: null } }, true);
     return done;
   }
 
@@ -254,6 +274,7 @@ export class Player {
     this.#work(start + WORK_BUDGET_MS);
     const workMs = performance.now() - start;
     const [steps, laneSteps, laneFrames] = counts().map((count, index) => Math.max(count - before[index], 0));
+    this.#noteLosses();
     this.#emit("frame", { seconds: unscaledDelta, workMs });
 
     const { displays, maxDelta } = this.run.experiment;
@@ -264,6 +285,18 @@ export class Player {
       this.#paused,
     );
     if (rates) this.#emit("readout", rates);
+  }
+
+  /** Says so when some of the log has gone. */
+  #noteLosses(): void {
+    const [before, { endMs }, { whole }] = [this.#kept, this.timeline, this];
+    this.#kept = { endMs, whole };
+    if (before.whole && !whole)
+      this.say(
+        "This run has outgrown its log, so rewind reaches back only to here, and links and files hold only its settings. Reset starts a new log.",
+      );
+    else if (endMs < before.endMs - 500)
+      this.say("The run goes on from here, in place of what was recorded after this moment.");
   }
 
   #work(deadline: number): void {

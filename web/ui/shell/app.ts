@@ -1,14 +1,16 @@
-import {
-  type Experiment,
-  type ExperimentInput,
-  parseExperiment,
-  readLink,
-  writeLink,
-} from "../../lab/experiment/index.ts";
+import { type ExperimentInput, parseExperiment } from "../../lab/experiment/index.ts";
 import { messageOf } from "../../lab/text/index.ts";
 import { SCENE_NAMES } from "../../sim/index.ts";
 import { button, h } from "../dom/index.ts";
-import { Address, ChartsDrawer, type Page, PlayerView, settingsOf, toast } from "../page/index.ts";
+import {
+  Address,
+  ChartsDrawer,
+  type Page,
+  PlayerView,
+  readAddress,
+  signatureOf,
+  toast,
+} from "../page/index.ts";
 import { buildPanel, withScene } from "../panel/index.ts";
 import { Player } from "../player/index.ts";
 import { meters } from "./meters.ts";
@@ -25,13 +27,27 @@ const FIRST_VISIT: ExperimentInput = {
 
 const fragment = (): URLSearchParams => new URLSearchParams(location.hash.slice(1));
 
-function shortcutsFor({ player, playerView, drawer }: Page, navigation: Navigation): Shortcut[] {
+const presenting = (): boolean => document.body.classList.contains("presenting");
+
+function present({ address }: Page, on: boolean): void {
+  document.body.classList.toggle("presenting", on);
+  address.setPresenting(on);
+  // With the focus on the button, Space would press it again.
+  if (on && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
+}
+
+function shortcutsFor(page: Page, navigation: Navigation): Shortcut[] {
+  const { player, playerView, drawer } = page;
   const onPicture = (keys: string[], does: string, press: Shortcut["press"]): Shortcut => ({
     keys,
     does,
     press: (event) => navigation.playing && press(event),
   });
-  const step = (by: number) => (event: KeyboardEvent) => player.move(event.shiftKey ? "frames" : "steps", by);
+  const step = (by: 1 | -1) => (event: KeyboardEvent) => {
+    // Many clickers send arrows.
+    if (presenting() && navigation.tab?.turn && event.key.startsWith("Arrow")) navigation.tab.turn(by);
+    else player.move(event.shiftKey ? "frames" : "steps", by);
+  };
   const nextScene = (by: number): void => {
     const scene = SCENE_NAMES.at((SCENE_NAMES.indexOf(player.wanted.scene) + by) % SCENE_NAMES.length);
     if (scene && !navigation.tab) void player.open(withScene(player.wanted, scene));
@@ -51,8 +67,8 @@ function shortcutsFor({ player, playerView, drawer }: Page, navigation: Navigati
     { keys: ["pageup", "b"], does: "Back in a lesson, or the scene before", press: turn(-1) },
     {
       keys: ["p"],
-      does: "Presenter mode: large type, no panel",
-      press: () => document.body.classList.toggle("presenting"),
+      does: "Presenter mode: large type, no panel, and arrows turn a lesson's pages",
+      press: () => present(page, !presenting()),
     },
     { keys: ["?"], does: "This help", press: () => showHelp(shortcuts) },
   ];
@@ -63,8 +79,8 @@ function shortcutsFor({ player, playerView, drawer }: Page, navigation: Navigati
 async function firstPlayer(): Promise<{ player: Player; problem?: string }> {
   let problem: string | undefined;
   try {
-    const linked = await readLink(fragment());
-    if (linked) return { player: await Player.create(linked) };
+    const linked = await readAddress();
+    if (linked.experiment) return { player: await Player.create(linked.experiment), problem: linked.problem };
   } catch (error) {
     problem = `${messageOf(error)} The usual scene is shown instead.`;
   }
@@ -93,7 +109,7 @@ function buildPage(player: Player, playerView: PlayerView, main: HTMLElement): P
       h("h1", {}, "Timestep Lab"),
       navigation.element,
       button("Controls", toggleControls, { class: "phone-only" }),
-      button("Present", () => classList.toggle("presenting"), { class: "wide-only" }),
+      button("Present", () => present(page, !presenting()), { class: "wide-only" }),
       ...shareMenu(page, () => navigation.tab && void navigation.go("")),
       button("?", () => showHelp(shortcuts), { "aria-label": "Help" }),
     ),
@@ -101,21 +117,26 @@ function buildPage(player: Player, playerView: PlayerView, main: HTMLElement): P
   main.after(h("aside", { class: "side", "aria-label": "Controls" }, panel, meters(player)));
   buildPanel(player, panel);
 
-  const arrive = (): Promise<void> => navigation.go(fragment().get("view") ?? "", fragment());
+  const arrive = (): Promise<void> => {
+    present(page, fragment().has("present"));
+    return navigation.go(fragment().get("view") ?? "", fragment());
+  };
   window.addEventListener("popstate", () => void page.address.follow(() => openLink(player).then(arrive)));
   return page.address.follow(arrive);
 }
 
 async function openLink(player: Player): Promise<void> {
-  let linked: Experiment | undefined;
   try {
-    linked = await readLink(fragment());
+    const { experiment, problem } = await readAddress();
+    if (!experiment) return;
+    // Back to the same settings, as from another tab, keeps the run and its log.
+    const plain = !experiment.recording && experiment.input.length === 0 && experiment.view.at === null;
+    if (!plain || signatureOf(experiment, true) !== signatureOf(player.experiment, true))
+      await player.open(experiment);
+    if (problem) player.say(problem, true);
   } catch (error) {
     player.say(`${messageOf(error)} The scene goes on as it was.`, true);
   }
-  // Back to the same settings, as from another tab, keeps the run and its recorded input.
-  const running = settingsOf(player.experiment);
-  if (linked && (await writeLink(linked)) !== ((await writeLink(running)) ?? "")) await player.open(linked);
 }
 
 export async function startApp(): Promise<void> {

@@ -3,6 +3,7 @@ import type { LaneSpec } from "../../lab/experiment/index.ts";
 import { messageOf } from "../../lab/text/index.ts";
 import { button, h } from "../dom/index.ts";
 import type { Page, Tab } from "../page/index.ts";
+import { lanesFor } from "../panel/index.ts";
 
 interface Entry {
   readonly label: string;
@@ -37,7 +38,9 @@ export class Navigation {
   readonly #loaded = new Map<string, Promise<Tab>>();
   #name = "";
   #tab: Tab | undefined;
-  #compared: LaneSpec[] = [{ display: "30" }, { display: "144" }];
+  /** The lanes that each of the two last had. */
+  #alone: readonly LaneSpec[] = [{ display: SCREEN }];
+  #compared: readonly LaneSpec[] = [{ display: "30" }, { display: "144" }];
 
   constructor(page: Page) {
     this.#page = page;
@@ -114,8 +117,9 @@ export class Navigation {
     const { displays } = player.wanted;
     void this.go("");
     if (several === displays.length > 1) return;
-    if (!several) this.#compared = displays.map(({ integrator: _mayNotApplyLater, ...lane }) => lane);
-    void player.update({ displays: several ? this.#compared : [{ display: SCREEN }] });
+    if (several) this.#alone = displays;
+    else this.#compared = displays;
+    void player.update({ displays: lanesFor(player.wanted, several ? this.#compared : this.#alone) });
   }
 
   #mark(): void {

@@ -1,50 +1,81 @@
 import { AmbiguousProcess, type Capture, readCapture, summarise } from "../../lab/captures/index.ts";
-import { readExperiment } from "../../lab/experiment/index.ts";
+import { describeLane, looksLikeExperiment, readExperiment, writeLink } from "../../lab/experiment/index.ts";
 import { LIMITS } from "../../lab/limits.ts";
-import {
-  checkFileSize,
-  decodeText,
-  duration,
-  figure,
-  messageOf,
-  printable,
-  whole,
-} from "../../lab/text/index.ts";
+import { checkFileSize, counted, duration, figure, messageOf, printable } from "../../lab/text/index.ts";
 import { button, h, showDialog } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 
-function isExperiment(bytes: Uint8Array): boolean {
-  const text = decodeText(bytes);
-  // Of the JSON objects that we read, only CapFrameX's has runs.
-  return text.trimStart().startsWith("{") && !/"runs"\s*:/i.test(text);
+/** Asks a question in a dialog. Undefined if that is closed instead. */
+function choose<Choice>(
+  question: string,
+  choices: readonly (readonly [label: string, choice: Choice])[],
+): Promise<Choice | undefined> {
+  return new Promise((resolve) => {
+    const buttons = choices.map(([label, choice]) =>
+      button(label, () => {
+        resolve(choice);
+        dialog.close();
+      }),
+    );
+    const dialog = showDialog(question, h("div", { class: "choices" }, ...buttons));
+    dialog.addEventListener("close", () => resolve(undefined));
+  });
 }
 
-async function replay(player: Player, name: string, capture: Capture): Promise<void> {
+async function captureIn(file: File, process?: string): Promise<Capture | undefined> {
+  try {
+    return await readCapture(file.stream(), process);
+  } catch (error) {
+    if (!(error instanceof AmbiguousProcess)) throw error;
+    const chosen = await choose(
+      "Which application?",
+      error.choices.map(({ label, process }) => [label, process]),
+    );
+    return chosen === undefined ? undefined : captureIn(file, chosen);
+  }
+}
+
+/** Adds a lane for a capture or, where there is no room, asks which lane it should replace. Returns what to say. */
+async function addCapture(player: Player, name: string, capture: Capture): Promise<string | undefined> {
+  const { displays } = player.wanted;
+  const index =
+    displays.length < LIMITS.lanesInPage
+      ? displays.length
+      : await choose(
+          `The page holds ${LIMITS.lanesInPage} lanes. Which should ${name} replace?`,
+          displays.map((lane, index) => [`Lane ${index + 1}: ${describeLane(lane)}`, index]),
+        );
+  if (index === undefined) return undefined;
+  const lanes = player.wanted.displays.toSpliced(index, 1, { display: name, frameMs: capture.frameMs });
+  if (!(await player.update({ displays: lanes }))) return undefined;
   const { frames, seconds, percentilesMs, hitches, notes } = summarise(capture);
-  const kept = player.wanted.displays.slice(0, LIMITS.lanesInPage - 1);
-  if (!(await player.update({ displays: [...kept, { display: name, frameMs: capture.frameMs }] }))) return;
-  const figures = `${whole(frames)} frames in ${duration(seconds)}, median ${figure(percentilesMs.p50)} ms, ${hitches} ${hitches === 1 ? "hitch" : "hitches"}`;
-  player.say(
-    [`${name} is lane ${kept.length + 1}: ${figures}. It repeats when it runs out.`, ...notes].join(" "),
-  );
+  const figures = `${counted(frames, "frame")} in ${duration(seconds)}, median ${figure(percentilesMs.p50)} ms, ${counted(hitches, "hitch", "hitches")}`;
+  const unlinked =
+    !writeLink(player.wanted) &&
+    "It is too long for a link: this tab keeps it, and Save experiment sends it.";
+  return [`${name} is lane ${index + 1}: ${figures}. It repeats when it runs out.`, unlinked, ...notes]
+    .filter(Boolean)
+    .join(" ");
 }
 
-/** Opens an experiment, or adds a capture as a lane. Whatever goes wrong, the running scene stays. */
-export async function openFile(player: Player, file: File, process?: string): Promise<void> {
+/** Opens an experiment, or adds a capture as a lane. Whatever goes wrong, the page stays as it is. */
+export async function openFile(player: Player, file: File, showPicture: () => void): Promise<void> {
   const name = printable(file.name);
   try {
     checkFileSize(file.size, LIMITS.fileBytes);
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    if (!isExperiment(bytes)) await replay(player, name, readCapture(bytes, process));
-    else if (await player.open(readExperiment(bytes).experiment)) player.say(`Opened ${name}.`);
+    const bytesOf = async (part: Blob): Promise<Uint8Array> => new Uint8Array(await part.arrayBuffer());
+    let message: string | undefined;
+    if (looksLikeExperiment(await bytesOf(file.slice(0, 100_000)))) {
+      checkFileSize(file.size, LIMITS.experimentBytes);
+      if (await player.open(readExperiment(await bytesOf(file)).experiment)) message = `Opened ${name}.`;
+    } else {
+      const capture = await captureIn(file);
+      message = capture && (await addCapture(player, name, capture));
+    }
+    if (!message) return;
+    showPicture();
+    player.say(message);
   } catch (error) {
-    if (!(error instanceof AmbiguousProcess)) return player.say(`${name}: ${messageOf(error)}`, true);
-    const choices = error.choices.map((choice) =>
-      button(choice.label, () => {
-        dialog.close();
-        void openFile(player, file, choice.process);
-      }),
-    );
-    const dialog = showDialog("Which application?", h("div", { class: "choices" }, ...choices));
+    player.say(`${name}: ${messageOf(error)}`, true);
   }
 }

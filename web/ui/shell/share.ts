@@ -1,4 +1,4 @@
-import { type Experiment, writeLink } from "../../lab/experiment/index.ts";
+import { writeLink } from "../../lab/experiment/index.ts";
 import { LIMITS } from "../../lab/limits.ts";
 import { duration } from "../../lab/text/index.ts";
 import { startLoop } from "../../time/index.ts";
@@ -8,22 +8,7 @@ import type { Player } from "../player/index.ts";
 
 const RECORDING_SECONDS = 10;
 
-/**
- * The experiment up to this moment. A file holds one set of settings, so a run whose settings
- * changed on the way is first replayed under the present ones, to match.
- */
-function upToNow(player: Player): { experiment: Experiment; caveat: string } {
-  const { replayable, input } = player.recorded;
-  const experiment = { ...player.experiment, input };
-  const time = Math.min(Number(player.run.lanes[0].time.toFixed(9)), LIMITS.seconds);
-  const caveat = replayable
-    ? ""
-    : " The settings changed during this run, so the page replays it with the present ones.";
-  player.pause();
-  if (!replayable) player.replay(time);
-  const seconds = time >= 0.001 ? time : experiment.seconds;
-  return { experiment: { ...experiment, seconds, view: { ...experiment.view, at: time } }, caveat };
-}
+const TOO_LONG_TO_REPLAY = "The run is too long to replay, so it holds only the present settings.";
 
 const addressOf = (fragment: string): string => `${location.href.split("#")[0]}#${fragment}`;
 
@@ -33,49 +18,62 @@ async function copyPlace(player: Player, place: string): Promise<void> {
     player.say(`Copied a link to this ${place.includes("lesson=") ? "lesson" : "tab"}.`);
 }
 
-async function copyLink(player: Player, asEmbed: boolean): Promise<void> {
-  const { experiment, caveat } =
-    player.paused && !asEmbed
-      ? upToNow(player)
-      : {
-          experiment: {
-            ...player.experiment,
-            input: player.recorded.input,
-            view: { ...player.experiment.view, at: null },
-          },
-          caveat: "",
-        };
-  const link = await writeLink(experiment);
+/** Nothing here waits before it copies, since Safari allows that only straight after the click. */
+async function copyLink(player: Player): Promise<void> {
+  const { paused, whole } = player;
+  const replay = writeLink(player.record(paused));
+  const link = replay ?? writeLink(player.experiment);
   if (!link)
     return player.say(
-      "The recorded input or capture is too long for a link. Save the experiment instead, or reset.",
+      "A capture is too long for a link, so none was copied. Save the experiment instead.",
       true,
     );
-  const url = addressOf(asEmbed ? `embed=1&${link}` : link);
-  const embed = `<iframe src="${url.replaceAll("&", "&amp;")}" title="Timestep Lab" width="800" height="500" style="border:0"></iframe>`;
-  if (!(await copy(asEmbed ? embed : url))) return;
-  const { at } = experiment.view;
-  player.say(
-    asEmbed
-      ? "Copied an iframe."
-      : `Copied a link that ${at === null ? "plays from the start" : `opens paused at ${duration(at)}`}.${caveat}`,
-  );
+  if (!(await copy(addressOf(link))) && replay && whole) return;
+  if (!whole) player.say(`Copied a link. ${TOO_LONG_TO_REPLAY}`, true);
+  else if (!replay)
+    player.say(
+      "The recording is too long for a link, so this one holds only the present settings. Save the experiment to keep it all.",
+      true,
+    );
+  else
+    player.say(
+      `Copied a link that ${paused ? `opens paused at ${duration(player.run.lanes[0].time)}` : "replays this run from its start"}.`,
+    );
+}
+
+async function copyEmbed(player: Player): Promise<void> {
+  const recorded = player.record(false);
+  // A run that nothing but the pointer has shaped is worth showing with its input.
+  const played = recorded.recording?.events.length
+    ? undefined
+    : writeLink({ ...player.experiment, input: recorded.input });
+  const link = played ?? writeLink(player.experiment);
+  if (!link) return player.say("A capture is too long for a link, so nothing was copied.", true);
+  const url = addressOf(`embed=1&${link}`).replaceAll("&", "&amp;");
+  if (
+    await copy(`<iframe src="${url}" title="Timestep Lab" style="width:100%;height:500px;border:0"></iframe>`)
+  )
+    player.say(
+      `Copied an iframe that plays the present settings from the start, ${played && recorded.input.length > 0 ? "with the pointer's input" : "with nothing recorded"}.`,
+    );
 }
 
 async function saveExperiment(player: Player): Promise<void> {
-  const { experiment, caveat } = upToNow(player);
+  const experiment = player.record(true);
   const { writeExperiment } = await import("../../lab/experiment/file.ts");
   const name = `${experiment.scene}-experiment.json`;
   const file = new Blob([writeExperiment(experiment)]);
   if (file.size > LIMITS.experimentBytes)
     return player.say(
-      `Its captures make this experiment larger than ${LIMITS.experimentBytes / 2 ** 20} MB, which is the limit.`,
+      `This experiment is larger than ${LIMITS.experimentBytes / 2 ** 20} MB, which is the limit, so it was not saved.`,
       true,
     );
   download(name, file);
-  player.say(
-    `Saved ${duration(experiment.seconds)}. "timestep-lab stress ${name}" replays it${experiment.stepping === "fixed" ? ", to the first lane's hash" : ""}.${caveat}`,
-  );
+  const command = `"timestep-lab stress ${name}"`;
+  if (!player.whole) player.say(`Saved. ${TOO_LONG_TO_REPLAY}`, true);
+  else if (experiment.recording)
+    player.say(`Saved. ${command} replays it to this moment, with the same verdict and hashes.`);
+  else player.say(`Saved the settings. ${command} runs them for ${duration(experiment.seconds)}.`);
 }
 
 function recordScreen(player: Player): void {
@@ -95,14 +93,13 @@ function recordScreen(player: Player): void {
 /** The menu for everything that goes into or out of the page. Files may also be dropped anywhere on it. */
 export function shareMenu(
   { player, playerView: { viewport }, address }: Page,
-  beforeOpening: () => void,
+  showPicture: () => void,
 ): HTMLElement[] {
   async function open(files: FileList | null | undefined): Promise<void> {
     const chosen = [...(files ?? [])];
     const { openFile } = await import("./open-file.ts");
     for (const file of chosen) {
-      beforeOpening();
-      await openFile(player, file);
+      await openFile(player, file, showPicture);
     }
   }
   const picker = h("input", { type: "file", hidden: true });
@@ -123,11 +120,8 @@ export function shareMenu(
   const menu = h(
     "div",
     { id: "share", class: "menu", popover: true, onclick: () => menu.hidePopover() },
-    button(
-      "Copy link",
-      () => void (address.place ? copyPlace(player, address.place) : copyLink(player, false)),
-    ),
-    button("Copy embed code", () => void copyLink(player, true)),
+    button("Copy link", () => void (address.place ? copyPlace(player, address.place) : copyLink(player))),
+    button("Copy embed code", () => void copyEmbed(player)),
     button("Save picture", () =>
       viewport.photograph().toBlob((png) => png && download(`${player.experiment.scene}.png`, png)),
     ),

@@ -32,11 +32,10 @@ export function showHelp(shortcuts: readonly Shortcut[]): void {
   showDialog("Keys and gestures", h("dl", {}, ...keys, ...gestures));
 }
 
-/** Whether the focused element has its own use for a key. A number field has none for letters. */
+/** Whether the focused element has its own use for a key. */
 function claims(target: Element, key: string): boolean {
-  if (target.closest("dialog, textarea, .lil-string")) return true;
-  if (target.matches("input:not([type=checkbox], [type=range])"))
-    return !/^([a-df-z?[\] ]|page.+)$/.test(key);
+  if (target.closest("dialog, textarea")) return true;
+  if (target.matches("input:not([type=checkbox], [type=range])")) return !key.startsWith("page");
   if (key.startsWith("arrow")) return target.matches("select, input[type=range], [role=region]");
   return key === " " && target.matches("button, input[type=checkbox], summary");
 }
@@ -50,6 +49,10 @@ export function listenForShortcuts(shortcuts: readonly Shortcut[]): void {
     event.preventDefault();
     shortcut.press(event);
   };
+  // A button that was clicked keeps the focus, and would take Space from the player.
+  window.addEventListener("click", ({ detail, target }) => {
+    if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
+  });
   // On the way down, because lil-gui stops keys from bubbling up.
   window.addEventListener("keydown", listener, { capture: true });
 }

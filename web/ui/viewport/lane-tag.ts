@@ -23,7 +23,7 @@ export class LaneTag {
       "div",
       { class: "lane-tag" },
       h("p", { class: "lane-name" }, this.#name, this.#tally),
-      h("p", {}, this.#step, this.#judder, this.#hash),
+      h("p", {}, this.#step, this.#hash, this.#judder),
       this.#ledger,
     );
     this.element.style.setProperty("--lane", LANE_COLOURS[index]);
@@ -38,7 +38,7 @@ export class LaneTag {
     const labours = !spec.frameMs && unscaledDelta > 0 && parseDisplay(spec.display).costMs > 0;
     const tallies = [
       labours && `now ${figure(1 / unscaledDelta)} fps`,
-      world.scene.explanation.tally?.(world),
+      world.scene.explanation.tally?.(world, world.clock.periods),
     ];
     setText(this.#tally, tallies.filter(Boolean).join(", "));
     setText(this.#step, `step ${whole(steps)} on ${backend}${threads > 1 ? `, ${threads} threads` : ""}`);

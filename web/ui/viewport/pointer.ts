@@ -11,6 +11,9 @@ interface Spot {
   y: number;
 }
 
+/** A little under a 30th of a second, so that it is every other frame at 60 Hz. */
+const RECORDING_SECONDS = 0.03;
+
 /** Mouse and touch on the picture: one pointer plays with the bodies; the wheel, a pinch or a second button moves the view. */
 export class Pointer {
   readonly chooser: HTMLSelectElement;
@@ -19,6 +22,8 @@ export class Pointer {
   readonly #held = new Map<number, Spot>();
   #panning = false;
   #hovering: Spot | undefined;
+  #lastSeen: Spot | undefined;
+  #sinceRecorded = 0;
   /** A drag stays with the lane that it began in. */
   #cell = 0;
   #last: (Spot & { vx: number; vy: number }) | undefined;
@@ -39,6 +44,9 @@ export class Pointer {
     };
     offer();
     player.on("change", offer);
+    player.on("restart", () => {
+      this.#last = this.#hovering = undefined;
+    });
     player.on("frame", ({ seconds }) => this.#record(seconds));
 
     const { area } = viewport;
@@ -47,7 +55,7 @@ export class Pointer {
     for (const type of ["pointerup", "pointercancel", "pointerleave"] as const) {
       area.addEventListener(type, ({ pointerId }) => {
         this.#held.delete(pointerId);
-        this.#hovering = undefined;
+        this.#hovering = this.#lastSeen = undefined;
       });
     }
     area.addEventListener("contextmenu", (event) => event.preventDefault());
@@ -93,7 +101,10 @@ export class Pointer {
     const spot = this.#spotOf(event);
     const before = this.#held.get(event.pointerId);
     if (!before) {
-      this.#hovering = event.pointerType === "mouse" ? spot : undefined;
+      // A browser reports a move when the page shifts under a still mouse, too.
+      const moved = spot.x !== this.#lastSeen?.x || spot.y !== this.#lastSeen.y;
+      this.#lastSeen = spot;
+      if (moved) this.#hovering = event.pointerType === "mouse" ? spot : undefined;
       if (this.#held.size === 0) this.#cell = this.#cellAt(spot);
       return;
     }
@@ -127,17 +138,18 @@ export class Pointer {
     void this.#player.update({ view: { ...this.#player.wanted.view, ...changes } });
   }
 
-  /** Once a frame, so that the recording grows with time and not with the mouse's report rate. */
+  /** Records the pointer at a steady pace, whatever the mouse's report rate or the screen's. */
   #record(seconds: number): void {
     const player = this.#player;
-    if (player.paused || seconds === 0) return;
-    // Merely passing over the picture must not overwrite recorded input that is still to play.
+    const dragging = this.#held.size > 0 && !this.#panning;
+    // Only a drag takes over from a recording. A mouse must move again before it leads.
+    if (player.replaying && !dragging) this.#hovering = undefined;
+    this.#sinceRecorded += seconds;
+    if (player.paused || seconds === 0 || (player.replaying && !dragging)) return;
+
     const leads =
-      player.run.scene.physics.followsPointer &&
-      this.chooser.value !== "pan" &&
-      (this.#last || !player.recorded.replayingInput);
-    const spot =
-      this.#held.size === 0 ? leads && this.#hovering : !this.#panning && [...this.#held.values()][0];
+      player.run.scene.physics.followsPointer && this.chooser.value !== "pan" && this.#held.size === 0;
+    const spot = dragging ? [...this.#held.values()][0] : leads && this.#hovering;
     const cell = this.#current;
     const last = this.#last;
     if (!spot || !cell) {
@@ -145,10 +157,13 @@ export class Pointer {
       this.#last = undefined;
       return;
     }
+    const elapsed = this.#sinceRecorded;
+    if (last && elapsed < RECORDING_SECONDS) return;
     const [x, y] = toWorld(cell.camera, spot.x, spot.y);
-    const vx = last ? smooth(last.vx, (x - last.x) / seconds, 0.03, seconds) : 0;
-    const vy = last ? smooth(last.vy, (y - last.y) / seconds, 0.03, seconds) : 0;
+    const vx = last ? smooth(last.vx, (x - last.x) / elapsed, 0.03, elapsed) : 0;
+    const vy = last ? smooth(last.vy, (y - last.y) / elapsed, 0.03, elapsed) : 0;
     this.#last = { x, y, vx, vy };
+    this.#sinceRecorded = 0;
     player.point(this.chooser.value as Tool, x, y, vx, vy);
   }
 }

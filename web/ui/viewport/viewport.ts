@@ -1,5 +1,5 @@
 import { LANE_COLOURS } from "../../lab/report/index.ts";
-import { percent } from "../../lab/text/index.ts";
+import { duration, percent } from "../../lab/text/index.ts";
 import {
   type Camera,
   drawScenery,
@@ -83,10 +83,9 @@ export class Viewport {
     this.#surface.dispose();
   }
 
-  /** Solid discs would show the holes, and no scene of them is large enough to need thinning. */
   get #stride(): number {
     const { paused, run } = this.#player;
-    return run.scene.look.solid ? 1 : paused ? this.#thinning.stillStride : this.#thinning.stride;
+    return run.scene.look.packed ? 1 : paused ? this.#thinning.stillStride : this.#thinning.stride;
   }
 
   #invalidate(): void {
@@ -203,14 +202,19 @@ export class Viewport {
     const { experiment, scene, lanes } = this.#player.run;
     const stride = this.#stride;
     const { colour, ghost } = experiment.view;
+    const { wholeSince } = lanes[0].worlds;
+    const reference = `${scene.physics.exact ? "the exact solution" : "a run in finer steps"}${wholeSince > 0 ? ` from ${duration(wholeSince)} on` : ""}`;
     const notes = [
       this.#player.seeking ? "Replaying to that moment…" : this.#player.paused && "Paused.",
       experiment.timeScale === 0 && "The time scale is 0, so nothing moves.",
       pace < 0.85 && `Running slower than real time (${percent(Number(Math.max(pace, 0.01).toFixed(2)))}).`,
       stride > 1 && `Drawing 1 body in ${stride}.`,
       ghost && scene.physics.exact && "White marks the exact solution.",
-      colour === "speed" && "Blue is still, yellow is fast.",
-      colour === "error" && `Blue is right, yellow is ${percent(HOTTEST_ERROR)} off.`,
+      colour === "speed" &&
+        (lanes.every(({ worlds }) => worlds.world.hasPrevious)
+          ? "Blue is still, yellow is fast."
+          : "Speeds show after the next step."),
+      colour === "error" && `Blue is on ${reference}, yellow is ${percent(HOTTEST_ERROR)} off it.`,
       ...lanes[0].worlds.world.executor.notices,
     ];
     setText(this.#status, notes.filter(Boolean).join(" "));

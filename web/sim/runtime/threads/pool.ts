@@ -1,5 +1,5 @@
 import wasmWorker from "virtual:script/web/sim/runtime/threads/wasm-worker.ts";
-import type { Routine } from "../kernel.ts";
+import type { Routine, WasmMemory, WasmModule } from "../kernel.ts";
 import { Control, firstPiece, help, leftOf } from "./pieces.ts";
 import { startThread, type Thread } from "./ports.ts";
 import type { Assignment } from "./worker.ts";
@@ -18,11 +18,7 @@ export class Pool {
   #broken = false;
 
   /** A worker that does not start is left out, and `trouble` says so. */
-  static async start(
-    memory: WebAssembly.Memory,
-    module: WebAssembly.Module | undefined,
-    threads: number,
-  ): Promise<Pool> {
+  static async start(memory: WasmMemory, module: WasmModule | undefined, threads: number): Promise<Pool> {
     const pool = new Pool(new Int32Array(memory.buffer), threads);
     const script = module
       ? wasmWorker

@@ -1,5 +1,6 @@
 // One face for Node's worker threads and the browser's workers. Node's module is fetched at run
 // time, so that no bundler sees an import of it.
+import { browserThread } from "./browser-thread.ts";
 
 export interface Port {
   post(message: unknown): void;
@@ -26,20 +27,6 @@ export function parentPort(): Port {
   return {
     post: (message) => postMessage(message),
     listen: (listener) => addEventListener("message", ({ data }) => listener(data)),
-  };
-}
-
-export function browserThread(worker: Worker): Thread {
-  return {
-    post: (message) => worker.postMessage(message),
-    listen: (listener) => worker.addEventListener("message", ({ data }) => listener(data)),
-    onFailure: (listener) =>
-      worker.addEventListener("error", (event) => {
-        event.preventDefault();
-        listener(event.message || "its script could not be loaded");
-      }),
-    release() {},
-    stop: () => worker.terminate(),
   };
 }
 

@@ -1,4 +1,4 @@
 import { instantiate } from "../routines.ts";
 import { serve } from "./worker.ts";
 
-serve(({ module, memory }) => instantiate(module as WebAssembly.Module, memory));
+serve(({ module, memory }) => instantiate(module as object, memory));

@@ -1,11 +1,11 @@
-import type { Routine } from "../kernel.ts";
+import type { Routine, WasmMemory, WasmModule } from "../kernel.ts";
 import { Control, help } from "./pieces.ts";
 import { parentPort } from "./ports.ts";
 
 export interface Assignment {
-  memory: WebAssembly.Memory;
+  memory: WasmMemory;
   /** Absent for the JavaScript backend. */
-  module: WebAssembly.Module | undefined;
+  module: WasmModule | undefined;
   thread: number;
   threads: number;
   /** The value of `Control.Stop` that it works under. */

@@ -1,0 +1,242 @@
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { expect, test, vi } from "vitest";
+import { stress } from "../../web/index.ts";
+import { readExperiment, writeExperiment } from "../../web/lab/experiment/file.ts";
+import { readLink, writeLink } from "../../web/lab/experiment/link.ts";
+import { parseExperiment } from "../../web/lab/experiment/parse.ts";
+import { LIMITS } from "../../web/lab/limits.ts";
+import { Playback } from "../../web/lab/playback/playback.ts";
+import { explain } from "../../web/lab/report/explain.ts";
+import { noise } from "../../web/sim/maths/noise.ts";
+import { number } from "../arbitraries.ts";
+
+const hashes = ({ run }) => run.lanes.map(({ worlds }) => worlds.world.bodies.hash());
+const start = (options) => Playback.create(parseExperiment({ bodies: 20, ...options }));
+const reread = (experiment) => readExperiment(Buffer.from(writeExperiment(experiment))).experiment;
+
+function play(playback, ms, each = () => {}) {
+  for (let frame = 0; frame < ms / 20; frame++) {
+    each(frame);
+    playback.elapse(10 + 20 * noise(frame, 5, 0));
+    playback.work();
+  }
+}
+
+async function change(playback, changes) {
+  await playback.change(changes);
+  playback.work();
+}
+
+/** The file in the terminal, and the link in another page, both come to what is on screen. */
+async function expectReplay(playback) {
+  const saved = playback.record(true);
+  const { verdict, finding, cause } = explain(playback.run);
+  const report = await stress(reread(saved));
+  const lanes = hashes(playback);
+  expect(report.lanes.slice(0, lanes.length).map(({ hash }) => hash)).toEqual(lanes);
+  // A lone lane gets a companion there.
+  if (lanes.length > 1) expect(report).toMatchObject({ verdict, finding, cause });
+  const other = await Playback.create(await readLink(new URLSearchParams(writeLink(saved))));
+  other.work();
+  expect([hashes(other), explain(other.run)]).toEqual([lanes, explain(playback.run)]);
+  expect(other.experiment).toEqual({ ...playback.experiment, seconds: saved.seconds });
+  return report;
+}
+
+const CAPTURE = { display: "log", frameMs: [9, 40, 16.5] };
+const anyLane = fc.constantFrom(
+  ...["screen", "9", "144,jitter=2", "60,cost=1", "30,timer=5"].map((display) => ({ display })),
+  { display: "60", stepping: "variable", integrator: "rk4" },
+  CAPTURE,
+);
+const setting = (key, ...values) => fc.constantFrom(...values).map((value) => ({ [key]: value }));
+const anyMove = fc.oneof(
+  { arbitrary: fc.tuple(fc.constant("play"), fc.integer({ min: 1, max: 900 }), fc.boolean()), weight: 4 },
+  fc.tuple(fc.constant("hitch")),
+  fc.tuple(fc.constant("seek"), number(0, 1)),
+  fc.tuple(fc.constant("move"), fc.constantFrom("steps", "frames"), fc.integer({ min: -3, max: 3 })),
+  {
+    weight: 3,
+    arbitrary: fc.tuple(
+      fc.constant("change"),
+      fc.oneof(
+        setting("stepping", "fixed", "variable", "per-frame"),
+        setting("smoothing", "lerp", "lerp-dt", "decay"),
+        setting("integrator", "euler", "verlet"),
+        setting("stepRate", 7, 60, 500),
+        setting("maxDelta", null, 0.02),
+        setting("maxSteps", null, 2),
+        setting("timeScale", 0, 0.3, 1, 3),
+        setting("backend", "wasm", "simd"),
+        fc.array(anyLane, { minLength: 1, maxLength: 4 }).map((displays) => ({ displays })),
+        fc.constantFrom("lane", "speed", "error").map((colour) => ({ colour })),
+      ),
+    ),
+  },
+);
+
+test.each(["swarm", "fountain", "springs", "pile"])(
+  "in %s, any walk over the controls is saved as it was seen",
+  async (scene) => {
+    const property = fc.asyncProperty(fc.array(anyMove, { maxLength: 25, size: "max" }), async (moves) => {
+      const playback = await start({ scene, displays: ["screen", "30"] });
+      play(playback, 100);
+      for (const [kind, what, how] of moves) {
+        const stir = (frame) => playback.point(frame % 9 < 7 ? "stir" : "none", Math.sin(frame), 1, 2, 0);
+        if (kind === "play") play(playback, what, how ? stir : undefined);
+        else if (kind === "hitch") playback.hitch(500);
+        else if (kind === "seek") playback.seek(1 + what * playback.timeline.endMs);
+        else if (kind === "move") playback.move(what, how);
+        else await playback.change(what.colour ? { view: { ...playback.experiment.view, ...what } } : what);
+        playback.work();
+      }
+      if (playback.timeline.endMs > 0) await expectReplay(playback);
+    });
+    await fc.assert(property, { numRuns: Number(process.env.FUZZ_RUNS ?? 60) });
+  },
+);
+
+test("hitches that blew the springs up do so again from the file", async () => {
+  const playback = await start({
+    scene: "springs",
+    stepping: "variable",
+    maxDelta: null,
+    displays: ["120", "144"],
+  });
+  for (let hitch = 0; hitch < 3; hitch++) {
+    playback.hitch(500);
+    play(playback, 700);
+  }
+  expect((await expectReplay(playback)).verdict).toBe("unstable");
+});
+
+test("a toggle can be rewound across and watched in slow motion, to the same end, and sent", async () => {
+  const playback = await start({ stepping: "variable", smoothing: "lerp", displays: ["screen", "144"] });
+  play(playback, 1500);
+  await change(playback, { smoothing: "decay" });
+  play(playback, 1500);
+  const [end, { endMs }] = [hashes(playback), playback.timeline];
+  playback.seek(1000);
+  await change(playback, { timeScale: 0.25 });
+  expect([playback.experiment.smoothing, explain(playback.run).verdict]).toEqual(["lerp", "dependent"]);
+  await expectReplay(playback);
+  let realMs = 0;
+  for (; playback.timeline.nowMs < endMs; realMs += 10) {
+    playback.elapse(10);
+    playback.work();
+  }
+  expect(realMs / (endMs - 1000)).toBeCloseTo(4, 1);
+  expect([hashes(playback), explain(playback.run).verdict]).toEqual([end, "close"]);
+});
+
+test("half a minute of the pointer, on the real screen, takes a quarter of a link", async () => {
+  const playback = await start({ scene: "fountain", displays: ["screen"] });
+  for (let frame = 0; frame < 1800; frame++) {
+    const wobble = (draw) => Math.sin(frame / 23 + draw) + 0.03 * noise(frame, 1, draw);
+    if (frame % 2 === 0) playback.point("stir", 6 * wobble(0), 3 * wobble(1), 15 * wobble(2), 8 * wobble(3));
+    playback.elapse(1000 / 60);
+    playback.work();
+  }
+  expect(writeLink(playback.record(true)).length).toBeLessThan(8000);
+  await expectReplay(playback);
+});
+
+test("a capture is stored once, however often the lanes change", async () => {
+  const playback = await start({ displays: ["60"] });
+  for (const display of ["30", "40", "50"]) {
+    play(playback, 100);
+    await change(playback, { displays: [{ display }, CAPTURE] });
+  }
+  expect(writeExperiment(playback.record(true)).match(/16\.5/g)).toHaveLength(1);
+});
+
+test("a run that outgrows its log goes on, and is no longer offered as a replay", async ({
+  onTestFinished,
+}) => {
+  const [playback, unlimited] = [await start({ scene: "fountain" }), await start({ scene: "fountain" })];
+  const stir = (each) => play(each, 2000, (frame) => each.point("stir", Math.sin(frame), 1, 0, 0));
+  stir(unlimited);
+  const limit = vi.spyOn(LIMITS, "inputEvents", "get").mockReturnValue(40);
+  onTestFinished(() => limit.mockRestore());
+  stir(playback);
+  const end = hashes(playback);
+  expect([playback.whole, playback.record(true).recording, end]).toEqual([
+    false,
+    undefined,
+    hashes(unlimited),
+  ]);
+  for (const ms of [0, Infinity]) {
+    playback.seek(ms);
+    playback.work();
+    expect(playback.timeline.nowMs).toBeGreaterThan(1000);
+  }
+  expect(hashes(playback)).toEqual(end);
+});
+
+test("colouring by speed, chosen in a pause, has the last step to show", async () => {
+  const playback = await start({ scene: "fountain", stepping: "variable", displays: ["30"] });
+  play(playback, 2500);
+  const before = hashes(playback);
+  await change(playback, { view: { ...playback.experiment.view, colour: "speed" } });
+  const { y, previousY } = playback.run.lanes[0].worlds.world.arrays;
+  expect([hashes(playback), y[0] !== previousY[0]]).toEqual([before, true]);
+});
+
+test.each([
+  ["springs", { integrator: "euler" }, { integrator: "exact" }, /With euler, the stiffest spring/],
+  ["swarm", { smoothing: "lerp-dt", params: { factor: 0.9 } }, { smoothing: "decay" }, /lerp's rate × dt/],
+])("in %s, the blame stays with the settings that did the damage", async (scene, bad, good, cause) => {
+  const playback = await start({ scene, stepping: "variable", displays: ["20"], ...bad });
+  play(playback, 3000);
+  for (const changes of [good, { snap: false }]) {
+    await change(playback, changes);
+    play(playback, 300);
+    const account = explain(playback.run);
+    expect(account).toMatchObject({ verdict: "unstable", cause: expect.stringMatching(cause) });
+    expect([account.cure, /settings before .* did it.*Reset/.test(account.cause)]).toEqual([undefined, true]);
+  }
+});
+
+// These stand for what users have stored. They are never edited.
+test("a version-2 file and link open whole, and replay to the same bits", async () => {
+  const [file, link] = ["json", "link"].map((kind) =>
+    readFileSync(new URL(`../fixtures/version-2.${kind}`, import.meta.url), "utf8"),
+  );
+  for (const experiment of [
+    readExperiment(Buffer.from(file)).experiment,
+    await readLink(new URLSearchParams(link.trim())),
+  ]) {
+    expect(experiment).toEqual(JSON.parse(file));
+    expect((await stress(experiment)).lanes.map(({ hash }) => hash)).toEqual([
+      "eb71134013e004be",
+      "c690e965ec30f14f",
+      "896a125b3b37a19d",
+    ]);
+  }
+});
+
+test.each([
+  [{}, /needs an "endMs"/],
+  [{ endMs: 5, at: { ms: 6 } }, /not past endMs/],
+  [
+    {
+      endMs: 5,
+      events: [
+        { ms: 3, hitchMs: 1 },
+        { ms: 2, hitchMs: 1 },
+      ],
+    },
+    /events.1: .*in order/,
+  ],
+  [{ endMs: 5, events: [{ ms: 1 }] }, /either a "change" or/],
+  [{ endMs: 5, events: [{ ms: 1, change: { scene: "pile" } }] }, /no key "scene"/],
+  [{ endMs: 5, events: [{ ms: 1, change: { integrator: "leapfrog" } }] }, /events.0: integrator/],
+  [{ endMs: 5, events: [{ ms: 1, change: { params: { speed: 1 } } }] }, /speed cannot change/],
+  [
+    { endMs: 5, events: [{ ms: 1, change: { displays: [{ display: "a", capture: 3 }] } }] },
+    /capture needs frames/,
+  ],
+])("the recording %j is refused with the cause", (recording, message) => {
+  expect(() => parseExperiment({ scene: "tunnel", recording })).toThrow(message);
+});

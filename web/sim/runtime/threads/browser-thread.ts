@@ -1,0 +1,15 @@
+import type { Thread } from "./ports.ts";
+
+export function browserThread(worker: Worker): Thread {
+  return {
+    post: (message) => worker.postMessage(message),
+    listen: (listener) => worker.addEventListener("message", ({ data }) => listener(data)),
+    onFailure: (listener) =>
+      worker.addEventListener("error", (event) => {
+        event.preventDefault();
+        listener(event.message || "its script could not be loaded");
+      }),
+    release() {},
+    stop: () => worker.terminate(),
+  };
+}
