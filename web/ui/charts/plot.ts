@@ -24,7 +24,7 @@ function optionsFor({ series, xLabel, logarithmic, stepped, reaches }: Chart, em
   const upright: uPlot.Axis = {
     ...AXIS,
     font,
-    space: 2 * em,
+    space: 1.4 * em,
     size: (_plot, labels) => em * (1 + 0.6 * Math.max(2, ...(labels ?? []).map(({ length }) => length))),
   };
   const fromZero: uPlot.Range.Function = (_plot, _least, most) => [

@@ -128,7 +128,7 @@ export class LessonsTab implements Tab {
     drawer.only = part.charts;
     // On a phone a chart leaves little of the picture.
     drawer.setOpen(
-      !!run && !!part.charts && (!!part.needsCharts || (innerHeight >= 520 && innerWidth >= 860)),
+      !!run && !!part.charts && (!!part.needsCharts || (innerHeight >= 480 && innerWidth >= 860)),
     );
     this.#spinner.onRealTime = fixed;
     this.#chooser.value = place.lesson;

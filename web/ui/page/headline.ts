@@ -23,9 +23,7 @@ function lagIn({ lanes }: RunView): string {
 
 /** It is said whenever lanes agree, since their steps come level and part again many times a second. */
 function hashesIn({ verdict }: Account): string {
-  return verdict === "identical"
-    ? "A hash is of one step, so only lanes at the same step show the same one."
-    : "";
+  return verdict === "identical" ? "Hashes match at equal steps." : "";
 }
 
 /** The line above the picture: what is happening, why, and one click that cures it. */

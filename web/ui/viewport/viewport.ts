@@ -132,7 +132,7 @@ export class Viewport {
         width: rect.width - 16,
         height: rect.height - room - 4,
       };
-      const clip = rects.length > 1 ? rect : { x: 0, y: 0, width: whole.width, height: whole.height };
+      const clip = rects.length > 1 ? rect : { x: 0, y: 0, width: whole.width, height: area.y + area.height };
       return { rect, clip, camera: fitCamera(box, inner, experiment.view) };
     });
     this.cells = lanes.map((_, index) => cells[index % cells.length]);
