@@ -20,7 +20,7 @@ export function cli(...args) {
 /** A folder that is removed when the test file ends. */
 export function scratch() {
   const folder = mkdtempSync(join(tmpdir(), "timestep-lab-"));
-  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+  afterAll(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   function file(name, contents) {
     if (contents !== undefined) writeFileSync(join(folder, name), contents);
     return join(folder, name);

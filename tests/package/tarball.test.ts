@@ -1,5 +1,5 @@
 import { execFileSync, execSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, createServer, preview } from "vite";
@@ -7,7 +7,7 @@ import { beforeAll, expect, test } from "vitest";
 import { ISOLATION_HEADERS } from "../../cli/isolation.ts";
 import { createWorld } from "../../web/index.ts";
 import { ROOT, scratch, serve } from "../cli/helpers.ts";
-import { inBrowser, linkTo, soon } from "../ui/helpers.ts";
+import { documentedPolicy, inBrowser, linkTo, soon } from "../ui/helpers.ts";
 
 const { folder, file } = scratch();
 const node = (...args) => execFileSync(process.execPath, args, { cwd: folder, encoding: "utf8" });
@@ -50,12 +50,19 @@ test("the imports run in Node, and the command is on the path", () => {
 test("the types check, and catch a mistake", () => {
   file(
     "typed.ts",
-    `${PROGRAM}\n// @ts-expect-error\nclock.stepping = "fxed";\n// @ts-expect-error\ncreateWorld({ scene: "swam" });`,
+    `${PROGRAM}\nimport "timestep-lab/check";\n// @ts-expect-error\nclock.stepping = "fxed";\n// @ts-expect-error\ncreateWorld({ scene: "swam" });`,
   );
   file(
     "tsconfig.json",
     JSON.stringify({
-      compilerOptions: { strict: true, noEmit: true, module: "nodenext", target: "es2022", types: [] },
+      compilerOptions: {
+        strict: true,
+        noEmit: true,
+        module: "nodenext",
+        target: "es2022",
+        lib: ["es2022"],
+        types: [],
+      },
       files: ["typed.ts"],
     }),
   );
@@ -86,6 +93,22 @@ test("the checker runs from the package, as a command and as a typed Vitest matc
   expect(node("node_modules/vitest/vitest.mjs", "run", "--no-color")).toContain("1 passed");
   const flags = ["--ignoreConfig", "--strict", "--noEmit", "--skipLibCheck", "--module", "nodenext"];
   expect(node(join(ROOT, "node_modules/typescript/bin/tsc"), ...flags, "subject.test.ts")).toBe("");
+});
+
+test("the matcher's types fit Vitest 5, which has other type parameters", () => {
+  mkdirSync(file("five/node_modules/vitest"), { recursive: true });
+  cpSync(file("node_modules/timestep-lab"), file("five/node_modules/timestep-lab"), { recursive: true });
+  file(
+    "five/node_modules/vitest/index.d.ts",
+    `export interface Matchers<R extends void | Promise<void> = void | Promise<void>, T = unknown> {}
+    export declare function expect<T>(value: T): Matchers<void, T>;`,
+  );
+  file(
+    "five/use.mts",
+    'import { expect } from "vitest"; import "timestep-lab/vitest"; expect(1).toBeFrameRateIndependent();',
+  );
+  const flags = ["--ignoreConfig", "--strict", "--noEmit", "--module", "nodenext"];
+  expect(node(join(ROOT, "node_modules/typescript/bin/tsc"), ...flags, "five/use.mts")).toBe("");
 });
 
 test("timestep-lab/time is under 4 KB, stands alone and tree-shakes", async () => {
@@ -152,6 +175,53 @@ inBrowser("the installed package", ({ visit }) => {
     expect(await canvas.evaluate((element) => element.getContext("webgl2").isContextLost())).toBe(true);
     await soon(() => page.workers()).toEqual([]);
     expect(await page.locator("canvas").count()).toBe(0);
+  });
+
+  test("an embed finds its size in a flex box, a grid and a narrow column, under a strict security policy", async ({
+    onTestFinished,
+  }) => {
+    mkdirSync(file("strict"));
+    file(
+      "strict/style.css",
+      ".flex { display: flex } .grid { display: grid; grid-template-columns: 1fr 1fr } .narrow { width: 300px } .low { height: 250px }",
+    );
+    file(
+      "strict/main.js",
+      `import { mount } from "timestep-lab/embed";
+      for (const section of document.querySelectorAll("section")) await mount(section, { bodies: 70000, threads: 2, displays: ["30"], view: { at: 0 } });`,
+    );
+    const boxes = ["flex", "grid", "flex narrow"].map(
+      (names) => `<div class="${names}"><section></section>${names === "grid" ? "text" : ""}</div>`,
+    );
+    file(
+      "strict/index.html",
+      `<link rel="icon" href="data:,"><link rel="stylesheet" href="style.css">${boxes.join("")}<section class="low"></section><script type="module" src="main.js"></script>`,
+    );
+    const headers = {
+      ...ISOLATION_HEADERS,
+      "Content-Security-Policy": `${documentedPolicy("mount")}; img-src data:`,
+    };
+    const options = {
+      root: file("strict"),
+      configFile: false,
+      logLevel: "error",
+      preview: { port: 0, headers },
+    };
+    await build(options);
+    const server = await preview(options);
+    onTestFinished(() => server.close());
+    const user = await visit(server.resolvedUrls.local[0]);
+    const sizes = () =>
+      user.page
+        .locator(".player")
+        .evaluateAll((all) => all.map((each) => [each.offsetWidth, each.offsetHeight]));
+    await soon(sizes).toEqual([
+      [800, 420],
+      [512, 420],
+      [300, 420],
+      [1024, 250],
+    ]);
+    await soon(() => user.text(".step")).toBe("step 0 on simd, 2 threads");
   });
 
   test("it runs in a Vite project with no configuration, in dev and built", async ({ onTestFinished }) => {

@@ -2,9 +2,10 @@ import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { createServer, preview } from "vite";
 import { expect, test } from "vitest";
+import { ISOLATION_HEADERS } from "../../cli/isolation.ts";
 import { kernels } from "../../scripts/kernels/plugin.ts";
 import { ROOT, scratch } from "../cli/helpers.ts";
-import { inBrowser, linkTo, soon } from "../ui/helpers.ts";
+import { documentedPolicy, inBrowser, linkTo, soon } from "../ui/helpers.ts";
 
 const { folder, file } = scratch();
 
@@ -28,6 +29,28 @@ inBrowser("building", ({ visit }) => {
     );
     expect(fetched.length).toBeGreaterThan(0);
     expect(fetched.filter((name) => !name.startsWith(url))).toEqual([]);
+  });
+
+  test("the built site works under the security policy in the manual", async ({ onTestFinished }) => {
+    const headers = { ...ISOLATION_HEADERS, "Content-Security-Policy": documentedPolicy("The page") };
+    const server = await preview({
+      configFile: false,
+      root: ROOT,
+      build: { outDir: "dist/site" },
+      preview: { port: 0, headers },
+    });
+    onTestFinished(() => server.close());
+    const user = await visit(
+      `${server.resolvedUrls.local[0]}#${await linkTo({ bodies: 70_000, threads: 2, displays: ["30"], view: { at: 0 } })}`,
+    );
+    await soon(() => user.text(".step")).toBe("step 0 on simd, 2 threads");
+    await user.set("Backend", "js");
+    await soon(() => user.text(".step")).toBe("step 0 on js, 2 threads");
+    await user.click("Charts");
+    await user.click("Lessons");
+    await user.click("Just show me");
+    await user.click("Your code");
+    await soon(() => user.text(".diagnosis")).toMatch(/dependent/);
   });
 
   test("saving a kernel rebuilds and reloads the page, and a compile error shows there", async ({

@@ -11,6 +11,12 @@ export const soon = (read) => expect.poll(read, { timeout: 60_000, interval: 100
 
 export const linkTo = (experiment) => writeLink(parseExperiment({ bodies: 2000, ...experiment }));
 
+/** The Content-Security-Policy that the manual gives for "The page" or "mount". */
+export function documentedPolicy(name) {
+  const manual = readFileSync(new URL("../../docs/playground.md", import.meta.url), "utf8");
+  return new RegExp(`^\\| \`?${name}\`? \\| \`(.*?)\``, "m").exec(manual)[1];
+}
+
 /** The page as a person uses it. */
 function hands(page) {
   const text = (selector, nth = 0) => page.locator(selector).nth(nth).textContent();
@@ -25,6 +31,7 @@ function hands(page) {
     click,
     time,
     settle,
+    hashes: () => page.locator(".hash").allTextContents(),
     async set(label, value, nth = 0) {
       const field = control(label, nth);
       if (typeof value === "boolean") await field.setChecked(value);

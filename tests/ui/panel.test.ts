@@ -114,6 +114,13 @@ inBrowser("the panel", ({ open }) => {
       await user.settle();
       return user.control(label).inputValue();
     };
+    expect(await type("Bodies", "0.002 million")).toBe("2000");
+    expect(await type("Bodies", "1k")).toBe("1000");
+    expect(await type("Frame rate (fps)", "59.94")).toBe("59.94");
+    expect([await user.control("Scene").inputValue(), await user.text(".status")]).toEqual([
+      "swarm",
+      expect.stringMatching(/^Paused/),
+    ]);
     expect(await type("Bodies", "3,000")).toBe("3000");
     expect(await type("Time scale", "0,5")).toBe("0.5");
     expect(await type("Bodies", "2x")).toBe("3000");
@@ -123,6 +130,19 @@ inBrowser("the panel", ({ open }) => {
     );
     await type("Time scale", "1");
     expect(await user.page.locator(".toast").isVisible()).toBe(false);
+  });
+
+  test("a number that is still being typed changes nothing", async () => {
+    const user = await open({ scene: "springs", displays: ["60"] });
+    await user.control("Step rate (Hz)").fill("3");
+    await user.playFor(2);
+    await user.control("Step rate (Hz)").press("0");
+    await user.control("Step rate (Hz)").press("Enter");
+    await user.playFor(0.3);
+    expect([
+      await user.control("Step rate (Hz)").inputValue(),
+      await user.page.locator(".badge").isVisible(),
+    ]).toEqual(["30", false]);
   });
 
   test("a slider that is still held does nothing once its lane has gone", async () => {

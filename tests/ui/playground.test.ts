@@ -196,6 +196,19 @@ inBrowser("the playground", ({ open }) => {
     await soon(zoom).toBeCloseTo(2, 5);
   });
 
+  test("it starts in a locale that Intl refuses, and its charts' text follows the pixel ratio", async () => {
+    const before = () => Object.defineProperty(navigator, "language", { value: "en-US@posix" });
+    const user = await open(ALONE, { before, deviceScaleFactor: 2 });
+    await user.click("Charts");
+    const canvas = user.page.locator(".drawer canvas").first();
+    await soon(() => canvas.evaluate((element) => element.getContext("2d").font)).toMatch(/^22px/);
+  });
+
+  test("a million runners are thinned", async () => {
+    const user = await open({ scene: "race", bodies: 1_000_000, displays: ["60"], view: { ghost: false } });
+    await soon(() => user.text(".status")).toMatch(/Drawing 1 body in/);
+  });
+
   test("with no WebGL2 it says so", async () => {
     const before = () => {
       const { getContext } = HTMLCanvasElement.prototype;

@@ -1,5 +1,6 @@
 import { PNG } from "pngjs";
 import { expect, test } from "vitest";
+import { noise } from "../../web/sim/maths/noise.ts";
 import { cli, scratch } from "../cli/helpers.ts";
 import { inBrowser, linkTo, soon } from "./helpers.ts";
 
@@ -54,12 +55,14 @@ inBrowser("links, files and rewind", ({ open }) => {
       await user.click("Share");
       const saved = String(await user.download(() => user.click("Save experiment")));
       expect(JSON.parse(saved).input.length).toBeGreaterThan(1);
-      const { hash } = cli("stress", file("run.json", saved), "--json").json().lanes[0];
-      await soon(() => user.text(".hash")).toBe(hash);
+      const { lanes, verdict } = cli("stress", file("run.json", saved), "--json").json();
+      const hashes = lanes.map(({ hash }) => hash);
+      await soon(user.hashes).toEqual(hashes);
+      expect(await user.text(".badge")).toContain(verdict);
 
       const other = await open({});
       await other.drop("run.json", saved);
-      await soon(() => other.text(".hash")).toBe(hash);
+      await soon(other.hashes).toEqual(hashes);
     },
   );
 
@@ -77,7 +80,7 @@ inBrowser("links, files and rewind", ({ open }) => {
 
   test("a copied link opens at the very moment on screen", async () => {
     const user = await open(
-      { scene: "fountain", displays: ["screen"] },
+      { scene: "fountain", stepping: "variable", displays: ["screen", "9", "144"] },
       { permissions: ["clipboard-read", "clipboard-write"] },
     );
     await stir(user);
@@ -86,7 +89,7 @@ inBrowser("links, files and rewind", ({ open }) => {
     await user.click("Copy link");
     await soon(() => user.text(".toast")).toMatch(/opens paused/);
     const other = await open((await user.page.evaluate(() => navigator.clipboard.readText())).split("#")[1]);
-    await soon(() => other.text(".hash")).toBe(await user.text(".hash"));
+    await soon(other.hashes).toEqual(await user.hashes());
   });
 
   test("scrubbing back and on again returns to the same hash, and the parting is marked", async () => {
@@ -124,6 +127,84 @@ inBrowser("links, files and rewind", ({ open }) => {
     const png = PNG.sync.read(await user.download(() => user.click("Save picture")));
     expect(png.width).toBe(1040);
     expect(png.data.filter((value, i) => i % 4 === 2 && value > 130).length).toBeGreaterThan(500);
+  });
+
+  test("a mouse resting on the swarm leaves a rewound recording alone", async () => {
+    const user = await open({ displays: ["20"] });
+    const { page } = user;
+    for (const x of [200, 400, 300]) {
+      await page.mouse.move(x, 330, { steps: 3 });
+      await user.playFor(0.3);
+    }
+    await page.keyboard.press("Space");
+    await user.settle();
+    const [hashes, end] = [await user.hashes(), await page.getByLabel("Timeline").inputValue()];
+    await page.getByLabel("Timeline").fill("0");
+    await page.keyboard.press("k");
+    await soon(async () => Number(await page.getByLabel("Timeline").inputValue())).toBeGreaterThan(
+      Number(end),
+    );
+    await page.getByLabel("Timeline").fill(end);
+    await soon(user.hashes).toEqual(hashes);
+  });
+
+  test("the address follows a change at once, and keeps long captures through Back and a reload", async () => {
+    const user = await open({ displays: ["30", "60", "90"], view: { at: 0 } });
+    const { page } = user;
+    const names = () => page.locator(".lane-tag strong").allTextContents();
+    const log = (frames) => Array.from({ length: frames }, (_, i) => 10 + 20 * noise(i, 1, 0)).join("\n");
+    await user.drop("long.csv", log(9000));
+    await soon(() => user.text(".toast")).toMatch(/too long for a link/);
+    await user.drop("short.csv", log(20));
+    await user.click("Lane 1: 30 fps");
+    const lanes = ["short.csv", "60 fps", "90 fps", "long.csv"];
+    await soon(names).toEqual(lanes);
+    await page.waitForTimeout(1000);
+    const written = await user.control("Stepping").evaluate((select) => {
+      const before = location.href;
+      select.value = "variable";
+      select.dispatchEvent(new Event("change"));
+      return location.href !== before;
+    });
+    expect(written).toBe(true);
+    for (const [go, stepping] of [
+      ["reload", "variable"],
+      ["goBack", "fixed"],
+    ]) {
+      await page[go]();
+      await soon(() => user.control("Stepping").inputValue()).toBe(stepping);
+      await soon(names).toEqual(lanes);
+    }
+    const other = await open(page.url().split("#")[1]);
+    await soon(() => other.text(".toast")).toMatch(/no room for long.csv/);
+  });
+
+  test("Playground and Compare each keep their own lanes", async () => {
+    const user = await open({
+      scene: "springs",
+      displays: ["9", { display: "9", integrator: "exact" }],
+      view: { at: 0 },
+    });
+    const names = () => user.page.locator(".lane-tag strong").allTextContents();
+    await user.click("Playground");
+    await user.set("Simulated", true);
+    await user.set("Frame rate (fps)", 20);
+    await user.click("Compare");
+    await soon(names).toEqual(["9 fps", "9 fps (exact)"]);
+    await user.click("Playground");
+    await soon(names).toEqual(["20 fps"]);
+  });
+
+  test("a link is copied within the click itself", async () => {
+    const before = () => {
+      navigator.clipboard.writeText = async () => {
+        document.title = window.event?.type;
+      };
+    };
+    const user = await open({}, { before });
+    await user.click("Share");
+    await user.click("Copy link");
+    expect(await user.page.title()).toBe("click");
   });
 
   test("an embed link shows the picture and no controls", async () => {

@@ -31,6 +31,42 @@ inBrowser("the views", ({ open }) => {
     await soon(() => user.text(".badge")).toBe("≠ dependent");
   });
 
+  test("presenter mode outlasts Space and a reload, and its arrows turn the page", async () => {
+    const user = await open("view=lessons");
+    const { page } = user;
+    await user.click("Present");
+    for (const key of ["Space", "ArrowRight"]) await page.keyboard.press(key);
+    await soon(() => page.url()).toContain("stage=bug");
+    await page.reload();
+    await soon(() => user.text(".lesson-body h2")).toMatch(/The bug/);
+    expect(await page.locator("body.presenting").count()).toBe(1);
+  });
+
+  test("a lesson's caption follows the time scale", async () => {
+    const user = await open("view=lessons&lesson=7&stage=bug");
+    await user.click("1×");
+    await soon(() => user.text(".finding")).toMatch(/at full speed/);
+  });
+
+  test.each([
+    [390, 720],
+    [844, 390],
+    [960, 560],
+  ])(
+    "at %i by %i a lesson has room for its picture and the chart that it speaks of",
+    async (width, height) => {
+      const { page } = await open("view=lessons&lesson=4&stage=bug", { viewport: { width, height } });
+      await page.locator(".drawer canvas").waitFor();
+      const [area, transport] = [
+        await page.locator(".area").boundingBox(),
+        await page.locator(".transport").boundingBox(),
+      ];
+      expect(area.height).toBeGreaterThan(120);
+      expect(transport.y + transport.height).toBeLessThanOrEqual(height);
+      await page.getByRole("button", { name: "Pause" }).click();
+    },
+  );
+
   test("a link copied in a lesson leads to that screen of it", async () => {
     const place = "view=lessons&lesson=9&part=1&stage=bug";
     const user = await open(place, { permissions: ["clipboard-read", "clipboard-write"] });
@@ -80,8 +116,21 @@ inBrowser("the views", ({ open }) => {
         .split("\n"),
     ).toHaveLength(results.length + 1);
     await soon(() => user.page.workers()).toEqual([]);
+
+    // Neither a run with no result nor a bad file takes those results away.
+    await user.page.getByText("Run the benchmark").evaluate((run) => {
+      run.click();
+      [...document.querySelectorAll("button")].find(({ textContent }) => textContent === "Cancel").click();
+    });
+    await user.drop("bad.csv", "oops");
+    await soon(() => user.text(".toast")).toMatch(/bad.csv/);
     await user.click("Find my limit");
     await soon(() => user.text(".view .finding")).toMatch(/holds .* at 60 fps, and .* at 144 fps/);
+    expect(await user.text("[aria-label='A frame at the limit'] td")).toBe("swarm");
+    expect(JSON.parse(await user.download(() => user.click("Save JSON")))).toMatchObject({
+      results,
+      limits: [60, 144].map((fps) => ({ scene: "swarm", fps })),
+    });
   });
 
   test("shortcuts work from inside the panel, and reduced motion starts paused", async () => {

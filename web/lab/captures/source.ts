@@ -75,21 +75,22 @@ export class Source {
     yield* this.#rest;
   }
 
-  /** Lines count from 1. `unended` marks a last one with no line break after it. */
-  async eachLine(visit: (text: string, line: number, unended: boolean) => void): Promise<void> {
-    let [open, line] = ["", 0];
+  /** Visits the lines, many at a time. `first` counts from 1, and `unended` marks a last line with no break after it. */
+  async eachBatch(visit: (lines: string[], first: number, unended: boolean) => void): Promise<void> {
+    let [open, first] = ["", 1];
     for await (const piece of this.pieces()) {
       const text = open + piece;
       // A piece may end between a CR and its LF.
       const held = text.endsWith("\r") ? "\r" : "";
       const lines = text.slice(0, text.length - held.length).split(LINE_END);
       open = lines.pop() + held;
-      for (const each of lines) visit(each, ++line, false);
+      visit(lines, first, false);
+      first += lines.length;
       if (open.length > LONGEST_LINE)
-        throw new InputError(`Line ${line + 1} is over a million characters long.`);
+        throw new InputError(`Line ${first} is over a million characters long.`);
     }
     // A DOS editor may end a file with Ctrl-Z.
-    if (open !== "\x1a") visit(open.trimEnd(), ++line, !open.endsWith("\r"));
+    if (open !== "\x1a") visit([open.trimEnd()], first, !open.endsWith("\r"));
   }
 
   async close(): Promise<void> {

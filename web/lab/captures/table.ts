@@ -25,7 +25,7 @@ export class Table {
   /** The lines above the header. */
   readonly preamble: readonly string[];
   readonly #source: Source;
-  readonly #parser: Papa.Parser;
+  readonly #delimiter: string;
 
   /** A table for each of a file's first lines that could be its header. */
   static candidates(source: Source): Table[] {
@@ -43,7 +43,7 @@ export class Table {
     this.keys = names.map(keyOf);
     this.preamble = preamble;
     this.#source = source;
-    this.#parser = new Papa.Parser({ delimiter, newline: "\n" });
+    this.#delimiter = delimiter;
   }
 
   /** Gets a row's cell in the first of some columns that the table has, or "". */
@@ -67,10 +67,12 @@ export class Table {
     const { names, keys } = this;
     const named = keys.findIndex(Boolean);
     let [rows, lastWidth] = [0, 0];
-    await this.#source.eachLine((text, line, unended) => {
+    const take = (text: string, parsed: string[] | undefined, line: number, unended: boolean): void => {
       if (line <= this.preamble.length + 1 || text === "" || skips?.(text) || COMMENT.test(text)) return;
-      const { data, errors } = this.#parser.parse(text, 0, false) as Papa.ParseResult<string[]>;
-      const [row] = data;
+      const {
+        data: [row],
+        errors,
+      } = parsed ? { data: [parsed], errors: [] } : this.#parse(text);
       const width = row.findLastIndex((cell) => cell.trim() !== "") + 1;
       if (width === 0 || row[named]?.trim() === names[named]) return;
       if (unended && rows >= 2 && row.length < lastWidth) {
@@ -86,7 +88,18 @@ export class Table {
       rows++;
       lastWidth = row.length;
       visit(row, line);
+    };
+    await this.#source.eachBatch((lines, first, unended) => {
+      // A stray quote would swallow the lines after it, so then each is parsed by itself.
+      const { data, errors } = this.#parse(lines.join("\n"));
+      const sound = errors.length === 0 && data.length === lines.length;
+      for (const [index, text] of lines.entries())
+        take(text, sound ? data[index] : undefined, first + index, unended);
     });
+  }
+
+  #parse(text: string): Papa.ParseResult<string[]> {
+    return Papa.parse<string[]>(text, { delimiter: this.#delimiter, newline: "\n" });
   }
 
   /** All of one column. */

@@ -33,19 +33,32 @@ export function showHelp(shortcuts: readonly Shortcut[]): void {
 }
 
 /** Whether the focused element has its own use for a key. */
-function claims(target: Element, key: string): boolean {
-  if (target.closest("dialog, textarea")) return true;
-  if (target.matches("input:not([type=checkbox], [type=range])")) return !key.startsWith("page");
+function claims(target: Element, key: string, typing: boolean): boolean {
+  if (target.closest("dialog, textarea, .lil-string")) return true;
+  if (target instanceof HTMLInputElement && !target.matches("[type=checkbox], [type=range]")) {
+    // A number field takes every key once typing has begun. Before that, it takes only what could go on from its number.
+    return !key.startsWith("page") && (typing || /^([km ]|arrow.+)$/.test(key));
+  }
   if (key.startsWith("arrow")) return target.matches("select, input[type=range], [role=region]");
   return key === " " && target.matches("button, input[type=checkbox], summary");
 }
 
 export function listenForShortcuts(shortcuts: readonly Shortcut[]): void {
+  let edited: EventTarget | null = null;
+  for (const type of ["input", "focusout"]) {
+    window.addEventListener(
+      type,
+      ({ target }) => {
+        edited = type === "input" ? target : null;
+      },
+      { capture: true },
+    );
+  }
   const listener = (event: KeyboardEvent): void => {
     const key = event.key?.toLowerCase();
     const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
     if (!shortcut || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target instanceof Element && claims(event.target, key)) return;
+    if (event.target instanceof Element && claims(event.target, key, event.target === edited)) return;
     event.preventDefault();
     shortcut.press(event);
   };

@@ -45,9 +45,11 @@ export async function readList(source: Source): Promise<Capture> {
   }
 
   const column = new Column();
-  await source.eachLine((text, line) => {
-    const cell = line < body[0].line ? "" : cellIn(text);
-    if (cell !== "") column.add(cell, line);
+  await source.eachBatch((lines, firstLine) => {
+    for (const [index, text] of lines.entries()) {
+      const cell = firstLine + index < body[0].line ? "" : cellIn(text);
+      if (cell !== "") column.add(cell, firstLine + index);
+    }
   });
   const capture = framesFrom(column.numbers((unitIn(heading) ?? 1) < 1), heading, column.placeOf);
   if (heading !== "" && unitIn(heading) === undefined)
