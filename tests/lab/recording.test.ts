@@ -67,6 +67,7 @@ const anyMove = fc.oneof(
         setting("stepRate", 7, 60, 500),
         setting("maxDelta", null, 0.02),
         setting("maxSteps", null, 2),
+        setting("interpolate", true, false),
         setting("timeScale", 0, 0.3, 1, 3),
         setting("backend", "wasm", "simd"),
         fc.array(anyLane, { minLength: 1, maxLength: 4 }).map((displays) => ({ displays })),
@@ -173,6 +174,21 @@ test("a run that outgrows its log goes on, and is no longer offered as a replay"
   }
   expect(hashes(playback)).toEqual(end);
 });
+
+test.each([{ timeScale: 0.5 }, { interpolate: false }])(
+  "%j leaves the comparison as it was",
+  async (changes) => {
+    const playback = await start({
+      smoothing: "lerp",
+      displays: [{ display: "30", stepping: "variable" }, "60"],
+    });
+    play(playback, 3000);
+    const { partedAt, spread } = playback.run.comparison.findings;
+    await change(playback, changes);
+    play(playback, 100);
+    expect(playback.run.comparison.findings).toMatchObject({ partedAt, spread });
+  },
+);
 
 test("colouring by speed, chosen in a pause, has the last step to show", async () => {
   const playback = await start({ scene: "fountain", stepping: "variable", displays: ["30"] });

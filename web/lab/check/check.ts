@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import type { Verdict } from "../comparison/index.ts";
 import { type Display, displayFor } from "../displays/index.ts";
-import { between, check, keyed, type LaneSpec, parseExperiment } from "../experiment/index.ts";
+import { type LaneSpec, parseExperiment } from "../experiment/index.ts";
+import { between, check, keyed } from "../schema.ts";
 import { duration, InputError, percent } from "../text/index.ts";
 import { type Diagnosis, diagnoseDependence, diagnoseInstability, type Evidence } from "./diagnose.ts";
 import { type Reading, type Subject, Trial } from "./subject.ts";

@@ -65,12 +65,12 @@ export function parseDisplay(text: string): DisplaySpec {
 
 export function formatDisplay(spec: DisplaySpec): string {
   return [
-    spec.rate,
-    spec.jitterMs > 0 && `jitter=${spec.jitterMs}`,
+    String(spec.rate),
+    spec.jitterMs !== 0 && `jitter=${spec.jitterMs}`,
     ...spec.hitches.map(({ ms, second }) => `hitch=${ms}@${second}`),
-    spec.timerMs > 0 && `timer=${spec.timerMs}`,
+    spec.timerMs !== 0 && `timer=${spec.timerMs}`,
     ...spec.switches.map(({ rate, second }) => `switch=${rate}@${second}`),
-    spec.costMs > 0 && `cost=${spec.costMs}`,
+    spec.costMs !== 0 && `cost=${spec.costMs}`,
   ]
     .filter(Boolean)
     .join(",");

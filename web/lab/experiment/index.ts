@@ -4,4 +4,3 @@ export { describeLane } from "./lane-name.ts";
 export { readLink, writeLink } from "./link.ts";
 export { parseExperiment, worldOptionsOf } from "./parse.ts";
 export { capturesOf, changedCourse, mostLanes } from "./recording.ts";
-export { between, check, keyed } from "./schema.ts";

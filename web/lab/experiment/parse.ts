@@ -1,6 +1,7 @@
 import { resolveOptions, WORLD_KEYS, type WorldOptions } from "../../sim/index.ts";
 import { parseDisplay } from "../displays/index.ts";
 import { LIMITS } from "../limits.ts";
+import { check } from "../schema.ts";
 import { sum } from "../statistics.ts";
 import { InputError, messageOf, printable, whole } from "../text/index.ts";
 import {
@@ -18,7 +19,6 @@ import {
   type View,
 } from "./experiment.ts";
 import { capturesOf, changedCourse } from "./recording.ts";
-import { check } from "./schema.ts";
 import { experimentShape } from "./shape.ts";
 
 /** Stored experiments may lean on these, so they never change. */

@@ -2,9 +2,9 @@
 import * as v from "valibot";
 import { TOOLS, type WorldOptions } from "../../sim/index.ts";
 import { LIMITS } from "../limits.ts";
+import { between, keyed, oneOf } from "../schema.ts";
 import { whole } from "../text/index.ts";
 import { COLOURINGS, LAYOUTS, STEPPINGS, VERSION } from "./experiment.ts";
-import { between, keyed, oneOf } from "./schema.ts";
 
 const flag = v.boolean("true or false");
 const limit = <T extends v.GenericSchema<number>>(schema: T) =>

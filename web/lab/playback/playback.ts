@@ -180,8 +180,9 @@ export class Playback {
       (key) => this.experiment[key] !== next[key],
     );
     if (otherBodies || restartingParam(this.experiment, next.params)) return this.open(next).then(() => true);
+    const showsSpeed = next.view.colour === "speed" && this.experiment.view.colour !== "speed";
     await this.#run.equip(next, next.displays.length);
-    this.#playhead.redrawLastStep();
+    if (showsSpeed) this.#playhead.redrawLastStep();
 
     // Time may have passed meanwhile.
     const before = this.experiment;

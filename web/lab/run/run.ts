@@ -226,7 +226,9 @@ export class Run implements RunView {
     const own = ({ displays }: Course): readonly LaneSpec[] =>
       displays.filter((lane) => !this.#options.isCompanion?.(lane));
     const [was, is] = [own(before.course), own(course)];
-    const compares = Object.keys(courseChanges(before.course, course)).some((key) => key !== "timeScale");
+    const compares = Object.keys(courseChanges(before.course, course)).some(
+      (key) => key !== "timeScale" && key !== "interpolate",
+    );
     const afresh = compares && { round: before.round + 1, damage: damageSoFar(this) };
     this.#position = { ...this.#position, ...afresh, course };
     if (was.length !== is.length) {

@@ -4,5 +4,4 @@ export type { Floats, Ints, Kernel } from "./kernel.ts";
 export * from "./kernels.generated.ts";
 export * from "./memory.ts";
 export { Queue, type Range, type Runner, threadedFrom } from "./queue.ts";
-export { browserThread } from "./threads/browser-thread.ts";
 export { parentPort, startThread, type Thread, whyNoThreads } from "./threads/ports.ts";

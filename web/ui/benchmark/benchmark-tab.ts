@@ -14,7 +14,8 @@ import {
 } from "../../lab/bench/index.ts";
 import { type Chart, LANE_COLOURS, toCsv } from "../../lab/report/index.ts";
 import { figure, messageOf, whole } from "../../lab/text/index.ts";
-import { browserThread, SCENE_NAMES, SCENES, type SceneName } from "../../sim/index.ts";
+import { SCENE_NAMES, SCENES, type SceneName } from "../../sim/index.ts";
+import { browserThread } from "../../sim/runtime/threads/browser-thread.ts";
 import { exportablePlot, type Plot } from "../charts/index.ts";
 import { button, download, h, setText, table } from "../dom/index.ts";
 import type { Tab } from "../page/index.ts";

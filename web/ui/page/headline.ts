@@ -21,18 +21,15 @@ function lagIn({ lanes }: RunView): string {
     : "";
 }
 
-/** It is said whenever lanes agree, since their steps come level and part again many times a second. */
-function hashesIn({ verdict }: Account): string {
-  return verdict === "identical" ? "Hashes match at equal steps." : "";
-}
-
 /** The line above the picture: what is happening, why, and one click that cures it. */
 export class Headline {
   readonly element: HTMLElement;
   readonly #player: Player;
   readonly #badge = h("span", { "aria-live": "polite" });
   readonly #finding = h("span");
-  readonly #cause = h("p", { class: "cause" });
+  readonly #cause = h("span");
+  /** Shown whenever lanes agree, since their steps come level and part again many times a second. */
+  readonly #aboutHashes = h("span", { class: "about-hashes" }, " Hashes match at equal steps.");
   readonly #action = button("", () => this.act(), { class: "primary" });
   readonly #reset: HTMLButtonElement;
   #lesson: { caption?(experiment: Experiment): string } | undefined;
@@ -43,7 +40,12 @@ export class Headline {
   constructor(player: Player) {
     this.#player = player;
     this.#reset = button("Reset", () => player.reset());
-    const words = h("div", {}, h("p", { class: "finding" }, this.#badge, this.#finding), this.#cause);
+    const words = h(
+      "div",
+      {},
+      h("p", { class: "finding" }, this.#badge, this.#finding),
+      h("p", { class: "cause" }, this.#cause, this.#aboutHashes),
+    );
     this.element = h("div", { class: "headline" }, words, this.#reset, this.#action);
     player.on("readout", () => this.#update());
     player.on("change", ({ opened }) => {
@@ -98,12 +100,13 @@ export class Headline {
     );
     const hint = run.rejoining ? account.cause : new Set(methods).size === 1 ? methods[0] : "";
 
+    this.#aboutHashes.hidden = !judged || account.verdict !== "identical";
     showVerdict(this.#badge, judged ? account.verdict : undefined);
     setText(this.#finding, judged ? account.finding : (caption ?? scene.explanation.about));
     const stalled =
       comparison.stalled &&
       "One lane has lost a minute of game time on another, so the comparison has stopped.";
-    const cause = judged ? [account.cause, lagIn(run) || hashesIn(account)].filter(Boolean).join(" ") : hint;
+    const cause = judged ? [account.cause, lagIn(run)].filter(Boolean).join(" ") : hint;
     setText(this.#cause, caption ? "" : stalled || cause);
 
     const applied = Object.entries(this.#cured?.changes ?? {}).every(

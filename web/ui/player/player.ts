@@ -51,7 +51,6 @@ export class Player {
   #broken = false;
   #shown: Experiment;
   #wanted: Experiment;
-  #seeking = false;
   #loop: Loop | undefined;
   #changes: Promise<unknown> = Promise.resolve();
   #waiting = 0;
@@ -115,7 +114,7 @@ export class Player {
 
   /** True while it is replaying toward a moment that was asked for. */
   get seeking(): boolean {
-    return this.#seeking;
+    return this.#paused && !this.#playback.settled && !this.#broken;
   }
 
   on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): void {
@@ -166,7 +165,7 @@ export class Player {
 
   play(): void {
     this.#playback.abandonGoal();
-    this.#paused = this.#seeking = this.#broken = false;
+    this.#paused = this.#broken = false;
   }
 
   reset(): void {
@@ -211,7 +210,7 @@ export class Player {
   }
 
   #travel(go: () => void): void {
-    this.#paused = this.#seeking = true;
+    this.#paused = true;
     this.#broken = false;
     go();
   }
@@ -261,7 +260,7 @@ export class Player {
   #frame({ delta, unscaledDelta }: Frame): void {
     const playback = this.#playback;
     // A backlog is finished before any more time is let in, so it cannot grow.
-    const fed = !this.#paused && !this.#seeking && playback.settled ? delta : 0;
+    const fed = !this.#paused && playback.settled ? delta : 0;
     if (fed > 0) playback.elapse(fed * 1000);
 
     const counts = ({ lanes } = this.run): number[] => [
@@ -302,10 +301,9 @@ export class Player {
   #work(deadline: number): void {
     const before = this.#shown;
     try {
-      if (!this.#broken && this.#playback.work(() => performance.now() > deadline)) this.#seeking = false;
+      if (!this.#broken) this.#playback.work(() => performance.now() > deadline);
     } catch (error) {
       this.#broken = this.#paused = true;
-      this.#seeking = false;
       this.say(messageOf(error), true);
     }
     // The log holds changes too, and the page follows those as it passes them.

@@ -206,7 +206,7 @@ export class Viewport {
     const reference = `${scene.physics.exact ? "the exact solution" : "a run in finer steps"}${wholeSince > 0 ? ` from ${duration(wholeSince)} on` : ""}`;
     const notes = [
       this.#player.seeking ? "Replaying to that moment…" : this.#player.paused && "Paused.",
-      experiment.timeScale === 0 && "The time scale is 0, so nothing moves.",
+      this.#player.experiment.timeScale === 0 && "The time scale is 0, so nothing moves.",
       pace < 0.85 && `Running slower than real time (${percent(Number(Math.max(pace, 0.01).toFixed(2)))}).`,
       stride > 1 && `Drawing 1 body in ${stride}.`,
       ghost && scene.physics.exact && "White marks the exact solution.",

@@ -1,3 +1,4 @@
+// Not in the folder's index: its `Worker` would make the package's declarations need the DOM's.
 import type { Thread } from "./ports.ts";
 
 export function browserThread(worker: Worker): Thread {

@@ -1,6 +1,6 @@
 // Valibot pieces whose message says what was expected, and the sentence that is made of it.
 import * as v from "valibot";
-import { InputError, printable, quoted } from "../text/index.ts";
+import { InputError, printable, quoted } from "./text/index.ts";
 
 export function between(least: number, most: number): v.GenericSchema<number> {
   const expected = `a number from ${least} to ${most}`;
