@@ -1,6 +1,6 @@
 export { BACKENDS, type Backend } from "./backends.ts";
 export { Executor } from "./executor.ts";
-export type { Floats, Ints, Kernel } from "./kernel.ts";
+export { Floats, Ints, type Kernel } from "./kernel.ts";
 export * from "./kernels.generated.ts";
 export * from "./memory.ts";
 export { Queue, type Range, type Runner, threadedFrom } from "./queue.ts";

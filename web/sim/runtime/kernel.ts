@@ -1,6 +1,15 @@
-/** Arrays in a world's memory: no other will do as a kernel's argument. `address` is the `byteOffset`, whose getter is slow. */
-export type Floats = Float32Array & { readonly address: number };
-export type Ints = Int32Array & { readonly address: number };
+// Arrays in a world's memory: no other will do as a kernel's argument. `address` is the `byteOffset`, whose
+// getter is slow. They are classes because a property added to one plain Float32Array makes V8 check the
+// shape of every Float32Array in the thread at each access, which slows users' loops too.
+export class Floats extends Float32Array {
+  static readonly [Symbol.species] = Float32Array;
+  readonly address = this.byteOffset;
+}
+
+export class Ints extends Int32Array {
+  static readonly [Symbol.species] = Int32Array;
+  readonly address = this.byteOffset;
+}
 
 /** WebAssembly's types come with the DOM's, which a Node project that reads our declarations may lack. */
 export type WasmMemory = { readonly buffer: ArrayBuffer };

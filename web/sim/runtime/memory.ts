@@ -1,9 +1,9 @@
-import type { Floats, Ints, WasmMemory, Words } from "./kernel.ts";
+import { Floats, Ints, type WasmMemory, type Words } from "./kernel.ts";
 import { QUEUE_END } from "./queue.ts";
 
 /** One array of a world's memory, as a scene declares it. */
 export interface Block<Data = unknown> {
-  readonly type: Float32ArrayConstructor | Int32ArrayConstructor | Float64ArrayConstructor;
+  readonly type: typeof Floats | typeof Ints | Float64ArrayConstructor;
   /** Absent for a column, which has a value for each body. */
   readonly length?: number;
   /** It decides the future, so snapshots hold it. A saved column is also hashed. */
@@ -17,9 +17,9 @@ export type Arrays<Blocks extends Layout> = {
 };
 
 /** A value for each body that steps do not change, or that they work out afresh. */
-export const COLUMN: Block<Floats> = { type: Float32Array };
-export const floats = (length: number): Block<Floats> => ({ type: Float32Array, length });
-export const ints = (length: number): Block<Ints> => ({ type: Int32Array, length });
+export const COLUMN: Block<Floats> = { type: Floats };
+export const floats = (length: number): Block<Floats> => ({ type: Floats, length });
+export const ints = (length: number): Block<Ints> => ({ type: Ints, length });
 /** Doubles, for the host alone. */
 export const numbers = (length: number): Block<Float64Array> => ({ type: Float64Array, length });
 export const saved = <Data>(block: Block<Data>): Block<Data> => ({ ...block, saved: true });
@@ -60,10 +60,7 @@ export class Memory implements Words {
     this.floats = new Float32Array(buffer);
     this.ints = new Int32Array(buffer);
     this.arrays = Object.fromEntries(
-      places.map(({ name, type, start, length }) => [
-        name,
-        Object.assign(new type(buffer, start, length), { address: start }),
-      ]),
+      places.map(({ name, type, start, length }) => [name, new type(buffer, start, length)]),
     );
   }
 }

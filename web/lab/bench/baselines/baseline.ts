@@ -4,7 +4,8 @@
 // `objects` is how most people write it: an array of objects, and the formula as it reads.
 // `tuned` is the fastest JavaScript that we could write. Its columns are constants of a closure that
 // exists once per thread, so the engine compiles their addresses and lengths in, and whatever is the
-// same for every body is folded beforehand.
+// same for every body is folded beforehand. `Math.fround` on an argument tells the engine, outside the loop,
+// that it is a double.
 import type { Kernel, Positions } from "../../../sim/index.ts";
 
 export type Loop<Arguments> = (given: Arguments, from: number, to: number) => void;
@@ -28,9 +29,16 @@ export interface Baseline {
   tuned(host: Host, Column: Precision): Position;
 }
 
-export function particlesOf({
-  count,
-  arrays: { x, y, vx, vy },
-}: Host): { x: number; y: number; vx: number; vy: number }[] {
-  return Array.from({ length: count }, (_, i) => ({ x: x[i], y: y[i], vx: vx[i], vy: vy[i] }));
+/** A class, since a literal of the same shape as any that holds arrays would have its numbers boxed. */
+class Particle {
+  x = 0.5;
+  y = 0.5;
+  vx = 0.5;
+  vy = 0.5;
+}
+
+export function particlesOf({ count, arrays: { x, y, vx, vy } }: Host): Particle[] {
+  return Array.from({ length: count }, (_, i) =>
+    Object.assign(new Particle(), { x: x[i], y: y[i], vx: vx[i], vy: vy[i] }),
+  );
 }

@@ -39,7 +39,11 @@ export const fountain: Baseline = {
         drops[i].vy = born[3];
       }
     });
-    host.replace(Flight, ({ dt, drag, gravity, rebound }, from, to) => {
+    host.replace(Flight, (flight, from, to) => {
+      const dt = Math.fround(flight.dt);
+      const drag = Math.fround(flight.drag);
+      const gravity = Math.fround(flight.gravity);
+      const rebound = Math.fround(flight.rebound);
       for (let i = from; i < to; i++) {
         const p = drops[i];
         p.vx -= drag * p.vx * dt;
@@ -70,7 +74,11 @@ export const fountain: Baseline = {
         vys[i] = born[3];
       }
     });
-    replace(Flight, ({ dt, keep, fall, rebound }, from, to) => {
+    replace(Flight, (flight, from, to) => {
+      const dt = Math.fround(flight.dt);
+      const keep = Math.fround(flight.keep);
+      const fall = Math.fround(flight.fall);
+      const rebound = Math.fround(flight.rebound);
       for (let i = from | 0, end = to | 0; i < end; i++) {
         const vx = vxs[i] * keep;
         let vy = vys[i] * keep - fall;

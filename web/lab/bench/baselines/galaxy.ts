@@ -40,7 +40,8 @@ export const galaxy: Baseline = {
     const pullsY = new Column(count);
     const asked = { mass: 0 };
     // Each pair once, as the kernel does.
-    replace(Attract, ({ softeningSquared: softening }) => {
+    replace(Attract, ({ softeningSquared }) => {
+      const softening = Math.fround(softeningSquared);
       pullsX.fill(0);
       pullsY.fill(0);
       for (let i = 0; i < count; i++) {

@@ -40,7 +40,15 @@ export const swarm: Baseline = {
       shapeY.set(shape.shapeY.subarray(from, to), from);
       shapeZ.set(shape.shapeZ.subarray(from, to), from);
     });
-    replace(Ease, ({ keep, xx, xy, centreX, yx, yy, yz, centreY }, from, to) => {
+    replace(Ease, (ease, from, to) => {
+      const keep = Math.fround(ease.keep);
+      const xx = Math.fround(ease.xx);
+      const xy = Math.fround(ease.xy);
+      const centreX = Math.fround(ease.centreX);
+      const yx = Math.fround(ease.yx);
+      const yy = Math.fround(ease.yy);
+      const yz = Math.fround(ease.yz);
+      const centreY = Math.fround(ease.centreY);
       for (let i = from | 0, end = to | 0; i < end; i++) {
         const sx = shapeX[i];
         const sy = shapeY[i];
