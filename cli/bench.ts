@@ -10,10 +10,12 @@ import {
 import { worldOptionsOf } from "../web/lab/experiment/index.ts";
 import { InputError } from "../web/lab/text/index.ts";
 import { SCENE_NAMES } from "../web/sim/index.ts";
+import { readSource } from "./files.ts";
 import { formatTable, printJson, progress, repeated, toNumber } from "./terminal.ts";
 
 interface Flags {
   scene?: string[];
+  source?: string;
   bodies?: number[];
   integrator?: string[];
   threads?: number;
@@ -24,8 +26,18 @@ interface Flags {
 
 const INTERRUPTED = 130;
 
-async function run({ scene, bodies, integrator, threads, rounds, full, json }: Flags): Promise<void> {
-  const cases = planCases({ scenes: scene, bodies, integrators: integrator, full });
+async function run({
+  scene,
+  source: path,
+  bodies,
+  integrator,
+  threads,
+  rounds,
+  full,
+  json,
+}: Flags): Promise<void> {
+  const source = path === undefined ? undefined : await readSource(path);
+  const cases = await planCases({ scenes: scene, source, bodies, integrators: integrator, full });
   worldOptionsOf({ threads });
   if (rounds !== undefined && !(Number.isInteger(rounds) && rounds >= 3 && rounds <= 1000)) {
     throw new InputError(`--rounds must be a whole number from 3 to 1000, not ${rounds}.`);
@@ -60,6 +72,7 @@ export function addBench(program: Command): void {
     .command("bench")
     .description("time WASM against JavaScript")
     .option("--scene <name>", `${SCENE_NAMES.join(", ")}; repeatable (default all)`, repeated(String))
+    .option("--source <file.js>", "time your own scene")
     .option("--bodies <n>", "a count; repeatable", repeated(toNumber))
     .option("--integrator <name>", "an integrator; repeatable", repeated(String))
     .option("--threads <n>", "for simd-threads (default: the cores, up to 8)", toNumber)

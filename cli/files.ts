@@ -12,7 +12,10 @@ import {
 } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { Readable } from "node:stream";
+import { sourceIn } from "../web/lab/experiment/index.ts";
+import { LIMITS } from "../web/lab/limits.ts";
 import { checkFileSize, InputError, messageOf } from "../web/lab/text/index.ts";
+import { loadScene } from "../web/sim/index.ts";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "There is no such file or folder.",
@@ -49,6 +52,12 @@ export function readWithin<T>(path: string, limit: number, read: (bytes: Uint8Ar
     checkReadable(path, limit);
     return read(readFileSync(path));
   });
+}
+
+/** A scene's source, checked here so that an error in it names the file. */
+export async function readSource(path: string): Promise<string> {
+  await loadScene({ scene: "custom" });
+  return readWithin(path, LIMITS.sourceBytes, sourceIn);
 }
 
 export async function streamWithin<T>(

@@ -2,8 +2,9 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import {
   type Experiment,
   type ExperimentInput,
+  loadExperiment,
   parseExperiment,
-  readExperiment,
+  readJson,
   STEPPINGS,
 } from "../web/lab/experiment/index.ts";
 import { LIMITS } from "../web/lab/limits.ts";
@@ -18,15 +19,16 @@ import {
 import { percent, whole } from "../web/lab/text/index.ts";
 import {
   BACKENDS,
-  DEFAULT_SCENE,
   INTEGRATORS,
+  loadScene,
+  nameOf,
   type ParamValue,
   SCENE_NAMES,
   SMOOTHINGS,
   sceneOf,
 } from "../web/sim/index.ts";
 import { displaysFrom } from "./capture.ts";
-import { checkReportPath, readWithin, replaceFile } from "./files.ts";
+import { checkReportPath, concerning, readSource, readWithin, replaceFile } from "./files.ts";
 import { reportHtml } from "./report.ts";
 import { exitFor, formatTable, printJson, progress, repeated, toNumber } from "./terminal.ts";
 
@@ -52,10 +54,29 @@ function toLimit(text: string): number {
   return /^(off|none|infinity)$/i.test(text) ? Infinity : toNumber(text);
 }
 
+/** Checked, but as it was written, with its defaults left open for flags to be laid over. */
+async function readExperiment(path: string): Promise<ExperimentInput> {
+  const written = readWithin(path, LIMITS.experimentBytes, readJson);
+  await loadScene(written);
+  concerning(path, () => parseExperiment(written));
+  return written as ExperimentInput;
+}
+
 /** The file's experiment, with the flags laid over it. */
 async function experimentFrom(path: string | undefined, flags: Flags, notes: string[]): Promise<Experiment> {
-  const { display, param = [], process, report: _report, matrix: _matrix, json: _json, ...changes } = flags;
-  const written = path === undefined ? {} : readWithin(path, LIMITS.experimentBytes, readExperiment).written;
+  const {
+    display,
+    param = [],
+    process,
+    source,
+    report: _report,
+    matrix: _matrix,
+    json: _json,
+    ...given
+  } = flags;
+  const changes =
+    source === undefined ? given : { scene: "custom" as const, ...given, source: await readSource(source) };
+  const written = path === undefined ? {} : await readExperiment(path);
   const { backend: _backend, threads: _threads, tolerance: _tolerance, ...shaping } = changes;
   const reshaped = display || flags.matrix || param.length > 0 || Object.keys(shaping).length > 0;
   const file = reshaped ? { ...written, recording: undefined } : written;
@@ -64,8 +85,8 @@ async function experimentFrom(path: string | undefined, flags: Flags, notes: str
       "The flags make this another run, so it starts on the file's first settings and leaves out its recorded frames, hitches and changes.",
     );
   // What belongs to the file's scene would be an error in another.
-  const { params, integrator: _integrator, input: _input, ...sceneless } = file;
-  const otherScene = changes.scene !== undefined && changes.scene !== (file.scene ?? DEFAULT_SCENE);
+  const { params, integrator: _integrator, input: _input, source: _source, ...sceneless } = file;
+  const otherScene = source !== undefined || (changes.scene !== undefined && changes.scene !== nameOf(file));
   const merged = {
     ...(otherScene ? sceneless : file),
     ...changes,
@@ -73,7 +94,7 @@ async function experimentFrom(path: string | undefined, flags: Flags, notes: str
   };
   // Checked before any capture is read, so that a slip in a flag is told at once.
   const { smoothings, integrators } = sceneOf(
-    parseExperiment({ ...merged, displays: ["60"], recording: undefined }),
+    await loadExperiment({ ...merged, displays: ["60"], recording: undefined }),
   ).physics;
   if (changes.smoothing && !smoothings)
     notes.push("This scene smooths nothing, so --smoothing has no effect.");
@@ -110,7 +131,11 @@ async function run(path: string | undefined, flags: Flags): Promise<void> {
   const notes: string[] = [];
   const experiment = await experimentFrom(path, flags, notes);
   const target = flags.report;
-  if (target !== undefined) checkReportPath(target, [...(path ? [path] : []), ...(flags.display ?? [])]);
+  if (target !== undefined)
+    checkReportPath(
+      target,
+      [path, flags.source, ...(flags.display ?? [])].filter((input) => input !== undefined),
+    );
   const bar = progress("Running");
   if (flags.matrix) {
     for (const note of notes) console.error(`Note: ${note}`);
@@ -138,6 +163,7 @@ export function addStress(program: Command): void {
     .description("run one scene on several displays, and say whether they agree")
     .argument("[experiment.json]", "an experiment file; flags override it")
     .option("--scene <name>", SCENE_NAMES.join(", "))
+    .option("--source <file.js>", "your own scene: its start, force and update")
     .option("--bodies <n>", "how many bodies", toNumber)
     .option("--seconds <t>", "game time to run (default 10)", toNumber)
     .option("--seed <n>", "the seed (default 1)", toNumber)

@@ -1,10 +1,27 @@
-import { type ExperimentInput, parseExperiment } from "./lab/experiment/index.ts";
+import type { Verdict } from "./lab/comparison/index.ts";
+import {
+  type Experiment,
+  type ExperimentInput,
+  loadExperiment,
+  withChanges,
+} from "./lab/experiment/index.ts";
+import { demand } from "./time/demand.ts";
 import { h } from "./ui/dom/index.ts";
 import { PlayerView, toast } from "./ui/page/index.ts";
 import { Player } from "./ui/player/index.ts";
 import styles from "./ui/styles/player.css?inline";
 
 export interface Playground {
+  /** The settings in force. */
+  readonly experiment: Experiment;
+  /** The lanes' verdict so far. It is `inconclusive` until they have been compared. */
+  readonly verdict: Verdict;
+  play(): void;
+  pause(): void;
+  /** Changes some settings, as the page's panel would. `params` and `view` are merged. It rejects bad ones, and nothing changes. */
+  set(changes: ExperimentInput): Promise<void>;
+  /** Calls the listener whenever the verdict changes, until the function that it returns is called. */
+  on(event: "verdict", listener: (verdict: Verdict) => void): () => void;
   /** Removes it, and frees its GL context and workers. */
   dispose(): void;
 }
@@ -19,7 +36,7 @@ const HOST = `
 /** Plays an experiment inside an element, while that is on screen. It has its own styles and takes no keys. */
 export async function mount(element: Element, experiment: ExperimentInput = {}): Promise<Playground> {
   if (!(element instanceof Element)) throw new TypeError(`mount needs an element, not ${String(element)}.`);
-  const player = await Player.create(parseExperiment(experiment));
+  const player = await Player.create(await loadExperiment(experiment));
   const view = new PlayerView(player, true);
   const host = h("div");
   const root = host.attachShadow({ mode: "open" });
@@ -34,8 +51,49 @@ export async function mount(element: Element, experiment: ExperimentInput = {}):
   view.element.append(toast(player));
   element.append(host);
   view.playWhileSeen();
+  const verdict = (): Verdict => player.run.comparison.verdict(player.run.experiment.tolerance);
+  const events = new EventTarget();
+  let announced = verdict();
+  player.on("frame", () => {
+    if (announced === verdict()) return;
+    announced = verdict();
+    events.dispatchEvent(new Event("verdict"));
+  });
+  let turn: Promise<unknown> = Promise.resolve();
+  let disposed = false;
+
+  async function set(changes: ExperimentInput): Promise<void> {
+    const next = await withChanges(player.wanted, changes);
+    if (disposed) throw new Error("This playground has been disposed of.");
+    const reopens =
+      next.scene !== player.wanted.scene || changes.input || changes.recording || next.view.at !== null;
+    if (!(await (reopens ? player.open(next) : player.update(next)))) throw player.refusal;
+  }
+
   return {
+    get experiment() {
+      return structuredClone(player.experiment);
+    },
+    get verdict() {
+      return verdict();
+    },
+    play: () => player.play(),
+    pause: () => player.pause(),
+    set(changes) {
+      // Each builds on the one before, even where nobody waited for that.
+      const done = turn.then(() => set(changes));
+      turn = done.catch(() => {});
+      return done;
+    },
+    on(event, listener) {
+      demand(event === "verdict", "the event", '"verdict"', event);
+      demand(typeof listener === "function", "the listener", "a function", listener);
+      const call = (): void => listener(announced);
+      events.addEventListener(event, call);
+      return () => events.removeEventListener(event, call);
+    },
     dispose() {
+      disposed = true;
       view.dispose();
       player.dispose();
       host.remove();

@@ -4,11 +4,13 @@ export { type LaneReport, type StressOptions, type StressReport, stress } from "
 export {
   type Backend,
   type BodyState,
+  type BodyView,
   createWorld,
   type Integrator,
   type Params,
   type SceneName,
   type Smoothing,
+  type Tool,
   type World,
   type WorldOptions,
 } from "./sim/index.ts";

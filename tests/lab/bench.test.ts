@@ -3,38 +3,42 @@ import { thisMachine } from "../../cli/machine.ts";
 import { verdictOn } from "../../web/lab/bench/findings.ts";
 import { checkAgreement, runBench } from "../../web/lab/bench/harness.ts";
 import { CONTENDERS, planCases } from "../../web/lab/bench/plan.ts";
-import { SCENES } from "../../web/sim/scenes/index.ts";
+import { sceneOf } from "../../web/sim/options.ts";
+import { SCENE_NAMES } from "../../web/sim/scenes/index.ts";
 import { cli } from "../cli/helpers.ts";
 
-test("the default plan covers every scene and integrator, from 100 to 4,000,000 bodies", () => {
-  const cases = planCases();
-  for (const [scene, { physics }] of Object.entries(SCENES)) {
+test("the default plan covers every scene and integrator, from 100 to 4,000,000 bodies", async () => {
+  const cases = await planCases();
+  for (const [scene, { physics }] of SCENE_NAMES.map((scene) => [scene, sceneOf({ scene })])) {
     const planned = new Set(cases.filter((each) => each.scene === scene).map(({ integrator }) => integrator));
     expect(planned).toEqual(new Set(physics.integrators ?? [undefined]));
   }
   expect(cases.map(({ bodies }) => bodies)).toEqual(expect.arrayContaining([100, 4_000_000]));
-  expect(() => planCases({ scenes: ["galaxy"], bodies: [1e6] })).toThrow(/16,384/);
-  expect(planCases({ bodies: [1e6] }).map(({ scene }) => scene)).not.toContain("galaxy");
+  await expect(planCases({ scenes: ["galaxy"], bodies: [1e6] })).rejects.toThrow(/16,384/);
+  expect((await planCases({ bodies: [1e6] })).map(({ scene }) => scene)).not.toContain("galaxy");
 });
 
-test.each(["swarm", "fountain", "galaxy"])("on %s all six contenders agree and are reported", (scene) => {
-  const { environment, results } = cli(
-    "bench",
-    "--scene",
-    scene,
-    "--bodies",
-    "1501",
-    "--rounds",
-    "3",
-    "--json",
-  ).json();
-  expect(environment.engine).toMatch(/^Node/);
-  expect(results).toEqual(
-    CONTENDERS.map((contender) =>
-      expect.objectContaining({ scene, bodies: 1501, contender, nsPerBodyStep: expect.any(Number) }),
-    ),
-  );
-});
+test.each(["swarm", "fountain", "galaxy", "custom"])(
+  "on %s all six contenders agree and are reported",
+  (scene) => {
+    const { environment, results } = cli(
+      "bench",
+      "--scene",
+      scene,
+      "--bodies",
+      "1501",
+      "--rounds",
+      "3",
+      "--json",
+    ).json();
+    expect(environment.engine).toMatch(/^Node/);
+    expect(results).toEqual(
+      CONTENDERS.map((contender) =>
+        expect.objectContaining({ scene, bodies: 1501, contender, nsPerBodyStep: expect.any(Number) }),
+      ),
+    );
+  },
+);
 
 test("a contender that disagrees is not timed", () => {
   const js = { hash: "a", positions: [1, 2] };

@@ -4,8 +4,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stress } from "../../web/index.ts";
 import { readCapture } from "../../web/lab/captures/read.ts";
-import { readExperiment } from "../../web/lab/experiment/file.ts";
+import { readJson } from "../../web/lab/experiment/file.ts";
 import { readLink } from "../../web/lab/experiment/link.ts";
+import { parseExperiment } from "../../web/lab/experiment/parse.ts";
 import { InputError } from "../../web/lab/text/input-error.ts";
 
 // These two stand for what users have stored. They are never edited.
@@ -13,7 +14,7 @@ const FILE = readFileSync(new URL("../fixtures/version-1.json", import.meta.url)
 const LINK = readFileSync(new URL("../fixtures/version-1.link", import.meta.url), "utf8").trim();
 
 const fromLink = (text) => readLink(new URLSearchParams(text));
-const fromFile = (text) => readExperiment(Buffer.from(text)).experiment;
+const fromFile = (text) => parseExperiment(readJson(Buffer.from(text)));
 const packed = (text) => `v=1&e=${deflateSync(text).toString("base64url")}`;
 
 test("a version-1 link and file open whole, and replay to the same bits", async () => {

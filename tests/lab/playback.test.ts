@@ -4,8 +4,8 @@ import { parseExperiment } from "../../web/lab/experiment/parse.ts";
 import { Keyframes } from "../../web/lab/playback/keyframes.ts";
 import { Playback } from "../../web/lab/playback/playback.ts";
 import { noise } from "../../web/sim/maths/noise.ts";
+import { sceneOf } from "../../web/sim/options.ts";
 import { threadedFrom } from "../../web/sim/runtime/queue.ts";
-import { SCENES } from "../../web/sim/scenes/index.ts";
 
 const start = (options) =>
   Playback.create(
@@ -94,7 +94,7 @@ test.each(["swarm", "fountain", "pile"])(
   async (scene) => {
     const options = {
       scene,
-      bodies: SCENES[scene].physics.threadedFrom ?? threadedFrom(),
+      bodies: sceneOf({ scene }).physics.threadedFrom ?? threadedFrom(),
       stepping: "variable",
       displays: ["20", "60"],
     };

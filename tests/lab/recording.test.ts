@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { stress } from "../../web/index.ts";
-import { readExperiment, writeExperiment } from "../../web/lab/experiment/file.ts";
+import { readJson, writeExperiment } from "../../web/lab/experiment/file.ts";
 import { readLink, writeLink } from "../../web/lab/experiment/link.ts";
 import { parseExperiment } from "../../web/lab/experiment/parse.ts";
 import { LIMITS } from "../../web/lab/limits.ts";
@@ -13,7 +13,7 @@ import { number } from "../arbitraries.ts";
 
 const hashes = ({ run }) => run.lanes.map(({ worlds }) => worlds.world.bodies.hash());
 const start = (options) => Playback.create(parseExperiment({ bodies: 20, ...options }));
-const reread = (experiment) => readExperiment(Buffer.from(writeExperiment(experiment))).experiment;
+const reread = (experiment) => parseExperiment(readJson(Buffer.from(writeExperiment(experiment))));
 
 function play(playback, ms, each = () => {}) {
   for (let frame = 0; frame < ms / 20; frame++) {
@@ -220,7 +220,7 @@ test("a version-2 file and link open whole, and replay to the same bits", async 
     readFileSync(new URL(`../fixtures/version-2.${kind}`, import.meta.url), "utf8"),
   );
   for (const experiment of [
-    readExperiment(Buffer.from(file)).experiment,
+    parseExperiment(readJson(Buffer.from(file))),
     await readLink(new URLSearchParams(link.trim())),
   ]) {
     expect(experiment).toEqual(JSON.parse(file));

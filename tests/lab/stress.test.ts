@@ -3,7 +3,8 @@ import { createWorld, stress } from "../../web/index.ts";
 import { parseExperiment } from "../../web/lab/experiment/parse.ts";
 import { runMatrix } from "../../web/lab/stress/matrix.ts";
 import { runExperiment } from "../../web/lab/stress/stress.ts";
-import { SCENE_NAMES, SCENES } from "../../web/sim/scenes/index.ts";
+import { sceneOf } from "../../web/sim/options.ts";
+import { SCENE_NAMES } from "../../web/sim/scenes/index.ts";
 import { after, distance } from "../sim/helpers.ts";
 
 const ROUGH = [
@@ -37,7 +38,7 @@ describe.each(SCENE_NAMES)("%s", (scene) => {
 
   test("checkpoints between frames do not disturb a lane", async () => {
     // More bodies than are sampled, so that a part-step could be taken on the sampled ones alone.
-    const [bodies, steps] = [4200, SCENES[scene].physics.coupled ? 12 : 185];
+    const [bodies, steps] = [4200, sceneOf({ scene }).physics.coupled ? 12 : 185];
     const experiment = { scene, bodies, seconds: steps / 37, stepRate: 37, displays: ["23", "61"] };
     const world = await createWorld({ scene, bodies });
     world.step(1 / 37, steps);

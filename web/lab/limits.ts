@@ -10,6 +10,7 @@ export const LIMITS = {
   inputEvents: 100_000,
   captureFrames: 5_000_000,
   longestFrameMs: 600_000,
+  sourceBytes: 2 ** 20,
   fileBytes: 400 * 2 ** 20,
   experimentBytes: 64 * 2 ** 20,
 } as const;

@@ -1,6 +1,6 @@
 // Valibot pieces whose message says what was expected, and the sentence that is made of it.
 import * as v from "valibot";
-import { InputError, printable, quoted } from "./text/index.ts";
+import { InputError, printable, quoted, whole } from "./text/index.ts";
 
 export function between(least: number, most: number): v.GenericSchema<number> {
   const expected = `a number from ${least} to ${most}`;
@@ -12,6 +12,17 @@ export function oneOf<const Choices extends readonly string[]>(
 ): v.GenericSchema<Choices[number]> {
   return v.picklist(choices, `one of ${choices.join(", ")}`);
 }
+
+export const listOf = <T extends v.GenericSchema>(item: T, most: number, items: string) =>
+  v.pipe(
+    v.unknown(),
+    // Before its items, so that a list past the limit is refused at once.
+    v.custom(
+      (value) => !Array.isArray(value) || value.length <= most,
+      `a list of at most ${whole(most)} ${items}`,
+    ),
+    v.array(item, `a list of ${items}`),
+  );
 
 type Keyed<Entries extends v.ObjectEntries> = { [Key in keyof Entries]?: v.InferOutput<Entries[Key]> };
 

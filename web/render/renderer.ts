@@ -41,6 +41,8 @@ export const LARGEST_STRIDE = 63;
 export const HOTTEST_ERROR = 0.1;
 
 const GHOSTS = 3000;
+const MOST_OVERDRAW = 30;
+const NO_LIMIT = 3e38;
 const COLOURINGS = { palette: 0, speed: 2, error: 3 };
 enum Style {
   Light,
@@ -118,6 +120,7 @@ export class Renderer {
       [exact, exact.arrays.x],
       [exact, exact.arrays.y],
       [world, world.arrays.radius ?? x],
+      [world, (colouring === "palette" && (world.arrays.colour ?? world.arrays.tint)) || x],
     ];
   }
 
@@ -138,7 +141,10 @@ export class Renderer {
     const smallest =
       pixelRatio *
       (scene.look.solid && world.count > 64 ? 1.5 : Math.max(1.5, (solid ? 2 : 1.7) * sparseness));
-    const size = Math.max(2 * scene.look.radius * scale, smallest);
+    // Radii that a user gives could cover the screen so many times over that a frame never ended.
+    const largest =
+      arrays.radius && !scene.look.solid ? Math.sqrt((MOST_OVERDRAW * width * height) / count) : NO_LIMIT;
+    const size = Math.max(Math.min(2 * scene.look.radius * scale, largest), smallest);
     const fair = (scene.look.glow * (sceneSize * scale) ** 2) / (count * size * size);
     const exposure = solid ? 0.8 : Math.min(Math.max(fair, this.#post.faintest), 1.5);
     const ringed = isGhost && solid;
@@ -163,8 +169,12 @@ export class Renderer {
       diameter: 2 * scale,
       radius: arrays.radius ? 0 : scene.look.radius,
       smallest: ringed ? size + 8 * pixelRatio : smallest,
+      largest,
+      leap: scene.look.leaps ? sceneSize / 4 : NO_LIMIT,
       stride,
-      tintOrder: scene.look.tintShift ? [1 / world.count, scene.look.tintShift(world)] : [0, 0],
+      tintOrder: scene.look.tintShift
+        ? [1 / world.count, scene.look.tintShift(world)]
+        : [arrays.tint && colouring === "palette" ? -1 : 0, 0],
       colouring: plain ? 1 : COLOURINGS[colouring as keyof typeof COLOURINGS],
       colour: isGhost ? [1, 1, 1] : plain ? linear(colouring) : [0, 0, 0],
       heatScale:

@@ -7,6 +7,7 @@ layout(location = 3) in float previousY;
 layout(location = 4) in float exactX;
 layout(location = 5) in float exactY;
 layout(location = 6) in float ownRadius;
+layout(location = 7) in float ownTint;
 
 uniform vec4 toClip;       // scale, then offset
 uniform vec2 pixel;        // one pixel in clip space
@@ -14,8 +15,10 @@ uniform float alpha;
 uniform float diameter;    // in pixels, for a radius of 1
 uniform float radius;      // 0 where each body has its own
 uniform float smallest;
+uniform float largest;
+uniform float leap;        // a longer move is not drawn on its way
 uniform int stride;
-uniform vec2 tintOrder;    // turns per body (0 for golden-ratio steps), and a shift
+uniform vec2 tintOrder;    // turns per body (0 for golden-ratio steps, -1 where each has its own), and a shift
 uniform int colouring;     // palette, one colour, speed, error
 uniform vec3 colour;
 uniform float heatScale;
@@ -49,15 +52,16 @@ void main() {
 #endif
   vec2 now = vec2(x, y);
   vec2 before = vec2(previousX, previousY);
-  vec2 shown = mix(before, now, alpha);
+  vec2 shown = distance(before, now) > leap ? now : mix(before, now, alpha);
 
   float tint = tintOrder.x > 0.0 ? float(body) * tintOrder.x + tintOrder.y : float(uint(body) * 0x9e3779b9u) / 4294967296.0;
+  if (tintOrder.x < 0.0) tint = ownTint;
   if (colouring == 0) light = palette(tint);
   else if (colouring == 1) light = colour * (0.9 + 0.25 * cos(6.2832 * tint));
   else light = heat(sqrt(heatScale * distance(now, colouring == 2 ? before : vec2(exactX, exactY))));
   light *= brightness;
 
-  size = max(diameter * (radius > 0.0 ? radius : ownRadius), smallest);
+  size = max(min(diameter * (radius > 0.0 ? radius : ownRadius), largest), smallest);
   vec2 centre = shown * toClip.xy + toClip.zw;
 #ifdef QUADS
   corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;

@@ -1,4 +1,4 @@
-export { type BodyState, createWorld, simulate, type World } from "./create-world.ts";
+export { type BodyState, type BodyView, createWorld, simulate, type World } from "./create-world.ts";
 export * from "./maths/index.ts";
 export * from "./options.ts";
 export * from "./runtime/index.ts";

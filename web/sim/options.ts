@@ -1,6 +1,13 @@
 import { demand, within } from "../time/demand.ts";
 import { BACKENDS, type Backend } from "./runtime/index.ts";
-import { DEFAULT_SCENE, SCENE_NAMES, SCENES, type SceneName } from "./scenes/index.ts";
+import {
+  findScene,
+  nameOf,
+  SCENE_NAMES,
+  type SceneChoice,
+  type SceneName,
+  sourceOf,
+} from "./scenes/index.ts";
 import {
   INTEGRATORS,
   type Integrator,
@@ -14,8 +21,10 @@ import {
 export const MOST_THREADS = 32;
 
 export interface WorldOptions {
-  /** Default `swarm`. */
+  /** Default `swarm` or, with a `source`, `custom`. */
   scene?: SceneName;
+  /** The JavaScript of a `custom` scene. Default a flow field. */
+  source?: string;
   /** The default and the most depend on the scene. */
   bodies?: number;
   /** A whole number from 0 to 2³² - 1. Default 1. */
@@ -32,8 +41,12 @@ export interface WorldOptions {
   params?: Params;
 }
 
+/** Only a custom scene has a source. */
+export type ResolvedOptions = Required<Omit<WorldOptions, "source">> & Pick<WorldOptions, "source">;
+
 export const WORLD_KEYS = [
   "scene",
+  "source",
   "bodies",
   "seed",
   "smoothing",
@@ -60,7 +73,10 @@ function resolveParams(sceneName: string, { params }: Physics, given: Params): P
     "an object",
     Array.isArray(given) ? "a list" : given,
   );
-  for (const name of Object.keys(given)) demandOneOf(`a param of ${sceneName}`, name, names);
+  for (const name of Object.keys(given)) {
+    if (names.length === 0) throw new RangeError(`This scene has no params, so none can be named "${name}"`);
+    demandOneOf(`a param of ${sceneName}`, name, names);
+  }
   return Object.fromEntries(
     Object.entries(params).map(([name, { value: usual, range, choices }]) => {
       const value = given[name] === undefined ? usual : given[name];
@@ -72,18 +88,24 @@ function resolveParams(sceneName: string, { params }: Physics, given: Params): P
 }
 
 /** The scene that some options name. */
-export function sceneOf({ scene = DEFAULT_SCENE }: Pick<WorldOptions, "scene">): Scene {
-  demandOneOf("scene", scene, SCENE_NAMES);
-  return SCENES[scene];
+export function sceneOf(choice: SceneChoice): Scene {
+  const { scene, source } = choice;
+  if (scene !== undefined) demandOneOf("scene", scene, SCENE_NAMES);
+  if (source !== undefined) {
+    demand(typeof source === "string", "source", "text", source);
+    demand(nameOf(choice) === "custom", "a scene with a source", "custom", scene);
+  }
+  return findScene(choice);
 }
 
 /** The one check of a world's options, wherever they come from. It fills in the defaults, or throws an error that names what would be right. */
 export function resolveOptions(
   options: WorldOptions,
   { physics }: Scene = sceneOf(options),
-): Required<WorldOptions> {
+): ResolvedOptions {
   for (const name of Object.keys(options)) demandOneOf("an option", name, WORLD_KEYS);
-  const { scene = DEFAULT_SCENE, seed = 1, smoothing = "decay", backend = "simd", threads = 1 } = options;
+  const [scene, source] = [nameOf(options), sourceOf(options)];
+  const { seed = 1, smoothing = "decay", backend = "simd", threads = 1 } = options;
   const { bodies = physics.bodies.usual, integrator = physics.integrators?.[0] ?? "semi-implicit" } = options;
   demandWhole(`bodies in ${scene}`, bodies, 1, physics.bodies.most);
   demandWhole("seed", seed, 0, 2 ** 32 - 1);
@@ -92,5 +114,15 @@ export function resolveOptions(
   demandOneOf("backend", backend, BACKENDS);
   demandOneOf(`integrator in ${scene}`, integrator, physics.integrators ?? INTEGRATORS);
   const params = resolveParams(scene, physics, options.params ?? {});
-  return { scene, bodies, seed, smoothing, integrator, backend, threads, params };
+  return {
+    scene,
+    bodies,
+    seed,
+    smoothing,
+    integrator,
+    backend,
+    threads,
+    params,
+    ...(source !== undefined && { source }),
+  };
 }

@@ -2,9 +2,10 @@ import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { createWorld } from "../../../web/index.ts";
 import { simulate } from "../../../web/sim/create-world.ts";
+import { sceneOf } from "../../../web/sim/options.ts";
 import { BACKENDS } from "../../../web/sim/runtime/backends.ts";
 import { BLOCK } from "../../../web/sim/runtime/queue.ts";
-import { SCENE_NAMES, SCENES } from "../../../web/sim/scenes/index.ts";
+import { SCENE_NAMES } from "../../../web/sim/scenes/index.ts";
 import { TOOLS } from "../../../web/sim/world/input.ts";
 import { SMOOTHINGS } from "../../../web/sim/world/scene.ts";
 import { number } from "../../arbitraries.ts";
@@ -18,7 +19,7 @@ function anyParams(scene) {
 }
 
 describe.each(SCENE_NAMES)("%s", (scene) => {
-  const { integrators = [], coupled } = SCENES[scene].physics;
+  const { integrators = [], coupled } = sceneOf({ scene }).physics;
 
   test("every backend gives the same bits, for any count, settings, steps and input", async () => {
     const options = fc.record({
@@ -26,7 +27,7 @@ describe.each(SCENE_NAMES)("%s", (scene) => {
       seed: fc.nat(),
       smoothing: fc.constantFrom(...SMOOTHINGS),
       integrator: fc.constantFrom(undefined, ...integrators),
-      params: anyParams(SCENES[scene]),
+      params: anyParams(sceneOf({ scene })),
     });
     const steps = fc.array(fc.constantFrom(1 / 144, 1 / 60, 1 / 60, 0.1, 1.3), {
       minLength: 5,

@@ -1,8 +1,10 @@
 // One contender on one case, in a thread of its own, so that no other's JIT feedback can slow it.
 import { Bench } from "tinybench";
+import { readProgram } from "../../sim/compiler/index.ts";
 import { Flush, type Kernel, parentPort, type Simulation, simulate } from "../../sim/index.ts";
 import { messageOf } from "../text/index.ts";
 import type { Host, Loop, Position } from "./baselines/baseline.ts";
+import { baselineFor } from "./baselines/custom.ts";
 import { BASELINES } from "./baselines/index.ts";
 import type { Case, Entrant } from "./plan.ts";
 
@@ -60,17 +62,19 @@ function plugIn(world: Simulation, make: (host: Host) => Position): Position {
 
 async function prepare({
   scene,
+  source,
   bodies,
   integrator,
   contender,
   threads,
   precision,
 }: Case & Entrant): Promise<{ proof: Proof; time(ms: number): number }> {
-  const world = await simulate({ scene, bodies, integrator, threads });
+  const world = await simulate({ scene, source, bodies, integrator, threads });
   const { benchmark } = world.scene.physics;
   world.step(DT, benchmark?.runIn ?? 0);
   if (!contender.startsWith("simd")) await world.executor.use(contender === "wasm" ? "wasm" : "js");
-  const baseline = contender.startsWith("js-") ? BASELINES[scene] : undefined;
+  const written = source === undefined ? BASELINES[scene] : baselineFor(readProgram(source), integrator);
+  const baseline = contender.startsWith("js-") ? written : undefined;
   const Column = precision === 32 ? Float32Array : Float64Array;
   const plain =
     baseline &&

@@ -1,5 +1,5 @@
 import packageFile from "../../../package.json" with { type: "json" };
-import { SCENES, type Thread } from "../../sim/index.ts";
+import { sceneOf, type Thread } from "../../sim/index.ts";
 import { median } from "../statistics.ts";
 import type { Proof, Reply, Request } from "./contender.ts";
 import { type Case, type Contender, type Entrant, entrantsFor } from "./plan.ts";
@@ -11,7 +11,7 @@ export interface Environment {
   version: string;
 }
 
-export interface Result extends Case {
+export interface Result extends Omit<Case, "source"> {
   contender: Contender;
   threads: number;
   /** The median over the rounds. */
@@ -71,24 +71,31 @@ class Runner {
   }
 }
 
+/** Throws if they differ. A user's formula may rightly differ in f64, as a hash made of sines does, and that gives a note. */
 export function checkAgreement(
-  { scene, bodies }: Case,
+  { scene, source, bodies }: Case,
   names: readonly string[],
   proofs: readonly Proof[],
-): void {
+): string[] {
+  const notes: string[] = [];
   const reference = proofs[names.indexOf("js")];
-  const allowed = AGREEMENT * SCENES[scene].physics.size(bodies);
+  const allowed = AGREEMENT * sceneOf({ scene, source }).physics.size(bodies);
   for (const [index, { hash, positions }] of proofs.entries()) {
     const near = positions.every((value, i) => Math.abs(value - reference.positions[i]) <= allowed);
-    if (hash === undefined ? !near : hash !== reference.hash) {
+    if (hash === undefined && !near && source !== undefined) {
+      notes.push(
+        "In f64 this formula parts from f32 within three steps, or is not finite, so the contenders may not do quite the same work.",
+      );
+    } else if (hash === undefined ? !near : hash !== reference.hash) {
       throw new Error(
         `${names[index]} disagrees with js on ${scene} with ${bodies} bodies, so they were not timed.`,
       );
     }
   }
+  return notes;
 }
 
-function resultOf(each: Case, { entrant, msPerStep }: Runner, threads: number): Result {
+function resultOf({ source: _long, ...each }: Case, { entrant, msPerStep }: Runner, threads: number): Result {
   const rounds = msPerStep.map((ms) => Number(((1e6 * ms) / each.bodies).toPrecision(4)));
   const sorted = rounds.toSorted((a, b) => a - b);
   const quarter = Math.floor(rounds.length / 4);
@@ -118,12 +125,12 @@ async function runCase(each: Case, options: HarnessOptions, notes: Set<string>):
       runners.map((runner) => runner.ask<{ proof: Proof }>({ prepare: { ...each, ...runner.entrant } })),
     );
     const proofs = replies.map(({ proof }) => proof);
-    checkAgreement(
+    const doubts = checkAgreement(
       each,
       runners.map(({ entrant }) => entrant.contender),
       proofs,
     );
-    for (const notice of proofs.flatMap(({ notices }) => notices)) notes.add(notice);
+    for (const notice of [...doubts, ...proofs.flatMap(({ notices }) => notices)]) notes.add(notice);
 
     // Two rounds warm up. Each round starts with another contender, so that none always follows the same one.
     for (let round = -2; round < rounds; round++) {

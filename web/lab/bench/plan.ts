@@ -1,4 +1,12 @@
-import { type Integrator, SCENE_NAMES, SCENES, type SceneName } from "../../sim/index.ts";
+import {
+  type Integrator,
+  loadScene,
+  type Physics,
+  SCENE_NAMES,
+  type SceneName,
+  sceneOf,
+  sourceOf,
+} from "../../sim/index.ts";
 import { worldOptionsOf } from "../experiment/index.ts";
 import { InputError } from "../text/index.ts";
 import { BASELINES } from "./baselines/index.ts";
@@ -8,6 +16,7 @@ export type Contender = (typeof CONTENDERS)[number];
 
 export interface Case {
   scene: SceneName;
+  source?: string;
   bodies: number;
   /** Absent where the scene has none. */
   integrator?: Integrator;
@@ -21,6 +30,8 @@ export interface Entrant {
 
 export interface Selection {
   scenes?: readonly string[];
+  /** For the custom scene, which is then the default. */
+  source?: string;
   bodies?: readonly number[];
   integrators?: readonly string[];
   /** Every integrator at every count, which takes several minutes. */
@@ -29,12 +40,12 @@ export interface Selection {
 
 const COUNTS = [100, 1000, 10_000, 100_000, 1_000_000, 4_000_000];
 
-function countsFor(scene: SceneName, { scenes, full }: Selection): readonly number[] {
+function countsFor(physics: Physics, { scenes, full }: Selection): readonly number[] {
   const {
     bodies: { usual, most },
     benchmark,
     coupled,
-  } = SCENES[scene].physics;
+  } = physics;
   if (!full && !scenes) return benchmark?.counts ?? [100, 100_000];
   const reach = coupled ? [usual, ...(full ? [most] : [])] : [];
   const counts = COUNTS.filter((count) => count <= (coupled && !full ? usual : most));
@@ -42,36 +53,37 @@ function countsFor(scene: SceneName, { scenes, full }: Selection): readonly numb
 }
 
 /** By default: each scene's usual integrator over a range of counts, and its others at one count. */
-export function planCases(selection: Selection = {}): Case[] {
+export async function planCases(given: Selection = {}): Promise<Case[]> {
+  const selection =
+    given.source === undefined ? given : { ...given, scenes: [...(given.scenes ?? []), "custom"] };
   const { bodies, integrators, full } = selection;
   const scenes = [...new Set(selection.scenes ?? SCENE_NAMES)] as SceneName[];
+  for (const scene of scenes) await loadScene({ scene });
   const cases = scenes.flatMap((scene): Case[] => {
-    worldOptionsOf({ scene });
-    const offered: readonly (Integrator | undefined)[] = SCENES[scene].physics.integrators ?? [undefined];
-    const asked = (bodies ?? countsFor(scene, selection)).flatMap((count) =>
+    const source = sourceOf({ scene, source: given.source });
+    const choice = source === undefined ? { scene } : { scene, source };
+    const { physics } = sceneOf(worldOptionsOf(choice));
+    const offered: readonly (Integrator | undefined)[] = physics.integrators ?? [undefined];
+    const asked = (bodies ?? countsFor(physics, selection)).flatMap((count) =>
       (integrators ?? [undefined]).map((name) => ({
-        scene,
+        ...choice,
         bodies: count,
         integrator: name as Integrator | undefined,
       })),
     );
     // A scene named outright must fit. One that is only among all of them is left out where it does not.
     const fits = ({ bodies: count, integrator }: Case): boolean =>
-      count <= SCENES[scene].physics.bodies.most && (!integrator || offered.includes(integrator));
+      count <= physics.bodies.most && (!integrator || offered.includes(integrator));
     const kept = selection.scenes ? asked : asked.filter(fits);
     for (const each of kept) worldOptionsOf(each);
     if (integrators) return kept;
     const usual = kept.map((each) => ({ ...each, integrator: offered[0] }));
-    const counts = full
-      ? usual.map((each) => each.bodies)
-      : bodies
-        ? []
-        : [SCENES[scene].physics.coupled ? 1000 : 10_000];
+    const counts = full ? usual.map((each) => each.bodies) : bodies ? [] : [physics.coupled ? 1000 : 10_000];
     return [
       ...usual,
       ...offered
         .slice(1)
-        .flatMap((integrator) => counts.map((count) => ({ scene, bodies: count, integrator }))),
+        .flatMap((integrator) => counts.map((count) => ({ ...choice, bodies: count, integrator }))),
     ];
   });
   if (cases.length === 0)
@@ -79,8 +91,10 @@ export function planCases(selection: Selection = {}): Case[] {
   return cases;
 }
 
-export function entrantsFor({ scene, integrator }: Case, threads: number): Entrant[] {
-  const plain = scene in BASELINES && integrator === SCENES[scene].physics.integrators?.[0];
+export function entrantsFor({ scene, source, integrator }: Case, threads: number): Entrant[] {
+  const plain =
+    source !== undefined ||
+    (scene in BASELINES && integrator === sceneOf({ scene }).physics.integrators?.[0]);
   return CONTENDERS.flatMap((contender): Entrant[] => {
     if (contender.startsWith("js-") && !plain) return [];
     if (contender === "js-tuned")

@@ -1,15 +1,20 @@
 import {
   type InputEvent,
   type Integrator,
-  type Params,
+  type ResolvedOptions,
+  restartingParam,
   type Smoothing,
   sceneOf,
-  type WorldOptions,
 } from "../../sim/index.ts";
 import type { Stepping } from "../../time/index.ts";
 
-/** The newest that is read. Only an experiment with a recording needs it, so any other is written as version 1. */
+/** The newest that is read. Only an experiment with a recording or a source needs it, so any other is written as version 1. */
 export const VERSION = 2;
+
+export function versionOf({ source, recording }: Pick<Experiment, "source" | "recording">): 1 | 2 {
+  return source !== undefined || recording ? VERSION : 1;
+}
+
 export const STEPPINGS = ["per-frame", "variable", "fixed"] as const;
 export const LAYOUTS = ["side-by-side", "overlaid"] as const;
 export const COLOURINGS = ["lane", "speed", "error"] as const;
@@ -75,7 +80,7 @@ export interface Recording {
 }
 
 /** Every key of an experiment. */
-export interface ExperimentData extends Required<WorldOptions>, Strategy {
+export interface ExperimentData extends ResolvedOptions, Strategy {
   version: 1 | 2;
   seconds: number;
   timeScale: number;
@@ -109,13 +114,15 @@ export const STRATEGY_KEYS = [
   "snap",
   "interpolate",
 ] as const;
-const COURSE_KEYS = [...STRATEGY_KEYS, "timeScale", "params", "displays"] as const;
+const COURSE_KEYS = [...STRATEGY_KEYS, "timeScale", "source", "params", "displays"] as const;
 
 /** The settings that shape a run and can change while it goes on. */
 export type Course = Pick<Experiment, (typeof COURSE_KEYS)[number]>;
 
 export function pick<Whole, Key extends keyof Whole>(whole: Whole, keys: readonly Key[]): Pick<Whole, Key> {
-  return Object.fromEntries(keys.map((key) => [key, whole[key]])) as Pick<Whole, Key>;
+  return Object.fromEntries(
+    keys.flatMap((key) => (whole[key] === undefined ? [] : [[key, whole[key]]])),
+  ) as Pick<Whole, Key>;
 }
 
 export function strategyOf(shared: Strategy, own: Partial<LaneSpec>): Strategy {
@@ -141,8 +148,9 @@ export function courseChanges(before: Course, after: Course): Partial<Course> {
   );
 }
 
-/** The first of some params that shapes the initial conditions and is not as the experiment has it. */
-export function restartingParam(experiment: Experiment, params: Params): string | undefined {
-  const declared = Object.entries(sceneOf(experiment).physics.params);
-  return declared.find(([name, { restarts }]) => restarts && experiment.params[name] !== params[name])?.[0];
+/** What differs between two settings of one scene that shapes its initial conditions, if anything does. */
+export function whatRestarts(before: ResolvedOptions, after: ResolvedOptions): string | undefined {
+  const scene = sceneOf(after);
+  if (sceneOf(before).physics.start !== scene.physics.start) return "The source's start";
+  return restartingParam(scene, before.params, after.params);
 }

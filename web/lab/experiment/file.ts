@@ -1,7 +1,7 @@
 import { LIMITS } from "../limits.ts";
 import { checkFileSize, checkText, decodeText, parseJson } from "../text/index.ts";
-import type { Experiment, ExperimentInput } from "./experiment.ts";
-import { parseExperiment } from "./parse.ts";
+import type { Experiment } from "./experiment.ts";
+import { worldOptionsOf } from "./parse.ts";
 
 /** From a file's first bytes. The other JSON objects that people bring are captures and profiles. */
 export function looksLikeExperiment(start: Uint8Array): boolean {
@@ -9,13 +9,20 @@ export function looksLikeExperiment(start: Uint8Array): boolean {
   return text.trimStart().startsWith("{") && !/"(runs|traceEvents|metadata|meta)"\s*:/i.test(text);
 }
 
-/** A file's experiment, and the same as it was written, with its defaults left open for flags to be laid over. */
-export function readExperiment(bytes: Uint8Array): { experiment: Experiment; written: ExperimentInput } {
+/** What an experiment's or a lesson's file holds, as it was written and not yet checked. */
+export function readJson(bytes: Uint8Array): unknown {
   checkFileSize(bytes.length, LIMITS.experimentBytes);
   const text = decodeText(bytes);
   checkText(text);
-  const data = parseJson(text);
-  return { experiment: parseExperiment(data), written: data as ExperimentInput };
+  return parseJson(text);
+}
+
+/** A custom scene's source, checked. That scene must be loaded. */
+export function sourceIn(bytes: Uint8Array): string {
+  const source = decodeText(bytes).replace(/\r\n?/g, "\n");
+  checkText(source);
+  worldOptionsOf({ source });
+  return source;
 }
 
 /** Every key is written, so the file leans on no default. One key a line keeps it easy to edit. */

@@ -1,6 +1,7 @@
+export { lanesFor, withChanges, withScene, withSource } from "./change.ts";
 export * from "./experiment.ts";
-export { looksLikeExperiment, readExperiment } from "./file.ts";
+export { looksLikeExperiment, readJson, sourceIn } from "./file.ts";
 export { describeLane } from "./lane-name.ts";
-export { readLink, writeLink } from "./link.ts";
-export { parseExperiment, worldOptionsOf } from "./parse.ts";
+export { pack, readLink, unpack, writeLink } from "./link.ts";
+export { loadExperiment, parseExperiment, worldOptionsOf } from "./parse.ts";
 export { capturesOf, changedCourse, mostLanes } from "./recording.ts";

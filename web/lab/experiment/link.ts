@@ -3,8 +3,8 @@
 import { zlibSync } from "fflate";
 import type { InputEvent } from "../../sim/index.ts";
 import { InputError, parseJson, quoted, whole } from "../text/index.ts";
-import { type Experiment, VERSION } from "./experiment.ts";
-import { parseExperiment } from "./parse.ts";
+import { type Experiment, VERSION, versionOf } from "./experiment.ts";
+import { loadExperiment } from "./parse.ts";
 
 const LONGEST_LINK = 32_000;
 const MOST_UNPACKED_BYTES = 2 ** 20;
@@ -47,13 +47,17 @@ export function writeLink(experiment: Experiment): string | undefined {
   ];
   if (lists.some((list) => list && list.length > MOST_UNPACKED_BYTES / 4)) return undefined;
   const inputSteps = input.length > 0 ? packInput(input) : undefined;
-  const json = new TextEncoder().encode(
-    JSON.stringify(inputSteps ? { ...experiment, input: undefined, inputSteps } : experiment),
-  );
+  const text = pack(inputSteps ? { ...experiment, input: undefined, inputSteps } : experiment);
+  return text && `v=${inputSteps ? VERSION : versionOf(experiment)}&e=${text}`;
+}
+
+/** Some data as it stands in a link, or undefined if it is too long for one. */
+export function pack(data: unknown): string | undefined {
+  const json = new TextEncoder().encode(JSON.stringify(data));
   if (json.length > MOST_UNPACKED_BYTES) return undefined;
   const base64 = btoa(Array.from(zlibSync(json), (byte) => String.fromCharCode(byte)).join(""));
   const text = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  return text.length > LONGEST_LINK ? undefined : `v=${inputSteps ? VERSION : experiment.version}&e=${text}`;
+  return text.length > LONGEST_LINK ? undefined : text;
 }
 
 async function inflate(text: string): Promise<string> {
@@ -64,6 +68,20 @@ async function inflate(text: string): Promise<string> {
   if (unpacked.size > MOST_UNPACKED_BYTES)
     throw new InputError("This link unpacks to more than 1 MB, which is the limit.");
   return unpacked.text();
+}
+
+export async function unpack(text: string): Promise<unknown> {
+  if (text.length > LONGEST_LINK) {
+    throw new InputError(
+      `This link is too long: ${whole(text.length)} characters, and the limit is ${whole(LONGEST_LINK)}.`,
+    );
+  }
+  const json = await inflate(text).catch((error: unknown) => {
+    throw error instanceof InputError
+      ? error
+      : new InputError("This link is damaged: it was cut short or edited.");
+  });
+  return parseJson(json);
 }
 
 /** Undefined if the fragment holds no experiment. */
@@ -81,18 +99,8 @@ export async function readLink(fragment: {
     throw new InputError(
       `This link's version is ${quoted(version ?? "")}, not 1 or 2. It may have been edited.`,
     );
-  if (text && text.length > LONGEST_LINK) {
-    throw new InputError(
-      `This link is too long: ${whole(text.length)} characters, and the limit is ${whole(LONGEST_LINK)}.`,
-    );
-  }
-  const json = await inflate(text ?? "").catch((error: unknown) => {
-    throw error instanceof InputError
-      ? error
-      : new InputError("This link is damaged: it was cut short or edited.");
-  });
-  const data = parseJson(json);
-  if (!(data instanceof Object && "inputSteps" in data)) return parseExperiment(data);
+  const data = await unpack(text ?? "");
+  if (!(data instanceof Object && "inputSteps" in data)) return loadExperiment(data);
   const { inputSteps, ...rest } = data;
-  return parseExperiment({ ...rest, input: unpackInput(inputSteps) });
+  return loadExperiment({ ...rest, input: unpackInput(inputSteps) });
 }

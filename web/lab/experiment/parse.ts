@@ -1,4 +1,10 @@
-import { resolveOptions, WORLD_KEYS, type WorldOptions } from "../../sim/index.ts";
+import {
+  loadScene,
+  type ResolvedOptions,
+  resolveOptions,
+  WORLD_KEYS,
+  type WorldOptions,
+} from "../../sim/index.ts";
 import { parseDisplay } from "../displays/index.ts";
 import { LIMITS } from "../limits.ts";
 import { check } from "../schema.ts";
@@ -13,10 +19,11 @@ import {
   type Moment,
   pick,
   type Recording,
-  restartingParam,
   type Strategy,
   VERSION,
   type View,
+  versionOf,
+  whatRestarts,
 } from "./experiment.ts";
 import { capturesOf, changedCourse } from "./recording.ts";
 import { experimentShape } from "./shape.ts";
@@ -45,14 +52,11 @@ const DEFAULT_VIEW: View = {
 };
 
 /** The options of a lane's world, checked. */
-export function worldOptionsOf(
-  experiment: WorldOptions,
-  own: Partial<Strategy> = {},
-): Required<WorldOptions> {
+export function worldOptionsOf(experiment: WorldOptions, own: Partial<Strategy> = {}): ResolvedOptions {
   try {
     return resolveOptions(pick({ ...experiment, ...own }, WORLD_KEYS));
   } catch (error) {
-    throw new InputError(`${printable(messageOf(error))}.`);
+    throw new InputError(printable(messageOf(error)).replace(/\.?$/, "."));
   }
 }
 
@@ -106,17 +110,17 @@ function checkedRecording(given: Partial<Recording>, start: Experiment): Recordi
       if (!("change" in event)) continue;
       const next = changedCourse(course, event.change, all);
       const world = worldOptionsOf({ ...start, ...next });
-      const restarting = restartingParam(start, world.params);
+      const restarting = whatRestarts({ ...start, ...course }, world);
       if (restarting) throw new InputError(`${restarting} cannot change while a run goes on.`);
       const lanes = checkedLanes(next.displays, world);
       const displays = event.change.displays?.map((lane, i) => ({ ...lane, display: lanes[i].display }));
       const change = {
         ...event.change,
         ...(displays && { displays }),
-        ...(event.change.params && { params: world.params }),
+        ...((event.change.params || event.change.source) && { params: world.params }),
       };
       recording.events[index] = { ...event, change };
-      course = next;
+      course = { ...next, params: world.params };
     } catch (error) {
       throw new InputError(`recording.events.${index}: ${messageOf(error)}`);
     }
@@ -143,7 +147,7 @@ export function parseExperiment(data: unknown): Experiment {
     );
   const view = { ...DEFAULT_VIEW, ...withoutUndefined(given.view ?? {}) };
   const experiment = {
-    version: 1 as const,
+    version: versionOf(world),
     ...world,
     ...DEFAULTS,
     ...given,
@@ -152,10 +156,16 @@ export function parseExperiment(data: unknown): Experiment {
     input,
     view,
   };
-  if (!recording) return experiment;
+  if (!recording) return world.source === undefined ? experiment : { ...experiment, version: VERSION };
   return {
     ...experiment,
     version: VERSION,
     recording: checkedRecording(recording as Partial<Recording>, experiment),
   };
+}
+
+/** `parseExperiment` for one whose scene may not be loaded yet. */
+export async function loadExperiment(data: unknown): Promise<Experiment> {
+  await loadScene(data);
+  return parseExperiment(data);
 }

@@ -2,8 +2,7 @@
 import * as v from "valibot";
 import { TOOLS, type WorldOptions } from "../../sim/index.ts";
 import { LIMITS } from "../limits.ts";
-import { between, keyed, oneOf } from "../schema.ts";
-import { whole } from "../text/index.ts";
+import { between, keyed, listOf, oneOf } from "../schema.ts";
 import { COLOURINGS, LAYOUTS, STEPPINGS, VERSION } from "./experiment.ts";
 
 const flag = v.boolean("true or false");
@@ -29,16 +28,6 @@ const strategy = {
 };
 
 const name = v.pipe(v.string("text"), v.maxLength(1000, "at most 1,000 characters"));
-const listOf = <T extends v.GenericSchema>(item: T, most: number, items: string) =>
-  v.pipe(
-    v.unknown(),
-    // Before its items, so that a list past the limit is refused at once.
-    v.custom(
-      (value) => !Array.isArray(value) || value.length <= most,
-      `a list of at most ${whole(most)} ${items}`,
-    ),
-    v.array(item, `a list of ${items}`),
-  );
 const frames = listOf(between(0, LIMITS.longestFrameMs), LIMITS.captureFrames, "frame times");
 const lanesOf = <T extends v.GenericSchema>(lane: T) =>
   v.pipe(listOf(lane, LIMITS.lanes, "displays"), v.minLength(1, "a list of at least one"));
@@ -58,6 +47,7 @@ const moment = { ms: wallMs, progress: count };
 const change = keyed({
   ...strategy,
   timeScale,
+  source: worldOption<"source">(),
   params: worldOption<"params">(),
   displays: lanesOf(keyed({ display: name, capture: count, ...strategy })),
 });
@@ -83,6 +73,7 @@ const event = v.strictTuple(
 export const experimentShape = keyed({
   version: v.picklist([1, VERSION], `1 or ${VERSION}`),
   scene: worldOption<"scene">(),
+  source: worldOption<"source">(),
   bodies: worldOption<"bodies">(),
   seed: worldOption<"seed">(),
   backend: worldOption<"backend">(),

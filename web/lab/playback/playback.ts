@@ -1,6 +1,13 @@
 import { eventAt, type Tool } from "../../sim/index.ts";
 import { CHECKPOINT_SECONDS } from "../comparison/index.ts";
-import { courseChanges, courseOf, type Experiment, restartingParam, VERSION } from "../experiment/index.ts";
+import {
+  courseChanges,
+  courseOf,
+  type Experiment,
+  VERSION,
+  versionOf,
+  whatRestarts,
+} from "../experiment/index.ts";
 import { LIMITS } from "../limits.ts";
 import { Log, Run, type RunView, TICKS_A_MS } from "../run/index.ts";
 import { Playhead } from "./playhead.ts";
@@ -49,7 +56,7 @@ export class Playback {
     return {
       ...rest,
       ...course,
-      version: 1,
+      version: versionOf(rest),
       timeScale: this.#watchScale ?? course.timeScale,
       view: { ...view, at: null },
     };
@@ -142,17 +149,20 @@ export class Playback {
   point(tool: Tool | "none", x: number, y: number, vx: number, vy: number): void {
     const { input } = this.#log;
     const time = this.#inputTime();
-    if (tool === "none" && (input[eventAt(input, time)]?.[1] ?? "none") === "none") return;
+    const { physics } = this.#run.scene;
+    const idle = tool === "none" && (input[eventAt(input, time)]?.[1] ?? "none") === "none";
+    if (idle && physics.pointer !== "read") return;
     this.#takeOver();
     // Finer than a pixel would only lengthen links.
-    const { physics } = this.#run.scene;
     const grain = Math.max(
       10 ** Math.round(Math.log10(physics.size(this.#run.experiment.bodies) / 1000)),
       0.001,
     );
     const rounded = (value: number, to: number): number =>
       Number((Math.round(Math.min(Math.max(value, -1e6), 1e6) / to) * to).toFixed(3)) + 0;
-    const [pvx, pvy] = [vx, vy].map((speed) => (physics.followsPointer ? 0 : rounded(speed, 10 * grain)));
+    const [pvx, pvy] = [vx, vy].map((speed) =>
+      physics.pointer === "follow" ? 0 : rounded(speed, 10 * grain),
+    );
     this.#log.point([time, tool, rounded(x, grain), rounded(y, grain), pvx, pvy]);
   }
 
@@ -179,7 +189,7 @@ export class Playback {
     const otherBodies = (["scene", "bodies", "seed"] as const).some(
       (key) => this.experiment[key] !== next[key],
     );
-    if (otherBodies || restartingParam(this.experiment, next.params)) return this.open(next).then(() => true);
+    if (otherBodies || whatRestarts(this.experiment, next)) return this.open(next).then(() => true);
     const showsSpeed = next.view.colour === "speed" && this.experiment.view.colour !== "speed";
     await this.#run.equip(next, next.displays.length);
     if (showsSpeed) this.#playhead.redrawLastStep();

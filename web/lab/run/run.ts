@@ -1,4 +1,4 @@
-import { type Scene, sceneOf } from "../../sim/index.ts";
+import { type Scene, type Settings, sceneOf } from "../../sim/index.ts";
 import { Comparison, type ComparisonOptions, type ComparisonView } from "../comparison/index.ts";
 import { displayFor, SAME_MS } from "../displays/index.ts";
 import {
@@ -59,9 +59,14 @@ export interface RunSnapshot {
   readonly bytes: number;
 }
 
+function settingsOf(course: Course, lane: number, { input }: Log): Settings {
+  const { smoothing, integrator } = strategyOf(course, course.displays[lane]);
+  return { smoothing, integrator, params: course.params, input };
+}
+
 /** The lanes of an experiment and their comparison, as they follow from a log. Nothing else changes them. */
 export class Run implements RunView {
-  readonly scene: Scene;
+  scene: Scene;
   experiment: Experiment;
   lanes: Lane[] = [];
   comparison!: Comparison;
@@ -110,7 +115,11 @@ export class Run implements RunView {
   }
 
   restart(log: Log): void {
-    for (const worlds of this.#worlds.slice(0, log.start.displays.length)) worlds.restart();
+    const start = { ...this.experiment, ...log.start };
+    for (const [index, worlds] of this.#worlds.slice(0, start.displays.length).entries()) {
+      worlds.configure(sceneOf(start), settingsOf(start, index, log));
+      worlds.restart();
+    }
     this.#begin(log);
   }
 
@@ -198,7 +207,7 @@ export class Run implements RunView {
     const byError = !!this.#options.drawn && experiment.view.colour === "error";
     const made: Worlds[] = [];
     try {
-      while (made.length < count) made.push(await Worlds.create(this.scene, experiment, byError));
+      while (made.length < count) made.push(await Worlds.create(sceneOf(experiment), experiment, byError));
     } catch (error) {
       for (const worlds of made) worlds.dispose();
       throw error;
@@ -298,9 +307,9 @@ export class Run implements RunView {
   #configure(rest = this.experiment): void {
     const experiment = { ...rest, ...this.#position.course };
     this.experiment = experiment;
+    this.scene = sceneOf(experiment);
     for (const { index, worlds, pacer } of this.lanes) {
-      const { smoothing, integrator } = strategyOf(experiment, experiment.displays[index]);
-      worlds.configure({ smoothing, integrator, params: experiment.params, input: this.#log.input });
+      worlds.configure(this.scene, settingsOf(experiment, index, this.#log));
       worlds.keepPrevious(
         !!this.#options.drawn && (pacer.interpolates || experiment.view.colour === "speed"),
       );

@@ -49,8 +49,9 @@ export class Worlds {
     return this.#all.reduce((sum, { bodies }) => sum + snapshotBytes(bodies), 0);
   }
 
-  configure(settings: Settings): void {
-    const { physics } = this.world.scene;
+  configure(scene: Scene, settings: Settings): void {
+    const { physics } = scene;
+    for (const each of this.#all) each.become(scene);
     const best = (["exact", "rk4"] as const).find((name) => physics.integrators?.includes(name));
     Object.assign(this.world.settings, settings);
     for (const reference of this.#references)

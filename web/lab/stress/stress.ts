@@ -5,7 +5,7 @@ import {
   type Experiment,
   type ExperimentInput,
   type LaneSpec,
-  parseExperiment,
+  loadExperiment,
   type Recording,
 } from "../experiment/index.ts";
 import { type Chart, comparisonCharts, frameChart } from "../report/index.ts";
@@ -96,5 +96,5 @@ export async function stress(
   experiment: ExperimentInput = {},
   options: StressOptions = {},
 ): Promise<StressReport> {
-  return (await runExperiment(parseExperiment(experiment), options)).report;
+  return (await runExperiment(await loadExperiment(experiment), options)).report;
 }

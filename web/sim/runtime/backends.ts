@@ -46,5 +46,5 @@ export async function loadBackend(
     if (module) return { name, module, routines: await instantiate(module, wasm) };
   }
   const { default: bind } = await import("virtual:kernels/js");
-  return { name: "js", routines: routinesOf(bind(buffer)) };
+  return { name: "js", routines: routinesOf(bind(buffer), { buffer: buffer as ArrayBuffer }) };
 }

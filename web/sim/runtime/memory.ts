@@ -37,15 +37,18 @@ export class Memory implements Words {
   readonly wasm: WasmMemory | undefined;
   readonly floats: Float32Array;
   readonly ints: Int32Array;
-  readonly arrays: Readonly<Record<string, unknown>>;
+  arrays: Readonly<Record<string, unknown>>;
+  readonly #spare: Floats[];
 
-  constructor(layout: Layout, count: number, shared: boolean) {
+  constructor(layout: Layout, count: number, shared: boolean, spareColumns = 0) {
     let end = 4 * QUEUE_END;
     const places = Object.entries(layout).map(([name, { type, length = count }]) => {
       const start = end;
       end += spaceFor(length * type.BYTES_PER_ELEMENT);
       return { name, type, start, length };
     });
+    const spareStart = end;
+    end += spareColumns * spaceFor(4 * count);
     const pages = Math.ceil(end / PAGE_BYTES);
     let buffer: ArrayBuffer;
     try {
@@ -61,6 +64,21 @@ export class Memory implements Words {
     this.ints = new Int32Array(buffer);
     this.arrays = Object.fromEntries(
       places.map(({ name, type, start, length }) => [name, new type(buffer, start, length)]),
+    );
+    this.#spare = Array.from(
+      { length: spareColumns },
+      (_, i) => new Floats(buffer, spareStart + i * spaceFor(4 * count), count),
+    );
+  }
+
+  /** Takes on a layout that differs only in its columns. Those of the same name stay as they are, and new ones are 0. */
+  redeclare(layout: Layout): void {
+    const { arrays } = this;
+    this.#spare.unshift(
+      ...Object.keys(arrays).flatMap((name) => (name in layout ? [] : [arrays[name] as Floats])),
+    );
+    this.arrays = Object.fromEntries(
+      Object.keys(layout).map((name) => [name, arrays[name] ?? this.#spare.shift()?.fill(0)]),
     );
   }
 }

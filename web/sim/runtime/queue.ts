@@ -1,3 +1,4 @@
+import type { Backend } from "./backends.ts";
 import type { Kernel, Routine, Words } from "./kernel.ts";
 import { MOST_ARGUMENTS } from "./kernels.generated.ts";
 
@@ -51,6 +52,7 @@ export function runPasses(
 
 /** What runs the queue's passes. */
 export interface Runner {
+  readonly backend: Backend;
   readonly routines: readonly Routine[];
   readonly pool?: { run(routines: readonly Routine[], count: number, to: number, grain: number): void };
 }
@@ -71,6 +73,10 @@ export class Queue {
     this.#memory = memory;
     this.#runner = runner;
     this.#bodies = bodies;
+  }
+
+  get empty(): boolean {
+    return this.#count === 0;
   }
 
   /**

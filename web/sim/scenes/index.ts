@@ -8,11 +8,42 @@ import * as springs from "./springs.ts";
 import * as swarm from "./swarm.ts";
 import * as tunnel from "./tunnel.ts";
 
+/** Each file exports a scene's three parts. The panel, the command and the benchmark all take their scenes from here. */
 const table = { swarm, fountain, race, springs, orbits, tunnel, galaxy, pile };
 
-export type SceneName = keyof typeof table;
+export type SceneName = keyof typeof table | "custom";
 
-/** Each file exports a scene's three parts. The panel, the command and the benchmark all take their scenes from here. */
-export const SCENES: Record<SceneName, Scene> = table;
-export const SCENE_NAMES = Object.keys(table) as SceneName[];
+export const SCENE_NAMES = [...Object.keys(table), "custom"] as SceneName[];
 export const DEFAULT_SCENE: SceneName = "swarm";
+
+/** A `source` alone means the custom scene. */
+export interface SceneChoice {
+  readonly scene?: SceneName;
+  readonly source?: string;
+}
+
+export function nameOf({ scene, source }: SceneChoice): SceneName {
+  return scene ?? (source === undefined ? DEFAULT_SCENE : "custom");
+}
+
+let custom: typeof import("./custom/index.ts") | undefined;
+
+/** Fetches the compiler, if some options need it. It must come before anything checks them. */
+export async function loadScene(options: unknown): Promise<void> {
+  if (nameOf(Object(options)) === "custom") custom ??= await import("./custom/index.ts");
+}
+
+function loaded(): NonNullable<typeof custom> {
+  if (!custom) throw new Error("A custom scene was used before loadScene.");
+  return custom;
+}
+
+/** The source of a custom scene, and otherwise undefined. */
+export function sourceOf(choice: SceneChoice): string | undefined {
+  return nameOf(choice) === "custom" ? (choice.source ?? loaded().DEFAULT_SOURCE) : undefined;
+}
+
+export function findScene(choice: SceneChoice): Scene {
+  const name = nameOf(choice);
+  return name === "custom" ? loaded().compileScene(sourceOf(choice) as string) : table[name];
+}

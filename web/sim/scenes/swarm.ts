@@ -69,7 +69,7 @@ export const physics: Physics<Params, typeof MEMORY> = {
     readsOnce: { label: "Aim once a frame", value: false, smoothings: ["decay"] },
   },
   period: 4,
-  followsPointer: true,
+  pointer: "follow",
   benchmark: { counts: [100, 100_000, 1_000_000] },
   memory: () => MEMORY,
   bounds: () => ({ left: -1.6, right: 1.6, bottom: -1.25, top: 1.25 }),

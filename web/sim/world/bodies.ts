@@ -1,4 +1,5 @@
 import {
+  type Backend,
   COLUMN,
   Copy,
   Digest,
@@ -24,6 +25,9 @@ export interface Positions {
   readonly vx?: Floats;
   readonly vy?: Floats;
   readonly radius?: Floats;
+  /** How far round the palette each body is: as the scene has it now, or else as it was given at the start. */
+  readonly colour?: Floats;
+  readonly tint?: Floats;
 }
 
 export const VELOCITIES = { vx: saved(COLUMN), vy: saved(COLUMN) };
@@ -49,6 +53,7 @@ export class Bodies {
   /** The other saved arrays. */
   readonly extras: readonly (Float32Array | Int32Array | Float64Array)[];
   readonly #arrays: Positions & { readonly hash: Ints };
+  readonly #runner: Runner;
   readonly #copy: Copy;
   readonly #flushes: readonly Flush[];
 
@@ -58,12 +63,17 @@ export class Bodies {
         block.saved && (block.length === undefined) === columns ? [memory.arrays[name] as Floats] : [],
       );
     this.count = count;
+    this.#runner = runner;
     this.queue = new Queue(memory, runner, count);
     this.state = savedArrays(true);
     this.extras = savedArrays(false);
     this.#arrays = memory.arrays as unknown as Positions & { hash: Ints };
     this.#copy = { source: this.#arrays.x, destination: this.#arrays.x };
     this.#flushes = this.state.map((values) => ({ values }));
+  }
+
+  get backend(): Backend {
+    return this.#runner.backend;
   }
 
   /** The bodies being worked on. */

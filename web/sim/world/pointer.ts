@@ -18,7 +18,7 @@ export function pointerForce(
   queue: Queue,
 ): ((span: Span) => void) | undefined {
   const { x, y, vx, vy } = arrays;
-  if (physics.followsPointer || !vx || !vy) return undefined;
+  if (physics.pointer || !vx || !vy) return undefined;
   const { left, right, bottom, top } = physics.bounds(count);
   const reach = Math.max((top - bottom) / 4, (right - left) / 8);
   const always = { x, y, vx, vy, inverseReachSquared: 1 / (reach * reach) };

@@ -37,6 +37,8 @@ export interface Span {
   /** The world's time at its start. */
   time: number;
   dt: number;
+  /** How many steps came before it. */
+  step: number;
   /** The length of the step that it is a piece of, and how much of that comes after it. */
   whole: number;
   left: number;
@@ -79,8 +81,11 @@ export interface Physics<P = Params, L extends Layout = Layout> {
   readonly smoothings?: readonly Smoothing[];
   readonly params: { readonly [Name in keyof P]: Param<P[Name] & ParamValue> };
   readonly period?: number;
-  /** It follows the pointer in its own way, pressed or not. In other scenes the tools act on `vx` and `vy`. */
-  readonly followsPointer?: boolean;
+  /** It uses the pointer in its own way: it follows it as if always pressed, or reads where it is and whether it is down. In other scenes the tools act on `vx` and `vy`. */
+  readonly pointer?: "follow" | "read";
+  /** For a scene with versions: two with the same `start` can take over each other's bodies, given room for the columns. */
+  readonly start?: string;
+  readonly spareColumns?: number;
   /** Its bodies act on one another, so some of them cannot be stepped without the rest. */
   readonly coupled?: boolean;
   /** Its bugs can carry a body any distance, so that is no sign of a blow-up. */
@@ -132,7 +137,9 @@ export interface Look<P = Params, L extends Layout = Layout> {
   readonly solid?: boolean;
   /** They touch, so drawing only some would show holes. */
   readonly packed?: boolean;
-  /** A part of the bounds to frame, where the params leave the rest unused. */
+  /** A body may be put somewhere else in one step, and is not to be drawn on the way there. */
+  readonly leaps?: boolean;
+  /** What to frame in place of the bounds, where that depends on the params. */
   closeUp?(count: number, params: P): Box | undefined;
   guides?(count: number, params: P): Guide[];
   /** The bodies that leave a mark each frame: under their track or, if they fly, along their path. */
@@ -172,4 +179,10 @@ export interface Scene {
   readonly physics: Physics;
   readonly look: Look;
   readonly explanation: Explanation;
+}
+
+/** The first param that shapes the initial conditions and is not as it was. */
+export function restartingParam({ physics }: Scene, before: Params, after: Params): string | undefined {
+  const differs = (name: string): boolean => name in before && before[name] !== after[name];
+  return Object.entries(physics.params).find(([name, { restarts }]) => restarts && differs(name))?.[0];
 }

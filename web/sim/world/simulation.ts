@@ -1,4 +1,12 @@
-import { type Backend, Executor, Memory, type Range, threadedFrom, whyNoThreads } from "../runtime/index.ts";
+import {
+  type Backend,
+  Executor,
+  type Layout,
+  Memory,
+  type Range,
+  threadedFrom,
+  whyNoThreads,
+} from "../runtime/index.ts";
 import { Bodies, withPositions } from "./bodies.ts";
 import type { Dynamics, Scene, Settings, State } from "./scene.ts";
 import { copyState, loadSnapshot, type Snapshot, takeSnapshot } from "./snapshot.ts";
@@ -22,22 +30,27 @@ export interface WorldView extends State {
   readonly executor: Readonly<Pick<Executor, "backend" | "threads" | "notices">>;
 }
 
+function layoutOf({ physics }: Scene, count: number): Layout {
+  return withPositions({ ...physics.memory(count), counters: COUNTERS });
+}
+
 /** A scene's bodies on a backend. `World` is its public face. */
 export class Simulation implements WorldView {
-  readonly scene: Scene;
+  scene!: Scene;
   readonly count: number;
   readonly seed: number;
   readonly settings: Settings;
-  readonly arrays: State["arrays"];
   readonly executor: Executor;
-  readonly bodies: Bodies;
-  readonly dynamics: Dynamics;
-  readonly clock: Stepper;
+  arrays!: State["arrays"];
+  bodies!: Bodies;
+  dynamics!: Dynamics;
+  clock!: Stepper;
   /** Whether the last of a run of steps keeps the positions before it. Only drawing needs them. */
   keepsPrevious = false;
   /** The previous positions are truly those before the last step. */
   hasPrevious = false;
   revision = 0;
+  readonly #memory: Memory;
   #peeked: Snapshot | undefined;
 
   /** With `only`, just those bodies exist: the rest of the memory is never touched. */
@@ -57,17 +70,37 @@ export class Simulation implements WorldView {
     { bodies: count, seed, threads, smoothing, integrator, params }: SimulationOptions,
   ) {
     const { physics } = scene;
-    const layout = withPositions({ ...physics.memory(count), counters: COUNTERS });
-    const memory = new Memory(layout, count, threads > 1 && !whyNoThreads());
-    this.scene = scene;
+    const memory = new Memory(
+      layoutOf(scene, count),
+      count,
+      threads > 1 && !whyNoThreads(),
+      physics.spareColumns,
+    );
+    this.#memory = memory;
     this.count = count;
     this.seed = seed;
     this.settings = { smoothing, integrator, params, input: [] };
-    this.arrays = memory.arrays as State["arrays"];
     this.executor = new Executor(memory, threads, count >= (physics.threadedFrom ?? threadedFrom()));
-    this.bodies = new Bodies(count, layout, memory, this.executor);
-    this.dynamics = physics.create(this, this.bodies);
-    this.clock = new Stepper(physics, this, this.bodies, this.dynamics);
+    this.setUp(scene);
+  }
+
+  /** Goes on as another version of its scene, with the bodies where they are. */
+  become(scene: Scene): void {
+    if (scene !== this.scene) this.setUp(scene);
+  }
+
+  /** Makes afresh all that follows from the scene and from the params that shape its start. */
+  setUp(scene: Scene): void {
+    const layout = layoutOf(scene, this.count);
+    const only = this.bodies?.queue.only;
+    this.#memory.redeclare(layout);
+    this.scene = scene;
+    this.arrays = this.#memory.arrays as State["arrays"];
+    this.bodies = new Bodies(this.count, layout, this.#memory, this.executor);
+    this.bodies.queue.only = only;
+    this.dynamics = scene.physics.create(this, this.bodies);
+    this.clock = new Stepper(scene.physics, this, this.bodies, this.dynamics);
+    this.revision++;
   }
 
   restart(): void {
@@ -89,17 +122,24 @@ export class Simulation implements WorldView {
   }
 
   save(reuse?: Snapshot): Snapshot {
-    return takeSnapshot(this.bodies, reuse);
+    return { ...takeSnapshot(this.bodies, reuse), scene: this.scene };
   }
 
   restore(snapshot: Snapshot): void {
+    this.become(snapshot.scene);
     this.#load(snapshot);
     this.forgetPrevious();
   }
 
   /** Takes over the state of another world of the same scene, count and seed. */
   adopt(other: Simulation): void {
+    this.become(other.scene);
     copyState(other.bodies, this.bodies);
+    this.arrive();
+  }
+
+  /** Catches up with a state that was put into its arrays from outside. */
+  arrive(): void {
     this.dynamics.restored?.(this.clock.periods);
     this.forgetPrevious();
   }

@@ -1,7 +1,9 @@
 import type { Bodies } from "./bodies.ts";
+import type { Scene } from "./scene.ts";
 
 /** Everything that a scene declares as saved, for the bodies being worked on. */
 export interface Snapshot {
+  readonly scene: Scene;
   /** The columns, end to end. */
   readonly columns: Float32Array;
   readonly extras: Bodies["extras"];
@@ -26,7 +28,7 @@ export function snapshotBytes({ state, extras, activeCount }: Bodies): number {
 }
 
 /** Fills `reuse`, if it is the right size. */
-export function takeSnapshot(bodies: Bodies, reuse?: Snapshot): Snapshot {
+export function takeSnapshot(bodies: Bodies, reuse?: Snapshot): Omit<Snapshot, "scene"> {
   const length = bodies.state.length * bodies.activeCount;
   const snapshot =
     reuse?.columns.length === length

@@ -26,7 +26,16 @@ export class Stepper {
   readonly #dynamics: Dynamics;
   readonly #period: number;
   readonly #applyPointer: ((span: Span) => void) | undefined;
-  readonly #span: Span = { time: 0, dt: 0, whole: 0, left: 0, fraction: 0, inputFrom: 0, inputTo: 0 };
+  readonly #span: Span = {
+    time: 0,
+    dt: 0,
+    step: 0,
+    whole: 0,
+    left: 0,
+    fraction: 0,
+    inputFrom: 0,
+    inputTo: 0,
+  };
 
   constructor(physics: Physics, state: State, bodies: Bodies, dynamics: Dynamics) {
     this.#counters = state.arrays.counters as Float64Array;
@@ -74,6 +83,7 @@ export class Stepper {
       const untilEnd = (counters[Counter.Periods] + 1) * this.#period - counters[Counter.Time];
       span.time = counters[Counter.Time];
       span.dt = untilEnd < remaining - SAME_TIME ? untilEnd : remaining;
+      span.step = counters[Counter.Steps];
       span.whole = dt;
       span.left = remaining - span.dt;
       span.fraction = (fraction * span.dt) / dt;

@@ -14,11 +14,12 @@ import {
 } from "../../lab/bench/index.ts";
 import { type Chart, LANE_COLOURS, toCsv } from "../../lab/report/index.ts";
 import { figure, messageOf, whole } from "../../lab/text/index.ts";
-import { SCENE_NAMES, SCENES, type SceneName } from "../../sim/index.ts";
+import { loadScene, SCENE_NAMES, type SceneName, sceneOf } from "../../sim/index.ts";
 import { browserThread } from "../../sim/runtime/threads/browser-thread.ts";
 import { exportablePlot, type Plot } from "../charts/index.ts";
 import { button, download, h, setText, table } from "../dom/index.ts";
-import type { Tab } from "../page/index.ts";
+import type { Page, Tab } from "../page/index.ts";
+import type { Player } from "../player/index.ts";
 import { type FrameCost, findLimits, totalMs } from "./limit-search.ts";
 import "../styles/tabs.css";
 
@@ -38,9 +39,9 @@ function thisBrowser(): Omit<Environment, "version"> {
 }
 
 function chartOf(scene: SceneName, all: readonly Result[]): Chart {
-  const results = all.filter(
-    (result) => result.scene === scene && result.integrator === SCENES[scene].physics.integrators?.[0],
-  );
+  const own = all.filter((result) => result.scene === scene);
+  // The scene's usual integrator is timed first.
+  const results = own.filter(({ integrator }) => integrator === own[0].integrator);
   const x = [...new Set(results.map(({ bodies }) => bodies))];
   const series = CONTENDERS.map((label, index) => ({
     label,
@@ -98,10 +99,12 @@ export class BenchmarkTab implements Tab {
   readonly #plots = new Map<SceneName, Plot>();
   /** The latest limits of each scene. */
   readonly #found = new Map<SceneName, (FrameCost & { scene: SceneName; fps: number; fits: boolean })[]>();
+  readonly #player: Player;
   #report: BenchReport | undefined;
   #running: AbortController | undefined;
 
-  constructor() {
+  constructor({ player }: Page) {
+    this.#player = player;
     this.element = h(
       "section",
       { class: "view" },
@@ -121,7 +124,12 @@ export class BenchmarkTab implements Tab {
     );
   }
 
-  enter(): void {}
+  enter(): void {
+    const own = this.#player.wanted.source !== undefined;
+    const option = this.#scene.options[SCENE_NAMES.indexOf("custom")];
+    option.label = own ? "custom (your source)" : "custom (the flow field)";
+    if (own) option.selected = true;
+  }
 
   leave(): void {
     this.#running?.abort();
@@ -152,9 +160,15 @@ export class BenchmarkTab implements Tab {
     return SCENE_NAMES.find((name) => name === this.#scene.value);
   }
 
+  /** The source in the playground, where that is what a scene would run. */
+  #sourceFor(scene: SceneName | undefined): string | undefined {
+    return scene === "custom" ? this.#player.wanted.source : undefined;
+  }
+
   async #bench(signal: AbortSignal): Promise<void> {
     const scene = this.#chosen;
-    const report = await runBench(planCases({ scenes: scene && [scene] }), {
+    const source = this.#sourceFor(scene);
+    const report = await runBench(await planCases({ scenes: scene && [scene], source }), {
       spawn: () =>
         browserThread(
           new Worker(new URL("../../lab/bench/contender.ts", import.meta.url), { type: "module" }),
@@ -170,7 +184,7 @@ export class BenchmarkTab implements Tab {
     });
     const cases = byCase(report.results);
     const usual =
-      cases.find(([first]) => first.bodies === SCENES[first.scene].physics.bodies.usual) ?? cases.at(-1);
+      cases.find(([first]) => first.bodies === sceneOf(first).physics.bodies.usual) ?? cases.at(-1);
     const headline = usual && `On ${describeCase(usual[0])}, simd: ${verdictOn(usual)}.`;
     setText(this.#finding, [report.cancelled && "Cancelled.", headline].filter(Boolean).join(" "));
   }
@@ -202,8 +216,13 @@ export class BenchmarkTab implements Tab {
   async #limit(signal: AbortSignal): Promise<void> {
     const scene = this.#chosen ?? SCENE_NAMES[0];
     this.#progress.removeAttribute("value");
-    const limits = await findLimits(this.#picture, scene, RATES, signal, (bodies) =>
-      setText(this.#finding, `Trying ${whole(bodies)} bodies…`),
+    await loadScene({ scene });
+    const limits = await findLimits(
+      this.#picture,
+      { scene, source: this.#sourceFor(scene) },
+      RATES,
+      signal,
+      (bodies) => setText(this.#finding, `Trying ${whole(bodies)} bodies…`),
     );
     const found = limits.map((cost, index) => ({
       scene,
@@ -214,7 +233,7 @@ export class BenchmarkTab implements Tab {
     this.#found.set(scene, found);
     this.#exports[0].disabled = false;
     const held = found.map(({ bodies, fits }) => {
-      const most = bodies === SCENES[scene].physics.bodies.most ? " (the scene's most)" : "";
+      const most = bodies === sceneOf({ scene }).physics.bodies.most ? " (the scene's most)" : "";
       return fits ? `${whole(bodies)} bodies${most}` : `not even ${bodies} bodies`;
     });
     setText(

@@ -1,6 +1,6 @@
 import { median } from "../../lab/statistics.ts";
 import { fitCamera, type Picture } from "../../render/index.ts";
-import { SCENES, type SceneName, simulate } from "../../sim/index.ts";
+import { type SceneChoice, sceneOf, simulate } from "../../sim/index.ts";
 import { Surface } from "../viewport/index.ts";
 
 export interface FrameCost {
@@ -20,11 +20,11 @@ export const totalMs = ({ stepMs, uploadMs, drawMs }: FrameCost): number => step
 /** Times the three parts of a frame one after another, waiting for the GPU after each. */
 async function measure(
   surface: Surface,
-  scene: SceneName,
+  scene: SceneChoice,
   bodies: number,
   signal: AbortSignal,
 ): Promise<FrameCost> {
-  const world = await simulate({ scene, bodies });
+  const world = await simulate({ ...scene, bodies });
   const box = surface.canvas.getBoundingClientRect();
   const clip = { x: 0, y: 0, width: box.width, height: box.height };
   const camera = fitCamera(world.scene.physics.bounds(bodies), clip, { zoom: 1, panX: 0, panY: 0 });
@@ -63,7 +63,7 @@ async function measure(
 /** For each frame rate, the costliest frame that fits in it; or the cheapest of all, if even that does not. */
 export async function findLimits(
   host: HTMLElement,
-  scene: SceneName,
+  scene: SceneChoice,
   rates: readonly number[],
   signal: AbortSignal,
   onTry: (bodies: number) => void,
@@ -79,7 +79,7 @@ export async function findLimits(
   }
   try {
     if (surface.trouble) throw new Error("This browser gives no WebGL2, so there is no frame to time.");
-    const { most } = SCENES[scene].physics.bodies;
+    const { most } = sceneOf(scene).physics.bodies;
     const limits: FrameCost[] = [];
     for (const fps of rates) {
       let fits = await costOf(FEWEST);

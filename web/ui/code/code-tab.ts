@@ -3,29 +3,38 @@ import type { CheckReport } from "../../lab/check/check.ts";
 import type { Outcome } from "../../lab/check/sandbox.ts";
 import { STARTERS } from "../../lab/check/starters.ts";
 import { describeDisplay } from "../../lab/displays/index.ts";
-import { duration, figure, percent } from "../../lab/text/index.ts";
+import { duration, figure, messageOf, percent } from "../../lab/text/index.ts";
+import { type Refusal, type Remark, remarkOn } from "../../sim/compiler/language/source-error.ts";
+import { parseJavaScript } from "../../sim/compiler/language/syntax.ts";
 import type { Thread } from "../../sim/index.ts";
 import { browserThread } from "../../sim/runtime/threads/browser-thread.ts";
 import { exportablePlot } from "../charts/index.ts";
-import { button, h, setText, table } from "../dom/index.ts";
+import { h, setText, table } from "../dom/index.ts";
+import { attempt, type Drafts } from "../editor/drafts.ts";
+import { Editor } from "../editor/editor.ts";
 import { showVerdict, type Tab } from "../page/index.ts";
 
 const TIME_LIMIT_MS = 5000;
 const TYPING_PAUSE_MS = 400;
-const STORAGE_KEY = "timestep-lab.code";
+const MILLISECONDS = "milliseconds";
 
-interface Draft {
-  text: string;
-  milliseconds: boolean;
+/** Earlier releases kept one draft, under this key. */
+function adoptOldDraft(drafts: Drafts, key = "timestep-lab.code"): void {
+  attempt(() => {
+    const { text, milliseconds } = JSON.parse(localStorage.getItem(key) ?? "");
+    drafts.leave();
+    if (typeof text === "string" && drafts.keep(text, milliseconds === true ? MILLISECONDS : ""))
+      localStorage.removeItem(key);
+  });
 }
 
-/** Storage may be forbidden or hold anything, and then the first example will do. */
-function loadDraft(): Draft {
+function syntaxErrorIn(text: string): Remark | undefined {
   try {
-    const { text, milliseconds } = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "") as Draft;
-    if (typeof text === "string") return { text, milliseconds: milliseconds === true };
-  } catch {}
-  return { text: Object.values(STARTERS)[0], milliseconds: false };
+    parseJavaScript(text);
+    return undefined;
+  } catch (error) {
+    return remarkOn(text, (error as Refusal).place, messageOf(error));
+  }
 }
 
 function findingOf({ field, spread, at, values, diagnosis }: CheckReport): string {
@@ -40,50 +49,35 @@ function findingOf({ field, spread, at, values, diagnosis }: CheckReport): strin
 /** An editor for an update function, with its curves and diagnosis. The text never enters or comes from the address. */
 export class CodeTab implements Tab {
   readonly element: HTMLElement;
-  readonly #editor = h("textarea", {
-    class: "editor",
-    "aria-label": "Your update function",
-    spellcheck: "false",
-    autocapitalize: "off",
-    wrap: "off",
-  });
   readonly #milliseconds = h("input", { type: "checkbox" });
-  readonly #undo = button("Back to my code", () => this.#load(this.#replaced), { hidden: true });
+  readonly #editor = new Editor({
+    kind: "code",
+    label: "Your update function",
+    examples: STARTERS,
+    note: () => (this.#milliseconds.checked ? MILLISECONDS : ""),
+    changed: (how, note) => {
+      this.#milliseconds.checked = note === MILLISECONDS;
+      this.#edited(how === "typed" ? TYPING_PAUSE_MS : 0);
+    },
+  });
   readonly #badge = h("span");
   readonly #finding = h("span");
   readonly #advice = h("p");
   readonly #values = h("div");
   readonly #plot = exportablePlot();
-  #replaced: Draft = loadDraft();
   #thread: Thread | undefined;
   #timer = 0;
 
   constructor() {
-    const starters = h(
-      "select",
-      { "aria-label": "Examples" },
-      h("option", { value: "" }, "Start from an example…"),
-      ...Object.keys(STARTERS).map((name) => h("option", {}, name)),
-    );
-    starters.addEventListener("change", () => {
-      const own = !Object.values(STARTERS).includes(this.#editor.value);
-      if (own) this.#replaced = this.#draft;
-      const offered = own || !this.#undo.hidden;
-      this.#load({ text: STARTERS[starters.value], milliseconds: false });
-      this.#undo.hidden = !offered;
-      starters.value = "";
+    const { drafts, tools } = this.#editor;
+    adoptOldDraft(drafts);
+    this.#editor.show(drafts.latest?.text ?? Object.values(STARTERS)[0]);
+    this.#milliseconds.checked = drafts.latest?.note === MILLISECONDS;
+    this.#milliseconds.addEventListener("input", () => {
+      this.#editor.keep();
+      this.#edited(0);
     });
-    for (const input of [this.#editor, this.#milliseconds])
-      input.addEventListener("input", () => this.#edited(TYPING_PAUSE_MS));
-    this.#editor.value = this.#replaced.text;
-    this.#milliseconds.checked = this.#replaced.milliseconds;
-    const tools = h(
-      "div",
-      { class: "row" },
-      starters,
-      h("label", {}, this.#milliseconds, " dt in milliseconds"),
-      this.#undo,
-    );
+    tools.append(h("label", {}, this.#milliseconds, " dt in milliseconds"));
     const result = h(
       "div",
       { role: "status", class: "diagnosis" },
@@ -102,7 +96,7 @@ export class CodeTab implements Tab {
       h(
         "div",
         { class: "halves" },
-        h("div", {}, tools, this.#editor),
+        h("div", {}, tools, this.#editor.element),
         h("div", {}, result, this.#plot.element, this.#values),
       ),
     );
@@ -118,29 +112,19 @@ export class CodeTab implements Tab {
     this.#thread = undefined;
   }
 
-  get #draft(): Draft {
-    return { text: this.#editor.value, milliseconds: this.#milliseconds.checked };
-  }
-
-  #load({ text, milliseconds }: Draft): void {
-    this.#editor.value = text;
-    this.#milliseconds.checked = milliseconds;
-    this.#undo.hidden = true;
-    this.#edited(0);
-  }
-
   #edited(waitMs: number): void {
     this.leave();
     this.#timer = window.setTimeout(() => this.#run(), waitMs);
-    try {
-      localStorage.setItem(STORAGE_KEY, JSON.stringify(this.#draft));
-    } catch {
-      this.#editor.title = "This browser will not store the text, so a reload loses it.";
-    }
   }
 
   #run(): void {
-    const { text, milliseconds } = this.#draft;
+    const [{ text }, milliseconds] = [this.#editor, this.#milliseconds.checked];
+    const remark = syntaxErrorIn(text);
+    this.#editor.mark(remark);
+    if (remark) {
+      this.#show({ error: `Syntax error at line ${remark.line}, column ${remark.column}: ${remark.text}` });
+      return;
+    }
     const thread = browserThread(
       new Worker(new URL("../../lab/check/sandbox.ts", import.meta.url), { type: "module" }),
     );

@@ -1,57 +1,26 @@
 import "../styles/tabs.css";
+import { pack, unpack } from "../../lab/experiment/index.ts";
 import { LESSONS } from "../../lab/lessons/index.ts";
-import { experimentOf, runSide } from "../../lab/lessons/lesson.ts";
-import { excerpt } from "../../lab/lessons/source.ts";
+import { loadLesson } from "../../lab/lessons/own-lesson.ts";
+import { InputError, messageOf } from "../../lab/text/index.ts";
 import { button, h } from "../dom/index.ts";
 import type { Page, Tab } from "../page/index.ts";
-import { converter, Spinner } from "./aids.ts";
+import { ourScreens } from "./our-screens.ts";
+import { OWN, ownScreens } from "./own-screens.ts";
+import type { Screen } from "./screen.ts";
 
-const PHASES = ["predict", "bug", "fix"] as const;
+const MAKE = "make";
 
-/** Every screen of every lesson, in the order that a clicker takes them. */
-const SCREENS = LESSONS.flatMap((lesson, index) =>
-  lesson.parts.flatMap((part, partIndex) =>
-    PHASES.map((phase) => ({
-      lesson,
-      part,
-      phase,
-      place: { lesson: `${index + 1}`, part: `${partIndex + 1}`, stage: phase },
-    })),
-  ),
-);
-
-function listing(label: string, region: string, className: string): HTMLElement {
-  const { file, code } = excerpt(region);
-  return h(
-    "figure",
-    { class: `listing ${className}` },
-    h("figcaption", {}, h("strong", {}, label), file),
-    h("pre", {}, ...code.split("\n").map((line) => h("span", {}, `${line}\n`))),
-  );
-}
-
-function inTheKernel(region: string): HTMLElement {
-  return h(
-    "details",
-    { class: "kernel" },
-    h("summary", {}, "The same step in the WASM kernel"),
-    listing("Four bodies at a time", region, ""),
-    h("p", { class: "gloss" }, "Each name holds four bodies’ values, and ax and ay are the acceleration."),
-  );
-}
-
-/** Keeps each number on one line with its unit. */
-function prose(text: string): HTMLElement {
-  return h("p", {}, text.replace(/(\d) (?=(m|s|ms|fps|Hz)\b)/g, "$1\u00a0"));
-}
-
+/** Plays our lessons, and any that a teacher has made. */
 export class LessonsTab implements Tab {
   readonly element: HTMLElement;
   readonly #page: Page;
+  readonly #ownOption = h("option", { value: OWN });
   readonly #chooser = h(
     "select",
     { "aria-label": "Lesson" },
     ...LESSONS.map(({ title }, index) => h("option", { value: index + 1 }, `${index + 1}. ${title}`)),
+    h("option", { value: MAKE }, "Make a lesson of your own…"),
   );
   readonly #body = h("div", {
     class: "lesson-body",
@@ -61,19 +30,20 @@ export class LessonsTab implements Tab {
   });
   readonly #back = button("Back", () => this.turn(-1));
   readonly #next = button("", () => this.turn(1), { class: "primary" });
-  readonly #spinner: Spinner;
-  readonly #converter: HTMLElement;
-  #screen = 0;
-  #guess: { part: unknown; answer: number } | undefined;
+  readonly #ours: Screen[];
+  #own: Screen[] = [];
+  #screen: Screen;
+  #guess: { question: unknown; answer: number } | undefined;
 
   constructor(page: Page) {
     this.#page = page;
-    this.#spinner = new Spinner(page.player);
-    this.#converter = converter(page.player);
-    this.#chooser.addEventListener(
-      "change",
-      () => void this.#show(SCREENS.findIndex(({ place }) => place.lesson === this.#chooser.value)),
-    );
+    this.#ours = ourScreens(page.player);
+    [this.#screen] = this.#ours;
+    this.#chooser.addEventListener("change", () => {
+      const first = [...this.#own, ...this.#ours].find(({ lesson }) => lesson === this.#chooser.value);
+      if (first) void this.#show(first);
+      else page.makeLesson();
+    });
     this.element = h(
       "section",
       { class: "lesson" },
@@ -83,12 +53,23 @@ export class LessonsTab implements Tab {
     );
   }
 
-  enter(fragment?: URLSearchParams): Promise<void> {
-    this.#page.playerView.headline.serve({});
-    const linked = SCREENS.findIndex(({ place }) =>
-      Object.entries(place).every(([key, value]) => (fragment?.get(key) ?? value) === value),
+  async enter(fragment?: URLSearchParams): Promise<void> {
+    const { player, playerView } = this.#page;
+    playerView.headline.serve({});
+    if (!fragment) return this.#show(this.#screen);
+    const link = fragment.get(OWN);
+    let problem: string | undefined;
+    try {
+      if (link !== null) await this.#open(link);
+    } catch (error) {
+      problem = `${messageOf(error)} Our first lesson is shown instead.`;
+    }
+    const screens = link === null || problem ? this.#ours : this.#own;
+    const linked = screens.find(({ place }) =>
+      Object.entries(place).every(([key, value]) => key === OWN || (fragment.get(key) ?? value) === value),
     );
-    return this.#show(fragment ? Math.max(linked, 0) : this.#screen);
+    await this.#show((!problem && linked) || screens[0]);
+    if (problem) player.say(problem, true);
   }
 
   leave(): void {
@@ -100,93 +81,88 @@ export class LessonsTab implements Tab {
   }
 
   turn(by: 1 | -1): void {
-    if (SCREENS[this.#screen + by]) void this.#show(this.#screen + by);
+    const next = this.#neighbour(by);
+    if (next) void this.#show(next);
   }
 
   flip(): void {
-    this.turn(SCREENS[this.#screen].phase === "fix" ? -1 : 1);
+    const { phase } = this.#screen;
+    if (phase !== "bug" || this.#neighbour(1)?.phase === "fix") this.turn(phase === "fix" ? -1 : 1);
   }
 
-  async #show(screen: number): Promise<void> {
+  #neighbour(by: 1 | -1): Screen | undefined {
+    const screens = this.#screen.lesson === OWN ? this.#own : this.#ours;
+    return screens[screens.indexOf(this.#screen) + by];
+  }
+
+  /** An empty link stands for the lesson that the page already holds. */
+  async #open(link: string): Promise<void> {
+    const page = this.#page;
+    if (link && link === this.#own[0]?.place[OWN]) return;
+    if (link) page.lesson = await loadLesson(await unpack(link));
+    if (!page.lesson) throw new InputError("That lesson was too long for a link, so open its file.");
+    this.#own = ownScreens(page.lesson, link || (pack(page.lesson.written) ?? ""));
+    this.#ownOption.textContent = page.lesson.written.title;
+    this.#chooser.prepend(this.#ownOption);
+  }
+
+  async #show(screen: Screen): Promise<void> {
     const { player, drawer, address, playerView } = this.#page;
-    const { lesson, part, phase, place } = SCREENS[screen];
-    const fixed = phase === "fix";
-    const side = fixed ? part.fix : part.bug;
+    const { phase, question, charts } = screen;
+    const runs = phase !== "predict";
+    const experiment = screen.experiment();
     this.#screen = screen;
-    const [run] = await Promise.all([
-      phase === "predict" ? undefined : runSide(part, fixed),
-      player.open(experimentOf(part, fixed)),
-    ]);
+    const [contents] = await Promise.all([runs ? screen.contents() : [], player.open(experiment)]);
     if (this.#screen !== screen || this.element.hidden) return;
 
-    address.setPlace({ view: "lessons", ...place });
-    if (run) player.playUnlessStill();
-    else player.pause();
+    address.setPlace({ view: "lessons", ...screen.place });
+    if (!runs) player.pause();
+    else if (experiment.view.at === null && !experiment.recording?.at) player.playUnlessStill();
     // The scene's own description would give the answer away.
-    const caption = run ? side.caption : "Make a prediction, and then it runs.";
+    const caption = runs ? screen.caption : "Make a prediction, and then it runs.";
     playerView.headline.serve({ caption: typeof caption === "string" ? () => caption : caption });
-    drawer.only = part.charts;
+    drawer.only = charts;
     // On a phone a chart leaves little of the picture.
-    drawer.setOpen(
-      !!run && !!part.charts && (!!part.needsCharts || (innerHeight >= 480 && innerWidth >= 860)),
-    );
-    this.#spinner.onRealTime = fixed;
-    this.#chooser.value = place.lesson;
+    drawer.setOpen(runs && !!charts && (!!screen.needsCharts || (innerHeight >= 480 && innerWidth >= 860)));
+    this.#chooser.value = screen.lesson;
 
     const hadFocus = this.#body.contains(document.activeElement);
-    const heading =
-      { predict: "Predict", bug: "The bug", fix: "The fix" }[phase] +
-      (lesson.parts.length > 1 ? ` · part ${place.part} of ${lesson.parts.length}` : "");
-    const aid =
-      part.aid === "spinner" ? this.#spinner.element : part.aid === "converter" && fixed && this.#converter;
-    const sameCode = part.bug.code === part.fix.code;
-    const contents = run
-      ? [
-          !fixed && h("p", { class: "outcome" }, this.#outcome()),
-          prose(side.text(run)),
-          aid,
-          fixed && h("p", { class: "formula" }, part.formula),
-          sameCode
-            ? listing("The code", part.bug.code, "")
-            : fixed && listing("✓ Right", part.fix.code, "right"),
-          !sameCode && listing("✗ Wrong", part.bug.code, "wrong"),
-          !!side.kernel && inTheKernel(side.kernel),
-        ]
-      : [
-          h("p", { class: "question" }, part.question),
-          h(
-            "div",
-            { class: "choices" },
-            ...part.answers.map((answer, index) => button(answer, () => this.#answer(index))),
-          ),
-        ];
-    this.#body.replaceChildren(h("h2", {}, heading), ...contents.filter((node) => node !== false));
+    const answers = (question?.answers ?? []).map((answer, index) =>
+      button(answer, () => this.#answer(index)),
+    );
+    const opening = runs
+      ? [phase === "bug" && this.#outcome()]
+      : [h("p", { class: "question prose" }, question?.text), h("div", { class: "choices" }, ...answers)];
+    this.#body.replaceChildren(
+      h("h2", {}, screen.heading),
+      ...[...opening, ...contents].filter((node) => node !== false),
+    );
     this.#body.scrollTop = 0;
-    this.#back.disabled = screen === 0;
-    this.#next.disabled = screen === SCREENS.length - 1;
-    this.#next.className = phase === "predict" ? "" : "primary";
-    const onward = this.#next.disabled
-      ? "That was the last lesson"
-      : SCREENS[screen + 1].lesson === lesson
-        ? "Next part"
-        : "Next lesson";
-    this.#next.textContent = { predict: "Just show me", bug: part.flip.label, fix: onward }[phase];
+    this.#back.disabled = !this.#neighbour(-1);
+    this.#next.disabled = !this.#neighbour(1);
+    this.#next.className = runs ? "primary" : "";
+    this.#next.textContent = screen.onward;
     if (hadFocus) this.#next.focus();
   }
 
   #answer(answer: number): void {
-    this.#guess = { part: SCREENS[this.#screen].part, answer };
+    this.#guess = { question: this.#screen.question, answer };
     this.turn(1);
   }
 
-  #outcome(): string {
-    const { part } = SCREENS[this.#screen];
+  #outcome(): HTMLElement | false {
+    const { question } = this.#screen;
+    if (question?.right === undefined) return false;
     const opening =
-      this.#guess?.part !== part
+      this.#guess?.question !== question
         ? "The answer:"
-        : this.#guess.answer === part.right
+        : this.#guess.answer === question.right
           ? "✓ You were right:"
           : "✗ Not quite. The answer:";
-    return `${opening} ${part.answers[part.right]}.`;
+    return h(
+      "p",
+      { class: "outcome" },
+      `${opening} ${question.answers[question.right].replace(/[^.!?]$/, "$&.")}`,
+    );
   }
 }

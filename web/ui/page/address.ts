@@ -13,6 +13,8 @@ const ONE_GESTURE_MS = 700;
 /** Browsers refuse to rewrite the address much more often. */
 const WRITE_EVERY_MS = 350;
 
+export const addressOf = (fragment: string): string => `${location.href.split("#")[0]}#${fragment}`;
+
 /** The captures that a link had no room for, by lane. The history entry keeps them, through a reload too. */
 type LeftOut = Record<number, LaneSpec>;
 
@@ -54,14 +56,14 @@ export async function readAddress(): Promise<{ experiment?: Experiment; problem?
   };
 }
 
-/** What the address holds of an experiment, in brief: its settings, with or without the view. */
+/** What the address holds of an experiment, in brief: its settings, with or without the view and a source's text. */
 export function signatureOf(
-  { view, input: _a, recording: _b, version: _c, ...settings }: Experiment,
+  { view, source, input: _a, recording: _b, version: _c, ...settings }: Experiment,
   withView: boolean,
 ): string {
   const brief = (key: string, value: unknown): unknown =>
     key === "frameMs" ? (value as number[]).length : value;
-  return JSON.stringify([Object.entries(settings).sort(), withView && { ...view, at: null }], brief);
+  return JSON.stringify([Object.entries(settings).sort(), withView && { ...view, at: null, source }], brief);
 }
 
 /** Keeps the settings, and the place in the page, in the address. */
@@ -128,7 +130,7 @@ export class Address {
   #changed(asked: boolean): void {
     const signature = this.#signature();
     if (this.#following || signature.all === this.#held.all) return;
-    // Looking about is not worth a step of Back.
+    // Looking about, or typing, is not worth a step of Back.
     if (asked && signature.run !== this.#held.run) {
       this.#pushes ||= performance.now() - this.#changedAt > ONE_GESTURE_MS;
       this.#changedAt = performance.now();

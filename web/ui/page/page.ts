@@ -1,3 +1,4 @@
+import type { OwnLesson } from "../../lab/lessons/own-lesson.ts";
 import type { Player } from "../player/index.ts";
 import type { Address } from "./address.ts";
 import type { ChartsDrawer } from "./charts-drawer.ts";
@@ -8,6 +9,10 @@ export interface Page {
   readonly playerView: PlayerView;
   readonly drawer: ChartsDrawer;
   readonly address: Address;
+  /** The teacher's lesson that was last opened. */
+  lesson?: OwnLesson;
+  teach(lesson: OwnLesson): void;
+  makeLesson(): void;
 }
 
 /** A part of the page that is loaded on first use. */

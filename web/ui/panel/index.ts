@@ -1,2 +1,2 @@
 export { buildPanel } from "./panel.ts";
-export { lanesFor, withScene } from "./scene.ts";
+export { openScene } from "./scene.ts";

@@ -52,18 +52,21 @@ const FOLDERS = {
   Look: addLook,
 };
 
-/** The lil-gui panel. It is rebuilt when the scene or the number of lanes changes, and otherwise refreshed. */
+/** The lil-gui panel. It is rebuilt when the scene, its controls or the number of lanes changes, and otherwise refreshed. */
 export function buildPanel(player: Player, container: HTMLElement): void {
   const gui = new GUI({ container, title: "Controls", injectStyles: false });
   const folders = Object.entries(FOLDERS).map(([title, fill]) => ({ folder: gui.addFolder(title), fill }));
+  for (const { folder } of folders) folder.domElement.dataset.folder = folder._title;
   const complain = (text: string): void => player.say(text, true);
   let controls = new Controls(complain);
   let shape = "";
 
   function refresh(): void {
     const { scene, displays } = player.wanted;
-    if (shape !== `${scene} ${displays.length}`) {
-      shape = `${scene} ${displays.length}`;
+    const { params, integrators } = sceneOf(player.wanted).physics;
+    const wanted = JSON.stringify([scene, displays.length, params, integrators]);
+    if (shape !== wanted) {
+      shape = wanted;
       const focused = container.contains(document.activeElement)
         ? document.activeElement?.ariaLabel
         : undefined;

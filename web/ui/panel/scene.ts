@@ -1,28 +1,19 @@
 import type { GUI } from "lil-gui";
-import { type Experiment, type LaneSpec, strategyOf, worldOptionsOf } from "../../lab/experiment/index.ts";
-import { SCENE_NAMES, type SceneName, sceneOf } from "../../sim/index.ts";
+import { strategyOf, withScene } from "../../lab/experiment/index.ts";
+import { messageOf } from "../../lab/text/index.ts";
+import { loadScene, SCENE_NAMES, type SceneName, sceneOf } from "../../sim/index.ts";
 import type { Player } from "../player/index.ts";
 import type { Controls } from "./controls.ts";
 import { setting } from "./strategy.ts";
 
-/** Some lanes, less any integrator of their own that a scene does not offer. */
-export function lanesFor(experiment: Pick<Experiment, "scene">, lanes: readonly LaneSpec[]): LaneSpec[] {
-  const { integrators = [] } = sceneOf(experiment).physics;
-  return lanes.map(({ integrator, ...lane }) =>
-    integrator && integrators.includes(integrator) ? { ...lane, integrator } : lane,
-  );
-}
-
-/** The experiment moved to another scene, with that scene's own defaults. */
-export function withScene(experiment: Experiment, scene: SceneName): Experiment {
-  const { seed, smoothing, backend, threads, displays, view } = experiment;
-  return {
-    ...experiment,
-    ...worldOptionsOf({ scene, seed, smoothing, backend, threads }),
-    displays: lanesFor({ scene }, displays),
-    input: [],
-    view: { ...view, zoom: 1, panX: 0, panY: 0, at: null },
-  };
+export async function openScene(player: Player, scene: SceneName): Promise<void> {
+  try {
+    // Waiting only where there is something to load keeps other changes in order with this one.
+    if (scene === "custom") await loadScene({ scene });
+    await player.open(withScene(player.wanted, { scene }));
+  } catch (error) {
+    player.say(`That scene could not be loaded: ${messageOf(error)}`, true);
+  }
 }
 
 export function addScene(controls: Controls, folder: GUI, player: Player): void {
@@ -30,9 +21,15 @@ export function addScene(controls: Controls, folder: GUI, player: Player): void 
   controls.add(folder, {
     label: "Scene",
     get: () => player.wanted.scene,
-    set: (name) => void player.open(withScene(player.wanted, name)),
+    set: (name) => void openScene(player, name),
     choices: SCENE_NAMES,
   });
+  controls.button(
+    folder,
+    "Write your own scene",
+    () => void openScene(player, "custom"),
+    () => player.wanted.source === undefined,
+  );
   controls
     .add(folder, {
       label: "Bodies",

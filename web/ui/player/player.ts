@@ -1,5 +1,5 @@
 import { SCREEN } from "../../lab/displays/index.ts";
-import { type Experiment, mostLanes, parseExperiment } from "../../lab/experiment/index.ts";
+import { type Experiment, mostLanes, parseExperiment, versionOf } from "../../lab/experiment/index.ts";
 import { LIMITS } from "../../lab/limits.ts";
 import { Playback, type Timeline } from "../../lab/playback/index.ts";
 import type { RunView } from "../../lab/run/index.ts";
@@ -44,6 +44,8 @@ function checkFitsPage(experiment: Experiment): void {
 
 /** Plays a run against the real screen. Every part of the page sends its commands here, and listens here. */
 export class Player {
+  /** Why the last request that failed did so. */
+  refusal: unknown;
   readonly #playback: Playback;
   readonly #meter = new RateMeter();
   #paused = false;
@@ -225,6 +227,7 @@ export class Player {
   }
 
   #refuse(error: unknown): false {
+    this.refusal = error;
     this.say(`${messageOf(error)} The scene goes on as it was.`, true);
     return false;
   }
@@ -253,7 +256,10 @@ export class Player {
       });
     this.#changes = done;
     const { recording: _inTheLog, ...settings } = wanted;
-    this.#want({ ...settings, version: 1, input: [], view: { ...settings.view, at: null } }, true);
+    this.#want(
+      { ...settings, version: versionOf(settings), input: [], view: { ...settings.view, at: null } },
+      true,
+    );
     return done;
   }
 

@@ -11,12 +11,12 @@ import {
   signatureOf,
   toast,
 } from "../page/index.ts";
-import { buildPanel, withScene } from "../panel/index.ts";
+import { openScene } from "../panel/index.ts";
 import { Player } from "../player/index.ts";
-import { meters } from "./meters.ts";
 import { Navigation } from "./navigation.ts";
 import { shareMenu } from "./share.ts";
 import { listenForShortcuts, type Shortcut, showHelp } from "./shortcuts.ts";
+import { Side } from "./side.ts";
 
 const FIRST_VISIT: ExperimentInput = {
   stepping: "variable",
@@ -50,7 +50,7 @@ function shortcutsFor(page: Page, navigation: Navigation): Shortcut[] {
   };
   const nextScene = (by: number): void => {
     const scene = SCENE_NAMES.at((SCENE_NAMES.indexOf(player.wanted.scene) + by) % SCENE_NAMES.length);
-    if (scene && !navigation.tab) void player.open(withScene(player.wanted, scene));
+    if (scene && !navigation.tab) void openScene(player, scene);
   };
   const turn = (by: 1 | -1) => () => (navigation.tab ? navigation.tab.turn?.(by) : nextScene(by));
   const shortcuts: Shortcut[] = [
@@ -88,7 +88,21 @@ async function firstPlayer(): Promise<{ player: Player; problem?: string }> {
 }
 
 function buildPage(player: Player, playerView: PlayerView, main: HTMLElement): Promise<void> {
-  const page: Page = { player, playerView, drawer: new ChartsDrawer(player), address: new Address(player) };
+  const page: Page = {
+    player,
+    playerView,
+    drawer: new ChartsDrawer(player),
+    address: new Address(player),
+    teach(lesson) {
+      page.lesson = lesson;
+      void navigation.go("lessons", new URLSearchParams({ own: "" }));
+    },
+    makeLesson() {
+      void navigation.go("");
+      side.offer("Lesson");
+    },
+  };
+  const side = new Side(page);
   const navigation = new Navigation(page);
   const shortcuts = shortcutsFor(page, navigation);
   listenForShortcuts(shortcuts);
@@ -101,7 +115,6 @@ function buildPage(player: Player, playerView: PlayerView, main: HTMLElement): P
     if (classList.toggle("controls-open")) page.drawer.setOpen(false);
   };
   page.drawer.toggle.addEventListener("click", () => classList.remove("controls-open"));
-  const panel = h("div", { class: "panel" });
   main.before(
     h(
       "header",
@@ -114,8 +127,7 @@ function buildPage(player: Player, playerView: PlayerView, main: HTMLElement): P
       button("?", () => showHelp(shortcuts), { "aria-label": "Help" }),
     ),
   );
-  main.after(h("aside", { class: "side", "aria-label": "Controls" }, panel, meters(player)));
-  buildPanel(player, panel);
+  main.after(side.element);
 
   const arrive = (): Promise<void> => {
     present(page, fragment().has("present"));

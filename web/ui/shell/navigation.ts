@@ -1,9 +1,8 @@
 import { SCREEN } from "../../lab/displays/index.ts";
-import type { LaneSpec } from "../../lab/experiment/index.ts";
+import { type LaneSpec, lanesFor } from "../../lab/experiment/index.ts";
 import { messageOf } from "../../lab/text/index.ts";
 import { button, h } from "../dom/index.ts";
 import type { Page, Tab } from "../page/index.ts";
-import { lanesFor } from "../panel/index.ts";
 
 interface Entry {
   readonly label: string;
@@ -21,7 +20,7 @@ const TABS: Record<string, Entry> = {
   benchmark: {
     label: "Benchmark",
     stands: "instead",
-    load: async () => new (await import("../benchmark/benchmark-tab.ts")).BenchmarkTab(),
+    load: async (page) => new (await import("../benchmark/benchmark-tab.ts")).BenchmarkTab(page),
   },
   code: {
     label: "Your code",

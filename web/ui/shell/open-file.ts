@@ -1,8 +1,19 @@
 import { AmbiguousProcess, type Capture, readCapture, summarise } from "../../lab/captures/index.ts";
-import { describeLane, looksLikeExperiment, readExperiment, writeLink } from "../../lab/experiment/index.ts";
+import {
+  describeLane,
+  loadExperiment,
+  looksLikeExperiment,
+  readJson,
+  sourceIn,
+  withScene,
+  writeLink,
+} from "../../lab/experiment/index.ts";
+import { isLesson, loadLesson } from "../../lab/lessons/own-lesson.ts";
 import { LIMITS } from "../../lab/limits.ts";
 import { checkFileSize, counted, duration, figure, messageOf, printable } from "../../lab/text/index.ts";
+import { loadScene } from "../../sim/index.ts";
 import { button, h, showDialog } from "../dom/index.ts";
+import type { Page } from "../page/index.ts";
 import type { Player } from "../player/index.ts";
 
 /** Asks a question in a dialog. Undefined if that is closed instead. */
@@ -58,16 +69,24 @@ async function addCapture(player: Player, name: string, capture: Capture): Promi
     .join(" ");
 }
 
-/** Opens an experiment, or adds a capture as a lane. Whatever goes wrong, the page stays as it is. */
-export async function openFile(player: Player, file: File, showPicture: () => void): Promise<void> {
+/** Opens an experiment, a lesson or a scene's source, or adds a capture as a lane. Whatever goes wrong, the page stays as it is. */
+export async function openFile(page: Page, file: File, showPicture: () => void): Promise<void> {
+  const { player } = page;
   const name = printable(file.name);
   try {
     checkFileSize(file.size, LIMITS.fileBytes);
     const bytesOf = async (part: Blob): Promise<Uint8Array> => new Uint8Array(await part.arrayBuffer());
     let message: string | undefined;
-    if (looksLikeExperiment(await bytesOf(file.slice(0, 100_000)))) {
+    if (/\.m?js$/i.test(name)) {
+      checkFileSize(file.size, LIMITS.sourceBytes);
+      await loadScene({ scene: "custom" });
+      const source = sourceIn(await bytesOf(file));
+      if (await player.open(withScene(player.wanted, { source }))) message = `Opened ${name}.`;
+    } else if (looksLikeExperiment(await bytesOf(file.slice(0, 100_000)))) {
       checkFileSize(file.size, LIMITS.experimentBytes);
-      if (await player.open(readExperiment(await bytesOf(file)).experiment)) message = `Opened ${name}.`;
+      const data = readJson(await bytesOf(file));
+      if (isLesson(data)) return page.teach(await loadLesson(data));
+      if (await player.open(await loadExperiment(data))) message = `Opened ${name}.`;
     } else {
       const capture = await captureIn(file);
       message = capture && (await addCapture(player, name, capture));

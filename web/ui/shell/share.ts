@@ -3,19 +3,18 @@ import { LIMITS } from "../../lab/limits.ts";
 import { duration } from "../../lab/text/index.ts";
 import { startLoop } from "../../time/index.ts";
 import { button, copy, download, h } from "../dom/index.ts";
-import type { Page } from "../page/index.ts";
+import { addressOf, type Page } from "../page/index.ts";
 import type { Player } from "../player/index.ts";
 
 const RECORDING_SECONDS = 10;
 
 const TOO_LONG_TO_REPLAY = "The run is too long to replay, so it holds only the present settings.";
 
-const addressOf = (fragment: string): string => `${location.href.split("#")[0]}#${fragment}`;
-
 /** A lesson or another tab brings its own contents, so its link is only its place. */
 async function copyPlace(player: Player, place: string): Promise<void> {
-  if (await copy(addressOf(place)))
-    player.say(`Copied a link to this ${place.includes("lesson=") ? "lesson" : "tab"}.`);
+  if (place.endsWith("own=")) player.say("This lesson is too long for a link. Send its file instead.", true);
+  else if (await copy(addressOf(place)))
+    player.say(`Copied a link to this ${place.includes("=lessons") ? "lesson" : "tab"}.`);
 }
 
 /** Nothing here waits before it copies, since Safari allows that only straight after the click. */
@@ -91,15 +90,17 @@ function recordScreen(player: Player): void {
 }
 
 /** The menu for everything that goes into or out of the page. Files may also be dropped anywhere on it. */
-export function shareMenu(
-  { player, playerView: { viewport }, address }: Page,
-  showPicture: () => void,
-): HTMLElement[] {
+export function shareMenu(page: Page, showPicture: () => void): HTMLElement[] {
+  const {
+    player,
+    playerView: { viewport },
+    address,
+  } = page;
   async function open(files: FileList | null | undefined): Promise<void> {
     const chosen = [...(files ?? [])];
     const { openFile } = await import("./open-file.ts");
     for (const file of chosen) {
-      await openFile(player, file, showPicture);
+      await openFile(page, file, showPicture);
     }
   }
   const picker = h("input", { type: "file", hidden: true });
@@ -126,7 +127,8 @@ export function shareMenu(
       viewport.photograph().toBlob((png) => png && download(`${player.experiment.scene}.png`, png)),
     ),
     button("Save experiment", () => void saveExperiment(player)),
-    button("Open experiment or capture…", () => picker.click()),
+    button("Open experiment, lesson or capture…", () => picker.click()),
+    button("Make a lesson", () => page.makeLesson()),
     button("Record this screen's timing", () => recordScreen(player)),
   );
   return [h("button", { type: "button", popovertarget: "share" }, "Share"), menu, picker];

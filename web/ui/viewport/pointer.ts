@@ -37,9 +37,9 @@ export class Pointer {
     );
     this.chooser = h("select", { "aria-label": "Pointer tool", title: "What dragging does" }, ...options);
     const offer = (): void => {
-      const { followsPointer } = player.run.scene.physics;
-      options[0].textContent = followsPointer ? "Lead" : "Attract";
-      for (const option of options.slice(1, -1)) option.hidden = option.disabled = !!followsPointer;
+      const { pointer } = player.run.scene.physics;
+      options[0].textContent = pointer ? { follow: "Lead", read: "Press" }[pointer] : "Attract";
+      for (const option of options.slice(1, -1)) option.hidden = option.disabled = !!pointer;
       if (this.chooser.selectedOptions[0].disabled) this.chooser.value = TOOLS[0];
     };
     offer();
@@ -147,13 +147,14 @@ export class Pointer {
     this.#sinceRecorded += seconds;
     if (player.paused || seconds === 0 || (player.replaying && !dragging)) return;
 
-    const leads =
-      player.run.scene.physics.followsPointer && this.chooser.value !== "pan" && this.#held.size === 0;
+    const { pointer } = player.run.scene.physics;
+    const leads = pointer && this.chooser.value !== "pan" && this.#held.size === 0;
     const spot = dragging ? [...this.#held.values()][0] : leads && this.#hovering;
     const cell = this.#current;
     const last = this.#last;
     if (!spot || !cell) {
-      if (last) player.point("none", 0, 0, 0, 0);
+      const rest = pointer === "read" && last ? last : { x: 0, y: 0 };
+      if (last) player.point("none", rest.x, rest.y, 0, 0);
       this.#last = undefined;
       return;
     }
@@ -164,6 +165,6 @@ export class Pointer {
     const vy = last ? smooth(last.vy, (y - last.y) / elapsed, 0.03, elapsed) : 0;
     this.#last = { x, y, vx, vy };
     this.#sinceRecorded = 0;
-    player.point(this.chooser.value as Tool, x, y, vx, vy);
+    player.point(dragging || pointer === "follow" ? (this.chooser.value as Tool) : "none", x, y, vx, vy);
   }
 }

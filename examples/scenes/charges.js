@@ -1,0 +1,26 @@
+// Charges in a magnetic field, which turns them but does no
+// work, so every ring should keep its size. Try each
+// integrator: euler and semi-implicit both spiral out.
+const field = param(2, 0.5, 6);
+view(3.4);
+
+function start(b) {
+  const beam = b.index % 12;
+  const aim = (beam / 12) * 2 * Math.PI;
+  const speed = 1 + 2 * random();
+  b.charge = beam % 2 === 0 ? 1 : -1;
+  b.colour = b.charge > 0 ? 0.45 : 0.02;
+
+  // Each starts somewhere on its circle through the middle.
+  const gone = random() * 2 * Math.PI;
+  const r = (b.charge * speed ** 0.5 * 1.7) / field;
+  b.x = r * (Math.sin(aim) - Math.sin(aim - gone));
+  b.y = r * (Math.cos(aim - gone) - Math.cos(aim));
+  b.vx = r * b.charge * field * Math.cos(aim - gone);
+  b.vy = r * b.charge * field * Math.sin(aim - gone);
+}
+
+function force(b) {
+  b.ax = b.charge * field * b.vy;
+  b.ay = -b.charge * field * b.vx;
+}

@@ -1,0 +1,75 @@
+// An experiment with some of it replaced, and whatever no longer fits put right.
+import { loadScene, nameOf, type SceneChoice, sceneOf } from "../../sim/index.ts";
+import { check } from "../schema.ts";
+import type { Experiment, ExperimentInput, LaneSpec } from "./experiment.ts";
+import { parseExperiment, worldOptionsOf } from "./parse.ts";
+import { experimentShape } from "./shape.ts";
+
+/** Some lanes, less any integrator of their own that a scene does not offer. */
+export function lanesFor(choice: SceneChoice, lanes: readonly LaneSpec[]): LaneSpec[] {
+  const { integrators = [] } = sceneOf(choice).physics;
+  return lanes.map(({ integrator, ...lane }) =>
+    integrator && integrators.includes(integrator) ? { ...lane, integrator } : lane,
+  );
+}
+
+/** The experiment moved to another scene, with that scene's own defaults. The scene must be loaded. */
+export function withScene(
+  { source: _old, recording: _played, ...experiment }: Experiment,
+  choice: SceneChoice,
+): Experiment {
+  const { seed, smoothing, backend, threads, displays, view } = experiment;
+  const world = worldOptionsOf({ ...choice, seed, smoothing, backend, threads });
+  return {
+    ...experiment,
+    ...world,
+    displays: lanesFor(world, displays),
+    input: [],
+    view: { ...view, zoom: 1, panX: 0, panY: 0, at: null },
+  };
+}
+
+/** The changes that an edit makes. A slider stays where it was put, unless its usual value was edited or it no longer reaches there. */
+export function withSource(
+  experiment: Experiment,
+  source: string,
+): Pick<Experiment, "source" | "params" | "integrator" | "displays"> {
+  const usual = worldOptionsOf({ source });
+  const [before, { params, integrators }] = [sceneOf(experiment).physics, sceneOf(usual).physics];
+  const kept = Object.entries(params).flatMap(([name, { value, range: [least, most] = [0, 0] }]) => {
+    const chosen = experiment.params[name] as number;
+    return before.params[name]?.value === value && chosen >= least && chosen <= most ? [[name, chosen]] : [];
+  });
+  return {
+    source,
+    params: { ...usual.params, ...Object.fromEntries(kept) },
+    integrator:
+      integrators?.includes(experiment.integrator) === false ? usual.integrator : experiment.integrator,
+    displays: lanesFor(usual, experiment.displays),
+  };
+}
+
+/** Lays some keys over an experiment, and checks the result. `params` and `view` are merged, and the rest replaced. */
+export async function withChanges(experiment: Experiment, given: ExperimentInput): Promise<Experiment> {
+  check(experimentShape, given, "The change");
+  const changes: ExperimentInput = Object.fromEntries(
+    Object.entries(given).filter(([, value]) => value !== undefined),
+  );
+  const { scene, source } = changes;
+  const choice = scene === undefined && source === undefined ? experiment : { scene, source };
+  await loadScene(choice);
+  const edited =
+    source === undefined || nameOf(choice) !== "custom"
+      ? {}
+      : experiment.source !== undefined && withSource(experiment, source);
+  const base =
+    nameOf(choice) === experiment.scene ? { ...experiment, ...edited } : withScene(experiment, choice);
+  // By themselves first, so that params that are no object are named as such.
+  worldOptionsOf({ ...base, params: changes.params });
+  return parseExperiment({
+    ...base,
+    ...changes,
+    params: { ...base.params, ...changes.params },
+    view: { ...base.view, ...changes.view },
+  });
+}

@@ -1,0 +1,103 @@
+import { withScene, withSource } from "../../lab/experiment/index.ts";
+import { type Remark, SourceError } from "../../sim/compiler/index.ts";
+import { compileScene } from "../../sim/scenes/custom/index.ts";
+import { button, h, setText } from "../dom/index.ts";
+import { Editor } from "../editor/editor.ts";
+import type { Player } from "../player/index.ts";
+import { EXAMPLES } from "./examples.ts";
+import { showReference } from "./reference.ts";
+
+/** Keys that come faster than this are one edit. */
+const TYPING_PAUSE_MS = 40;
+
+/** The editor of a custom scene. A draft's note is the source that was running under it. */
+export class SourcePane {
+  readonly element: HTMLElement;
+  readonly #player: Player;
+  readonly #editor: Editor;
+  readonly #remark = button("", () => this.#shown && this.#editor.goTo(this.#shown));
+  #shown: Remark | undefined;
+  #running: string | undefined;
+  #timer = 0;
+
+  constructor(player: Player) {
+    this.#player = player;
+    const editor = new Editor({
+      kind: "scene",
+      label: "The scene's source",
+      examples: EXAMPLES,
+      note: () => this.#running ?? "",
+      changed: (how) => {
+        clearTimeout(this.#timer);
+        this.#timer = window.setTimeout(() => void this.#run(how), how === "typed" ? TYPING_PAUSE_MS : 0);
+      },
+    });
+    this.#editor = editor;
+    editor.tools.append(button("Reference", showReference));
+    this.element = h(
+      "div",
+      { class: "source" },
+      editor.tools,
+      editor.element,
+      h("div", { role: "status" }, this.#remark),
+    );
+    player.on("wanted", () => this.#follow());
+    this.#follow();
+    // After a reload, an unfinished edit is where it was left.
+    const { latest } = editor.drafts;
+    if (latest && latest.note === this.#running && editor.drafts.isOwn) {
+      editor.drafts.resume(latest);
+      editor.show(latest.text);
+      void this.#run("typed");
+    }
+  }
+
+  /** Shows a source that came from a link, a file or a rewind. */
+  #follow(): void {
+    const { source } = this.#player.wanted;
+    if (source === undefined || source === this.#running) return;
+    clearTimeout(this.#timer);
+    this.#running = source;
+    this.#editor.show(source);
+    this.#check();
+  }
+
+  /** Marks what is wrong with the text. False if it cannot run. */
+  #check(): boolean {
+    let failed = false;
+    try {
+      [this.#shown] = compileScene(this.#editor.text).program.warnings;
+    } catch (error) {
+      if (!(error instanceof SourceError)) throw error;
+      [this.#shown, failed] = [error.remark, true];
+    }
+    const kind = failed ? "error" : "warning";
+    const { line, column, text } = this.#shown ?? {};
+    this.#editor.mark(this.#shown, kind);
+    this.#remark.hidden = !text;
+    this.#remark.className = `remark ${kind}`;
+    setText(
+      this.#remark,
+      text
+        ? `Line ${line}, column ${column}: ${text}${failed ? " The last good version is still in use." : ""}`
+        : "",
+    );
+    return !failed;
+  }
+
+  async #run(how: "typed" | "chosen"): Promise<void> {
+    const player = this.#player;
+    const source = this.#editor.text;
+    if (!this.#check() || player.wanted.source === undefined || (how === "typed" && source === this.#running))
+      return;
+    this.#running = source;
+    if (how === "chosen") {
+      const { bodies } = player.wanted;
+      await player.open({ ...withScene(player.wanted, { source }), bodies });
+      return;
+    }
+    // No edit could bring back bodies that have blown up.
+    const { blownUp } = player.run.comparison.findings;
+    if ((await player.update(withSource(player.wanted, source))) && blownUp) player.reset();
+  }
+}
