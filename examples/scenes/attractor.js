@@ -1,7 +1,7 @@
 // Lorenz's strange attractor. Every rate is times dt, yet
 // chaos magnifies any difference: only a fixed step replays.
 const rho = param(28, 10, 40);
-const pace = param(0.25, 0.05, 0.5);
+const pace = param(0.35, 0.05, 0.5);
 view(-24, 24, 0, 52);
 
 function start(b) {

@@ -7,13 +7,13 @@ view(3.4);
 function start(b) {
   const beam = b.index % 12;
   const aim = (beam / 12) * 2 * Math.PI;
-  const speed = 1 + 2 * random();
+  const speed = Math.ceil(4 * random()) + 0.05 * random();
   b.charge = beam % 2 === 0 ? 1 : -1;
-  b.colour = b.charge > 0 ? 0.45 : 0.02;
+  b.colour = (b.charge > 0 ? 0.35 : 0) + 0.05 * speed;
 
   // Each starts somewhere on its circle through the middle.
   const gone = random() * 2 * Math.PI;
-  const r = (b.charge * speed ** 0.5 * 1.7) / field;
+  const r = (0.72 * b.charge * speed) / field;
   b.x = r * (Math.sin(aim) - Math.sin(aim - gone));
   b.y = r * (Math.cos(aim - gone) - Math.cos(aim));
   b.vx = r * b.charge * field * Math.cos(aim - gone);

@@ -8,12 +8,12 @@ view(-8, 8, -5, 5);
 function start(b) {
   b.shell = b.index % SHELLS;
   b.age = (b.shell / SHELLS) * LIFE;
-  // A point on a sphere, in one of a few layers.
-  const up = 2 * random() - 1;
-  const turn = random() * 2 * Math.PI;
-  const reach = Math.ceil(3 * Math.cbrt(random()));
-  b.outX = reach * Math.sqrt(1 - up * up) * Math.cos(turn);
-  b.outY = reach * up;
+  // Each spark has a direction, and a tail that lags.
+  const spark = b.index % 151;
+  const up = (spark - 75) / 76;
+  b.outX = Math.sqrt(1 - up * up) * Math.cos(2.4 * spark);
+  b.outY = up;
+  b.pace = 1 - 0.8 * random() ** 2;
   update(b, 0);
 }
 
@@ -23,9 +23,10 @@ function update(b, dt) {
     b.age -= LIFE;
     b.shell += SHELLS;
   }
-  const burst = decay(0, 0.9, 2.5, b.age);
-  const fall = 0.25 * gravity * b.age ** 2;
+  const t = b.age * b.pace;
+  const burst = decay(0, 3, 1.8, t);
+  const fall = 0.25 * gravity * t * t;
   b.x = 5 * Math.sin(2.4 * b.shell) + b.outX * burst;
   b.y = 1 + Math.cos(b.shell) + b.outY * burst - fall;
-  b.colour = 0.382 * b.shell + 0.04 * b.age;
+  b.colour = 0.382 * b.shell + 0.05 * t;
 }

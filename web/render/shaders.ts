@@ -106,10 +106,14 @@ uniform sampler2D image;
 uniform vec2 reach;
 in vec2 uv;
 out vec4 result;
+// So few taps would give a blinding spot a square halo.
+vec4 tap(vec2 at) {
+  return min(texture(image, at), 5.0);
+}
 void main() {
-  result = 0.28 * texture(image, uv)
-    + 0.24 * (texture(image, uv + reach) + texture(image, uv - reach))
-    + 0.12 * (texture(image, uv + 2.0 * reach) + texture(image, uv - 2.0 * reach));
+  result = 0.28 * tap(uv)
+    + 0.24 * (tap(uv + reach) + tap(uv - reach))
+    + 0.12 * (tap(uv + 2.0 * reach) + tap(uv - 2.0 * reach));
 }`;
 
 export const COMPOSITE_FRAGMENT = `

@@ -81,8 +81,8 @@ export interface Physics<P = Params, L extends Layout = Layout> {
   readonly smoothings?: readonly Smoothing[];
   readonly params: { readonly [Name in keyof P]: Param<P[Name] & ParamValue> };
   readonly period?: number;
-  /** It uses the pointer in its own way: it follows it as if always pressed, or reads where it is and whether it is down. In other scenes the tools act on `vx` and `vy`. */
-  readonly pointer?: "follow" | "read";
+  /** It uses the pointer in its own way: it follows it as if always pressed, reads where it is and whether it is down, or has no use for it. In other scenes the tools act on `vx` and `vy`. */
+  readonly pointer?: "follow" | "read" | "ignore";
   /** For a scene with versions: two with the same `start` can take over each other's bodies, given room for the columns. */
   readonly start?: string;
   readonly spareColumns?: number;

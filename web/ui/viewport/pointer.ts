@@ -14,6 +14,8 @@ interface Spot {
 /** A little under a 30th of a second, so that it is every other frame at 60 Hz. */
 const RECORDING_SECONDS = 0.03;
 
+const labelOf = (tool: string): string => tool[0].toUpperCase() + tool.slice(1);
+
 /** Mouse and touch on the picture: one pointer plays with the bodies; the wheel, a pinch or a second button moves the view. */
 export class Pointer {
   readonly chooser: HTMLSelectElement;
@@ -32,15 +34,21 @@ export class Pointer {
   constructor(player: Player, viewport: Viewport, wheelNeedsKey: boolean) {
     this.#player = player;
     this.#viewport = viewport;
-    const options = [...TOOLS, "pan"].map((tool) =>
-      h("option", { value: tool }, tool[0].toUpperCase() + tool.slice(1)),
-    );
+    const options = [...TOOLS, "pan"].map((tool) => h("option", { value: tool }, labelOf(tool)));
     this.chooser = h("select", { "aria-label": "Pointer tool", title: "What dragging does" }, ...options);
     const offer = (): void => {
       const { pointer } = player.run.scene.physics;
-      options[0].textContent = pointer ? { follow: "Lead", read: "Press" }[pointer] : "Attract";
-      for (const option of options.slice(1, -1)) option.hidden = option.disabled = !!pointer;
-      if (this.chooser.selectedOptions[0].disabled) this.chooser.value = TOOLS[0];
+      const offered = pointer
+        ? { follow: ["Lead"], read: ["Press"], ignore: [] }[pointer]
+        : TOOLS.map(labelOf);
+      // Pan may have been all that there was.
+      const forced = options[0].disabled;
+      for (const [index, option] of options.slice(0, -1).entries()) {
+        option.hidden = option.disabled = index >= offered.length;
+        option.textContent = offered[index] ?? "";
+      }
+      if (forced || this.chooser.selectedOptions[0].disabled)
+        this.chooser.value = offered.length > 0 ? TOOLS[0] : "pan";
     };
     offer();
     player.on("change", offer);

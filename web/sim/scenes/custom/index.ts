@@ -54,13 +54,16 @@ function sceneFor(program: Program): Scene & { program: Program } {
     return Math.max(right - left, top - bottom) / 2;
   };
 
+  const readsPointer = atSteps.some((input) => input >= Input.PointerX && input <= Input.PointerDown);
+  const readsVelocity =
+    force ||
+    reach(update.values()).some(({ op, value }) => op === "field" && /^v[xy]$/.test(program.fields[value]));
+
   const physics: Physics = {
     bodies: { usual: USUAL_BODIES, most: 4_000_000 },
     integrators: force && ["semi-implicit", "euler", "verlet", "rk4"],
     params: Object.fromEntries(params),
-    pointer: atSteps.some((input) => input >= Input.PointerX && input <= Input.PointerDown)
-      ? "read"
-      : undefined,
+    pointer: readsPointer ? "read" : readsVelocity ? undefined : "ignore",
     start: signatureOfStart(program),
     spareColumns: SOURCE_LIMITS.ownFields + 6 - program.fields.length,
     memory: () => memoryOf(program),
