@@ -7,7 +7,8 @@ import { preview } from "vite";
 import { formatTable } from "../cli/terminal.ts";
 import { launchBrowser } from "../scripts/chromium.js";
 import { type BenchReport, resultTable } from "../web/lab/bench/index.ts";
-import { type ExperimentInput, parseExperiment, writeLink } from "../web/lab/experiment/index.ts";
+import { type ExperimentInput, loadExperiment, writeLink } from "../web/lab/experiment/index.ts";
+import { editMs, fiftyLines } from "./edit.ts";
 import { type HeapKb, heapKb } from "./heap.ts";
 import { CARE, CASES, speedRows } from "./speed-targets.ts";
 import { targetRow } from "./timing.ts";
@@ -20,7 +21,7 @@ const worker = `${url}assets/${readdirSync("dist/site/assets").find((name) => na
 async function open(experiment: ExperimentInput): Promise<Page> {
   const page = await browser.newPage({ viewport: { width: 900, height: 500 } });
   page.setDefaultTimeout(600_000);
-  await page.goto(`${url}#${await writeLink(parseExperiment(experiment))}`);
+  await page.goto(`${url}#${writeLink(await loadExperiment(experiment))}`);
   await page.waitForSelector(".lane-tag");
   return page;
 }
@@ -86,9 +87,13 @@ const { results } = await still.evaluate<BenchReport>(
 );
 await still.close();
 console.log(`Chromium ${browser.version()}\n\n${formatTable(resultTable(results))}\n`);
+const editing = await open({ source: fiftyLines(0), displays: ["screen"] });
+const edit = await editMs(editing);
+await editing.close();
 const growth = await heapGrowthKb();
 const rows = [
   ...speedRows(results),
+  targetRow("from an edit of 50 lines to the new picture, 100,000", edit, "≤", 200, " ms"),
   targetRow("first load, gzipped", await firstLoadKb(), "≤", 150, " KB"),
   targetRow(
     "fountain, 1,000,000: script outside kernels and GL, against step time",

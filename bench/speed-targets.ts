@@ -1,3 +1,4 @@
+import flow from "../examples/scenes/flow.js?raw";
 import { byCase, type Case, fastestJs, type Result, speedUp } from "../web/lab/bench/index.ts";
 import { whole } from "../web/lab/text/index.ts";
 import { targetRow } from "./timing.ts";
@@ -9,14 +10,11 @@ const SPEED_TARGETS: (Case & { overJs?: number; twoThreads?: number })[] = [
   { scene: "fountain", bodies: 100_000, integrator: "semi-implicit", overJs: 4 },
   { scene: "fountain", bodies: 1_000_000, integrator: "semi-implicit", overJs: 4, twoThreads: 1.7 },
   { scene: "galaxy", bodies: 4096, integrator: "semi-implicit", overJs: 5, twoThreads: 1.7 },
+  { scene: "custom", source: flow, bodies: 100_000, integrator: "semi-implicit", overJs: 5 },
   { scene: "pile", bodies: 50_000, twoThreads: 1.4 },
 ];
 
-export const CASES: Case[] = SPEED_TARGETS.map(({ scene, bodies, integrator }) => ({
-  scene,
-  bodies,
-  integrator,
-}));
+export const CASES: Case[] = SPEED_TARGETS.map(({ overJs: _a, twoThreads: _b, ...each }) => each);
 export const CARE = { rounds: 15, roundMs: 25, threads: 2 };
 
 export function speedRows(results: readonly Result[]): string[][] {

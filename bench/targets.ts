@@ -8,6 +8,7 @@ import { describeEnvironment, METHOD, resultTable, runBench } from "../web/lab/b
 import { captureRows } from "./captures.ts";
 import { speedChart } from "./chart.ts";
 import { againstC } from "./native.ts";
+import { sandboxRows } from "./sandbox.ts";
 import { scalingRows, stressRows } from "./scaling.ts";
 import { CARE, CASES, speedRows } from "./speed-targets.ts";
 
@@ -19,6 +20,7 @@ console.log(`${describeEnvironment(report)}\n${METHOD}\n\n${formatTable(resultTa
 if (chart) writeFileSync(chart, speedChart(report.results));
 const rows = [
   ...speedRows(report.results),
+  ...(await sandboxRows()),
   ...(await againstC(1_000_000)),
   ...(await scalingRows()),
   ...stressed,

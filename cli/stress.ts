@@ -6,6 +6,7 @@ import {
   parseExperiment,
   readJson,
   STEPPINGS,
+  withSource,
 } from "../web/lab/experiment/index.ts";
 import { LIMITS } from "../web/lab/limits.ts";
 import {
@@ -74,8 +75,8 @@ async function experimentFrom(path: string | undefined, flags: Flags, notes: str
     json: _json,
     ...given
   } = flags;
-  const changes =
-    source === undefined ? given : { scene: "custom" as const, ...given, source: await readSource(source) };
+  const changes: ExperimentInput =
+    source === undefined ? given : { scene: "custom", ...given, source: await readSource(source) };
   const written = path === undefined ? {} : await readExperiment(path);
   const { backend: _backend, threads: _threads, tolerance: _tolerance, ...shaping } = changes;
   const reshaped = display || flags.matrix || param.length > 0 || Object.keys(shaping).length > 0;
@@ -85,13 +86,16 @@ async function experimentFrom(path: string | undefined, flags: Flags, notes: str
       "The flags make this another run, so it starts on the file's first settings and leaves out its recorded frames, hitches and changes.",
     );
   // What belongs to the file's scene would be an error in another.
-  const { params, integrator: _integrator, input: _input, source: _source, ...sceneless } = file;
-  const otherScene = source !== undefined || (changes.scene !== undefined && changes.scene !== nameOf(file));
-  const merged = {
-    ...(otherScene ? sceneless : file),
-    ...changes,
-    params: { ...(otherScene ? {} : params), ...Object.fromEntries(param) },
-  };
+  const { params: _params, integrator: _integrator, input: _input, source: _source, ...sceneless } = file;
+  const otherScene = changes.scene !== undefined && changes.scene !== nameOf(file);
+  const base: ExperimentInput = otherScene
+    ? sceneless
+    : {
+        ...file,
+        ...(changes.source !== undefined &&
+          (withSource(parseExperiment(file), changes.source) as ExperimentInput)),
+      };
+  const merged = { ...base, ...changes, params: { ...base.params, ...Object.fromEntries(param) } };
   // Checked before any capture is read, so that a slip in a flag is told at once.
   const { smoothings, integrators } = sceneOf(
     await loadExperiment({ ...merged, displays: ["60"], recording: undefined }),
@@ -102,7 +106,7 @@ async function experimentFrom(path: string | undefined, flags: Flags, notes: str
     notes.push("This scene integrates nothing, so --integrator has no effect.");
   return parseExperiment({
     ...merged,
-    displays: (await displaysFrom(display, process, notes)) ?? file.displays,
+    displays: (await displaysFrom(display, process, notes)) ?? base.displays,
   });
 }
 

@@ -1,7 +1,7 @@
 // Fireworks. Each fuse keeps the time that it overran by.
 // Change "-= LIFE" to "= 0", and slow frames fall behind.
 const gravity = param(1.5, 0, 10);
-const LIFE = 2.45;
+const LIFE = Math.sqrt(6);
 const SHELLS = 7;
 view(-8, 8, -5, 5);
 

@@ -1,6 +1,6 @@
-// Pendulums, drawn by points along their rods. The swing is
-// updated before the angle. Swap those two lines, and every
-// step adds energy until they go over the top.
+// Pendulums, drawn by points along their rods. The angle
+// moves by the new swing. Make it "before", as explicit
+// Euler does, and they gain energy and go over the top.
 const gravity = param(10, 1, 30);
 const RODS = 24;
 view(-3.2, 3.2, -3.6, 0.6);
@@ -17,6 +17,7 @@ function start(b) {
 }
 
 function update(b, dt) {
+  const before = b.swing;
   b.swing -= (gravity / b.length) * Math.sin(b.angle) * dt;
   b.angle += b.swing * dt;
   place(b);

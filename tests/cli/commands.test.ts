@@ -154,3 +154,46 @@ test("flags that make another run leave a file's recording out, and say so", () 
   expect(run("--backend", "js")).toMatch(/replayed a recording/);
   expect(run("--seconds", "1")).toMatch(/leaves out its recorded/);
 });
+
+const LERP = "const share = param(0.1, 0, 1);\nfunction update(b) { b.x += (1 - b.x) * share; }\n";
+
+test("stress --source judges a scene of one's own, and keeps a saved run's sliders", () => {
+  const path = file("lerp.js", LERP);
+  const { status, stdout } = cli("stress", "--source", path, ...SMALL, "--stepping", "variable");
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/^custom, 50 bodies.*b\.x even when dt is 0/s)]);
+  const over = (experiment) =>
+    cli("stress", file("own.json", JSON.stringify(experiment)), "--source", path, ...SMALL, "--json").json()
+      .experiment;
+  expect(over({ source: `${LERP}// older`, params: { share: 0.5 } })).toMatchObject({
+    source: LERP,
+    params: { share: 0.5 },
+  });
+  expect(over({ scene: "fountain", params: { drag: 1 }, seed: 4 })).toMatchObject({
+    scene: "custom",
+    seed: 4,
+  });
+});
+
+test.each(["stress", "bench"])("%s --source names the file, line and column of a fault", (command) => {
+  const path = file("loop.js", "function update(b) {\n  while (b.x < 1) b.x++;\n}");
+  expect(cli(command, "--source", path)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/loop\.js.*ine 2, column 3.*loop/),
+  });
+});
+
+test("bench --source times the formula as JavaScript and as WASM", () => {
+  const { results } = cli(
+    "bench",
+    "--source",
+    "examples/scenes/fireworks.js",
+    "--bodies",
+    "500",
+    "--rounds",
+    "3",
+    "--json",
+  ).json();
+  expect(results.map(({ scene, contender }) => `${scene} ${contender}`)).toEqual(
+    expect.arrayContaining(["custom js-objects", "custom js-tuned", "custom simd"]),
+  );
+});

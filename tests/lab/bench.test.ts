@@ -60,7 +60,7 @@ test("the ratio is against the fastest JavaScript, and says when that wins or it
 test("cancelling keeps the cases that were finished", async () => {
   const cancel = new AbortController();
   const onProgress = (done) => done > 0 && setTimeout(() => cancel.abort(), 5);
-  const report = await runBench(planCases({ scenes: ["tunnel"], bodies: [10, 20, 30] }), {
+  const report = await runBench(await planCases({ scenes: ["tunnel"], bodies: [10, 20, 30] }), {
     ...thisMachine(),
     signal: cancel.signal,
     onProgress,

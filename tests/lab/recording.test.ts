@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { stress } from "../../web/index.ts";
+import { withSource } from "../../web/lab/experiment/change.ts";
 import { readJson, writeExperiment } from "../../web/lab/experiment/file.ts";
 import { readLink, writeLink } from "../../web/lab/experiment/link.ts";
 import { parseExperiment } from "../../web/lab/experiment/parse.ts";
@@ -212,6 +213,71 @@ test.each([
     expect(account).toMatchObject({ verdict: "unstable", cause: expect.stringMatching(cause) });
     expect([account.cure, /settings before .* did it.*Reset/.test(account.cause)]).toEqual([undefined, true]);
   }
+});
+
+const sourceWith = (update, begin = "b.y = random();") =>
+  `const k = param(2, 0, 9); function start(b) { ${begin} } function update(b, dt) { ${update} }`;
+const edit = (playback, source) => playback.change(withSource(playback.experiment, source));
+
+test("an edit keeps the bodies and their fields, unless it changes start", async () => {
+  const playback = await start({ source: sourceWith("b.age += dt;"), params: { k: 5 }, displays: ["60"] });
+  const world = () => playback.run.lanes[0].worlds.world;
+  play(playback, 1000);
+  const y = world().arrays.y.slice();
+  // The fields are now met in another order, and start is only laid out differently.
+  const restarted = await edit(
+    playback,
+    sourceWith("b.fresh += 0; b.age += dt; b.x = k * b.age + b.fresh;", "/* hi */ b.y=random()"),
+  );
+  play(playback, 200);
+  expect([restarted, world().arrays.y.slice(), world().arrays.x[3]]).toEqual([
+    false,
+    y,
+    expect.closeTo(5 * world().clock.time, 3),
+  ]);
+  expect(await edit(playback, sourceWith("b.age += dt;", "b.y = 2;"))).toBe(true);
+  expect([world().clock.time, world().arrays.y[0]]).toEqual([0, 2]);
+});
+
+test("any walk over edits and rewinds is saved as it was seen", async () => {
+  const sources = [
+    sourceWith("b.x += (1 - b.x) * 0.1;"),
+    sourceWith("b.age += dt; b.x = Math.sin(k * b.age) + random(); b.radius = 0.1;"),
+    sourceWith("b.other += b.age + dt; b.age = 1; b.y += b.other * dt; if (pointer.down) b.x = pointer.x;"),
+    `${sourceWith("")} function force(b) { b.ax = -k * b.y; }`,
+    "function start(b) { b.y = random(); }",
+  ];
+  const moves = fc.array(
+    fc.tuple(fc.constantFrom(...sources), fc.nat(400), fc.option(number(0, 1), { freq: 2 })),
+    { minLength: 1, maxLength: 8 },
+  );
+  await fc.assert(
+    fc.asyncProperty(moves, fc.constantFrom("fixed", "variable"), async (walk, stepping) => {
+      const playback = await start({ source: sources[0], stepping, displays: ["screen", "30"] });
+      play(playback, 100);
+      for (const [source, ms, back] of walk) {
+        await edit(playback, source);
+        play(playback, ms, (frame) =>
+          playback.point(frame % 9 < 7 ? "stir" : "none", Math.sin(frame), 1, 2, 0),
+        );
+        if (back !== null) playback.seek(1 + back * playback.timeline.endMs);
+        playback.work();
+      }
+      await expectReplay(playback);
+    }),
+    { numRuns: Number(process.env.FUZZ_RUNS ?? 40) },
+  );
+});
+
+test("a stored run with edits to its source replays to the same bits", async () => {
+  const experiment = JSON.parse(
+    readFileSync(new URL("../fixtures/version-2-source.json", import.meta.url), "utf8"),
+  );
+  expect(parseExperiment(experiment)).toMatchObject(experiment);
+  expect((await stress(experiment)).lanes.map(({ hash }) => hash)).toEqual([
+    "28b39790d99d5144",
+    "cec00949b3104911",
+  ]);
 });
 
 // These stand for what users have stored. They are never edited.

@@ -143,7 +143,7 @@ test("a long run's charts stay small and keep a lone hitch", async () => {
 });
 
 test.each([
-  [{ sceen: "swarm" }, /no key "sceen".*scene, bodies/],
+  [{ sceen: "swarm" }, /no key "sceen".*scene, source, bodies/],
   [{ stepping: "fxed" }, /stepping must be one of per-frame, variable, fixed, not "fxed"/],
   [{ seconds: 1e9 }, /seconds must be a number from 0.001 to 86400/],
   [{ version: 3 }, /version 3, from a newer/],

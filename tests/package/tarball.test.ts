@@ -2,6 +2,7 @@ import { execFileSync, execSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { PNG } from "pngjs";
 import { build, createServer, preview } from "vite";
 import { beforeAll, expect, test } from "vitest";
 import { ISOLATION_HEADERS } from "../../cli/isolation.ts";
@@ -130,6 +131,19 @@ test("timestep-lab/time is under 4 KB, stands alone and tree-shakes", async () =
   ).toBeLessThan(200);
 });
 
+/** Builds a folder as a site, and serves it under the policy that the manual gives for `mount`. */
+async function served(name, onTestFinished) {
+  const headers = {
+    ...ISOLATION_HEADERS,
+    "Content-Security-Policy": `${documentedPolicy("mount")}; img-src data:`,
+  };
+  const options = { root: file(name), configFile: false, logLevel: "error", preview: { port: 0, headers } };
+  await build(options);
+  const server = await preview(options);
+  onTestFinished(() => server.close());
+  return server.resolvedUrls.local[0];
+}
+
 inBrowser("the installed package", ({ visit }) => {
   test("its command serves a working page", async ({ onTestFinished }) => {
     const server = await serve(0, file("node_modules/timestep-lab/dist/lib/cli.js"));
@@ -177,6 +191,55 @@ inBrowser("the installed package", ({ visit }) => {
     expect(await page.locator("canvas").count()).toBe(0);
   });
 
+  test("a mounted source plays, pauses, changes and announces its verdict, under a strict security policy", async ({
+    onTestFinished,
+  }) => {
+    mkdirSync(file("driven"));
+    file(
+      "driven/main.js",
+      `import { mount } from "timestep-lab/embed";
+      const source = "function update(b) { b.x += (1 - b.x) * 0.1; }";
+      window.demo = await mount(document.body, { source, bodies: 50, stepping: "variable", view: { at: 0 } });
+      window.heard = [];
+      window.off = demo.on("verdict", (verdict) => heard.push(verdict));`,
+    );
+    file("driven/index.html", '<link rel="icon" href="data:,"><script type="module" src="main.js"></script>');
+    const user = await visit(await served("driven", onTestFinished));
+    const run = (code) => user.page.evaluate(code);
+    await soon(() => run("window.demo?.verdict")).toBe("inconclusive");
+    await run("demo.play()");
+    await soon(() => run("heard.at(-1)")).toBe("dependent");
+    await run('demo.set({ source: "function update(b, dt) { b.x = decay(b.x, 5, 1, dt); }" })');
+    await soon(() => run("[heard.at(-1), demo.verdict]")).toEqual(["close", "close"]);
+    await expect(run('demo.set({ stepping: "fixed", bodies: -1 })')).rejects.toThrow(/bodies/);
+    expect(await run("demo.experiment.stepping")).toBe("variable");
+    await run('off(), demo.set({ stepping: "fixed", backend: "js" })');
+    await soon(() => run("[heard.at(-1), demo.verdict]")).toEqual(["close", "identical"]);
+    await run("demo.pause()");
+    await user.settle();
+    const time = await user.time();
+    await user.settle();
+    expect(await user.time()).toBe(time);
+  });
+
+  test("the three.js example draws a moving world", async ({ onTestFinished }) => {
+    const options = {
+      root: join(ROOT, "examples"),
+      configFile: false,
+      cacheDir: file("cache"),
+      logLevel: "error",
+    };
+    const server = await (await createServer(options)).listen(0);
+    onTestFinished(() => server.close());
+    const { page } = await visit(`${server.resolvedUrls.local[0]}three-world/`);
+    const picture = async () => PNG.sync.read(await page.screenshot()).data;
+    await soon(
+      async () => (await picture()).filter((value, i) => i % 4 === 2 && value > 130).length,
+    ).toBeGreaterThan(5000);
+    const first = await picture();
+    await soon(async () => (await picture()).equals(first)).toBe(false);
+  });
+
   test("an embed finds its size in a flex box, a grid and a narrow column, under a strict security policy", async ({
     onTestFinished,
   }) => {
@@ -197,20 +260,7 @@ inBrowser("the installed package", ({ visit }) => {
       "strict/index.html",
       `<link rel="icon" href="data:,"><link rel="stylesheet" href="style.css">${boxes.join("")}<section class="low"></section><script type="module" src="main.js"></script>`,
     );
-    const headers = {
-      ...ISOLATION_HEADERS,
-      "Content-Security-Policy": `${documentedPolicy("mount")}; img-src data:`,
-    };
-    const options = {
-      root: file("strict"),
-      configFile: false,
-      logLevel: "error",
-      preview: { port: 0, headers },
-    };
-    await build(options);
-    const server = await preview(options);
-    onTestFinished(() => server.close());
-    const user = await visit(server.resolvedUrls.local[0]);
+    const user = await visit(await served("strict", onTestFinished));
     const sizes = () =>
       user.page
         .locator(".player")

@@ -37,7 +37,7 @@ test.each([
   [{ backend: "gpu" }, /js, wasm, simd/],
   [{ smoothing: "ease" }, /lerp, lerp-dt, decay/],
   [{ seed: NaN }, /seed/],
-  [{ count: 5 }, /an option must be one of scene, bodies/],
+  [{ count: 5 }, /an option must be one of scene, source, bodies/],
   [{ params: { halflife: 1 } }, /halfLife/],
   [{ params: { factor: 2 } }, /factor must be from/],
 ])("%o is refused with the cause", async (options, message) => {

@@ -150,12 +150,6 @@ export class Renderer {
     const ringed = isGhost && solid;
     const quads = size * (arrays.radius ? 2 : 1) + 8 * pixelRatio > this.#largestPoint;
 
-    for (const [location, [source, column]] of this.#attributes(layer, world).entries()) {
-      this.#uploads.bind(source, column);
-      gl.enableVertexAttribArray(location);
-      gl.vertexAttribPointer(location, 1, gl.FLOAT, false, 4 * stride, 0);
-      gl.vertexAttribDivisor(location, quads ? 1 : 0);
-    }
     const plain = isGhost || colouring.startsWith("#");
     use(gl, quads ? this.#quads : this.#points, {
       toClip: [
@@ -182,7 +176,23 @@ export class Renderer {
       brightness: isGhost ? (ringed ? 0.4 : 0.22) : exposure * layer.brightness,
       style: ringed ? Style.Ring : solid ? Style.Solid : Style.Light,
     });
-    if (quads) gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, count);
-    else gl.drawArrays(gl.POINTS, 0, count);
+    // Each stretch starts one body later than the last, so that thinning hides no part of a pattern such as `index % 4`.
+    const stretches = scene.look.patterned && !quads ? stride : 1;
+    const attributes = this.#attributes(layer, world);
+    for (let shift = 0; shift < stretches; shift++) {
+      for (const [location, [source, column]] of attributes.entries()) {
+        this.#uploads.bind(source, column);
+        gl.enableVertexAttribArray(location);
+        gl.vertexAttribPointer(location, 1, gl.FLOAT, false, 4 * stride, 4 * shift);
+        gl.vertexAttribDivisor(location, quads ? 1 : 0);
+      }
+      const first = Math.floor((shift * count) / stretches);
+      const end = Math.min(
+        Math.floor(((shift + 1) * count) / stretches),
+        Math.ceil((bodies.activeCount - shift) / stride),
+      );
+      if (quads) gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, count);
+      else if (end > first) gl.drawArrays(gl.POINTS, first, end - first);
+    }
   }
 }

@@ -1,5 +1,5 @@
 import packageFile from "../../../package.json" with { type: "json" };
-import { sceneOf, type Thread } from "../../sim/index.ts";
+import { loadScene, sceneOf, type Thread } from "../../sim/index.ts";
 import { median } from "../statistics.ts";
 import type { Proof, Reply, Request } from "./contender.ts";
 import { type Case, type Contender, type Entrant, entrantsFor } from "./plan.ts";
@@ -167,6 +167,7 @@ export async function runBench(cases: readonly Case[], options: HarnessOptions):
   try {
     for (const [index, each] of cases.entries()) {
       options.signal?.throwIfAborted();
+      await loadScene(each);
       options.onProgress?.(index / cases.length, each, report);
       report.results.push(...(await runCase(each, options, notes)));
       report.notes = [...notes];

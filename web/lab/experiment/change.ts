@@ -1,7 +1,7 @@
 // An experiment with some of it replaced, and whatever no longer fits put right.
 import { loadScene, nameOf, type SceneChoice, sceneOf } from "../../sim/index.ts";
 import { check } from "../schema.ts";
-import type { Experiment, ExperimentInput, LaneSpec } from "./experiment.ts";
+import { type Experiment, type ExperimentInput, type LaneSpec, pick } from "./experiment.ts";
 import { parseExperiment, worldOptionsOf } from "./parse.ts";
 import { experimentShape } from "./shape.ts";
 
@@ -58,18 +58,35 @@ export async function withChanges(experiment: Experiment, given: ExperimentInput
   const { scene, source } = changes;
   const choice = scene === undefined && source === undefined ? experiment : { scene, source };
   await loadScene(choice);
-  const edited =
-    source === undefined || nameOf(choice) !== "custom"
-      ? {}
-      : experiment.source !== undefined && withSource(experiment, source);
   const base =
-    nameOf(choice) === experiment.scene ? { ...experiment, ...edited } : withScene(experiment, choice);
+    nameOf(choice) === experiment.scene
+      ? { ...experiment, ...(source !== undefined && withSource(experiment, source)) }
+      : withScene(experiment, choice);
   // By themselves first, so that params that are no object are named as such.
   worldOptionsOf({ ...base, params: changes.params });
   return parseExperiment({
     ...base,
+    version: undefined,
     ...changes,
     params: { ...base.params, ...changes.params },
     view: { ...base.view, ...changes.view },
   });
+}
+
+function differing<Whole extends object>(before: Whole, after: Whole): Partial<Whole> {
+  return pick(
+    after,
+    (Object.keys(after) as (keyof Whole)[]).filter(
+      (key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]),
+    ),
+  );
+}
+
+/** What `withChanges` must lay over one experiment to make another. */
+export function changesBetween(before: Experiment, after: Experiment): ExperimentInput {
+  const sameScene = before.scene === after.scene;
+  const { version: _follows, params, ...changes } = sameScene ? differing(before, after) : after;
+  // Another source or scene brings params of its own, so then all of them are named.
+  if (!sameScene || changes.source) return { ...changes, params: after.params } as ExperimentInput;
+  return { ...changes, ...(params && { params: differing(before.params, params) }) } as ExperimentInput;
 }

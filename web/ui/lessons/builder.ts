@@ -1,5 +1,6 @@
 import "../styles/builder.css";
 import {
+  changesBetween,
   type Experiment,
   type ExperimentInput,
   loadExperiment,
@@ -25,24 +26,6 @@ import { field, screenForm } from "./screen-form.ts";
 const blank = (): WrittenLesson => ({ version: 1, title: "", screens: [] });
 const lessonIn = (text = ""): WrittenLesson => attempt(() => JSON.parse(text)) ?? blank();
 
-/** What must be laid over one experiment to make another. */
-function changesBetween(before: Experiment, after: Experiment): ExperimentInput {
-  const differing = <Whole extends object>(a: Whole, b: Whole): Partial<Whole> =>
-    Object.fromEntries(
-      Object.entries(b).filter(
-        ([key, value]) => JSON.stringify(a[key as keyof Whole]) !== JSON.stringify(value),
-      ),
-    ) as Partial<Whole>;
-  const { version: _follows, ...changes } = before.scene === after.scene ? differing(before, after) : after;
-  const params =
-    changes.params && !changes.scene && !changes.source
-      ? differing(before.params, after.params)
-      : changes.source
-        ? after.params
-        : changes.params;
-  return { ...changes, params } as ExperimentInput;
-}
-
 /** Makes a lesson out of what is on screen, one screen at a time. */
 export class LessonBuilder {
   readonly element: HTMLElement;
@@ -55,6 +38,8 @@ export class LessonBuilder {
   );
   readonly #undo = button("Bring the screen back", () => this.#putBack?.(), { hidden: true });
   #putBack: (() => void) | undefined;
+  /** The last lesson that came from here, and so needs no offer to edit it. */
+  #played: OwnLesson | undefined;
   #lesson = lessonIn(this.#drafts.latest?.text);
 
   constructor(page: Page, close: () => void) {
@@ -90,8 +75,6 @@ export class LessonBuilder {
     offer();
     this.#render();
   }
-
-  #played: OwnLesson | undefined;
 
   /** A copy has every key of each experiment, as a screen taken from the page does. */
   #copyOf(lesson: OwnLesson): void {
@@ -175,7 +158,7 @@ export class LessonBuilder {
         takeExperiment: () => this.#change(() => Object.assign(screen, { experiment: player.experiment })),
         takeFix: () => {
           const changes = changesBetween(screen.experiment as Experiment, player.experiment);
-          if (JSON.stringify(changes) === "{}")
+          if (Object.keys(changes).length === 0)
             player.say("The picture has this screen's own settings. Change what fixes it first.", true);
           else
             this.#change(() =>

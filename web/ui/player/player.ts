@@ -265,10 +265,6 @@ export class Player {
 
   #frame({ delta, unscaledDelta }: Frame): void {
     const playback = this.#playback;
-    // A backlog is finished before any more time is let in, so it cannot grow.
-    const fed = !this.#paused && playback.settled ? delta : 0;
-    if (fed > 0) playback.elapse(fed * 1000);
-
     const counts = ({ lanes } = this.run): number[] => [
       sum(lanes.map(({ steps }) => steps)),
       lanes[0].steps,
@@ -277,6 +273,12 @@ export class Player {
     const before = counts();
     const start = performance.now();
     this.#work(start + WORK_BUDGET_MS);
+    // A backlog of steps gets frames to itself, so it cannot grow. A mere change of settings costs no frame.
+    const fed = !this.#paused && playback.settled && counts()[0] === before[0] ? delta : 0;
+    if (fed > 0) {
+      playback.elapse(fed * 1000);
+      this.#work(start + WORK_BUDGET_MS);
+    }
     const workMs = performance.now() - start;
     const [steps, laneSteps, laneFrames] = counts().map((count, index) => Math.max(count - before[index], 0));
     this.#noteLosses();

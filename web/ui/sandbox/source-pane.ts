@@ -7,9 +7,6 @@ import type { Player } from "../player/index.ts";
 import { EXAMPLES } from "./examples.ts";
 import { showReference } from "./reference.ts";
 
-/** Keys that come faster than this are one edit. */
-const TYPING_PAUSE_MS = 40;
-
 /** The editor of a custom scene. A draft's note is the source that was running under it. */
 export class SourcePane {
   readonly element: HTMLElement;
@@ -18,7 +15,6 @@ export class SourcePane {
   readonly #remark = button("", () => this.#shown && this.#editor.goTo(this.#shown));
   #shown: Remark | undefined;
   #running: string | undefined;
-  #timer = 0;
 
   constructor(player: Player) {
     this.#player = player;
@@ -27,10 +23,7 @@ export class SourcePane {
       label: "The scene's source",
       examples: EXAMPLES,
       note: () => this.#running ?? "",
-      changed: (how) => {
-        clearTimeout(this.#timer);
-        this.#timer = window.setTimeout(() => void this.#run(how), how === "typed" ? TYPING_PAUSE_MS : 0);
-      },
+      changed: (how) => void this.#run(how),
     });
     this.#editor = editor;
     editor.tools.append(button("Reference", showReference));
@@ -56,7 +49,6 @@ export class SourcePane {
   #follow(): void {
     const { source } = this.#player.wanted;
     if (source === undefined || source === this.#running) return;
-    clearTimeout(this.#timer);
     this.#running = source;
     this.#editor.show(source);
     this.#check();

@@ -32,8 +32,8 @@ const presenting = (): boolean => document.body.classList.contains("presenting")
 function present({ address }: Page, on: boolean): void {
   document.body.classList.toggle("presenting", on);
   address.setPresenting(on);
-  // With the focus on the button, Space would press it again.
-  if (on && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
+  // A button with the focus would take Space, and a field that is now hidden would take letters until the next frame.
+  if (on && document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }
 
 function shortcutsFor(page: Page, navigation: Navigation): Shortcut[] {

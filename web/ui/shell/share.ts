@@ -10,6 +10,9 @@ const RECORDING_SECONDS = 10;
 
 const TOO_LONG_TO_REPLAY = "The run is too long to replay, so it holds only the present settings.";
 
+const tooLong = ({ experiment }: Player): string =>
+  `${experiment.displays.some(({ frameMs }) => frameMs) ? "A capture" : "The source"} is too long for a link`;
+
 /** A lesson or another tab brings its own contents, so its link is only its place. */
 async function copyPlace(player: Player, place: string): Promise<void> {
   if (place.endsWith("own=")) player.say("This lesson is too long for a link. Send its file instead.", true);
@@ -22,11 +25,7 @@ async function copyLink(player: Player): Promise<void> {
   const { paused, whole } = player;
   const replay = writeLink(player.record(paused));
   const link = replay ?? writeLink(player.experiment);
-  if (!link)
-    return player.say(
-      "A capture is too long for a link, so none was copied. Save the experiment instead.",
-      true,
-    );
+  if (!link) return player.say(`${tooLong(player)}, so none was copied. Save the experiment instead.`, true);
   if (!(await copy(addressOf(link))) && replay && whole) return;
   if (!whole) player.say(`Copied a link. ${TOO_LONG_TO_REPLAY}`, true);
   else if (!replay)
@@ -47,7 +46,7 @@ async function copyEmbed(player: Player): Promise<void> {
     ? undefined
     : writeLink({ ...player.experiment, input: recorded.input });
   const link = played ?? writeLink(player.experiment);
-  if (!link) return player.say("A capture is too long for a link, so nothing was copied.", true);
+  if (!link) return player.say(`${tooLong(player)}, so nothing was copied.`, true);
   const url = addressOf(`embed=1&${link}`).replaceAll("&", "&amp;");
   if (
     await copy(`<iframe src="${url}" title="Timestep Lab" style="width:100%;height:500px;border:0"></iframe>`)
@@ -127,7 +126,7 @@ export function shareMenu(page: Page, showPicture: () => void): HTMLElement[] {
       viewport.photograph().toBlob((png) => png && download(`${player.experiment.scene}.png`, png)),
     ),
     button("Save experiment", () => void saveExperiment(player)),
-    button("Open experiment, lesson or capture…", () => picker.click()),
+    button("Open experiment, lesson, scene or capture…", () => picker.click()),
     button("Make a lesson", () => page.makeLesson()),
     button("Record this screen's timing", () => recordScreen(player)),
   );

@@ -89,6 +89,7 @@ function sceneFor(program: Program): Scene & { program: Program } {
     },
     glow: 1.1,
     leaps: true,
+    patterned: true,
     closeUp: (count, given) =>
       closeUp(JSON.stringify([count, Object.fromEntries(framing.map(({ name }) => [name, given[name]]))])),
   };
