@@ -8,6 +8,7 @@ import {
   STEPPINGS,
   withSource,
 } from "../web/lab/experiment/index.ts";
+import { isLesson } from "../web/lab/lessons/own-lesson.ts";
 import { LIMITS } from "../web/lab/limits.ts";
 import {
   describeRun,
@@ -17,7 +18,7 @@ import {
   runMatrix,
   type StressOptions,
 } from "../web/lab/stress/index.ts";
-import { percent, whole } from "../web/lab/text/index.ts";
+import { InputError, percent, whole } from "../web/lab/text/index.ts";
 import {
   BACKENDS,
   INTEGRATORS,
@@ -58,6 +59,8 @@ function toLimit(text: string): number {
 /** Checked, but as it was written, with its defaults left open for flags to be laid over. */
 async function readExperiment(path: string): Promise<ExperimentInput> {
   const written = readWithin(path, LIMITS.experimentBytes, readJson);
+  if (isLesson(written))
+    throw new InputError(`${path} is a lesson, not an experiment. Drop it on the playground to play it.`);
   await loadScene(written);
   concerning(path, () => parseExperiment(written));
   return written as ExperimentInput;

@@ -197,3 +197,10 @@ test("bench --source times the formula as JavaScript and as WASM", () => {
     expect.arrayContaining(["custom js-objects", "custom js-tuned", "custom simd"]),
   );
 });
+
+test("stress says that a lesson is one, and where it plays", () => {
+  expect(cli("stress", "tests/fixtures/lesson-1.json")).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/is a lesson, not an experiment. Drop it on the playground/),
+  });
+});
