@@ -1,4 +1,6 @@
 import { demand, within } from "./demand.ts";
+import { fixedPoint, fromMs, ONE, SECOND, toSeconds } from "./exact.ts";
+import { watchUnits } from "./watch.ts";
 
 export type Stepping = "per-frame" | "variable" | "fixed";
 
@@ -51,29 +53,26 @@ export interface Ledger {
   scaled: number;
 }
 
-// Time is an integer count of 2^-64 ns. Sums are exact, and the rounding of a step such as 1/60 s
-// is too small to add up to a nanosecond in any run.
-const ONE = 18446744073709551616n;
-const SECOND = 18446744073709551616000000000n;
+/** A tick in exact time, for an input queue. */
+export interface Tick {
+  now: bigint;
+  elapsed: bigint;
+  clamped: bigint;
+  scale: number;
+  /** What was in the accumulator before it. */
+  stored: bigint;
+  step: bigint;
+  steps: number;
+  /** The steps taken and those dropped. */
+  due: bigint;
+}
 
 // Private fields would throw behind a Proxy, such as Vue's. Symbols work there, and stay out of JSON.
 const OPTIONS: unique symbol = /* @__PURE__ */ Symbol();
 const BOOKS: unique symbol = /* @__PURE__ */ Symbol();
 const RECENT: unique symbol = /* @__PURE__ */ Symbol();
-
-function fixedPoint(value: number): bigint {
-  return BigInt(Math.round(value * 2 ** 64));
-}
-
-function fromMs(ms: number): bigint {
-  const whole = Math.floor(ms);
-  return (BigInt(whole) * 1000000n + BigInt(Math.round((ms - whole) * 1e6))) * ONE;
-}
-
-function toSeconds(time: bigint): number {
-  const seconds = Number(time) / (1e9 * 2 ** 64);
-  return Number.isFinite(seconds) ? seconds : Number(time / SECOND);
-}
+export const LISTENERS: unique symbol = /* @__PURE__ */ Symbol();
+export const WATCH: unique symbol = /* @__PURE__ */ Symbol();
 
 /**
  * Turns frame timestamps into updates. Real time is clamped and scaled into game time, which is
@@ -98,6 +97,10 @@ export class Clock {
     noise: 0,
     snapped: false,
   };
+  /** @internal Its input queues. */
+  [LISTENERS]: ((tick: Tick) => void)[] = [];
+  /** @internal */
+  [WATCH]: ((timestampMs: number) => void) | undefined = watchUnits();
 
   constructor(options: ClockOptions = {}) {
     const names = Object.keys(this[OPTIONS]);
@@ -197,12 +200,16 @@ export class Clock {
     const copy = new Clock(this[OPTIONS]);
     copy[BOOKS] = { ...this[BOOKS] };
     copy[RECENT] = { ...this[RECENT] };
+    // A copy must step as this one does, but feed none of its queues and repeat no warning.
+    copy[LISTENERS] = this[LISTENERS].map(() => () => {});
+    copy[WATCH] = undefined;
     return copy;
   }
 
   /** Starts a frame. The first tick only sets the origin; a timestamp that repeats or runs backward has delta 0. */
   tick(timestampMs: number): Frame {
     demand(Number.isFinite(timestampMs), "timestampMs", "a finite number", timestampMs);
+    this[WATCH]?.(timestampMs);
     const { stepping, stepRate, maxDelta, maxSteps, timeScale, paused } = this[OPTIONS];
     const books = this[BOOKS];
     const recent = this[RECENT];
@@ -227,9 +234,11 @@ export class Clock {
     let stepSize = delta;
     let alpha = 1;
     const step = (SECOND * ONE) / fixedPoint(stepRate);
+    const stored = books.pending;
+    let due = 0n;
     if (stepping === "fixed") {
       books.pending += scaled;
-      const due = scaled > 0n ? this.stepsDue(step, delta, scale) : 0n;
+      if (scaled > 0n) due = this.stepsDue(step, delta, scale);
       const taken = due > maxSteps ? BigInt(maxSteps) : due;
       books.pending -= due * step;
       books.simulated += taken * step;
@@ -246,6 +255,8 @@ export class Clock {
       stepSize = scale / stepRate;
     }
 
+    for (const listener of this[LISTENERS])
+      listener({ now, elapsed, clamped, scale, stored, step, steps, due });
     return {
       steps,
       stepSize,
@@ -287,13 +298,16 @@ export class Clock {
     const allowance = Math.min(size / 2, 0.002 * scale + 2 * noise);
     // An uneven 100 Hz has no cadence to keep, and borrowing there would only spoil interpolation.
     const hasCadence = Math.abs(smoothDelta / size - usual) <= 0.15 + 0.35 / frames;
-    const borrows =
+    // A step taken early would miss the presses still to come in it, so a clock with input lends instead.
+    const shift = this[LISTENERS].length > 0 ? -1 : 1;
+    const shifts =
       this.snap &&
       hasCadence &&
-      usual === Number(due) + 1 &&
+      usual > 0 &&
+      usual === Number(due) + shift &&
       Math.abs(usual * size - delta) <= allowance &&
-      usual * size - toSeconds(pending) <= allowance;
-    this[RECENT].snapped = borrows || covered < 0n;
-    return borrows ? due + 1n : due;
+      Math.abs(Math.max(usual, Number(due)) * size - toSeconds(pending)) <= allowance;
+    this[RECENT].snapped = shifts || covered < 0n;
+    return shifts ? BigInt(usual) : due;
   }
 }

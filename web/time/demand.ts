@@ -9,3 +9,13 @@ export function demand(acceptable: boolean, name: string, expected: string, valu
 export function within(value: unknown, least: number, most: number): boolean {
   return typeof value === "number" && value >= least && value <= most;
 }
+
+export function demandAmount(name: string, value: number): void {
+  demand(within(value, 0, Number.MAX_VALUE), name, "finite and 0 or more", value);
+}
+
+/** Arithmetic on a vector makes NaN or a string, and no error. This names the function that was meant. */
+export function demandNumbers(name: string, instead: string, a: unknown, b: unknown, c?: unknown): void {
+  if (a instanceof Object || b instanceof Object || c instanceof Object)
+    throw new TypeError(`${name} takes numbers. For a vector, use ${instead}.`);
+}

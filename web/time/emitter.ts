@@ -1,4 +1,4 @@
-import { demand, within } from "./demand.ts";
+import { demandAmount } from "./demand.ts";
 
 /** Sixty steps of 1/60 s add up to a hair under a second, and that second's last birth must count. */
 const ROUNDING = 1e-7;
@@ -21,8 +21,8 @@ export class Emitter {
 
   /** How many are born in the next `dt` seconds. */
   count(dt: number): number {
-    demand(within(this.rate, 0, Number.MAX_VALUE), "rate", "finite and 0 or more", this.rate);
-    demand(within(dt, 0, Number.MAX_VALUE), "dt", "finite and 0 or more", dt);
+    demandAmount("rate", this.rate);
+    demandAmount("dt", dt);
     const due = this[CARRY] + this.rate * dt;
     const born = Math.max(0, Math.floor(due + ROUNDING));
     this[CARRY] = due - born;

@@ -12,8 +12,8 @@ export interface FrameSource {
 }
 
 export interface LoopOptions {
-  /** Called `frame.steps` times a frame. */
-  update?: (dt: number, frame: Frame) => void;
+  /** Called `frame.steps` times a frame. `step` counts those from 0, for `InputQueue.take`. */
+  update?: (dt: number, frame: Frame, step: number) => void;
   /** Called once a frame, after the updates. */
   render?: (alpha: number, frame: Frame) => void;
   /** Default: a new clock with fixed steps at 60 a second. */
@@ -50,7 +50,7 @@ export function startLoop(options: LoopOptions): Loop {
       // Counting from when the frame was due, not from now, is what makes 60 on 144 Hz average 60.
       dueMs = (timestampMs - dueMs > intervalMs ? timestampMs : dueMs) + intervalMs;
       const frame = clock.tick(timestampMs);
-      for (let i = 0; i < frame.steps && running; i++) update?.(frame.stepSize, frame);
+      for (let i = 0; i < frame.steps && running; i++) update?.(frame.stepSize, frame, i);
       if (running) render?.(frame.alpha, frame);
     }
     if (running) handle = source.requestAnimationFrame(onFrame);

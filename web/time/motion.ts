@@ -1,4 +1,4 @@
-import { demand, within } from "./demand.ts";
+import { demand, demandNumbers, within } from "./demand.ts";
 
 export interface Motion {
   position: number;
@@ -12,8 +12,16 @@ export function clampDt(dt: number, maximum = 0.1): number {
   return Math.min(Math.max(dt, 0), maximum);
 }
 
+/** Moves at a steady speed, and stops on the target. */
+export function moveToward(current: number, target: number, speed: number, dt: number): number {
+  demandNumbers("moveToward", "moveTowardVector", current, target);
+  const reach = dt && speed * dt;
+  return Math.abs(target - current) <= reach ? target : current + Math.sign(target - current) * reach;
+}
+
 /** `value *= factor` once a frame at `referenceFps`, made the same at any frame rate. */
 export function damp(value: number, factor: number, dt: number, referenceFps = 60): number {
+  demandNumbers("damp", "it on each axis, or smoothVector toward zero", value, factor);
   return factor === 1 ? value : value * factor ** (dt * referenceFps);
 }
 
@@ -28,6 +36,7 @@ export function moveWithDrag(
   dt: number,
   acceleration = 0,
 ): Motion {
+  demandNumbers("moveWithDrag", "it on each axis", position, velocity, acceleration);
   if (dt === 0) return { position, velocity };
   const z = drag * dt;
   // The integral of exp(-drag·t) over the step, and the integral of that. The second cancels near 0.
@@ -37,42 +46,5 @@ export function moveWithDrag(
   return {
     position: position + velocity * once + (acceleration && acceleration * twice),
     velocity: velocity * Math.exp(-z) + acceleration * once,
-  };
-}
-
-/** The exact step of a damped spring of unit mass: x″ = -stiffness·(x - target) - damping·x′. */
-export function spring(
-  position: number,
-  velocity: number,
-  target: number,
-  stiffness: number,
-  damping: number,
-  dt: number,
-): Motion {
-  if (dt === 0) return { position, velocity };
-  const t = Math.min(dt, Number.MAX_VALUE);
-  const fade = damping / 2;
-  const natural = Math.sqrt(stiffness);
-  const frequency = Math.sqrt(Math.abs(natural - fade)) * Math.sqrt(natural + fade);
-
-  // Every case is exp(-fade·t) times cos(ωt) and sin(ωt)/ω, or their hyperbolic twins.
-  let even: number;
-  let odd: number;
-  if (fade < natural) {
-    const envelope = Math.exp(-fade * t);
-    const phase = Math.min(frequency * t, Number.MAX_VALUE);
-    even = envelope * Math.cos(phase);
-    odd = (envelope * Math.sin(phase)) / frequency;
-  } else {
-    // Written from the slower root, so that nothing overflows and nothing cancels near critical.
-    const envelope = stiffness === 0 ? 1 : Math.exp((-stiffness / (fade + frequency)) * t);
-    odd = envelope * (frequency * t < 1e-17 ? t : -Math.expm1(-2 * frequency * t) / (2 * frequency));
-    even = envelope - frequency * odd;
-  }
-
-  const offset = position - target;
-  return {
-    position: target + even * offset + odd * (velocity + fade * offset),
-    velocity: even * velocity - odd * (stiffness * offset + fade * velocity),
   };
 }

@@ -1,5 +1,8 @@
+import { demandNumbers } from "./demand.ts";
+
 /** The point the fraction `t` of the way from `a` to `b`. Once a frame with a constant `t`, it is the bug. */
 export function lerp(a: number, b: number, t: number): number {
+  demandNumbers("lerp", "lerpVector, or smoothVector to ease it", a, b);
   return t === 1 ? b : a + (b - a) * t;
 }
 
@@ -8,13 +11,40 @@ export function lerp(a: number, b: number, t: number): number {
  * exp(-k·a)·exp(-k·b) = exp(-k·(a + b)). `rate` is per second.
  */
 export function decay(current: number, target: number, rate: number, dt: number): number {
+  // Spelt out, so that `decay` alone brings nothing else into a bundle.
+  if ((current as unknown) instanceof Object || (target as unknown) instanceof Object)
+    throw new TypeError("decay takes numbers. Use smoothVector.");
   if (rate === 0 || dt === 0) return current;
   return target + (current - target) * Math.exp(-rate * dt);
 }
 
-/** `decay`, tuned by the seconds in which half of the gap closes. */
-export function smooth(current: number, target: number, halfLife: number, dt: number): number {
-  return decay(current, target, rateFromHalfLife(halfLife), dt);
+/**
+ * `decay`, tuned by the seconds in which half of the gap closes. Halving never ends, so a test for
+ * equality never passes: a gap of `arriveWithin` or less is closed outright.
+ */
+export function smooth(
+  current: number,
+  target: number,
+  halfLife: number,
+  dt: number,
+  arriveWithin = 0,
+): number {
+  demandNumbers("smooth", "smoothVector, or smoothQuaternion for a rotation", current, target);
+  const next = decay(current, target, rateFromHalfLife(halfLife), dt);
+  return Math.abs(next - target) <= arriveWithin ? target : next;
+}
+
+/** `smooth` for radians, the short way round. It gives an angle within half a turn of the target. */
+export function smoothAngle(
+  current: number,
+  target: number,
+  halfLife: number,
+  dt: number,
+  arriveWithin = 0,
+): number {
+  demandNumbers("smoothAngle", "smoothQuaternion", current, target);
+  const turns = dt === 0 || halfLife === Infinity ? 0 : Math.round((current - target) / (2 * Math.PI));
+  return smooth(current - turns * 2 * Math.PI, target, halfLife, dt, arriveWithin);
 }
 
 /**
@@ -28,6 +58,7 @@ export function decayToMoving(
   rate: number,
   dt: number,
 ): number {
+  demandNumbers("decayToMoving", "it on each axis, or smoothVector", current, previousTarget, target);
   const z = rate * dt;
   if (dt === 0 || rate === 0 || z === 0) return current;
   const lag = ((target - previousTarget) * -Math.expm1(-z)) / z;
