@@ -58,6 +58,10 @@ function toLimit(text: string): number {
 
 /** Checked, but as it was written, with its defaults left open for flags to be laid over. */
 async function readExperiment(path: string): Promise<ExperimentInput> {
+  if (/\.m?js$/i.test(path))
+    throw new InputError(
+      `${path} is not an experiment's JSON. To run a scene of your own, put --source before it.`,
+    );
   const written = readWithin(path, LIMITS.experimentBytes, readJson);
   if (isLesson(written))
     throw new InputError(`${path} is a lesson, not an experiment. Drop it on the playground to play it.`);
@@ -122,16 +126,18 @@ async function printMatrix(
   const matrix = await runMatrix(experiment, options);
   done();
   if (json) return printJson({ matrix });
+  const { smoothings } = sceneOf(experiment).physics;
   const rows = STEPPINGS.map((stepping) => [
     stepping,
     ...matrix
       .filter((cell) => cell.stepping === stepping)
+      .slice(0, smoothings ? undefined : 1)
       .map(({ verdict, spread }) => (verdict === "identical" ? verdict : `${verdict} (${percent(spread)})`)),
   ]);
   console.log(
     `${experiment.scene}, ${whole(experiment.bodies)} bodies, ${experiment.seconds} s: verdict (worst spread)\n`,
   );
-  console.log(formatTable([["", ...SMOOTHINGS], ...rows], 4));
+  console.log(formatTable(smoothings ? [["", ...SMOOTHINGS], ...rows] : rows, 4));
 }
 
 async function run(path: string | undefined, flags: Flags): Promise<void> {

@@ -29,7 +29,7 @@ export interface World {
   readonly backend: Backend;
   /** The threads in use. A small world stays on one. */
   readonly threads: number;
-  /** Sentences that say what fell back and why. Empty when all is as asked. */
+  /** Sentences that say what fell back and why, or name a likely slip in a source. Empty when all is as asked. */
   readonly notices: readonly string[];
   /** Seconds simulated so far. */
   readonly time: number;
@@ -152,7 +152,7 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
       return living().executor.threads;
     },
     get notices() {
-      return living().executor.notices;
+      return [...living().executor.notices, ...(living().scene.explanation.warnings ?? [])];
     },
     get time() {
       return living().clock.time;

@@ -166,3 +166,33 @@ test("a mutated source is refused with a place, or runs alike on every backend",
   }
   expect(Math.min(outcomes.refused, outcomes.ran)).toBeGreaterThan(50);
 });
+
+test.each([
+  ["function update(b, time) { b.x = time; }", /given dt, not the time/],
+  ["function update(b, time, dt) { b.x += dt; }", /given dt, not the time/],
+  ["function setup(b) { b.x = 1; } function update(b) {}", /Nothing calls setup. Did you mean start/],
+  ["function start(b) {} function udpate(b) { b.x = 1; }", /Nothing calls udpate. Did you mean update/],
+  ["function force(b) { return -b.x; }", /pushes nothing/],
+  ["function start(b) { b.vx = 1; }", /moves nothing by itself/],
+  ["function update(b, dt) { b.X += dt; }", /Did you mean b.x/],
+  ["function force(b) { b.ay = -9; } function update(b, dt) { b.y += b.vy * dt; }", /moves each body twice/],
+])("%s runs, with a warning", async (source, expected) => {
+  const world = await createWorld({ source, bodies: 1 });
+  expect(world.notices).toEqual([expect.stringMatching(expected)]);
+});
+
+test.each([
+  "function init(b) { b.x = 1; } function update(b) { if (b.x > 2) init(b); }",
+  "function start(b) { b.vx = 1; } function force(b) {}",
+  "function force(b) { b.ay = -9; } function update(b, dt) { b.y += 2 * dt; }",
+])("%s has no warning", (source) => {
+  expect(readProgram(source).warnings).toEqual([]);
+});
+
+test.each([
+  ["const friction = 1; function update(b) { b.x = fricton; }", /Did you mean friction/],
+  ["function update(dt, b) { b.x += dt; }", /The body comes first/],
+  ["function force(b) { b.fy = -1; }", /Write b.ay/],
+])("%s is told what was meant", (source, expected) => {
+  expect(() => readProgram(source)).toThrow(expected);
+});

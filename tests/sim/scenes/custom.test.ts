@@ -158,3 +158,17 @@ test("the view is the one asked for, or fits the start at any scale", () => {
     expect([left / scale, right / scale]).toEqual([expect.closeTo(0.93, 1), expect.closeTo(2.07, 1)]);
   }
 });
+
+test("agreement is qualified where it proves little, and warnings reach the report", async () => {
+  const hidden = await judge("function update(b, dt) { b.x += dt; b.hp -= 1; }");
+  expect([hidden.verdict, hidden.cause]).toEqual([
+    "close",
+    expect.stringMatching(/changes b.hp even when dt is 0/),
+  ]);
+  const still = await judge("function update(b, dt) { b.x += b.sped * dt; }");
+  expect([still.verdict, still.cause]).toEqual(["identical", "But nothing has moved, so that says little."]);
+  expect(still.notes).toEqual(["Line 1, column 33: Nothing sets sped, so it is always 0."]);
+  expect((await judge("function update(b) { b.x += 0.01; }", { stepping: "fixed" })).cause).toMatch(
+    /same steps/,
+  );
+});

@@ -14,6 +14,8 @@ export interface Findings {
   worstPair: readonly [number, number];
   /** The first checkpoint at which the lanes' bits differed. */
   partedAt: number | null;
+  /** False while the first lane's bodies stand where they did at the first checkpoint. */
+  moved: boolean;
   /** `inherited` if it was so at the first checkpoint, before any step. */
   blownUp: { lane: number; at: number; inherited: boolean } | null;
   /** The last checkpoint compared, and the fewest steps that a lane had begun by then. */
@@ -53,6 +55,9 @@ const BLOWN_UP = 100;
 /** Bodies that the pointer has crushed together go on springing apart for this many seconds. */
 const PRESS_LINGERS = 1;
 
+/** Motion under this fraction of the scene's size is rounding. */
+const STILL = 1e-6;
+
 const ALWAYS_HASHED = 100_000;
 
 /** How far one lane may run ahead of another, in checkpoints, before its readings are let go. */
@@ -69,6 +74,7 @@ export class Comparison {
   readonly #options: ComparisonOptions;
   /** Each lane's readings that wait for the other lanes', by checkpoint. */
   #waiting: Map<number, Reading>[];
+  #firstSample: Sample | undefined;
   #firstEnergy = NaN;
   #firstStep = 0;
   /** For each lane, the most energy that it has had by right. */
@@ -83,6 +89,7 @@ export class Comparison {
       worstAt: null,
       worstPair: [0, lanes - 1],
       partedAt: null,
+      moved: false,
       blownUp: null,
       lastAt: null,
       steps: 0,
@@ -128,6 +135,7 @@ export class Comparison {
     copy.trace = this.trace.clone();
     copy.findings = this.findings;
     copy.#waiting = this.#waiting.map((readings) => new Map(readings));
+    copy.#firstSample = this.#firstSample;
     copy.#firstEnergy = this.#firstEnergy;
     copy.#firstStep = this.#firstStep;
     copy.#energyGiven = this.#energyGiven;
@@ -206,6 +214,8 @@ export class Comparison {
     const time = this.#rounded(checkpoint);
     const findings = { ...this.findings, checkpoints: this.findings.checkpoints + 1, lastAt: time };
     findings.steps = Math.min(...readings.map(({ steps }) => steps));
+    this.#firstSample ??= readings[0].sample;
+    findings.moved ||= !(readings[0].sample.distanceTo(this.#firstSample) <= STILL * this.#size);
     let spread = 0;
     for (const [a, first] of readings.entries()) {
       for (let b = a + 1; b < readings.length; b++) {

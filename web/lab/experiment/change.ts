@@ -1,6 +1,7 @@
 // An experiment with some of it replaced, and whatever no longer fits put right.
 import { loadScene, nameOf, type SceneChoice, sceneOf } from "../../sim/index.ts";
 import { check } from "../schema.ts";
+import { listed } from "../text/index.ts";
 import { type Experiment, type ExperimentInput, type LaneSpec, pick } from "./experiment.ts";
 import { parseExperiment, worldOptionsOf } from "./parse.ts";
 import { experimentShape } from "./shape.ts";
@@ -89,4 +90,15 @@ export function changesBetween(before: Experiment, after: Experiment): Experimen
   // Another source or scene brings params of its own, so then all of them are named.
   if (!sameScene || changes.source) return { ...changes, params: after.params } as ExperimentInput;
   return { ...changes, ...(params && { params: differing(before.params, params) }) } as ExperimentInput;
+}
+
+/** What some changes do to an experiment, in a sentence. */
+export function describeChanges(before: Experiment, { params, ...changes }: ExperimentInput): string {
+  const parts = Object.entries({ ...changes, ...differing(before.params, params ?? {}) }).flatMap(
+    ([key, value]) =>
+      value === undefined
+        ? []
+        : [value instanceof Object || key === "source" ? `the ${key}` : `${key} to ${value ?? "off"}`],
+  );
+  return parts.length > 0 ? `It changes ${listed(parts)}.` : "It changes nothing.";
 }

@@ -1,4 +1,4 @@
-export { changesBetween, lanesFor, withChanges, withScene, withSource } from "./change.ts";
+export { changesBetween, describeChanges, lanesFor, withChanges, withScene, withSource } from "./change.ts";
 export * from "./experiment.ts";
 export { looksLikeExperiment, readJson, sourceIn } from "./file.ts";
 export { describeLane } from "./lane-name.ts";

@@ -90,6 +90,17 @@ function whyNoVerdict({ lanes, rejoining }: RunView): string {
     : "A lane has yet to take a step, up to a checkpoint that all have reached.";
 }
 
+/** Why agreement may count for less than it seems. */
+function doubtOn(run: RunView): string | undefined {
+  const varies = run.lanes.find(({ pacer }) => pacer.timing.stepping !== "fixed");
+  const fault = varies && run.scene.explanation.doubt?.(settingsOf(run, varies.index));
+  if (fault) return `That is only where the bodies are: ${fault}`;
+  if (run.comparison.findings.moved) return undefined;
+  return run.round > 0
+    ? "But nothing has moved since the last change, so that says little. Reset starts afresh."
+    : "But nothing has moved, so that says little.";
+}
+
 export function explain(run: RunView): Account {
   const { experiment, comparison } = run;
   const { spread, worstAt, worstPair, blownUp } = comparison.findings;
@@ -105,11 +116,16 @@ export function explain(run: RunView): Account {
     const cause = run.lanes.every(({ pacer }) => pacer.timing.stepping === "fixed")
       ? "A fixed step takes the same steps on any display."
       : "So far they have come to the same state.";
-    return { verdict, finding: "The lanes had the same bits at every checkpoint.", cause };
+    return {
+      verdict,
+      finding: "The lanes had the same bits at every checkpoint.",
+      cause: doubtOn(run) ?? cause,
+    };
   }
   if (verdict === "close") {
     const [first, second] = worstPair.map((lane) => run.scene.explanation.whyClose?.(settingsOf(run, lane)));
     const cause =
+      doubtOn(run) ||
       (first === second && first) ||
       `That is inside the tolerance of ${percent(experiment.tolerance)}, though the bits differ.`;
     return { verdict, finding: `The lanes stay within ${percentBound(spread)} of one another.`, cause };

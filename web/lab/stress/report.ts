@@ -79,7 +79,11 @@ export function reportOn(run: RunView, notes: string[], recorded: boolean): Stre
   const displays = experiment.displays.map(({ frameMs: _long, ...lane }) => lane);
   if (verdict === "identical" && lanes.some(({ hash }) => hash !== lanes[0].hash))
     notes.push("The lanes ended on different steps, which is why their hashes differ.");
-  notes.push(...notesOn(run, recorded), ...run.lanes[0].worlds.world.executor.notices);
+  notes.push(
+    ...notesOn(run, recorded),
+    ...run.lanes[0].worlds.world.executor.notices,
+    ...(run.scene.explanation.warnings ?? []),
+  );
   return {
     verdict,
     spread,

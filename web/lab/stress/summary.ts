@@ -31,6 +31,8 @@ export function describeSpread({ verdict, spread, worstAt, partedAt, experiment 
   if (verdict === "inconclusive") return "No spread was measured.";
   if (verdict === "unstable" && partedAt === null)
     return "The lanes blow up alike, so this is no matter of frame rate.";
+  if (spread === 0 && partedAt !== null)
+    return `The positions compared never part, but the lanes' bits do, first at ${duration(partedAt)}.`;
   const worst = `Worst spread ${percent(spread)}${worstAt === null ? "" : ` at ${duration(worstAt)}`} (tolerance ${percent(experiment.tolerance)}).`;
   return `${worst} The lanes ${partedAt === null ? "never part" : `first part at ${duration(partedAt)}`}.`;
 }

@@ -164,6 +164,8 @@ export interface Explanation<P = Params, L extends Layout = Layout> {
   /** What it is, and then what to look for under some settings: a sentence each. */
   readonly about: string;
   hint(settings: Omit<Settings<P>, "input">): string;
+  /** Likely slips in how the scene was written. */
+  readonly warnings?: readonly string[];
   /** Figures that follow from the settings, for the panel. */
   derived?(count: number, settings: Omit<Settings<P>, "input">): Record<string, string>;
   /** A figure for the lane's tag, in words. */
@@ -172,6 +174,8 @@ export interface Explanation<P = Params, L extends Layout = Layout> {
   probe?(params: P): "x" | "y";
   /** Why lanes with variable steps part, or stay close. */
   whyApart?(settings: Settings<P>): Reason | undefined;
+  /** A fault of variable steps that the positions compared may not show. */
+  doubt?(settings: Settings<P>): string | undefined;
   whyClose?(settings: Settings<P>): string | undefined;
   /** Undefined if steps up to the longest taken are stable. */
   whyUnstable?(settings: Settings<P>, longestStep: number): Reason | undefined;

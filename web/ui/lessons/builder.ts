@@ -161,9 +161,11 @@ export class LessonBuilder {
           if (Object.keys(changes).length === 0)
             player.say("The picture has this screen's own settings. Change what fixes it first.", true);
           else
-            this.#change(() =>
-              Object.assign(screen, { fix: { label: "Fix it", text: "", ...screen.fix, changes } }),
-            );
+            this.#change(() => {
+              const { label = "", text = "" } = screen.fix ?? {};
+              // A label that came with the lab's own cure names that cure.
+              screen.fix = { label: label && !/^Fix it with /.test(label) ? label : "Fix it", text, changes };
+            });
         },
         dropFix: () => this.#change(() => Object.assign(screen, { fix: undefined })),
         move: (by) => this.#change(() => screens.splice(index + by, 0, ...screens.splice(index, 1))),

@@ -59,6 +59,10 @@ export class LessonsTab implements Tab {
     if (!fragment) return this.#show(this.#screen);
     const link = fragment.get(OWN);
     let problem: string | undefined;
+    // Until it has loaded, the page still holds whatever ran before.
+    player.pause();
+    playerView.headline.serve({ caption: () => "Opening the lesson…" });
+    this.element.style.visibility = this.#body.hasChildNodes() ? "" : "hidden";
     try {
       if (link !== null) await this.#open(link);
     } catch (error) {
@@ -125,6 +129,7 @@ export class LessonsTab implements Tab {
     // On a phone a chart leaves little of the picture.
     drawer.setOpen(runs && !!charts && (!!screen.needsCharts || (innerHeight >= 480 && innerWidth >= 860)));
     this.#chooser.value = screen.lesson;
+    this.element.style.visibility = "";
 
     const hadFocus = this.#body.contains(document.activeElement);
     const answers = (question?.answers ?? []).map((answer, index) =>

@@ -4,18 +4,13 @@ import { excerpt } from "../../lab/lessons/source.ts";
 import { h } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 import { converter, Spinner } from "./aids.ts";
-import { prose, type Screen } from "./screen.ts";
+import { listing, prose, type Screen } from "./screen.ts";
 
 const HEADINGS = { predict: "Predict", bug: "The bug", fix: "The fix" };
 
-function listing(label: string, region: string, className: string): HTMLElement {
+function excerpted(label: string, region: string, className: string): HTMLElement {
   const { file, code } = excerpt(region);
-  return h(
-    "figure",
-    { class: `listing ${className}` },
-    h("figcaption", {}, h("strong", {}, label), file),
-    h("pre", {}, ...code.split("\n").map((line) => h("span", {}, `${line}\n`))),
-  );
+  return listing(label, code, file, className);
 }
 
 function inTheKernel(region: string): HTMLElement {
@@ -23,7 +18,7 @@ function inTheKernel(region: string): HTMLElement {
     "details",
     { class: "kernel" },
     h("summary", {}, "The same step in the WASM kernel"),
-    listing("Four bodies at a time", region, ""),
+    excerpted("Four bodies at a time", region, ""),
     h("p", { class: "gloss" }, "Each name holds four bodies’ values, and ax and ay are the acceleration."),
   );
 }
@@ -41,8 +36,10 @@ export function ourScreens(player: Player): Screen[] {
       prose(side.text(await runSide(part, fixed))),
       part.aid === "spinner" ? spinner.element : part.aid === "converter" && fixed && halfLives,
       fixed && h("p", { class: "formula" }, part.formula),
-      sameCode ? listing("The code", part.bug.code, "") : fixed && listing("✓ Right", part.fix.code, "right"),
-      !sameCode && listing("✗ Wrong", part.bug.code, "wrong"),
+      sameCode
+        ? excerpted("The code", part.bug.code, "")
+        : fixed && excerpted("✓ Right", part.fix.code, "right"),
+      !sameCode && excerpted("✗ Wrong", part.bug.code, "wrong"),
       !!side.kernel && inTheKernel(side.kernel),
     ];
   }

@@ -1,4 +1,4 @@
-import { describeLane, type Experiment, type ExperimentInput } from "../../lab/experiment/index.ts";
+import { describeChanges, describeLane, type Experiment } from "../../lab/experiment/index.ts";
 import { LESSON_LIMITS, type WrittenScreen } from "../../lab/lessons/own-lesson.ts";
 import { listed } from "../../lab/text/index.ts";
 import { button, h } from "../dom/index.ts";
@@ -20,16 +20,6 @@ export function field(label: string, value: string, rows: number, set: (value: s
   input.value = value;
   input.addEventListener("input", () => set(input.value));
   return h("label", {}, label, input);
-}
-
-function describeChanges(changes: ExperimentInput): string {
-  const parts = Object.entries({ ...changes, params: undefined, ...changes.params }).flatMap(
-    ([key, value]) =>
-      value === undefined
-        ? []
-        : [value instanceof Object || key === "source" ? key : `${key} to ${value ?? "off"}`],
-  );
-  return parts.length > 0 ? `It changes ${listed(parts)}.` : "It changes nothing.";
 }
 
 /** The form for one screen. It edits the words in place, and leaves the rest to its owner. */
@@ -92,7 +82,9 @@ export function screenForm(
     h(
       "p",
       { class: "cause" },
-      fix ? describeChanges(fix.changes) : "Fix the picture with the controls, and then take it from here.",
+      fix
+        ? describeChanges(screen.experiment as Experiment, fix.changes)
+        : "Fix the picture with the controls, and then take it from here.",
     ),
     h(
       "div",

@@ -23,3 +23,12 @@ export interface Screen extends Pick<Side, "caption">, Pick<Part, "charts" | "ne
 export function prose(text: string): HTMLElement {
   return h("p", { class: "prose" }, text.replace(/(\d) (?=(m|s|ms|fps|Hz)\b)/g, "$1\u00a0"));
 }
+
+export function listing(label: string, code: string, file = "", className = ""): HTMLElement {
+  return h(
+    "figure",
+    { class: `listing ${className}` },
+    h("figcaption", {}, h("strong", {}, label), file),
+    h("pre", {}, ...code.split("\n").map((line) => h("span", {}, `${line}\n`))),
+  );
+}

@@ -41,6 +41,8 @@ const isTerm = (value: Value): value is Term => value !== undefined && "op" in v
 const MOST_VISITS = 5 * SOURCE_LIMITS.operations;
 
 export class Evaluator {
+  /** Where the name of each function that has been called starts. */
+  readonly called = new Set<number | undefined>();
   readonly #graph: Graph;
   readonly #cells: Cells;
   readonly #running = new Set<Syntax.Function>();
@@ -152,6 +154,7 @@ export class Evaluator {
       const scope: Scope = { names: new Map(), outer };
       if (node.type === "FunctionExpression" && node.id) scope.names.set(node.id.name, { value: { call } });
       this.#running.add(node);
+      this.called.add(node.id?.start);
       for (const [index, parameter] of node.params.entries()) {
         if (index >= args.length && parameter.type !== "AssignmentPattern")
           throw new Refusal(

@@ -6,6 +6,7 @@ import { Graph, Input, isConstant, type Term } from "../graph.ts";
 import type { Cell } from "./cells.ts";
 import { type Callable, Evaluator, type Holder, type Scope, type Value } from "./evaluator.ts";
 import { type Builtin, MATH_CONSTANTS, MATH_FUNCTIONS, POINTER, TIME_LIBRARY } from "./library.ts";
+import { type Outcome, type Slip, slipsInMotion, slipsInNames, slipsInUpdate } from "./slips.ts";
 import {
   type Place,
   Refusal,
@@ -58,7 +59,7 @@ class Reader {
   readonly #tree: Syntax.Program;
   readonly #fields = [...MOTION];
   readonly #params: Slider[] = [];
-  readonly #warnings: Remark[] = [];
+  readonly #slips: Slip[] = [];
   /** Where each field that nothing has set so far was first met. */
   readonly #unset = new Map<string, Place>();
   #view: Term[] | undefined;
@@ -100,7 +101,13 @@ class Reader {
         : size(force) + size(update) > SOURCE_LIMITS.operations && (update ?? force);
     if (large) throw new Refusal(large.place, TOO_LARGE);
 
-    for (const [name, place] of this.#unset) this.#warn(place, `Nothing sets ${name}, so it is always 0.`);
+    const missing = Object.entries({ start, force, update }).flatMap(([entry, run]) => (run ? [] : entry));
+    const slips = [
+      ...slipsInNames(this.#tree, missing).filter(([{ start }]) => !this.#evaluator.called.has(start)),
+      ...this.#slips,
+      ...[...this.#unset].map(([name, place]): Slip => [place, `Nothing sets ${name}, so it is always 0.`]),
+      ...slipsInMotion(this.#fields, start, force, update),
+    ];
     const numbered = (run: typeof start): Assignments =>
       new Map([...(run?.results ?? [])].map(([name, term]) => [this.#fields.indexOf(name), term]));
     return {
@@ -110,19 +117,22 @@ class Reader {
       start: numbered(start),
       force: force && ACCELERATION.map((name) => force.results.get(name) ?? g.constant(0)),
       update: numbered(update),
-      warnings: this.#warnings,
+      warnings: slips.map(([place, text]) => remarkOn(this.#source, place, text)),
     };
   }
 
   /** Reads one of the three functions, and gives what it leaves in the fields that it changes. */
-  #run(entry: Entry, given: Term[]): { results: Map<string, Term>; place: Place } | undefined {
+  #run(entry: Entry, given: Term[]): Outcome | undefined {
     const binding = this.#scope.names.get(entry);
     const callable = binding !== "pending" && binding && "value" in binding ? binding.value : undefined;
     const node = callable && "call" in callable ? callable.node : undefined;
     if (!node) return undefined;
     const extra = node.params[given.length + 1];
     if (extra) throw new Refusal(extra, `${entry} is not given this. Write ${ENTRIES[entry]}.`);
-    const [, second] = node.params;
+    const [first, second] = node.params;
+    if (first?.type === "Identifier" && /^(dt|time)$/.test(first.name))
+      throw new Refusal(first, `The body comes first. Write ${ENTRIES[entry]}.`);
+    if (entry === "update") this.#slips.push(...slipsInUpdate(node));
     if (entry === "force" && second?.type === "Identifier" && second.name === "dt")
       throw new Refusal(
         second,
@@ -133,9 +143,13 @@ class Reader {
     this.#draws = 0;
     const cells = new Map<string, Cell & { readonly first: Term }>();
     const place = node.id ?? node;
-    (callable as Callable).call([this.#body(cells), ...given], place);
+    const returns = !!(callable as Callable).call([this.#body(cells), ...given], place);
     const changed = [...cells].filter(([, { term, first }]) => term !== first);
-    return { results: new Map(changed.map(([name, { term }]) => [name, this.#g.number(term)])), place };
+    return {
+      results: new Map(changed.map(([name, { term }]) => [name, this.#g.number(term)])),
+      returns,
+      place,
+    };
   }
 
   #body(cells: Map<string, Cell & { readonly first: Term }>): Holder {
@@ -164,7 +178,7 @@ class Reader {
         if (this.#entry === "force" && !ACCELERATION.includes(name))
           throw new Refusal(
             place,
-            `force sets only ax and ay, since an integrator may ask it several times a step. Change ${name} in ${ENTRIES.update}.`,
+            `force sets only ax and ay, since an integrator may ask it several times a step. ${/^f[xy]$/.test(name) ? `Write b.a${name[1]}` : `Change ${name} in ${ENTRIES.update}`}.`,
           );
         const cell = cellOf(spelt(name), place);
         this.#unset.delete(spelt(name));
@@ -182,6 +196,8 @@ class Reader {
         place,
         `A body has room for ${SOURCE_LIMITS.ownFields} fields of your own. Use a const for what need not last from step to step.`,
       );
+    if (MOTION.includes(name.toLowerCase()))
+      this.#slips.push([place, `This makes a field of your own. Did you mean b.${name.toLowerCase()}?`]);
     this.#unset.set(name, place);
     return fields.push(name) - 1;
   }
@@ -299,10 +315,6 @@ class Reader {
         "Write view(left, right, bottom, top), or view(reach) round the origin, once and outside any function.",
       );
     this.#view = sides;
-  }
-
-  #warn(place: Place, text: string): void {
-    this.#warnings.push(remarkOn(this.#source, place, text));
   }
 }
 

@@ -2,6 +2,7 @@
 
 import type { AnyNode, Identifier, Program } from "acorn";
 import { GLOBAL_NAMES, MATH_CONSTANTS, MATH_FUNCTIONS, TIME_LIBRARY } from "./library.ts";
+import { nearest } from "./slips.ts";
 import { Refusal, SOURCE_LIMITS, TOO_DEEP } from "./source-error.ts";
 import { parseJavaScript } from "./syntax.ts";
 
@@ -50,14 +51,18 @@ const NAME_HINTS = new Map([
   ["performance", "Use the time that force and update are given."],
   ["mouse", "Use pointer.x, pointer.y and pointer.down."],
   ["undefined", "Use a number."],
+  ["deltaTime", "It is dt here, as in function update(b, dt, time)."],
+  ["clamp", "Write Math.min(Math.max(value, least), most)."],
+  ["console", "A scene cannot print. To see a value, put it in b.y or b.colour."],
 ]);
 
-export function unknownName({ name, start, end }: Identifier): Refusal {
+export function unknownName({ name, start, end }: Identifier, known: Iterable<string> = []): Refusal {
+  const meant = nearest(name, known);
   const hint =
     MATH_FUNCTIONS.has(name) || MATH_CONSTANTS.has(name)
       ? `Write Math.${name}.`
       : (NAME_HINTS.get(name) ??
-        `Declare it with const or let. A scene has no globals but ${GLOBAL_NAMES.join(", ")}.`);
+        `${meant ? `Did you mean ${meant}? If not, declare` : "Declare"} it with const or let. A scene has no globals but ${GLOBAL_NAMES.join(", ")}.`);
   return new Refusal({ start, end }, `${name} is not defined here. ${hint}`);
 }
 
@@ -121,7 +126,7 @@ function check(tree: Program): void {
 
   visit(tree, 0, false);
   const stranger = used.find(({ name }) => !declared.has(name));
-  if (stranger) throw unknownName(stranger);
+  if (stranger) throw unknownName(stranger, declared);
 }
 
 export function parseSubset(source: string): Program {

@@ -1,23 +1,26 @@
 import { type Program, reach } from "../../compiler/index.ts";
-import type { Explanation, Reason, Settings } from "../../world/index.ts";
+import type { Box, Explanation, Params, Reason, Settings } from "../../world/index.ts";
 import { Survey } from "./survey.ts";
 
 /** Enough bodies for a fault that only some of them have. */
 const TRIED = 1000;
 
-export function explanationOf(program: Program): Explanation {
+export function explanationOf(program: Program, framed: (count: number, params: Params) => Box): Explanation {
   const { force, update } = program;
   const draws = reach([...(force ?? []), ...update.values()]).some(({ op }) => op === "random");
   let latest: { params: Settings["params"]; fields: string[] } | undefined;
 
-  function whyApart({ params }: Settings): Reason | undefined {
+  function perStepFault({ params }: Settings): string | undefined {
     if (latest?.params !== params)
       latest = { params, fields: new Survey(program, TRIED, params).changedPerStep };
     const names = latest.fields.slice(0, 3).map((name) => `b.${name}`);
-    if (names.length > 0)
-      return {
-        cause: `update changes ${new Intl.ListFormat("en-GB").format(names)} even when dt is 0, so more steps change ${names.length > 1 ? "them" : "it"} more. Scale by dt, or use decay or damp.`,
-      };
+    if (names.length === 0) return undefined;
+    return `update changes ${new Intl.ListFormat("en-GB").format(names)} even when dt is 0, so more steps change ${names.length > 1 ? "them" : "it"} more. Scale by dt, or use decay or damp.`;
+  }
+
+  function whyApart(settings: Settings): Reason | undefined {
+    const cause = perStepFault(settings);
+    if (cause) return { cause };
     if (draws)
       return {
         cause:
@@ -26,7 +29,7 @@ export function explanationOf(program: Program): Explanation {
     if (update.size === 0) return undefined;
     return {
       cause:
-        "The result depends on the length of a step. The lab cannot tell whether that is a slip in the rule, or a small error that grows.",
+        "The result depends on the length of a step. The lab cannot tell whether that is a slip, such as lerp by k * dt, or what only a fixed step removes, as with a bounce or a moving target.",
     };
   }
 
@@ -39,7 +42,15 @@ export function explanationOf(program: Program): Explanation {
         ? "There is no force, so only update moves them."
         : "Nothing moves until a force or an update changes something.";
     },
+    warnings: program.warnings.map(({ line, column, text }) => `Line ${line}, column ${column}: ${text}`),
+    tally({ arrays: { x, y }, count, settings }) {
+      const { left, right, bottom, top } = framed(count, settings.params);
+      for (let i = 0; i < count; i += Math.ceil(count / TRIED) | 1)
+        if (x[i] >= left && x[i] <= right && y[i] >= bottom && y[i] <= top) return "";
+      return "they have left the frame, which view(…) sets";
+    },
     whyApart,
+    doubt: perStepFault,
     whyUnstable: ({ integrator }) => ({
       cause: `A position grew without bound or became NaN. The lab cannot tell whether a step is too long${force ? ` for ${integrator}` : ""}, or the formula does that at any step, as 0 / 0 would.`,
     }),

@@ -1,6 +1,6 @@
 // The scene that a user writes. It loads on demand, with the compiler.
 import { Input, type Program, reach, readProgram, SOURCE_LIMITS, type Term } from "../../compiler/index.ts";
-import type { Box, Look, Param, Physics, Scene } from "../../world/index.ts";
+import type { Box, Look, Param, Params, Physics, Scene } from "../../world/index.ts";
 import { Builds, dynamicsOf, memoryOf } from "./dynamics.ts";
 import { explanationOf } from "./explanation.ts";
 import { Survey } from "./survey.ts";
@@ -80,6 +80,8 @@ function sceneFor(program: Program): Scene & { program: Program } {
   const closeUp = remembered((key: string) =>
     frame(new Survey(program, ...(JSON.parse(key) as [number, Record<string, number>]))),
   );
+  const framed = (count: number, given: Params): Box =>
+    closeUp(JSON.stringify([count, Object.fromEntries(framing.map(({ name }) => [name, given[name]]))]));
   const look: Look = {
     get radius() {
       return Math.abs(survey(USUAL_BODIES).typical("radius")) || size(USUAL_BODIES) / 1000;
@@ -90,10 +92,9 @@ function sceneFor(program: Program): Scene & { program: Program } {
     glow: 1.1,
     leaps: true,
     patterned: true,
-    closeUp: (count, given) =>
-      closeUp(JSON.stringify([count, Object.fromEntries(framing.map(({ name }) => [name, given[name]]))])),
+    closeUp: framed,
   };
-  return { physics, look, explanation: explanationOf(program), program };
+  return { physics, look, explanation: explanationOf(program, framed), program };
 }
 
 /** Throws a `SourceError` for a source that is outside the language. */
