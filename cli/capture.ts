@@ -5,9 +5,11 @@ import { type Capture, readCapture, summarise } from "../web/lab/captures/index.
 import { SCREEN } from "../web/lab/displays/index.ts";
 import type { LaneSpec } from "../web/lab/experiment/index.ts";
 import { LIMITS } from "../web/lab/limits.ts";
+import { describeSurvey, SURVEY_KEY, surveyTable } from "../web/lab/report/index.ts";
+import { surveyEngines } from "../web/lab/run/index.ts";
 import { duration, figure, whole } from "../web/lab/text/index.ts";
 import { streamWithin } from "./files.ts";
-import { formatTable, printJson } from "./terminal.ts";
+import { formatTable, printJson, progress } from "./terminal.ts";
 
 function load(path: string, process?: string): Promise<Capture> {
   return streamWithin(path, LIMITS.fileBytes, (bytes) => readCapture(bytes, process));
@@ -42,10 +44,14 @@ export function addCapture(program: Command): void {
       "a Chrome trace; a log from PresentMon, OCAT, CapFrameX, FrameView, MangoHud, FRAPS, Unreal or gfxinfo; or a list of frame times",
     )
     .option("--process <name-or-pid>", "the application to take, in a log of several")
+    .option("--engines", "also say what each engine's loop would do with these frames")
     .option("--json", "print JSON")
-    .action(async (path: string, options: { process?: string; json?: boolean }) => {
-      const summary = summarise(await load(path, options.process));
-      if (options.json) return printJson(summary);
+    .action(async (path: string, options: { process?: string; engines?: boolean; json?: boolean }) => {
+      const capture = await load(path, options.process);
+      const summary = summarise(capture);
+      const bar = progress("Trying the engines");
+      const engines = options.engines && (await surveyEngines(capture.frameMs, bar.show).finally(bar.end));
+      if (options.json) return printJson({ ...summary, engines });
       const { format, process, frames, seconds, fps, percentilesMs, hitches, worstHitches, notes } = summary;
       const worst = worstHitches.map(({ ms, atSecond }) => `${figure(ms)} ms at ${duration(atSecond)}`);
       console.log(
@@ -61,5 +67,9 @@ export function addCapture(program: Command): void {
         `\nHitches (frames over twice the median): ${hitches === 0 ? "none" : `${whole(hitches)}. The worst: ${worst.join(", ")}`}.`,
       );
       for (const note of notes) console.log(`Note: ${note}`);
+      if (engines)
+        console.log(
+          `\n${describeSurvey(engines)}\n\n${formatTable(surveyTable(engines), 2)}\n\n${SURVEY_KEY.join("\n")}`,
+        );
     });
 }

@@ -1,11 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { ENGINE_NAMES, type EngineName } from "../web/engines/index.ts";
 import {
+  CLOCK_KEYS,
   type Experiment,
   type ExperimentInput,
   loadExperiment,
+  omit,
   parseExperiment,
   readJson,
   STEPPINGS,
+  strategyOf,
   withSource,
 } from "../web/lab/experiment/index.ts";
 import { isLesson } from "../web/lab/lessons/own-lesson.ts";
@@ -34,7 +38,8 @@ import { checkReportPath, concerning, readSource, readWithin, replaceFile } from
 import { reportHtml } from "./report.ts";
 import { exitFor, formatTable, printJson, progress, repeated, toNumber } from "./terminal.ts";
 
-interface Flags extends ExperimentInput {
+interface Flags extends Omit<ExperimentInput, "engine"> {
+  engine?: EngineName[];
   display?: string[];
   param?: [string, ParamValue][];
   process?: string;
@@ -56,6 +61,29 @@ function toLimit(text: string): number {
   return /^(off|none|infinity)$/i.test(text) ? Infinity : toNumber(text);
 }
 
+function toEngine(text: string): EngineName {
+  const engine = ENGINE_NAMES.find((name) => name === text.toLowerCase());
+  if (!engine) throw new InvalidArgumentError(`It must be one of ${ENGINE_NAMES.join(", ")}.`);
+  return engine;
+}
+
+/** One engine runs on every display. Several have a lane each, on each display. */
+function withEngines(experiment: Experiment, engines: EngineName[] | undefined): Experiment {
+  if (!engines) return experiment;
+  const lanes = experiment.displays.map((lane) => omit(lane, ["engine", ...CLOCK_KEYS]));
+  if (engines.length === 1) return parseExperiment({ ...experiment, engine: engines[0], displays: lanes });
+  // A file that compares engines names its display once for each.
+  const alike = lanes.every(({ display }) => display === lanes[0].display);
+  const displays = (alike ? [lanes[0]] : lanes).flatMap((lane) =>
+    engines.map((engine) => ({ ...lane, engine })),
+  );
+  if (displays.length > LIMITS.lanes)
+    throw new InputError(
+      `A lane for each engine on each display makes ${displays.length}, and the limit is ${LIMITS.lanes}. capture --engines tries them all on a log of frames.`,
+    );
+  return parseExperiment({ ...experiment, engine: null, displays });
+}
+
 /** Checked, but as it was written, with its defaults left open for flags to be laid over. */
 async function readExperiment(path: string): Promise<ExperimentInput> {
   if (/\.m?js$/i.test(path))
@@ -74,6 +102,7 @@ async function readExperiment(path: string): Promise<ExperimentInput> {
 async function experimentFrom(path: string | undefined, flags: Flags, notes: string[]): Promise<Experiment> {
   const {
     display,
+    engine: engines,
     param = [],
     process,
     source,
@@ -86,7 +115,7 @@ async function experimentFrom(path: string | undefined, flags: Flags, notes: str
     source === undefined ? given : { scene: "custom", ...given, source: await readSource(source) };
   const written = path === undefined ? {} : await readExperiment(path);
   const { backend: _backend, threads: _threads, tolerance: _tolerance, ...shaping } = changes;
-  const reshaped = display || flags.matrix || param.length > 0 || Object.keys(shaping).length > 0;
+  const reshaped = display || engines || flags.matrix || param.length > 0 || Object.keys(shaping).length > 0;
   const file = reshaped ? { ...written, recording: undefined } : written;
   if (reshaped && written.recording)
     notes.push(
@@ -111,10 +140,17 @@ async function experimentFrom(path: string | undefined, flags: Flags, notes: str
     notes.push("This scene smooths nothing, so --smoothing has no effect.");
   if (changes.integrator && !integrators)
     notes.push("This scene integrates nothing, so --integrator has no effect.");
-  return parseExperiment({
-    ...merged,
-    displays: (await displaysFrom(display, process, notes)) ?? base.displays,
-  });
+  const usual = engines && engines.length > 1 ? ["60"] : undefined;
+  const displays = (await displaysFrom(display, process, notes)) ?? base.displays ?? usual;
+  const experiment = withEngines(parseExperiment({ ...merged, displays }), engines);
+  const onEngines = experiment.displays.map((lane) => !!strategyOf(experiment, lane).engine);
+  if (flags.matrix && onEngines.includes(true))
+    notes.push("The matrix runs on our Clock, and leaves out the file's engines.");
+  else if (!onEngines.includes(false) && CLOCK_KEYS.some((key) => key in changes))
+    notes.push(
+      "An engine has its own stepping, step rate, clamp and step cap, so the flags for those have no effect.",
+    );
+  return experiment;
 }
 
 async function printMatrix(
@@ -181,6 +217,11 @@ export function addStress(program: Command): void {
     .option("--seconds <t>", "game time to run (default 10)", toNumber)
     .option("--seed <n>", "the seed (default 1)", toNumber)
     .option("--stepping <name>", `${STEPPINGS.join(", ")} (default fixed)`)
+    .option(
+      "--engine <name>",
+      `an engine's loop in place of ours; repeat it to compare several: ${ENGINE_NAMES.join(", ")}`,
+      repeated(toEngine),
+    )
     .option("--smoothing <name>", `${SMOOTHINGS.join(", ")} (default decay)`)
     .option("--integrator <name>", INTEGRATORS.join(", "))
     .option("--step-rate <hz>", "fixed steps a second (default 60)", toNumber)
@@ -197,7 +238,9 @@ export function addStress(program: Command): void {
     .option("--process <name-or-pid>", "the application to take from a capture")
     .option("--tolerance <x>", "the largest spread that is close (default 0.01)", toNumber)
     .option("--report <file.html>", "also write a report with charts")
-    .addOption(new Option("--matrix", "run every stepping with every smoothing").conflicts("report"))
+    .addOption(
+      new Option("--matrix", "run every stepping with every smoothing").conflicts(["report", "engine"]),
+    )
     .option("--json", "print JSON")
     .action(run);
 }

@@ -28,8 +28,9 @@ function buildModules(folder, entry) {
 
 rmSync("dist", { recursive: true, force: true });
 await build({ logLevel: "warn" });
-// By itself, so that it shares no chunk with anything else.
+// By themselves, so that they share no chunk with anything else.
 await buildModules("time", { index: "web/time/index.ts" });
+await buildModules("engines", { index: "web/engines/index.ts" });
 await buildModules("lib", {
   index: "web/index.ts",
   check: "web/check.ts",

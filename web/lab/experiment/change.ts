@@ -86,7 +86,14 @@ function differing<Whole extends object>(before: Whole, after: Whole): Partial<W
 /** What `withChanges` must lay over one experiment to make another. */
 export function changesBetween(before: Experiment, after: Experiment): ExperimentInput {
   const sameScene = before.scene === after.scene;
-  const { version: _follows, params, ...changes } = sameScene ? differing(before, after) : after;
+  const {
+    version: _follows,
+    params,
+    ...changes
+  } = {
+    ...(sameScene ? differing(before, after) : after),
+    ...(before.engine && !after.engine && { engine: null }),
+  };
   // Another source or scene brings params of its own, so then all of them are named.
   if (!sameScene || changes.source) return { ...changes, params: after.params } as ExperimentInput;
   return { ...changes, ...(params && { params: differing(before.params, params) }) } as ExperimentInput;

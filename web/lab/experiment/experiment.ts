@@ -1,3 +1,4 @@
+import type { EngineName } from "../../engines/index.ts";
 import {
   type InputEvent,
   type Integrator,
@@ -8,11 +9,17 @@ import {
 } from "../../sim/index.ts";
 import type { Stepping } from "../../time/index.ts";
 
-/** The newest that is read. Only an experiment with a recording or a source needs it, so any other is written as version 1. */
+/** The newest that is read. Only an experiment with a recording, a source or an engine needs it, so any other is written as version 1. */
 export const VERSION = 2;
 
-export function versionOf({ source, recording }: Pick<Experiment, "source" | "recording">): 1 | 2 {
-  return source !== undefined || recording ? VERSION : 1;
+export function versionOf({
+  source,
+  recording,
+  engine,
+  displays,
+}: Pick<Experiment, "source" | "recording" | "engine" | "displays">): 1 | 2 {
+  const engines = engine || displays.some((lane) => lane.engine !== undefined);
+  return source !== undefined || recording || engines ? VERSION : 1;
 }
 
 export const STEPPINGS = ["per-frame", "variable", "fixed"] as const;
@@ -21,6 +28,8 @@ export const COLOURINGS = ["lane", "speed", "error"] as const;
 
 /** How a lane turns frames into updates. JSON has no Infinity, so `null` turns a limit off. */
 export interface Strategy {
+  /** Another engine's loop, in place of our clock and its options. `null`, or none, is our clock. */
+  engine?: EngineName | null;
   stepping: Stepping;
   smoothing: Smoothing;
   integrator: Integrator;
@@ -104,7 +113,10 @@ export interface ExperimentInput extends Partial<Omit<ExperimentData, "displays"
   view?: Partial<View>;
 }
 
+/** What an engine stands in for. */
+export const CLOCK_KEYS = ["stepping", "stepRate", "maxDelta", "maxSteps", "snap"] as const;
 export const STRATEGY_KEYS = [
+  "engine",
   "stepping",
   "smoothing",
   "integrator",
@@ -125,12 +137,25 @@ export function pick<Whole, Key extends keyof Whole>(whole: Whole, keys: readonl
   ) as Pick<Whole, Key>;
 }
 
+export function omit<Whole extends object, Key extends keyof Whole>(
+  whole: Whole,
+  keys: readonly Key[],
+): Omit<Whole, Key> {
+  return pick(
+    whole,
+    (Object.keys(whole) as Key[]).filter((key) => !keys.includes(key)),
+  ) as unknown as Omit<Whole, Key>;
+}
+
+/** What a lane sets wins, so one that sets any of the clock's options leaves a shared engine for our clock. */
 export function strategyOf(shared: Strategy, own: Partial<LaneSpec>): Strategy {
-  return pick({ ...shared, ...own }, STRATEGY_KEYS);
+  const onClock = CLOCK_KEYS.some((key) => own[key] !== undefined);
+  return pick({ ...shared, ...(onClock && { engine: null }), ...own }, STRATEGY_KEYS);
 }
 
 export function courseOf(experiment: Course): Course {
-  return pick(experiment, COURSE_KEYS);
+  // Always there, so that a course laid over an experiment takes its engine away too.
+  return { ...pick(experiment, COURSE_KEYS), engine: experiment.engine ?? undefined };
 }
 
 /** Compares plain data. A capture's frames are long and never edited, so they go by identity. */
@@ -142,9 +167,10 @@ function same(a: unknown, b: unknown, key = ""): boolean {
 
 /** What differs in the second course. */
 export function courseChanges(before: Course, after: Course): Partial<Course> {
+  const [was, is] = [before, after].map((course): Course => ({ ...course, engine: course.engine ?? null }));
   return pick(
-    after,
-    COURSE_KEYS.filter((key) => !same(before[key], after[key])),
+    is,
+    COURSE_KEYS.filter((key) => !same(was[key], is[key])),
   );
 }
 

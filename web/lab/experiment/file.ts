@@ -27,6 +27,8 @@ export function sourceIn(bytes: Uint8Array): string {
 
 /** Every key is written, so the file leans on no default. One key a line keeps it easy to edit. */
 export function writeExperiment(experiment: Experiment): string {
-  const lines = Object.entries(experiment).map(([key, value]) => `  "${key}": ${JSON.stringify(value)}`);
+  const lines = Object.entries(experiment)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `  "${key}": ${JSON.stringify(value)}`);
   return `{\n${lines.join(",\n")}\n}\n`;
 }

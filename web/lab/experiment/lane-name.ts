@@ -1,8 +1,19 @@
+import { ENGINES } from "../../engines/index.ts";
 import { describeDisplay } from "../displays/index.ts";
 import { listed } from "../text/index.ts";
-import { type LaneSpec, STRATEGY_KEYS, type Strategy } from "./experiment.ts";
+import {
+  CLOCK_KEYS,
+  type Experiment,
+  type LaneSpec,
+  omit,
+  STRATEGY_KEYS,
+  type Strategy,
+} from "./experiment.ts";
 
-const OWN_WORDS: { [Key in keyof Strategy]: (value: Strategy[Key]) => string } = {
+type Own = Required<Strategy>;
+
+const OWN_WORDS: { [Key in keyof Own]: (value: Own[Key]) => string } = {
+  engine: (name) => (name ? ENGINES[name].title : "our Clock"),
   stepping: String,
   smoothing: String,
   integrator: String,
@@ -13,13 +24,27 @@ const OWN_WORDS: { [Key in keyof Strategy]: (value: Strategy[Key]) => string } =
   interpolate: (on) => (on ? "interpolated" : "not interpolated"),
 };
 
-function ownWords<Key extends keyof Strategy>(key: Key, value: Strategy[Key] | undefined): string[] {
+function ownWords<Key extends keyof Own>(key: Key, value: Own[Key] | undefined): string[] {
   return value === undefined ? [] : [OWN_WORDS[key](value)];
 }
 
 /** A lane's name: its display, and what sets its strategy apart. */
 export function describeLane(spec: LaneSpec): string {
-  const own = STRATEGY_KEYS.flatMap((key) => ownWords(key, spec[key]));
+  const inForce: Partial<Strategy> = spec.engine ? omit(spec, ["engine", ...CLOCK_KEYS]) : spec;
+  const own = STRATEGY_KEYS.flatMap((key) => ownWords(key, inForce[key]));
   const display = spec.frameMs ? spec.display : describeDisplay(spec.display);
-  return own.length > 0 ? `${display} (${listed(own)})` : display;
+  const name = spec.engine ? `${ENGINES[spec.engine].title} on ${display}` : display;
+  return own.length > 0 ? `${name} (${listed(own)})` : name;
+}
+
+/** How an experiment's lanes step, unless they say otherwise. */
+export function describeStepping({
+  engine,
+  stepping,
+  stepRate,
+  displays,
+}: Pick<Experiment, "engine" | "stepping" | "stepRate" | "displays">): string {
+  if (displays.every((lane) => lane.engine)) return "each engine's own loop";
+  if (engine) return `${ENGINES[engine].title}'s loop`;
+  return stepping === "fixed" ? `fixed steps at ${stepRate} Hz` : `${stepping} steps`;
 }

@@ -136,7 +136,7 @@ export function parseExperiment(data: unknown): Experiment {
       `This experiment is version ${version}, from a newer Timestep Lab. This one reads up to version ${VERSION}.`,
     );
   }
-  const { recording, ...given } = withoutUndefined(check(experimentShape, data, "The experiment"));
+  const { recording, engine, ...given } = withoutUndefined(check(experimentShape, data, "The experiment"));
   const world = worldOptionsOf(given);
   const displays = checkedLanes(given.displays ?? ["30", "60", "144"].map((display) => ({ display })), world);
   const input = given.input ?? [];
@@ -147,16 +147,17 @@ export function parseExperiment(data: unknown): Experiment {
     );
   const view = { ...DEFAULT_VIEW, ...withoutUndefined(given.view ?? {}) };
   const experiment = {
-    version: versionOf(world),
+    version: versionOf({ ...world, engine, displays }),
     ...world,
     ...DEFAULTS,
     ...given,
+    ...(engine && { engine }),
     params: world.params,
     displays,
     input,
     view,
   };
-  if (!recording) return world.source === undefined ? experiment : { ...experiment, version: VERSION };
+  if (!recording) return versionOf(experiment) === 1 ? experiment : { ...experiment, version: VERSION };
   return {
     ...experiment,
     version: VERSION,

@@ -1,4 +1,4 @@
-import type { Change, Course, Experiment, LaneSpec } from "./experiment.ts";
+import { type Change, type Course, courseOf, type Experiment, type LaneSpec } from "./experiment.ts";
 
 /** What a change's `capture` counts through. */
 export function capturesOf({ displays, recording }: Pick<Experiment, "displays" | "recording">): number[][] {
@@ -14,7 +14,7 @@ export function changedCourse(
     ({ capture, ...lane }): LaneSpec =>
       capture === undefined ? lane : { ...lane, frameMs: captures[capture] ?? [] },
   );
-  return { ...before, ...rest, displays: lanes ?? before.displays };
+  return courseOf({ ...before, ...rest, displays: lanes ?? before.displays });
 }
 
 /** The most lanes at any moment. */

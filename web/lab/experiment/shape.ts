@@ -1,5 +1,6 @@
 // The shape of a stored experiment. How its parts must agree is for parse.ts.
 import * as v from "valibot";
+import { ENGINE_NAMES } from "../../engines/index.ts";
 import { TOOLS, type WorldOptions } from "../../sim/index.ts";
 import { LIMITS } from "../limits.ts";
 import { between, keyed, listOf, oneOf } from "../schema.ts";
@@ -17,6 +18,7 @@ const limit = <T extends v.GenericSchema<number>>(schema: T) =>
 const worldOption = <Key extends keyof WorldOptions>() => v.custom<Required<WorldOptions>[Key]>(() => true);
 
 const strategy = {
+  engine: v.nullable(oneOf(ENGINE_NAMES)),
   stepping: oneOf(STEPPINGS),
   smoothing: worldOption<"smoothing">(),
   integrator: worldOption<"integrator">(),

@@ -1,4 +1,5 @@
-// Lessons 6 to 11: what goes wrong in the loop round an update.
+// Lessons 6 to 12: what goes wrong in the loop round an update.
+import { type EngineName, engineLoop } from "../../engines/index.ts";
 import { Clock } from "../../time/index.ts";
 import { duration, figure, percent, percentBound, whole } from "../text/index.ts";
 import { type Lesson, type Run, seriesIn } from "./lesson.ts";
@@ -328,4 +329,69 @@ const integrators: Lesson = {
   ],
 };
 
-export const LOOP_LESSONS: Lesson[] = [longFrame, slowMotion, accumulator, judder, spiral, integrators];
+/** One frame in every five seconds lasts 500 ms: a 60th of a second, and the rest. */
+const HALF_SECOND_FRAMES = [
+  "60",
+  ...Array.from({ length: 50 }, (_, i) => `hitch=483.333@${0.75 + 5 * i}`),
+].join(",");
+const FOUR_ENGINES = ["excalibur", "pixi", "bevy", "three"] as const;
+
+/** What an engine makes of a 500 ms frame. */
+function countedBy(engine: EngineName): string {
+  const loop = engineLoop(engine);
+  loop.tick(0);
+  let seconds = 0;
+  code.anEnginesLoop(loop, (dt) => (seconds += dt), 500);
+  return `${whole(1000 * seconds)} ms`;
+}
+
+const fourEngines: Lesson = {
+  title: "One hitch, four engines",
+  parts: [
+    {
+      question:
+        "The same game runs in Excalibur, PixiJS, Bevy and three.js, and one frame takes 500 ms. How much of it does the game get?",
+      answers: [
+        "All of it, in every engine",
+        "The same clamped part in every engine",
+        "A different amount in each",
+      ],
+      right: 2,
+      experiment: {
+        ...RUNNER,
+        displays: FOUR_ENGINES.map((engine) => ({ display: HALF_SECOND_FRAMES, engine })),
+        seconds: 2,
+        view: { layout: "side-by-side" },
+      },
+      flip: {
+        label: "Give them all one Clock",
+        changes: { stepping: "fixed", displays: FOUR_ENGINES.map(() => HALF_SECOND_FRAMES) },
+      },
+      bug: {
+        verdict: "close",
+        caption: "Every 5 s all four runners stop, and then each goes on from a different place.",
+        code: "engine-loop",
+        text: () =>
+          `Excalibur counts it as ${countedBy("excalibur")}, PixiJS as ${countedBy("pixi")}, Bevy as ${countedBy("bevy")} and three.js as all ${countedBy("three")}. None is wrong: one loses the time, and another leaps. But a race, a timer or a replay will not carry over from one to the next. Ten more engines are under Engine, in the playground.`,
+      },
+      fix: {
+        verdict: "identical",
+        caption: "All four stop, and go on from the same place.",
+        code: "fixed-loop",
+        text: ({ report }) =>
+          `Feed a clock of your own with the frame's timestamp, and leave the engine's dt alone. Then the choice is yours: at a clamp of 0.1 s, each loses ${duration(report.lanes[0].timeLost)} and takes the very same steps.`,
+      },
+      formula: "time lost = frame − what the loop counts",
+    },
+  ],
+};
+
+export const LOOP_LESSONS: Lesson[] = [
+  longFrame,
+  slowMotion,
+  accumulator,
+  judder,
+  spiral,
+  integrators,
+  fourEngines,
+];

@@ -1,4 +1,5 @@
 // Game code as people write it, wrong and right. The lessons show it as it is, and run it for their figures.
+import type { EngineLoop } from "../../engines/index.ts";
 import {
   type Clock,
   decayToMoving,
@@ -158,6 +159,14 @@ export function fixedLoop(clock: Clock, update: (dt: number) => void, nowMs: num
   for (let i = 0; i < frame.steps; i++) {
     update(frame.stepSize);
   }
+  // #endregion
+}
+
+export function anEnginesLoop(engine: EngineLoop, update: (dt: number) => void, nowMs: number): void {
+  // #region engine-loop
+  // The engine decides how many updates, and of what dt.
+  const { steps, stepSize } = engine.tick(nowMs);
+  for (let i = 0; i < steps; i++) update(stepSize);
   // #endregion
 }
 

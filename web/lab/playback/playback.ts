@@ -56,7 +56,7 @@ export class Playback {
     return {
       ...rest,
       ...course,
-      version: versionOf(rest),
+      version: versionOf({ ...rest, ...course }),
       timeScale: this.#watchScale ?? course.timeScale,
       view: { ...view, at: null },
     };

@@ -1,5 +1,6 @@
 // What is plotted, as plain data. The page, the report and the CSV export all start from it.
 
+import { ENGINES } from "../../engines/index.ts";
 import { describeLane } from "../experiment/index.ts";
 import type { RunView } from "../run/index.ts";
 import { EXACT_COLOUR, LANE_COLOURS } from "./colours.ts";
@@ -86,7 +87,11 @@ export function frameChart({ experiment, lanes }: RunView, lane: number): Chart 
     series: [
       { label: "raw", colour: "#8792ad", values: scaled(trace.column(1), 1000) },
       {
-        label: timing.maxDelta !== null ? "clamped" : "with no clamp",
+        label: timing.engine
+          ? `as ${ENGINES[timing.engine].title} counts it`
+          : timing.maxDelta !== null
+            ? "clamped"
+            : "with no clamp",
         colour: LANE_COLOURS[lane],
         values: scaled(trace.column(2), 1000),
       },

@@ -1,10 +1,11 @@
 // Puts a comparison's findings into words: what happened, the likely cause, and a cure.
 
+import { ENGINES } from "../../engines/index.ts";
 import type { Settings } from "../../sim/index.ts";
 import type { Findings, Verdict } from "../comparison/index.ts";
-import { describeLane, type Strategy, strategyOf } from "../experiment/index.ts";
+import { describeLane, type Strategy } from "../experiment/index.ts";
 import { instabilityOf, type RunView } from "../run/index.ts";
-import { duration, percent, percentBound } from "../text/index.ts";
+import { duration, listed, percent, percentBound } from "../text/index.ts";
 
 export interface Account {
   verdict: Verdict;
@@ -26,7 +27,10 @@ export const VERDICT_SIGNS: Record<Verdict, string> = {
 
 type Diagnosis = Pick<Account, "cause" | "cure">;
 
-const USE_FIXED: Account["cure"] = { label: "Fix it with a fixed step", changes: { stepping: "fixed" } };
+const USE_FIXED: Required<Account>["cure"] = {
+  label: "Fix it with a fixed step",
+  changes: { stepping: "fixed" },
+};
 const USE_EXACT: Account["cure"] = { label: "Fix it with the exact step", changes: { integrator: "exact" } };
 
 function settingsOf({ lanes }: RunView, lane: number): Readonly<Settings> {
@@ -48,6 +52,7 @@ function whyApart(run: RunView, a: Strategy, b: Strategy): Diagnosis {
   if (!either(({ stepping }) => stepping === "variable")) {
     return {
       cause: `Fixed steps agree only at one step rate, and these are ${a.stepRate} and ${b.stepRate} a second.`,
+      cure: either(({ engine }) => !!engine) ? USE_FIXED : undefined,
     };
   }
   const cause =
@@ -58,6 +63,21 @@ function whyApart(run: RunView, a: Strategy, b: Strategy): Diagnosis {
     cause,
     cure: USE_FIXED,
     ...explanation.whyApart?.(settingsOf(run, run.comparison.findings.worstPair[0])),
+  };
+}
+
+/** Engines ignore `stepping`, so the fixed step must take their place. */
+function forEngines({ lanes }: RunView, { cause, cure }: Diagnosis, pair: Strategy[]): Diagnosis {
+  const varying = pair.flatMap(({ engine, stepping }) =>
+    engine && stepping === "variable" ? ENGINES[engine].title : [],
+  );
+  const names = [...new Set(varying)];
+  const lead =
+    names.length > 0 ? `${listed(names)} ${names.length > 1 ? "update" : "updates"} once a frame. ` : "";
+  const replaces = cure === USE_FIXED && lanes.some(({ pacer }) => pacer.timing.engine);
+  return {
+    cause: lead + cause,
+    cure: replaces ? { ...USE_FIXED, changes: { stepping: "fixed", engine: null } } : cure,
   };
 }
 
@@ -111,7 +131,7 @@ export function explain(run: RunView): Account {
   if (verdict === "inconclusive")
     return { verdict, finding: "Nothing was compared.", cause: whyNoVerdict(run) };
 
-  const [a, b] = worstPair.map((lane) => strategyOf(experiment, experiment.displays[lane]));
+  const [a, b] = worstPair.map((lane) => run.lanes[lane].pacer.timing);
   if (verdict === "identical") {
     const cause = run.lanes.every(({ pacer }) => pacer.timing.stepping === "fixed")
       ? "A fixed step takes the same steps on any display."
@@ -131,5 +151,5 @@ export function explain(run: RunView): Account {
     return { verdict, finding: `The lanes stay within ${percentBound(spread)} of one another.`, cause };
   }
   const finding = `${name(worstPair[0])} and ${name(worstPair[1])} were ${percent(spread)} apart at ${duration(worstAt ?? 0)}.`;
-  return { verdict, finding, ...whyApart(run, a, b) };
+  return { verdict, finding, ...forEngines(run, whyApart(run, a, b), [a, b]) };
 }

@@ -10,7 +10,9 @@ export interface LaneView {
     readonly world: WorldView;
     readonly wholeSince: number;
   };
-  readonly pacer: Readonly<Omit<Pacer, "rule" | "display" | "switchTo" | "beginFrame" | "clone">>;
+  readonly pacer: Readonly<
+    Omit<Pacer, "rule" | "display" | "evenness" | "switchTo" | "beginFrame" | "clone">
+  >;
   readonly marks: { readonly [Kind in "running" | "flying"]: readonly number[] };
   readonly time: number;
   readonly steps: number;

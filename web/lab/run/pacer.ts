@@ -1,6 +1,8 @@
+import { SAME_TIME } from "../../sim/index.ts";
 import type { Frame, Ledger } from "../../time/index.ts";
 import { Trace, type TraceKeeps } from "../comparison/index.ts";
 import type { Display } from "../displays/index.ts";
+import { Judder } from "./judder.ts";
 import type { LoopRule, Timing } from "./loop-rule.ts";
 
 /** Feeds a display's frames to a loop rule, and keeps account of the steps that come of them. */
@@ -17,11 +19,9 @@ export class Pacer {
   /** That frame's steps not yet taken, and the game time that each covers. */
   owed = 0;
   span = 0;
-  /** Sums of squares, of how far each frame's motion was from its length and of that length. */
-  slip = 0;
-  length = 0;
-  /** How far the picture is behind the last step. */
-  lag = NaN;
+  evenness = new Judder();
+  /** Game time that an engine dealt out past the end of the run. */
+  unspent = 0;
   /** Under the present settings. */
   longestStep = 0;
 
@@ -31,11 +31,13 @@ export class Pacer {
     this.timing = timing;
     this.trace = new Trace(5, 600, keeps);
     this.frame = rule.tick(display.stamp(originMs));
+    this.owe(this.frame);
     this.frameMs = originMs;
   }
 
   get ledger(): Ledger {
-    return this.rule.ledger;
+    const { ledger } = this.rule;
+    return { ...ledger, simulated: ledger.simulated - this.unspent, pending: ledger.pending + this.unspent };
   }
 
   /** The time that the clamp and the step cap have taken. */
@@ -55,23 +57,27 @@ export class Pacer {
 
   /** Where between the previous positions and the present ones to draw. */
   get alpha(): number {
-    return this.interpolates && this.owed === 0 ? this.frame.alpha : 1;
+    return this.interpolates && this.owed === 0 ? Math.min(this.frame.alpha, 1) : 1;
   }
 
-  /** How unevenly things appear to move: the RMS error of a frame's motion, as a fraction of that motion. */
   get judder(): number {
-    return this.length > 0 ? Math.sqrt(this.slip / this.length) : 0;
+    return this.evenness.value;
   }
 
   /** Goes on under another rule. Judder is measured afresh. */
   switchTo(rule: LoopRule, timing: Timing, newSettings: boolean): void {
-    Object.assign(this, { rule, timing, slip: 0, length: 0, lag: NaN });
+    Object.assign(this, { rule, timing, evenness: new Judder() });
     if (newSettings) this.longestStep = this.owed > 0 ? this.frame.stepSize : 0;
   }
 
   clone(): Pacer {
-    const { display, rule, trace } = this;
-    const parts = { display: display.clone(), rule: rule.clone(), trace: trace.clone() };
+    const { display, rule, trace, evenness } = this;
+    const parts = {
+      display: display.clone(),
+      rule: rule.clone(),
+      trace: trace.clone(),
+      evenness: evenness.clone(),
+    };
     return Object.assign(Object.create(Pacer.prototype), this, parts);
   }
 
@@ -79,26 +85,38 @@ export class Pacer {
   beginFrame(left: number): void {
     const { display, timing } = this;
     const dueStampMs = display.stamp(display.dueMs);
-    const cutMs = left < Infinity ? this.stampAfter(left) : Infinity;
+    const cutMs = left < Infinity && !timing.engine ? this.stampAfter(left) : Infinity;
     const cutShort = cutMs < dueStampMs - 1e-4;
+    const lostBefore = timing.engine ? this.timeLost : 0;
     const frame = this.rule.tick(cutShort ? cutMs : dueStampMs);
-    const lag = this.interpolates ? frame.stepSize * (1 - frame.alpha) : 0;
-    if (!Number.isNaN(this.lag) && frame.unscaledDelta <= (timing.maxDelta ?? Infinity) && !cutShort) {
-      const elapsed = ((display.dueMs - this.frameMs) / 1000) * timing.timeScale;
-      const moved =
-        timing.stepping === "per-frame" ? frame.delta : frame.stepSize * frame.steps + this.lag - lag;
-      this.slip += (moved - elapsed) ** 2;
-      this.length += elapsed ** 2;
-    }
-    this.lag = lag;
-    this.frame = frame;
-    if (frame.steps > 0) this.longestStep = Math.max(this.longestStep, frame.stepSize);
+    const lost = timing.engine && this.timeLost > lostBefore;
+    const judged = frame.unscaledDelta <= (timing.maxDelta ?? Infinity) && !cutShort && !lost;
+    const moved = timing.stepping === "per-frame" ? frame.delta : frame.stepSize * frame.steps;
+    const elapsed = ((display.dueMs - this.frameMs) / 1000) * timing.timeScale;
+    this.evenness.add(frame, this.interpolates, moved, judged ? elapsed : undefined);
+    this.owe(timing.engine ? this.within(frame, left) : frame);
     this.frames++;
     this.frameMs = cutShort ? cutMs : display.dueMs;
-    this.owed = frame.steps;
-    this.span = timing.stepping === "per-frame" ? frame.delta : frame.stepSize;
     this.trace.push([this.frameMs / 1000, frame.unscaledDelta, frame.delta, frame.smoothDelta, frame.steps]);
     display.advance(frame.steps);
+  }
+
+  private owe(frame: Frame): void {
+    this.frame = frame;
+    this.span = this.timing.stepping === "per-frame" ? frame.delta : frame.stepSize;
+    // Some engines call an update with a dt of 0, which covers no time.
+    this.owed = this.span > 0 ? frame.steps : 0;
+    if (this.owed > 0) this.longestStep = Math.max(this.longestStep, frame.stepSize);
+  }
+
+  /** An engine's smoothing gives no timestamp that ends on time, so its steps are cut instead. */
+  private within(frame: Frame, left: number): Frame {
+    const { steps, stepSize } = frame;
+    if (steps * stepSize <= left + SAME_TIME) return frame;
+    this.unspent += steps * stepSize - left;
+    return this.timing.stepping === "fixed"
+      ? { ...frame, steps: Math.round(left / stepSize) }
+      : { ...frame, stepSize: left };
   }
 
   /** The timestamp at which one frame would cover some game time; Infinity if none could. */

@@ -240,7 +240,9 @@ export class Run implements RunView {
     );
     const afresh = compares && { round: before.round + 1, damage: damageSoFar(this) };
     this.#position = { ...this.#position, ...afresh, course };
-    if (was.length !== is.length) {
+    // A lone lane keeps its ledger through any change but one of engine, which starts as the engine does.
+    const newEngine = (this.lanes[0].pacer.timing.engine ?? null) !== (timingOf(course, 0).engine ?? null);
+    if (was.length !== is.length || (is.length === 1 && newEngine)) {
       this.#rejoin(event.ms);
       return;
     }

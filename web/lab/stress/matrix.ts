@@ -11,12 +11,12 @@ export interface MatrixCell {
   spread: number;
 }
 
-/** Every stepping with every smoothing, whatever the lanes' own. A scene that smooths nothing runs once a stepping. */
+/** Every stepping with every smoothing, whatever the lanes' own and on our clock. A scene that smooths nothing runs once a stepping. */
 export async function runMatrix(
   experiment: Experiment,
   { onProgress }: StressOptions = {},
 ): Promise<MatrixCell[]> {
-  const displays = experiment.displays.map(({ stepping: _a, smoothing: _b, ...lane }) => lane);
+  const displays = experiment.displays.map(({ stepping: _a, smoothing: _b, engine: _c, ...lane }) => lane);
   const cells: MatrixCell[] = [];
   for (const stepping of STEPPINGS) {
     for (const smoothing of SMOOTHINGS) {
@@ -29,7 +29,7 @@ export async function runMatrix(
         same ??
         (
           await runExperiment(
-            { ...experiment, recording: undefined, stepping, smoothing, displays },
+            { ...experiment, recording: undefined, engine: undefined, stepping, smoothing, displays },
             { onProgress: progress },
           )
         ).report;

@@ -1,8 +1,8 @@
 import type { Ledger } from "../../time/index.ts";
 import type { Verdict } from "../comparison/index.ts";
 import { SCREEN } from "../displays/index.ts";
-import { describeLane, type ExperimentData, isAfter, type Recording } from "../experiment/index.ts";
-import { explain } from "../report/index.ts";
+import { describeLane, type ExperimentData, isAfter, omit, type Recording } from "../experiment/index.ts";
+import { describeEngine, explain } from "../report/index.ts";
 import type { RunView } from "../run/index.ts";
 import { sum } from "../statistics.ts";
 import { counted, duration } from "../text/index.ts";
@@ -60,7 +60,7 @@ function notesOn({ experiment, lanes }: RunView, recorded: boolean): string[] {
 }
 
 export function reportOn(run: RunView, notes: string[], recorded: boolean): StressReport {
-  const { input: _long, ...experiment } = run.experiment;
+  const experiment = omit(run.experiment, ["input"]);
   const { spread, worstAt, partedAt, errors } = run.comparison.findings;
   const { verdict, finding, cause } = explain(run);
   const lanes = run.lanes.map(
@@ -79,7 +79,9 @@ export function reportOn(run: RunView, notes: string[], recorded: boolean): Stre
   const displays = experiment.displays.map(({ frameMs: _long, ...lane }) => lane);
   if (verdict === "identical" && lanes.some(({ hash }) => hash !== lanes[0].hash))
     notes.push("The lanes ended on different steps, which is why their hashes differ.");
+  const engines = new Set(run.lanes.flatMap(({ pacer }) => pacer.timing.engine ?? []));
   notes.push(
+    ...[...engines].map(describeEngine),
     ...notesOn(run, recorded),
     ...run.lanes[0].worlds.world.executor.notices,
     ...(run.scene.explanation.warnings ?? []),

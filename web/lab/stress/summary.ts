@@ -1,15 +1,21 @@
 // A stress report as sentences and a table, for the terminal and the HTML report alike.
 
 import { sceneOf } from "../../sim/index.ts";
+import { describeStepping } from "../experiment/index.ts";
 import { counted, duration, percent, whole } from "../text/index.ts";
 import type { StressReport } from "./report.ts";
 
 export function describeRun({ experiment }: Pick<StressReport, "experiment">): string {
-  const { scene, bodies, seconds, stepping, stepRate, smoothing, integrator } = experiment;
+  const { scene, bodies, seconds, smoothing, integrator } = experiment;
   const { smoothings, integrators } = sceneOf(experiment).physics;
   const method = smoothings ? [smoothing] : integrators ? [integrator] : [];
-  const steps = stepping === "fixed" ? `fixed steps at ${stepRate} Hz` : `${stepping} steps`;
-  return [scene, counted(bodies, "body", "bodies"), duration(seconds), steps, ...method].join(", ");
+  return [
+    scene,
+    counted(bodies, "body", "bodies"),
+    duration(seconds),
+    describeStepping(experiment),
+    ...method,
+  ].join(", ");
 }
 
 export function laneTable({ lanes }: StressReport): string[][] {

@@ -1,4 +1,9 @@
-import { describeChanges, describeLane, type Experiment } from "../../lab/experiment/index.ts";
+import {
+  describeChanges,
+  describeLane,
+  describeStepping,
+  type Experiment,
+} from "../../lab/experiment/index.ts";
 import { LESSON_LIMITS, type WrittenScreen } from "../../lab/lessons/own-lesson.ts";
 import { listed } from "../../lab/text/index.ts";
 import { button, h } from "../dom/index.ts";
@@ -29,7 +34,7 @@ export function screenForm(
   count: number,
   actions: FormActions,
 ): HTMLElement {
-  const { scene, stepping, displays } = screen.experiment as Experiment;
+  const experiment = screen.experiment as Experiment;
   const { question, fix } = screen;
   const typed = {
     text: question?.text ?? "",
@@ -83,7 +88,7 @@ export function screenForm(
       "p",
       { class: "cause" },
       fix
-        ? describeChanges(screen.experiment as Experiment, fix.changes)
+        ? describeChanges(experiment, fix.changes)
         : "Fix the picture with the controls, and then take it from here.",
     ),
     h(
@@ -100,7 +105,11 @@ export function screenForm(
     "section",
     { class: "screen-form", "aria-label": `Screen ${index + 1}` },
     head,
-    h("p", { class: "cause" }, `${scene}, ${stepping} steps, on ${listed(displays.map(describeLane))}.`),
+    h(
+      "p",
+      { class: "cause" },
+      `${experiment.scene}, ${describeStepping(experiment)}: ${listed(experiment.displays.map(describeLane))}.`,
+    ),
     h(
       "div",
       { class: "row" },

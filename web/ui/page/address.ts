@@ -63,7 +63,15 @@ export function signatureOf(
 ): string {
   const brief = (key: string, value: unknown): unknown =>
     key === "frameMs" ? (value as number[]).length : value;
-  return JSON.stringify([Object.entries(settings).sort(), withView && { ...view, at: null, source }], brief);
+  return JSON.stringify(
+    [
+      Object.entries(settings)
+        .filter(([key, value]) => key !== "engine" || value)
+        .sort(),
+      withView && { ...view, at: null, source },
+    ],
+    brief,
+  );
 }
 
 /** Keeps the settings, and the place in the page, in the address. */

@@ -1,5 +1,5 @@
 import type { Verdict } from "../../lab/comparison/index.ts";
-import { type Experiment, type Strategy, strategyOf } from "../../lab/experiment/index.ts";
+import { type Experiment, omit, type Strategy, strategyOf } from "../../lab/experiment/index.ts";
 import { type Account, explain, VERDICT_SIGNS } from "../../lab/report/index.ts";
 import type { RunView } from "../../lab/run/index.ts";
 import { duration } from "../../lab/text/index.ts";
@@ -71,11 +71,7 @@ export class Headline {
       const experiment = player.wanted;
       const keys = Object.keys(changes) as (keyof Strategy)[];
       const undo = Object.fromEntries([...keys, "displays" as const].map((key) => [key, experiment[key]]));
-      const displays = experiment.displays.map((lane) => {
-        const shared = { ...lane };
-        for (const key of keys) delete shared[key];
-        return shared;
-      });
+      const displays = experiment.displays.map((lane) => omit(lane, keys));
       this.#cured = { changes: { ...changes, displays }, undo };
       void player.update({ ...changes, displays }).then(() => blownUp && player.reset());
     } else if (this.#cured) {
@@ -110,7 +106,7 @@ export class Headline {
     setText(this.#cause, caption ? "" : stalled || cause);
 
     const applied = Object.entries(this.#cured?.changes ?? {}).every(
-      ([key, value]) => this.#player.wanted[key as keyof Experiment] === value,
+      ([key, value]) => (this.#player.wanted[key as keyof Experiment] ?? null) === value,
     );
     if (!applied) this.#cured = undefined;
     this.#cure = judged ? account.cure : undefined;

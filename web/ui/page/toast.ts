@@ -1,4 +1,4 @@
-import { h, setText } from "../dom/index.ts";
+import { button, h } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 
 /** A line that says what just happened. An error stays until it is dismissed, or the next change is accepted. */
@@ -14,7 +14,11 @@ export function toast(player: Player): HTMLElement {
   player.on("message", (message) => {
     element.hidden = false;
     element.classList.toggle("error", message.error);
-    setText(text, message.text);
+    const { offer } = message;
+    text.replaceChildren(
+      message.text,
+      ...(offer ? [" ", button(offer.label, offer.take, { class: "offer" })] : []),
+    );
     clearTimeout(timer);
     if (!message.error) timer = window.setTimeout(hide, 3000 + 50 * message.text.length);
   });

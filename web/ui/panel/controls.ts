@@ -1,5 +1,6 @@
 import type { Controller, GUI } from "lil-gui";
 import { quoted, readNumber } from "../../lab/text/index.ts";
+import { h, setText } from "../dom/index.ts";
 import { takeFinishedText } from "./number-field.ts";
 
 export interface Control<Value> {
@@ -59,6 +60,17 @@ export class Controls {
   button(folder: GUI, label: string, press: () => void, applies?: () => boolean): void {
     const controller = folder.add({ press }, "press").name(label);
     this.#refreshers.push(() => controller.show(applies?.() ?? true));
+  }
+
+  /** A line or two of text, hidden while empty. */
+  note(folder: GUI, text: () => string): void {
+    const controller = folder.add({ text: "" }, "text");
+    const words = h("p", { class: "note" });
+    controller.domElement.replaceChildren(words);
+    this.#refreshers.push(() => {
+      setText(words, text());
+      controller.show(text() !== "");
+    });
   }
 
   /** A destroyed controller still reports a drag under way, or the loss of its focus. From now on that is ignored. */

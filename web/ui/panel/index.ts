@@ -1,2 +1,3 @@
+export { SURVEY_LABEL, showSurvey } from "./engines.ts";
 export { buildPanel } from "./panel.ts";
 export { openScene } from "./scene.ts";

@@ -1,11 +1,13 @@
 import type { GUI } from "lil-gui";
+import { type EngineName, engineLoop } from "../../engines/index.ts";
 import { type DisplaySpec, formatDisplay, parseDisplay, SCREEN } from "../../lab/displays/index.ts";
-import { type LaneSpec, STEPPINGS } from "../../lab/experiment/index.ts";
+import { type LaneSpec, omit, STEPPINGS, type Strategy, strategyOf } from "../../lab/experiment/index.ts";
 import { LIMITS } from "../../lab/limits.ts";
 import { LANE_COLOURS } from "../../lab/report/index.ts";
 import { sceneOf } from "../../sim/index.ts";
 import type { Player } from "../player/index.ts";
 import type { Controls } from "./controls.ts";
+import { addEngineChoice, SURVEY_LABEL, showSurvey } from "./engines.ts";
 
 const SHARED = "as above";
 
@@ -32,6 +34,12 @@ function addLane(controls: Controls, folder: GUI, player: Player, index: number)
     applies: simulated,
   });
   controls.add(folder, { label: "Capture", get: () => lane().display, applies: () => !!lane().frameMs });
+  controls.button(
+    folder,
+    SURVEY_LABEL,
+    () => void showSurvey(lane().display, lane().frameMs ?? []),
+    () => !!lane().frameMs,
+  );
   const more = folder.addFolder(alone ? "More" : `More for lane ${index + 1}`).close();
   const often = alone ? folder : more;
   controls.add(often, {
@@ -70,6 +78,26 @@ function addLane(controls: Controls, folder: GUI, player: Player, index: number)
     applies: () => !lane().frameMs,
     hint: "Such as 60,hitch=1000@2,switch=144@5",
   });
+  const replaceOwn = (key: keyof Strategy, value: Strategy[keyof Strategy]): void =>
+    replace({ ...omit(lane(), [key]), ...(value !== undefined && { [key]: value }) });
+  const engine = (): EngineName | null | undefined => strategyOf(player.wanted, lane()).engine;
+  if (!alone || lane().engine !== undefined)
+    addEngineChoice(controls, more, {
+      label: "Own engine",
+      inherited: SHARED,
+      get: () => lane().engine,
+      set: (name) => replaceOwn("engine", name),
+    });
+  controls.add(more, {
+    label: "Interpolate its steps",
+    get: () => !!lane().interpolate,
+    set: (on) => replaceOwn("interpolate", on || undefined),
+    applies() {
+      const name = engine();
+      return !!name && !!engineLoop(name).stepRate;
+    },
+    hint: "No engine draws between its steps unless the game asks",
+  });
   if (alone) return;
 
   const { smoothings = [], integrators = [] } = sceneOf(player.wanted).physics;
@@ -83,10 +111,8 @@ function addLane(controls: Controls, folder: GUI, player: Player, index: number)
       label: `Own ${key}`,
       choices: [SHARED, ...choices],
       get: () => lane()[key] ?? SHARED,
-      set(value) {
-        const { [key]: _replaced, ...rest } = lane();
-        replace(value === SHARED ? rest : { ...rest, [key]: value });
-      },
+      set: (value) => replaceOwn(key, value === SHARED ? undefined : (value as Strategy[typeof key])),
+      applies: () => key !== "stepping" || !lane().engine,
     });
   }
   controls.button(

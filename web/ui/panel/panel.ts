@@ -32,7 +32,7 @@ function addLook(controls: Controls, folder: GUI, player: Player): void {
   });
 }
 
-function addEngine(controls: Controls, folder: GUI, player: Player): void {
+function addCompute(controls: Controls, folder: GUI, player: Player): void {
   controls.add(folder, { label: "Backend", ...setting(player, "backend"), choices: BACKENDS });
   const most = Math.min(Math.max(navigator.hardwareConcurrency, 2), MOST_THREADS);
   controls.add(folder, {
@@ -48,7 +48,7 @@ const FOLDERS = {
   Update: addStrategy,
   Scene: addScene,
   Displays: addLanes,
-  Engine: addEngine,
+  Compute: addCompute,
   Look: addLook,
 };
 
@@ -64,7 +64,13 @@ export function buildPanel(player: Player, container: HTMLElement): void {
   function refresh(): void {
     const { scene, displays } = player.wanted;
     const { params, integrators } = sceneOf(player.wanted).physics;
-    const wanted = JSON.stringify([scene, displays.length, params, integrators]);
+    const wanted = JSON.stringify([
+      scene,
+      displays.length,
+      displays.length === 1 && "engine" in displays[0],
+      params,
+      integrators,
+    ]);
     if (shape !== wanted) {
       shape = wanted;
       const focused = container.contains(document.activeElement)

@@ -3,6 +3,7 @@ import { type Experiment, STEPPINGS, strategyOf } from "../../lab/experiment/ind
 import { sceneOf } from "../../sim/index.ts";
 import type { Player } from "../player/index.ts";
 import type { Control, Controls } from "./controls.ts";
+import { addEngineChoice } from "./engines.ts";
 
 /** The control for one of the experiment's own keys. */
 export function setting<Key extends keyof Experiment>(
@@ -15,11 +16,19 @@ export function setting<Key extends keyof Experiment>(
 export function addStrategy(controls: Controls, folder: GUI, player: Player): void {
   const { smoothings, integrators } = sceneOf(player.wanted).physics;
   const steps = (...kinds: string[]): boolean =>
-    player.wanted.displays.some((lane) => kinds.includes(strategyOf(player.wanted, lane).stepping));
+    player.wanted.displays
+      .map((lane) => strategyOf(player.wanted, lane))
+      .some(({ engine, stepping }) => !engine && kinds.includes(stepping));
   const fixed = (): boolean => steps("fixed");
 
+  addEngineChoice(controls, folder, {
+    label: "Engine",
+    get: () => player.wanted.engine,
+    set: (engine) => void player.update({ engine }),
+  });
   controls.add(folder, {
     label: "Stepping",
+    applies: () => steps(...STEPPINGS),
     ...setting(player, "stepping"),
     choices: STEPPINGS,
     hint: "per-frame ignores dt; variable takes one step of dt; fixed takes whole steps from an accumulator",

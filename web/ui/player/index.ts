@@ -1,2 +1,2 @@
-export { Player } from "./player.ts";
+export { type Offer, Player } from "./player.ts";
 export type { Rates } from "./rates.ts";

@@ -15,6 +15,12 @@ const WORK_BUDGET_MS = 28;
 const LONGEST_FRAME = 0.25;
 const HITCH_MS = 500;
 
+/** A button beside a message. */
+export interface Offer {
+  readonly label: string;
+  take(): void;
+}
+
 interface Events {
   /** `wanted` is new, or a request was refused. This comes at once, before any other input can. */
   wanted: { asked: boolean };
@@ -26,7 +32,7 @@ interface Events {
   frame: { seconds: number; workMs: number };
   /** A few times a second, for text. */
   readout: Rates;
-  message: { text: string; error: boolean };
+  message: { text: string; error: boolean; offer?: Offer };
   /** The last message no longer holds. */
   unsay: undefined;
 }
@@ -123,8 +129,8 @@ export class Player {
     this.#listeners[name].push(listener);
   }
 
-  say(text: string, error = false): void {
-    this.#emit("message", { text, error });
+  say(text: string, error = false, offer?: Offer): void {
+    this.#emit("message", { text, error, offer });
   }
 
   unsay(): void {
@@ -284,8 +290,9 @@ export class Player {
     this.#noteLosses();
     this.#emit("frame", { seconds: unscaledDelta, workMs });
 
-    const { displays, maxDelta } = this.run.experiment;
-    const clamp = displays[0].display === SCREEN ? (maxDelta ?? Infinity) : Infinity;
+    const { engine, maxDelta } = this.run.lanes[0].pacer.timing;
+    const clamp =
+      this.run.experiment.displays[0].display === SCREEN && !engine ? (maxDelta ?? Infinity) : Infinity;
     const lost = this.#paused ? 0 : unscaledDelta - Math.min(fed, clamp);
     const rates = this.#meter.add(
       { seconds: unscaledDelta, lost, frames: 1, workMs, steps, laneSteps, laneFrames },

@@ -14,7 +14,8 @@ import { checkFileSize, counted, duration, figure, messageOf, printable } from "
 import { loadScene } from "../../sim/index.ts";
 import { button, h, showDialog } from "../dom/index.ts";
 import type { Page } from "../page/index.ts";
-import type { Player } from "../player/index.ts";
+import { SURVEY_LABEL, showSurvey } from "../panel/index.ts";
+import type { Offer, Player } from "../player/index.ts";
 
 /** Asks a question in a dialog. Undefined if that is closed instead. */
 function choose<Choice>(
@@ -77,6 +78,7 @@ export async function openFile(page: Page, file: File, showPicture: () => void):
     checkFileSize(file.size, LIMITS.fileBytes);
     const bytesOf = async (part: Blob): Promise<Uint8Array> => new Uint8Array(await part.arrayBuffer());
     let message: string | undefined;
+    let offer: Offer | undefined;
     if (/\.m?js$/i.test(name)) {
       checkFileSize(file.size, LIMITS.sourceBytes);
       await loadScene({ scene: "custom" });
@@ -90,10 +92,11 @@ export async function openFile(page: Page, file: File, showPicture: () => void):
     } else {
       const capture = await captureIn(file);
       message = capture && (await addCapture(player, name, capture));
+      offer = capture && { label: SURVEY_LABEL, take: () => void showSurvey(name, capture.frameMs) };
     }
     if (!message) return;
     showPicture();
-    player.say(message);
+    player.say(message, false, offer);
   } catch (error) {
     player.say(`${name}: ${messageOf(error)}`, true);
   }

@@ -1,6 +1,6 @@
 import { parseDisplay } from "../../lab/displays/index.ts";
 import { describeLane, type LaneSpec } from "../../lab/experiment/index.ts";
-import { LANE_COLOURS } from "../../lab/report/index.ts";
+import { describeBasis, LANE_COLOURS } from "../../lab/report/index.ts";
 import type { LaneView } from "../../lab/run/index.ts";
 import { duration, figure, percent, whole } from "../../lab/text/index.ts";
 import { h, setText } from "../dom/index.ts";
@@ -16,6 +16,7 @@ export class LaneTag {
   readonly #hash = h("span", { class: "hash", title: "A hash of every body's state at this step" });
   readonly #judder = h("span", { class: "judder", title: "How far each frame's motion is from even" });
   readonly #ledger = h("p", { class: "ledger", title: "The ledger: where the wall time went" });
+  readonly #basis = h("p", { class: "basis" });
   #hashed: [unknown, number] = [undefined, -1];
 
   constructor(index: number) {
@@ -25,6 +26,7 @@ export class LaneTag {
       h("p", { class: "lane-name" }, this.#name, this.#tally),
       h("p", {}, this.#step, this.#hash, this.#judder),
       this.#ledger,
+      this.#basis,
     );
     this.element.style.setProperty("--lane", LANE_COLOURS[index]);
   }
@@ -33,6 +35,9 @@ export class LaneTag {
     const { ledger } = pacer;
     const { backend, threads } = world.executor;
     setText(this.#name, describeLane(spec));
+    const { engine } = pacer.timing;
+    setText(this.#basis, engine ? describeBasis(engine) : "");
+    this.#basis.hidden = !engine;
     // A machine that cannot keep up is no longer at the rate in its name.
     const { unscaledDelta } = pacer.frame;
     const labours = !spec.frameMs && unscaledDelta > 0 && parseDisplay(spec.display).costMs > 0;

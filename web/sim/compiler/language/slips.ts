@@ -15,9 +15,13 @@ export type Slip = readonly [place: Place, text: string];
 /** One of some names that differs from a word by its case, or by one letter added, dropped, changed or moved. */
 export function nearest(word: string, names: Iterable<string>): string | undefined {
   const variants = (text: string): string[] =>
-    [text, ...Array.from(text.length > 3 && text.length <= 40 ? text : "", (_, i) => text.slice(0, i) + text.slice(i + 1))].map(
-      (each) => each.toLowerCase(),
-    );
+    [
+      text,
+      ...Array.from(
+        text.length > 3 && text.length <= 40 ? text : "",
+        (_, i) => text.slice(0, i) + text.slice(i + 1),
+      ),
+    ].map((each) => each.toLowerCase());
   const own = new Set(variants(word));
   return [...names].find((name) => name !== word && variants(name).some((each) => own.has(each)));
 }

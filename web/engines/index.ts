@@ -1,0 +1,2 @@
+export { ENGINE_NAMES, ENGINES, type Engine, type EngineName } from "./catalogue.ts";
+export { type EngineLoop, engineLoop } from "./engine-loop.ts";

@@ -1,0 +1,57 @@
+// Engines in words, for the terminal and the page alike.
+import { ENGINES, type Engine, type EngineName } from "../../engines/index.ts";
+import type { EngineFindings } from "../run/index.ts";
+import { duration, listed, percent, whole } from "../text/index.ts";
+
+const BASES: Record<Engine["basis"], string> = {
+  run: "checked by running it",
+  source: "read from its source",
+  manual: "taken from its manual, and not verified",
+};
+
+/** Which release a rule follows, and how sure it is. */
+export function describeBasis(name: EngineName): string {
+  const { title, version, basis } = ENGINES[name];
+  return `${title} ${version}, ${BASES[basis]}`;
+}
+
+export function describeEngine(name: EngineName): string {
+  return `${describeBasis(name)}. ${ENGINES[name].summary}`;
+}
+
+export function surveyTable(survey: readonly EngineFindings[]): string[][] {
+  const share = (judder: number): string => percent(Number(judder.toFixed(2)));
+  return [
+    ["Engine", "Known by", "Game time", "Time lost", "Most steps", "No step", "Judder", "Interpolated"],
+    ...survey.map((each) => [
+      `${each.title} ${each.version}`,
+      each.basis,
+      duration(each.ledger.simulated),
+      duration(Number(each.timeLost.toFixed(4))),
+      whole(each.mostSteps),
+      whole(each.framesWithNoStep),
+      share(each.judder),
+      each.judderInterpolated === null ? "n/a" : share(each.judderInterpolated),
+    ]),
+  ];
+}
+
+/** The worst by each measure. */
+export function describeSurvey(survey: readonly EngineFindings[]): string {
+  function worst(measure: (each: EngineFindings) => number): [names: string, value: number] {
+    const most = Math.max(...survey.map(measure));
+    return [listed(survey.filter((each) => measure(each) === most).map(({ title }) => title)), most];
+  }
+  const [losers, lost] = worst(({ timeLost }) => Number(timeLost.toFixed(4)));
+  const [shakers, judder] = worst((each) => Number(each.judder.toFixed(2)));
+  return [
+    lost > 0 ? `${losers} would lose the most time, ${duration(lost)}.` : "No engine would lose any time.",
+    judder > 0 ? `${shakers} would judder the most, by ${percent(judder)}.` : "None would judder.",
+  ].join(" ");
+}
+
+export const SURVEY_KEY = [
+  "Each engine is at its defaults, and starts with the first frame. Its rule is known by running it, from its source, or only from its manual.",
+  "Most steps is in one frame, and No step counts the frames with none.",
+  "Judder is how far a frame's motion is from even, leaving out frames that lose time or last over 0.1 s. Interpolated is the same if the game draws between steps.",
+];

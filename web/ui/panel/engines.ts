@@ -1,0 +1,59 @@
+import type { GUI } from "lil-gui";
+import { ENGINE_NAMES, ENGINES, type EngineName } from "../../engines/index.ts";
+import { describeEngine, describeSurvey, SURVEY_KEY, surveyTable } from "../../lab/report/index.ts";
+import { surveyEngines } from "../../lab/run/index.ts";
+import { percent } from "../../lab/text/index.ts";
+import { h, setText, showDialog, table } from "../dom/index.ts";
+import type { Controls } from "./controls.ts";
+
+type Chosen = EngineName | null | undefined;
+
+/** A list of engines, and under it what the chosen one does. `inherited` names the choice that leaves it unset. */
+export function addEngineChoice(
+  controls: Controls,
+  folder: GUI,
+  {
+    label,
+    inherited,
+    get,
+    set,
+  }: { label: string; inherited?: string; get(): Chosen; set(engine: Chosen): void },
+): void {
+  const byTitle = ENGINE_NAMES.toSorted((a, b) => ENGINES[a].title.localeCompare(ENGINES[b].title));
+  const choices = new Map<string, Chosen>([
+    ...(inherited ? [[inherited, undefined] as const] : []),
+    ["our Clock", null],
+    ...byTitle.map((name) => [ENGINES[name].title, name] as const),
+  ]);
+  const titles = [...choices.keys()];
+  controls.add(folder, {
+    label,
+    choices: titles,
+    get: () => titles.find((title) => choices.get(title) === get()) ?? titles[0],
+    set: (title) => set(choices.get(title)),
+    hint: "Whose loop turns frames into updates",
+  });
+  controls.note(folder, () => {
+    const engine = get();
+    return engine ? describeEngine(engine) : "";
+  });
+}
+
+export const SURVEY_LABEL = "What would each engine do?";
+
+/** A dialog that says what each engine would make of a capture. */
+export async function showSurvey(name: string, frameMs: readonly number[]): Promise<void> {
+  const finding = h("p", { role: "status" });
+  const dialog = showDialog(`Each engine on ${name}`, finding);
+  dialog.classList.add("survey");
+  const survey = await surveyEngines(frameMs, (done) => {
+    setText(finding, `Trying the engines: ${percent(Number(done.toFixed(2)))}`);
+    // Once the dialog is closed, this never resolves, which ends the work.
+    return frameMs.length < 20_000 ? undefined : new Promise((resume) => dialog.open && setTimeout(resume));
+  });
+  setText(finding, describeSurvey(survey));
+  dialog.append(
+    table(surveyTable(survey), "What each engine would do"),
+    h("p", { class: "cause" }, SURVEY_KEY.join(" ")),
+  );
+}
