@@ -69,7 +69,7 @@ export function addCapture(program: Command): void {
       for (const note of notes) console.log(`Note: ${note}`);
       if (engines)
         console.log(
-          `\n${describeSurvey(engines)}\n\n${formatTable(surveyTable(engines), 2)}\n\n${SURVEY_KEY.join("\n")}`,
+          `\n${describeSurvey(engines)}\n\n${formatTable(surveyTable(engines))}\n\n${SURVEY_KEY.join("\n")}`,
         );
     });
 }

@@ -41,9 +41,9 @@ test("GSAP counts 501 ms as 33, and calls at most 240 times a second", () => {
 
 describe("Godot", () => {
   test("takes 8 steps of a long frame, and cuts the rest from that frame's delta too", () => {
-    const { frames, ledger } = run("godot", [0, 505]);
+    const { frames, ledger } = run("godot", [0, 512]);
     expect([frames[1].steps, ledger.dropped]).toEqual([8, expect.closeTo(22 / 60, 9)]);
-    expect(frames[1].delta).toBeCloseTo(0.505 - 22 / 60, 9);
+    expect(frames[1].delta).toBeCloseTo(0.512 - 22 / 60, 9);
   });
 
   const forward = (stamps, now = 0) => stamps.map((ms, i) => (now += Math.max(ms - (stamps[i - 1] ?? 0), 0)));

@@ -38,6 +38,7 @@ test.each([
   [6, 0, "fix", /move 0.4 m, less than/],
   [9, 0, "bug", /moves 0 or 2.4/],
   [9, 0, "fix", /moves 1 pixel.*16.7 ms/],
+  [12, 0, "bug", /Excalibur counts it as 1 ms, PixiJS as 100 ms, Bevy as 250 ms and three.js as all 500 ms/],
 ])("lesson %i, part %i, the %s, has the closed form's figures", async (lesson, index, side, figures) => {
   const part = LESSONS[lesson - 1].parts[index];
   expect(part[side].text(await runSide(part, side === "fix"))).toMatch(figures);

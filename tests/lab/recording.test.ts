@@ -49,6 +49,7 @@ const CAPTURE = { display: "log", frameMs: [9, 40, 16.5] };
 const anyLane = fc.constantFrom(
   ...["screen", "9", "144,jitter=2", "60,cost=1", "30,timer=5"].map((display) => ({ display })),
   { display: "60", stepping: "variable", integrator: "rk4" },
+  { display: "30,jitter=4", engine: "godot" },
   CAPTURE,
 );
 const setting = (key, ...values) => fc.constantFrom(...values).map((value) => ({ [key]: value }));
@@ -63,6 +64,7 @@ const anyMove = fc.oneof(
       fc.constant("change"),
       fc.oneof(
         setting("stepping", "fixed", "variable", "per-frame"),
+        setting("engine", null, null, "excalibur", "arcade", "gsap", "unity"),
         setting("smoothing", "lerp", "lerp-dt", "decay"),
         setting("integrator", "euler", "verlet"),
         setting("stepRate", 7, 60, 500),

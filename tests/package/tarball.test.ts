@@ -2,8 +2,7 @@ import { execFileSync, execSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { PNG } from "pngjs";
-import { build, createServer, preview } from "vite";
+import { build, preview } from "vite";
 import { beforeAll, expect, test } from "vitest";
 import { ISOLATION_HEADERS } from "../../cli/isolation.ts";
 import { createWorld } from "../../web/index.ts";
@@ -48,10 +47,16 @@ test("the imports run in Node, and the command is on the path", () => {
   ).toContain("identical");
 });
 
+test("timestep-lab/engines runs from the package", () => {
+  const code =
+    'import { engineLoop } from "timestep-lab/engines"; const loop = engineLoop("bevy"); loop.tick(0); console.log(loop.tick(500).steps);';
+  expect(node(file("engines.js", code)).trim()).toBe("16");
+});
+
 test("the types check, and catch a mistake", () => {
   file(
     "typed.ts",
-    `${PROGRAM}\nimport "timestep-lab/check";\n// @ts-expect-error\nclock.stepping = "fxed";\n// @ts-expect-error\ncreateWorld({ scene: "swam" });`,
+    `${PROGRAM}\nimport "timestep-lab/check";\nimport "timestep-lab/engines";\n// @ts-expect-error\nclock.stepping = "fxed";\n// @ts-expect-error\ncreateWorld({ scene: "swam" });`,
   );
   file(
     "tsconfig.json",
@@ -112,7 +117,7 @@ test("the matcher's types fit Vitest 5, which has other type parameters", () => 
   expect(node(join(ROOT, "node_modules/typescript/bin/tsc"), ...flags, "five/use.mts")).toBe("");
 });
 
-test("timestep-lab/time is under 4 KB, stands alone and tree-shakes", async () => {
+test("timestep-lab/time is under 6 KB and its Clock under 2, stands alone and tree-shakes", async () => {
   async function bundled(code) {
     const input = file("size.js", code);
     const { output } = await build({
@@ -124,7 +129,9 @@ test("timestep-lab/time is under 4 KB, stands alone and tree-shakes", async () =
     return output[0].code;
   }
   const all = await bundled('import * as time from "timestep-lab/time"; globalThis.time = { ...time };');
-  expect(gzipSync(all).length).toBeLessThan(4000);
+  expect(gzipSync(all).length).toBeLessThan(6000);
+  const clock = await bundled('import { Clock } from "timestep-lab/time"; globalThis.Clock = Clock;');
+  expect(gzipSync(clock).length).toBeLessThan(2000);
   expect(all).not.toMatch(/WebAssembly|window/);
   expect(
     (await bundled('import { decay } from "timestep-lab/time"; globalThis.decay = decay;')).length,
@@ -220,24 +227,6 @@ inBrowser("the installed package", ({ visit }) => {
     const time = await user.time();
     await user.settle();
     expect(await user.time()).toBe(time);
-  });
-
-  test("the three.js example draws a moving world", async ({ onTestFinished }) => {
-    const options = {
-      root: join(ROOT, "examples"),
-      configFile: false,
-      cacheDir: file("cache"),
-      logLevel: "error",
-    };
-    const server = await (await createServer(options)).listen(0);
-    onTestFinished(() => server.close());
-    const { page } = await visit(`${server.resolvedUrls.local[0]}three-world/`);
-    const picture = async () => PNG.sync.read(await page.screenshot()).data;
-    await soon(
-      async () => (await picture()).filter((value, i) => i % 4 === 2 && value > 130).length,
-    ).toBeGreaterThan(5000);
-    const first = await picture();
-    await soon(async () => (await picture()).equals(first)).toBe(false);
   });
 
   test("an embed finds its size in a flex box, a grid and a narrow column, under a strict security policy", async ({

@@ -1,40 +1,159 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import * as time from "../../web/time/index.ts";
+import { ROOT } from "../cli/helpers.ts";
+import { inBrowser, soon } from "../ui/helpers.ts";
 import { fakeScreen } from "./fake-screen.ts";
 
-const PAGE = readFileSync(new URL("../../docs/time.md", import.meta.url), "utf8");
+const PAGE = readFileSync(join(ROOT, "docs/time.md"), "utf8");
 
-/** The function that a recipe exports, given only what the recipe imports. */
-function recipe(title) {
-  const [, code] = new RegExp(`### ${title}\\n+\`\`\`js\\n(.*?)\`\`\``, "s").exec(PAGE);
-  const body = code
-    .replace(/import (\{.*\}) from "timestep-lab\/time"/, "const $1 = time")
-    .replace("export function", "return function");
-  return new Function("time", body)(time);
+function codeOf(title) {
+  const [, kind, code] = new RegExp(`### ${title}[^\\n]*\\n+\`\`\`(jsx?)\\n(.*?)\`\`\``, "s").exec(PAGE);
+  return { kind, code };
 }
 
-afterEach(() => vi.unstubAllGlobals());
+/** What a recipe exports. It is a module of its own, so it has only what it imports. */
+async function recipe(title) {
+  const { kind, code } = codeOf(title);
+  const folder = join(ROOT, "tests/time/.recipes");
+  const path = join(folder, `${title.replace(/\W/g, "")}.${kind}`);
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(path, code);
+  return Object.values(await import(path))[0];
+}
 
-test.each([30, 144])("the camera trails by the closed form's lag at %i fps", (fps) => {
-  const [follow, camera] = [recipe("Camera follow"), { x: 0 }];
+afterEach(() => {
+  vi.unstubAllGlobals();
+  vi.restoreAllMocks();
+});
+
+test.each([30, 144])("the camera trails by the closed form's lag at %i fps", async (fps) => {
+  const [follow, camera] = [await recipe("Camera follow"), { x: 0 }];
   for (let i = 0; i < fps; i++)
     follow(camera, { previousX: (10 * i) / fps, x: (10 * (i + 1)) / fps }, 1 / fps);
   expect(camera.x).toBeCloseTo(10 - ((10 * 0.15) / Math.LN2) * (1 - 2 ** (-1 / 0.15)), 10);
 });
 
-test.each([30, 144])("the puck slides the exact distance at %i fps", (fps) => {
-  const [slide, puck] = [recipe("Friction"), { x: 0, speed: 100 }];
+test.each([30, 144])("the puck slides the exact distance at %i fps", async (fps) => {
+  const [slide, puck] = [await recipe("Friction"), { x: 0, speed: 100 }];
   for (let i = 0; i < fps; i++) slide(puck, 1 / fps);
   expect(puck.x).toBeCloseTo(16.625354, 6);
 });
 
-test("the loop draws even motion at 144 Hz", () => {
+test("the loop draws even motion at 144 Hz", async () => {
   const screen = fakeScreen();
   for (const [name, value] of Object.entries(screen)) vi.stubGlobal(name, value);
   const drawn = [];
-  recipe("A fixed-step loop with interpolation")({ x: 0, speed: 144 }, (x) => drawn.push(x));
+  (await recipe("A fixed-step loop with interpolation"))({ x: 0, speed: 144 }, (x) => drawn.push(x));
   for (let i = 0; i <= 144; i++) screen.frame((1000 * i) / 144);
   expect(drawn).toHaveLength(145);
   for (let i = 4; i <= 144; i++) expect(drawn[i] - drawn[i - 1]).toBeCloseTo(1, 5);
+});
+
+test.each([30, 144])(
+  "under PixiJS's ticker, the gun and the spawns keep their rates at %i fps",
+  async (fps) => {
+    vi.stubGlobal("navigator", { userAgent: "" });
+    const ticker = new (await import("pixi.js")).Ticker();
+    const game = { triggerHeld: true, fire: vi.fn(), spawn: vi.fn() };
+    (await recipe("PixiJS"))(ticker, game);
+    // Evenly spread, so that the count is the expected one.
+    let draws = 0;
+    vi.spyOn(Math, "random").mockImplementation(() => (++draws * 0.6180339887) % 1);
+    ticker.lastTime = 0;
+    for (let i = 1; i <= 100 * fps; i++) ticker.update((1000 * i) / fps);
+    expect(game.fire).toHaveBeenCalledTimes(1429);
+    expect(Math.abs(game.spawn.mock.calls.length - 150)).toBeLessThan(6);
+  },
+);
+
+test.each([30, 144])(
+  "under three.js's timer, the camera closes the closed form's share at %i fps",
+  async (fps) => {
+    const { Object3D, PerspectiveCamera } = await import("three");
+    const [camera, mount] = [new PerspectiveCamera(), new Object3D().translateX(8).rotateY(1)];
+    vi.spyOn(performance, "now").mockReturnValue(0);
+    const onFrame = (await recipe("three.js"))(camera, mount);
+    for (let i = 1; i <= fps / 2; i++) onFrame((1000 * i) / fps);
+    const closed = 1 - 2 ** (-0.5 / 0.15);
+    expect([camera.position.x / 8, camera.rotation.y]).toEqual([
+      expect.closeTo(closed, 9),
+      expect.closeTo(closed, 9),
+    ]);
+  },
+);
+
+test.each([30, 144])(
+  "in React Three Fiber, the group eases to its prop and arrives at %i fps",
+  async (fps) => {
+    vi.stubGlobal("IS_REACT_ACT_ENVIRONMENT", true);
+    const [{ act, createElement }, { createRoot, extend }] = [
+      await import("react"),
+      await import("@react-three/fiber"),
+    ];
+    extend({ Group: (await import("three")).Group });
+    const gl = { render() {}, setSize() {}, setPixelRatio() {} };
+    const root = await createRoot({}).configure({
+      gl,
+      frameloop: "never",
+      size: { width: 9, height: 9 },
+      dpr: 1,
+    });
+    const Follower = await recipe("React Three Fiber");
+    const store = await act(async () => root.render(createElement(Follower, { target: [8, 0, 0] })));
+    const { scene, advance } = store.getState();
+    const seen = Array.from(
+      { length: 3 * fps },
+      (_, i) => advance((i + 1) / fps) ?? scene.children[0].position.x,
+    );
+    expect([seen[fps / 2 - 1], seen.at(-1)]).toEqual([expect.closeTo(8 * (1 - 2 ** (-0.5 / 0.15)), 9), 8]);
+  },
+);
+
+inBrowser("the Phaser recipe", ({ visit }) => {
+  async function heightsAt(fps) {
+    const files = {
+      "/": `<link rel="icon" href="data:,"><script type="importmap">{ "imports": { "phaser": "/phaser.js", "timestep-lab/time": "/time.js" } }</script>`,
+      "/phaser.js": readFileSync(join(ROOT, "node_modules/phaser/dist/phaser.esm.js")),
+      "/time.js": readFileSync(join(ROOT, "dist/time/index.js")),
+      "/recipe.js": codeOf("Phaser").code,
+    };
+    const { page } = await visit("about:blank");
+    await page.route("**", (route) => {
+      const { pathname } = new URL(route.request().url());
+      return route.fulfill({
+        body: files[pathname],
+        contentType: pathname === "/" ? "text/html" : "text/javascript",
+      });
+    });
+    await page.goto("http://localhost/");
+    await page.addScriptTag({
+      type: "module",
+      content: `import Phaser from "phaser";
+        import { Jumper } from "/recipe.js";
+        window.requestAnimationFrame = (callback) => { window.showFrame = callback; };
+        window.game = new Phaser.Game({ type: Phaser.CANVAS, scene: Jumper, banner: false, audio: { noAudio: true } });`,
+    });
+    await soon(() => page.evaluate(() => !!window.showFrame)).toBe(true);
+    return page.evaluate((fps) => {
+      const heights = [];
+      for (let frame = 0; frame <= fps; frame++) {
+        if (frame === Math.ceil(0.21 * fps)) {
+          const press = new KeyboardEvent("keydown", { keyCode: 32 });
+          dispatchEvent(Object.defineProperty(press, "timeStamp", { value: 5210 }));
+        }
+        showFrame(5000 + (1000 * frame) / fps);
+        if (frame % (fps / 6) === 0) heights.push(500 - game.scene.scenes[0].sprite.y);
+      }
+      return heights;
+    }, fps);
+  }
+
+  test.each([30, 144])("jumps on the step of the press at %i fps", async (fps) => {
+    // The press is in step 12, the picture is one step old, and the steps are semi-implicit.
+    const after = (steps) => Math.max(10 * steps - (steps * (steps + 1)) / 4, 0);
+    expect(await heightsAt(fps)).toEqual(
+      [0, 0, 7, 17, 27, 37, 47].map((steps) => expect.closeTo(after(steps), 4)),
+    );
+  });
 });

@@ -332,7 +332,7 @@ const integrators: Lesson = {
 /** One frame in every five seconds lasts 500 ms: a 60th of a second, and the rest. */
 const HALF_SECOND_FRAMES = [
   "60",
-  ...Array.from({ length: 50 }, (_, i) => `hitch=483.333@${0.75 + 5 * i}`),
+  ...Array.from({ length: 40 }, (_, i) => `hitch=483.333@${0.75 + 5 * i}`),
 ].join(",");
 const FOUR_ENGINES = ["excalibur", "pixi", "bevy", "three"] as const;
 
@@ -372,7 +372,7 @@ const fourEngines: Lesson = {
         caption: "Every 5 s all four runners stop, and then each goes on from a different place.",
         code: "engine-loop",
         text: () =>
-          `Excalibur counts it as ${countedBy("excalibur")}, PixiJS as ${countedBy("pixi")}, Bevy as ${countedBy("bevy")} and three.js as all ${countedBy("three")}. None is wrong: one loses the time, and another leaps. But a race, a timer or a replay will not carry over from one to the next. Ten more engines are under Engine, in the playground.`,
+          `Excalibur counts it as ${countedBy("excalibur")}, PixiJS as ${countedBy("pixi")}, Bevy as ${countedBy("bevy")} and three.js as all ${countedBy("three")}. One loses the time and another leaps, so a race, a timer or a replay will not carry over from one to the next. Ten more engines are under Engine, in the playground.`,
       },
       fix: {
         verdict: "identical",

@@ -164,7 +164,7 @@ export function fixedLoop(clock: Clock, update: (dt: number) => void, nowMs: num
 
 export function anEnginesLoop(engine: EngineLoop, update: (dt: number) => void, nowMs: number): void {
   // #region engine-loop
-  // The engine decides how many updates, and of what dt.
+  // The engine decides what time counts.
   const { steps, stepSize } = engine.tick(nowMs);
   for (let i = 0; i < steps; i++) update(stepSize);
   // #endregion

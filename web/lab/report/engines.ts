@@ -22,16 +22,16 @@ export function describeEngine(name: EngineName): string {
 export function surveyTable(survey: readonly EngineFindings[]): string[][] {
   const share = (judder: number): string => percent(Number(judder.toFixed(2)));
   return [
-    ["Engine", "Known by", "Game time", "Time lost", "Most steps", "No step", "Judder", "Interpolated"],
+    ["Engine", "Time lost", "Most steps", "No step", "Judder", "Interpolated", "Game time", "Known by"],
     ...survey.map((each) => [
       `${each.title} ${each.version}`,
-      each.basis,
-      duration(each.ledger.simulated),
       duration(Number(each.timeLost.toFixed(4))),
       whole(each.mostSteps),
       whole(each.framesWithNoStep),
       share(each.judder),
       each.judderInterpolated === null ? "n/a" : share(each.judderInterpolated),
+      duration(each.ledger.simulated),
+      each.basis,
     ]),
   ];
 }

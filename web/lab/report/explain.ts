@@ -27,9 +27,13 @@ export const VERDICT_SIGNS: Record<Verdict, string> = {
 
 type Diagnosis = Pick<Account, "cause" | "cure">;
 
-const USE_FIXED: Required<Account>["cure"] = {
+const USE_FIXED: Account["cure"] = {
   label: "Fix it with a fixed step",
   changes: { stepping: "fixed" },
+};
+const USE_ONE_CLOCK: Account["cure"] = {
+  label: "Fix it with one fixed step",
+  changes: { stepping: "fixed", engine: null },
 };
 const USE_EXACT: Account["cure"] = { label: "Fix it with the exact step", changes: { integrator: "exact" } };
 
@@ -77,7 +81,7 @@ function forEngines({ lanes }: RunView, { cause, cure }: Diagnosis, pair: Strate
   const replaces = cure === USE_FIXED && lanes.some(({ pacer }) => pacer.timing.engine);
   return {
     cause: lead + cause,
-    cure: replaces ? { ...USE_FIXED, changes: { stepping: "fixed", engine: null } } : cure,
+    cure: replaces ? USE_ONE_CLOCK : cure,
   };
 }
 

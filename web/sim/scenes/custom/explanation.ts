@@ -47,7 +47,7 @@ export function explanationOf(program: Program, framed: (count: number, params: 
       const { left, right, bottom, top } = framed(count, settings.params);
       for (let i = 0; i < count; i += Math.ceil(count / TRIED) | 1)
         if (x[i] >= left && x[i] <= right && y[i] >= bottom && y[i] <= top) return "";
-      return "they have left the frame, which view(…) sets";
+      return "all outside view(…)";
     },
     whyApart,
     doubt: perStepFault,
