@@ -27,7 +27,7 @@ test.each(ENGINE_NAMES)("%s ends on time on any display, with a ledger that bala
   expect([verdict, new Set(lanes.map(({ hash }) => hash)).size === 1]).toEqual(
     rate ? ["identical", true] : ["close", false],
   );
-  expect(notes).toEqual([expect.stringContaining(`${ENGINES[engine].title} ${ENGINES[engine].version}`)]);
+  expect(notes[0]).toContain(`${ENGINES[engine].title} ${ENGINES[engine].version}`);
 });
 
 test("several engines on one display lose their own share of a hitch, and are told apart by name", async () => {
@@ -179,4 +179,9 @@ test("a stored run through every engine replays to the same bits", async () => {
     readFileSync(new URL("../fixtures/version-2-engines.json", import.meta.url), "utf8"),
   );
   expect((await stress(stored)).lanes[0].hash).toBe("b2c3615526163bcd");
+});
+
+test("an engine that runs slow is said to, though the verdict cannot see it", async () => {
+  const { verdict, notes } = await stress({ ...SPRINGS, engine: "matter", displays: ["10", "60"] });
+  expect([verdict, notes[1]]).toEqual(["identical", expect.stringMatching(/^10 fps lost 83.3% of its time/)]);
 });

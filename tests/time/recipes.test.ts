@@ -63,7 +63,7 @@ test.each([30, 144])(
     ticker.lastTime = 0;
     for (let i = 1; i <= 100 * fps; i++) ticker.update((1000 * i) / fps);
     expect(game.fire).toHaveBeenCalledTimes(1429);
-    expect(Math.abs(game.spawn.mock.calls.length - 150)).toBeLessThan(6);
+    expect(Math.abs(game.spawn.mock.calls.length - 20)).toBeLessThan(3);
   },
 );
 

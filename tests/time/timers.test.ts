@@ -33,7 +33,7 @@ test("a cooldown tells its wait, and refuses nonsense", () => {
   gun.use();
   gun.update(0.1);
   expect([gun.ready, gun.remaining]).toEqual([false, 0.15]);
-  expect(() => new Cooldown(-1)).toThrow(/duration/);
+  expect(() => new Cooldown(0)).toThrow(/duration/);
   expect(() => gun.update()).toThrow(/dt/);
 });
 

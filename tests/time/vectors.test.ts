@@ -111,3 +111,18 @@ test("the wrong kind of value throws, and names the right function", () => {
   expect(() => new Interpolated(0).set(vector)).toThrow(TypeError);
   expect(vector.toArray()).toEqual([1, 2, 3]);
 });
+
+test("a smoothed angle is drawn turning the short way across the seam", () => {
+  const shown = new Interpolated(179 * DEGREE, { angle: true });
+  shown.set(smoothAngle(179 * DEGREE, -173 * DEGREE, 1, 1));
+  expect(shown.at(0.5) / DEGREE).toBeCloseTo(-179, 9);
+});
+
+test("a missing dt or alpha throws, and changes nothing", () => {
+  const vector = [0, 0, 0, 1];
+  for (const move of [smoothVector, smoothQuaternion, moveTowardVector])
+    expect(() => move(vector, [1, 0, 0, 0], 1)).toThrow(/dt must be/);
+  expect(() => time.moveToward(0, 10, 0.5)).toThrow(/dt must be/);
+  expect(() => new Interpolated(1).at()).toThrow(/alpha must be/);
+  expect(vector).toEqual([0, 0, 0, 1]);
+});

@@ -32,6 +32,8 @@ class Bookkeeper implements EngineLoop {
   constructor(engine: EngineName) {
     this.engine = engine;
     this.rule = new RULES[engine]();
+    // So that setting an option that only a Clock has is an error.
+    Object.seal(this);
   }
 
   get stepRate(): number | undefined {

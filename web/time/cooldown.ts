@@ -1,10 +1,15 @@
-import { demandAmount } from "./demand.ts";
+import { demand, demandAmount, within } from "./demand.ts";
 
 /** Fifteen steps of 1/60 s add up to a hair under a quarter of a second, and that shot must not wait. */
 const ROUNDING = 1e-9;
 
 /** Not a private field, which would throw behind a Proxy. */
 const STATE: unique symbol = /* @__PURE__ */ Symbol();
+
+/** With no wait at all, `while (gun.use())` would never end. */
+function demandWait(duration: number): void {
+  demand(within(duration, 1e-6, Number.MAX_VALUE), "duration", "finite and at least 0.000001", duration);
+}
 
 /**
  * The wait between shots. Setting a timer back to its full length at each shot throws away the part
@@ -17,7 +22,7 @@ export class Cooldown {
   private [STATE] = { left: 0, fired: undefined as boolean | undefined };
 
   constructor(duration: number) {
-    demandAmount("duration", duration);
+    demandWait(duration);
     this.duration = duration;
   }
 
@@ -42,7 +47,7 @@ export class Cooldown {
 
   /** Fires if it is ready, and says whether it did. Where a step can outlast the wait, call it until it says no. */
   use(): boolean {
-    demandAmount("duration", this.duration);
+    demandWait(this.duration);
     const state = this[STATE];
     state.fired = this.ready;
     if (state.fired) state.left += this.duration;

@@ -19,3 +19,8 @@ export function demandNumbers(name: string, instead: string, a: unknown, b: unkn
   if (a instanceof Object || b instanceof Object || c instanceof Object)
     throw new TypeError(`${name} takes numbers. For a vector, use ${instead}.`);
 }
+
+/** An argument that was left out would put NaN into the game. */
+export function demandNumber(name: string, value: number): void {
+  demand(within(value, -Infinity, Infinity), name, "a number", value);
+}

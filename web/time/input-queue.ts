@@ -34,7 +34,7 @@ export class InputQueue<Event = unknown> {
   private [STATE] = { entries: [] as Entry<Event>[], steps: 0, warned: false };
 
   constructor(clock: Clock) {
-    demand(!!clock?.[LISTENERS], "clock", "a Clock", clock);
+    demand(!!clock?.[LISTENERS], "clock", "a Clock", typeof clock === "object" ? "another object" : clock);
     const state = this[STATE];
     clock[LISTENERS].push((tick) => {
       for (const entry of state.entries) {

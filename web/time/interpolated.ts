@@ -1,5 +1,6 @@
+import { demandNumber } from "./demand.ts";
 import { isListed, isQuaternion, partOf, partsOf, type Vector } from "./parts.ts";
-import { lerp } from "./smoothing.ts";
+import { lerp, nearAngle } from "./smoothing.ts";
 import { lerpVector, slerp } from "./vectors.ts";
 
 /** Not a private field, which would throw behind a Proxy. */
@@ -20,11 +21,17 @@ function copyOf(vector: Vector): Vector {
  * quaternion. What it is given is copied, so the game may go on changing its own.
  */
 export class Interpolated<Value extends number | Vector = number> {
-  private [STATE]: { previous: number | Vector; latest: number | Vector; shown: number | Vector };
+  private [STATE]: {
+    previous: number | Vector;
+    latest: number | Vector;
+    shown: number | Vector;
+    angle: boolean;
+  };
 
-  constructor(value: Value) {
+  /** With `angle`, a number is radians, and is drawn turning the short way. */
+  constructor(value: Value, { angle = false }: { angle?: boolean } = {}) {
     const copy = (): number | Vector => (typeof value === "number" ? value : copyOf(value));
-    this[STATE] = { previous: copy(), latest: copy(), shown: copy() };
+    this[STATE] = { previous: copy(), latest: copy(), shown: copy(), angle };
   }
 
   /** Call it once in every step, even if nothing moved. */
@@ -48,8 +55,10 @@ export class Interpolated<Value extends number | Vector = number> {
   at(alpha: number): Held<Value>;
   at<Into extends Vector>(alpha: number, into: Into): Into;
   at(alpha: number, into?: Vector): number | Vector {
-    const { previous, latest, shown } = this[STATE];
-    if (typeof previous === "number") return lerp(previous, latest as number, alpha);
+    demandNumber("alpha", alpha);
+    const { previous, latest, shown, angle } = this[STATE];
+    if (typeof previous === "number")
+      return lerp(angle ? nearAngle(previous, latest as number) : previous, latest as number, alpha);
     const blend = isQuaternion(previous) ? slerp : lerpVector;
     const result = blend(lerpVector(shown as Vector, previous, 1), latest as Vector, alpha);
     return into ? lerpVector(into, result, 1) : result;

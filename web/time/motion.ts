@@ -1,4 +1,4 @@
-import { demand, demandNumbers, within } from "./demand.ts";
+import { demand, demandNumber, demandNumbers, within } from "./demand.ts";
 
 export interface Motion {
   position: number;
@@ -7,7 +7,7 @@ export interface Motion {
 
 /** Holds a frame's dt between 0 and `maximum`, so that one long frame cannot wreck the game. */
 export function clampDt(dt: number, maximum = 0.1): number {
-  demand(within(dt, -Infinity, Infinity), "dt", "a number", dt);
+  demandNumber("dt", dt);
   demand(within(maximum, 0, Infinity), "maximum", "0 or more", maximum);
   return Math.min(Math.max(dt, 0), maximum);
 }
@@ -15,6 +15,7 @@ export function clampDt(dt: number, maximum = 0.1): number {
 /** Moves at a steady speed, and stops on the target. */
 export function moveToward(current: number, target: number, speed: number, dt: number): number {
   demandNumbers("moveToward", "moveTowardVector", current, target);
+  demandNumber("dt", dt);
   const reach = dt && speed * dt;
   return Math.abs(target - current) <= reach ? target : current + Math.sign(target - current) * reach;
 }

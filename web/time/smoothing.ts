@@ -1,4 +1,4 @@
-import { demandNumbers } from "./demand.ts";
+import { demandNumber, demandNumbers } from "./demand.ts";
 
 /** The point the fraction `t` of the way from `a` to `b`. Once a frame with a constant `t`, it is the bug. */
 export function lerp(a: number, b: number, t: number): number {
@@ -34,6 +34,11 @@ export function smooth(
   return Math.abs(next - target) <= arriveWithin ? target : next;
 }
 
+/** The same direction, within half a turn of another angle. */
+export function nearAngle(angle: number, other: number): number {
+  return angle - 2 * Math.PI * Math.round((angle - other) / (2 * Math.PI));
+}
+
 /** `smooth` for radians, the short way round. It gives an angle within half a turn of the target. */
 export function smoothAngle(
   current: number,
@@ -43,8 +48,9 @@ export function smoothAngle(
   arriveWithin = 0,
 ): number {
   demandNumbers("smoothAngle", "smoothQuaternion", current, target);
-  const turns = dt === 0 || halfLife === Infinity ? 0 : Math.round((current - target) / (2 * Math.PI));
-  return smooth(current - turns * 2 * Math.PI, target, halfLife, dt, arriveWithin);
+  demandNumber("dt", dt);
+  const from = dt === 0 || halfLife === Infinity ? current : nearAngle(current, target);
+  return smooth(from, target, halfLife, dt, arriveWithin);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { demandNumbers } from "./demand.ts";
+import { demandNumber, demandNumbers } from "./demand.ts";
 import type { Motion } from "./motion.ts";
 import { partOf, partsOf, setPart, type Vector } from "./parts.ts";
 
@@ -67,6 +67,7 @@ export function springVector<V extends Vector>(
   damping: number,
   dt: number,
 ): V {
+  demandNumber("dt", dt);
   const parts = Math.min(partsOf(position, target), partsOf(position, velocity));
   if (dt === 0) return position;
   swingFor(stiffness, damping, dt);

@@ -45,6 +45,9 @@ export function describeStepping({
   displays,
 }: Pick<Experiment, "engine" | "stepping" | "stepRate" | "displays">): string {
   if (displays.every((lane) => lane.engine)) return "each engine's own loop";
-  if (engine) return `${ENGINES[engine].title}'s loop`;
+  const shared = displays.every(
+    (lane) => lane.engine === undefined && CLOCK_KEYS.every((key) => lane[key] === undefined),
+  );
+  if (engine) return `${ENGINES[engine].title}'s loop${shared ? "" : " where a lane has none of its own"}`;
   return stepping === "fixed" ? `fixed steps at ${stepRate} Hz` : `${stepping} steps`;
 }

@@ -369,7 +369,7 @@ const fourEngines: Lesson = {
       },
       bug: {
         verdict: "close",
-        caption: "Every 5 s all four runners stop, and then each goes on from a different place.",
+        caption: "Every 5 s all four stop, and each makes up a different part. See how far each has run.",
         code: "engine-loop",
         text: () =>
           `Excalibur counts it as ${countedBy("excalibur")}, PixiJS as ${countedBy("pixi")}, Bevy as ${countedBy("bevy")} and three.js as all ${countedBy("three")}. One loses the time and another leaps, so a race, a timer or a replay will not carry over from one to the next. Ten more engines are under Engine, in the playground.`,

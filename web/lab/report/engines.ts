@@ -44,14 +44,17 @@ export function describeSurvey(survey: readonly EngineFindings[]): string {
   }
   const [losers, lost] = worst(({ timeLost }) => Number(timeLost.toFixed(4)));
   const [shakers, judder] = worst((each) => Number(each.judder.toFixed(2)));
+  const [hurriers, gain] = worst(({ ledger }) => Number((-ledger.scaled / ledger.wall).toFixed(2)));
   return [
     lost > 0 ? `${losers} would lose the most time, ${duration(lost)}.` : "No engine would lose any time.",
     judder > 0 ? `${shakers} would judder the most, by ${percent(judder)}.` : "None would judder.",
+    ...(gain > 0 ? [`Smoothing would add ${percent(gain)} to the game time of ${hurriers}.`] : []),
   ].join(" ");
 }
 
 export const SURVEY_KEY = [
   "Each engine is at its defaults, and starts with the first frame. Its rule is known by running it, from its source, or only from its manual.",
+  "Time lost is what a clamp or a step cap takes. Game time also has what smoothing adds or takes.",
   "Most steps is in one frame, and No step counts the frames with none.",
   "Judder is how far a frame's motion is from even, leaving out frames that lose time or last over 0.1 s. Interpolated is the same if the game draws between steps.",
 ];

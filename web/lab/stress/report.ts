@@ -5,7 +5,7 @@ import { describeLane, type ExperimentData, isAfter, omit, type Recording } from
 import { describeEngine, explain } from "../report/index.ts";
 import type { RunView } from "../run/index.ts";
 import { sum } from "../statistics.ts";
-import { counted, duration } from "../text/index.ts";
+import { counted, duration, percent } from "../text/index.ts";
 
 export interface LaneReport {
   display: string;
@@ -59,6 +59,16 @@ function notesOn({ experiment, lanes }: RunView, recorded: boolean): string[] {
   });
 }
 
+/** Lanes are compared at equal game time, so the verdict is blind to this. */
+function slowEngines({ experiment, lanes }: RunView): string[] {
+  return lanes
+    .filter(({ pacer }) => pacer.timing.engine && pacer.timeLost > 0.1 * pacer.ledger.wall)
+    .map(
+      ({ index, pacer }) =>
+        `${describeLane(experiment.displays[index])} lost ${percent(pacer.timeLost / pacer.ledger.wall)} of its time, so a player would see it run slow. The verdict is at equal game time, and leaves that out.`,
+    );
+}
+
 export function reportOn(run: RunView, notes: string[], recorded: boolean): StressReport {
   const experiment = omit(run.experiment, ["input"]);
   const { spread, worstAt, partedAt, errors } = run.comparison.findings;
@@ -82,7 +92,8 @@ export function reportOn(run: RunView, notes: string[], recorded: boolean): Stre
   const engines = new Set(run.lanes.flatMap(({ pacer }) => pacer.timing.engine ?? []));
   notes.push(
     ...[...engines].map(describeEngine),
-    ...notesOn(run, recorded),
+    ...slowEngines(run),
+    ...new Set(notesOn(run, recorded)),
     ...run.lanes[0].worlds.world.executor.notices,
     ...(run.scene.explanation.warnings ?? []),
   );

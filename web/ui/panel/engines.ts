@@ -17,7 +17,7 @@ export function addEngineChoice(
     inherited,
     get,
     set,
-  }: { label: string; inherited?: string; get(): Chosen; set(engine: Chosen): void },
+  }: { label: string; inherited?: string; overridden?(): boolean; get(): Chosen; set(engine: Chosen): void },
 ): void {
   const byTitle = ENGINE_NAMES.toSorted((a, b) => ENGINES[a].title.localeCompare(ENGINES[b].title));
   const choices = new Map<string, Chosen>([
@@ -35,6 +35,7 @@ export function addEngineChoice(
   });
   controls.note(folder, () => {
     const engine = get();
+    if (overridden?.()) return "No lane uses this: each has a loop of its own, under Displays.";
     return engine ? describeEngine(engine) : "";
   });
 }

@@ -23,6 +23,10 @@ export function addStrategy(controls: Controls, folder: GUI, player: Player): vo
 
   addEngineChoice(controls, folder, {
     label: "Engine",
+    overridden: () =>
+      player.wanted.displays.every(
+        (lane) => (strategyOf(player.wanted, lane).engine ?? null) !== (player.wanted.engine ?? null),
+      ),
     get: () => player.wanted.engine,
     set: (engine) => void player.update({ engine }),
   });
