@@ -1,11 +1,9 @@
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
 import type { Command } from "commander";
-import { type CheckOptions, checkFrameRate, type Subject } from "../web/check.ts";
-import { InputError, messageOf } from "../web/lab/text/index.ts";
+import { type CheckOptions, type CheckReport, checkFrameRate, type Subject } from "../web/check.ts";
+import { InputError } from "../web/lab/text/index.ts";
 import { displaysFrom } from "./capture.ts";
-import { concerning } from "./files.ts";
-import { Exit, exitFor, printJson, repeated, toNumber } from "./terminal.ts";
+import { loadSubject, placeOf } from "./subject-module.ts";
+import { Exit, exitFor, printJson, progress, repeated, toNumber } from "./terminal.ts";
 
 interface Flags extends Omit<CheckOptions, "displays"> {
   display?: string[];
@@ -13,16 +11,15 @@ interface Flags extends Omit<CheckOptions, "displays"> {
   json?: boolean;
 }
 
-async function load(path: string): Promise<{ default?: Subject; options?: CheckOptions }> {
-  concerning(path, () => statSync(path));
-  // Node 20 cannot import TypeScript by itself.
-  const { createJiti } = await import("jiti");
+function checked(path: string, subject: Subject, options: CheckOptions): CheckReport {
+  const bar = progress("Checking");
   try {
-    return await createJiti(import.meta.url, { fsCache: false }).import(resolve(path));
+    return checkFrameRate(subject, { ...options, onProgress: bar.show });
   } catch (error) {
-    throw new InputError(
-      `${path} could not be loaded: ${messageOf(error).replace(/\n\s+at .*|\nRequire stack:[\s\S]*/g, "")}`,
-    );
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`${path}: ${error.message}${placeOf(error.cause)}`);
+  } finally {
+    bar.end();
   }
 }
 
@@ -43,13 +40,8 @@ async function run(path: string, { display, process: wanted, json, ...flags }: F
     console.error(`error: ${path} ended the process before there was a verdict.`);
     process.exitCode = Exit.BadInput;
   });
-  const module = await load(path).finally(() => process.off("beforeExit", giveUp));
-  const subject = module.default ?? (module as Subject);
-  if (!("update" in Object(subject)))
-    throw new InputError(`${path}: its default export must be a subject, { init, update, read? }.`);
-  const report = concerning(path, () =>
-    checkFrameRate(subject, { ...module.options, ...flags, ...(displays && { displays }) }),
-  );
+  const { subject, options } = await loadSubject(path).finally(() => process.off("beforeExit", giveUp));
+  const report = checked(path, subject, { ...options, ...flags, ...(displays && { displays }) });
   process.stdout.write = write;
   judged = true;
 
@@ -65,7 +57,10 @@ export function addCheck(program: Command): void {
   program
     .command("check")
     .description("check that your own update function is frame-rate independent")
-    .argument("<module>", "a JavaScript or TypeScript module whose default export is { init, update, read? }")
+    .argument(
+      "<module>",
+      "a JavaScript or TypeScript module whose default export is { init, update, read?, input? }",
+    )
     .option(
       "--display <display>",
       "a rate with its faults, or a capture's path; repeatable",

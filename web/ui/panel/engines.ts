@@ -15,6 +15,7 @@ export function addEngineChoice(
   {
     label,
     inherited,
+    overridden,
     get,
     set,
   }: { label: string; inherited?: string; overridden?(): boolean; get(): Chosen; set(engine: Chosen): void },

@@ -14,6 +14,16 @@ export const STARTERS: Record<string, string> = {
     "state.x += state.speed * dt;",
   ),
   "A jump": starter("{ y: 0, speed: 10 }", "state.speed -= 10 * dt;", "state.y += state.speed * dt;"),
+  "A jump in frames": starter("{ y: 0, speed: 12 }", "state.speed -= 0.2;", "state.y += state.speed;"),
+  "A gun's timer": starter(
+    "{ timer: 0, shots: 0 }",
+    "state.timer += dt;",
+    "if (state.timer >= 0.11) {",
+    "  state.timer = 0;",
+    "  state.shots++;",
+    "}",
+  ),
+  "A chance each frame": starter("{ enemies: 0 }", "if (Math.random() < 0.05) state.enemies++;"),
   "A stiff spring": starter(
     "{ x: 1, speed: 0 }",
     "state.speed -= (4000 * state.x + 5 * state.speed) * dt;",

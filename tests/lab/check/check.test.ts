@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { checkFrameRate } from "../../web/check.ts";
-import { Clock, decay, lerp, spring } from "../../web/time/index.ts";
-import "../../web/vitest.ts";
-import { cli, scratch } from "../cli/helpers.ts";
+import { checkFrameRate } from "../../../web/check.ts";
+import { Clock, decay, lerp, spring } from "../../../web/time/index.ts";
+import "../../../web/vitest.ts";
+import { cli, scratch } from "../../cli/helpers.ts";
 
 const number = (start, update) => ({ init: () => start, update });
 const body = (start, change) => ({

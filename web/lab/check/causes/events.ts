@@ -1,0 +1,253 @@
+// Faults in things that happen at a moment: an impulse, a timer's firing, and a press.
+import { median } from "../../statistics.ts";
+import { duration, figure } from "../../text/index.ts";
+import type { Gap } from "../runs/compare.ts";
+import { changesIn, type Evidence, near, type Track } from "../runs/evidence.ts";
+import { steady } from "../runs/frames.ts";
+import { type Finding, type Line, literal, pathOf, secondsIn } from "./finding.ts";
+
+/** A frame whose change stands out from those on both sides, and by how much. */
+interface Spike {
+  readonly frame: number;
+  readonly size: number;
+}
+
+function spikesIn(values: readonly number[], grain: number): Spike[] {
+  const steps = changesIn(values);
+  return steps.flatMap((step, frame) => {
+    const [after, before] = [step - steps[frame + 1], step - (steps[frame - 1] ?? steps[frame + 1])];
+    const calm = Math.abs(steps[frame + 1] - steps[frame + 2]);
+    const size = Math.abs(after) < Math.abs(before) ? after : before;
+    return after * before > 0 && Math.abs(size) > Math.max(4 * calm, grain) ? [{ frame, size }] : [];
+  });
+}
+
+function impulseLine(evidence: Evidence, gap: Gap, size: number): Line | undefined {
+  const fine = evidence.at(960);
+  const moments = spikesIn(fine.of(gap), evidence.grain(gap))
+    .filter((spike) => near(spike.size * 960, size, 0.1 * Math.abs(size)))
+    .map(({ frame }) => (frame + 0.5) / 960);
+  const mend: Line["trial"]["mend"] = (trial, dt, update) => {
+    if (moments.some((time) => time < trial.time && time >= trial.time - dt))
+      trial.set(gap.field, trial.get([gap.field])[0] + size * (1 / 60 - dt));
+    update();
+  };
+  const code = `${pathOf(evidence.setup, gap)} ${size < 0 ? "-" : "+"}= ${literal(Math.abs(size) / 60)};`;
+  return {
+    code,
+    where: `in place of the impulse of ${literal(Math.abs(size), 3)} * ${secondsIn(evidence.setup)}`,
+    trial: { mend },
+  };
+}
+
+export function impulse(evidence: Evidence, gap: Gap): Finding | undefined {
+  if (gap.field.isLabel) return undefined;
+  // In the field, or else in a speed that shows only as the field's slope.
+  for (const slope of [false, true]) {
+    const seriesOf = (track: Track, rate: number): readonly number[] =>
+      slope ? [0, ...changesIn(track.of(gap)).map((step) => step * rate)] : track.of(gap);
+    const [coarse, fine] = [120, 240].map((rate) =>
+      spikesIn(seriesOf(evidence.at(rate), rate), 100 * evidence.grain(gap)),
+    );
+    const spike = coarse
+      .slice(0, 8)
+      .find(({ frame, size }) =>
+        fine.some((other) => near(other.frame, 2 * frame + 0.5, 2.5) && near(other.size / size, 0.5, 0.03)),
+      );
+    if (!spike) continue;
+
+    // If so, the length of that one frame decides what follows, and that of the later ones hardly matters.
+    const [turn, end] = [(spike.frame + 1) / 120, (spike.frame + 5) / 120];
+    const mixed = evidence
+      .follow([...steady(120, turn), ...steady(240, end).filter((time) => time > turn + 1e-6)])
+      .of(gap);
+    const [slow, fast] = [120, 240].map((rate) => seriesOf(evidence.at(rate), rate)[Math.round(end * rate)]);
+    const last = slope ? 240 * (changesIn(mixed).at(-1) as number) : (mixed.at(-1) as number);
+    if (
+      !(
+        Math.abs(last - slow) < 0.25 * Math.abs(fast - slow) &&
+        Math.abs(fast - slow) > 0.2 * Math.abs(spike.size)
+      )
+    )
+      continue;
+
+    const size = 120 * spike.size;
+    const text = `A one-off impulse is multiplied by dt: at ${duration(spike.frame / 120)}, ${slope ? "the speed of " : ""}${gap.field.name} jumps by ${figure(size / 30)} at 30 fps but ${figure(size / 144)} at 144. What happens once needs no dt.`;
+    return {
+      kind: "impulse-times-dt",
+      indirect: slope,
+      gap,
+      text,
+      line: () => (slope ? undefined : impulseLine(evidence, gap, size)),
+    };
+  }
+  return undefined;
+}
+
+/** The frames in which a field does something other than its usual. */
+function firingsIn(track: Track, gap: Gap, grain: number): number[] {
+  const steps = changesIn(track.of(gap));
+  const usual = median(steps.filter(Number.isFinite));
+  // A sawtooth fires when it goes against its slope, and a count or a switch whenever it changes.
+  return steps.flatMap((step, frame) =>
+    (usual === 0 ? Math.abs(step) > grain : step * usual <= 0 && Math.abs(step - usual) > grain) ? frame : [],
+  );
+}
+
+function commonest(values: readonly number[]): [value: number, share: number] {
+  const value = median(values);
+  return [value, values.filter((each) => each === value).length / values.length];
+}
+
+/** For a timer that runs at one a second, and is set back to the same value whenever it fires. */
+function remainderLine(evidence: Evidence, period: number): Line | undefined {
+  const { setup } = evidence;
+  for (const gap of evidence.gaps) {
+    const values = evidence.at(60).of(gap);
+    const slope = 60 * median(changesIn(values));
+    const unit = [1, 1000].find((each) => near(Math.abs(slope), each, 1e-3 * each));
+    const resets = firingsIn(evidence.at(60), gap, evidence.grain(gap)).map((frame) => values[frame + 1]);
+    if (!unit || resets.length === 0 || resets.some((value) => !near(value, resets[0], 1e-9))) continue;
+    const [path, amount, sign] = [pathOf(setup, gap), literal(period * unit, 6), Math.sign(slope)];
+    const mend: Line["trial"]["mend"] = (trial, dt, update) => {
+      const [before] = trial.get([gap.field]);
+      update();
+      const due = before + sign * unit * dt;
+      if (trial.get([gap.field])[0] === resets[0] && dt > 1e-9 && !near(due, resets[0], 1e-9))
+        trial.set(gap.field, due - sign * Number(amount));
+    };
+    const frame =
+      unit === setup.second
+        ? setup.signature.dt
+        : unit === 1
+          ? secondsIn(setup)
+          : `1000 * ${setup.signature.dt}`;
+    // One that counts down may have run far below zero while idle, and must not then fire a burst.
+    const code = sign > 0 ? `${path} -= ${amount};` : `${path} = Math.max(${path}, -${frame}) + ${amount};`;
+    return { code, where: `in place of ${path} = ${literal(resets[0])}`, trial: { mend } };
+  }
+  return undefined;
+}
+
+export function droppedRemainder(evidence: Evidence, gap: Gap): Finding | undefined {
+  const seconds = Math.min(4 * evidence.horizon, Math.max(evidence.horizon, 8));
+  const spacingsAt = (rate: number, length = seconds): number[] =>
+    changesIn(firingsIn(evidence.at(rate, length), gap, evidence.grain(gap)));
+  const short = spacingsAt(1999, evidence.horizon);
+  const fine = short.length >= 4 ? short : spacingsAt(1999);
+  const [frames, share] = commonest(fine);
+  const interval = (frames - 0.5) / 1999;
+  if (
+    !(fine.length >= 2 && frames >= 3) ||
+    fine.filter((each) => near(each, frames, 1)).length < 0.6 * fine.length
+  )
+    return undefined;
+
+  // Dropping it makes every wait a whole number of frames, rounded up. Carrying it mixes that number with one less.
+  const telling = [37, 43, 53, 61, 71, 83, 97, 113, 131].filter(
+    (rate) => interval * rate > 1 && near((interval * rate) % 1, 0.35, 0.22),
+  );
+  const drops = (rate: number): boolean => {
+    const [usual, often] = commonest(spacingsAt(rate));
+    return usual === Math.ceil(interval * rate) && often >= 0.75 * share;
+  };
+  const rates =
+    telling.length >= 2
+      ? telling
+      : [149, 211, 277, 307, 353, 401, 457].filter(
+          (rate) => interval * rate > 1 && near((interval * rate) % 1, 0.35, 0.22),
+        );
+  const { name } = gap.field;
+  const about = `about every ${duration(interval)}`;
+  if (rates.length > 0 && rates.slice(0, 3).every(drops)) {
+    const [period, slow, fast] = [60, 30, 144].map(
+      (rate) => (median(spacingsAt(rate)) || Math.ceil(interval * rate)) / rate,
+    );
+    const text = `A timer drops its remainder: ${name} should fire ${about}, but each wait is rounded up to whole frames. That makes it ${duration(slow)} at 30 fps, ${duration(period)} at 60 and ${duration(fast)} at 144.`;
+    return { kind: "dropped-remainder", gap, text, line: () => remainderLine(evidence, period) };
+  }
+
+  const sizes = [0.4, 0.2].map((share) =>
+    median(changesIn(evidence.at(share / interval).of(gap)).map(Math.abs)),
+  );
+  const [once] = changesIn(evidence.at(1999).of(gap)).filter(Boolean).map(Math.abs);
+  if (interval > 1 / 25 || !sizes.every((size) => near(size, once, 1e-6 * once))) return undefined;
+  const text = `A timer fires at most once a frame: ${name} should fire ${about}, and the rest of a longer frame is never made up. Use while in place of if.`;
+  return { kind: "dropped-remainder", gap, text };
+}
+
+const FAST_RATES = [73, 89, 101, 113, 127, 144, 157, 173, 191, 211, 233, 257, 307, 353];
+
+/** A press that fixed steps read from a flag of the frame acts once for each step of that frame: all or nothing, by luck. */
+export function pressPerFrame(evidence: Evidence, gap: Gap): Finding | undefined {
+  const { setup } = evidence;
+  if (setup.large) return undefined;
+  const grain = Math.max(setup.tolerance * gap.scale, evidence.grain(gap));
+  const onsets = [60, 30].flatMap((rate) => {
+    const steps = changesIn(evidence.at(rate).of(gap)).map((step) =>
+      gap.field.isLabel ? Math.sign(Math.abs(step)) : step,
+    );
+    const quiet = (frame: number): boolean =>
+      [1, 2].every((back) =>
+        near(steps[frame - back], steps[frame - 3], 0.1 * Math.abs(steps[frame] - steps[frame - 1])),
+      );
+    const frames = [...steps.keys()].filter(
+      (frame) =>
+        Math.abs(steps[frame] - steps[frame - 1]) > 0.1 * grain &&
+        (frame < 3 ? !steps.slice(0, frame).some(Boolean) : quiet(frame)),
+    );
+    return frames.slice(0, 4).map((frame) => frame / rate);
+  });
+
+  for (const onset of onsets) {
+    const [from, to] = [Math.max(onset - 0.0513, 0), onset + 0.0887];
+    const effectAt = (rate: number): number => {
+      const [before, after] = [from, to].map((time) =>
+        evidence.once(`${rate} to ${time}`, () => evidence.after(steady(rate, time)))(gap),
+      );
+      return after - before;
+    };
+    const [effects, usual] = [FAST_RATES.map(effectAt), effectAt(60)];
+    const levels = effects.toSorted((a, b) => a - b);
+    // Two clusters, with far more between them than within either.
+    const [widest, range] = [Math.max(...changesIn(levels)), levels[levels.length - 1] - levels[0]];
+    const hits = effects.map((effect) => Math.abs(effect - usual) < widest / 2);
+    const flips = hits.filter((hit, i) => i > 0 && hit !== hits[i - 1]).length;
+    const rarelyHits = (): boolean =>
+      [1009, 1511, 2003].filter((rate) => Math.abs(effectAt(rate) - usual) < widest / 2).length <= 1;
+    const missed = widest > grain && widest > 0.6 * range && flips >= 2 && rarelyHits();
+    const doubled =
+      Math.abs(usual) > grain &&
+      effects.every((effect) => effect === 0 || near(effect, usual, 1e-6 * grain)) &&
+      effects.some(Boolean) &&
+      near(effectAt(30), 2 * usual, 1e-6 * grain) &&
+      near(effectAt(20), 3 * usual, 1e-6 * grain);
+    if (!missed && !doubled) continue;
+    const how = [
+      missed && "a frame with no step misses it",
+      doubled && "a frame with two steps counts it twice",
+    ]
+      .filter(Boolean)
+      .join(", and ");
+    const text = `A press is tied to frames but read in fixed steps: near ${duration(onset)}, ${gap.field.name} shows that ${how}. Keep each press until one step has taken it, as InputQueue does.`;
+    return { kind: "input-per-frame", gap, text, own: true };
+  }
+  return undefined;
+}
+
+/** A tap that goes down and up inside one slow frame is never seen by code that polls a flag. */
+export function missedTap(evidence: Evidence, gap: Gap): Finding | undefined {
+  const { inputs, displays, seconds, tolerance } = evidence.setup;
+  const times = inputs.map(([time]) => time);
+  const crowded = displays.find(({ until }) => {
+    const frames = until(seconds);
+    return changesIn(times.map((time) => frames.findIndex((end) => end > time))).some(
+      (step, i) => step === 0 && times[i + 1] > times[i],
+    );
+  });
+  if (!crowded) return undefined;
+  const ends = [30, 60, 144].map((rate) => evidence.after(steady(rate, gap.at, times))(gap));
+  if (Math.max(...ends) - Math.min(...ends) > tolerance * gap.scale) return undefined;
+  const text = `Input is read once a frame: on ${crowded.name} two inputs fall in one frame, and ${gap.field.name} misses one. It agrees once each has a frame of its own. Queue the events, as InputQueue does.`;
+  return { kind: "input-per-frame", gap, text };
+}
