@@ -119,14 +119,14 @@ test("it names the field, the time and each display's value, in nested objects a
   expect(values).toEqual([30, 60].map((rate) => ({ display: String(rate), value: Math.ceil(rate * at) })));
 });
 
+let made = 0;
 test.each([
-  ["randomness", number(0, (x, dt) => x + Math.random() * dt)],
+  ["a counter that init does not reset", { init: () => ({ id: made++ }), update() {} }],
   [
-    "the wall clock",
+    "a clock that is not looked after",
     {
-      init: () => ({ start: Date.now(), x: 0 }),
-      update: (s) => ({ ...s, x: Date.now() - s.start }),
-      read: (s) => s.x,
+      init: () => ({ start: 0 }),
+      update: (s) => ({ ...s, start: new Date().toISOString().slice(17, 23) * 1 }),
     },
   ],
 ])("%s is reported as a subject that differs from itself", (_name, subject) => {
@@ -149,9 +149,7 @@ test.each([
 test("the matcher's failure says what to change", () => {
   const subject = number(0, (x) => lerp(x, 1, 0.1));
   expect(subject).not.toBeFrameRateIndependent();
-  expect(() => expect(subject).toBeFrameRateIndependent()).toThrow(
-    /on 144: .*smooth\(value, target, 0.11, dt\)/s,
-  );
+  expect(() => expect(subject).toBeFrameRateIndependent()).toThrow(/on 144: .*x = smooth\(x, 1, 0.11, dt\)/s);
 });
 
 describe("the command", () => {

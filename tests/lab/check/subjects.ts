@@ -23,7 +23,7 @@ const pressed = (times, input, more = "") => ({
 });
 const TAPS = [0.213, 0.488, 0.731, 1.047, 1.322, 1.609];
 
-/** The kinds of its causes, its text, and whether each has a cure of one line. */
+/** The kinds of its causes, its text, and whether each has a cure of one line, or "none" to paste. */
 export const BUGS = {
   "a walk in frames": ["dt-missing", game("{ x: 5 }", "s.x += 3;"), true],
   "a walk at a speed of its own": [
@@ -136,7 +136,6 @@ export const BUGS = {
   "an impulse": [
     "impulse-times-dt",
     game("{ y: 0, vy: 0, go: true }", `if (s.go) s.vy += 480 * dt; s.go = false; ${FLY}`),
-    true,
   ],
   "an impulse on a press": [
     "impulse-times-dt",
@@ -298,6 +297,7 @@ export const BUGS = {
       "for (let n = s.due(dt); n > 0; n--) if (s.fire) s.shots++; s.fire = false;",
       pressed(TAPS, "s.fire = true;", STEPPER),
     ),
+    "none",
   ],
   "a tap inside one frame": [
     "input-per-frame",
@@ -306,6 +306,7 @@ export const BUGS = {
       "if (s.held && !s.was) s.taps++; s.was = s.held;",
       pressed([0.505, 0.53, 1.005, 1.03], 's.held = event === "down";'),
     ),
+    "none",
   ],
   "a lerp times dt": ["first-order", game("{ x: 0 }", "s.x += (100 - s.x) * 8 * dt;"), true],
   "a quick lerp times dt": ["first-order", game("{ x: 0 }", "s.x += (100 - s.x) * 20 * dt;"), true],
@@ -350,7 +351,6 @@ export const BUGS = {
       "{ t: 0, shots: 0, foes: 0, x: 0 }",
       "s.t += dt; if (s.t >= 0.11) { s.t = 0; s.shots++; } if (Math.random() < 0.05) s.foes++; s.x = Math.floor(s.x + 150 * dt);",
     ),
-    true,
   ],
 };
 

@@ -47,7 +47,7 @@ const EXCUSES: Record<Excuse, (names: string, gap: Gap) => string> = {
   timing: (names) =>
     `In ${names} the displays differ only in timing, by about a frame, and that does not grow.`,
   chance: (names, { seeds }) =>
-    `Chance decides ${names}, so ${seeds} runs on each display were compared, and their distributions agree.`,
+    `Chance decides ${names}, so ${seeds} samples on each display were compared, and their distributions agree.`,
   noise: (names) =>
     `Left out: ${names}, which is drawn afresh each frame, like the seed of a random generator.`,
 };
@@ -55,7 +55,7 @@ const EXCUSES: Record<Excuse, (names: string, gap: Gap) => string> = {
 function describeGap({ field, spread, at, seeds, measure, broken }: Gap): string {
   if (broken) return `${field.name} has no finite value at ${duration(at)}.`;
   if (measure)
-    return `${field.name} differs most: over ${seeds} runs, its ${measure} is ${percent(spread)} of its range apart at ${duration(at)}.`;
+    return `${field.name} differs most: over ${seeds} samples, its ${measure} is ${percent(spread)} of its range apart at ${duration(at)}.`;
   return field.isLabel
     ? `${field.name} differs at ${duration(at)}.`
     : `${field.name} differs most, by ${percent(spread)} of its range at ${duration(at)}.`;

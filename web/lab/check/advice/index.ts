@@ -3,7 +3,7 @@ import { listed } from "../../text/index.ts";
 import type { Finding, Kind, Line } from "../causes/index.ts";
 import { compare, type Gap } from "../runs/compare.ts";
 import { type Evidence, tentatively } from "../runs/evidence.ts";
-import type { Setup } from "../runs/setup.ts";
+import { extremesOf, type Setup } from "../runs/setup.ts";
 import { judge } from "../verdict/judge.ts";
 import { type Steps, wrapped, wrapperCode } from "./wrapper.ts";
 
@@ -23,12 +23,15 @@ export interface Diagnosis {
 
 function passes(setup: Setup, concerned: (gap: Gap) => boolean = () => true): boolean {
   return !!tentatively(() => {
-    const { gaps, draws } = compare(setup);
-    return judge(setup, { gaps: gaps.filter(concerned), draws }).faults.length === 0;
+    const brief = setup.large
+      ? { ...setup, displays: extremesOf(setup), seconds: Math.min(setup.seconds, 0.5) }
+      : setup;
+    const { gaps, draws } = compare(brief);
+    return judge(brief, { gaps: gaps.filter(concerned), draws }).faults.length === 0;
   });
 }
 
-/** A finding's own line, if that cures its field and every faulty one that follows from it. */
+/** A finding's own line, if that cures its field and every faulty one that no other finding accounts for. */
 function provenLine(
   evidence: Evidence,
   finding: Finding,
@@ -38,11 +41,20 @@ function provenLine(
   const line = tentatively(() => finding.line?.());
   if (!line || Object.keys(line.trial).length === 0) return line;
   const theirs = (gap: Gap): boolean =>
-    all.some((other) => other !== finding && (other.gap === gap || evidence.drives(other.gap, gap)));
-  const follow = faults.filter(
-    (gap) => gap === finding.gap || ((evidence.drives(finding.gap, gap) ?? true) && !theirs(gap)),
-  );
+    all.some(
+      (other) =>
+        other !== finding &&
+        (other.gap.field.pattern === gap.field.pattern || (evidence.drives(other.gap, gap) ?? true)),
+    ) ||
+    // One item stands for its list.
+    gap.field.pattern === finding.gap.field.pattern;
+  const follow = faults.filter((gap) => gap === finding.gap || !theirs(gap));
   const concerned = new Set(follow.map(({ field }) => field));
+  const usual = evidence.at(60);
+  const mended =
+    line.trial.mend && tentatively(() => evidence.follow(usual.times.slice(1), evidence.begin(line.trial)));
+  if (line.trial.mend && (!mended || follow.some((gap) => evidence.part(usual, mended, gap))))
+    return undefined;
   // The trial only imitates the line, so it must pass with room to spare.
   const setup = { ...evidence.setup, ...line.trial, tolerance: evidence.setup.tolerance / 2 };
   return passes(setup, ({ field }) => "second" in line.trial || concerned.has(field)) ? line : undefined;

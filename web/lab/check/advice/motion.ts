@@ -65,6 +65,8 @@ function modelOf(
 /** `restless` is for a field that counts frames. Only there can the line's own work be told from the rest of a frame's. */
 export function motionLine(evidence: Evidence, gap: Gap, restless?: Restlessness): Line | undefined {
   const { field } = gap;
+  // It could belong inside a loop or a test, or in the place of the whole of one.
+  if (!restless && /\b(if|for|while)\b|\?|&&/.test(evidence.setup.signature.source)) return undefined;
   const values = evidence.at(60).of(gap);
   const first = Math.max(changesIn(values).findIndex(Boolean), 0);
   const shape = restless?.shape ?? shapeOf(values.slice(first), evidence.grain(gap));

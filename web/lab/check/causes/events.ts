@@ -4,7 +4,7 @@ import { duration, figure } from "../../text/index.ts";
 import type { Gap } from "../runs/compare.ts";
 import { changesIn, type Evidence, near, type Track } from "../runs/evidence.ts";
 import { steady } from "../runs/frames.ts";
-import { type Finding, type Line, literal, pathOf, secondsIn } from "./finding.ts";
+import { type Finding, type Line, literal, numbersIn, pathOf, secondsIn } from "./finding.ts";
 
 /** A frame whose change stands out from those on both sides, and by how much. */
 interface Spike {
@@ -23,10 +23,12 @@ function spikesIn(values: readonly number[], grain: number): Spike[] {
 }
 
 function impulseLine(evidence: Evidence, gap: Gap, size: number): Line | undefined {
-  const fine = evidence.at(960);
+  const [fine, coarse] = [evidence.at(960), spikesIn(evidence.at(120).of(gap), evidence.grain(gap))];
   const moments = spikesIn(fine.of(gap), evidence.grain(gap))
     .filter((spike) => near(spike.size * 960, size, 0.1 * Math.abs(size)))
-    .map(({ frame }) => (frame + 0.5) / 960);
+    .map(({ frame }) => (frame + 0.5) / 960)
+    // A landing mirrors its jump, but comes at another time on each display.
+    .filter((time) => coarse.some(({ frame }) => near((frame + 0.5) / 120, time, 1 / 120)));
   const mend: Line["trial"]["mend"] = (trial, dt, update) => {
     if (moments.some((time) => time < trial.time && time >= trial.time - dt))
       trial.set(gap.field, trial.get([gap.field])[0] + size * (1 / 60 - dt));
@@ -158,12 +160,16 @@ export function droppedRemainder(evidence: Evidence, gap: Gap): Finding | undefi
           (rate) => interval * rate > 1 && near((interval * rate) % 1, 0.35, 0.22),
         );
   const { name } = gap.field;
-  const about = `about every ${duration(interval)}`;
+  const inMs = (time: number): string => `${figure(1000 * time)} ms`;
+  const written = numbersIn(evidence.setup)
+    .flatMap((value) => [value, value / 1000])
+    .find((value) => near(value, interval, 0.0006));
+  const about = written ? `every ${inMs(written)}` : `about every ${inMs(interval)}`;
   if (rates.length > 0 && rates.slice(0, 3).every(drops)) {
     const [period, slow, fast] = [60, 30, 144].map(
       (rate) => (median(spacingsAt(rate)) || Math.ceil(interval * rate)) / rate,
     );
-    const text = `A timer drops its remainder: ${name} should fire ${about}, but each wait is rounded up to whole frames. That makes it ${duration(slow)} at 30 fps, ${duration(period)} at 60 and ${duration(fast)} at 144.`;
+    const text = `A timer drops its remainder: ${name} should fire ${about}, but each wait is rounded up to whole frames. That makes it ${inMs(slow)} at 30 fps, ${inMs(period)} at 60 and ${inMs(fast)} at 144.`;
     return { kind: "dropped-remainder", gap, text, line: () => remainderLine(evidence, period) };
   }
 
@@ -223,13 +229,17 @@ export function pressPerFrame(evidence: Evidence, gap: Gap): Finding | undefined
       near(effectAt(30), 2 * usual, 1e-6 * grain) &&
       near(effectAt(20), 3 * usual, 1e-6 * grain);
     if (!missed && !doubled) continue;
+    const [, flag] = /(\w+(?:\.\w+)+)\s*=\s*(?:true|!0)/.exec(String(setup.subject.input)) ?? [];
+    const cure = flag
+      ? `Move ${flag} = false into the step that reads it, or use InputQueue.`
+      : "Keep each press until one step has taken it, as InputQueue does.";
     const how = [
       missed && "a frame with no step misses it",
       doubled && "a frame with two steps counts it twice",
     ]
       .filter(Boolean)
       .join(", and ");
-    const text = `A press is tied to frames but read in fixed steps: near ${duration(onset)}, ${gap.field.name} shows that ${how}. Keep each press until one step has taken it, as InputQueue does.`;
+    const text = `A press is tied to frames but read in fixed steps: near ${duration(onset)}, ${gap.field.name} shows that ${how}. ${cure}`;
     return { kind: "input-per-frame", gap, text, own: true };
   }
   return undefined;

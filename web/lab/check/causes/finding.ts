@@ -64,3 +64,8 @@ export function pathOf({ signature }: Setup, { field }: Pick<Gap, "field">): str
   const vector = (field.parent?.items?.length ?? Infinity) <= 4;
   return path.replace(vector ? /\[\d+\](?!$)/g : /\[\d+\]/g, "[i]");
 }
+
+/** The numbers written in update, by which a measured one is put as the user put it. */
+export function numbersIn({ signature }: Setup): number[] {
+  return (signature.source.match(/\d*\.?\d+/g) ?? []).map(Number);
+}

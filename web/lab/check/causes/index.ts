@@ -53,18 +53,20 @@ function unknown(evidence: Evidence, gap: Gap): Finding {
       gap,
       text: `${name} stops being a finite number, and shorter steps do not help. Look for a division by zero or an undefined value.`,
     };
-  const rates = [30, 60, 144, 480].filter((rate) => evidence.affordable(rate, gap.at) === gap.at);
-  const values = rates.map((rate) => tentatively(() => evidence.after(steady(rate, gap.at))(gap)));
+  // A whole number of frames at each.
+  const at = Math.ceil(6 * gap.at) / 6;
+  const rates = [30, 60, 144, 480].filter((rate) => evidence.affordable(rate, at) === at);
+  const values = rates.map((rate) => tentatively(() => evidence.after(steady(rate, at))(gap)));
   const shown = values.map((value) =>
     evidence.setup.fields.show(gap.field, Number.isNaN(value) ? undefined : value),
   );
   const seen =
     gap.seeds || rates.length < 2
       ? ""
-      : ` At ${listed(rates.map(String))} fps it is ${listed(shown)} after ${duration(gap.at)}.`;
+      : ` At ${listed(rates.map(String))} fps it is ${listed(shown)} after ${duration(at)}.`;
   const frames =
     tentatively(() => countsFrames(evidence, gap)) && !gap.seeds
-      ? " Extra frames of no length change it, so something out of sight counts frames."
+      ? " Extra frames of no length change it."
       : "";
   return {
     kind: "unknown",
@@ -94,7 +96,8 @@ function accountsFor(evidence: Evidence, cause: Finding, effect: Finding): boole
   const ahead = rank < otherRank || (rank === otherRank && first);
   // A field that cannot be pushed is given the benefit of the doubt, so as not to name a cause that is only an effect.
   if (drives === undefined) return otherRank >= VAGUE && rank < otherRank;
-  if (effect.kind === "unknown") return drives || driven !== false;
+  if (effect.kind === "unknown")
+    return drives || driven !== false || !evidence.drives(effect.gap, effect.gap);
   if (driven && otherRank >= VAGUE && rank < VAGUE) return true;
   return drives && (ahead || (!driven && rank < VAGUE));
 }
@@ -116,11 +119,10 @@ export function causesOf(
   if (!blown && gaps[0].broken) return { unstable: true, findings: [unknown(evidence, gaps[0])] };
 
   const all = gaps.flatMap((gap, index): Finding | [] => {
-    const found = (index === 0 && blown) || counted.get(gap);
-    if (found)
-      return gap.size === 0 || !tentatively(() => saturatedByUnits(evidence, gap))
-        ? found
-        : { ...found, ...saturatedByUnits(evidence, gap) };
+    if (index === 0 && blown) return blown;
+    const found = counted.get(gap);
+    // A floor under dt also moves a field in a frame of no length.
+    if (found) return (gap.size > 0 && tentatively(() => saturatedByUnits(evidence, gap))) || found;
     if (anyCounted && countsFrames(evidence, gap)) return [];
     if (blown && (gap.broken || gap.scale > 1e12 || (evidence.drives(blown.gap, gap) ?? true))) return [];
     for (const test of TESTS) {

@@ -6,7 +6,7 @@ import type { Gap } from "../runs/compare.ts";
 import { changesIn, type Evidence, near } from "../runs/evidence.ts";
 import { steady } from "../runs/frames.ts";
 import { countsFrames, instantsAfter, type Restlessness, restlessnessOf } from "../verdict/instants.ts";
-import { type Finding, type Line, literal, secondsIn } from "./finding.ts";
+import { type Finding, type Line, literal, numbersIn, secondsIn } from "./finding.ts";
 import { roundedUp } from "./rounding.ts";
 
 const EVEN_SO = "each frame, however short the frame";
@@ -61,8 +61,7 @@ function chance(evidence: Evidence, gap: Gap, { time }: Restlessness): Finding {
       ...found,
       text: `A roll each frame: ${name} moves by a random amount ${EVEN_SO}, so more frames move it more.`,
     };
-  const written = (evidence.setup.signature.source.match(/\d*\.\d+/g) ?? [])
-    .map(Number)
+  const written = numbersIn(evidence.setup)
     .filter((value) => events >= 10 && near(events, value * frames, 4 * Math.sqrt(events)))
     .sort((a, b) => Math.abs(a * frames - events) - Math.abs(b * frames - events))[0];
   const odds = written ? `, with a chance of ${percent(written)}` : "";

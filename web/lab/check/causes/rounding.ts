@@ -4,11 +4,11 @@ import { motionLine } from "../advice/motion.ts";
 import type { Gap } from "../runs/compare.ts";
 import { changesIn, type Evidence, near } from "../runs/evidence.ts";
 import { steady } from "../runs/frames.ts";
-import type { Finding } from "./finding.ts";
+import type { Finding, Line } from "./finding.ts";
 
 /** No usual rounding leaves anything of so short a frame. */
 const VERY_FAST = 4999;
-const KEEP = "Keep the fraction, and round only what is drawn.";
+const KEEP = "Carry what is left over to the next frame, and round only what is drawn.";
 
 /** What one frame of each of three lengths does, if a slightly longer one does exactly the same and a much longer one does more. */
 function stairsAt(evidence: Evidence, gap: Gap, time: number): number[] | undefined {
@@ -26,7 +26,13 @@ function stairsAt(evidence: Evidence, gap: Gap, time: number): number[] | undefi
 }
 
 function rounding(evidence: Evidence, gap: Gap, text: string): Finding {
-  return { kind: "rounding", gap, text: `${text} ${KEEP}`, line: () => motionLine(evidence, gap) };
+  function line(): Line | undefined {
+    const found = motionLine(evidence, gap);
+    return (
+      found && { ...found, where: `${found.where}, to keep the speed that the rounding gives it at 60 fps` }
+    );
+  }
+  return { kind: "rounding", gap, text: `${text} ${KEEP}`, line };
 }
 
 /** For a field that moves by `by` in a frame of no length. */

@@ -24,18 +24,15 @@ function wrongUnits({ setup }: Evidence, gap: Gap, factor: number, seen: string)
   };
 }
 
-/** The text of update names milliseconds, or a frame's length in them. */
+/** The text of update takes dt for milliseconds, and nowhere for seconds. */
 function mentionsMs({ setup: { signature } }: Evidence): boolean {
   const { dt, source } = signature;
-  const divided = new RegExp(
-    `${dt.replaceAll("$", "\\$")}\\s*(/\\s*\\(?(1000|1e3|16(\\.\\d+)?)|\\*\\s*0?\\.(001|06))\\b`,
-  );
-  return (
+  const divided = new RegExp(`\\b${dt.replaceAll("$", "\\$")}\\s*/\\s*\\(?(1000|1e3)\\b`);
+  const inMs =
     /^ms$|Ms$|MS$|illis/.test(dt) ||
     divided.test(source) ||
-    (/\b16\.6|\b(1000|1e3)\s*\/\s*(30|60)\b/.test(source) &&
-      !/\*\s*(1000|1e3)\b|\b(1000|1e3)\s*\*/.test(source))
-  );
+    /\b16\.6[67]|\b(1000|1e3)\s*\/\s*(30|60)\b/.test(source);
+  return inMs && !/\*=?\s*(1000|1e3|60)\b|\b(1000|1e3)\s*\*|\b1\s*\/\s*60\b/.test(source);
 }
 
 const scaled = (evidence: Evidence, factor: number, rate: number, frames: number): Track =>

@@ -145,7 +145,8 @@ export function compare(setup: Setup, atInputs = false): Comparison {
     (field) => (field.kind && gapIn(field, setup, readings, times)) || [],
   );
   // A field this small beside another is that one's rounding, like the speed of a spring at rest.
-  const dust = 1e-13 * every.reduce((largest, { size }) => Math.max(largest, size), 0);
+  const dust =
+    1e-13 * every.reduce((largest, { size, field }) => Math.max(largest, field.inText ? 0 : size), 0);
   const gaps = every.filter(({ size, broken }) => broken || size === 0 || size > dust).sort(byBadness);
   return { gaps, draws: runs.map(({ draws }) => draws), times, firstDisplay: readings[0] };
 }

@@ -4,7 +4,7 @@ import { InputError, quoted, whole } from "../../text/index.ts";
 const MOST_VALUES = 100_000;
 const DEEPEST = 50;
 /** A string's numbers are compared as numbers, so that "3.0000001px" is near "3px". */
-const NUMBER = /-?\d+(?:\.\d+)?(?:e[-+]?\d+)?/g;
+const NUMBER = /-?\d+(?:\.\d+)?(?:e[-+]\d\d?)?/g;
 const LONGEST_SPLIT = 200;
 
 /** Each field's value, at its index. A boolean is 0 or 1, and a string has a number to stand for it. */

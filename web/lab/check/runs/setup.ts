@@ -59,7 +59,7 @@ const DISPLAYS = ["30", "60", "144", "60,jitter=6"];
 
 /** Values in the state times frames. Work is counted and never timed, so that a verdict is the same on any machine. */
 const LARGE_RUN = 1_500_000;
-const ONE_EXPERIMENT = 10_000_000;
+const ONE_EXPERIMENT = 5_000_000;
 
 export function setUp(subject: Subject, options: CheckOptions, signature = signatureOf(subject)): Setup {
   const {
@@ -104,5 +104,11 @@ export function setUp(subject: Subject, options: CheckOptions, signature = signa
   const [size, frames] = [setup.fields.all.length, sum(displays.map(({ until }) => until(seconds).length))];
   const large = size > 100 && size * frames > LARGE_RUN;
   expected = frames * (large ? 1.5 : 20);
-  return { ...setup, start, large, budget: Math.max(Math.floor(ONE_EXPERIMENT / Math.max(size, 250)), 100) };
+  return { ...setup, start, large, budget: Math.max(Math.floor(ONE_EXPERIMENT / Math.max(size, 125)), 48) };
+}
+
+/** The slowest display and the fastest, for where all would cost too much. */
+export function extremesOf({ displays }: Setup): Setup["displays"] {
+  const bySpeed = displays.toSorted((a, b) => a.until(1).length - b.until(1).length);
+  return [bySpeed[0], bySpeed[bySpeed.length - 1]];
 }

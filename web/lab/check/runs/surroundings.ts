@@ -20,25 +20,30 @@ export function inside<Result>(surroundings: Surroundings, call: () => Result): 
   }
 }
 
-function replace<Name extends string>(
-  owner: Record<Name, (...args: never[]) => unknown>,
+function replace<Owner extends object, Name extends keyof Owner>(
+  owner: Owner,
   name: Name,
-  answer: (surroundings: Surroundings, args: unknown[]) => unknown,
+  standIn: (real: Owner[Name]) => Owner[Name],
 ): () => void {
-  const [real, own] = [owner[name], Object.getOwnPropertyDescriptor(owner, name)];
-  const value = (...args: never[]): unknown => (current ? answer(current, args) : real.apply(owner, args));
-  Object.defineProperty(owner, name, { value, configurable: true, writable: true });
+  const own = Object.getOwnPropertyDescriptor(owner, name);
+  Object.defineProperty(owner, name, { value: standIn(owner[name]), configurable: true, writable: true });
   return () => void (own ? Object.defineProperty(owner, name, own) : Reflect.deleteProperty(owner, name));
 }
 
 export function withSurroundings<Result>(check: () => Result): Result {
   const epochMs = 1000 * Math.floor(Date.now() / 1000);
   const undo = [
-    replace(Math, "random", ({ random }) => random()),
-    replace(performance, "now", ({ nowMs }) => nowMs()),
-    replace(Date, "now", ({ nowMs }) => epochMs + Math.floor(nowMs() + 1e-6)),
+    replace(Math, "random", (real) => () => (current ? current.random() : real())),
+    replace(performance, "now", (real) => () => (current ? current.nowMs() : real.call(performance))),
+    replace(Date, "now", (real) => () => (current ? epochMs + Math.floor(current.nowMs() + 1e-6) : real())),
     // A state is made hundreds of times, and would repeat a warning as often.
-    replace(console, "warn", ({ warn }, args) => warn(args.map(String).join(" "))),
+    replace(
+      console,
+      "warn",
+      (real) =>
+        (...args) =>
+          current ? current.warn(args.map(String).join(" ")) : real(...args),
+    ),
   ];
   try {
     return check();

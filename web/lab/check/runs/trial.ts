@@ -45,14 +45,14 @@ export class Trial {
     this.#startClocks();
   }
 
-  step(dt: number): this {
+  step(dt: number, end = this.time + dt): this {
     const { subject, second, inputs, mend, seen } = this.#setup;
     // An input on the edge between two frames goes to the later.
-    while (inputs[this.#inputsGiven]?.[0] < this.time + dt - SAME_TIME) {
+    while (inputs[this.#inputsGiven]?.[0] < end - SAME_TIME) {
       const [, event] = inputs[this.#inputsGiven++];
       this.#adopt(this.#call("input", () => subject.input?.(this.#state, event)));
     }
-    this.time += dt;
+    this.time = end;
     const update = (): void =>
       this.#adopt(this.#call("update", () => subject.update(this.#state, dt * second, this.time * second)));
     if (mend) mend(this, dt, update);
@@ -62,8 +62,12 @@ export class Trial {
   }
 
   play(frames: Frames, afterEach?: (index: number) => void): this {
+    let dt = NaN;
     for (let i = 0; i < frames.length; i++) {
-      this.step(Math.max(frames[i] - this.time, 0));
+      const length = Math.max(frames[i] - this.time, 0);
+      // Equal frames get the very same dt, as a fixed step gives it, and not one that wobbles with rounding.
+      if (!(Math.abs(length - dt) < 1e-13)) dt = length;
+      this.step(dt, Math.max(frames[i], this.time));
       afterEach?.(i);
     }
     return this;

@@ -80,7 +80,7 @@ function momentsIn(evidence: Evidence): number[] {
     ...[0.25, 0.5, 0.75].map((share) => share * horizon),
   ];
   const frames = [0, ...onsets, ...others].map((time) => Math.ceil(60 * Math.min(time, horizon) - 1e-6));
-  return [...new Set(frames)].slice(0, setup.large ? 3 : 20).map((frame) => frame / 60);
+  return [...new Set(frames)].slice(0, setup.large ? 2 : 20).map((frame) => frame / 60);
 }
 
 /** Plays up to a time, and then some frames of no length. */
@@ -99,7 +99,7 @@ export function instantsAfter(
 }
 
 function restlessnessAt(evidence: Evidence, gap: Gap, time: number): Restlessness | undefined {
-  const count = evidence.setup.large ? 16 : time === 0 ? 2000 : 250;
+  const count = evidence.setup.large ? 32 : time === 0 ? 2000 : 250;
   const track = instantsAfter(evidence, time, count);
   const [values, grain] = [track.of(gap), evidence.grain(gap)];
   const changedIn = (series: readonly number[]): number[] =>

@@ -41,17 +41,22 @@ export function judge(setup: Setup, { gaps, draws }: Pick<Comparison, "gaps" | "
   const [faults, excused] = [[] as Gap[], new Map<Gap, Excuse>()];
 
   for (const gap of evidence.gaps) {
+    const unseen = (): boolean => gap.field.name.includes("[") && evidence.at(60).of(gap).every(Number.isNaN);
     if (gap.broken) faults.push(gap);
+    // An item that only a lucky run has cannot be looked into, and its list's length speaks for it.
+    else if (evidence.gaps.some(({ field }) => field.kind === "length") && unseen()) continue;
     else if (gap.spread <= setup.tolerance) {
       const sampled = gapOverSeeds(evidence, gap, most, true);
       if (sampled?.spread) faults.push(sampled);
     } else {
       const restless = restlessnessOf(evidence, gap);
       const countsFrames = restless && !restless.noise;
-      if (!restless && tentatively(() => isOnlyTiming(evidence, gap))) excused.set(gap, "timing");
+      const rolls = setup.large && most > 1.2 * Math.min(...draws);
+      if (!restless && !rolls && tentatively(() => isOnlyTiming(evidence, gap))) excused.set(gap, "timing");
       else if (restless?.noise && most === 0) excused.set(gap, "noise");
       else {
-        const sampled = countsFrames && most === 0 ? undefined : gapOverSeeds(evidence, gap, most);
+        const sampled =
+          countsFrames && (most === 0 || setup.large) ? undefined : gapOverSeeds(evidence, gap, most);
         if (sampled?.spread === 0 && !countsFrames) excused.set(sampled, "chance");
         else faults.push(sampled?.spread ? sampled : gap);
       }

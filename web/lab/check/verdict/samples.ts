@@ -52,7 +52,7 @@ function samplesOf(evidence: Evidence, source: Source, times: readonly number[])
   const { setup, gaps } = evidence;
   const displays = setup.displays.map(({ until }) => cutAt(until(times.at(-1) as number), times));
   const affordable = Math.floor((6 * setup.budget) / sum(displays.map(({ length }) => length)));
-  const count = source === "Math.random" ? Math.min(Math.max(affordable, setup.large ? 2 : 24), 400) : 32;
+  const count = source === "Math.random" ? Math.min(Math.max(affordable, 24), 400) : 32;
   const fields = gaps.map(({ field }) => field);
   const runs = displays.map((frames) =>
     Array.from({ length: count }, (_, sample) => {
@@ -67,6 +67,31 @@ function samplesOf(evidence: Evidence, source: Source, times: readonly number[])
     const read = (value: number): number =>
       field.kind === "text" && value >= 0 ? Number(value !== first) : value;
     return runs.map((samples) => times.map((_, time) => samples.map((rows) => read(rows[time][index]))));
+  };
+}
+
+/** A large state is too slow to run many times, but the items of one of its lists are samples enough. */
+function itemsAsSamples({ setup, gaps }: Evidence, times: readonly number[]): (gap: Gap) => Samples {
+  const kin = gaps.map(({ field }) => {
+    const { pattern } = field;
+    return setup.fields.all
+      .slice(0, 2000)
+      .filter((each) => each.kind === field.kind && each.pattern === pattern);
+  });
+  const runs = setup.displays.map(({ until }) => {
+    const [trial, frames, rows] = [
+      new Trial(setup),
+      cutAt(until(times.at(-1) as number), times),
+      [] as number[][][],
+    ];
+    trial.play(frames, (i) => times.includes(frames[i]) && rows.push(kin.map((fields) => trial.get(fields))));
+    return rows;
+  });
+  return ({ field }) => {
+    const index = gaps.findIndex((gap) => gap.field === field);
+    // Each as if it had started where this one did.
+    const shifts = kin[index].map((each) => (setup.start[field.index] ?? 0) - (setup.start[each.index] ?? 0));
+    return runs.map((rows) => rows.map((row) => row[index].map((value, i) => value + shifts[i])));
   };
 }
 
@@ -95,11 +120,12 @@ export function gapOverSeeds(evidence: Evidence, gap: Gap, draws: number, always
   const { setup } = evidence;
   const source = always ? "Math.random" : tentatively(() => sourceOf(evidence, gap, draws));
   if (!source) return undefined;
-  const times = checkpointsOver(evidence.horizon, 6).slice(1);
+  const times = checkpointsOver(setup.large ? Math.min(evidence.horizon, 0.4) : evidence.horizon, 6).slice(1);
   const samples = evidence.once(`samples by ${source}`, () =>
-    tentatively(() => samplesOf(evidence, source, times)),
+    tentatively(() => (setup.large ? itemsAsSamples(evidence, times) : samplesOf(evidence, source, times))),
   )?.(gap);
-  if (!samples || (source !== "Math.random" && !wanders(samples))) return undefined;
+  if (!samples || samples[0][0].length < 16 || (source !== "Math.random" && !wanders(samples)))
+    return undefined;
 
   const there = samples.map((byTime) => byTime.map((values) => values.filter(Number.isFinite)));
   const [means, deviations] = [meanOf, deviationOf].map((measure) =>
@@ -121,12 +147,11 @@ export function gapOverSeeds(evidence: Evidence, gap: Gap, draws: number, always
       for (let b = a + 1; b < samples.length; b++) {
         // In pairs, so that where both displays drew the same numbers the comparison is sharp.
         const pairs = first[time].map((value, i) => value - samples[b][time][i]).filter(Number.isFinite);
-        if (pairs.length < Math.min(16, first[time].length)) continue;
+        if (pairs.length < 16) continue;
         const [shift, scatter] = [Math.abs(meanOf(pairs)), deviationOf(pairs)];
-        const sure = pairs.length >= 16 && shift > (SURE * scatter) / Math.sqrt(pairs.length);
+        const sure = shift > (SURE * scatter) / Math.sqrt(pairs.length);
         // One roll a frame gives a slow display slightly fewer events. A player could not tell, and it passes.
-        const shifted =
-          shift > least && ((sure && (shift > 0.2 * scale || shift > 2 * scatter)) || shift > 30 * scatter);
+        const shifted = shift > least && sure && (shift > 0.2 * scale || shift > 2 * scatter);
         const [narrow, wide] = [deviations[a][time], deviations[b][time]].sort((x, y) => x - y);
         const spreads =
           pairs.length >= 100 &&

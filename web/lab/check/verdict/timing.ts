@@ -3,6 +3,7 @@ import { median } from "../../statistics.ts";
 import { compare, type Gap } from "../runs/compare.ts";
 import { changesIn, type Evidence, type Track, tentatively } from "../runs/evidence.ts";
 import { lengthsOf, steady } from "../runs/frames.ts";
+import { extremesOf } from "../runs/setup.ts";
 
 /** Lateness is watched for this many times the run's length, to see whether it grows. */
 const LONGER = 4;
@@ -115,7 +116,7 @@ export function isOnlyTiming(evidence: Evidence, gap: Gap): boolean {
   const { setup } = evidence;
   const tracksFor = (seconds: number): Track[] =>
     evidence.once(`displays for ${seconds}`, () =>
-      setup.displays.map(({ until }) => evidence.follow(until(seconds))),
+      (setup.large ? extremesOf(setup) : setup.displays).map(({ until }) => evidence.follow(until(seconds))),
     );
   const margin = setup.tolerance * gap.scale;
 
@@ -131,7 +132,13 @@ export function isOnlyTiming(evidence: Evidence, gap: Gap): boolean {
     });
   }
 
-  const usual = tracksFor(setup.seconds);
+  // For a large state the cheaper test comes first.
+  if (setup.large && errsEveryFrame(evidence, gap, 1 / 30)) return false;
+  const usual = tracksFor(
+    setup.large
+      ? Math.min(setup.seconds, Math.max(...evidence.gaps.map(({ at }) => at)) + 0.1)
+      : setup.seconds,
+  );
   // Each input may come a frame early, and a few may add up. That is all, if the displays agree once they see them together.
   if (setup.inputs.length > 0 && agree(usual, Math.min(setup.inputs.length, 3))) {
     const apart = evidence.once("at inputs", () =>
