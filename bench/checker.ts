@@ -34,6 +34,21 @@ const UPDATES: Record<string, (particles: Particle[], dt: number) => void> = {
   "a cooldown"(particles, dt) {
     for (const p of particles) if (p.vy > 0) p.vy -= 11 * dt;
   },
+  "a repeating timer"(particles, dt) {
+    for (const p of particles) {
+      p.vy -= 11 * dt;
+      if (p.vy <= 0) p.vy += 5.5;
+    }
+  },
+  "a timer that stops"(particles, dt) {
+    for (const p of particles) if (p.vx > 0) p.vx -= 5 * dt;
+  },
+  "a rare chance each frame"(particles) {
+    for (const p of particles) if (Math.random() < 0.02) p.y++;
+  },
+  "a lerp"(particles) {
+    for (const p of particles) p.y += (100 - p.y) * 0.1;
+  },
   "a tight clamp"(particles, dt) {
     for (const p of particles) p.x += Math.min(dt, 0.02);
   },

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { CheckOptions, Subject } from "../web/check.ts";
 import { OPTION_NAMES } from "../web/lab/check/runs/setup.ts";
 import { pageHint } from "../web/lab/check/subject.ts";
@@ -21,7 +22,7 @@ export function placeOf(error: unknown): string {
   const places = [
     ...String(stack).matchAll(/^\s+at (?:async )?(?:.*?\()?(?:file:\/\/)?(.+?):(\d+):\d+\)?$/gm),
   ];
-  const ours = dirname(new URL(import.meta.url).pathname);
+  const ours = dirname(fileURLToPath(import.meta.url));
   const [, file, line] =
     places.find(([, path]) => !/^node:|node_modules/.test(path) && !path.startsWith(ours)) ?? [];
   return file ? ` (${relative(".", decodeURI(file))}:${line})` : "";

@@ -101,6 +101,36 @@ inBrowser("the views", ({ open }) => {
     expect(await editor.inputValue()).toContain("3 * dt * dt");
   });
 
+  test("Your code takes a TypeScript module, applies the fix, marks errors and keeps every draft", async () => {
+    const user = await open("view=code");
+    const editor = user.page.getByLabel("Your update function");
+    const jump = `import { lerp } from "timestep-lab/time";
+export default {
+  init: () => ({ y: 0, vy: 12, eye: 0 }),
+  update(s: { y: number; vy: number; eye: number }) {
+    s.vy -= 0.5;
+    s.y += s.vy;
+    s.eye = lerp(s.eye, 5, 0.2);
+  },
+};`;
+    await editor.fill(jump);
+    expect(await user.text(".diagnosis")).not.toMatch(/0.11 s/);
+    await soon(() => user.text(".diagnosis")).toMatch(/counted in frames.*per-frame lerp/s);
+    await user.click("Apply the fix");
+    await soon(() => user.text(".diagnosis")).toMatch(/Every display gives the same values/);
+    await user.click("Undo the fix");
+    expect(await editor.inputValue()).toBe(jump);
+
+    const mine = "let x = 0;\nfunction update(dt) {\n  x += y.z;\n}";
+    await editor.fill(mine.slice(0, -1));
+    await soon(() => user.text(".diagnosis")).toMatch(/line 4.*bracket is still open/);
+    await editor.fill(mine);
+    await soon(() => user.text(".diagnosis")).toMatch(/Line 3: .*y is not defined/);
+    await user.page.getByLabel("Examples").selectOption("A jump");
+    await user.page.reload();
+    await soon(() => editor.inputValue()).toBe(mine);
+  });
+
   test("the benchmark draws, cancels and exports, and finds a limit", async () => {
     const user = await open("view=benchmark");
     await user.click("Run the benchmark");

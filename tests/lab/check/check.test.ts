@@ -167,6 +167,28 @@ describe("the command", () => {
     expect(run.status).toBe(verdict === "dependent" ? 1 : 0);
   });
 
+  test("follows path aliases, loads .tsx, and tells the subject's options from the check's", () => {
+    file("tsconfig.json", '{ "compilerOptions": { "baseUrl": ".", "paths": { "@game/*": ["./*"] } } }');
+    file("speed.ts", "export const speed: number = 3;");
+    const game = `import { speed } from "@game/speed";
+      export const Hud = () => <><b>{speed}</b></>;
+      export default { options: { seconds: "many" }, init: () => 0, update: (x: number) => x + speed };`;
+    const run = (text) => cli("check", file("game.tsx", text), "--json").json();
+    expect(run(game).diagnosis.code).toContain("180 * dt");
+    expect(run(game).at).toBeCloseTo(2, 1);
+    expect(run(`${game} export const options = { seconds: 1 };`).at).toBeCloseTo(1, 1);
+  });
+
+  test.each([
+    ["const width: number = 1;\nwindow.onload = () => width;", /page.ts:2\).*touches window.*audit/],
+    ["export const init = () => 0;\n\nexport function update(x) {\n  return x.y.z;\n}", /threw.*page.ts:4\)/],
+  ])("gives the line of an error (case %#)", (text, message) => {
+    expect(cli("check", file("page.ts", text))).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(message),
+    });
+  });
+
   test("keeps a module's own output and timers out of the way, and refuses a broken one", () => {
     const noisy = file(
       "noisy.mjs",

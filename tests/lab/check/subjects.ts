@@ -132,7 +132,7 @@ export const BUGS = {
     game("{ x: 0, v: 300 }", "s.v *= 0.9; s.x += s.v * dt;"),
   ],
   "dt twice": ["dt-twice", game("{ x: 0 }", "const move = 600 * dt; s.x += move * dt;"), true],
-  "dt twice, through a field": ["dt-twice", game("{ x: 0, v: 0 }", "s.v = 600 * dt; s.x += s.v * dt;"), true],
+  "dt twice, through a field": ["dt-twice", game("{ x: 0, v: 0 }", "s.v = 600 * dt; s.x += s.v * dt;")],
   "an impulse": [
     "impulse-times-dt",
     game("{ y: 0, vy: 0, go: true }", `if (s.go) s.vy += 480 * dt; s.go = false; ${FLY}`),

@@ -66,8 +66,10 @@ function passed(
   gaps: readonly Gap[],
   excused: ReadonlyMap<Gap, Excuse>,
 ): Omit<Outcome, "notes"> {
-  const [gap] = gaps;
-  const verdict = gap.spread === 0 ? "identical" : "close";
+  const verdict = gaps[0].spread === 0 ? "identical" : "close";
+  // Which field rounds worst is of no interest, so the one that moves furthest is shown.
+  const exact = gaps[0].spread < 1e-9;
+  const gap = exact ? gaps.reduce((a, b) => (b.moves && (!a.moves || b.scale > a.scale) ? b : a)) : gaps[0];
   const units = tentatively(() => idleByUnits(new Evidence(setup, gaps.slice(0, 50))));
   const still = !gaps.some(({ moves }) => moves);
   const hint =
@@ -79,8 +81,8 @@ function passed(
     : "The update is frame-rate independent on these displays.";
   const finding = still
     ? "Nothing moved."
-    : verdict === "identical"
-      ? "Every display gives the same values."
+    : exact
+      ? `Every display gives the same values${verdict === "close" ? ", but for rounding" : ""}.`
       : excused.size > 0
         ? "The displays differ, but not by any fault of the update."
         : describeGap(gap);
@@ -157,7 +159,7 @@ export function reportOn(setup: Setup): CheckReport {
     ...((field.isLabel || gap.values[i] === undefined) && { text: shown[i] }),
   }));
   const rows =
-    finding.includes(field.name) && spread > 0
+    finding.startsWith(`${field.name} `) && spread > 0
       ? values.map(({ display }, i) => `  on ${display}: ${shown[i]}`)
       : [];
   const causes = diagnoses.map(({ message }, i) => (diagnoses.length > 1 ? `${i + 1}. ${message}` : message));

@@ -5,6 +5,7 @@ import { motionLine } from "../advice/motion.ts";
 import type { Gap } from "../runs/compare.ts";
 import { changesIn, type Evidence, near } from "../runs/evidence.ts";
 import { steady } from "../runs/frames.ts";
+import { Trial } from "../runs/trial.ts";
 import { countsFrames, instantsAfter, type Restlessness, restlessnessOf } from "../verdict/instants.ts";
 import { type Finding, type Line, literal, numbersIn, secondsIn } from "./finding.ts";
 import { roundedUp } from "./rounding.ts";
@@ -51,6 +52,10 @@ function chanceLine(evidence: Evidence, probability: number): Line | undefined {
   return { code, where: `in place of ${test}`, trial: {} };
 }
 
+function rolled(name: string, odds = ""): string {
+  return `A chance is rolled each frame: ${name} changes at random${odds}, however short the frame. More frames make more rolls.`;
+}
+
 function chance(evidence: Evidence, gap: Gap, { time }: Restlessness): Finding {
   const frames = Math.min(evidence.setup.budget, 20_000);
   const events = changesIn(instantsAfter(evidence, time, frames).of(gap)).filter(Boolean).length;
@@ -65,12 +70,24 @@ function chance(evidence: Evidence, gap: Gap, { time }: Restlessness): Finding {
     .filter((value) => events >= 10 && near(events, value * frames, 4 * Math.sqrt(events)))
     .sort((a, b) => Math.abs(a * frames - events) - Math.abs(b * frames - events))[0];
   const odds = written ? `, with a chance of ${percent(written)}` : "";
-  const text = `A chance is rolled each frame: ${name} changes at random${odds}, however short the frame. More frames make more rolls.`;
-  return { ...found, text, line: () => (written ? chanceLine(evidence, written) : undefined) };
+  return {
+    ...found,
+    text: rolled(name, odds),
+    line: () => (written ? chanceLine(evidence, written) : undefined),
+  };
+}
+
+/** A large state affords too few instants for one item to show a rare chance, but the rest of its list does. */
+function chanceInList(evidence: Evidence, gap: Gap): Finding | undefined {
+  const kin = evidence.setup.fields.kinOf(gap.field);
+  const [once, again] = [1, 2].map((seed) => new Trial(evidence.setup, 0, seed).idle(8).get(kin));
+  if (once.every((value, i) => Object.is(value, again[i]))) return undefined;
+  return { kind: "per-frame-chance", gap, text: rolled(gap.field.pattern) };
 }
 
 export function perFrame(evidence: Evidence, gap: Gap): Finding | undefined {
   const restless = restlessnessOf(evidence, gap);
+  if (!restless && evidence.setup.large && gap.seeds) return chanceInList(evidence, gap);
   if (!restless || restless.noise) return undefined;
   const { shape } = restless;
   const name = gap.field.name;

@@ -180,6 +180,11 @@ export class Fields {
   }
 
   /** A value as the user's code had it. */
+  /** The same field of the first items of its list. */
+  kinOf({ kind, pattern }: Field): Field[] {
+    return this.all.slice(0, 2000).filter((each) => each.kind === kind && each.pattern === pattern);
+  }
+
   show(field: Field, value: number | undefined): string {
     if (value === undefined) return "not there";
     if (field.kind === "boolean") return String(value !== 0);

@@ -72,12 +72,7 @@ function samplesOf(evidence: Evidence, source: Source, times: readonly number[])
 
 /** A large state is too slow to run many times, but the items of one of its lists are samples enough. */
 function itemsAsSamples({ setup, gaps }: Evidence, times: readonly number[]): (gap: Gap) => Samples {
-  const kin = gaps.map(({ field }) => {
-    const { pattern } = field;
-    return setup.fields.all
-      .slice(0, 2000)
-      .filter((each) => each.kind === field.kind && each.pattern === pattern);
-  });
+  const kin = gaps.map(({ field }) => setup.fields.kinOf(field));
   const runs = setup.displays.map(({ until }) => {
     const [trial, frames, rows] = [
       new Trial(setup),

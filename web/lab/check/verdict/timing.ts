@@ -109,7 +109,10 @@ function errsEveryFrame(evidence: Evidence, gap: Gap, frame: number): boolean {
       ) || 0
     );
   });
-  return median(errors) * (1 + starts.length / span) > 0.3 * evidence.setup.tolerance * gap.scale;
+  // A large state affords only the start of the run. What still moves at the end of that is taken to go on.
+  const unseen =
+    steps[steps.length - 1] > brisk ? Math.max(evidence.horizon * FINE_RATE - steps.length, 0) : 0;
+  return median(errors) * (1 + (starts.length + unseen) / span) > 0.3 * evidence.setup.tolerance * gap.scale;
 }
 
 export function isOnlyTiming(evidence: Evidence, gap: Gap): boolean {
