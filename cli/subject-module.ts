@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { dirname, relative, resolve } from "node:path";
+import { basename, dirname, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { CheckOptions, Subject } from "../web/check.ts";
 import { OPTION_NAMES } from "../web/lab/check/runs/setup.ts";
@@ -28,6 +28,19 @@ export function placeOf(error: unknown): string {
   return file ? ` (${relative(".", decodeURI(file))}:${line})` : "";
 }
 
+/** The tsconfig whose aliases hold for a file. In Vite's templates that is one which the nearest only refers to. */
+async function tsconfigOf(file: string): Promise<string | false> {
+  const { createFilesMatcher, getTsconfig } = await import("get-tsconfig");
+  const nearest = getTsconfig(dirname(file));
+  if (!nearest) return false;
+  const referred = (nearest.config.references ?? []).flatMap(({ path }) => {
+    const to = resolve(dirname(nearest.path), path);
+    return (to.endsWith(".json") ? getTsconfig(dirname(to), basename(to)) : getTsconfig(to)) ?? [];
+  });
+  const aliased = [...referred, nearest].filter(({ config }) => config.compilerOptions?.paths);
+  return (aliased.find((each) => createFilesMatcher(each)(file)) ?? aliased.at(-1) ?? nearest).path;
+}
+
 /** A module's subject, and any options that it exports beside that. */
 export async function loadSubject(path: string): Promise<{ subject: Subject; options?: CheckOptions }> {
   concerning(path, () => statSync(path));
@@ -38,7 +51,7 @@ export async function loadSubject(path: string): Promise<{ subject: Subject; opt
     const jsx = { runtime: "automatic", importSource: "timestep-lab-jsx" } as const;
     module = await createJiti(resolve(path), {
       fsCache: false,
-      tsconfigPaths: true,
+      tsconfigPaths: await tsconfigOf(resolve(path)),
       jsx,
       virtualModules: JSX,
     }).import(resolve(path));

@@ -2,7 +2,7 @@ import { execFileSync, execSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { build, preview } from "vite";
+import { build, createServer, preview } from "vite";
 import { beforeAll, expect, test } from "vitest";
 import { ISOLATION_HEADERS } from "../../cli/isolation.ts";
 import { createWorld } from "../../web/index.ts";

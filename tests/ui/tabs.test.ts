@@ -15,7 +15,7 @@ inBrowser("the views", ({ open }) => {
         await user.page.keyboard.press("PageDown");
       }
     }
-    await soon(() => user.page.url()).toContain("lesson=11&part=2&stage=fix");
+    await soon(() => user.page.url()).toContain("lesson=12&part=1&stage=fix");
     await user.page.reload();
     await soon(() => user.text(".lesson-foot")).toContain("last lesson");
   });

@@ -177,6 +177,10 @@ describe("the command", () => {
     expect(run(game).diagnosis.code).toContain("180 * dt");
     expect(run(game).at).toBeCloseTo(2, 1);
     expect(run(`${game} export const options = { seconds: 1 };`).at).toBeCloseTo(1, 1);
+    // As Vite's templates have it.
+    file("tsconfig.app.json", '{ "compilerOptions": { "paths": { "@game/*": ["./*"] } } }');
+    file("tsconfig.json", '{ "files": [], "references": [{ "path": "./tsconfig.app.json" }] }');
+    expect(run(game).diagnosis.code).toContain("180 * dt");
   });
 
   test.each([

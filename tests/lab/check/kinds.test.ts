@@ -46,3 +46,30 @@ test.each(Object.entries(BUGS))(
       expect(movesAlike(setup, now.setup)).toBe(!brokenAt60);
     }),
 );
+
+test.each([
+  ["s.x = Math.min(400, s.x * 1.02);", "s.x = Math.min(400, damp(s.x, 1.02, dt));"],
+  ["s.x = Math.max(s.x - 0.002, 0);", "s.x = Math.max(s.x - 0.12 * dt, 0);"],
+  ["s.x = (s.x + 1) % 800;", "s.x = (s.x + 60 * dt) % 800;"],
+  ["s.x = (s.x + 7) % 360;", "s.x = (s.x + 420 * dt) % 360;"],
+  [
+    "s.x = Math.max(0, Math.min(9, s.x + (5 - s.x) * 0.1));",
+    "s.x = Math.max(0, Math.min(9, smooth(s.x, 5, 0.11, dt)));",
+  ],
+])("the advice for %s keeps its limit", (line, code) => {
+  const text = `function init() { return { x: 1 }; }\nfunction update(s, dt) {\n${line}\n}`;
+  expect(withSurroundings(() => checked(text)).report.diagnosis.code).toBe(code);
+});
+
+test("a ball that is put back on the wall is not called a timer", () => {
+  const text = `function init() { return { x: 0, v: 470 }; }
+    function update(s, dt) {
+      s.x += s.v * dt;
+      if (s.x > 100 || s.x < 0) [s.x, s.v] = [s.x > 0 ? 100 : 0, -s.v];
+    }`;
+  const { diagnosis } = withSurroundings(() => checked(text)).report;
+  expect([diagnosis.kind, diagnosis.message]).toEqual([
+    "dropped-remainder",
+    expect.stringContaining("at each bounce"),
+  ]);
+});

@@ -299,6 +299,35 @@ export const BUGS = {
     ),
     "none",
   ],
+  ...Object.fromEntries(
+    [0.2, 0.305, 0.41, 0.5].map((time) => [
+      `one jump at ${time} s that a frame may miss`,
+      [
+        "input-per-frame",
+        game(
+          "{ y: 0, vy: 0, go: false, due: stepper() }",
+          "for (let n = s.due(dt); n > 0; n--) { if (s.go && s.y === 0) s.vy = 5; s.vy -= 0.2; s.y = Math.max(s.y + s.vy, 0); if (s.y === 0) s.vy = 0; } s.go = false;",
+          pressed([time], "s.go = true;", STEPPER),
+        ),
+      ],
+    ]),
+  ),
+  "a kick that two steps give": [
+    "input-per-frame",
+    game(
+      "{ x: 0, v: 0, go: false, due: stepper() }",
+      "const due = s.due(dt); for (let n = due; n > 0; n--) { if (s.go) s.v += 5; s.v *= 0.97; s.x += s.v; } if (due > 0) s.go = false;",
+      pressed([0.41], "s.go = true;", STEPPER),
+    ),
+  ],
+  "a switch that two steps throw": [
+    "input-per-frame",
+    game(
+      "{ on: false, go: false, due: stepper() }",
+      "for (let n = s.due(dt); n > 0; n--) if (s.go) s.on = !s.on; s.go = false;",
+      pressed([0.41], "s.go = true;", STEPPER),
+    ),
+  ],
   "a tap inside one frame": [
     "input-per-frame",
     game(
@@ -331,6 +360,8 @@ export const BUGS = {
     "instability",
     game("{ x: 1, v: 0 }", "s.v -= (40000 * s.x + 6 * s.v) * dt; s.x += s.v * dt;"),
   ],
+  "friction times dt": ["instability", game("{ x: 0, v: 90 }", "s.v *= 52 * dt; s.x += s.v * dt;")],
+  "a walk with no state or dt": ["dt-missing", "let x = 0;\nfunction update() {\n  x += 2;\n}", true],
   "a tight clamp": ["unknown", game("{ x: 0 }", "s.x += 100 * Math.min(dt, 0.02);")],
   "a thin wall": [
     "unknown",
@@ -407,6 +438,10 @@ export const SOUND = {
   "a flag for one frame": game(
     "{ t: 0, fired: false }",
     "s.t += dt; s.fired = s.t >= 0.1; if (s.fired) s.t -= 0.1;",
+  ),
+  "a speed worked out from two places": game(
+    "{ x: 0, v: 150 }",
+    "const x = 50 * Math.sin(3 * time); s.v = (x - s.x) / dt; s.x = x;",
   ),
   "the last frame's place": game("{ x: 0, before: 0 }", "s.before = s.x; s.x += 90 * dt;"),
   "a Clock with no first tick": game(

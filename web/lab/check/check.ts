@@ -1,7 +1,7 @@
 import type { Verdict } from "../comparison/index.ts";
 import { duration, figure, InputError, listed, percent, printable, whole } from "../text/index.ts";
 import { adviceOn, type Diagnosis } from "./advice/index.ts";
-import { causesOf, idleByUnits } from "./causes/index.ts";
+import { causesOf, idleByUnits, inputPerFrame } from "./causes/index.ts";
 import { compare, differencesFromItself, type Gap } from "./runs/compare.ts";
 import { Evidence, tentatively } from "./runs/evidence.ts";
 import { type CheckOptions, type Setup, setUp } from "./runs/setup.ts";
@@ -94,7 +94,21 @@ function passed(
   };
 }
 
-function examine(setup: Setup): Outcome {
+/** A press that can be lost may reach every display by luck. A frame or two later it does not. */
+function withLessLuck(setup: Setup, gaps: readonly Gap[]): Outcome | undefined {
+  const evidence = new Evidence(setup, gaps.filter(({ moves }) => moves).slice(0, 20));
+  if (!evidence.gaps.some((gap) => tentatively(() => inputPerFrame(evidence, gap)))) return undefined;
+  for (const ms of [4, 7, 11, 14]) {
+    const inputs = setup.inputs.map(([time, event]) => [time + ms / 1000, event] as const);
+    const outcome = examine({ ...setup, inputs }, false);
+    const note = `The inputs were given ${ms} ms later than asked. At their own times they happen to reach every display.`;
+    if (outcome.diagnoses[0].kind === "input-per-frame")
+      return { ...outcome, notes: [note, ...(outcome.notes ?? [])] };
+  }
+  return undefined;
+}
+
+function examine(setup: Setup, mayMoveInputs = true): Outcome {
   const comparison = compare(setup);
   const warnings = [...(setup.seen.warnings ?? [])].slice(0, 3).map((text) => `It warned: ${text}`);
   // From here on the frames are odd on purpose, and what it says of them is not the user's concern.
@@ -137,7 +151,8 @@ function examine(setup: Setup): Outcome {
     if (these.length > 0 && (faults.length === 0 || excuse === "noise"))
       notes.unshift(describe(namesOf(these.map(({ field }) => field.pattern)), these[0]));
   }
-  if (faults.length === 0) return { ...passed(setup, gaps, excused), notes };
+  if (faults.length === 0)
+    return (mayMoveInputs && withLessLuck(setup, gaps)) || { ...passed(setup, gaps, excused), notes };
   const { unstable, findings } = causesOf(evidence, faults);
   const diagnoses = adviceOn(evidence, findings, faults);
   return {

@@ -82,7 +82,8 @@ function linesFor({ setup }: Evidence, lines: readonly Line[]): { intro: string;
   const code = [...new Set(lines.map((line) => line.code))].join("\n");
   const helpers = [...new Set(code.match(/\b(smooth|damp|chance)(?=\()/g))];
   const from = helpers.length > 0 ? `, with ${listed(helpers)} from timestep-lab/time` : "";
-  const parameter = setup.signature.hasDt ? "" : " Give update a second parameter, dt.";
+  const { hasDt, state } = setup.signature;
+  const parameter = hasDt ? "" : ` Give update a ${state ? "second " : ""}parameter, dt.`;
   const where = listed([...new Set(lines.map((line) => line.where))]);
   return { intro: `${parameter} Put this ${where}${from}:`.trim(), code };
 }

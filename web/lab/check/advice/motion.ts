@@ -6,6 +6,7 @@ import { changesIn, type Evidence, near } from "../runs/evidence.ts";
 import type { Field } from "../runs/fields.ts";
 import { steady } from "../runs/frames.ts";
 import { type Restlessness, type Shape, shapeOf } from "../verdict/instants.ts";
+import { limitIn } from "./limits.ts";
 
 const MOST_TRIED = 40;
 
@@ -42,23 +43,32 @@ function modelOf(
   const [path, dt] = [pathOf(setup, gap), secondsIn(setup)];
   const names = inputs.map(([field]) => pathOf(setup, { field }));
   const product = (values: readonly number[]): number => values.reduce((all, value) => all * value, 1);
+  const limit = limitIn(setup.signature.source, path);
+  const made = (
+    step: string,
+    model: Model,
+    short = `${path} = ${step};`,
+  ): { code: string; model: Model } => ({
+    code: limit ? `${path} = ${limit.around(step)};` : short,
+    model: (...given) => model(...given) % (limit?.period ?? Infinity),
+  });
   if ("by" in shape) {
     const share = shape.by / product(inputs.map(([, value]) => value));
-    const terms = [...names, literal(60 * Math.abs(share), 6), dt];
-    return {
-      code: `${path} ${share < 0 ? "-" : "+"}= ${terms.join(" * ")};`,
-      model: (value, given, frames) => value + share * product(given) * frames,
-    };
+    const [sign, move] = [
+      share < 0 ? "-" : "+",
+      [...names, literal(60 * Math.abs(share), 6), dt].join(" * "),
+    ];
+    const model: Model = (value, given, frames) => value + share * product(given) * frames;
+    return made(`${path} ${sign} ${move}`, model, `${path} ${sign}= ${move};`);
   }
   const { kept, target } = shape;
   if (inputs.length > 1 || (inputs.length === 1 && !near(inputs[0][1], target, 1e-4 * gap.scale)))
     return undefined;
   const model: Model = (value, [to = target], frames) => to + (value - to) * kept ** frames;
-  if (target === 0 && inputs.length === 0)
-    return { code: `${path} = damp(${path}, ${literal(kept, 6)}, ${dt});`, model };
+  if (target === 0 && inputs.length === 0) return made(`damp(${path}, ${literal(kept, 6)}, ${dt})`, model);
   const halfLife = literal(halfLifeFromRate(rateFromLerpFactor(1 - kept, 60)), 3);
   return kept < 1
-    ? { code: `${path} = smooth(${path}, ${names[0] ?? literal(target, 6)}, ${halfLife}, ${dt});`, model }
+    ? made(`smooth(${path}, ${names[0] ?? literal(target, 6)}, ${halfLife}, ${dt})`, model)
     : undefined;
 }
 

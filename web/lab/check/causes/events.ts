@@ -1,4 +1,4 @@
-// Faults in things that happen at a moment: an impulse, a timer's firing, and a press.
+// Faults in things that happen at a moment: an impulse, and a timer's firing.
 import { median } from "../../statistics.ts";
 import { duration, figure } from "../../text/index.ts";
 import type { Gap } from "../runs/compare.ts";
@@ -102,7 +102,7 @@ function commonest(values: readonly number[]): [value: number, share: number] {
 }
 
 /** For a timer that runs at one a second, and is set back to the same value whenever it fires. */
-function remainderLine(evidence: Evidence, period: number): Line | undefined {
+function remainderLine(evidence: Evidence, period: number, meant: number): Line | undefined {
   const { setup } = evidence;
   for (const gap of evidence.gaps) {
     const values = evidence.at(60).of(gap);
@@ -126,7 +126,8 @@ function remainderLine(evidence: Evidence, period: number): Line | undefined {
           : `1000 * ${setup.signature.dt}`;
     // One that counts down may have run far below zero while idle, and must not then fire a burst.
     const code = sign > 0 ? `${path} -= ${amount};` : `${path} = Math.max(${path}, -${frame}) + ${amount};`;
-    return { code, where: `in place of ${path} = ${literal(resets[0])}`, trial: { mend } };
+    const keeps = near(period, meant, 0.001) ? "" : ` (${amount} is the wait that it has at 60 fps now)`;
+    return { code, where: `in place of ${path} = ${literal(resets[0])}${keeps}`, trial: { mend } };
   }
   return undefined;
 }
@@ -169,8 +170,18 @@ export function droppedRemainder(evidence: Evidence, gap: Gap): Finding | undefi
     const [period, slow, fast] = [60, 30, 144].map(
       (rate) => (median(spacingsAt(rate)) || Math.ceil(interval * rate)) / rate,
     );
-    const text = `A timer drops its remainder: ${name} should fire ${about}, but each wait is rounded up to whole frames. That makes it ${inMs(slow)} at 30 fps, ${inMs(period)} at 60 and ${inMs(fast)} at 144.`;
-    return { kind: "dropped-remainder", gap, text, line: () => remainderLine(evidence, period) };
+    const speeds = changesIn(evidence.at(60).of(gap)).map((step) => 60 * Math.abs(step));
+    const travels = ![0, 1, 1000].some((unit) => near(median(speeds), unit, 1e-3 * unit));
+    const bounces = evidence.gaps.some((each) => {
+      const values = evidence.at(60).of(each);
+      return values.some((value) => value === -values[0]) && new Set(values).size === 2;
+    });
+    const fault =
+      bounces || travels
+        ? `The rest of a frame is dropped at each ${bounces ? "bounce" : "reset"}: ${name} should turn`
+        : `A timer drops its remainder: ${name} should fire`;
+    const text = `${fault} ${about}, but each wait is rounded up to whole frames. That makes it ${inMs(slow)} at 30 fps, ${inMs(period)} at 60 and ${inMs(fast)} at 144.`;
+    return { kind: "dropped-remainder", gap, text, line: () => remainderLine(evidence, period, interval) };
   }
 
   const sizes = [0.4, 0.2].map((share) =>
@@ -180,84 +191,4 @@ export function droppedRemainder(evidence: Evidence, gap: Gap): Finding | undefi
   if (interval > 1 / 25 || !sizes.every((size) => near(size, once, 1e-6 * once))) return undefined;
   const text = `A timer fires at most once a frame: ${name} should fire ${about}, and the rest of a longer frame is never made up. Use while in place of if.`;
   return { kind: "dropped-remainder", gap, text };
-}
-
-const FAST_RATES = [73, 89, 101, 113, 127, 144, 157, 173, 191, 211, 233, 257, 307, 353];
-
-/** A press that fixed steps read from a flag of the frame acts once for each step of that frame: all or nothing, by luck. */
-export function pressPerFrame(evidence: Evidence, gap: Gap): Finding | undefined {
-  const { setup } = evidence;
-  if (setup.large) return undefined;
-  const grain = Math.max(setup.tolerance * gap.scale, evidence.grain(gap));
-  const onsets = [60, 30].flatMap((rate) => {
-    const steps = changesIn(evidence.at(rate).of(gap)).map((step) =>
-      gap.field.isLabel ? Math.sign(Math.abs(step)) : step,
-    );
-    const quiet = (frame: number): boolean =>
-      [1, 2].every((back) =>
-        near(steps[frame - back], steps[frame - 3], 0.1 * Math.abs(steps[frame] - steps[frame - 1])),
-      );
-    const frames = [...steps.keys()].filter(
-      (frame) =>
-        Math.abs(steps[frame] - steps[frame - 1]) > 0.1 * grain &&
-        (frame < 3 ? !steps.slice(0, frame).some(Boolean) : quiet(frame)),
-    );
-    return frames.slice(0, 4).map((frame) => frame / rate);
-  });
-
-  for (const onset of onsets) {
-    const [from, to] = [Math.max(onset - 0.0513, 0), onset + 0.0887];
-    const effectAt = (rate: number): number => {
-      const [before, after] = [from, to].map((time) =>
-        evidence.once(`${rate} to ${time}`, () => evidence.after(steady(rate, time)))(gap),
-      );
-      return after - before;
-    };
-    const [effects, usual] = [FAST_RATES.map(effectAt), effectAt(60)];
-    const levels = effects.toSorted((a, b) => a - b);
-    // Two clusters, with far more between them than within either.
-    const [widest, range] = [Math.max(...changesIn(levels)), levels[levels.length - 1] - levels[0]];
-    const hits = effects.map((effect) => Math.abs(effect - usual) < widest / 2);
-    const flips = hits.filter((hit, i) => i > 0 && hit !== hits[i - 1]).length;
-    const rarelyHits = (): boolean =>
-      [1009, 1511, 2003].filter((rate) => Math.abs(effectAt(rate) - usual) < widest / 2).length <= 1;
-    const missed = widest > grain && widest > 0.6 * range && flips >= 2 && rarelyHits();
-    const doubled =
-      Math.abs(usual) > grain &&
-      effects.every((effect) => effect === 0 || near(effect, usual, 1e-6 * grain)) &&
-      effects.some(Boolean) &&
-      near(effectAt(30), 2 * usual, 1e-6 * grain) &&
-      near(effectAt(20), 3 * usual, 1e-6 * grain);
-    if (!missed && !doubled) continue;
-    const [, flag] = /(\w+(?:\.\w+)+)\s*=\s*(?:true|!0)/.exec(String(setup.subject.input)) ?? [];
-    const cure = flag
-      ? `Move ${flag} = false into the step that reads it, or use InputQueue.`
-      : "Keep each press until one step has taken it, as InputQueue does.";
-    const how = [
-      missed && "a frame with no step misses it",
-      doubled && "a frame with two steps counts it twice",
-    ]
-      .filter(Boolean)
-      .join(", and ");
-    const text = `A press is tied to frames but read in fixed steps: near ${duration(onset)}, ${gap.field.name} shows that ${how}. ${cure}`;
-    return { kind: "input-per-frame", gap, text, own: true };
-  }
-  return undefined;
-}
-
-/** A tap that goes down and up inside one slow frame is never seen by code that polls a flag. */
-export function missedTap(evidence: Evidence, gap: Gap): Finding | undefined {
-  const { inputs, displays, seconds, tolerance } = evidence.setup;
-  const times = inputs.map(([time]) => time);
-  const crowded = displays.find(({ until }) => {
-    const frames = until(seconds);
-    return changesIn(times.map((time) => frames.findIndex((end) => end > time))).some(
-      (step, i) => step === 0 && times[i + 1] > times[i],
-    );
-  });
-  if (!crowded) return undefined;
-  const ends = [30, 60, 144].map((rate) => evidence.after(steady(rate, gap.at, times))(gap));
-  if (Math.max(...ends) - Math.min(...ends) > tolerance * gap.scale) return undefined;
-  const text = `Input is read once a frame: on ${crowded.name} two inputs fall in one frame, and ${gap.field.name} misses one. It agrees once each has a frame of its own. Queue the events, as InputQueue does.`;
-  return { kind: "input-per-frame", gap, text };
 }

@@ -4,20 +4,23 @@ import type { Gap } from "../runs/compare.ts";
 import { type Evidence, tentatively } from "../runs/evidence.ts";
 import { steady } from "../runs/frames.ts";
 import { countsFrames } from "../verdict/instants.ts";
-import { droppedRemainder, impulse, missedTap, pressPerFrame } from "./events.ts";
+import { droppedRemainder, impulse } from "./events.ts";
 import type { Finding, Kind } from "./finding.ts";
 import { hiddenSpeed, perFrame } from "./per-frame.ts";
+import { inputPerFrame, missedTap, pressPerFrame } from "./presses.ts";
 import { rounded } from "./rounding.ts";
 import { byStepSize, instability, safeDtOf } from "./step-size.ts";
 import { blowsUpByUnits, saturatedByUnits } from "./units.ts";
 
 export type { Finding, Kind, Line } from "./finding.ts";
+export { inputPerFrame } from "./presses.ts";
 export { idleByUnits } from "./units.ts";
 
 /** The most particular first. Each makes runs of its own, and gives nothing unless they turn out as it predicts. */
 const TESTS = [
   hiddenSpeed,
   saturatedByUnits,
+  inputPerFrame,
   impulse,
   droppedRemainder,
   pressPerFrame,
@@ -138,9 +141,11 @@ export function causesOf(
     roots.length > 0
       ? roots
       : [all.reduce((a, b) => (PRECEDENCE.indexOf(b.kind) < PRECEDENCE.indexOf(a.kind) ? b : a))];
-  // A cause is as bad as the worst field that it spoils.
+  // A cause is as bad as the worst field that it spoils. One that is known comes before any that is not.
   const worst = (finding: Finding): number =>
-    gaps.findIndex((gap) => gap === finding.gap || evidence.drives(finding.gap, gap));
+    finding.kind === "unknown"
+      ? gaps.length
+      : gaps.findIndex((gap) => gap === finding.gap || evidence.drives(finding.gap, gap));
   return {
     unstable: !!blown,
     findings: findings.length > 1 ? findings.sort((a, b) => worst(a) - worst(b)) : findings,

@@ -22,7 +22,7 @@ function smoothing(gap: Gap, what: string, kept: number): Finding {
 function speedOf(evidence: Evidence, gap: Gap, { values, track, shape }: Restlessness): Gap | undefined {
   const steps = changesIn(values).slice(0, 5);
   return evidence.gaps.find((other) => {
-    if (other.field === gap.field || other.field.isLabel) return false;
+    if (other.field === gap.field || [other, gap].some(({ field }) => field.kind !== "number")) return false;
     const speeds = track.of(other);
     const fits = [0, 1].some((lag) => {
       const share = steps[2] / speeds[2 + lag];

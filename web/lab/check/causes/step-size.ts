@@ -97,19 +97,22 @@ export function safeDtOf(evidence: Evidence, gap: Gap, fineDt = 1 / 2000): numbe
     0,
   );
   const seconds = Math.min(Math.max(run, 200 * longest), 20);
-  const frames = Math.min(seconds / longest, evidence.setup.budget);
   const calm = reach(evidence, gap, fineDt, seconds);
   // With dt applied twice, the reach grows with dt too, but only in proportion. So it does where the fine run was cut short.
   const covered = Math.min(seconds, evidence.setup.budget * fineDt);
-  const blowsUp = (dt: number): boolean =>
+  const strays = (dt: number): boolean =>
     reach(evidence, gap, dt, seconds) >
     calm *
       Math.max(BLOWN_UP, (3 * dt) / fineDt) *
       (Math.min(seconds, evidence.setup.budget * dt) / covered) ** 2;
+  // A backlog grows too, but steadily, and a motion that dies down only later is no danger. A blow-up feeds on itself.
+  const feedsOnItself = (dt: number): boolean => {
+    const length = Math.min(seconds, evidence.setup.budget * dt);
+    const [halfway, end] = [length / 2, length].map((time) => reach(evidence, gap, dt, time));
+    return end >= 5 * halfway || end >= 1e30;
+  };
+  const blowsUp = (dt: number): boolean => strays(dt) && feedsOnItself(dt);
   if (!(calm > 0 && calm < Infinity) || !blowsUp(longest)) return undefined;
-  // A backlog grows too, but steadily. A blow-up feeds on itself.
-  const [halfway, end] = [frames / 2, frames].map((count) => reach(evidence, gap, longest, count * longest));
-  if (end < 5 * halfway && end < 1e30) return undefined;
   let [safe, unsafe] = [fineDt, longest];
   while (unsafe > (large ? 1.2 : 1.01) * safe) {
     const dt = Math.sqrt(safe * unsafe);

@@ -103,7 +103,7 @@ export function idleByUnits(evidence: Evidence): Finding | undefined {
         evidence,
         woken,
         factor,
-        `update speaks of milliseconds, and ${woken.field.name} gets 0.0167 for a frame at 60 fps`,
+        `update speaks of milliseconds, and ${woken.field.name} barely moves, since ${setup.signature.dt} is 0.0167 at 60 fps`,
       )
     );
   }

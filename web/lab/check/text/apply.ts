@@ -1,4 +1,5 @@
 // Puts a piece of advice into the editor's text. Where it goes is a guess, so an edit is offered only after it has been run.
+import { escaped } from "../advice/limits.ts";
 import { type CheckReport, reportOn } from "../check.ts";
 import { tentatively } from "../runs/evidence.ts";
 import { steady } from "../runs/frames.ts";
@@ -10,8 +11,6 @@ const MOST_TRIED = 6;
 /** Where update is declared, up to the end of its parameters: as a function, a const, a method or a property. */
 const HEAD =
   /(\bexport\s+)?(\bfunction\s+|\b(?:const|let)\s+)?(?<![.\w$])update(\s*[:=]\s*(?:function\s*)?|\s*)\(([^)]*)\)/;
-
-const escaped = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
 
 function withWrapper(text: string, code: string): string {
   const step = /\bstep\b/.test(text) ? "fixedStep" : "step";
@@ -58,7 +57,9 @@ function withLine(text: string, line: string): string[] {
 
 function editsFor(text: string, { signature }: Setup, code: string): string[] {
   if (code.includes("function update")) return [withWrapper(text, code)];
-  const start = signature.hasDt ? text : text.replace(HEAD, (head) => head.replace(/\)$/, ", dt)"));
+  const start = signature.hasDt
+    ? text
+    : text.replace(HEAD, (head) => head.replace(/\)$/, signature.state ? ", dt)" : "dt)"));
   return code
     .split("\n")
     .reduce((texts, line) => texts.flatMap((each) => withLine(each, line)).slice(0, MOST_TRIED), [start]);

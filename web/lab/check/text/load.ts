@@ -95,12 +95,13 @@ export function setupFrom(text: string, given: CheckOptions): Setup {
   const options = { ...exports.options, ...given };
   if (typeof subject.update !== "function")
     throw new Error("Write a function update(state, dt) that moves the state on by dt.");
-  if (subject !== declared || !takesDtFirst(subject.update)) {
+  const [dt, now] = parametersOf(subject.update);
+  if (subject !== declared || (dt && !takesDtFirst(subject.update))) {
     if (!subject.init) throw new Error("Write a function init() that returns the starting state.");
     return setUp(subject as Subject, options);
   }
 
-  // update(dt) keeps its state in variables, so each run has the whole text to itself.
+  // update(dt) and update() keep their state in variables, so each run has the whole text to itself.
   const functions = new WeakMap<object, Record<string, ((...args: unknown[]) => unknown) | undefined>>();
   const call =
     (name: string) =>
@@ -117,12 +118,11 @@ export function setupFrom(text: string, given: CheckOptions): Setup {
     input: declared.input && ((state, event) => void call("input")(state, event)),
     read: declared.read && call("read"),
   };
-  const [dt, now] = parametersOf(subject.update);
   return setUp(ofVariables as Subject, options, {
     state: "",
-    dt,
+    dt: dt ?? "dt",
     time: now,
-    hasDt: true,
+    hasDt: !!dt,
     source: String(subject.update),
   });
 }

@@ -114,6 +114,11 @@ function restlessnessAt(evidence: Evidence, gap: Gap, time: number): Restlessnes
   const reseeded = !!again && changesIn(values).some((step, i) => Math.abs(step - again[i]) > grain);
   if (changed.length < 3 && !reseeded) return undefined;
 
+  // A speed worked out as distance over dt only trembles with rounding.
+  const settled = values.slice(3);
+  const trembles = Math.max(...settled) - Math.min(...settled) < evidence.setup.tolerance * gap.scale;
+  if (trembles && !shape && !reseeded && !evidence.setup.large) return undefined;
+
   // Position Verlet also coasts through an instant, but by an amount that follows the last dt.
   if (shape && "by" in shape && time > 0) {
     const [finer] = changesIn(instantsAfter(evidence, time, 1, 120).of(gap));
