@@ -74,7 +74,7 @@ export async function streamWithin<T>(
 }
 
 /** Fails now, and not after a long run, if a report could not go there or would replace something that is no report. */
-export function checkReportPath(path: string, inputs: readonly string[]): void {
+export function checkReportPath(path: string, inputs: readonly string[], anyHtml = true): void {
   concerning(path, () => {
     const target = statSync(path, { throwIfNoEntry: false });
     if (target?.isDirectory()) throw new InputError(CAUSES.EISDIR);
@@ -88,8 +88,8 @@ export function checkReportPath(path: string, inputs: readonly string[]): void {
       throw new InputError("It is an input, and would be overwritten.");
     const replaceable =
       target.size === 0 ||
-      /\.html?$/i.test(real) ||
-      (target.size < 2 ** 24 && readFileSync(path, "utf8").includes("<h1>Timestep Lab:"));
+      (anyHtml && /\.html?$/i.test(real)) ||
+      (target.size < 2 ** 26 && readFileSync(path, "utf8").includes("<h1>Timestep Lab:"));
     if (!replaceable)
       throw new InputError(
         "It holds something other than a report, and would be overwritten. --report names the file to write.",

@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import packageFile from "../package.json" with { type: "json" };
 import { InputError, messageOf } from "../web/lab/text/index.ts";
+import { addAudit } from "./audit/command.ts";
 import { addBench } from "./bench.ts";
 import { addCapture } from "./capture.ts";
 import { addCheck } from "./check.ts";
@@ -26,7 +27,7 @@ const program = new Command("timestep-lab")
   .version(packageFile.version)
   .enablePositionalOptions()
   .exitOverride();
-for (const add of [addStress, addCapture, addBench, addCheck, addServe]) add(program);
+for (const add of [addStress, addCapture, addBench, addCheck, addAudit, addServe]) add(program);
 for (const command of [program, ...program.commands]) {
   command.showHelpAfterError(`Options: ${command.options.map(({ long }) => long).join(", ")}`);
 }

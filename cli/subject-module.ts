@@ -28,17 +28,19 @@ export function placeOf(error: unknown): string {
   return file ? ` (${relative(".", decodeURI(file))}:${line})` : "";
 }
 
-/** The tsconfig whose aliases hold for a file. In Vite's templates that is one which the nearest only refers to. */
-async function tsconfigOf(file: string): Promise<string | false> {
-  const { createFilesMatcher, getTsconfig } = await import("get-tsconfig");
-  const nearest = getTsconfig(dirname(file));
-  if (!nearest) return false;
-  const referred = (nearest.config.references ?? []).flatMap(({ path }) => {
-    const to = resolve(dirname(nearest.path), path);
-    return (to.endsWith(".json") ? getTsconfig(dirname(to), basename(to)) : getTsconfig(to)) ?? [];
+/** The loader follows the nearest tsconfig's paths. Vite's templates keep them in one that it only refers to. */
+async function referredAliases(file: string): Promise<Record<string, string>> {
+  const { createPathsMatcher, getTsconfig } = await import("get-tsconfig");
+  const { path: nearest = "", config } = getTsconfig(dirname(file)) ?? {};
+  const aliases = (config?.references ?? []).flatMap(({ path }) => {
+    const to = resolve(dirname(nearest), path);
+    const referred = to.endsWith(".json") ? getTsconfig(dirname(to), basename(to)) : getTsconfig(to);
+    const match = referred && createPathsMatcher(referred);
+    return Object.keys(referred?.config.compilerOptions?.paths ?? {}).map((pattern) =>
+      [pattern, match?.(pattern)[0] ?? pattern].map((each) => each.replace(/\/\*$/, "")),
+    );
   });
-  const aliased = [...referred, nearest].filter(({ config }) => config.compilerOptions?.paths);
-  return (aliased.find((each) => createFilesMatcher(each)(file)) ?? aliased.at(-1) ?? nearest).path;
+  return Object.fromEntries(aliases);
 }
 
 /** A module's subject, and any options that it exports beside that. */
@@ -51,7 +53,8 @@ export async function loadSubject(path: string): Promise<{ subject: Subject; opt
     const jsx = { runtime: "automatic", importSource: "timestep-lab-jsx" } as const;
     module = await createJiti(resolve(path), {
       fsCache: false,
-      tsconfigPaths: await tsconfigOf(resolve(path)),
+      tsconfigPaths: true,
+      alias: await referredAliases(resolve(path)),
       jsx,
       virtualModules: JSX,
     }).import(resolve(path));

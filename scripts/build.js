@@ -36,6 +36,7 @@ await buildModules("lib", {
   check: "web/check.ts",
   vitest: "web/vitest.ts",
   embed: "web/embed.ts",
+  audit: "cli/audit/index.ts",
   cli: "cli/main.ts",
 });
 chmodSync("dist/lib/cli.js", 0o755);

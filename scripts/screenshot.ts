@@ -1,7 +1,7 @@
 // npm run screenshot: remakes the README's picture from the built site.
 import { preview } from "vite";
+import { launchBrowser } from "../cli/audit/browser/launch.ts";
 import { parseExperiment, writeLink } from "../web/lab/experiment/index.ts";
-import { launchBrowser } from "./chromium.js";
 
 const view = { layout: "overlaid", ghost: false, zoom: 1.15, panX: -0.1, panY: -0.12, at: 7.1 } as const;
 const link = await writeLink(

@@ -1,0 +1,109 @@
+// Runs a page on each display, finds what differs, and then why.
+import { availableParallelism } from "node:os";
+import type { Browser } from "playwright-core";
+import { launchBrowser } from "./browser/launch.ts";
+import { play, type Run } from "./browser/run.ts";
+import { cutOffFrom, openSite } from "./browser/site.ts";
+import { PageFailure } from "./browser/tab.ts";
+import { BASE, faultsIn, type Player } from "./motion/faults.ts";
+import { metersIn } from "./motion/meters.ts";
+import { type AuditOptions, type Settings, settingsFrom } from "./options.ts";
+import type { Kind } from "./recording.ts";
+import { type AuditFinding, findingOf } from "./report/findings.ts";
+import { nameOf } from "./report/names.ts";
+import { type AuditReport, judge, reportOf } from "./report/verdict.ts";
+import { type Blamed, blame } from "./source/blame.ts";
+import { Scripts } from "./source/scripts.ts";
+
+/** A report, with what an HTML one shows beside it. */
+export interface Audit {
+  readonly report: AuditReport;
+  /** 60 Hz first. */
+  readonly runs: readonly Run[];
+  /** One for each finding. */
+  readonly blamed: readonly Blamed[];
+  /** When the runs' pictures were taken. */
+  readonly times: readonly number[];
+}
+
+const PICTURES = 25;
+
+function playerFor(browser: Browser, url: URL, settings: Settings): Player {
+  // Nobody knows how many rounds there will be, so each takes a share of what is left.
+  let left = 1;
+  return async (doing, plans) => {
+    const [runs, done, share] = [[] as Run[], plans.map(() => 0), 0.55 * left];
+    const queue = plans.entries();
+    const work = async (): Promise<void> => {
+      for (const [i, plan] of queue)
+        runs[i] = await play(browser, url, settings, plan, (fraction) => {
+          done[i] = fraction / plans.length;
+          settings.onProgress?.(1 - left + share * done.reduce((a, b) => a + b), doing);
+        });
+    };
+    await Promise.all(Array.from({ length: Math.min(availableParallelism(), 3) }, work));
+    left -= share;
+    return runs;
+  };
+}
+
+const badness = ({ ratio }: AuditFinding): number => (ratio ? Math.round(10 * Math.abs(Math.log(ratio))) : 0);
+
+export async function investigate(
+  target: string,
+  options: AuditOptions,
+  withPictures = false,
+): Promise<Audit> {
+  const settings = settingsFrom(options);
+  const { seconds, lanes, ignore, offline } = settings;
+  const times = withPictures
+    ? Array.from({ length: PICTURES }, (_, i) => (seconds * (i + 1)) / PICTURES)
+    : [];
+  const site = await openSite(target, settings.root);
+  const proxy = offline ? await cutOffFrom(site.url) : undefined;
+  let browser: Browser | undefined;
+  try {
+    browser = await launchBrowser(
+      ["--autoplay-policy=no-user-gesture-required", ...(proxy?.flags ?? [])],
+      true,
+    );
+    const player = playerFor(browser, site.url, settings);
+    const runs = await player(
+      "on each display",
+      [BASE, ...lanes].map((lane) => ({ lane, seconds, pictures: times })),
+    );
+    const [{ surfaces }, isMeter] = [runs[0], metersIn(runs)];
+    const isIgnored = (name: string): boolean =>
+      ignore.some((words) => name.toLowerCase().includes(words.toLowerCase()));
+    const counts = (kind: Kind): boolean =>
+      runs.some((run) => run.surfaces[kind.surface]?.seen) &&
+      !isMeter(kind) &&
+      !isIgnored(nameOf(kind, surfaces));
+
+    const comparison = await faultsIn(runs, counts, settings, player);
+    const found = (await blame(comparison.faults, settings, new Scripts(site.url, offline), player))
+      .map((blamed) => ({ blamed, finding: findingOf(blamed, surfaces) }))
+      .filter(({ finding }) => !isIgnored(finding.what))
+      .sort((a, b) => badness(b.finding) - badness(a.finding));
+    const report = judge(
+      runs,
+      comparison,
+      found.map(({ finding }) => finding),
+      settings,
+      site,
+    );
+    return {
+      report,
+      runs,
+      times,
+      blamed: found.slice(0, report.findings.length).map(({ blamed }) => blamed),
+    };
+  } catch (error) {
+    if (!(error instanceof PageFailure)) throw error;
+    return { report: reportOf("inconclusive", error.message), runs: [], blamed: [], times: [] };
+  } finally {
+    await browser?.close();
+    proxy?.close();
+    site.close();
+  }
+}

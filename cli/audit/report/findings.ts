@@ -1,0 +1,107 @@
+// A fault in plain words.
+import { duration, listed, printable } from "../../../web/lab/text/index.ts";
+import { onsetOf } from "../motion/series.ts";
+import { type Difference, near, worstOf } from "../motion/suspects.ts";
+import type { Surface } from "../recording.ts";
+import type { Blamed } from "../source/blame.ts";
+import type { Cause } from "../source/clues.ts";
+import { nameOf } from "./names.ts";
+
+export interface AuditFinding {
+  /** The thing, in plain words. */
+  what: string;
+  /** Where it is furthest out, and its speed there over its speed at 60 Hz. Null if it has no one speed. */
+  display: string;
+  ratio: number | null;
+  /** The same for each display. */
+  ratios: Record<string, number | null>;
+  /** When it first differs, in seconds. */
+  at: number;
+  /** One of the checker's kinds. */
+  cause: Cause;
+  /** What it does wrong, and then why and what to change. */
+  finding: string;
+  advice: string;
+  /** Likeliest first. `library` is for code that is not the page's own. */
+  lines: { file: string; line: number; code: string; library: boolean }[];
+}
+
+const VERBS: Record<string, string> = {
+  position: "moves",
+  size: "changes size",
+  angle: "turns",
+  opacity: "fades",
+  colour: "changes colour",
+  picture: "animates",
+  number: "counts",
+  presence: "comes and goes",
+  births: "appears",
+};
+
+const ADVICE: Record<string, string> = {
+  "per-frame-smoothing":
+    "A lerp or friction takes the same share each frame. Use smooth or damp from timestep-lab/time.",
+  "per-frame-chance": "A chance is rolled each frame. Scale it by dt, as chance in timestep-lab/time does.",
+  "dt-twice": "dt is applied twice. Take one out, and scale the speed to match.",
+  "impulse-times-dt": "A one-off impulse is multiplied by dt. What happens once needs no dt.",
+  "dropped-remainder":
+    "A timer drops its remainder, so each wait is rounded up to whole frames. Subtract the period in place of resetting it.",
+  rounding: "Its step is rounded each frame. Keep the fraction, and round only what is drawn.",
+  "input-per-frame":
+    "A press is missed in some frames. Keep it until a step has taken it, as InputQueue in timestep-lab/time does.",
+  unknown: "The audit cannot tell why.",
+};
+
+const isRate = (display: string): boolean => Number.isFinite(Number(display));
+const placeOf = ({ run: { lane } }: Difference, unit = " Hz"): string =>
+  isRate(lane.display) ? `at ${lane.display}${unit}` : `on ${lane.display}`;
+
+/** A speed is quoted only where it is the fault, or where there is none. */
+const ratioOf = ({ ratio, grounds }: Difference): number | null =>
+  ratio !== undefined && (!grounds || grounds === "rate" || grounds === "steady" || !near(ratio, 1, 0.04))
+    ? Number(ratio.toFixed(3))
+    : null;
+
+function adviceFor({ fault: [first], cause, shown }: Blamed, verb: string): string {
+  if (cause === "unknown" && first.grounds === "hitch")
+    return "Time is lost in the long frame. A clamp on dt does that on purpose, and then there is nothing to fix.";
+  if (cause !== "dt-missing") return ADVICE[cause];
+  const smooth =
+    shown && first.series.times[3] - first.series.times[1] < 0.04 && first.series.aspect.name !== "births";
+  return smooth
+    ? `It ${verb} by a fixed amount each frame. Scale that by the frame's time, or run the update in fixed steps.`
+    : "Something that drives it is counted in frames. Count time in its place, or run the update in fixed steps.";
+}
+
+export function findingOf(blamed: Blamed, surfaces: readonly Surface[]): AuditFinding {
+  const { fault, cause, lines } = blamed;
+  const [first] = fault;
+  const { kind, aspect } = first.series;
+  const worst = worstOf(first);
+  const things = new Set(
+    fault.filter(({ series }) => series.kind.family === kind.family).map(({ series }) => series.track),
+  );
+  const what = printable(nameOf(kind, surfaces, lines[0], things.size > 2 || aspect.name === "births"));
+  const verb = VERBS[aspect.name] ?? `changes ${printable(aspect.name)}`;
+  const ratio = ratioOf(worst);
+  const rest = first.differences.filter((each) => each !== worst && ratioOf(each) !== null);
+  const times = (each: Difference): string => `${each.ratio?.toFixed(2)}×`;
+  const parted = first.differences.filter(({ grounds }) => grounds);
+  const finding =
+    ratio !== null
+      ? `${what} ${verb} ${times(worst)} as ${aspect.name === "births" ? "often" : "fast"} ${placeOf(worst)}${rest.length > 0 ? `, and ${listed(rest.map((each) => `${times(each)} ${placeOf(each, "")}`))}` : ""}.`
+      : onsetOf(worst.series) === Infinity
+        ? `${what} ${verb} from ${duration(onsetOf(first.series))} at 60 Hz, and never ${placeOf(worst)}.`
+        : `${what} ${verb} differently ${listed(parted.map((each) => placeOf(each)))} than at 60, from ${duration(first.partsAt)}.`;
+  return {
+    what,
+    display: worst.run.lane.display,
+    ratio,
+    ratios: Object.fromEntries(first.differences.map((each) => [each.run.lane.display, ratioOf(each)])),
+    at: Number(first.partsAt.toFixed(3)),
+    cause,
+    finding: printable(finding),
+    advice: adviceFor(blamed, verb),
+    lines: lines.map(({ file, line, code, own }) => ({ file, line, code, library: !own })),
+  };
+}

@@ -1,0 +1,87 @@
+// The report with pictures. Its script builds the page from this data, so that the game's text stays text.
+import script from "virtual:script/cli/audit/report/viewer.ts";
+import { type Chart, LANE_COLOURS } from "../../../web/lab/report/index.ts";
+import { reportPage, text } from "../../report-shell.ts";
+import type { Audit } from "../audit.ts";
+import type { Run } from "../browser/run.ts";
+import { rangeOf } from "../motion/measure.ts";
+import { indexAt, type Series } from "../motion/series.ts";
+import { WINDOW } from "../recording.ts";
+import { capitalised } from "./verdict.ts";
+import styles from "./viewer.css?inline";
+import type { Exhibit, ViewerData } from "./viewer.ts";
+
+const POINTS = 400;
+
+const labelOf = ({ lane }: Run): string => (Number(lane.display) ? `${lane.display} Hz` : lane.display);
+
+/** Where the thing is at a time, as shares of the window. */
+function markOf({ surfaces }: Run, series: Series | undefined, time: number): number[] | null {
+  const { track, kind } = series ?? {};
+  const [left, top, across, down] = surfaces[kind?.surface ?? -1]?.placement ?? [];
+  const row = track && time >= track.times[0] ? track.rows[indexAt(track.times, time)] : undefined;
+  if (!row?.at(-1) || left === undefined) return null;
+  const size = kind?.aspects[1].name === "size" ? Math.max(row[2] * across, row[3] * down) : 0;
+  return [
+    (left + across * row[0]) / WINDOW.width,
+    (top + down * row[1]) / WINDOW.height,
+    size / WINDOW.width,
+  ];
+}
+
+function chartOf(lanes: readonly [Run, Series | undefined, string][], base: Series): Chart {
+  const ranges = base.values[0].map((_, axis) => rangeOf(base.values, axis));
+  const axis = ranges.indexOf(Math.max(...ranges));
+  const { name, from } = base.aspect;
+  const x = Array.from({ length: POINTS + 1 }, (_, i) => (lanes[0][0].end * i) / POINTS);
+  const title =
+    name === "position" && from === 0
+      ? `${"xy"[axis]}${base.late ? " from where it appeared" : ""} (px)`
+      : name === "births"
+        ? "How many have appeared"
+        : capitalised(name);
+  const valueAt = ({ born, until, times, values }: Series, time: number): number | null =>
+    time < born || time > until ? null : Number(values[indexAt(times, time - born)][axis].toPrecision(5));
+  const series = lanes.flatMap(([run, own, colour]) =>
+    own ? { label: labelOf(run), colour, values: x.map((time) => valueAt(own, time)) } : [],
+  );
+  return { title, xLabel: "time (s)", x, series };
+}
+
+export function auditHtml(target: string, { report, runs, blamed, times }: Audit): string {
+  const { verdict, finding, findings, notes } = report;
+  const ordered = runs.toSorted((a, b) => a.frames.length - b.frames.length);
+  const colourOf = (i: number): string => LANE_COLOURS[i % LANE_COLOURS.length];
+  const exhibits = blamed.map(({ fault: [{ series, differences }], lines }, i): Exhibit => {
+    const lanes = ordered.map((run, k): [Run, Series | undefined, string] => [
+      run,
+      run === runs[0] ? series : differences.find((each) => each.run === run)?.series,
+      colourOf(k),
+    ]);
+    return {
+      finding: capitalised(findings[i].finding),
+      advice: findings[i].advice,
+      at: findings[i].at,
+      marks: lanes.map(([run, own]) => times.map((time) => markOf(run, own, time))),
+      chart: chartOf(lanes, series),
+      lines: lines.map(({ file, line, context }) => ({ file, line, context })),
+    };
+  });
+  const data: ViewerData = {
+    times,
+    lanes: ordered.map((run, i) => ({ label: labelOf(run), colour: colourOf(i), pictures: run.pictures })),
+    exhibits,
+  };
+  const body = `<div id="viewer"></div>\n${notes.map((note) => `<p class="cause">${text(note)}</p>`).join("\n")}`;
+  const cause = findings[0]?.advice ?? "";
+  return reportPage({
+    title: `audit of ${target}`,
+    verdict,
+    finding: capitalised(finding),
+    cause,
+    body,
+    data,
+    script,
+    styles,
+  });
+}

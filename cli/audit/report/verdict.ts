@@ -1,0 +1,127 @@
+// The verdict, with what stands in the way of one and what else the user should know.
+import { counted, duration, listed, printable } from "../../../web/lab/text/index.ts";
+import type { Run } from "../browser/run.ts";
+import type { Comparison } from "../motion/faults.ts";
+import type { Suspect } from "../motion/suspects.ts";
+import type { Settings } from "../options.ts";
+import type { AuditFinding } from "./findings.ts";
+import { nameOf } from "./names.ts";
+
+export interface AuditReport {
+  verdict: "close" | "dependent" | "inconclusive";
+  /** The worst finding, or else what was compared, or why there is no verdict and what to try. */
+  finding: string;
+  /** Worst first. */
+  findings: AuditFinding[];
+  /** What could not be seen, loaded or repeated. */
+  notes: string[];
+  /** All of it, as the command prints it. */
+  message: string;
+}
+
+export const capitalised = (text: string): string => text[0].toUpperCase() + text.slice(1);
+
+export function reportOf(
+  verdict: AuditReport["verdict"],
+  finding: string,
+  findings: AuditFinding[] = [],
+  notes: string[] = [],
+): AuditReport {
+  const blocks = findings.flatMap(({ finding: own, advice, lines }, i) => {
+    const places = lines.map(({ file, line }) => `${file}:${line}`);
+    const width = Math.max(...places.map(({ length }) => length));
+    const rows = lines.map(({ code }, k) => `  ${places[k].padEnd(width)}   ${code.replace(/\s+/g, " ")}`);
+    return [...(i > 0 ? ["", capitalised(own)] : []), advice, ...rows];
+  });
+  const rest = notes.map((note) => `Note: ${note}`);
+  const message = [
+    `${verdict}: ${finding}`,
+    ...blocks,
+    ...(blocks.length > 0 && rest.length > 0 ? [""] : []),
+    ...rest,
+  ]
+    .map(printable)
+    .join("\n");
+  return { verdict, finding, findings, notes, message };
+}
+
+const some = (names: readonly string[]): string =>
+  listed(names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names);
+
+function notesOnLoading({ missing }: Run, { origin }: URL, served: boolean, offline = false): string[] {
+  const urls = [...missing.keys()];
+  const pathOf = (url: string): string => new URL(url).pathname.slice(1, 80);
+  const own = urls.filter((url) => url.startsWith(`${origin}/`));
+  const unbuilt = own.filter((url) => missing.get(url) === "unbuilt").map(pathOf);
+  const absent = own.filter((url) => missing.get(url) !== "unbuilt").map(pathOf);
+  const hosts = [...new Set(urls.filter((url) => !own.includes(url)).map((url) => new URL(url).host))];
+  return [
+    unbuilt.length > 0 &&
+      `A browser cannot run ${some(unbuilt)} as it is. Audit your dev server's URL, or a build.`,
+    absent.length > 0 &&
+      `Not found: ${some(absent)}.${served ? " If the page reaches above its own folder, give --root." : ""}`,
+    hosts.length > 0 &&
+      `${offline ? "Blocked, as asked" : "Could not be loaded"}: requests to ${some(hosts)}.`,
+  ].filter((note) => note !== false);
+}
+
+export function judge(
+  runs: readonly Run[],
+  { moving, unrepeatable, parted, slowStart }: Comparison,
+  findings: AuditFinding[],
+  { inputs, seconds, offline, ignore }: Settings,
+  site: { url: URL; root?: string },
+): AuditReport {
+  const [base] = runs;
+  const name = ({ series }: Suspect): string => nameOf(series.kind, base.surfaces);
+  const on = ({ lane }: Run): string => (Number(lane.display) ? `${lane.display} Hz` : lane.display);
+  const unseen = [...new Set(runs.flatMap((run) => run.unseen))];
+  const shortest = runs.reduce((a, b) => (b.end < a.end ? b : a));
+  const unplayed = inputs.length === 0 && base.listensForInput;
+  const thrower = runs.find(({ errors }) => errors.length > 0);
+  const threw =
+    thrower &&
+    `threw at ${duration(thrower.errors[0].time)}${thrower === base ? "" : ` on ${on(thrower)}`}: ${thrower.errors[0].text}`;
+  const notes = [
+    ...notesOnLoading(base, site.url, site.root !== undefined, offline),
+    shortest.end < seconds - 0.01 &&
+      `On ${on(shortest)} ${shortest.leftFor ? "the page reloaded or left" : "the record was full"} at ${duration(shortest.end)}, so that run ends there.`,
+    slowStart &&
+      "On a slow display it runs slow for its first frames only, as Phaser does on purpose. That is left out.",
+  ].filter((note) => typeof note === "string");
+  const inconclusive = (why: string): AuditReport => reportOf("inconclusive", why, [], notes);
+
+  const died = thrower && (thrower.errors.length > 5 || thrower.lastActive < thrower.end - 0.5);
+  if (threw && (findings.length === 0 || died))
+    return inconclusive(`the page ${threw}. Fix that, and audit it again.`);
+  if (findings.length > 0) {
+    if (threw) notes.push(`The page ${threw}.`);
+    if (unrepeatable) notes.push(`Left out: ${name(unrepeatable)}, which differs between two runs at 60 Hz.`);
+    if (unseen.length > 0) notes.push(`The audit cannot see ${listed(unseen)}.`);
+    return reportOf("dependent", findings[0].finding, findings, notes);
+  }
+  if (unseen.length > 0)
+    return inconclusive(
+      `the audit cannot see ${listed(unseen)}. If the game can draw another way, switch to that, or give its update to timestep-lab check.`,
+    );
+  if (unrepeatable)
+    return inconclusive(
+      `two runs at 60 Hz differ, first in ${name(unrepeatable)} at ${duration(unrepeatable.partsAt)}. It may follow a server, a worker or a video. Try --offline, or leave it out with --ignore.`,
+    );
+  if (moving.length === 0)
+    return inconclusive(
+      `nothing moved in ${duration(base.end)}${ignore.length > 0 ? " but what is ignored" : ""}. ${inputs.length > 0 ? "Check that the inputs start the game, or give them later" : "If the game waits for a key or a click, give one, as in --key Space@0.5 or --click 640,360@0.5"}.`,
+    );
+
+  if (parted)
+    notes.push(
+      `From ${duration(parted.partsAt)} the runs take different courses, first in ${name(parted)}. Nothing was found to count frames or to run at another speed, so a frame's timing most likely decided a collision or a roll.`,
+    );
+  if (unplayed)
+    notes.push(
+      "No input was given, so only what the page does by itself was judged. Play it with --key and --click.",
+    );
+  const things = new Set(moving.map(({ track, id }) => track ?? id)).size;
+  const finding = `${things === 1 ? "the one thing that changes keeps its" : `all ${counted(things, "thing")} that were followed keep their`} speed on ${listed(runs.map(on))}, over ${duration(shortest.end)}.`;
+  return reportOf("close", finding, [], notes);
+}
