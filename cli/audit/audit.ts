@@ -27,6 +27,8 @@ export interface Audit {
 }
 
 const PICTURES = 25;
+/** A game may wait for its sound. With no GPU, compositing through one that is emulated is most of the work. */
+const FLAGS = ["--autoplay-policy=no-user-gesture-required", "--disable-gpu-compositing"];
 
 function playerFor(browser: Browser, url: URL, settings: Settings): Player {
   // Nobody knows how many rounds there will be, so each takes a share of what is left.
@@ -63,10 +65,7 @@ export async function investigate(
   const proxy = offline ? await cutOffFrom(site.url) : undefined;
   let browser: Browser | undefined;
   try {
-    browser = await launchBrowser(
-      ["--autoplay-policy=no-user-gesture-required", ...(proxy?.flags ?? [])],
-      true,
-    );
+    browser = await launchBrowser([...FLAGS, ...(proxy?.flags ?? [])], true);
     const player = playerFor(browser, site.url, settings);
     const runs = await player(
       "on each display",

@@ -112,7 +112,8 @@ export type Frame = readonly [atMs: number, stampMs: number];
 export interface Probe {
   /** Runs one frame at 60 Hz before the displays part, and says whether a canvas is still blank. */
   warm(): Promise<{ blank: boolean }>;
-  begin(ignore: readonly string[]): void;
+  /** `painted` is for a run of which pictures are taken. */
+  begin(ignore: readonly string[], painted: boolean): void;
   /** Runs these frames, and the timers up to a time. False once the page tries to leave, or the record is full. */
   play(frames: readonly Frame[], until: Frame, how: { padding: number; shown: boolean }): Promise<boolean>;
   /** Runs frames of almost no length. */

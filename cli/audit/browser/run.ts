@@ -86,7 +86,7 @@ export async function play(
     await tab.call("idle", runIn);
     for (let i = 0; i < AVERAGED_FRAMES; i++) await tab.call("warm");
   }
-  await tab.call("begin", ignore);
+  await tab.call("begin", ignore, wanted.length > 0);
 
   const frames = framesOf(lane, seconds);
   const chunks = Array.from({ length: seconds / CHUNK_SECONDS }, (_, i) => i * CHUNK_SECONDS);

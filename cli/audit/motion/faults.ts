@@ -105,6 +105,8 @@ export async function faultsIn(
   const guilty = suspects.filter((suspect) => {
     const { grounds, partsAt, series } = suspect;
     if (isSure(suspect)) return true;
+    // The probe may lose sight of a thing and find it again, which is too little to add to a sure fault.
+    if (series.aspect.name === "presence" && firstSure < Infinity) return false;
     if (confirmed.has(series.id)) return partsAt < Math.min(firstSure, firstCounted + AT_ONCE);
     return grounds !== "unsure" && partsAt < Math.min(firstSure, suspects[0].partsAt + AT_ONCE);
   });

@@ -6,12 +6,12 @@ const METER_WORDS =
   /fps|\bhz\b|#\s*(ms|mb)\b|\b(frames?|framerate|frametime|dt|delta|draw ?calls?)\b|\bstats\b/i;
 
 /** With no word beside it, a number is known by being the rate, or a frame's length, on every display. */
-function followsRate(key: string, runs: readonly Run[]): boolean {
+function followsRate(key: string, runs: readonly Run[], which: number): boolean {
   const readings = runs.map(({ kinds, tracks, frames, end }) => {
     const track = tracks.findLast(({ kind }) => kinds[kind].key === key);
     const from = track && kinds[track.kind].aspects.find(({ name }) => name === "number")?.from;
     return {
-      value: from ? track?.rows.at(-1)?.[from] : undefined,
+      value: from ? track?.rows.at(-1)?.[from + which] : undefined,
       rate: frames.filter((at) => at <= end).length / end,
     };
   });
@@ -34,7 +34,9 @@ export function metersIn(runs: readonly Run[]): (kind: Kind) => boolean {
       .map((kind) => [kind.key, kind]),
   );
   const meters = [...texts.values()].filter(
-    ({ key, label }) => label.includes("#") && (METER_WORDS.test(label) || followsRate(key, runs)),
+    ({ key, label }) =>
+      label.includes("#") &&
+      (METER_WORDS.test(label) || [0, 1].some((which) => followsRate(key, runs, which))),
   );
   const small = new Set(
     meters.map(({ surface }) => surface).filter((surface) => runs[0].surfaces[surface]?.small),

@@ -50,6 +50,15 @@ function isBeyondLuck({ aspect, times }: Series, { ratio, changes }: Pace): bool
   return changes >= 4 && (regular || Math.abs(Math.log(ratio)) > 4 / Math.sqrt(changes));
 }
 
+/** Two things that appear and head different ways are two things. */
+function setOffAlike(base: Series, other: Series): boolean {
+  if (!base.late || base.aspect.name !== "position" || base.aspect.from > 0) return true;
+  const [a, b] = [base, other].map(
+    ({ values }) => values.find(([x, y]) => Math.hypot(x, y) > 12) ?? values[values.length - 1],
+  );
+  return a[0] * b[0] + a[1] * b[1] > 0.9 * Math.hypot(...a) * Math.hypot(...b);
+}
+
 function differenceOf(
   base: Series,
   series: Series,
@@ -58,7 +67,7 @@ function differenceOf(
   presses: readonly number[],
 ): Difference {
   const partsAt = partingOf(base, series, run.frames, frame);
-  const pace = paceOf(base, series);
+  const pace = setOffAlike(base, series) ? paceOf(base, series) : undefined;
   const onset = onsetOf(series);
   const [first, last] = [onset, onset + (pace?.seconds ?? 1)].map((time) => indexAt(run.frames, time + 1e-9));
   const rateRatio =
@@ -106,31 +115,33 @@ export function compare(
     return { series, differences };
   });
 
-  /** Things that were paired by their order may be strangers, so most of their kind must say the same. */
+  const kinOf = ({ kind, aspect }: Series): string => `${kind.key} ${aspect.from}`;
+  const kinds = new Map<string, Difference[][]>();
+  for (const { series, differences } of judged)
+    if (series.late) kinds.set(kinOf(series), [...(kinds.get(kinOf(series)) ?? []), differences]);
+
+  /** Things that were paired by their order may be strangers. So one must be plainly the same, or most of its kind agree. */
   function isBorneOut(series: Series, { run, ratio = NaN, grounds, series: other }: Difference): boolean {
-    if (!series.late) return true;
-    const kin = judged
-      .filter(
-        (each) =>
-          each.series.kind.key === series.kind.key &&
-          each.series.aspect.from === series.aspect.from &&
-          each.series.late,
-      )
-      .flatMap(({ differences }) => differences.find((each) => each.run === run)?.ratio ?? []);
-    const agreeing = kin.filter((each) => near(each, ratio, 0.08)).length;
+    if (!series.late || grounds === "hitch") return true;
+    const kin =
+      kinds.get(kinOf(series))?.flatMap((differences) => differences.filter((each) => each.run === run)) ??
+      [];
+    const agreeing = kin.filter((each) => near(each.ratio ?? NaN, ratio, 0.08)).length;
     const sameBirth = Math.abs(other.born - series.born) < slackFor(usualFrame(run));
-    return agreeing > kin.length / 2 && (grounds === "rate" || sameBirth || agreeing >= 3);
+    const lasting = Math.min(series.until - series.born, other.until - other.born) > 0.6;
+    // Sparks of random speed agree by luck on a ratio near 1.
+    const crowd = agreeing >= 3 && !near(ratio, 1, 0.15);
+    return agreeing >= kin.length / 2 && (crowd || (lasting && (sameBirth || grounds === "rate")));
   }
 
-  const suspects = judged.flatMap(({ series, differences }): Suspect | [] => {
-    const parted = differences.filter(({ grounds }) => grounds);
-    const all = parted.map((each) =>
-      each.grounds === "hitch" || isBorneOut(series, each) ? each.grounds : "unsure",
+  const suspects = judged.flatMap(({ series, differences: all }): Suspect | [] => {
+    const differences = all.map(
+      (each): Difference =>
+        !each.grounds || isBorneOut(series, each) ? each : { ...each, grounds: "unsure" },
     );
-    const grounds = STRENGTH.find((each) => all.includes(each));
-    return grounds
-      ? { series, differences, grounds, partsAt: Math.min(...parted.map(({ partsAt = 0 }) => partsAt)) }
-      : [];
+    const grounds = STRENGTH.find((strength) => differences.some((each) => each.grounds === strength));
+    const partsAt = Math.min(...differences.map((each) => each.partsAt ?? Infinity));
+    return grounds ? { series, differences, grounds, partsAt } : [];
   });
   return {
     moving: judged.map(({ series }) => series),

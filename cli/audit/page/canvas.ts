@@ -1,7 +1,7 @@
 // What is drawn with canvas 2D, in the canvas's own pixels.
 import { after, afterSetting, around, numbering } from "./patch.ts";
 import { hashOf } from "./random.ts";
-import { type Canvas, canvasOf, colourOf, noteCopy, readText, unseen } from "./surfaces.ts";
+import { type Canvas, canvasOf, colourOf, noteCopy, rasterising, readText, unseen } from "./surfaces.ts";
 import { flatAspects, tracks } from "./tracks.ts";
 
 type Context = CanvasRenderingContext2D;
@@ -175,7 +175,23 @@ function paintText(context: Context, [text, x, y]: [unknown, number, number], st
   canvasOf(context.canvas).mark("text", pattern, row, TEXT, () => pattern);
 }
 
+/** One that is off screen may be drawn once and used for long. An image that has not loaded may throw. */
+function isWorthPainting({ canvas }: Context, source: unknown): boolean {
+  const unloaded = source === undefined || source === null || (source as HTMLImageElement).naturalWidth === 0;
+  return rasterising.flat || rasterising.readBack || !canvas.isConnected || unloaded;
+}
+
 function watch(owner: Context): void {
+  for (const name of "fill stroke fillText strokeText fillRect strokeRect clearRect drawImage".split(" "))
+    around(
+      owner,
+      name,
+      (self, args, draw) =>
+        isWorthPainting(self, name === "drawImage" ? args[0] : self) && Reflect.apply(draw, self, args),
+    );
+  after(owner, "getImageData", ({ canvas }) => {
+    rasterising.readBack ||= canvas.isConnected;
+  });
   watchPaths(owner);
   after(owner, "translate rotate scale transform setTransform resetTransform restore reset", (self) => {
     penOf(self).matrix = undefined;

@@ -8,9 +8,9 @@ import { ignoring, isIgnored, readDocument, readWholeDocument, watchDocument } f
 import { after } from "./patch.ts";
 import { installRandom, random } from "./random.ts";
 import { endTask, hooks, siteLogs, trySites } from "./sites.ts";
-import { canvases, unseen } from "./surfaces.ts";
+import { canvases, rasterising, unseen } from "./surfaces.ts";
 import { tracks } from "./tracks.ts";
-import { rasterising, watchWebGL } from "./webgl.ts";
+import { watchWebGL } from "./webgl.ts";
 import { pictures } from "./webgl-state.ts";
 
 /** Some engines skip a frame whose time has not moved at all. */
@@ -53,6 +53,7 @@ async function frame(atMs: number, stampMs = atMs): Promise<void> {
 }
 
 async function idle(count: number): Promise<void> {
+  rasterising.on = false;
   const [{ frames }, { draws }] = [clock, random];
   // Rolls in these frames must not use up the numbers that the real ones would have had.
   random.draws = Object.fromEntries(
@@ -83,7 +84,8 @@ const probe: Probe = {
     };
   },
 
-  begin(ignore) {
+  begin(ignore, painted) {
+    rasterising.flat = painted;
     ignoring.selectors = ignore.filter(isSelector);
     readWholeDocument();
     [run.originMs, tracks.time] = [clock.nowMs, 0];

@@ -8,6 +8,12 @@ export type AnyCanvas = HTMLCanvasElement | OffscreenCanvas;
 
 export const unseen = new Set<string>();
 
+/**
+ * Rasterising is slow without a GPU, and is left out while nobody looks and the page reads no pixels.
+ * A 2D canvas may build its picture up over many frames, so it is painted all through a run or not at all.
+ */
+export const rasterising = { on: true, flat: true, readBack: false };
+
 export function selectorOf({ id, localName, classList }: Element): string {
   return id ? `#${id}` : classList.length > 0 ? `${localName}.${classList[0]}` : localName;
 }

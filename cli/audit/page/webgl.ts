@@ -1,7 +1,7 @@
 // What is drawn with WebGL: each call's uniforms, and the sprites or instances in buffers that get rewritten.
 import type { Aspect } from "../recording.ts";
 import { after, around, numbering } from "./patch.ts";
-import { canvasOf, noteCopy, unseen } from "./surfaces.ts";
+import { canvasOf, noteCopy, rasterising, unseen } from "./surfaces.ts";
 import { withPresence } from "./tracks.ts";
 import {
   type GL,
@@ -20,8 +20,6 @@ const MOST_ITEMS = 1500;
 const POSITION: Aspect = { name: "position", from: 0, to: 2, grain: 1.01 };
 const { POINTS, TRIANGLES, LINES, FLOAT, ELEMENT_ARRAY_BUFFER } = WebGLRenderingContext;
 
-/** Rasterising is slow without a GPU, and is left out while nobody looks. */
-export const rasterising = { on: true, readBack: false };
 const geometryNumber = numbering();
 const layouts = new WeakMap<Program, Map<string, Aspect[]>>();
 

@@ -122,6 +122,6 @@ export function judge(
       "No input was given, so only what the page does by itself was judged. Play it with --key and --click.",
     );
   const things = new Set(moving.map(({ track, id }) => track ?? id)).size;
-  const finding = `${things === 1 ? "the one thing that changes keeps its" : `all ${counted(things, "thing")} that were followed keep their`} speed on ${listed(runs.map(on))}, over ${duration(shortest.end)}.`;
+  const finding = `${things === 1 ? "the one thing that changes keeps its" : `the ${counted(things, "thing")} that were followed keep their`} speed on ${listed(runs.toSorted((a, b) => a.frames.length - b.frames.length).map(on))}, over ${duration(shortest.end)}.`;
   return reportOf("close", finding, [], notes);
 }

@@ -140,10 +140,15 @@ export async function blame(
     "following its lines",
     [BASE, ...lanes].map((lane) => ({ lane, seconds: until, trace })),
   );
+  const taken = new Set(
+    [...clues.values()].flat().flatMap(({ site, weight }) => (weight >= SHOWN ? site : [])),
+  );
   for (const fault of open) {
     const worst = worstOf(fault[0]);
     const found = cluesFromPace(base, others[lanes.indexOf(worst.run.lane)], fault[0].series, worst, placeOf);
-    clues.set(fault, [...(clues.get(fault) ?? []), ...found]);
+    // A line that merely counts frames is no clue once another is known to fit, or if it is another fault's cause.
+    const weak = found.some(({ weight }) => weight >= 85) ? [] : (clues.get(fault) ?? []);
+    clues.set(fault, [...weak.filter(({ site }) => !taken.has(site)), ...found]);
   }
   return judged();
 }
