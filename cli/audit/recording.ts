@@ -71,6 +71,8 @@ export interface SiteLog {
   readonly site: number;
   /** The call in the user's own code that it ran inside, or -1. */
   readonly caller: number;
+  /** When it first ran. */
+  readonly since: number;
   readonly times: number[];
   readonly before: number[];
   readonly after: number[];

@@ -6,6 +6,7 @@ import { build, createServer, preview } from "vite";
 import { beforeAll, expect, test } from "vitest";
 import { ISOLATION_HEADERS } from "../../cli/isolation.ts";
 import { createWorld } from "../../web/index.ts";
+import { canvasGame } from "../audit/helpers.ts";
 import { ROOT, scratch, serve } from "../cli/helpers.ts";
 import { documentedPolicy, inBrowser, linkTo, soon } from "../ui/helpers.ts";
 
@@ -56,7 +57,7 @@ test("timestep-lab/engines runs from the package", () => {
 test("the types check, and catch a mistake", () => {
   file(
     "typed.ts",
-    `${PROGRAM}\nimport "timestep-lab/check";\nimport "timestep-lab/engines";\n// @ts-expect-error\nclock.stepping = "fxed";\n// @ts-expect-error\ncreateWorld({ scene: "swam" });`,
+    `${PROGRAM}\nimport "timestep-lab/check";\nimport "timestep-lab/engines";\nimport { audit } from "timestep-lab/audit";\n// @ts-expect-error\naudit("index.html", { seconds: "5" });\n// @ts-expect-error\nclock.stepping = "fxed";\n// @ts-expect-error\ncreateWorld({ scene: "swam" });`,
   );
   file(
     "tsconfig.json",
@@ -152,6 +153,13 @@ async function served(name, onTestFinished) {
 }
 
 inBrowser("the installed package", ({ visit }) => {
+  test("it audits a page from a program", () => {
+    file("game.html", canvasGame({ update: "x += 2;" }));
+    const code =
+      'import { audit } from "timestep-lab/audit"; console.log((await audit("game.html", { seconds: 1 })).findings[0].ratio);';
+    expect(Number(node(file("audit.js", code)))).toBeCloseTo(2.4, 1);
+  });
+
   test("its command serves a working page", async ({ onTestFinished }) => {
     const server = await serve(0, file("node_modules/timestep-lab/dist/lib/cli.js"));
     onTestFinished(server.stop);

@@ -27,15 +27,15 @@ function isInside(root: string, path: string): boolean {
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
-/** Not through a link that leads out, and not a hidden file such as .env. */
-function mayServe(root: string, url: string): boolean {
+/** The path that is asked for, unless it is a hidden file such as .env, or a link that leads out. */
+function servable(root: string, url: string): string | undefined {
   try {
     const path = decodeURIComponent(new URL(url, "http://host").pathname);
     const asked = join(root, path);
     const file = statSync(asked).isDirectory() ? join(asked, "index.html") : asked;
-    return !/[/\\]\./.test(path) && isInside(root, realpathSync(file));
+    return !/[/\\]\.|[?#]/.test(path) && isInside(root, realpathSync(file)) ? path : undefined;
   } catch {
-    return false;
+    return undefined;
   }
 }
 
@@ -54,7 +54,8 @@ async function serve(path: string, from: string | undefined): Promise<Site> {
     // A range that runs backward would throw inside sirv.
     delete request.headers.range;
     // Another site can give loopback a name of its own, but not this one.
-    if (request.headers.host === host && mayServe(root, request.url ?? "")) files(request, response);
+    const path = request.headers.host === host && servable(root, request.url ?? "");
+    if (path) files(Object.assign(request, { url: encodeURI(path) }), response);
     else response.writeHead(404).end();
   });
   const { host, close } = await listening(server);

@@ -8,6 +8,10 @@ const PATIENCE_MS = 20_000;
 /** A request that takes longer is taken to be a stream. */
 const LOADING_MS = 5000;
 
+/** Games have a Text, a Map or an Element of their own, so the probe keeps hold of the browser's. */
+const GLOBALS = [...new Set(script.match(/\b[A-Z][a-z]\w+|\b(?:HTML|SVG|DOM|JSON|CSS)\w*/g)), "navigation"];
+const PROBE_SCRIPT = `(({ ${GLOBALS} }) => {${script}\n})(globalThis)`;
+
 /** The page could not be run to the end. That is a verdict, and no fault of the input. */
 export class PageFailure extends Error {}
 
@@ -44,7 +48,7 @@ export class Tab {
       bypassCSP: true,
       acceptDownloads: false,
     });
-    await context.addInitScript(script);
+    await context.addInitScript(PROBE_SCRIPT);
     const page = await context.newPage();
     const devtools = await context.newCDPSession(page);
     await devtools.send("Animation.setPlaybackRate", { playbackRate: 0 });

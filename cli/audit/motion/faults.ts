@@ -18,7 +18,7 @@ export interface Comparison {
   readonly faults: readonly Fault[];
   /** The first thing that differs between two runs at 60 Hz. */
   readonly unrepeatable?: Suspect;
-  /** The first thing that parts for no fault that could be shown. */
+  /** The first thing that parts, be it for a fault or not. */
   readonly parted?: Suspect;
   /** It ran slow on a slow display, but only in its first frames. */
   readonly slowStart?: boolean;
@@ -29,6 +29,13 @@ const CAUTIOUS_FRAMES = 130;
 /** What parts this soon after the first thing did is not its consequence. */
 const AT_ONCE = 0.15;
 const TELLING = ["position", "angle", "size", "opacity", "births", "number", "picture", "colour"];
+
+/** It parts on a display that is no slower than 60 Hz. */
+function onFaster({ differences }: Suspect, surely = false): boolean {
+  return differences.some(
+    ({ grounds, rateRatio }) => grounds && !(surely && grounds === "unsure") && rateRatio >= 0.95,
+  );
+}
 
 function grouped(suspects: readonly Suspect[]): Fault[] {
   const rank = ({ series, grounds }: Suspect): number =>
@@ -70,33 +77,24 @@ export async function faultsIn(
   const loose = new Set(control.map(({ series }) => series.kind.family));
   suspects = suspects.filter(({ series }) => !loose.has(series.kind.family));
 
-  const onlySlow = (suspect: Suspect): boolean =>
-    suspect.differences.every(
-      ({ grounds, rateRatio }) => !grounds || grounds === "unsure" || rateRatio < 0.95,
-    ) &&
-    suspect.differences.some(
-      ({ grounds, ratio = 1, rateRatio }) => grounds === "rate" && near(ratio, rateRatio),
-    );
+  const slow = suspects.filter(
+    ({ differences, series }) =>
+      differences.some(({ grounds, ratio = 1, rateRatio }) => grounds === "rate" && near(ratio, rateRatio)) &&
+      !suspects.some((each) => each.series.kind.family === series.kind.family && onFaster(each, true)),
+  );
   let slowStart = false;
-  if (suspects.some(onlySlow)) {
-    const lanes = [BASE, worstOf(suspects.find(onlySlow) as Suspect).run.lane];
-    const later = compare(
-      await player(
-        "past its first frames",
-        lanes.map((lane) => ({ lane, seconds, runIn: CAUTIOUS_FRAMES })),
-      ),
-      counts,
-      presses,
-    );
-    const still = new Set(later.suspects.filter(isSure).map(({ series }) => series.kind.key));
-    slowStart =
-      later.moving.length > 0 && suspects.some((each) => onlySlow(each) && !still.has(each.series.kind.key));
-    const onFaster = ({ differences }: Suspect): boolean =>
-      differences.some(({ grounds, rateRatio }) => grounds && rateRatio >= 0.95);
+  if (slow.length > 0) {
+    const plans = [BASE, worstOf(slow[0]).run.lane].map((lane) => ({
+      lane,
+      seconds,
+      runIn: CAUTIOUS_FRAMES,
+    }));
+    const later = compare(await player("past its first frames", plans), counts, presses);
+    const still = new Set(later.suspects.filter(isSure).map(({ series }) => series.kind.family));
+    const stays = ({ series }: Suspect): boolean => still.has(series.kind.family);
+    slowStart = later.moving.length > 0 && !slow.every(stays);
     if (slowStart)
-      suspects = suspects.filter(
-        (each) => (!onlySlow(each) && onFaster(each)) || still.has(each.series.kind.key),
-      );
+      suspects = suspects.filter((each) => stays(each) || (!slow.includes(each) && onFaster(each)));
   }
 
   const confirmed = idsOf(counted ?? []);
@@ -112,9 +110,9 @@ export async function faultsIn(
   });
   return {
     moving,
-    faults: grouped(guilty),
+    faults: grouped(guilty.map((each) => ({ ...each, counted: confirmed.has(each.series.id) }))),
     unrepeatable,
     slowStart,
-    parted: guilty.length === 0 ? suspects[0] : undefined,
+    parted: suspects[0],
   };
 }

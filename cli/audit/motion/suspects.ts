@@ -28,6 +28,10 @@ export interface Suspect {
   readonly differences: readonly Difference[];
   readonly grounds: Grounds;
   readonly partsAt: number;
+  /** It is one of many that come and go, so the probe may have mixed it up with another. */
+  readonly crowded: boolean;
+  /** Frames of no length change it too. */
+  readonly counted?: boolean;
 }
 
 const STRENGTH: Grounds[] = ["rate", "steady", "press", "hitch", "unsure"];
@@ -134,6 +138,10 @@ export function compare(
     return agreeing >= kin.length / 2 && (crowd || (lasting && (sameBirth || grounds === "rate")));
   }
 
+  const comings = new Map<string, number>();
+  for (const { family } of base.lives.map(({ kind }) => base.kinds[kind]))
+    comings.set(family, (comings.get(family) ?? 0) + 1);
+
   const suspects = judged.flatMap(({ series, differences: all }): Suspect | [] => {
     const differences = all.map(
       (each): Difference =>
@@ -141,7 +149,8 @@ export function compare(
     );
     const grounds = STRENGTH.find((strength) => differences.some((each) => each.grounds === strength));
     const partsAt = Math.min(...differences.map((each) => each.partsAt ?? Infinity));
-    return grounds ? { series, differences, grounds, partsAt } : [];
+    const crowded = (comings.get(series.kind.family) ?? 0) > (series.track && series.late ? 2 : 12);
+    return grounds ? { series, differences, grounds, partsAt, crowded } : [];
   });
   return {
     moving: judged.map(({ series }) => series),

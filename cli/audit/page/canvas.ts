@@ -168,6 +168,7 @@ function paintImage(context: Context, [image, ...numbers]: [HTMLImageElement, ..
 
 function paintText(context: Context, [text, x, y]: [unknown, number, number], style: unknown): void {
   const { pattern, numbers } = readText(String(text));
+  if (!pattern) return;
   const [red, green, blue, alpha] = colourOf(style);
   const size = Number(/([\d.]+)px/.exec(context.font)?.[1] ?? 10);
   const row = place(matrixOf(context), x, y, size * pattern.length, size);
@@ -219,7 +220,9 @@ function watch(owner: Context): void {
     const canvas = canvasOf(self.canvas);
     const frames = puts.get(canvas) ?? new Set();
     if (frames.size <= 20) puts.set(canvas, frames.add(tracks.frame));
-    else unseen.add("pixels that are set with putImageData");
+    // Meters draw their little graphs this way.
+    else if (self.canvas.width > 100 || self.canvas.clientWidth > 100)
+      unseen.add("pixels that are set with putImageData");
     return Reflect.apply(put, self, args);
   });
 }

@@ -7,6 +7,7 @@ const BLINK_REACH = 0.01;
 const BLINK_SECONDS = 0.7;
 /** In a long list, a mark is looked for only this far from its place in the order. */
 const NEIGHBOURS = 6;
+const BETWEEN_STEPS = 0.02;
 const MOST_MARKS = 5000;
 
 interface Followed {
@@ -45,11 +46,10 @@ export class Layer {
     const shown = this.#rows.map((row, i): Followed => {
       const match = matches[i];
       if (!match) return { thing: this.#tracks.add(this.#kinds[i], row), vx: 0, vy: 0, time, taken: true };
-      if (time > match.time) {
-        match.vx = (row[0] - match.thing.row[0]) / (time - match.time);
-        match.vy = (row[1] - match.thing.row[1]) / (time - match.time);
-      }
-      match.time = time;
+      const [x, y, elapsed] = [row[0] - match.thing.row[0], row[1] - match.thing.row[1], time - match.time];
+      // A frame that falls between two fixed steps is no sign that it has stopped.
+      if (elapsed > (x === 0 && y === 0 ? BETWEEN_STEPS : 1e-4))
+        [match.vx, match.vy, match.time] = [x / elapsed, y / elapsed, time];
       this.#tracks.change(match.thing, row);
       return match;
     });

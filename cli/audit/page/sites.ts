@@ -37,6 +37,7 @@ function siteOf(id: number, role: Site["role"]): Site {
     site = {
       site: id,
       caller,
+      since: tracks.time,
       role,
       own: id % 2 === 1,
       depth: calls.length,
@@ -120,7 +121,7 @@ export function endTask(): void {
 export function siteLogs(): SiteLog[] {
   return [...sites.values()]
     .filter(({ times }) => times.length > 0)
-    .map(({ site, caller, times, before, after }) => ({ site, caller, times, before, after }));
+    .map(({ site, caller, since, times, before, after }) => ({ site, caller, since, times, before, after }));
 }
 
 const lastStep = ({ before, after }: Site): number =>
@@ -178,12 +179,13 @@ export async function trySites(
     .sort((a, b) => Number(b.own) - Number(a.own));
   const counts = ({ before, after }: Site): boolean => Math.abs(after[0] - before[0]) === 1;
   for (const site of restless.slice(0, MOST_TRIED)) await attempt(site, TRIAL_FRAMES);
+  if (span > TRIAL_FRAMES) for (const site of restless.filter(counts).slice(0, 6)) await attempt(site, span);
+  // Last, since holding back a call may spoil the picture.
   // Whatever still moves does so inside a call that was not rewritten, or by way of other variables.
   const running = [...sites.values()].filter(
     ({ role, vital, frame }) => role === "call" && !vital && frame === clock.frames,
   );
   for (const site of running.sort((a, b) => b.depth - a.depth).slice(0, MOST_TRIED / 2))
     await attempt(site, TRIAL_FRAMES);
-  if (span > TRIAL_FRAMES) for (const site of restless.filter(counts).slice(0, 6)) await attempt(site, span);
   return trials;
 }

@@ -126,15 +126,17 @@ function markItems(
   const others = pointers.filter(
     (each) => each !== position && !/tex(ture)?_?(id|dat|index)|effect|mode/i.test(each.name),
   );
-  // A quad is six vertices or indices. Other shapes are cut up likewise, which follows them as well.
-  const each =
-    instanced || call.mode === POINTS
-      ? 1
-      : call.mode === LINES
-        ? 2
-        : call.mode === TRIANGLES
-          ? Math.min(6, call.count)
-          : Math.min(4, call.count);
+  const indices = call.indices && {
+    ...call.indices,
+    buffer: stateOf(gl).buffer(ELEMENT_ARRAY_BUFFER),
+    size: 1,
+    stride: 0,
+    normalized: false,
+  };
+  const vertex = (i: number): number => (instanced ? i : indices ? valueAt(indices, i, 0) : call.first + i);
+  // A quad is six vertices or indices, as it is in a strip that repeats its ends. Other shapes are cut up likewise.
+  const quad = call.mode === TRIANGLES || (indices && vertex(0) === vertex(1)) ? 6 : 4;
+  const each = instanced || call.mode === POINTS ? 1 : call.mode === LINES ? 2 : Math.min(quad, call.count);
   const shape = `${instanced || each > 2 ? "sprite" : each === 1 ? "point" : "line"} ${program.number} ${each} ${others.map(({ size }) => size)}`;
   const aspects = aspectsOf(program, shape, () => [
     ["size", 2, each > 1 ? 1.01 : 1e-3],
@@ -144,14 +146,6 @@ function markItems(
       size,
     ]),
   ]);
-  const indices = call.indices && {
-    ...call.indices,
-    buffer: stateOf(gl).buffer(ELEMENT_ARRAY_BUFFER),
-    size: 1,
-    stride: 0,
-    normalized: false,
-  };
-  const vertex = (i: number): number => (instanced ? i : indices ? valueAt(indices, i, 0) : call.first + i);
   const part = (at: number, index: number): number => valueAt(position, at, index);
   const count = Math.min(instanced ? call.instances : Math.floor(call.count / each), MOST_ITEMS);
   const canvas = canvasOf(gl.canvas);

@@ -5,7 +5,7 @@ import type { Place } from "../source/scripts.ts";
 
 /** Words that say nothing of which thing it is. */
 const GENERAL =
-  /^(.{1,2}|this|self|that|window|object|array|function|set|map|game|app|main|scene|state|world|frame|loop|all|everything|canvas|screen|image|img|sprite|tile|text|shape|circle|rect|rectangle|line|path|entity|item|obj|mesh|body|element|style|position|pos|rotation|scale|ctx|context|graphics|post|pre)s?$|render|web ?gl|canvas|batch|pipe|buffer|geometry|system|submitter|draw|engine/;
+  /^(this|self|that|window|object|array|function|set|map|game|app|main|scene|state|world|frame|loop|all|everything|canvas|screen|image|img|sprite|tile|text|shape|circle|rect|rectangle|line|path|entity|entitie|dest|item|obj|mesh|body|element|style|position|pos|rotation|scale|ctx|context|graphics|post|pre)s?$|render|html|web ?gl|canvas|batch|pipe|buffer|geometry|system|submitter|draw|engine/;
 
 const wordsOf = (name: string): string =>
   name
@@ -23,7 +23,7 @@ function nounOf({ stack, surface, shape }: Kind, line: Place | undefined): strin
   const parts = line?.own ? (line.target ?? "").replace(/\[.*?\]/g, "").split(".") : [];
   const moved =
     parts.length > 1 ? parts.slice(0, -1) : [/^(\w{3,}?)_?(X|Y|Angle)$/.exec(parts[0] ?? "")?.[1] ?? ""];
-  return [...drawers, ...moved].map(wordsOf).find((words) => words && !GENERAL.test(words));
+  return [...drawers, ...moved].map(wordsOf).find((words) => /[a-z]{3}/.test(words) && !GENERAL.test(words));
 }
 
 /** Such as "the ball (a circle on #game)". `many` is for several things with one fault. */
@@ -35,5 +35,7 @@ export function nameOf(kind: Kind, surfaces: readonly Surface[], line?: Place, m
   const one = `${/^[aeiou]/.test(shape) ? "an" : "a"} ${thing}`;
   const noun = nounOf(kind, line);
   if (!noun) return many ? `each ${thing}` : one;
-  return many ? `each ${noun.replace(/(?<![su])s$/, "")} (${one})` : `the ${noun} (${one})`;
+  return many
+    ? `each ${noun.replace(/ies$/, "y").replace(/(?<![su])s$/, "")} (${one})`
+    : `the ${noun} (${one})`;
 }

@@ -93,7 +93,9 @@ export function judge(
 
   const died = thrower && (thrower.errors.length > 5 || thrower.lastActive < thrower.end - 0.5);
   if (threw && (findings.length === 0 || died))
-    return inconclusive(`the page ${threw}. Fix that, and audit it again.`);
+    return inconclusive(
+      `the page ${threw}. ${base.missing.size > 0 ? "It may need what did not load" : "Fix that, and audit it again"}.`,
+    );
   if (findings.length > 0) {
     if (threw) notes.push(`The page ${threw}.`);
     if (unrepeatable) notes.push(`Left out: ${name(unrepeatable)}, which differs between two runs at 60 Hz.`);

@@ -4,7 +4,7 @@ import { BASE, type Fault, type Player } from "../motion/faults.ts";
 import { onsetOf } from "../motion/series.ts";
 import { near, worstOf } from "../motion/suspects.ts";
 import type { Settings } from "../options.ts";
-import { type Cause, type Clue, cluesFromPace, cluesFromTrials, SHOWN } from "./clues.ts";
+import { type Cause, type Clue, cluesFromPace, cluesFromTrials, FITS, RESTLESS, SHOWN } from "./clues.ts";
 import type { Place, Scripts } from "./scripts.ts";
 
 export interface Blamed {
@@ -14,6 +14,8 @@ export interface Blamed {
   readonly lines: readonly Place[];
   /** The first line was seen to move it. */
   readonly shown: boolean;
+  /** It is beyond a mix-up: the thing is easy to follow, or in step with the rate, or a line bears it out. */
+  readonly proven: boolean;
 }
 
 const MOST_FAULTS = 12;
@@ -62,7 +64,10 @@ function blamed(fault: Fault, clues: readonly Clue[], placeOf: (site: number) =>
     ({ cause, weight }) => cause && (weight > 50 || inStep || grounds === "unsure"),
   )?.cause;
   const cause = told ?? (inStep || grounds === "unsure" ? "dt-missing" : "unknown");
-  return { fault, cause, lines: lines.slice(0, MOST_LINES), shown };
+  const proven =
+    best[0]?.weight >= (fault[0].counted ? RESTLESS : FITS) ||
+    fault.some(({ grounds, crowded }) => !crowded || /rate|hitch/.test(grounds));
+  return { fault, cause, lines: lines.slice(0, MOST_LINES), shown, proven };
 }
 
 /** Drops what only follows from an earlier fault, and joins what has one cause on one line. */
@@ -70,7 +75,7 @@ function distinct(all: readonly Blamed[]): Blamed[] {
   const kept: Blamed[] = [];
   const firstOf = ({ fault }: Blamed): number => Math.min(...fault.map(({ partsAt }) => partsAt));
   for (const each of all.toSorted((a, b) => Number(b.shown) - Number(a.shown))) {
-    const { ratio = NaN, run } = worstOf(each.fault[0]);
+    const { ratio = NaN, run, grounds } = worstOf(each.fault[0]);
     const twin = kept.findIndex((other) => {
       const [mine, theirs] = [each.lines[0], other.lines[0]];
       const alike = near(
@@ -80,14 +85,10 @@ function distinct(all: readonly Blamed[]): Blamed[] {
       );
       const follows =
         !each.shown && alike && firstOf(other) <= firstOf(each) && /dt-missing|unknown/.test(each.cause);
-      return (
-        follows ||
-        (mine &&
-          theirs &&
-          mine.file === theirs.file &&
-          mine.line === theirs.line &&
-          mine.code === theirs.code)
-      );
+      const sameLine =
+        mine && mine.file === theirs?.file && mine.line === theirs.line && mine.code === theirs.code;
+      // A line that moves another thing at another speed is only a guess.
+      return follows || (sameLine && (each.shown || alike || grounds !== "steady"));
     });
     if (twin < 0) kept.push(each);
     else kept[twin] = { ...kept[twin], fault: [...kept[twin].fault, ...each.fault] };
@@ -147,8 +148,8 @@ export async function blame(
     const worst = worstOf(fault[0]);
     const found = cluesFromPace(base, others[lanes.indexOf(worst.run.lane)], fault[0].series, worst, placeOf);
     // A line that merely counts frames is no clue once another is known to fit, or if it is another fault's cause.
-    const weak = found.some(({ weight }) => weight >= 85) ? [] : (clues.get(fault) ?? []);
+    const weak = found.some(({ weight }) => weight >= FITS) ? [] : (clues.get(fault) ?? []);
     clues.set(fault, [...weak.filter(({ site }) => !taken.has(site)), ...found]);
   }
-  return judged();
+  return judged().filter(({ proven }) => proven);
 }

@@ -20,6 +20,10 @@ export interface Clue {
 }
 
 export const SHOWN = 100;
+/** From here up, it does what one of the causes predicts. */
+export const FITS = 85;
+/** And from here, it goes on working in frames of no length. */
+export const RESTLESS = 70;
 
 type PlaceOf = (site: number) => Place;
 
@@ -105,7 +109,9 @@ export function cluesFromTrials(run: Run, fault: Fault, placeOf: PlaceOf): Clue[
       if (!log || (shown.length > 0 && !shown.some((place) => isBeside(place, placeOf(trial.site), 10))))
         return [];
       const counts = changesOf(log).every((step) => Math.abs(step) === 1);
-      return { ...trial, weight: counts ? 45 : causeOf(log) === "dt-missing" ? 70 : 75, cause: causeOf(log) };
+      const together = log.since > 0 && Math.abs(log.since - onsetOf(fault[0].series)) < 0.1;
+      const weight = (counts ? 45 : RESTLESS + (causeOf(log) === "dt-missing" ? 0 : 5)) + (together ? 8 : 0);
+      return { ...trial, weight, cause: causeOf(log) };
     });
   const rolls = run.sites.filter(
     (log) => shown.length === 0 && placeOf(log.site).role === "roll" && log.times.length > 10,
@@ -168,9 +174,12 @@ export function cluesFromPace(
     const waits = log.times.slice(1).map((time, i) => time - log.times[i]);
     const timesItself =
       role === "reset" || [1, 1000].some((unit) => near(changesOf(log)[2], unit * waits[1], 0.02));
+    // One that runs in every frame on both displays is the loop's own.
+    const waitsForSome =
+      median(waits) > 1.5 / 60 || !near(other.times[5] - other.times[4], 1 / 60 / rateRatio, 0.3);
     if (role !== "step")
-      return timesItself && fits(paces(({ times }) => times.map(() => 1)))
-        ? clue(85, "dropped-remainder")
+      return timesItself && waitsForSome && fits(paces(({ times }) => times.map(() => 1)))
+        ? clue(FITS, "dropped-remainder")
         : [];
     if (!fits(paces(changesOf))) return [];
     const alike = near(median(changesOf(log).slice(0, 30).map(Math.abs)), stride, 0.35);

@@ -1,5 +1,5 @@
 // Rewrites a script so that its lines report to the probe. No line moves, since stacks name things by their lines.
-import { type AnyNode, type AssignmentExpression, type Program, parse } from "acorn";
+import { type AnyNode, type AssignmentExpression, type Program, parse, type VariableDeclarator } from "acorn";
 import { fullAncestor } from "acorn-walk";
 import MagicString from "magic-string";
 import { PROBE } from "../recording.ts";
@@ -42,6 +42,23 @@ function mentions(text: string, target: string): boolean {
   return false;
 }
 
+/** What `this` is in a method or a constructor, so that a finding can name the thing. */
+function ownerIn(ancestors: readonly AnyNode[]): string {
+  for (const node of ancestors.toReversed()) {
+    const named =
+      node.type === "AssignmentExpression" && /Function|Object/.test(node.right.type)
+        ? node.left
+        : /^(Class|Function)Declaration$/.test(node.type) ||
+            (node.type === "VariableDeclarator" && /Function|Object|Class/.test(node.init?.type ?? ""))
+          ? (node as VariableDeclarator).id
+          : undefined;
+    let root: AnyNode | undefined = named;
+    while (root?.type === "MemberExpression") root = root.object;
+    if (root?.type === "Identifier") return root.name;
+  }
+  return "this";
+}
+
 export function rewrite(text: string, { isOwn, add }: Registry): string {
   const program = parsed(text);
   if (!program) return text;
@@ -56,14 +73,14 @@ export function rewrite(text: string, { isOwn, add }: Registry): string {
       ? textOf(node)
       : undefined;
 
-  function assignment(node: AssignmentExpression): void {
+  function assignment(node: AssignmentExpression, named: (target: string) => string): void {
     const { left, right, operator, start, end } = node;
     const target = targetOf(left);
     if (!target) return;
     const hook = (name: Role, rest: string, closing = ")"): void => {
       const at = text.indexOf(operator, left.end);
       code
-        .update(at, at + operator.length, `=${PROBE}.${name}(${add(start, name, target)},${rest}`)
+        .update(at, at + operator.length, `=${PROBE}.${name}(${add(start, name, named(target))},${rest}`)
         .appendLeft(end, closing);
     };
     const number = right.type === "UnaryExpression" ? right.argument : right;
@@ -95,11 +112,13 @@ export function rewrite(text: string, { isOwn, add }: Registry): string {
       (parent?.type === "SequenceExpression" && ancestors.at(-3)?.type === "ForStatement")
     )
       return;
-    if (node.type === "AssignmentExpression") assignment(node);
+    const named = (target: string): string =>
+      target.replace(/^this\b/, () => ownerIn(ancestors as AnyNode[]));
+    if (node.type === "AssignmentExpression") assignment(node, named);
     else if (node.type === "UpdateExpression") {
       const [target, by] = [targetOf(node.argument), node.operator === "++" ? 1 : -1];
       if (!target || textOf(node).includes("\n")) return;
-      const set = `${target}=${PROBE}.step(${add(node.start, "step", target)},${target},${PROBE}.plus(${target},${by}))`;
+      const set = `${target}=${PROBE}.step(${add(node.start, "step", named(target))},${target},${PROBE}.plus(${target},${by}))`;
       code.overwrite(node.start, node.end, ` ${PROBE}.plus(${set},${node.prefix ? 0 : -by})`);
     } else if (node.type === "CallExpression") {
       const [value] = node.arguments;
