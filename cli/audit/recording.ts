@@ -40,8 +40,6 @@ export interface Kind {
 /** A canvas, or the document. */
 export interface Surface {
   readonly name: string;
-  /** From its units to the window's: left, top, and a scale for each. */
-  readonly placement: readonly number[];
   /** Small enough to be a meter and nothing else. */
   readonly small: boolean;
   readonly seen: boolean;
@@ -118,6 +116,8 @@ export interface Probe {
   begin(ignore: readonly string[], painted: boolean): void;
   /** Runs these frames, and the timers up to a time. False once the page tries to leave, or the record is full. */
   play(frames: readonly Frame[], until: Frame, how: { padding: number; shown: boolean }): Promise<boolean>;
+  /** For each surface that is in view, from its units to the window's: left, top, and a scale for each. */
+  placements(): number[][];
   /** Runs frames of almost no length. */
   idle(count: number): Promise<void>;
   /** Tries, one at a time, the rewritten lines that go on working in such frames. A counter gets `span` of them. */

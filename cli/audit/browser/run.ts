@@ -21,11 +21,16 @@ export interface Plan {
   readonly trialSpan?: number;
 }
 
+export interface Picture {
+  readonly jpeg: string;
+  readonly placements: readonly number[][];
+}
+
 export interface Run extends Recording {
   readonly lane: Lane;
   /** When its frames came. */
   readonly frames: readonly number[];
-  readonly pictures: readonly string[];
+  readonly pictures: readonly Picture[];
   readonly trials: readonly SiteTrial[];
   readonly missing: ReadonlyMap<string, string>;
 }
@@ -91,7 +96,7 @@ export async function play(
   const frames = framesOf(lane, seconds);
   const chunks = Array.from({ length: seconds / CHUNK_SECONDS }, (_, i) => i * CHUNK_SECONDS);
   const stops = new Set([...chunks, ...inputs.map(({ at }) => at), ...wanted, seconds]);
-  const pictures: string[] = [];
+  const pictures: Picture[] = [];
   let played = 0;
   for (const time of [...stops].filter((stop) => stop <= seconds).sort((a, b) => a - b)) {
     const from = played;
@@ -99,7 +104,8 @@ export async function play(
     const shown = wanted.some((at) => at >= time && at < time + CHUNK_SECONDS / 2);
     const until: Frame = [1000 * time, displayFor(lane, 0).stamp(1000 * time)];
     if (!(await tab.call("play", frames.slice(from, played), until, { padding, shown }))) break;
-    if (wanted.includes(time)) pictures.push(await tab.picture());
+    if (wanted.includes(time))
+      pictures.push({ jpeg: await tab.picture(), placements: await tab.call("placements") });
     for (const input of inputs) if (input.at === time) await tab.answer(give(tab.page, input));
     await tab.loaded();
     onProgress(time / seconds);

@@ -108,6 +108,7 @@ const probe: Probe = {
     return !run.leftFor && !tracks.full;
   },
 
+  placements: () => [[0, 0, 1, 1], ...canvases.map((canvas) => canvas.placement())],
   idle,
   trySites: (span) => trySites(span, idle),
 
@@ -116,7 +117,7 @@ const probe: Probe = {
     const recording: Recording = {
       ...rest,
       surfaces: [
-        { name: "the page", placement: [0, 0, 1, 1], small: false, seen: true },
+        { name: "the page", small: false, seen: true },
         ...canvases.map((canvas) => canvas.describe(isIgnored)),
       ],
       kinds: tracks.kinds,

@@ -30,7 +30,7 @@ export class Canvas {
   copied = false;
   drawn = false;
   everDrawn = false;
-  #placement: DOMRect | undefined;
+  #box: DOMRect | undefined;
   readonly #layers = new Map<string, { layer: Layer; kinds: Map<string | number, number> }>();
 
   constructor(element: AnyCanvas) {
@@ -81,18 +81,24 @@ export class Canvas {
     for (const { layer } of this.#layers.values())
       layer.endPicture(Math.hypot(element.width, element.height));
     [this.drawn, this.everDrawn] = [false, true];
-    if (!this.#placement?.width && tracks.time >= 0 && element instanceof HTMLElement && element.isConnected)
-      this.#placement = element.getBoundingClientRect();
+    if (!this.#box?.width && tracks.time >= 0 && element instanceof HTMLElement && element.isConnected)
+      this.#box = element.getBoundingClientRect();
+  }
+
+  placement(): number[] {
+    const { element } = this;
+    const { left, top, width, height } =
+      element instanceof HTMLElement ? element.getBoundingClientRect() : new DOMRect();
+    return width > 0 ? [left, top, width / element.width, height / element.height] : [];
   }
 
   describe(ignored: (element: Element) => boolean): Surface {
     const { element } = this;
     const inPage = element instanceof HTMLElement && element.isConnected;
-    const box = this.#placement ?? (inPage ? element.getBoundingClientRect() : new DOMRect());
+    const box = this.#box ?? (inPage ? element.getBoundingClientRect() : new DOMRect());
     return {
       name: inPage ? selectorOf(element).replace(/^canvas$/, "the canvas") : "an off-screen canvas",
-      placement:
-        box.width > 0 ? [box.left, box.top, box.width / element.width, box.height / element.height] : [],
+
       small: isSmall(box.width > 0 ? box : element),
       seen: (this.copied || box.width > 0) && !(inPage && ignored(element)),
     };

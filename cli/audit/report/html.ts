@@ -3,7 +3,7 @@ import script from "virtual:script/cli/audit/report/viewer.ts";
 import { type Chart, LANE_COLOURS } from "../../../web/lab/report/index.ts";
 import { reportPage, text } from "../../report-shell.ts";
 import type { Audit } from "../audit.ts";
-import type { Run } from "../browser/run.ts";
+import type { Picture, Run } from "../browser/run.ts";
 import { rangeOf } from "../motion/measure.ts";
 import { indexAt, type Series } from "../motion/series.ts";
 import { WINDOW } from "../recording.ts";
@@ -16,9 +16,9 @@ const POINTS = 400;
 const labelOf = ({ lane }: Run): string => (Number(lane.display) ? `${lane.display} Hz` : lane.display);
 
 /** Where the thing is at a time, as shares of the window. */
-function markOf({ surfaces }: Run, series: Series | undefined, time: number): number[] | null {
+function markOf({ placements }: Picture, series: Series | undefined, time: number): number[] | null {
   const { track, kind } = series ?? {};
-  const [left, top, across, down] = surfaces[kind?.surface ?? -1]?.placement ?? [];
+  const [left, top, across, down] = placements[kind?.surface ?? -1] ?? [];
   const row = track && time >= track.times[0] ? track.rows[indexAt(track.times, time)] : undefined;
   if (!row?.at(-1) || left === undefined) return null;
   const size = kind?.aspects[1].name === "size" ? Math.max(row[2] * across, row[3] * down) : 0;
@@ -39,7 +39,7 @@ function chartOf(lanes: readonly [Run, Series | undefined, string][], base: Seri
       ? `${"xy"[axis]}${base.late ? " from where it appeared" : ""} (px)`
       : name === "births"
         ? "How many have appeared"
-        : capitalised(name);
+        : capitalised(name === "angle" && ranges.length > 1 ? "one number of its rotation" : name);
   const valueAt = ({ born, until, times, values }: Series, time: number): number | null =>
     time < born || time > until ? null : Number(values[indexAt(times, time - born)][axis].toPrecision(5));
   const series = lanes.flatMap(([run, own, colour]) =>
@@ -62,14 +62,18 @@ export function auditHtml(target: string, { report, runs, blamed, times }: Audit
       finding: capitalised(findings[i].finding),
       advice: findings[i].advice,
       at: findings[i].at,
-      marks: lanes.map(([run, own]) => times.map((time) => markOf(run, own, time))),
+      marks: lanes.map(([run, own]) => run.pictures.map((picture, k) => markOf(picture, own, times[k]))),
       chart: chartOf(lanes, series),
       lines: lines.map(({ file, line, context }) => ({ file, line, context })),
     };
   });
   const data: ViewerData = {
     times,
-    lanes: ordered.map((run, i) => ({ label: labelOf(run), colour: colourOf(i), pictures: run.pictures })),
+    lanes: ordered.map((run, i) => ({
+      label: labelOf(run),
+      colour: colourOf(i),
+      pictures: run.pictures.map(({ jpeg }) => jpeg),
+    })),
     exhibits,
   };
   const body = `<div id="viewer"></div>\n${notes.map((note) => `<p class="cause">${text(note)}</p>`).join("\n")}`;
