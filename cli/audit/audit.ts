@@ -9,9 +9,10 @@ import { BASE, faultsIn, type Player } from "./motion/faults.ts";
 import { metersIn } from "./motion/meters.ts";
 import { type AuditOptions, type Settings, settingsFrom } from "./options.ts";
 import type { Kind } from "./recording.ts";
-import { type AuditFinding, findingOf } from "./report/findings.ts";
+import { findingOf } from "./report/findings.ts";
 import { nameOf } from "./report/names.ts";
-import { type AuditReport, judge, reportOf } from "./report/verdict.ts";
+import { type AuditFinding, type AuditReport, reportOf } from "./report/report.ts";
+import { judge } from "./report/verdict.ts";
 import { type Blamed, blame } from "./source/blame.ts";
 import { Scripts } from "./source/scripts.ts";
 

@@ -18,6 +18,11 @@ withBrowser("it is inconclusive, and says why", () => {
   test.each([
     ["nothing moves", { setup: "onkeydown = () => {};" }, /nothing moved in 2 s\. .*--key/],
     [
+      "its code is missing",
+      { html: "<script src=Game.js></script>" },
+      /some of the page's code did not load/,
+    ],
+    [
       "the page throws",
       { update: "x += 2; if (x > 50) missing();" },
       /threw at .*missing is not defined \(index.html:11\)/,
@@ -49,6 +54,40 @@ withBrowser("it is inconclusive, and says why", () => {
     expect((await audit(url, { seconds: 2 })).message).toMatch(
       /^inconclusive: two runs at 60 Hz differ, first in a circle on #game/,
     );
+  });
+});
+
+withBrowser("it tells things apart", () => {
+  const shooter = (fire, fly) =>
+    canvasGame({
+      setup: `const ship = { wait: 0 }, stars = Array.from({ length: 40 }, (_, i) => ({ x: 29 * i, y: (i * 137) % 600 }));
+        let bullets = [];
+        onkeydown = () => {};`,
+      update: `${fire}
+        if (ship.wait <= 0) { ship.wait += 0.25; bullets.push({ y: 540 }); }
+        ${fly}
+        bullets = bullets.filter((b) => b.y > 40);`,
+      draw: `for (const s of stars) pen.fillRect(s.x, (s.y + now * 0.2) % 600, 2, 2);
+        for (const b of bullets) pen.fillRect(100, b.y, 4, 12);`,
+    });
+  const [FIRE, FLY] = ["ship.wait -= dt;", "for (const b of bullets) b.y -= 400 * dt;"];
+
+  test("a star that wraps as a bullet comes or goes is no new star", async () => {
+    const { verdict, notes, message } = await run(shooter(FIRE, FLY), { seconds: 4 });
+    expect([verdict, notes], message).toEqual(["close", [expect.stringMatching(/^No input was given/)]]);
+  });
+
+  test.each([
+    [
+      "after their list",
+      shooter(FIRE, `for (const b of bullets) b.y -= 5; ${MARK}`),
+      "each bullet (a rectangle on #game)",
+    ],
+    ["not after what fires them", shooter(`ship.wait -= 1 / 60; ${MARK}`, FLY), "each rectangle on #game"],
+  ])("things are named %s", async (_name, page, what) => {
+    const report = await run(page, { seconds: 3 });
+    expectFault(report, page);
+    expect(report.findings[0].what).toBe(what);
   });
 });
 
@@ -102,7 +141,10 @@ withBrowser("its options", () => {
     expect((await run(page, { ignore: ["#ticker"] })).findings.map(({ what }) => what)).toEqual([
       "the cloud (a rectangle on #game)",
     ]);
-    expect((await run(page, { ignore: ["#ticker", "Cloud"] })).verdict).toBe("close");
+    expect(await run(page, { ignore: ["#ticker", "Cloud"] })).toMatchObject({
+      verdict: "close",
+      notes: ['Ignored, as asked: "#ticker" and "Cloud".'],
+    });
   });
 
   test("offline lets nothing reach another origin", async ({ onTestFinished }) => {

@@ -1,12 +1,15 @@
 // A canvas is drawn afresh each time, with nothing to say which mark is which. This follows them from picture to picture.
 import { sameRow, type Thing, type Tracks } from "./tracks.ts";
 
-/** In diagonals of the canvas: the furthest that a thing is taken to move, and to blink back from. */
+/** In diagonals of the canvas: the furthest that a thing is taken to move, the cost of being drawn by other code, and how far it may blink back from. */
 const REACH = 0.1;
+const STRANGER = 0.05;
 const BLINK_REACH = 0.01;
 const BLINK_SECONDS = 0.7;
 /** In a long list, a mark is looked for only this far from its place in the order. */
 const NEIGHBOURS = 6;
+/** With more marks than this astray, the dearer searches are left out. */
+const CROWD = 100;
 const BETWEEN_STEPS = 0.02;
 const MOST_MARKS = 5000;
 
@@ -95,23 +98,38 @@ export class Layer {
         i++
       ) {
         const unlike = this.#unlikeness(mark, left[i], diagonal);
-        // The only one that left and the only one that came are one thing, which wrapped round the screen.
-        const lone =
-          marks.length === 1 && left.length === 1 && sameRow(this.#rows[mark], left[i].thing.row, 2);
         const cost = unlike + 0.001 * Math.min(Math.abs(i - rank - shift), 5);
-        if (unlike < REACH || lone) pairs.push([cost, mark, left[i]]);
+        if (unlike < REACH) pairs.push([cost, mark, left[i]]);
         if (cost < best) [best, bestShift] = [cost, i - rank];
       }
       shift = bestShift;
-      if (marks.length > 100) continue;
+      if (marks.length > CROWD) continue;
       for (const each of this.#hidden)
         if (this.#unlikeness(mark, each, diagonal) < BLINK_REACH) pairs.push([REACH / 4, mark, each]);
     }
-    for (const [, mark, followed] of pairs.sort((a, b) => a[0] - b[0])) {
-      if (matches[mark] || followed.taken) continue;
+    const pair = (mark: number, followed: Followed): void => {
+      if (matches[mark] || followed.taken) return;
       matches[mark] = followed;
       followed.taken = true;
+    };
+    pairs.sort((a, b) => a[0] - b[0]);
+    for (const [cost, mark, followed] of pairs) if (cost < STRANGER) pair(mark, followed);
+    for (const mark of marks.length > CROWD ? [] : marks) {
+      const wrapped = !matches[mark] && this.#inPlaceOf(mark, matches[mark - 1]);
+      if (wrapped) pair(mark, wrapped);
     }
+    for (const [, mark, followed] of pairs) pair(mark, followed);
+  }
+
+  /** One that wraps round the screen keeps its looks and its place in the order, however far it jumps. */
+  #inPlaceOf(mark: number, before: Followed | undefined): Followed | undefined {
+    const [kind, shown] = [this.#kinds[mark], this.#shown];
+    const next = before && shown[shown.indexOf(before) + 1];
+    const leads = next?.thing.kind !== kind && this.#kinds[mark - 1] !== kind;
+    const followed = leads ? shown.find(({ thing }) => thing.kind === kind) : next;
+    // A latecomer may be a bullet that went just as the next came, so its wraps count as births at every rate.
+    const lasting = followed?.thing.kind === kind && !followed.thing.life;
+    return lasting && sameRow(this.#rows[mark], followed.thing.row, 2) ? followed : undefined;
   }
 
   #unlikeness(mark: number, { thing, vx, vy, time }: Followed, diagonal: number): number {
@@ -125,6 +143,6 @@ export class Layer {
         looks += Math.abs(row[i] - last[i]) / (Math.abs(row[i]) + Math.abs(last[i]) + 0.1);
     const { kinds } = this.#tracks;
     const stranger = kinds[this.#kinds[mark]].family !== kinds[thing.kind].family;
-    return Math.sqrt(off) / diagonal + 0.01 * Math.min(looks, 4) + (stranger ? 0.05 : 0);
+    return Math.sqrt(off) / diagonal + 0.01 * Math.min(looks, 4) + (stranger ? STRANGER : 0);
   }
 }

@@ -5,7 +5,7 @@ import { settle, watchAssets } from "./assets.ts";
 import { watchCanvases } from "./canvas.ts";
 import { clock, installClock, moveTo, runFrame, runTimer } from "./clock.ts";
 import { ignoring, isIgnored, readDocument, readWholeDocument, watchDocument } from "./dom.ts";
-import { after } from "./patch.ts";
+import { after, afterSetting } from "./patch.ts";
 import { installRandom, random } from "./random.ts";
 import { endTask, hooks, siteLogs, trySites } from "./sites.ts";
 import { canvases, rasterising, unseen } from "./surfaces.ts";
@@ -147,9 +147,13 @@ function watchPage(): void {
     // Sound, full screen and the like are often refused, and a game goes on without.
     if (!(reason instanceof DOMException)) fail(String(reason));
   });
-  after(EventTarget.prototype, "addEventListener", (_, [type]) => {
-    run.listensForInput ||= /^(keydown|keyup|keypress|mousedown|pointerdown|click)$/.test(String(type));
-  });
+  const inputs = ["keydown", "keyup", "keypress", "mousedown", "pointerdown", "click"];
+  const listen = (type: unknown): void => {
+    run.listensForInput ||= inputs.includes(String(type));
+  };
+  after(EventTarget.prototype, "addEventListener", (_, [type]) => listen(type));
+  for (const owner of [window, Document.prototype, HTMLElement.prototype])
+    for (const type of inputs) afterSetting<object>(owner, `on${type}`, () => listen(type));
   const answer = (reply: (given?: string) => unknown) => (_text?: string, given?: string) => {
     run.dialogs++;
     return reply(given);

@@ -4,27 +4,8 @@ import { onsetOf } from "../motion/series.ts";
 import { type Difference, near, worstOf } from "../motion/suspects.ts";
 import type { Surface } from "../recording.ts";
 import type { Blamed } from "../source/blame.ts";
-import type { Cause } from "../source/clues.ts";
 import { nameOf } from "./names.ts";
-
-export interface AuditFinding {
-  /** The thing, in plain words. */
-  what: string;
-  /** Where it is furthest out, and its speed there over its speed at 60 Hz. Null if it has no one speed. */
-  display: string;
-  ratio: number | null;
-  /** The same for each display. */
-  ratios: Record<string, number | null>;
-  /** When it first differs, in seconds. */
-  at: number;
-  /** One of the checker's kinds. */
-  cause: Cause;
-  /** What it does wrong, and then why and what to change. */
-  finding: string;
-  advice: string;
-  /** Likeliest first. `library` is for code that is not the page's own. */
-  lines: { file: string; line: number; code: string; library: boolean }[];
-}
+import type { AuditFinding } from "./report.ts";
 
 const VERBS: Record<string, string> = {
   position: "moves",
@@ -45,7 +26,7 @@ const ADVICE: Record<string, string> = {
   "dt-twice": "dt is applied twice. Take one out, and scale the speed to match.",
   "impulse-times-dt": "A one-off impulse is multiplied by dt. What happens once needs no dt.",
   "dropped-remainder":
-    "A timer drops its remainder, so each wait is rounded up to whole frames. Subtract the period in place of resetting it.",
+    "A timer drops its remainder, so each wait is rounded up to whole frames. Carry what is left over into the next wait.",
   rounding: "Its step is rounded each frame. Keep the fraction, and round only what is drawn.",
   "input-per-frame":
     "A press is missed in some frames. Keep it until a step has taken it, as InputQueue in timestep-lab/time does.",
@@ -81,7 +62,9 @@ export function findingOf(blamed: Blamed, surfaces: readonly Surface[]): AuditFi
   const things = new Set(
     fault.filter(({ series }) => series.kind.family === kind.family).map(({ series }) => series.track),
   );
-  const what = printable(nameOf(kind, surfaces, lines[0], things.size > 2 || aspect.name === "births"));
+  // The line behind births belongs to whatever makes them.
+  const mover = aspect.name === "births" ? undefined : lines[0];
+  const what = printable(nameOf(kind, surfaces, mover, things.size > 2 || aspect.name === "births"));
   const verb = VERBS[aspect.name] ?? `changes ${printable(aspect.name)}`;
   const ratio = ratioOf(worst);
   const rest = first.differences.filter((each) => each !== worst && ratioOf(each) !== null);

@@ -7,7 +7,7 @@ import type { Picture, Run } from "../browser/run.ts";
 import { rangeOf } from "../motion/measure.ts";
 import { indexAt, type Series } from "../motion/series.ts";
 import { WINDOW } from "../recording.ts";
-import { capitalised } from "./verdict.ts";
+import { capitalised } from "./report.ts";
 import styles from "./viewer.css?inline";
 import type { Exhibit, ViewerData } from "./viewer.ts";
 

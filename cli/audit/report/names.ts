@@ -5,7 +5,7 @@ import type { Place } from "../source/scripts.ts";
 
 /** Words that say nothing of which thing it is. */
 const GENERAL =
-  /^(this|self|that|window|object|array|function|set|map|game|app|main|scene|state|world|frame|loop|all|everything|canvas|screen|image|img|sprite|tile|text|shape|circle|rect|rectangle|line|path|entity|entitie|dest|item|obj|mesh|body|element|style|position|pos|rotation|scale|ctx|context|graphics|post|pre)s?$|render|html|web ?gl|canvas|batch|pipe|buffer|geometry|system|submitter|draw|engine/;
+  /^(this|self|that|window|object|array|function|set|map|game|app|main|scene|state|world|frame|loop|all|everything|canvas|screen|image|img|sprite|tile|text|shape|circle|rect|rectangle|line|path|entity|entitie|dest|item|obj|mesh|body|element|style|position|pos|rotation|scale|ctx|context|graphics|post|pre)s?$|render|html|web ?gl|canvas|batch|pipeline|(sprite|graphics|text|mask) pipe|buffer|geometry|system|submitter|draw|engine/;
 
 const wordsOf = (name: string): string =>
   name
@@ -29,7 +29,8 @@ function nounOf({ stack, surface, shape }: Kind, line: Place | undefined): strin
 /** Such as "the ball (a circle on #game)". `many` is for several things with one fault. */
 export function nameOf(kind: Kind, surfaces: readonly Surface[], line?: Place, many = false): string {
   const { shape, label, surface, stack } = kind;
-  if (shape === "text") return `the text ${quoted(label)}${surface === 0 ? ` in ${stack[0]}` : ""}`;
+  if (shape === "text")
+    return `the ${label === "#" ? "number" : `text ${quoted(label)}`}${surface === 0 ? ` in ${stack[0]}` : ""}`;
   if (surface === 0) return many ? `each element like ${label}` : `the element ${label}`;
   const thing = `${shape}${label ? ` from ${label}` : ""} on ${surfaces[surface]?.name ?? "a canvas"}`;
   const one = `${/^[aeiou]/.test(shape) ? "an" : "a"} ${thing}`;

@@ -1,49 +1,11 @@
 // The verdict, with what stands in the way of one and what else the user should know.
-import { counted, duration, listed, printable } from "../../../web/lab/text/index.ts";
+import { counted, duration, listed, quoted } from "../../../web/lab/text/index.ts";
 import type { Run } from "../browser/run.ts";
 import type { Comparison } from "../motion/faults.ts";
 import type { Suspect } from "../motion/suspects.ts";
 import type { Settings } from "../options.ts";
-import type { AuditFinding } from "./findings.ts";
 import { nameOf } from "./names.ts";
-
-export interface AuditReport {
-  verdict: "close" | "dependent" | "inconclusive";
-  /** The worst finding, or else what was compared, or why there is no verdict and what to try. */
-  finding: string;
-  /** Worst first. */
-  findings: AuditFinding[];
-  /** What could not be seen, loaded or repeated. */
-  notes: string[];
-  /** All of it, as the command prints it. */
-  message: string;
-}
-
-export const capitalised = (text: string): string => text[0].toUpperCase() + text.slice(1);
-
-export function reportOf(
-  verdict: AuditReport["verdict"],
-  finding: string,
-  findings: AuditFinding[] = [],
-  notes: string[] = [],
-): AuditReport {
-  const blocks = findings.flatMap(({ finding: own, advice, lines }, i) => {
-    const places = lines.map(({ file, line }) => `${file}:${line}`);
-    const width = Math.max(...places.map(({ length }) => length));
-    const rows = lines.map(({ code }, k) => `  ${places[k].padEnd(width)}   ${code.replace(/\s+/g, " ")}`);
-    return [...(i > 0 ? ["", capitalised(own)] : []), advice, ...rows];
-  });
-  const rest = notes.map((note) => `Note: ${note}`);
-  const message = [
-    `${verdict}: ${finding}`,
-    ...blocks,
-    ...(blocks.length > 0 && rest.length > 0 ? [""] : []),
-    ...rest,
-  ]
-    .map(printable)
-    .join("\n");
-  return { verdict, finding, findings, notes, message };
-}
+import { type AuditFinding, type AuditReport, reportOf } from "./report.ts";
 
 const some = (names: readonly string[]): string =>
   listed(names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names);
@@ -67,7 +29,7 @@ function notesOnLoading({ missing }: Run, { origin }: URL, served: boolean, offl
 
 export function judge(
   runs: readonly Run[],
-  { moving, unrepeatable, parted, slowStart }: Comparison,
+  { moving, faults, unrepeatable, parted, slowStart }: Comparison,
   findings: AuditFinding[],
   { inputs, seconds, offline, ignore }: Settings,
   site: { url: URL; root?: string },
@@ -110,12 +72,15 @@ export function judge(
     return inconclusive(
       `two runs at 60 Hz differ, first in ${name(unrepeatable)} at ${duration(unrepeatable.partsAt)}. It may follow a server, a worker or a video. Try --offline, or leave it out with --ignore.`,
     );
+  if (moving.length === 0 && [...base.missing.keys()].some((url) => /\.(m?js|[jt]sx?|wasm)(\?|$)/.test(url)))
+    return inconclusive("nothing moved, and some of the page's code did not load.");
   if (moving.length === 0)
     return inconclusive(
       `nothing moved in ${duration(base.end)}${ignore.length > 0 ? " but what is ignored" : ""}. ${inputs.length > 0 ? "Check that the inputs start the game, or give them later" : "If the game waits for a key or a click, give one, as in --key Space@0.5 or --click 640,360@0.5"}.`,
     );
 
-  if (parted)
+  if (ignore.length > 0) notes.push(`Ignored, as asked: ${some(ignore.map((words) => quoted(words)))}.`);
+  if (parted && (ignore.length === 0 || faults.length === 0))
     notes.push(
       `From ${duration(parted.partsAt)} the runs take different courses, first in ${name(parted)}. Nothing was found to count frames or to run at another speed, so a frame's timing most likely decided a collision or a roll.`,
     );

@@ -4,7 +4,8 @@ import { BASE, type Fault, type Player } from "../motion/faults.ts";
 import { onsetOf } from "../motion/series.ts";
 import { near, worstOf } from "../motion/suspects.ts";
 import type { Settings } from "../options.ts";
-import { type Cause, type Clue, cluesFromPace, cluesFromTrials, FITS, RESTLESS, SHOWN } from "./clues.ts";
+import type { Cause } from "../report/report.ts";
+import { type Clue, cluesFromPace, cluesFromTrials, FITS, RESTLESS, SHOWN } from "./clues.ts";
 import type { Place, Scripts } from "./scripts.ts";
 
 export interface Blamed {
@@ -55,9 +56,7 @@ function blamed(fault: Fault, clues: readonly Clue[], placeOf: (site: number) =>
   const shown = best[0]?.weight >= SHOWN;
   const least = shown && ranked[0].site % 2 ? 40 : 0;
   const places = ranked.filter(({ weight }) => weight >= least).map(({ site }) => placeOf(site));
-  const lines = places.filter(
-    (place, i) => places.findIndex(({ file, line }) => file === place.file && line === place.line) === i,
-  );
+  const lines = places.filter((place, i) => places.findIndex((other) => isSameLine(other, place)) === i);
   const { ratio = NaN, rateRatio, grounds } = worstOf(fault[0]);
   const inStep = grounds === "rate" && near(ratio, rateRatio);
   const told = (shown ? best : ranked).find(
@@ -69,6 +68,8 @@ function blamed(fault: Fault, clues: readonly Clue[], placeOf: (site: number) =>
     fault.some(({ grounds, crowded }) => !crowded || /rate|hitch/.test(grounds));
   return { fault, cause, lines: lines.slice(0, MOST_LINES), shown, proven };
 }
+
+const isSameLine = (a: Place, b: Place): boolean => a.file === b.file && a.line === b.line;
 
 /** Drops what only follows from an earlier fault, and joins what has one cause on one line. */
 function distinct(all: readonly Blamed[]): Blamed[] {
@@ -93,7 +94,12 @@ function distinct(all: readonly Blamed[]): Blamed[] {
     if (twin < 0) kept.push(each);
     else kept[twin] = { ...kept[twin], fault: [...kept[twin].fault, ...each.fault] };
   }
-  return kept;
+  // The likeliest line of one fault is no runner-up for another.
+  const causes = kept.flatMap(({ proven, lines }) => (proven ? lines.slice(0, 1) : []));
+  return kept.map((each) => ({
+    ...each,
+    lines: each.lines.filter((line, i) => i === 0 || !causes.some((cause) => isSameLine(cause, line))),
+  }));
 }
 
 export async function blame(

@@ -1,5 +1,5 @@
 // What the traced runs say about which line causes a fault.
-import type { Diagnosis } from "../../../web/check.ts";
+
 import { median, sum } from "../../../web/lab/statistics.ts";
 import type { Run } from "../browser/run.ts";
 import type { Fault } from "../motion/faults.ts";
@@ -7,9 +7,8 @@ import { stepsOf } from "../motion/measure.ts";
 import { BIRTHS, distance, indexAt, onsetOf, type Series } from "../motion/series.ts";
 import { type Difference, near } from "../motion/suspects.ts";
 import type { SiteLog, SiteTrial } from "../recording.ts";
+import type { Cause } from "../report/report.ts";
 import type { Place } from "./scripts.ts";
-
-export type Cause = Exclude<Diagnosis["kind"], "none">;
 
 export interface Clue {
   readonly site: number;

@@ -59,6 +59,24 @@ function ownerIn(ancestors: readonly AnyNode[]): string {
   return "this";
 }
 
+/** A loop's short variable says less than the list that it runs over, as in `for (const p of pipes)`. */
+function listOf(name: string, ancestors: readonly AnyNode[]): string {
+  if (name.length > 2) return name;
+  const isIt = (node?: AnyNode): boolean => node?.type === "Identifier" && node.name === name;
+  for (const node of ancestors.toReversed()) {
+    let list: AnyNode | undefined;
+    if (node.type === "ForOfStatement" && node.left.type === "VariableDeclaration")
+      list = isIt(node.left.declarations[0].id) ? node.right : undefined;
+    else if (node.type === "CallExpression" && node.callee.type === "MemberExpression")
+      list = node.arguments.some((each) => "params" in each && isIt(each.params[0]))
+        ? node.callee.object
+        : undefined;
+    if (list?.type === "MemberExpression") list = list.property;
+    if (list?.type === "Identifier") return list.name.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
+  }
+  return name;
+}
+
 export function rewrite(text: string, { isOwn, add }: Registry): string {
   const program = parsed(text);
   if (!program) return text;
@@ -113,7 +131,9 @@ export function rewrite(text: string, { isOwn, add }: Registry): string {
     )
       return;
     const named = (target: string): string =>
-      target.replace(/^this\b/, () => ownerIn(ancestors as AnyNode[]));
+      target.replace(/^[\w$]+/, (root) =>
+        root === "this" ? ownerIn(ancestors as AnyNode[]) : listOf(root, ancestors as AnyNode[]),
+      );
     if (node.type === "AssignmentExpression") assignment(node, named);
     else if (node.type === "UpdateExpression") {
       const [target, by] = [targetOf(node.argument), node.operator === "++" ? 1 : -1];
