@@ -160,6 +160,16 @@ inBrowser("the panel", ({ open }) => {
     expect(await laneNames(user)()).toEqual(["This screen"]);
   });
 
+  test("a link to a moment stays paused when it is followed from a lesson", async () => {
+    const user = await open("view=lessons&lesson=1");
+    await user.page.locator(".lesson button").first().waitFor();
+    await user.page.goto(
+      `${user.page.url().split("#")[0]}#${await linkTo({ scene: "race", view: { at: 1 } })}`,
+    );
+    await soon(() => user.text(".status")).toMatch(/^Paused/);
+    await soon(() => user.text(".step")).toBe("step 60 on simd");
+  });
+
   // A slow machine has moves overtake the changes before them. Bursts make that happen on any machine.
   test.each([1, 5])(
     "a seeded random walk, %i moves at a time, breaks nothing",

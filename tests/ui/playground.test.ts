@@ -174,6 +174,11 @@ inBrowser("the playground", ({ open }) => {
     for (const options of [{}, { before }]) {
       const user = await open(still, options);
       await soon(() => user.text(".step")).toBe("step 60 on simd");
+      // How much trail the way there leaves depends on the machine. A new size clears it.
+      await user.page.setViewportSize({ width: 1000, height: 620 });
+      await user.settle();
+      await user.click("Step forward");
+      await soon(() => user.text(".step")).toBe("step 61 on simd");
       pictures.push(await user.pixels());
     }
     const [usual, plain] = pictures;

@@ -133,7 +133,11 @@ function buildPage(player: Player, playerView: PlayerView, main: HTMLElement): P
     present(page, fragment().has("present"));
     return navigation.go(fragment().get("view") ?? "", fragment());
   };
-  window.addEventListener("popstate", () => void page.address.follow(() => openLink(player).then(arrive)));
+  window.addEventListener("popstate", () => {
+    // First, since leaving a lesson plays, and the link may lead to a paused moment.
+    navigation.leave();
+    void page.address.follow(() => openLink(player).then(arrive));
+  });
   return page.address.follow(arrive);
 }
 

@@ -37,6 +37,7 @@ export class Navigation {
   readonly #loaded = new Map<string, Promise<Tab>>();
   #name = "";
   #tab: Tab | undefined;
+  #entered: Tab | undefined;
   /** The lanes that each of the two last had. */
   #alone: readonly LaneSpec[] = [{ display: SCREEN }];
   #compared: readonly LaneSpec[] = [{ display: "30" }, { display: "144" }];
@@ -88,8 +89,8 @@ export class Navigation {
     if (this.#name !== name) return;
 
     if (this.#tab) this.#tab.element.hidden = true;
-    this.#tab?.leave?.();
-    this.#tab = tab;
+    this.leave();
+    this.#tab = this.#entered = tab;
     if (tab) tab.element.hidden = false;
     document.body.dataset.view = TABS[name]?.stands ?? "lanes";
     playerView.element.hidden = !this.playing;
@@ -97,6 +98,12 @@ export class Navigation {
     if (!tab?.turn) address.setPlace(name ? { view: name } : {});
     this.#mark();
     await tab?.enter(fragment);
+  }
+
+  /** Has the tab let go of the player, ahead of a `go`. */
+  leave(): void {
+    this.#entered?.leave?.();
+    this.#entered = undefined;
   }
 
   #load(name: string): Promise<Tab> {
