@@ -1,13 +1,13 @@
 // The report with pictures. Its script builds the page from this data, so that the game's text stays text.
 import script from "virtual:script/cli/audit/report/viewer.ts";
 import { type Chart, LANE_COLOURS } from "../../../web/lab/report/index.ts";
+import { capitalised } from "../../../web/lab/text/index.ts";
 import { reportPage, text } from "../../report-shell.ts";
 import type { Audit } from "../audit.ts";
 import type { Picture, Run } from "../browser/run.ts";
 import { rangeOf } from "../motion/measure.ts";
 import { indexAt, type Series } from "../motion/series.ts";
 import { WINDOW } from "../recording.ts";
-import { capitalised } from "./report.ts";
 import styles from "./viewer.css?inline";
 import type { Exhibit, ViewerData } from "./viewer.ts";
 

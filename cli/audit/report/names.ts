@@ -1,5 +1,5 @@
 // What a player would call a thing, from the code that drew or moved it.
-import { quoted } from "../../../web/lab/text/index.ts";
+import { quoted, singular } from "../../../web/lab/text/index.ts";
 import type { Kind, Surface } from "../recording.ts";
 import type { Place } from "../source/scripts.ts";
 
@@ -36,7 +36,5 @@ export function nameOf(kind: Kind, surfaces: readonly Surface[], line?: Place, m
   const one = `${/^[aeiou]/.test(shape) ? "an" : "a"} ${thing}`;
   const noun = nounOf(kind, line);
   if (!noun) return many ? `each ${thing}` : one;
-  return many
-    ? `each ${noun.replace(/ies$/, "y").replace(/(?<![su])s$/, "")} (${one})`
-    : `the ${noun} (${one})`;
+  return many ? `each ${singular(noun)} (${one})` : `the ${noun} (${one})`;
 }

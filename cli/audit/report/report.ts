@@ -1,6 +1,6 @@
 // The report that users are given. Its types need none of Node's or Playwright's.
 import type { Diagnosis } from "../../../web/check.ts";
-import { printable } from "../../../web/lab/text/index.ts";
+import { capitalised, printable } from "../../../web/lab/text/index.ts";
 
 export type Cause = Exclude<Diagnosis["kind"], "none">;
 
@@ -34,8 +34,6 @@ export interface AuditReport {
   /** All of it, as the command prints it. */
   message: string;
 }
-
-export const capitalised = (text: string): string => text[0].toUpperCase() + text.slice(1);
 
 export function reportOf(
   verdict: AuditReport["verdict"],

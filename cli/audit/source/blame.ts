@@ -86,8 +86,7 @@ function distinct(all: readonly Blamed[]): Blamed[] {
       );
       const follows =
         !each.shown && alike && firstOf(other) <= firstOf(each) && /dt-missing|unknown/.test(each.cause);
-      const sameLine =
-        mine && mine.file === theirs?.file && mine.line === theirs.line && mine.code === theirs.code;
+      const sameLine = mine && theirs && isSameLine(mine, theirs) && mine.code === theirs.code;
       // A line that moves another thing at another speed is only a guess.
       return follows || (sameLine && (each.shown || alike || grounds !== "steady"));
     });

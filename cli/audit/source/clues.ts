@@ -1,5 +1,4 @@
 // What the traced runs say about which line causes a fault.
-
 import { median, sum } from "../../../web/lab/statistics.ts";
 import type { Run } from "../browser/run.ts";
 import type { Fault } from "../motion/faults.ts";

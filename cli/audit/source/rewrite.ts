@@ -2,6 +2,7 @@
 import { type AnyNode, type AssignmentExpression, type Program, parse, type VariableDeclarator } from "acorn";
 import { fullAncestor } from "acorn-walk";
 import MagicString from "magic-string";
+import { singular } from "../../../web/lab/text/index.ts";
 import { PROBE } from "../recording.ts";
 
 /** "step" changes a value by its own value, "reset" sets it to a number, and "put" to anything else. */
@@ -72,7 +73,7 @@ function listOf(name: string, ancestors: readonly AnyNode[]): string {
         ? node.callee.object
         : undefined;
     if (list?.type === "MemberExpression") list = list.property;
-    if (list?.type === "Identifier") return list.name.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
+    if (list?.type === "Identifier") return singular(list.name);
   }
   return name;
 }

@@ -36,3 +36,11 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 export function listed(items: readonly string[]): string {
   return new Intl.ListFormat("en-GB").format(items);
 }
+
+export function capitalised(text: string): string {
+  return text[0].toUpperCase() + text.slice(1);
+}
+
+export function singular(noun: string): string {
+  return noun.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
+}

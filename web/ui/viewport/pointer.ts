@@ -1,4 +1,5 @@
 import type { View } from "../../lab/experiment/index.ts";
+import { capitalised } from "../../lab/text/index.ts";
 import { toWorld } from "../../render/index.ts";
 import { TOOLS, type Tool } from "../../sim/index.ts";
 import { smooth } from "../../time/index.ts";
@@ -13,8 +14,6 @@ interface Spot {
 
 /** A little under a 30th of a second, so that it is every other frame at 60 Hz. */
 const RECORDING_SECONDS = 0.03;
-
-const labelOf = (tool: string): string => tool[0].toUpperCase() + tool.slice(1);
 
 /** Mouse and touch on the picture: one pointer plays with the bodies; the wheel, a pinch or a second button moves the view. */
 export class Pointer {
@@ -34,13 +33,13 @@ export class Pointer {
   constructor(player: Player, viewport: Viewport, wheelNeedsKey: boolean) {
     this.#player = player;
     this.#viewport = viewport;
-    const options = [...TOOLS, "pan"].map((tool) => h("option", { value: tool }, labelOf(tool)));
+    const options = [...TOOLS, "pan"].map((tool) => h("option", { value: tool }, capitalised(tool)));
     this.chooser = h("select", { "aria-label": "Pointer tool", title: "What dragging does" }, ...options);
     const offer = (): void => {
       const { pointer } = player.run.scene.physics;
       const offered = pointer
         ? { follow: ["Lead"], read: ["Press"], ignore: [] }[pointer]
-        : TOOLS.map(labelOf);
+        : TOOLS.map(capitalised);
       // Pan may have been all that there was.
       const forced = options[0].disabled;
       for (const [index, option] of options.slice(0, -1).entries()) {
