@@ -3,7 +3,8 @@ import { reportOn } from "../../../web/lab/check/check.ts";
 import { withSurroundings } from "../../../web/lab/check/runs/surroundings.ts";
 import { applied, movesAlike } from "../../../web/lab/check/text/apply.ts";
 import { setupFrom } from "../../../web/lab/check/text/load.ts";
-import { BUGS, SOUND } from "./subjects.ts";
+import { BUGS } from "./subjects/bugs.ts";
+import { SOUND } from "./subjects/sound.ts";
 
 function checked(text) {
   const setup = setupFrom(text, {});
