@@ -1,8 +1,29 @@
 import { bodyNumber } from "./pass";
-import { abs, Bits, countFrom, floor, multiplyBits, Real, splat, splatBits, toReal } from "./real";
+import {
+  abs,
+  Bits,
+  countFrom,
+  floor,
+  larger,
+  multiplyBits,
+  Real,
+  smaller,
+  splat,
+  splatBits,
+  toReal,
+} from "./real";
 
 /** 2³² over the golden ratio. */
 const GOLDEN: i32 = 0x9e3779b9;
+
+/** NaN comes out as `least`. */
+export function clamp(value: Real, least: Real, most: Real): Real {
+  return smaller(larger(least, value), most);
+}
+
+export function lerp(from: Real, to: Real, fraction: Real): Real {
+  return from + (to - from) * fraction;
+}
 
 function fractionOf(bits: Bits): Real {
   return toReal(bits >>> 8) * splat(1.0 / 16777216);

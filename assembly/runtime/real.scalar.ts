@@ -71,3 +71,7 @@ export function toReal(a: Bits): Real {
 export function bitsOf(a: Real): Bits {
   return isNaN(a) ? -1 : reinterpret<i32>(a);
 }
+
+export function toBits(whole: Real): Bits {
+  return <i32>whole;
+}

@@ -86,3 +86,8 @@ export function toReal(a: Bits): Real {
 export function bitsOf(a: Real): Bits {
   return v128.or(a, f32x4.ne(a, a));
 }
+
+/** For a whole number from 0 up to 2²³, which adding 2²³ leaves in the low bits. */
+export function toBits(whole: Real): Bits {
+  return (whole + splat(8388608)) ^ splat(8388608);
+}

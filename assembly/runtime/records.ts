@@ -1,8 +1,9 @@
 // Records of four floats, which is how bodies are best kept when they are read out of order. A record
 // loads as one vector, and a transpose of four makes each field a Real. The compiler shares the loads
 // and shuffles between the fields of the same records.
-import { Ints, Reals } from "./arrays";
-import { Real, WIDTH } from "./real";
+import { Floats, Ints, Reals } from "./arrays";
+import { activeBodies } from "./pass";
+import { Bits, Real, WIDTH } from "./real";
 
 export const RECORD_WORDS = 4;
 
@@ -37,4 +38,53 @@ export function scatter(records: Reals, a: Real, b: Real, c: Real, d: Real): voi
   records[WIDTH] = WIDTH === 1 ? b : transposed(1, a, b, c, d);
   records[2 * WIDTH] = WIDTH === 1 ? c : transposed(2, a, b, c, d);
   records[3 * WIDTH] = WIDTH === 1 ? d : transposed(3, a, b, c, d);
+}
+
+/** The values of the bodies whose numbers are listed. */
+export function pick(values: Floats, numbers: Ints): Real {
+  if (WIDTH === 1) return values[numbers[0]];
+  else return f32x4(values[numbers[0]], values[numbers[1]], values[numbers[2]], values[numbers[3]]);
+}
+
+/** One field of the records that start at some words. */
+export function fieldAt(records: Reals, words: Bits, field: i32): Real {
+  if (WIDTH === 1) return records[words + field];
+  else {
+    const a = records[i32x4.extract_lane(words, 0)];
+    const b = records[i32x4.extract_lane(words, 1)];
+    const c = records[i32x4.extract_lane(words, 2)];
+    const d = records[i32x4.extract_lane(words, 3)];
+    return transposed(field, a, b, c, d);
+  }
+}
+
+function addTwo(records: Reals, word: i32, apart: i32, first: Real, second: Real): void {
+  records[word] += first;
+  records[word + apart] += second;
+}
+
+/**
+ * Adds a record (a, b, c, d) at each body's word, and (e, f, g, h) `apart` words on. Bodies may share
+ * words, so each is done before the next, and the sums have one order at any width.
+ */
+// biome-ignore format: two records
+export function addRecords(
+  records: Reals, words: Bits, apart: i32,
+  a: Real, b: Real, c: Real, d: Real,
+  e: Real, f: Real, g: Real, h: Real,
+): void {
+  if (WIDTH === 1) {
+    addTwo(records, words, apart, a, e);
+    addTwo(records, words + 1, apart, b, f);
+    addTwo(records, words + 2, apart, c, g);
+    addTwo(records, words + 3, apart, d, h);
+  } else {
+    addTwo(records, i32x4.extract_lane(words, 0), apart, transposed(0, a, b, c, d), transposed(0, e, f, g, h));
+    if (activeBodies() > 1)
+      addTwo(records, i32x4.extract_lane(words, 1), apart, transposed(1, a, b, c, d), transposed(1, e, f, g, h));
+    if (activeBodies() > 2)
+      addTwo(records, i32x4.extract_lane(words, 2), apart, transposed(2, a, b, c, d), transposed(2, e, f, g, h));
+    if (activeBodies() > 3)
+      addTwo(records, i32x4.extract_lane(words, 3), apart, transposed(3, a, b, c, d), transposed(3, e, f, g, h));
+  }
 }

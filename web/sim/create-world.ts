@@ -7,8 +7,8 @@ import {
   readSave,
   restartingParam,
   Simulation,
-  TOOLS,
   type Tool,
+  toolsFor,
   writeSave,
 } from "./world/index.ts";
 
@@ -42,7 +42,7 @@ export interface World {
   write(state: { readonly [Name in keyof BodyView]?: ArrayLike<number> }): void;
   /** Changes some params, from the next step. */
   setParams(params: Params): void;
-  /** Holds a tool at a place from the next step on, until the next call. `none` lets go. `throw` drags at (vx, vy). */
+  /** Holds a tool at a place from the next step on, until the next call. `none` lets go. `throw` drags at (vx, vy). `wall`, `erase` and `cut` act along the line from the last call's place. */
   point(tool: Tool | "none", x?: number, y?: number, vx?: number, vy?: number): void;
   /** Everything that decides the future. */
   save(): Uint8Array;
@@ -182,11 +182,15 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
       settings.params = params;
     },
     point(tool, x = 0, y = 0, vx = 0, vy = 0) {
-      const tools = [...TOOLS, "none"];
+      const { scene, settings, clock } = living();
+      const tools = [...toolsFor(scene.physics), "none"];
       demand(tools.includes(tool), "tool", `one of ${tools.join(", ")}`, tool);
       for (const [name, value] of Object.entries({ x, y, vx, vy }))
         demand(within(value, -1e6, 1e6), name, "a number within ±1,000,000", value);
-      living().settings.input = [[0, tool, x, y, vx, vy]];
+      // A stroke may take many calls, and no step need come between them.
+      const time = scene.physics.tools ? clock.inputTime : 0;
+      const unread = settings.input.filter(([at]) => scene.physics.tools && at === time);
+      settings.input = [...unread, [time, tool, x, y, vx, vy]];
     },
     save: () => writeSave(living(), identity),
     restore(saved) {

@@ -53,6 +53,8 @@ export interface View {
   /** The half-life of trails in seconds; 0 for none. */
   trails: number;
   ghost: boolean;
+  /** Water and cloth are drawn as their bodies. */
+  points?: boolean;
   zoom: number;
   panX: number;
   panY: number;

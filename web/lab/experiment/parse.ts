@@ -2,6 +2,8 @@ import {
   loadScene,
   type ResolvedOptions,
   resolveOptions,
+  sceneOf,
+  toolsFor,
   WORLD_KEYS,
   type WorldOptions,
 } from "../../sim/index.ts";
@@ -144,6 +146,12 @@ export function parseExperiment(data: unknown): Experiment {
   if (early >= 0)
     throw new InputError(
       `input.${early} comes before the event ahead of it; input must be in order of time.`,
+    );
+  const tools = [...toolsFor(sceneOf(world).physics), "none"];
+  const foreign = input.findIndex(([, tool]) => !tools.includes(tool));
+  if (foreign >= 0)
+    throw new InputError(
+      `input.${foreign} uses "${input[foreign][1]}", and the tools of ${world.scene} are ${tools.join(", ")}.`,
     );
   const view = { ...DEFAULT_VIEW, ...withoutUndefined(given.view ?? {}) };
   const experiment = {

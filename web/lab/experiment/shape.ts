@@ -1,7 +1,7 @@
 // The shape of a stored experiment. How its parts must agree is for parse.ts.
 import * as v from "valibot";
 import { ENGINE_NAMES } from "../../engines/index.ts";
-import { TOOLS, type WorldOptions } from "../../sim/index.ts";
+import { ALL_TOOLS, type WorldOptions } from "../../sim/index.ts";
 import { LIMITS } from "../limits.ts";
 import { between, keyed, listOf, oneOf } from "../schema.ts";
 import { COLOURINGS, LAYOUTS, STEPPINGS, VERSION } from "./experiment.ts";
@@ -68,7 +68,7 @@ const recording = keyed({
 
 const place = between(-1e6, 1e6);
 const event = v.strictTuple(
-  [between(0, 1e9), oneOf([...TOOLS, "none"]), place, place, place, place],
+  [between(0, 1e9), oneOf([...ALL_TOOLS, "none"]), place, place, place, place],
   "[time, tool, x, y, vx, vy]",
 );
 
@@ -93,6 +93,7 @@ export const experimentShape = keyed({
     colour: oneOf(COLOURINGS),
     trails: between(0, 10),
     ghost: flag,
+    points: flag,
     zoom: between(0.01, 1000),
     panX: place,
     panY: place,

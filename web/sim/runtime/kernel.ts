@@ -11,6 +11,11 @@ export class Ints extends Int32Array {
   readonly address = this.byteOffset;
 }
 
+/** Part of an array, which a kernel can take as an array of its own. */
+export function stretchOf(whole: Floats, first: number, length: number): Floats {
+  return new Floats(whole.buffer, whole.address + 4 * first, length);
+}
+
 /** WebAssembly's types come with the DOM's, which a Node project that reads our declarations may lack. */
 export type WasmMemory = { readonly buffer: ArrayBuffer };
 export type WasmModule = object;

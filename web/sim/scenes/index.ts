@@ -1,6 +1,7 @@
 import type { Scene } from "../world/index.ts";
+import * as fluid from "./fluid/index.ts";
 import * as fountain from "./fountain.ts";
-import * as galaxy from "./galaxy.ts";
+import * as galaxy from "./galaxy/index.ts";
 import * as orbits from "./orbits.ts";
 import * as pile from "./pile.ts";
 import * as race from "./race.ts";
@@ -9,7 +10,7 @@ import * as swarm from "./swarm.ts";
 import * as tunnel from "./tunnel.ts";
 
 /** Each file exports a scene's three parts. The panel, the command and the benchmark all take their scenes from here. */
-const table = { swarm, fountain, race, springs, orbits, tunnel, galaxy, pile };
+const table = { swarm, fountain, race, springs, orbits, tunnel, galaxy, pile, fluid };
 
 export type SceneName = keyof typeof table | "custom";
 

@@ -1,5 +1,5 @@
 export { Bodies, type Positions, VELOCITIES } from "./bodies.ts";
-export { eachPress, eventAt, type InputEvent, TOOLS, type Tool } from "./input.ts";
+export * from "./input.ts";
 export { readSave, writeSave } from "./save.ts";
 export * from "./scene.ts";
 export { Simulation, type WorldView } from "./simulation.ts";

@@ -1,7 +1,20 @@
 import { countWhile } from "../maths/index.ts";
 
+/** Forces, which every scene takes. */
 export const TOOLS = ["attract", "repel", "stir", "throw"] as const;
-export type Tool = (typeof TOOLS)[number];
+/** These act along the pointer's path, however fast it is drawn. */
+export const STROKES = ["wall", "erase", "cut"] as const;
+export const ALL_TOOLS = [...TOOLS, ...STROKES, "grab", "blow"] as const;
+export type Tool = (typeof ALL_TOOLS)[number];
+
+export function isStroke(tool: string | undefined): boolean {
+  return STROKES.includes(tool as (typeof STROKES)[number]);
+}
+
+/** The tools that a scene's input may hold. */
+export function toolsFor({ tools = [] }: { tools?: readonly Tool[] }): Tool[] {
+  return [...new Set([...TOOLS, ...tools])];
+}
 
 /** The pointer from `time` (game seconds) until the next event. `none` is a release. */
 export type InputEvent = readonly [

@@ -4,7 +4,7 @@ import { eachPress, type Tool } from "./input.ts";
 import type { Physics, Span, State } from "./scene.ts";
 
 /** Pull and swirl are per second squared and grip per second, so none depends on the scene's units. */
-const FORCES: Record<Tool, { pull: number; swirl: number; grip: number }> = {
+const FORCES: { [Name in Tool]?: { pull: number; swirl: number; grip: number } } = {
   attract: { pull: 30, swirl: 0, grip: 1.5 },
   repel: { pull: -40, swirl: 0, grip: 0 },
   stir: { pull: 8, swirl: 16, grip: 3 },
@@ -29,7 +29,9 @@ export function pointerForce(
       inputFrom,
       inputTo,
       ([, tool, pointerX, pointerY, pointerVx, pointerVy], start, end) => {
-        const { pull, swirl, grip } = FORCES[tool as Tool];
+        const force = FORCES[tool as Tool];
+        if (!force) return;
+        const { pull, swirl, grip } = force;
         const held = (end - start) * dt;
         const forces = { pull: pull * held, swirl: swirl * held, grip: -expm1(-grip * held) };
         queue.add(Kick, { ...always, ...forces, pointerX, pointerY, pointerVx, pointerVy });

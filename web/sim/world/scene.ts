@@ -1,7 +1,7 @@
 // A scene knows no renderer and no clock, so the page, the tests and the benchmarks all use the same one.
 import type { Arrays, Layout, Range } from "../runtime/index.ts";
 import type { Bodies, Positions } from "./bodies.ts";
-import type { InputEvent } from "./input.ts";
+import type { InputEvent, Tool } from "./input.ts";
 
 export const SMOOTHINGS = ["lerp", "lerp-dt", "decay"] as const;
 export type Smoothing = (typeof SMOOTHINGS)[number];
@@ -71,11 +71,15 @@ export interface Dynamics {
   velocities?(time: number, inputTime: number, vx: Float32Array, vy: Float32Array): void;
   /** The mean energy of some bodies, per unit mass. */
   energy?(ranges: readonly Range[]): number;
+  /** The figure that `Explanation.bulk` names. */
+  bulk?(): number;
 }
 
 /** How the bodies move. */
 export interface Physics<P = Params, L extends Layout = Layout> {
   readonly bodies: { readonly usual: number; readonly most: number };
+  /** What the page opens it with, where the defaults make a dull picture. */
+  readonly opening?: { readonly bodies?: number; readonly params: Partial<P> };
   /** Those that apply. The first integrator is the default. */
   readonly integrators?: readonly Integrator[];
   readonly smoothings?: readonly Smoothing[];
@@ -83,6 +87,8 @@ export interface Physics<P = Params, L extends Layout = Layout> {
   readonly period?: number;
   /** It uses the pointer in its own way: it follows it as if always pressed, reads where it is and whether it is down, or has no use for it. In other scenes the tools act on `vx` and `vy`. */
   readonly pointer?: "follow" | "read" | "ignore";
+  /** The tools to offer, where it has some of its own. The first is the default. */
+  readonly tools?: readonly Tool[];
   /** For a scene with versions: two with the same `start` can take over each other's bodies, given room for the columns. */
   readonly start?: string;
   readonly spareColumns?: number;
@@ -127,6 +133,33 @@ export interface Guide {
   readonly fill?: string;
 }
 
+/** Lines with round ends: x, y, x, y for each. */
+export interface WallLines {
+  readonly lines: Float32Array;
+  readonly radius: number;
+  /** There is no room for another. */
+  readonly full: boolean;
+}
+
+/** Bodies that are drawn as one liquid. */
+export interface Water {
+  readonly tank: Box;
+  /** How far apart they lie at rest. */
+  readonly spacing: number;
+  /** From 0 to 1 for each. */
+  readonly foam: Float32Array;
+}
+
+/** Bodies that are drawn as one fabric. They lie thread by thread, `rows` to each. */
+export interface Fabric {
+  readonly rows: number;
+  /** Toward the viewer. */
+  readonly z: Float32Array;
+  /** 1 where a body is joined to the next in its thread, and to its like in the next thread. */
+  readonly down: Float32Array;
+  readonly across: Float32Array;
+}
+
 /** How it is drawn. */
 export interface Look<P = Params, L extends Layout = Layout> {
   readonly radius: number;
@@ -144,6 +177,10 @@ export interface Look<P = Params, L extends Layout = Layout> {
   /** What to frame in place of the bounds, where that depends on the params. */
   closeUp?(count: number, params: P): Box | undefined;
   guides?(count: number, params: P): Guide[];
+  /** Its walls, with the strokes between two input times drawn too. */
+  walls?(state: State<P, L>, from: number, to: number): WallLines;
+  water?(state: State<P, L>): Water;
+  fabric?(state: State<P, L>): Fabric;
   /** The bodies that leave a mark each frame: under their track or, if they fly, along their path. */
   marked?(count: number, params: P): { body: number; flies: boolean }[];
   /** Colours the bodies in order, the first this far round the palette. Without it, body i is at `evenly(i)`. */
@@ -155,7 +192,7 @@ export interface Reason {
   readonly cause: string;
   readonly cure?: {
     readonly label: string;
-    readonly changes: Partial<Pick<Settings, "smoothing" | "integrator">>;
+    readonly changes: Partial<Pick<Settings, "smoothing" | "integrator" | "params">>;
   };
 }
 
@@ -172,6 +209,8 @@ export interface Explanation<P = Params, L extends Layout = Layout> {
   tally?(state: State<P, L>, periods: number): string;
   /** Which coordinate of the first body is worth plotting. Default `y`. */
   probe?(params: P): "x" | "y";
+  /** A figure of all the bodies together, which still compares lanes once chaos has parted each body. */
+  readonly bulk?: { readonly name: string; readonly unit: string };
   /** Why lanes with variable steps part, or stay close. */
   whyApart?(settings: Settings<P>): Reason | undefined;
   /** A fault of variable steps that the positions compared may not show. */
