@@ -7,7 +7,7 @@ import { Floats, Ints, Pass, RECORD_WORDS, Reals, splat, sqrt, WIDTH } from "../
 /** This many neighbours walk the tree together, and each node that they meet pulls them all. */
 export const STARS_A_GROUP = 128;
 
-enum Patch {
+export enum Patch {
   X,
   Y,
   Stars,

@@ -16,6 +16,8 @@ import { blockOf, DISCS_A_RUN, Entry, endOfList, listOf, Own } from "./layout";
 
 /** Slower approaches do not bounce, so that resting contacts rest. */
 const BOUNCES_ABOVE: f32 = 0.5;
+/** In m/s. */
+const LIFTS_AT: f32 = 4;
 
 /** How much of a sliding speed friction takes: all of it, up to `grip`. */
 function rubbed(sliding: Real, grip: Real): Real {
@@ -40,6 +42,11 @@ export class SolveContacts extends Contacts {
   restitution: Real;
   /** The floor never gives back more than a disc came with, less this. */
   bounceLoss: Real;
+  /** There are drawn walls, and `FindWalls` has run. */
+  walled: bool;
+  wallX: Reals;
+  wallY: Reals;
+  wallGap: Reals;
 
   run(from: i32, to: i32): void {
     for (let place = from; place < to; place += WIDTH) {
@@ -71,7 +78,7 @@ export class SolveContacts extends Contacts {
         kickY += entry[Entry.Weight] * (push * ny - rub * nx);
       }
 
-      this.move(own, own[Own.VX] + kickX, own[Own.VY] + kickY);
+      this.move(place, own, own[Own.VX] + kickX, own[Own.VY] + kickY);
       this.publish(place, own);
     }
   }
@@ -108,16 +115,30 @@ export class SolveContacts extends Contacts {
   }
 
   /** Applies gravity and the walls to a disc whose contacts have left it this velocity, and moves it. */
-  move(own: Reals, vx: Real, vy: Real): void {
-    const movedX = own[Own.MovedX];
-    const movedY = own[Own.MovedY];
+  move(place: i32, own: Reals, vx: Real, vy: Real): void {
+    let movedX = own[Own.MovedX];
+    let movedY = own[Own.MovedY];
     const radius = own[Own.Radius];
     // How far the disc could move from where its list was made before it met each wall.
     const left = radius - own[Own.X];
     const right = this.width - radius - own[Own.X];
     const down = radius - own[Own.Y];
 
-    const falling = vy - this.fall;
+    let falling = vy - this.fall;
+    if (this.walled) {
+      const nx = this.wallX[place];
+      const ny = this.wallY[place];
+      const gap = this.wallGap[place] + nx * movedX + ny * movedY;
+      const away = nx * vx + ny * falling;
+      const push = this.offWall(away, gap, this.bounceLoss) - away;
+      const rub = rubbed(falling * nx - vx * ny, this.friction * push);
+      vx += push * nx + rub * ny;
+      falling += push * ny - rub * nx;
+      // A disc inside a wall is lifted out with no speed, or a wall drawn across the pile would blast it.
+      const lift = smaller(larger(splat(0), splat(0) - gap), splat(LIFTS_AT) * this.dt);
+      movedX += lift * nx;
+      movedY += lift * ny;
+    }
     vy = this.offWall(falling, movedY - down, this.bounceLoss);
     if (this.lively) vx -= rubbed(vx, this.friction * (vy - falling));
     vx = this.offWall(vx, movedX - left, splat(0));

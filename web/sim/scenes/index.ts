@@ -1,4 +1,5 @@
 import type { Scene } from "../world/index.ts";
+import * as cloth from "./cloth/index.ts";
 import * as fluid from "./fluid/index.ts";
 import * as fountain from "./fountain.ts";
 import * as galaxy from "./galaxy/index.ts";
@@ -10,7 +11,7 @@ import * as swarm from "./swarm.ts";
 import * as tunnel from "./tunnel.ts";
 
 /** Each file exports a scene's three parts. The panel, the command and the benchmark all take their scenes from here. */
-const table = { swarm, fountain, race, springs, orbits, tunnel, galaxy, pile, fluid };
+const table = { swarm, fountain, race, springs, orbits, tunnel, galaxy, pile, fluid, cloth };
 
 export type SceneName = keyof typeof table | "custom";
 

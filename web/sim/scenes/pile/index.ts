@@ -1,8 +1,9 @@
-import { noise, saltOf } from "../maths/index.ts";
+import { noise, saltOf } from "../../maths/index.ts";
 import {
   COLUMN,
   Entry,
   FindFastest,
+  FindWalls,
   floats,
   ints,
   ListNeighbours,
@@ -15,12 +16,15 @@ import {
   threadedFrom,
   UnpackDiscs,
   WeighContacts,
-} from "../runtime/index.ts";
-import { type Box, type Explanation, type Look, type Physics, VELOCITIES } from "../world/index.ts";
-import { meanEnergy } from "./parts/energy.ts";
-import { gridMemory, gridOver, sortIntoCells } from "./parts/grid.ts";
+} from "../../runtime/index.ts";
+import { type Explanation, type Look, type Physics, VELOCITIES } from "../../world/index.ts";
+import { meanEnergy } from "../parts/energy.ts";
+import { gridMemory, gridOver, sortIntoCells } from "../parts/grid.ts";
+import { Walls, wallMemory, wallsToDraw } from "../parts/walls.ts";
+import { frameOf, lattice, placesIn, RADIUS, STARTS, wallPlan, wallsOf } from "./starts.ts";
 
 type Params = {
+  start: string;
   gravity: number;
   friction: number;
   restitution: number;
@@ -28,8 +32,6 @@ type Params = {
   substeps: number;
 };
 
-const RADIUS = 0.25;
-const PITCH = 0.55;
 /** Discs within a margin of touching are listed as neighbours. It widens with the fastest disc's speed. */
 const NARROWEST_MARGIN = 0.03;
 const WIDEST_MARGIN = 0.2;
@@ -42,14 +44,6 @@ const MEMORY = 0.7;
 const NEARLY_ELASTIC = 0.95;
 /** A step of more 60ths of a second than this gets longer substeps instead of more. */
 const LONGEST_FINE_STEP = 8;
-
-/** The box that the discs start in, and how many stand in a row. */
-function lattice(count: number): Box & { across: number } {
-  const across = Math.round(Math.sqrt(4 * count));
-  return { across, left: 0, right: PITCH * across + 1, bottom: 0, top: PITCH * Math.ceil(count / across) };
-}
-
-const wallHeight = (count: number): number => 1.6 * lattice(count).top + 1;
 
 /** Overlap goes as depth × substep², and depth as √count. */
 function substepsFor(count: number, { substeps }: Params): number {
@@ -75,14 +69,23 @@ function memory(count: number) {
     velocities: records,
     newSignals: records,
     newVelocities: records,
+    ...wallMemory(wallPlan(count)),
+    wallX: COLUMN,
+    wallY: COLUMN,
+    wallGap: COLUMN,
   };
 }
 
-export const physics: Physics<Params, ReturnType<typeof memory>> = {
+type Memory = ReturnType<typeof memory>;
+
+export const physics: Physics<Params, Memory> = {
   bodies: { usual: 10_000, most: 200_000 },
+  opening: { bodies: 2000, params: { start: "galton board", restitution: 0.3 } },
   coupled: true,
+  tools: ["wall", "erase", "throw", "stir", "attract", "repel"],
   threadedFrom: threadedFrom(SolveContacts.grain),
   params: {
+    start: { label: "Start", value: STARTS[0], choices: STARTS, restarts: true },
     gravity: { label: "Gravity (m/s²)", value: 10, range: [0, 30, 0.1] },
     friction: { label: "Friction", value: 0, range: [0, 1, 0.01] },
     restitution: { label: "Restitution", value: 0, range: [0, 1, 0.01] },
@@ -91,16 +94,14 @@ export const physics: Physics<Params, ReturnType<typeof memory>> = {
   },
   benchmark: { counts: [100, 5000], runIn: 90, rewinds: true },
   memory,
-  bounds(count) {
-    const width = lattice(count).right;
-    return { left: -0.02 * width, right: 1.02 * width, bottom: -0.02 * width, top: wallHeight(count) };
-  },
+  bounds: (count) => frameOf(count, "slab"),
   size: (count) => lattice(count).top,
   energySlack: (count) => lattice(count).top,
 
   create({ count, seed, settings, arrays }, bodies) {
     const { queue } = bodies;
-    const { across, right: width } = lattice(count);
+    const { right: width } = lattice(count);
+    const walls = new Walls(arrays, wallPlan(count));
     const padded = (count + 3) & ~3;
     // How many substeps count as "lately": longer for a deeper pile, which heaves more slowly.
     const lately = Math.max(64, 0.64 * Math.sqrt(count));
@@ -109,6 +110,8 @@ export const physics: Physics<Params, ReturnType<typeof memory>> = {
     const contacts = {
       ...arrays,
       ...timing,
+      ...walls.field,
+      walled: false,
       width,
       leastFraction: 0.25,
       lively: false,
@@ -131,6 +134,7 @@ export const physics: Physics<Params, ReturnType<typeof memory>> = {
       queue.add(PackDiscs, contacts);
       queue.add(ListNeighbours, grid, 0, padded);
       queue.add(WeighContacts, contacts, 0, padded);
+      if (contacts.walled) queue.add(FindWalls, contacts, 0, padded);
       for (let substep = 0; substep < substeps; substep++) {
         swapRecords();
         queue.add(SolveContacts, contacts, 0, padded);
@@ -141,10 +145,11 @@ export const physics: Physics<Params, ReturnType<typeof memory>> = {
     return {
       start() {
         const salt = saltOf(seed);
+        const places = placesIn(count, settings.params.start);
+        walls.build(wallsOf(count, settings.params.start));
         bodies.each((i) => {
-          const x = 0.5 + PITCH * ((i % across) + 0.5) + 0.04 * (noise(i, salt, 0) - 0.5);
-          const y = 0.5 + PITCH * Math.floor(i / across) + 0.04 * (noise(i, salt, 1) - 0.5);
-          bodies.place(i, x, y, 0, 0);
+          const [x, y] = places.next().value;
+          bodies.place(i, x + 0.04 * (noise(i, salt, 0) - 0.5), y + 0.04 * (noise(i, salt, 1) - 0.5), 0, 0);
           arrays.recentVx[i] = arrays.recentVy[i] = 0;
           arrays.radius[i] = RADIUS * (1 - 0.5 * settings.params.variety * noise(i, salt, 2));
         });
@@ -159,6 +164,8 @@ export const physics: Physics<Params, ReturnType<typeof memory>> = {
         let left = Math.max(1, Math.ceil(usual * Math.min(60 * span.dt, LONGEST_FINE_STEP) - 1e-3));
         const dt = span.dt / left;
         const longest = Math.max(1 / (60 * usual), dt);
+        walls.follow(settings.input, span);
+        contacts.walled = walls.any;
         contacts.dt = dt;
         contacts.rate = Math.min(1 / dt, 1e12);
         // A shorter substep pushes less, so that the discs are equally hard at any frame rate.
@@ -184,21 +191,24 @@ export const physics: Physics<Params, ReturnType<typeof memory>> = {
   },
 };
 
-export const look: Look = {
+export const look: Look<Params, Memory> = {
   radius: RADIUS,
   glow: 1,
   briskSpeed: 12,
   solid: true,
   packed: true,
   tintShift: () => 0,
-  guides(count) {
-    const [width, height] = [lattice(count).right, wallHeight(count)];
+  closeUp: (count, { start }) => frameOf(count, start),
+  guides(count, { start }) {
+    const [width, height] = [lattice(count).right, frameOf(count, start).top];
     return [{ points: [0, height, 0, 0, width, 0, width, height] }];
   },
+  walls: ({ count, arrays, settings }, inputFrom, inputTo) =>
+    wallsToDraw(arrays, wallPlan(count), settings.input, { inputFrom, inputTo }),
 };
 
 export const explanation: Explanation<Params> = {
-  about: "Discs collide and settle.",
+  about: "Discs collide and settle, among any walls that you draw.",
   hint: () => "Where each one comes to rest depends on every step before, so only a fixed step replays.",
   derived: (count, { params }) => ({ "Substeps in 1/60 s": String(substepsFor(count, params)) }),
   whyApart: () => ({ cause: "Each collision magnifies any difference in the steps before it." }),

@@ -1,0 +1,122 @@
+// Links that hold a cloth's points at their distances. The points lie thread by thread, from the top.
+// A pass takes every second link of one direction. Those share no point, so any order gives the same bits.
+//
+// Position-based dynamics moves the points. This changes their velocities by as much, over dt, which is
+// the same method, and keeps corrections that are too small to show in a 32-bit position.
+import { choose, firsts, larger, Pass, Real, Reals, seconds, setPairs, splat, sqrt, WIDTH } from "../runtime";
+
+// What `solve` found: the change in the first point's velocity if it is free, and whether the link holds.
+let tugX: Real;
+let tugY: Real;
+let tugZ: Real;
+let stillJoined: Real;
+
+abstract class Links extends Pass {
+  x: Reals;
+  y: Reals;
+  z: Reals;
+  vx: Reals;
+  vy: Reals;
+  vz: Reals;
+  /** 1 for a point that can move, and for one that has this link. Otherwise 0. */
+  free: Reals;
+  joined: Reals;
+  /** What each link has pulled so far in this substep, as a speed. */
+  pulled: Reals;
+  /** 0 or 1. */
+  parity: i32;
+  firstIteration: bool;
+  dt: Real;
+  length: Real;
+  /** The share of its error that a link undoes in one iteration, over dt. */
+  stiffnessRate: Real;
+  /** XPBD's compliance × mass / dt². With 0, this is plain position-based dynamics. */
+  softness: Real;
+  /** A link that pulls more than this tears. */
+  strongest: Real;
+
+  solve(link: i32, dx: Real, dy: Real, dz: Real, free: Real, joined: Real): void {
+    const zero = splat(0);
+    const before = this.firstIteration ? zero : this.pulled[link];
+    const distance = sqrt(dx * dx + dy * dy + dz * dz + splat(1e-12));
+    const wanted = (distance - this.length) * this.stiffnessRate - this.softness * before;
+    const along = choose(joined > zero, wanted / ((larger(free, splat(1)) + this.softness) * distance), zero);
+    const pulled = before + along * distance;
+    this.pulled[link] = pulled;
+    tugX = along * dx;
+    tugY = along * dy;
+    tugZ = along * dz;
+    stillJoined = choose(pulled > this.strongest, zero, joined);
+  }
+}
+
+/** The links within threads. Its range counts pairs of points, which start at point `parity`. */
+@kernel
+@waits(4096)
+export class PullDown extends Links {
+  run(from: i32, to: i32): void {
+    const free = this.free.from(this.parity);
+    const joined = this.joined.from(this.parity);
+    for (let pair = from; pair < to; pair += WIDTH) {
+      const upper = firsts(free, pair);
+      const lower = seconds(free, pair);
+      const dx = this.apart(this.x, this.vx, pair);
+      const dy = this.apart(this.y, this.vy, pair);
+      const dz = this.apart(this.z, this.vz, pair);
+      this.solve(pair, dx, dy, dz, upper + lower, firsts(joined, pair));
+      this.tug(this.vx, pair, upper * tugX, lower * tugX);
+      this.tug(this.vy, pair, upper * tugY, lower * tugY);
+      this.tug(this.vz, pair, upper * tugZ, lower * tugZ);
+      if (!this.firstIteration) setPairs(joined, pair, stillJoined, seconds(joined, pair));
+    }
+  }
+
+  /** How far apart a pair will be on one axis after this substep. */
+  apart(positions: Reals, velocities: Reals, pair: i32): Real {
+    const at = positions.from(this.parity);
+    const going = velocities.from(this.parity);
+    return seconds(at, pair) - firsts(at, pair) + (seconds(going, pair) - firsts(going, pair)) * this.dt;
+  }
+
+  tug(velocities: Reals, pair: i32, upper: Real, lower: Real): void {
+    const going = velocities.from(this.parity);
+    setPairs(going, pair, firsts(going, pair) + upper, seconds(going, pair) - lower);
+  }
+}
+
+/** The links between threads. Its range counts pairs of threads, which start at thread `parity`. */
+@kernel
+@waits(16)
+export class PullAcross extends Links {
+  rows: i32;
+  /** The count of points, rounded up to whole vectors. */
+  padded: i32;
+
+  run(from: i32, to: i32): void {
+    for (let pair = from; pair < to; pair++) {
+      const top = (2 * pair + this.parity) * this.rows;
+      for (let a = top; a < min(top + this.rows, this.padded - this.rows); a += WIDTH) {
+        const b = a + this.rows;
+        const left = this.free[a];
+        const right = this.free[b];
+        const dx = this.apart(this.x, this.vx, a, b);
+        const dy = this.apart(this.y, this.vy, a, b);
+        const dz = this.apart(this.z, this.vz, a, b);
+        this.solve(a, dx, dy, dz, left + right, this.joined[a]);
+        this.tug(this.vx, a, b, left * tugX, right * tugX);
+        this.tug(this.vy, a, b, left * tugY, right * tugY);
+        this.tug(this.vz, a, b, left * tugZ, right * tugZ);
+        if (!this.firstIteration) this.joined[a] = stillJoined;
+      }
+    }
+  }
+
+  apart(positions: Reals, velocities: Reals, a: i32, b: i32): Real {
+    return positions[b] - positions[a] + (velocities[b] - velocities[a]) * this.dt;
+  }
+
+  tug(velocities: Reals, a: i32, b: i32, left: Real, right: Real): void {
+    velocities[a] += left;
+    velocities[b] -= right;
+  }
+}

@@ -1,0 +1,210 @@
+import { expm1 } from "../../maths/index.ts";
+import {
+  BlowOnCloth,
+  MoveCloth,
+  PullAcross,
+  PullDown,
+  threadedFrom,
+  WeighCloth,
+} from "../../runtime/index.ts";
+import type { Explanation, Look, Physics, Span } from "../../world/index.ts";
+import { substepsIn } from "../parts/substeps.ts";
+import { cut, moveHand } from "./hand.ts";
+import { hang, memory, ROD, rowsFor, SHAPES, sagOf, weaveOf } from "./weave.ts";
+
+type Params = {
+  shape: string;
+  gravity: number;
+  compliance: number;
+  strength: number;
+  wind: number;
+  corrected: boolean;
+};
+type Memory = ReturnType<typeof memory>;
+
+const TUNED_AT = 60;
+const ITERATIONS = 2;
+/** dt² / (a link's compliance × a point's mass). Up to this, two iterations solve a substep to about 1%. */
+const SUBSTEP_HARDNESS = 0.19;
+/** Per second. */
+const DRAG = 1.5;
+const FACE_DRAG = 5;
+const FLOOR_DRAG = 20;
+const GUSTS = 0.3;
+/** The air and the hand change slowly, so they are worked out only this often. */
+const AIR_EVERY = 1 / 120;
+
+/** A thread's compliance and its 1 kg are each shared among its links. */
+const longestSubstep = (count: number, compliance: number): number =>
+  Math.min(Math.sqrt(SUBSTEP_HARDNESS * compliance) / (rowsFor(count) - 1), AIR_EVERY);
+
+export const physics: Physics<Params, Memory> = {
+  bodies: { usual: 6144, most: 250_000 },
+  opening: { params: { wind: 2 } },
+  coupled: true,
+  tools: ["grab", "cut", "blow"],
+  threadedFrom: 2 * threadedFrom(PullDown.grain),
+  params: {
+    shape: { label: "Shape", value: SHAPES[0], choices: SHAPES, restarts: true },
+    gravity: { label: "Gravity (m/s²)", value: 10, range: [0, 30, 0.1] },
+    compliance: { label: "A thread's give (m/N)", value: 0.05, range: [0.01, 0.2, 0.005] },
+    strength: { label: "Tears at (N)", value: 70, range: [20, 1000, 1] },
+    wind: { label: "Wind (m/s)", value: 0, range: [0, 10, 0.1] },
+    corrected: { label: "Correct the code", value: false },
+  },
+  benchmark: { counts: [100, 6144] },
+  memory,
+  bounds: () => ({ left: ROD.left - 0.3, right: ROD.right + 0.3, bottom: -0.15, top: ROD.height + 0.25 }),
+  size: () => 5,
+
+  create({ count, settings, arrays }, bodies) {
+    const { queue } = bodies;
+    const weave = weaveOf(count, settings.params.shape);
+    const { rows, threads } = weave;
+    const padded = (count + 3) & ~3;
+    const shared = {
+      ...arrays,
+      rows,
+      padded,
+      firstIteration: true,
+      dt: 0,
+      stiffnessRate: 0,
+      softness: 0,
+      strongest: 0,
+    };
+    const links = [
+      { ...shared, parity: 0, joined: arrays.down, pulled: arrays.pulledEven, length: weave.downLength },
+      { ...shared, parity: 1, joined: arrays.down, pulled: arrays.pulledOdd, length: weave.downLength },
+      {
+        ...shared,
+        parity: 0,
+        joined: arrays.across,
+        pulled: arrays.pulledAcross,
+        length: weave.acrossLength,
+      },
+      {
+        ...shared,
+        parity: 1,
+        joined: arrays.across,
+        pulled: arrays.pulledAcross,
+        length: weave.acrossLength,
+      },
+    ];
+    const points = { ...arrays, dt: 0, fall: 0, sliding: 0 };
+    const air = {
+      ...arrays,
+      rows,
+      drag: 0,
+      faceDrag: 0,
+      wind: 0,
+      gusts: 0,
+      handX: 0,
+      handY: 0,
+      handVx: 0,
+      handVy: 0,
+      blowing: 0,
+    };
+
+    function tuneLinks(dt: number, tunedDt: number): void {
+      const { compliance, strength, corrected } = settings.params;
+      const give = compliance / ((rows - 1) * (rows - 1));
+      // The bug: each iteration undoes a set share of the error, which is as stiff as was meant only at one dt.
+      const stiffness = corrected ? 1 : 1 - 1 / Math.sqrt(1 + (2 * tunedDt * tunedDt) / give);
+      for (const each of links) {
+        each.dt = dt;
+        each.stiffnessRate = stiffness / dt;
+        each.softness = corrected ? give / (dt * dt) : 0;
+        each.strongest = strength * (rows - 1) * dt;
+      }
+    }
+
+    function blow(span: Span, from: number, dt: number): void {
+      queue.run();
+      if (settings.input.length > 0 || arrays.hand[0] || air.blowing) {
+        const time = span.inputFrom + ((span.inputTo - span.inputFrom) * from) / span.dt;
+        moveHand(arrays, air, settings.input, { time, dt, spacing: weave.downLength });
+      }
+      air.drag = -expm1(-DRAG * dt);
+      air.faceDrag = -expm1(-FACE_DRAG * dt) * (1 - air.drag);
+      air.wind = settings.params.wind;
+      air.gusts = (GUSTS * (span.time + from)) % 1;
+      queue.add(BlowOnCloth, air);
+    }
+
+    function takeSubstep(): void {
+      queue.add(WeighCloth, points);
+      for (let iteration = 0; iteration < ITERATIONS; iteration++) {
+        for (let kind = 0; kind < links.length; kind++) {
+          links[kind].firstIteration = iteration === 0;
+          if (kind < 2) queue.add(PullDown, links[kind], 0, ((count + 7) >> 3) << 2);
+          else if (weave.inSheet > 1) queue.add(PullAcross, links[kind], 0, threads >> 1);
+        }
+      }
+      queue.add(MoveCloth, points);
+    }
+
+    return {
+      start: () => hang(weave, arrays, bodies),
+
+      step(span) {
+        const { gravity, compliance, corrected } = settings.params;
+        const longest = longestSubstep(count, compliance);
+        const tuned = substepsIn(1 / TUNED_AT, longest);
+        const { count: substeps, dt } = substepsIn(
+          span.dt,
+          corrected ? longest : span.dt / (tuned.count * span.fraction),
+        );
+        queue.run();
+        if (settings.input.length > 0) cut(arrays, rows, settings.input, span);
+        tuneLinks(dt, tuned.dt);
+        points.dt = dt;
+        points.fall = gravity * dt;
+        points.sliding = 1 + expm1(-FLOOR_DRAG * dt);
+        const between = Math.max(Math.round(AIR_EVERY / dt), 1);
+        for (let substep = 0; substep < substeps; substep++) {
+          if (substep % between === 0) blow(span, substep * dt, Math.min(between, substeps - substep) * dt);
+          takeSubstep();
+        }
+      },
+
+      bulk: () => sagOf(count, arrays),
+    };
+  },
+};
+
+export const look: Look<Params, Memory> = {
+  radius: 0.012,
+  glow: 0.3,
+  briskSpeed: 5,
+  packed: true,
+  tintShift: () => 0,
+  guides: () => [
+    { points: [ROD.left, ROD.height, ROD.right, ROD.height] },
+    { points: [ROD.left, 0, ROD.right, 0] },
+  ],
+  fabric: ({ count, arrays: { z, down, across } }) => ({ rows: rowsFor(count), z, down, across }),
+};
+
+export const explanation: Explanation<Params, Memory> = {
+  about: "Cloth: points held together by links.",
+  hint: ({ params }) =>
+    params.corrected
+      ? "Each link has a compliance (XPBD), so it hangs as low on any display."
+      : "Each link has a stiffness per iteration, so longer steps let it hang lower.",
+  derived: (count, { params }) => ({
+    "Substeps in 1/60 s": String(substepsIn(1 / TUNED_AT, longestSubstep(count, params.compliance)).count),
+  }),
+  tally: ({ count, arrays }) => `sags ${Math.max(sagOf(count, arrays), 0).toFixed(2)} m`,
+  bulk: { name: "sag", unit: "m" },
+  whyApart: ({ params }) =>
+    params.corrected
+      ? {
+          cause:
+            "Folds, tears and flutter magnify any difference in the steps, so compare the sag, not each point.",
+        }
+      : {
+          cause:
+            "A stiffness per iteration is softer in a longer step, so the cloth hangs lower at a lower frame rate.",
+          cure: { label: "Fix it with XPBD", changes: { params: { corrected: true } } },
+        },
+};
