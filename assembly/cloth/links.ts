@@ -3,7 +3,23 @@
 //
 // Position-based dynamics moves the points. This changes their velocities by as much, over dt, which is
 // the same method, and keeps corrections that are too small to show in a 32-bit position.
-import { choose, firsts, larger, Pass, Real, Reals, seconds, setPairs, splat, sqrt, WIDTH } from "../runtime";
+import {
+  choose,
+  firsts,
+  larger,
+  Pass,
+  Real,
+  Reals,
+  seconds,
+  setPairs,
+  splat,
+  sqrt,
+  unzipFirst,
+  unzipSecond,
+  WIDTH,
+  zipHigh,
+  zipLow,
+} from "../runtime";
 
 // What `solve` found: the change in the first point's velocity if it is free, and whether the link holds.
 let tugX: Real;
@@ -55,32 +71,33 @@ abstract class Links extends Pass {
 @waits(4096)
 export class PullDown extends Links {
   run(from: i32, to: i32): void {
-    const free = this.free.from(this.parity);
     const joined = this.joined.from(this.parity);
     for (let pair = from; pair < to; pair += WIDTH) {
-      const upper = firsts(free, pair);
-      const lower = seconds(free, pair);
-      const dx = this.apart(this.x, this.vx, pair);
-      const dy = this.apart(this.y, this.vy, pair);
-      const dz = this.apart(this.z, this.vz, pair);
-      this.solve(pair, dx, dy, dz, upper + lower, firsts(joined, pair));
-      this.tug(this.vx, pair, upper * tugX, lower * tugX);
-      this.tug(this.vy, pair, upper * tugY, lower * tugY);
-      this.tug(this.vz, pair, upper * tugZ, lower * tugZ);
+      const a = 2 * pair + this.parity;
+      const b = a + WIDTH;
+      const dx = this.apart(this.x, this.vx, a, b);
+      const dy = this.apart(this.y, this.vy, a, b);
+      const dz = this.apart(this.z, this.vz, a, b);
+      const low = this.free[a];
+      const high = this.free[b];
+      this.solve(pair, dx, dy, dz, unzipFirst(low, high) + unzipSecond(low, high), firsts(joined, pair));
+      this.tug(this.vx, a, low, high, tugX);
+      this.tug(this.vy, a, low, high, tugY);
+      this.tug(this.vz, a, low, high, tugZ);
       if (!this.firstIteration) setPairs(joined, pair, stillJoined, seconds(joined, pair));
     }
   }
 
-  /** How far apart a pair will be on one axis after this substep. */
-  apart(positions: Reals, velocities: Reals, pair: i32): Real {
-    const at = positions.from(this.parity);
-    const going = velocities.from(this.parity);
-    return seconds(at, pair) - firsts(at, pair) + (seconds(going, pair) - firsts(going, pair)) * this.dt;
+  /** How far apart each pair will be on one axis after this substep. */
+  apart(positions: Reals, velocities: Reals, a: i32, b: i32): Real {
+    const low = positions[a] + velocities[a] * this.dt;
+    const high = positions[b] + velocities[b] * this.dt;
+    return unzipSecond(low, high) - unzipFirst(low, high);
   }
 
-  tug(velocities: Reals, pair: i32, upper: Real, lower: Real): void {
-    const going = velocities.from(this.parity);
-    setPairs(going, pair, firsts(going, pair) + upper, seconds(going, pair) - lower);
+  tug(velocities: Reals, a: i32, lowFree: Real, highFree: Real, tug: Real): void {
+    velocities[a] += lowFree * zipLow(tug, splat(0) - tug);
+    velocities[a + WIDTH] += highFree * zipHigh(tug, splat(0) - tug);
   }
 }
 

@@ -28,6 +28,8 @@ import { NearWalls, wallDistance, wallNormalX, wallNormalY } from "../walls";
 
 /** In m/s. Faster water could pass through a wall in one substep. */
 const FASTEST_WATER: f32 = 40;
+/** In metres: how deep a layer the floor drags on. */
+const FLOOR_LAYER: f32 = 0.3;
 /** The squared speed between a particle and the water round it above which it froths. */
 const FROTHS_ABOVE: f32 = 0.15;
 
@@ -111,6 +113,8 @@ export class TakeFromGrid extends Transfer {
   blend: Real;
   frothing: Real;
   foamKept: Real;
+  /** The share of its sideways speed that water keeps against the floor. */
+  floorKept: Real;
 
   each(): void {
     this.locate(this.x, this.y, 0, 0.5);
@@ -122,7 +126,7 @@ export class TakeFromGrid extends Transfer {
     const slip = (vx - gridVx) * (vx - gridVx) + (vy - gridVy) * (vy - gridVy);
     const froth = this.frothing * larger(splat(0), slip - splat(FROTHS_ABOVE));
     this.foam = smaller(this.foam * this.foamKept + froth, splat(1));
-    this.vx = lerp(vx, gridVx, this.blend);
+    this.vx = lerp(vx, gridVx, this.blend) * choose(this.y < splat(FLOOR_LAYER), this.floorKept, splat(1));
     this.vy = lerp(vy, gridVy, this.blend);
     this.x += gridVx * this.dt;
     this.y += gridVy * this.dt;

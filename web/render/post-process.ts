@@ -1,5 +1,5 @@
 import type { ProgramInfo } from "twgl.js";
-import { compile, use } from "./program.ts";
+import { compile, sampleSmoothly, use } from "./program.ts";
 import { BLUR_FRAGMENT, COMPOSITE_FRAGMENT, SCREEN_VERTEX } from "./shaders.ts";
 
 interface Target {
@@ -90,9 +90,7 @@ export class PostProcess {
     const target = { texture: gl.createTexture(), framebuffer: gl.createFramebuffer(), width, height };
     gl.bindTexture(gl.TEXTURE_2D, target.texture);
     gl.texStorage2D(gl.TEXTURE_2D, 1, this.#format, width, height);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
-    for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T])
-      gl.texParameteri(gl.TEXTURE_2D, axis, gl.CLAMP_TO_EDGE);
+    sampleSmoothly(gl);
     gl.bindFramebuffer(gl.FRAMEBUFFER, target.framebuffer);
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, target.texture, 0);
     return target;

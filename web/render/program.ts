@@ -19,3 +19,21 @@ export function use(gl: WebGL2RenderingContext, info: ProgramInfo, uniforms: Rec
   gl.useProgram(info.program);
   setUniforms(info, uniforms);
 }
+
+/** For the texture that is bound. */
+export function sampleSmoothly(gl: WebGL2RenderingContext): void {
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+  for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T])
+    gl.texParameteri(gl.TEXTURE_2D, axis, gl.CLAMP_TO_EDGE);
+}
+
+/** How a layer is to be painted. */
+export interface Paint {
+  /** From the world to clip space: a scale, then an offset. */
+  readonly toClip: readonly number[];
+  readonly pixelRatio: number;
+  readonly alpha: number;
+  /** The lane's, as linear light, if it has one. */
+  readonly colour: readonly number[] | undefined;
+  readonly brightness: number;
+}

@@ -1,10 +1,12 @@
 import type { ProgramInfo } from "twgl.js";
 import type { WorldView } from "../sim/index.ts";
 import type { Camera, Rect } from "./camera.ts";
+import { FabricPainter } from "./fabric.ts";
 import { PostProcess } from "./post-process.ts";
-import { compile, use } from "./program.ts";
+import { compile, type Paint, use } from "./program.ts";
 import { BODY_FRAGMENT, BODY_VERTEX } from "./shaders.ts";
 import { Uploads } from "./uploads.ts";
+import { WaterPainter } from "./water.ts";
 
 /** One world to draw. */
 export interface Layer {
@@ -32,6 +34,8 @@ export interface Picture {
   /** Draws one body in this many. */
   readonly stride: number;
   readonly trailKept?: number;
+  /** Water and cloth are drawn as their bodies. */
+  readonly points?: boolean;
 }
 
 /** A vertex attribute's stride is at most 255 bytes. */
@@ -63,6 +67,8 @@ export class Renderer {
   readonly #quads: ProgramInfo;
   readonly #vertices: WebGLVertexArrayObject;
   readonly #largestPoint: number;
+  #water: WaterPainter | undefined;
+  #fabric: FabricPainter | undefined;
 
   constructor(gl: WebGL2RenderingContext) {
     this.#gl = gl;
@@ -88,7 +94,6 @@ export class Renderer {
     gl.enable(gl.BLEND);
     gl.blendFunc(gl.ONE, gl.ONE);
     gl.enable(gl.SCISSOR_TEST);
-    gl.bindVertexArray(this.#vertices);
     for (const layer of layers) {
       const { x, y, width, height } = layer.clip;
       const [left, bottom, wide, high] = [
@@ -98,13 +103,42 @@ export class Renderer {
         height,
       ].map((v) => Math.round(v * pixelRatio));
       gl.scissor(left, bottom, Math.max(wide, 0), Math.max(high, 0));
-      this.#drawBodies(picture, layer, layer.world);
+      if (picture.points || !this.#drawWhole(picture, layer)) this.#drawBodies(picture, layer, layer.world);
       if (layer.ghost) this.#drawBodies(picture, layer, layer.ghost);
     }
     gl.bindVertexArray(null);
     gl.disable(gl.SCISSOR_TEST);
     this.#uploads.sweep();
     this.#post.finish(picture.trailKept, layers[0]?.world.scene.look.solid ? 0.04 : 0.22);
+  }
+
+  #paint(pixelRatio: number, { camera, alpha, colouring, brightness }: Layer): Paint {
+    const [x, y] = [this.#gl.drawingBufferWidth, this.#gl.drawingBufferHeight].map(
+      (size) => (2 * pixelRatio) / size,
+    );
+    const toClip = [camera.scale * x, camera.scale * y, camera.originX * x - 1, 1 - camera.originY * y];
+    return {
+      toClip,
+      pixelRatio,
+      alpha,
+      brightness,
+      colour: colouring.startsWith("#") ? linear(colouring) : undefined,
+    };
+  }
+
+  /** Draws water or fabric, and says whether the scene is either. */
+  #drawWhole({ pixelRatio }: Picture, layer: Layer): boolean {
+    const { world } = layer;
+    const { water, fabric } = world.scene.look;
+    this.#gl.bindVertexArray(null);
+    if (water) {
+      this.#water ??= new WaterPainter(this.#gl);
+      this.#water.draw(world, water(world), this.#paint(pixelRatio, layer));
+    } else if (fabric) {
+      this.#fabric ??= new FabricPainter(this.#gl);
+      this.#fabric.draw(world, fabric(world), this.#paint(pixelRatio, layer));
+    }
+    return !!(water ?? fabric);
   }
 
   /** The column for each of the shader's inputs. One that is not needed repeats another, and so costs no upload. */
@@ -127,6 +161,8 @@ export class Renderer {
   #drawBodies({ pixelRatio, stride: thinning }: Picture, layer: Layer, world: WorldView): void {
     const gl = this.#gl;
     const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
+    const { toClip, colour } = this.#paint(pixelRatio, layer);
+    gl.bindVertexArray(this.#vertices);
     const { scene, bodies, arrays } = world;
     const { camera, colouring } = layer;
     const isGhost = world !== layer.world;
@@ -152,12 +188,7 @@ export class Renderer {
 
     const plain = isGhost || colouring.startsWith("#");
     use(gl, quads ? this.#quads : this.#points, {
-      toClip: [
-        (2 * scale) / width,
-        (2 * scale) / height,
-        (2 * camera.originX * pixelRatio) / width - 1,
-        1 - (2 * camera.originY * pixelRatio) / height,
-      ],
+      toClip,
       pixel: [2 / width, 2 / height],
       alpha: layer.alpha,
       diameter: 2 * scale,
@@ -170,7 +201,7 @@ export class Renderer {
         ? [1 / world.count, scene.look.tintShift(world)]
         : [arrays.tint && colouring === "palette" ? -1 : 0, 0],
       colouring: plain ? 1 : COLOURINGS[colouring as keyof typeof COLOURINGS],
-      colour: isGhost ? [1, 1, 1] : plain ? linear(colouring) : [0, 0, 0],
+      colour: isGhost ? [1, 1, 1] : (colour ?? [0, 0, 0]),
       heatScale:
         colouring === "speed" ? 1 / (scene.look.briskSpeed * layer.dt || 1) : 1 / (HOTTEST_ERROR * sceneSize),
       brightness: isGhost ? (ringed ? 0.4 : 0.22) : exposure * layer.brightness,

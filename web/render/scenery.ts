@@ -1,10 +1,11 @@
-import type { Guide } from "../sim/index.ts";
+import type { Guide, WallLines } from "../sim/index.ts";
 import type { Camera, Rect } from "./camera.ts";
 
 export interface Backdrop {
   readonly camera: Camera;
   readonly clip: Rect;
   readonly guides: readonly Guide[];
+  readonly walls: WallLines | undefined;
   /** x, y pairs in the world: upright ticks hang under the running ones, and dots mark the flying ones. */
   readonly marks: { readonly running: readonly number[]; readonly flying: readonly number[] };
   /** Overlaid lanes hang their ticks in rows, one under another. */
@@ -21,7 +22,7 @@ export function drawScenery(
 ): void {
   context.setTransform(pixelRatio, 0, 0, pixelRatio, 0, 0);
   context.clearRect(0, 0, context.canvas.width / pixelRatio + 1, context.canvas.height / pixelRatio + 1);
-  for (const { camera, clip, guides, marks, markRow, markColour } of backdrops) {
+  for (const { camera, clip, guides, walls, marks, markRow, markColour } of backdrops) {
     const across = (x: number): number => camera.originX + camera.scale * x;
     const down = (y: number): number => camera.originY - camera.scale * y;
     context.save();
@@ -40,6 +41,22 @@ export function drawScenery(
       context.beginPath();
       for (let i = 0; i < points.length; i += 2) context.lineTo(across(points[i]), down(points[i + 1]));
       if (fill) context.fill();
+      context.stroke();
+    }
+
+    if (walls) {
+      const { lines, radius } = walls;
+      context.beginPath();
+      for (let i = 0; i < lines.length; i += 4) {
+        context.moveTo(across(lines[i]), down(lines[i + 1]));
+        // A line of no length is not drawn, though it has round ends.
+        context.lineTo(across(lines[i + 2]) + 0.01, down(lines[i + 3]));
+      }
+      Object.assign(context, {
+        lineCap: "round",
+        lineWidth: 2 * radius * camera.scale,
+        strokeStyle: "#66739a",
+      });
       context.stroke();
     }
 

@@ -1,4 +1,4 @@
-import { eventAt, type Tool } from "../../sim/index.ts";
+import { eventAt, isStroke, type Tool } from "../../sim/index.ts";
 import { CHECKPOINT_SECONDS } from "../comparison/index.ts";
 import {
   courseChanges,
@@ -34,6 +34,7 @@ export class Playback {
   #parted = new Map<number, number>();
   /** A time scale chosen while replaying. It only changes how fast the log plays, until its end. */
   #watchScale: number | null = null;
+  #drawnUntil = 0;
 
   static async create(experiment: Experiment): Promise<Playback> {
     const log = new Log(experiment);
@@ -74,6 +75,11 @@ export class Playback {
   /** True while the log, or scripted input, has more to play. */
   get replaying(): boolean {
     return this.#playhead.now.ms < this.#log.endMs || (this.#log.input.at(-1)?.[0] ?? -1) > this.#inputTime();
+  }
+
+  /** The input time up to which the pointer has drawn strokes, which the lanes may not have reached. */
+  get drawnUntil(): number {
+    return this.#drawnUntil;
   }
 
   /** False once the run has outgrown the log, which then has only its latest part. */
@@ -126,12 +132,14 @@ export class Playback {
 
   seek(ms: number): void {
     const { earliestMs } = this.#playhead;
+    this.#drawnUntil = 0;
     this.#playhead.seek({
       ms: Math.min(Math.ceil(Math.max(ms, earliestMs) * TICKS_A_MS - 1e-6) / TICKS_A_MS, this.#log.endMs),
     });
   }
 
   move(measure: "steps" | "frames", by: number): void {
+    if (by < 0) this.#drawnUntil = 0;
     this.#playhead.move(measure, by);
   }
 
@@ -150,9 +158,11 @@ export class Playback {
     const { input } = this.#log;
     const time = this.#inputTime();
     const { physics } = this.#run.scene;
-    const idle = tool === "none" && (input[eventAt(input, time)]?.[1] ?? "none") === "none";
-    if (idle && physics.pointer !== "read") return;
+    const before = input[eventAt(input, time)]?.[1] ?? "none";
+    if (tool === "none" && before === "none" && physics.pointer !== "read") return;
     this.#takeOver();
+    // Each point of a stroke needs a time of its own, though no time passes between them.
+    if (isStroke(tool) || isStroke(before)) this.#drawnUntil = (Math.round(time * 1e4) + 1) / 1e4;
     // Finer than a pixel would only lengthen links.
     const grain = Math.max(
       10 ** Math.round(Math.log10(physics.size(this.#run.experiment.bodies) / 1000)),
@@ -161,7 +171,7 @@ export class Playback {
     const rounded = (value: number, to: number): number =>
       Number((Math.round(Math.min(Math.max(value, -1e6), 1e6) / to) * to).toFixed(3)) + 0;
     const [pvx, pvy] = [vx, vy].map((speed) =>
-      physics.pointer === "follow" ? 0 : rounded(speed, 10 * grain),
+      physics.pointer === "follow" || isStroke(tool) ? 0 : rounded(speed, 10 * grain),
     );
     this.#log.point([time, tool, rounded(x, grain), rounded(y, grain), pvx, pvy]);
   }
@@ -212,6 +222,7 @@ export class Playback {
     this.#log = log;
     this.#playhead = new Playhead(this.#run, log);
     this.#parted.clear();
+    this.#drawnUntil = 0;
     this.#watchScale = recording?.timeScale ?? null;
     if (recording?.at) this.#playhead.seek(recording.at);
     else if (view.at !== null) this.#playhead.goTo({ measure: "time", value: view.at });
@@ -228,6 +239,6 @@ export class Playback {
   }
 
   #inputTime(): number {
-    return (Math.floor(this.#run.inputRead * 1e4) + 2) / 1e4;
+    return Math.max((Math.floor(this.#run.inputRead * 1e4) + 2) / 1e4, this.#drawnUntil);
   }
 }

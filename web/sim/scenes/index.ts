@@ -4,7 +4,7 @@ import * as fluid from "./fluid/index.ts";
 import * as fountain from "./fountain.ts";
 import * as galaxy from "./galaxy/index.ts";
 import * as orbits from "./orbits.ts";
-import * as pile from "./pile.ts";
+import * as pile from "./pile/index.ts";
 import * as race from "./race.ts";
 import * as springs from "./springs.ts";
 import * as swarm from "./swarm.ts";

@@ -102,6 +102,10 @@ export class Player {
     return this.#playback.replaying;
   }
 
+  get drawnUntil(): number {
+    return this.#playback.drawnUntil;
+  }
+
   /** False once the run is too long to be replayed from its start. */
   get whole(): boolean {
     return this.#playback.whole;

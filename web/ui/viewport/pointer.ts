@@ -1,7 +1,7 @@
 import type { View } from "../../lab/experiment/index.ts";
 import { capitalised } from "../../lab/text/index.ts";
 import { toWorld } from "../../render/index.ts";
-import { TOOLS, type Tool } from "../../sim/index.ts";
+import { isStroke, type Physics, TOOLS, type Tool } from "../../sim/index.ts";
 import { smooth } from "../../time/index.ts";
 import { h } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
@@ -14,6 +14,19 @@ interface Spot {
 
 /** A little under a 30th of a second, so that it is every other frame at 60 Hz. */
 const RECORDING_SECONDS = 0.03;
+
+/** In CSS pixels: the shortest line of a stroke. */
+const STROKE_STEP = 4;
+
+/** The values and labels of the tools that a scene offers. */
+function toolsOf({ pointer, tools = TOOLS }: Physics): string[][] {
+  const own = pointer && { follow: ["Lead"], read: ["Press"], ignore: [] }[pointer];
+  const label = (tool: Tool): string => (tool === "wall" ? "Draw wall" : capitalised(tool));
+  return [
+    ...(own?.map((name) => [TOOLS[0], name]) ?? tools.map((tool) => [tool, label(tool)])),
+    ["pan", "Pan"],
+  ];
+}
 
 /** Mouse and touch on the picture: one pointer plays with the bodies; the wheel, a pinch or a second button moves the view. */
 export class Pointer {
@@ -28,31 +41,25 @@ export class Pointer {
   /** A drag stays with the lane that it began in. */
   #cell = 0;
   #last: (Spot & { vx: number; vy: number }) | undefined;
+  /** Where the stroke being drawn has got to. */
+  #pen: Spot | undefined;
 
   /** With `wheelNeedsKey`, a plain wheel scrolls the page, as it should round an embed. */
   constructor(player: Player, viewport: Viewport, wheelNeedsKey: boolean) {
     this.#player = player;
     this.#viewport = viewport;
-    const options = [...TOOLS, "pan"].map((tool) => h("option", { value: tool }, capitalised(tool)));
-    this.chooser = h("select", { "aria-label": "Pointer tool", title: "What dragging does" }, ...options);
+    this.chooser = h("select", { "aria-label": "Pointer tool", title: "What dragging does" });
+    let offered = "";
     const offer = (): void => {
-      const { pointer } = player.run.scene.physics;
-      const offered = pointer
-        ? { follow: ["Lead"], read: ["Press"], ignore: [] }[pointer]
-        : TOOLS.map(capitalised);
-      // Pan may have been all that there was.
-      const forced = options[0].disabled;
-      for (const [index, option] of options.slice(0, -1).entries()) {
-        option.hidden = option.disabled = index >= offered.length;
-        option.textContent = offered[index] ?? "";
-      }
-      if (forced || this.chooser.selectedOptions[0].disabled)
-        this.chooser.value = offered.length > 0 ? TOOLS[0] : "pan";
+      const tools = toolsOf(player.run.scene.physics);
+      if (offered === tools.join()) return;
+      offered = tools.join();
+      this.chooser.replaceChildren(...tools.map(([value, label]) => h("option", { value }, label)));
     };
     offer();
     player.on("change", offer);
     player.on("restart", () => {
-      this.#last = this.#hovering = undefined;
+      this.#last = this.#hovering = this.#pen = undefined;
     });
     player.on("frame", ({ seconds }) => this.#record(seconds));
 
@@ -62,6 +69,7 @@ export class Pointer {
     for (const type of ["pointerup", "pointercancel", "pointerleave"] as const) {
       area.addEventListener(type, ({ pointerId }) => {
         this.#held.delete(pointerId);
+        this.#liftPen();
         this.#hovering = this.#lastSeen = undefined;
       });
     }
@@ -102,6 +110,8 @@ export class Pointer {
     this.#held.set(event.pointerId, spot);
     this.#panning = this.#held.size > 1 || event.button > 0 || event.shiftKey || this.chooser.value === "pan";
     if (event.isTrusted) this.#viewport.area.setPointerCapture(event.pointerId);
+    if (this.#panning) this.#liftPen();
+    else this.#stroke(spot);
   }
 
   #move(event: PointerEvent): void {
@@ -116,7 +126,10 @@ export class Pointer {
       return;
     }
     this.#held.set(event.pointerId, spot);
-    if (!this.#panning) return;
+    if (!this.#panning) {
+      this.#stroke(spot);
+      return;
+    }
     const other = [...this.#held].find(([id]) => id !== event.pointerId)?.[1];
     if (!other) {
       this.#shift(before, spot, 1);
@@ -145,10 +158,24 @@ export class Pointer {
     void this.#player.update({ view: { ...this.#player.wanted.view, ...changes } });
   }
 
+  /** A stroke is a shape, so it is recorded by distance, not by time. Walls can be drawn in a pause. */
+  #stroke(spot: Spot): void {
+    const [player, pen, cell, tool] = [this.#player, this.#pen, this.#current, this.chooser.value as Tool];
+    if (!isStroke(tool) || !cell || player.seeking || (player.paused && !player.run.scene.look.walls)) return;
+    if (pen && Math.hypot(spot.x - pen.x, spot.y - pen.y) < STROKE_STEP) return;
+    this.#pen = spot;
+    player.point(tool, ...toWorld(cell.camera, spot.x, spot.y), 0, 0);
+  }
+
+  #liftPen(): void {
+    if (this.#pen) this.#player.point("none", 0, 0, 0, 0);
+    this.#pen = undefined;
+  }
+
   /** Records the pointer at a steady pace, whatever the mouse's report rate or the screen's. */
   #record(seconds: number): void {
     const player = this.#player;
-    const dragging = this.#held.size > 0 && !this.#panning;
+    const dragging = this.#held.size > 0 && !this.#panning && !isStroke(this.chooser.value);
     // Only a drag takes over from a recording. A mouse must move again before it leads.
     if (player.replaying && !dragging) this.#hovering = undefined;
     this.#sinceRecorded += seconds;

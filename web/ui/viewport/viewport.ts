@@ -9,6 +9,7 @@ import {
   type Rect,
   tile,
 } from "../../render/index.ts";
+import type { WallLines } from "../../sim/index.ts";
 import { h, setText } from "../dom/index.ts";
 import type { Player, Rates } from "../player/index.ts";
 import { LaneTag } from "./lane-tag.ts";
@@ -38,6 +39,7 @@ export class Viewport {
   readonly #thinning = new Thinning();
   readonly #watcher = new ResizeObserver(() => this.#invalidate());
   #tags: LaneTag[] = [];
+  #walls: WallLines[] = [];
   #pixelRatio = 1;
   #fontSize = 14;
   #tagRoom = { layout: "", height: 0 };
@@ -145,7 +147,7 @@ export class Viewport {
       this.#stale || this.#drawn.pixelRatio !== devicePixelRatio || this.cells.length !== lanes.length;
     const state = lanes.reduce(
       (sum, lane) => sum + lane.worlds.world.revision + lane.pacer.alpha,
-      this.#stride / 64,
+      this.#stride / 64 + this.#player.drawnUntil,
     );
     if (!stale && !forced && state === this.#drawn.state) return;
     if (stale) this.#layOut();
@@ -167,10 +169,26 @@ export class Viewport {
     const elapsed = lanes[0].time - this.#drawn.time;
     const trailKept =
       view.trails === 0 ? undefined : stale || elapsed < 0 ? 0 : 0.5 ** (elapsed / view.trails);
-    this.#surface.draw({ layers, pixelRatio: this.#pixelRatio, stride: this.#stride, trailKept });
-    if (stale || scene.look.marked) this.#drawScenery();
+    const points = view.points || view.colour !== "lane";
+    this.#surface.draw({ layers, pixelRatio: this.#pixelRatio, stride: this.#stride, trailKept, points });
+    if (this.#findWalls() || stale || scene.look.marked) this.#drawScenery();
     this.#drawn = { state, time: lanes[0].time, pixelRatio: devicePixelRatio };
     this.#stale = false;
+  }
+
+  /** True if they have changed. A stroke shows as it is drawn, before the lanes have reached it. */
+  #findWalls(): boolean {
+    const { run, drawnUntil } = this.#player;
+    const before = this.#walls;
+    this.#walls = run.lanes.flatMap(({ worlds: { world } }) => {
+      const walls = run.scene.look.walls?.(world, world.clock.inputTime, drawnUntil);
+      return walls ? { ...walls, lines: walls.lines.slice() } : [];
+    });
+    return this.#walls.some(
+      ({ lines }, lane) =>
+        lines.length !== before[lane]?.lines.length ||
+        lines.some((value, at) => value !== before[lane].lines[at]),
+    );
   }
 
   #drawScenery(): void {
@@ -181,6 +199,7 @@ export class Viewport {
       camera: this.cells[index].camera,
       clip: this.cells[index].rect,
       guides: overlaid && index > 0 ? [] : guides,
+      walls: overlaid && index > 0 ? undefined : this.#walls[index],
       marks: lane.marks,
       markRow: overlaid ? index : 0,
       markColour: `${LANE_COLOURS[index]}b0`,
@@ -209,6 +228,7 @@ export class Viewport {
       this.#player.experiment.timeScale === 0 && "The time scale is 0, so nothing moves.",
       pace < 0.85 && `Running slower than real time (${percent(Number(Math.max(pace, 0.01).toFixed(2)))}).`,
       stride > 1 && `Drawing 1 body in ${stride}.`,
+      this.#walls[0]?.full && "There is no room for more walls. Erase some first.",
       ghost && scene.physics.exact && "White marks the exact solution.",
       colour === "speed" &&
         (lanes.every(({ worlds }) => worlds.world.hasPrevious)

@@ -109,7 +109,7 @@ export const physics: Physics<Params, Memory> = {
       const { compliance, strength, corrected } = settings.params;
       const give = compliance / ((rows - 1) * (rows - 1));
       // The bug: each iteration undoes a set share of the error, which is as stiff as was meant only at one dt.
-      const stiffness = corrected ? 1 : 1 - 1 / Math.sqrt(1 + (2 * tunedDt * tunedDt) / give);
+      const stiffness = corrected ? 1 : 1 / (1 + give / (tunedDt * tunedDt));
       for (const each of links) {
         each.dt = dt;
         each.stiffnessRate = stiffness / dt;

@@ -31,6 +31,8 @@ const CELLS_A_TILE = 4;
 const RELIEF = 4;
 const FROTHING = 3;
 const FOAM_FADING = 0.9;
+/** Per second. Without it the front runs far ahead of real water's, and the tank sloshes for minutes. */
+const FLOOR_DRAG = 2;
 /** In m/s²: the error that the pressure may leave. */
 const TOLERANCE = 1;
 /** The wave maker drags the water near the left wall to and fro. */
@@ -93,7 +95,7 @@ export const physics: Physics<Params, Memory> = {
       ...{ origin, stride, tankColumns: tank.columns, tankRows: tank.rows, cellsPerUnit: 1 / tank.cell },
       ...{ edge, farX: TANK.right - edge, farY: TANK.top - edge, relief: RELIEF * tank.cell },
       ...{ tilesAcross: 0, firstBand: 0, walled: false },
-      ...{ dt: 0, fall: 0, carried: 0, blend: 0, frothing: 0, foamKept: 0 },
+      ...{ dt: 0, fall: 0, carried: 0, blend: 0, frothing: 0, foamKept: 0, floorKept: 0 },
     };
     const paddle = {
       ...arrays,
@@ -150,6 +152,7 @@ export const physics: Physics<Params, Memory> = {
         water.fall = gravity * dt;
         water.frothing = FROTHING * dt;
         water.foamKept = 1 + expm1(-FOAM_FADING * dt);
+        water.floorKept = 1 + expm1(-FLOOR_DRAG * dt);
         water.walled = walls.any;
         queue.add(Confine, water);
         for (let substep = 0; substep < substeps; substep++) takeSubstep(span.time + substep * dt, dt);

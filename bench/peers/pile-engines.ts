@@ -2,20 +2,13 @@
 import Rapier from "@dimforge/rapier2d-simd-compat";
 import loadBox2D from "box2d3-wasm";
 import Matter from "matter-js";
-import { boxWidth, type Discs, RADIUS } from "./pile-quality.ts";
-
-export interface Engine {
-  step(): void;
-  read(): Discs;
-}
+import { boxWidth, type Discs, RADIUS } from "../pile-quality.ts";
+import { DT, type Engine, GRAVITY } from "./contest.ts";
 
 interface Vector {
   x: number;
   y: number;
 }
-
-const DT = 1 / 60;
-const GRAVITY = 10;
 
 /** The floor and the two walls, as centres and half sizes. */
 function walls(count: number): [x: number, y: number, halfWidth: number, halfHeight: number][] {
