@@ -9,7 +9,7 @@ import {
 } from "../../sim/index.ts";
 import { worldOptionsOf } from "../experiment/index.ts";
 import { InputError } from "../text/index.ts";
-import { BASELINES } from "./baselines/index.ts";
+import { hasBaseline } from "./baselines/index.ts";
 
 export const CONTENDERS = ["js-objects", "js", "js-tuned", "wasm", "simd", "simd-threads"] as const;
 export type Contender = (typeof CONTENDERS)[number];
@@ -91,10 +91,10 @@ export async function planCases(given: Selection = {}): Promise<Case[]> {
   return cases;
 }
 
-export function entrantsFor({ scene, source, integrator }: Case, threads: number): Entrant[] {
+export function entrantsFor({ scene, source, integrator, bodies }: Case, threads: number): Entrant[] {
   const plain =
     source !== undefined ||
-    (scene in BASELINES && integrator === sceneOf({ scene }).physics.integrators?.[0]);
+    (hasBaseline(scene, bodies) && integrator === sceneOf({ scene }).physics.integrators?.[0]);
   return CONTENDERS.flatMap((contender): Entrant[] => {
     if (contender.startsWith("js-") && !plain) return [];
     if (contender === "js-tuned")

@@ -12,6 +12,8 @@ export interface Findings {
   spread: number;
   worstAt: number | null;
   worstPair: readonly [number, number];
+  /** Each lane's bulk figure at the last checkpoint, where the scene has one. */
+  bulks: readonly number[];
   /** The first checkpoint at which the lanes' bits differed. */
   partedAt: number | null;
   /** False while the first lane's bodies stand where they did at the first checkpoint. */
@@ -88,6 +90,7 @@ export class Comparison {
       spread: 0,
       worstAt: null,
       worstPair: [0, lanes - 1],
+      bulks: [],
       partedAt: null,
       moved: false,
       blownUp: null,
@@ -194,7 +197,8 @@ export class Comparison {
   }
 
   #probe(sample: Sample): number {
-    return sample[this.#scene.explanation.probe?.(this.#experiment.params) ?? "y"][0];
+    const { bulk, probe } = this.#scene.explanation;
+    return bulk ? sample.bulk : sample[probe?.(this.#experiment.params) ?? "y"][0];
   }
 
   /** A hash costs a few steps. So it stops once the lanes are known to differ, and a large world skips some. */
@@ -214,6 +218,7 @@ export class Comparison {
     const time = this.#rounded(checkpoint);
     const findings = { ...this.findings, checkpoints: this.findings.checkpoints + 1, lastAt: time };
     findings.steps = Math.min(...readings.map(({ steps }) => steps));
+    findings.bulks = readings.map(({ sample }) => sample.bulk);
     this.#firstSample ??= readings[0].sample;
     findings.moved ||= !(readings[0].sample.distanceTo(this.#firstSample) <= STILL * this.#size);
     let spread = 0;

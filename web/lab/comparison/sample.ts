@@ -27,6 +27,8 @@ export class Sample {
   readonly y: Float32Array;
   /** The mean per body, where the scene has an energy. */
   energy = NaN;
+  /** Where the scene has a figure for all its bodies together. */
+  bulk = NaN;
 
   /** Reads the world as it will be after part of a step, without disturbing it. */
   constructor(world: Simulation, { dt, ahead, fraction }: PartStep) {
@@ -66,5 +68,6 @@ export class Sample {
       at += to - from;
     }
     this.energy = dynamics.energy?.(ranges) ?? NaN;
+    this.bulk = dynamics.bulk?.() ?? NaN;
   }
 }

@@ -202,3 +202,33 @@ export function drawBetween(previous: Body, body: Body, frame: Frame, draw: (x: 
   draw(lerp(previous.x, body.x, frame.alpha));
   // #endregion
 }
+
+export function blendEachStep(body: Body, gridSpeed: number, blend: number): void {
+  // #region blend-each-step
+  body.speed = lerp(body.speed, gridSpeed, blend);
+  // #endregion
+}
+
+export function blendEachSecond(body: Body, gridSpeed: number, blend: number, dt: number): void {
+  // #region blend-each-second
+  const share = 1 - (1 - blend) ** (60 * dt);
+  body.speed = lerp(body.speed, gridSpeed, share);
+  // #endregion
+}
+
+/** A weight of 1 kg on a link. Its x is how far the link is stretched. */
+export function hangByStiffness(body: Body, gravity: number, stiffness: number, dt: number): void {
+  // #region stiffness
+  const fallen = body.x + (body.speed + gravity * dt) * dt;
+  const stretch = fallen - stiffness * fallen;
+  body.speed = (stretch - body.x) / dt;
+  body.x = stretch;
+  // #endregion
+}
+
+export function hangByCompliance(body: Body, gravity: number, compliance: number, dt: number): void {
+  // #region compliance
+  const stiffness = 1 / (1 + compliance / (dt * dt));
+  hangByStiffness(body, gravity, stiffness, dt);
+  // #endregion
+}

@@ -3,6 +3,7 @@
 import { ENGINES } from "../../engines/index.ts";
 import { describeLane } from "../experiment/index.ts";
 import type { RunView } from "../run/index.ts";
+import { capitalised } from "../text/index.ts";
 import { EXACT_COLOUR, LANE_COLOURS } from "./colours.ts";
 
 export interface Series {
@@ -34,7 +35,7 @@ function scaled(values: readonly number[], factor: number): (number | null)[] {
   );
 }
 
-/** A probe body, the spread and the energy, at each checkpoint. */
+/** A probe body or a bulk figure, the spread and the energy, at each checkpoint. */
 export function comparisonCharts({ comparison, experiment, scene, lanes }: RunView): Chart[] {
   const { trace } = comparison;
   const x = trace.column(0);
@@ -50,9 +51,10 @@ export function comparisonCharts({ comparison, experiment, scene, lanes }: RunVi
     ? [{ label: "exact", colour: EXACT_COLOUR, values: scaled(trace.column(2), 1), dashed: true }]
     : [];
   const axis = scene.explanation.probe?.(experiment.params) ?? "y";
+  const { bulk } = scene.explanation;
   const charts: Chart[] = [
     {
-      title: `One body's ${axis} (m)`,
+      title: bulk ? `${capitalised(bulk.name)} (${bulk.unit})` : `One body's ${axis} (m)`,
       xLabel,
       x,
       series: [...perLane((lane) => scaled(trace.column(3 + lane), 1)), ...exact],
@@ -68,7 +70,7 @@ export function comparisonCharts({ comparison, experiment, scene, lanes }: RunVi
       reaches: 100 * experiment.tolerance,
     });
   }
-  if (comparison.hasEnergy) {
+  if (comparison.hasEnergy && !bulk) {
     const drift = perLane((lane) => scaled(trace.column(3 + lanes.length + lane), 100));
     charts.push({ title: "Energy drift (%)", xLabel, x, series: drift });
   }

@@ -13,7 +13,7 @@ export interface Account {
   finding: string;
   cause: string;
   /** The one change most likely to make the lanes agree. */
-  cure?: { label: string; changes: Partial<Strategy> };
+  cure?: { label: string; changes: Partial<Strategy & Pick<Settings, "params">> };
 }
 
 /** Each verdict has a sign and a word, so that none is told by colour alone. */
@@ -125,6 +125,15 @@ function doubtOn(run: RunView): string | undefined {
     : "But nothing has moved, so that says little.";
 }
 
+/** Chaos parts any two lanes body by body, so this says how they differ as wholes. */
+function inBulk({ scene, comparison }: RunView): string {
+  const { bulk } = scene.explanation;
+  const { bulks, worstPair, lastAt } = comparison.findings;
+  if (!bulk) return "";
+  const [first, second] = worstPair.map((lane) => Math.max(bulks[lane], 0).toFixed(bulk.decimals));
+  return ` At ${duration(lastAt ?? 0)} their ${bulk.name} was ${first} and ${second} ${bulk.unit}.`;
+}
+
 export function explain(run: RunView): Account {
   const { experiment, comparison } = run;
   const { spread, worstAt, worstPair, blownUp } = comparison.findings;
@@ -154,6 +163,6 @@ export function explain(run: RunView): Account {
       `That is inside the tolerance of ${percent(experiment.tolerance)}, though the bits differ.`;
     return { verdict, finding: `The lanes stay within ${percentBound(spread)} of one another.`, cause };
   }
-  const finding = `${name(worstPair[0])} and ${name(worstPair[1])} were ${percent(spread)} apart at ${duration(worstAt ?? 0)}.`;
+  const finding = `${name(worstPair[0])} and ${name(worstPair[1])} were ${percent(spread)} apart at ${duration(worstAt ?? 0)}.${inBulk(run)}`;
   return { verdict, finding, ...forEngines(run, whyApart(run, a, b), [a, b]) };
 }

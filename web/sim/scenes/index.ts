@@ -10,6 +10,8 @@ import * as springs from "./springs.ts";
 import * as swarm from "./swarm.ts";
 import * as tunnel from "./tunnel.ts";
 
+export { MOST_IN_PAIRS } from "./galaxy/gravity.ts";
+
 /** Each file exports a scene's three parts. The panel, the command and the benchmark all take their scenes from here. */
 const table = { swarm, fountain, race, springs, orbits, tunnel, galaxy, pile, fluid, cloth };
 

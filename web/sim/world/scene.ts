@@ -210,7 +210,7 @@ export interface Explanation<P = Params, L extends Layout = Layout> {
   /** Which coordinate of the first body is worth plotting. Default `y`. */
   probe?(params: P): "x" | "y";
   /** A figure of all the bodies together, which still compares lanes once chaos has parted each body. */
-  readonly bulk?: { readonly name: string; readonly unit: string };
+  readonly bulk?: { readonly name: string; readonly unit: string; readonly decimals: number };
   /** Why lanes with variable steps part, or stay close. */
   whyApart?(settings: Settings<P>): Reason | undefined;
   /** A fault of variable steps that the positions compared may not show. */

@@ -1,5 +1,5 @@
 import type { Verdict } from "../../lab/comparison/index.ts";
-import { type Experiment, omit, type Strategy, strategyOf } from "../../lab/experiment/index.ts";
+import { type Experiment, omit, pick, strategyOf } from "../../lab/experiment/index.ts";
 import { type Account, explain, VERDICT_SIGNS } from "../../lab/report/index.ts";
 import type { RunView } from "../../lab/run/index.ts";
 import { duration } from "../../lab/text/index.ts";
@@ -21,6 +21,34 @@ function lagIn({ lanes }: RunView): string {
     : "";
 }
 
+/** The cure last applied, what it was applied to, and the lanes that it left. */
+interface Cured {
+  readonly changes: NonNullable<Account["cure"]>["changes"];
+  readonly before: Experiment;
+  readonly displays: Experiment["displays"];
+}
+
+const keysOf = <Whole extends object>(whole: Whole): (keyof Whole)[] => Object.keys(whole) as (keyof Whole)[];
+
+function inForce({ changes: { params = {}, ...strategy } }: Cured, now: Experiment): boolean {
+  return (
+    keysOf(strategy).every((key) => (now[key] ?? null) === strategy[key]) &&
+    keysOf(params).every((name) => now.params[name] === params[name])
+  );
+}
+
+/** Lanes that were changed since the cure stay as they are. */
+function undoing(
+  { changes: { params = {}, ...strategy }, before, displays }: Cured,
+  now: Experiment,
+): Partial<Experiment> {
+  return {
+    ...Object.fromEntries(keysOf(strategy).map((key) => [key, before[key]])),
+    params: { ...now.params, ...pick(before.params, keysOf(params)) },
+    displays: now.displays === displays ? before.displays : now.displays,
+  };
+}
+
 /** The line above the picture: what is happening, why, and one click that cures it. */
 export class Headline {
   readonly element: HTMLElement;
@@ -34,8 +62,7 @@ export class Headline {
   readonly #reset: HTMLButtonElement;
   #lesson: { caption?(experiment: Experiment): string } | undefined;
   #cure: Account["cure"];
-  /** The cure last applied, and what it replaced. */
-  #cured: { changes: Partial<Experiment>; undo: Partial<Experiment> } | undefined;
+  #cured: Cured | undefined;
 
   constructor(player: Player) {
     this.#player = player;
@@ -66,16 +93,16 @@ export class Headline {
     if (this.#action.hidden) return;
     const player = this.#player;
     const blownUp = !!player.run.comparison.findings.blownUp;
+    const before = player.wanted;
     if (this.#cure) {
-      const { changes } = this.#cure;
-      const experiment = player.wanted;
-      const keys = Object.keys(changes) as (keyof Strategy)[];
-      const undo = Object.fromEntries([...keys, "displays" as const].map((key) => [key, experiment[key]]));
-      const displays = experiment.displays.map((lane) => omit(lane, keys));
-      this.#cured = { changes: { ...changes, displays }, undo };
-      void player.update({ ...changes, displays }).then(() => blownUp && player.reset());
+      const { params, ...strategy } = this.#cure.changes;
+      const displays = before.displays.map((lane) => omit(lane, keysOf(strategy)));
+      this.#cured = { changes: this.#cure.changes, before, displays };
+      void player
+        .update({ ...strategy, displays, params: { ...before.params, ...params } })
+        .then(() => blownUp && player.reset());
     } else if (this.#cured) {
-      void player.update(this.#cured.undo);
+      void player.update(undoing(this.#cured, before));
       this.#cured = undefined;
     }
     player.play();
@@ -105,10 +132,7 @@ export class Headline {
     const cause = judged ? [account.cause, lagIn(run)].filter(Boolean).join(" ") : hint;
     setText(this.#cause, caption ? "" : stalled || cause);
 
-    const applied = Object.entries(this.#cured?.changes ?? {}).every(
-      ([key, value]) => (this.#player.wanted[key as keyof Experiment] ?? null) === value,
-    );
-    if (!applied) this.#cured = undefined;
+    if (this.#cured && !inForce(this.#cured, this.#player.wanted)) this.#cured = undefined;
     this.#cure = judged ? account.cure : undefined;
     setText(this.#action, this.#cure?.label ?? "Bring the bug back");
     this.#action.hidden = !!this.#lesson || !(this.#cure || this.#cured);

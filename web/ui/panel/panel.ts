@@ -20,6 +20,12 @@ function addLook(controls: Controls, folder: GUI, player: Player): void {
   });
   controls.add(folder, { label: "Colour by", ...look("colour"), choices: COLOURINGS });
   controls.add(folder, {
+    label: "As particles",
+    ...look("points"),
+    get: () => player.wanted.view.points ?? false,
+    applies: () => ["water", "fabric"].some((key) => key in sceneOf(player.wanted).look),
+  });
+  controls.add(folder, {
     label: "Trails (s)",
     ...look("trails"),
     range: [0, 2, 0.05],

@@ -10,7 +10,9 @@ export async function openScene(player: Player, scene: SceneName): Promise<void>
   try {
     // Waiting only where there is something to load keeps other changes in order with this one.
     if (scene === "custom") await loadScene({ scene });
-    await player.open(withScene(player.wanted, { scene }));
+    const usual = withScene(player.wanted, { scene });
+    const { bodies = usual.bodies, params } = sceneOf(usual).physics.opening ?? {};
+    await player.open({ ...usual, bodies, params: Object.assign({ ...usual.params }, params) });
   } catch (error) {
     player.say(`That scene could not be loaded: ${messageOf(error)}`, true);
   }

@@ -1,7 +1,12 @@
-import type { SceneName } from "../../../sim/index.ts";
+import { MOST_IN_PAIRS, type SceneName } from "../../../sim/index.ts";
 import type { Baseline } from "./baseline.ts";
 import { fountain } from "./fountain.ts";
 import { galaxy } from "./galaxy.ts";
 import { swarm } from "./swarm.ts";
 
 export const BASELINES: Partial<Record<SceneName, Baseline>> = { swarm, fountain, galaxy };
+
+/** The galaxy's baselines pull every pair, so beside the tree they would measure the method, not the language. */
+export function hasBaseline(scene: SceneName, bodies: number): boolean {
+  return scene in BASELINES && (scene !== "galaxy" || bodies <= MOST_IN_PAIRS);
+}

@@ -19,7 +19,7 @@ enum Hand {
 
 type Air = Pick<BlowOnCloth, "handX" | "handY" | "handVx" | "handVy" | "blowing">;
 
-/** Takes hold of the points round the one that is nearest, if that is in reach. */
+/** Takes hold of the free points that are in reach. */
 function grasp({ x, y, free, held }: ClothArrays, atX: number, atY: number, reach: number): void {
   for (let i = 0; i < x.length; i++) {
     const [dx, dy] = [x[i] - atX, y[i] - atY];

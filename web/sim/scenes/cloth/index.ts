@@ -195,7 +195,7 @@ export const explanation: Explanation<Params, Memory> = {
     "Substeps in 1/60 s": String(substepsIn(1 / TUNED_AT, longestSubstep(count, params.compliance)).count),
   }),
   tally: ({ count, arrays }) => `sags ${Math.max(sagOf(count, arrays), 0).toFixed(2)} m`,
-  bulk: { name: "sag", unit: "m" },
+  bulk: { name: "sag", unit: "m", decimals: 2 },
   whyApart: ({ params }) =>
     params.corrected
       ? {

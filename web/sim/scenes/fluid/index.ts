@@ -13,7 +13,7 @@ import {
   threadedFrom,
   WeighCells,
 } from "../../runtime/index.ts";
-import { type Explanation, type Look, type Physics, VELOCITIES } from "../../world/index.ts";
+import { type Explanation, type Look, type Physics, type State, VELOCITIES } from "../../world/index.ts";
 import { meanEnergy } from "../parts/energy.ts";
 import { gridMemory, gridOver, sortIntoCells } from "../parts/grid.ts";
 import { substepsIn } from "../parts/substeps.ts";
@@ -63,6 +63,9 @@ type Memory = ReturnType<typeof memory>;
 /** Ripples cross a cell in a time that goes as its root. */
 const longestSubstep = (count: number): number => Math.min(1, Math.sqrt(tankFor(count).cell / 0.1)) / 120;
 
+const energyOf = ({ count, settings, arrays }: Omit<State<Params, Memory>, "seed">): number =>
+  meanEnergy(arrays, [[0, count]], (i) => settings.params.gravity * arrays.y[i]);
+
 export const physics: Physics<Params, Memory> = {
   bodies: { usual: 20_000, most: 1_000_000 },
   coupled: true,
@@ -102,8 +105,7 @@ export const physics: Physics<Params, Memory> = {
       ...{ pointerX: PADDLE.x, pointerY: PADDLE.y, inverseReachSquared: 1 / (PADDLE.reach * PADDLE.reach) },
       ...{ pointerVx: 0, pointerVy: 0, pull: 0, swirl: 0, grip: 0 },
     };
-    const energy = (): number =>
-      meanEnergy(arrays, [[0, count]], (i) => settings.params.gravity * arrays.y[i]);
+    const energy = (): number => energyOf({ count, settings, arrays });
 
     function takeSubstep(time: number, dt: number): void {
       if (settings.params.start === "waves") {
@@ -184,7 +186,8 @@ export const explanation: Explanation<Params, Memory> = {
       : params.corrected
         ? "The blend that calms it is a rate, so it is as thick on any display."
         : "It is calmed by a blend once a step, so more steps make it thicker.",
-  bulk: { name: "energy", unit: "J/kg" },
+  tally: (state) => `${energyOf(state).toFixed(1)} J/kg`,
+  bulk: { name: "energy", unit: "J/kg", decimals: 1 },
   whyApart: ({ params }) =>
     params.corrected || params.blend === 0
       ? { cause: "Splashes magnify any difference in the steps, so compare the energy, not each particle." }
