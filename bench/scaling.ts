@@ -1,5 +1,6 @@
 // How time and memory grow.
 import { createWorld, stress, type WorldOptions } from "../web/index.ts";
+import { forceError } from "./force-error.ts";
 import { interleave, medianMs, targetRow, timeMs } from "./timing.ts";
 
 /** Time per body in the second world, against the first. */
@@ -71,9 +72,33 @@ export async function stressRows(): Promise<string[][]> {
   return rows;
 }
 
+/** The tree against all pairs, both after the same second of the collision. */
+async function galaxyRows(): Promise<string[][]> {
+  const worlds = await Promise.all(
+    [16_384, 200_000, 50_000, 500_000].map((bodies) => createWorld({ scene: "galaxy", bodies })),
+  );
+  for (const world of worlds) world.step(1 / 20, 20);
+  const times = await interleave(
+    9,
+    worlds.map((world) => () => medianMs(1, () => world.step(1 / 60))),
+  );
+  const growth = times[3].value / times[2].value / (10 * (Math.log(500_000) / Math.log(50_000)));
+  return [
+    targetRow(
+      `galaxy: 200,000 by the tree (${times[1].value.toFixed(0)} ms) against 16,384 in pairs`,
+      times[1].ratio,
+      "≤",
+      1,
+    ),
+    targetRow("galaxy: RMS force error at 200,000", 100 * forceError(worlds[1]), "≤", 1, "%"),
+    targetRow("galaxy: time per n log n at 500,000 against 50,000", growth, "≤", 1.1),
+  ];
+}
+
 export async function scalingRows(): Promise<string[][]> {
   const pile = { scene: "pile", bodies: 10_000, params: { substeps: 16 } } as const;
   return [
+    ...(await galaxyRows()),
     targetRow(
       "fountain: time per body at 4,000,000 against 400,000",
       await perBody({ scene: "fountain", bodies: 400_000 }, 4_000_000, 240),

@@ -12,6 +12,9 @@ const SPEED_TARGETS: (Case & { overJs?: number; twoThreads?: number })[] = [
   { scene: "galaxy", bodies: 4096, integrator: "semi-implicit", overJs: 5, twoThreads: 1.7 },
   { scene: "custom", source: flow, bodies: 100_000, integrator: "semi-implicit", overJs: 5 },
   { scene: "pile", bodies: 50_000, twoThreads: 1.4 },
+  { scene: "galaxy", bodies: 50_000, integrator: "semi-implicit", twoThreads: 1.4 },
+  { scene: "fluid", bodies: 100_000, twoThreads: 1.4 },
+  { scene: "cloth", bodies: 60_000, twoThreads: 1.4 },
 ];
 
 export const CASES: Case[] = SPEED_TARGETS.map(({ overJs: _a, twoThreads: _b, ...each }) => each);

@@ -14,7 +14,7 @@ test("the default plan covers every scene and integrator, from 100 to 4,000,000 
     expect(planned).toEqual(new Set(physics.integrators ?? [undefined]));
   }
   expect(cases.map(({ bodies }) => bodies)).toEqual(expect.arrayContaining([100, 4_000_000]));
-  await expect(planCases({ scenes: ["galaxy"], bodies: [1e6] })).rejects.toThrow(/16,384/);
+  await expect(planCases({ scenes: ["galaxy"], bodies: [1e6] })).rejects.toThrow(/500,000/);
   expect((await planCases({ bodies: [1e6] })).map(({ scene }) => scene)).not.toContain("galaxy");
 });
 

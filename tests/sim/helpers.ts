@@ -19,3 +19,12 @@ export function distance(a, b) {
 export const rms = (values) =>
   Math.sqrt(values.reduce((sum, value) => sum + value * value, 0) / values.length);
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+/** Draws one stroke through some points, over a step. */
+export function stroke(world, tool, ...points) {
+  for (const [x, y] of points) {
+    world.point(tool, x, y);
+    world.step(1e-4);
+  }
+  world.point("none");
+}

@@ -30,10 +30,10 @@ void main() {
   float edge = fwidth(downward) + 1e-4;
   float band = smoothstep(edge, -edge, min(abs(downward - 0.93) - 0.014, abs(abs(downward - 0.93) - 0.034) - 0.004));
   vec3 dye = mix(colour, vec3(1.2, 1.1, 0.95), 0.6 * band);
-  result = vec4(brightness * (dye * (0.035 + 0.62 * lit * lit * lit) + 0.16 * sheen * (dye + 0.3)), 1.0);
+  result = vec4(brightness * (dye * (0.03 + 0.95 * lit * lit * lit) + 0.16 * sheen * (dye + 0.3)), 1.0);
 }`;
 
-const CRIMSON = [1, 0.1, 0.16];
+const CRIMSON = [1, 0.045, 0.09];
 /** GL's lines are one pixel wide, so a rope is drawn once at each of these offsets, in CSS pixels. */
 const STRANDS = [
   [0, 0],

@@ -109,7 +109,7 @@ export class Renderer {
     gl.bindVertexArray(null);
     gl.disable(gl.SCISSOR_TEST);
     this.#uploads.sweep();
-    this.#post.finish(picture.trailKept, layers[0]?.world.scene.look.solid ? 0.04 : 0.22);
+    this.#post.finish(picture.trailKept, layers[0]?.world.scene.look.packed ? 0.04 : 0.22);
   }
 
   #paint(pixelRatio: number, { camera, alpha, colouring, brightness }: Layer): Paint {

@@ -15,8 +15,8 @@ void main() {
 const FRAGMENT = `
 uniform sampler2D field;
 uniform vec3 colour;
-uniform vec3 deep;
-uniform vec3 shallow;
+const vec3 deep = vec3(0.002, 0.03, 0.15);
+const vec3 shallow = vec3(0.025, 0.3, 0.62);
 uniform float brightness;
 in vec2 uv;
 out vec4 result;
@@ -32,13 +32,11 @@ void main() {
   body = mix(body, vec3(0.75, 0.92, 1.0), 0.7 * foam);
   // The surface shines most where it faces the sky.
   float facing = 0.6 - 0.4 * slope.y / (length(slope) + 1e-4);
-  float shine = facing * clamp(1.6 - abs(inside - 0.6), 0.0, 1.0) * step(density, 0.8);
+  float shine = facing * clamp(1.6 - abs(inside - 0.6), 0.0, 1.0) * step(density, 0.62);
   vec3 spray = mix(shallow, vec3(0.8, 0.95, 1.0), 0.2 + 0.6 * foam) * smoothstep(0.05, 0.3, density);
-  result = vec4(brightness * (mix(0.7 * spray, body, wet) + 1.1 * shine * colour), 1.0);
+  result = vec4(mix(brightness * brightness * mix(0.7 * spray, body, wet), 1.3 * colour, shine), 1.0);
 }`;
 
-const DEEP = [0.002, 0.03, 0.15];
-const SHALLOW = [0.025, 0.3, 0.62];
 const SKY = [0.6, 0.9, 1];
 
 /** Draws water as one body, with a surface, depth and foam. */
@@ -56,7 +54,7 @@ export class WaterPainter {
     sampleSmoothly(gl);
   }
 
-  /** A lane's colour goes on the surface and, where lanes overlap, through the water too. */
+  /** A lane's colour goes on the surface. */
   draw(world: WorldView, water: Water, { toClip, alpha, colour, brightness }: Paint): void {
     const gl = this.#gl;
     const field = this.#fields.get(world) ?? new WaterField(water);
@@ -74,15 +72,12 @@ export class WaterPainter {
       gl.UNSIGNED_BYTE,
       field.texels,
     );
-    const dye = brightness < 1 ? colour : undefined;
     use(gl, this.#program, {
       toClip,
       brightness,
       tank: [water.tank.right, water.tank.top],
       field: this.#texture,
       colour: colour ?? SKY,
-      deep: dye?.map((part) => 0.1 * part) ?? DEEP,
-      shallow: dye?.map((part) => 0.5 * part) ?? SHALLOW,
     });
     gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
   }

@@ -1,4 +1,5 @@
 import { eachPress, type Scene, type Simulation } from "../../sim/index.ts";
+import { lerp } from "../../time/index.ts";
 import type { Experiment } from "../experiment/index.ts";
 import { type PartStep, Sample } from "./sample.ts";
 import { Trace, type TraceKeeps } from "./trace.ts";
@@ -12,7 +13,7 @@ export interface Findings {
   spread: number;
   worstAt: number | null;
   worstPair: readonly [number, number];
-  /** Each lane's bulk figure at the last checkpoint, where the scene has one. */
+  /** Each lane's bulk figure, as a mean over the checkpoints, where the scene has one. */
   bulks: readonly number[];
   /** The first checkpoint at which the lanes' bits differed. */
   partedAt: number | null;
@@ -218,7 +219,9 @@ export class Comparison {
     const time = this.#rounded(checkpoint);
     const findings = { ...this.findings, checkpoints: this.findings.checkpoints + 1, lastAt: time };
     findings.steps = Math.min(...readings.map(({ steps }) => steps));
-    findings.bulks = readings.map(({ sample }) => sample.bulk);
+    findings.bulks = readings.map(({ sample }, lane) =>
+      lerp(findings.bulks[lane] ?? 0, sample.bulk, 1 / findings.checkpoints),
+    );
     this.#firstSample ??= readings[0].sample;
     findings.moved ||= !(readings[0].sample.distanceTo(this.#firstSample) <= STILL * this.#size);
     let spread = 0;

@@ -6,8 +6,8 @@ import * as code from "./updates.ts";
 type Update = Parameters<typeof bodyAfter>[3];
 
 const BLEND = 0.3;
-/** How much of a particle's own speed is left after a sixth of a second, in water that stands still. */
-const swirlLeft = (fps: number, update: Update): string => percent(bodyAfter(fps / 6, fps, 1, update).speed);
+/** How much of a particle's own speed is left after a 30th of a second, in water that stands still. */
+const swirlLeft = (fps: number, update: Update): string => percent(bodyAfter(fps / 30, fps, 1, update).speed);
 
 const thickWater: Lesson = {
   title: "Water that thickens",
@@ -18,7 +18,7 @@ const thickWater: Lesson = {
       right: 0,
       experiment: {
         scene: "fluid",
-        bodies: 5000,
+        bodies: 3000,
         params: { blend: BLEND },
         displays: ["30", "240"],
         seconds: 3,
@@ -34,7 +34,7 @@ const thickWater: Lesson = {
           const [slow, fast] = [30, 240].map((fps) =>
             swirlLeft(fps, (body) => code.blendEachStep(body, 0, BLEND)),
           );
-          return `The PIC blend is lesson 2's lerp, inside a solver. After a sixth of a second a particle keeps ${slow} of its own swirl at 30 fps, and ${fast} at 240. Smoothing speeds is what viscosity does, so the display sets how thick the water is.`;
+          return `The PIC blend is lesson 2's lerp, inside a solver. After a 30th of a second a particle keeps ${slow} of its own swirl at 30 fps, and ${fast} at 240. Smoothing speeds is what viscosity does, so the display sets how thick the water is.`;
         },
       },
       fix: {

@@ -128,10 +128,10 @@ function doubtOn(run: RunView): string | undefined {
 /** Chaos parts any two lanes body by body, so this says how they differ as wholes. */
 function inBulk({ scene, comparison }: RunView): string {
   const { bulk } = scene.explanation;
-  const { bulks, worstPair, lastAt } = comparison.findings;
+  const { bulks, worstPair } = comparison.findings;
   if (!bulk) return "";
   const [first, second] = worstPair.map((lane) => Math.max(bulks[lane], 0).toFixed(bulk.decimals));
-  return ` At ${duration(lastAt ?? 0)} their ${bulk.name} was ${first} and ${second} ${bulk.unit}.`;
+  return ` Their mean ${bulk.name} was ${first} and ${second} ${bulk.unit}.`;
 }
 
 export function explain(run: RunView): Account {

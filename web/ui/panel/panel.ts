@@ -21,7 +21,7 @@ function addLook(controls: Controls, folder: GUI, player: Player): void {
   controls.add(folder, { label: "Colour by", ...look("colour"), choices: COLOURINGS });
   controls.add(folder, {
     label: "As particles",
-    ...look("points"),
+    set: (points: boolean) => look("points").set?.(points),
     get: () => player.wanted.view.points ?? false,
     applies: () => ["water", "fabric"].some((key) => key in sceneOf(player.wanted).look),
   });

@@ -47,7 +47,7 @@ export const physics: Physics<Params, Memory> = {
   params: {
     shape: { label: "Shape", value: SHAPES[0], choices: SHAPES, restarts: true },
     gravity: { label: "Gravity (m/s²)", value: 10, range: [0, 30, 0.1] },
-    compliance: { label: "A thread's give (m/N)", value: 0.05, range: [0.01, 0.2, 0.005] },
+    compliance: { label: "Give (m/N)", value: 0.05, range: [0.01, 0.2, 0.005] },
     strength: { label: "Tears at (N)", value: 70, range: [20, 1000, 1] },
     wind: { label: "Wind (m/s)", value: 0, range: [0, 10, 0.1] },
     corrected: { label: "Correct the code", value: false },

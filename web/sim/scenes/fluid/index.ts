@@ -74,7 +74,7 @@ export const physics: Physics<Params, Memory> = {
   params: {
     start: { label: "Start", value: "dam", choices: Object.keys(STARTS), restarts: true },
     gravity: { label: "Gravity (m/s²)", value: 10, range: [0, 30, 0.1] },
-    blend: { label: "PIC blend a step", value: 0.1, range: [0, 1, 0.01] },
+    blend: { label: "PIC blend a step", value: 0.25, range: [0, 1, 0.01] },
     corrected: { label: "Correct the code", value: false },
   },
   benchmark: { counts: [100, 20_000], runIn: 60, rewinds: true },
@@ -172,7 +172,7 @@ export const look: Look<Params, Memory> = {
   briskSpeed: 10,
   packed: true,
   tintShift: () => 0,
-  guides: () => [{ points: [0, TANK.top, 0, 0, TANK.right, 0, TANK.right, TANK.top] }],
+  guides: () => [{ points: [0, TANK.top, 0, 0, TANK.right, 0, TANK.right, TANK.top, 0, TANK.top] }],
   walls: ({ count, arrays, settings }, inputFrom, inputTo) =>
     wallsToDraw(arrays, tankFor(count).walls, settings.input, { inputFrom, inputTo }),
   water: ({ count, arrays }) => ({ tank: TANK, spacing: tankFor(count).spacing, foam: arrays.foam }),

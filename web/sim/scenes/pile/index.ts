@@ -80,7 +80,7 @@ type Memory = ReturnType<typeof memory>;
 
 export const physics: Physics<Params, Memory> = {
   bodies: { usual: 10_000, most: 200_000 },
-  opening: { bodies: 2000, params: { start: "galton board", restitution: 0.3 } },
+  opening: { bodies: 2000, params: { start: "galton board", restitution: 0.4 } },
   coupled: true,
   tools: ["wall", "erase", "throw", "stir", "attract", "repel"],
   threadedFrom: threadedFrom(SolveContacts.grain),

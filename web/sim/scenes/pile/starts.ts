@@ -46,12 +46,15 @@ function mirrored(width: number, [x0, y0, x1, y1]: Line): Line[] {
 function board(width: number, below: number): Line[] {
   const bins = Math.max(Math.min(2 * Math.floor(width / 4.8) - 1, 21), 1);
   const apart = width / bins;
+  // Pegs that stand further apart leave diagonal lanes, and then the bins fill in two horns, not a bell.
+  const pegs = 0.65 * apart;
   const lines = Array.from(
     { length: bins - 1 },
     (_, i): Line => [(i + 1) * apart, 0, (i + 1) * apart, BIN_HEIGHT * width],
   );
-  for (let row = 0, y = below - apart; y > BIN_HEIGHT * width + apart / 2; row++, y -= 0.8 * apart)
-    for (let x = (row % 2 ? 1 : 1.5) * apart; x < width - 0.75 * apart; x += apart) lines.push([x, y, x, y]);
+  for (let row = 0, y = below - 0.7 * apart; y > BIN_HEIGHT * width + apart / 2; row++, y -= 0.87 * pegs)
+    for (let x = ((width / 2) % pegs) + (row % 2 ? 0.5 : 1) * pegs; x < width - 0.5 * pegs; x += pegs)
+      lines.push([x, y, x, y]);
   return lines;
 }
 
