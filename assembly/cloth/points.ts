@@ -97,6 +97,9 @@ export class WeighCloth extends Pass {
   }
 }
 
+/** In m/s, toward the viewer. Without it a thread that falls dead straight would stand on its end. */
+const FLOOR_CREEP: f32 = 0.05;
+
 @kernel(eachBody)
 export class MoveCloth extends Pass {
   x: Column;
@@ -115,7 +118,7 @@ export class MoveCloth extends Pass {
     const kept = choose(y > zero, splat(1), this.sliding);
     this.vx = within(this.vx * kept, FASTEST_CLOTH);
     this.vy = within(choose(y > zero, this.vy, zero), FASTEST_CLOTH);
-    this.vz = within(this.vz * kept, FASTEST_CLOTH);
+    this.vz = within(this.vz * kept + (splat(1) - kept) * splat(FLOOR_CREEP), FASTEST_CLOTH);
     this.x = within(this.x + this.vx * this.dt, FARTHEST_CLOTH);
     this.y = clamp(y, zero, splat(FARTHEST_CLOTH));
     this.z = within(this.z + this.vz * this.dt, FARTHEST_CLOTH);

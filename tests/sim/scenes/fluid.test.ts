@@ -43,8 +43,8 @@ test("the blend takes more energy at 144 fps than at 30, and the same once corre
 });
 
 test.each(["dam", "waves", "pour"])("the %s is stable in steps of a second", async (start) => {
-  const options = { scene: "fluid", bodies: 3000, params: { start } };
-  const [first, last] = [await after(options, 0, 1), await after(options, 20, 1)];
+  const options = { scene: "fluid", bodies: 2000, params: { start } };
+  const [first, last] = [await after(options, 0, 1), await after(options, 60, 1)];
   expect(inTank(last)).toBe(true);
   expect(energyOf(last)).toBeLessThan(start === "waves" ? 1.5 * energyOf(first) : 0.5 * energyOf(first));
   // The paddle keeps the waves going, and the others come to rest.

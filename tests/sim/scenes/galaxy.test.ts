@@ -12,7 +12,7 @@ test.each([
   [16_385, 1, 40],
   [200_000, 0.2, 0],
 ])(
-  "the tree pulls %i stars within 1%% of the direct sum, softened by %f",
+  "the tree pulls %i stars within a hundredth of the direct sum, softened by %f",
   async (bodies, softening, steps) => {
     const world = await createWorld({ scene: "galaxy", bodies, params: { softening } });
     expect(forceError(world, 16, softening)).toBeLessThan(0.01);
@@ -47,5 +47,5 @@ test("the tree gives the same bits on every backend and thread count", async () 
     hashes.push(world.hash());
     world.dispose();
   }
-  expect(hashes).toEqual(new Array(4).fill("HASH"));
+  expect(hashes).toEqual(new Array(4).fill("d340199cf6693251"));
 });

@@ -14,13 +14,17 @@ test("a drawn dam holds the water until it is erased", async () => {
   expect(mean(world.view().x)).toBeGreaterThan(8.5);
 });
 
-test("a wedge holds every disc that falls into it", async () => {
-  const world = await createWorld({ scene: "pile", bodies: 400, params: { start: "hourglass" } });
-  stroke(world, "wall", [0, 9], [11.5, 2], [23, 9]);
-  world.step(1 / 60, 1800);
+test("a wedge holds a column of discs 80 deep", async () => {
+  const world = await createWorld({ scene: "pile", bodies: 2500 });
   const { x, y } = world.view();
-  expect(mean(y)).toBeLessThan(9);
-  expect(y.every((height, i) => height > 2 + (7 * Math.abs(x[i] - 11.5)) / 11.5)).toBe(true);
+  world.write({
+    x: x.map((_, i) => 17.4 + 0.55 * (i % 29) + 0.01 * Math.sin(i)),
+    y: y.map((_, i) => 13 + 0.55 * Math.floor(i / 29)),
+  });
+  stroke(world, "wall", [16, 66], [16, 12], [25, 2], [34, 12], [34, 66]);
+  world.step(1 / 60, 600);
+  expect(Math.min(...y)).toBeLessThan(3.5);
+  expect(y.every((height, i) => height > 2 + (10 * Math.abs(x[i] - 25)) / 9)).toBe(true);
 });
 
 test("the Galton board fills its bins in a bell", async () => {
