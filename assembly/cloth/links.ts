@@ -3,6 +3,8 @@
 //
 // Position-based dynamics moves the points. This changes their velocities by as much, over dt, which is
 // the same method, and keeps corrections that are too small to show in a 32-bit position.
+//
+// A substep starts from the pulls of the one before, so one visit to each link is enough: at rest they are exact.
 import {
   choose,
   firsts,
@@ -37,32 +39,85 @@ abstract class Links extends Pass {
   /** 1 for a point that can move, and for one that has this link. Otherwise 0. */
   free: Reals;
   joined: Reals;
-  /** What each link has pulled so far in this substep, as a speed. */
-  pulled: Reals;
+  /** Each link's last pull on its first point, as a change of velocity. */
+  pullX: Reals;
+  pullY: Reals;
+  pullZ: Reals;
+  /** How much of that `LoadCloth` has applied again. */
+  carried: Real;
   /** 0 or 1. */
   parity: i32;
-  firstIteration: bool;
+  tears: bool;
   dt: Real;
   length: Real;
-  /** The share of its error that a link undoes in one iteration, over dt. */
+  /** The share of its error that a link undoes in one visit, over dt. */
   stiffnessRate: Real;
   /** XPBD's compliance × mass / dt². With 0, this is plain position-based dynamics. */
   softness: Real;
   /** A link that pulls more than this tears. */
   strongest: Real;
 
-  solve(link: i32, dx: Real, dy: Real, dz: Real, free: Real, joined: Real): void {
+  /** Its ends will be (x, y, z) apart, and `free` of them can move. */
+  solve(link: i32, x: Real, y: Real, z: Real, free: Real, joined: Real): void {
     const zero = splat(0);
-    const before = this.firstIteration ? zero : this.pulled[link];
+    const oldX = this.carried * this.pullX[link];
+    const oldY = this.carried * this.pullY[link];
+    const oldZ = this.carried * this.pullZ[link];
+    // How far apart they would be without this link.
+    const reach = free * this.dt;
+    const dx = x + oldX * reach;
+    const dy = y + oldY * reach;
+    const dz = z + oldZ * reach;
     const distance = sqrt(dx * dx + dy * dy + dz * dz + splat(1e-12));
-    const wanted = (distance - this.length) * this.stiffnessRate - this.softness * before;
-    const along = choose(joined > zero, wanted / ((larger(free, splat(1)) + this.softness) * distance), zero);
-    const pulled = before + along * distance;
-    this.pulled[link] = pulled;
-    tugX = along * dx;
-    tugY = along * dy;
-    tugZ = along * dz;
-    stillJoined = choose(pulled > this.strongest, zero, joined);
+    const wanted = (distance - this.length) * this.stiffnessRate * joined;
+    const along = wanted / ((larger(free, splat(1)) + this.softness) * distance);
+    this.pullX[link] = along * dx;
+    this.pullY[link] = along * dy;
+    this.pullZ[link] = along * dz;
+    tugX = along * dx - oldX;
+    tugY = along * dy - oldY;
+    tugZ = along * dz - oldZ;
+    stillJoined = choose(along * distance > this.strongest, zero, joined);
+  }
+}
+
+/** Begins a substep with gravity, and with the links' last pulls. Its range counts pairs of points. */
+@kernel
+@waits(4096)
+export class LoadCloth extends Pass {
+  vx: Reals;
+  vy: Reals;
+  vz: Reals;
+  free: Reals;
+  /** For each axis, `span` apart: the pulls of the even links down, of the odd ones, and of those across. */
+  even: Reals;
+  odd: Reals;
+  sideways: Reals;
+  span: i32;
+  rows: i32;
+  carried: Real;
+  /** gravity × dt */
+  fall: Real;
+
+  run(from: i32, to: i32): void {
+    for (let pair = from; pair < to; pair += WIDTH) {
+      this.load(this.vx, pair, 0, splat(0));
+      this.load(this.vy, pair, this.span, this.fall);
+      this.load(this.vz, pair, 2 * this.span, splat(0));
+    }
+  }
+
+  load(velocities: Reals, pair: i32, axis: i32, fall: Real): void {
+    const between = this.even[axis + pair];
+    const first = between - this.odd[axis + pair - 1];
+    const second = this.odd[axis + pair] - between;
+    this.add(velocities, 2 * pair, axis, zipLow(first, second), fall);
+    this.add(velocities, 2 * pair + WIDTH, axis, zipHigh(first, second), fall);
+  }
+
+  add(velocities: Reals, a: i32, axis: i32, down: Real, fall: Real): void {
+    const across = this.sideways[axis + a] - this.sideways[axis + a - this.rows];
+    velocities[a] += this.free[a] * (this.carried * (down + across) - fall);
   }
 }
 
@@ -84,7 +139,7 @@ export class PullDown extends Links {
       this.tug(this.vx, a, low, high, tugX);
       this.tug(this.vy, a, low, high, tugY);
       this.tug(this.vz, a, low, high, tugZ);
-      if (!this.firstIteration) setPairs(joined, pair, stillJoined, seconds(joined, pair));
+      if (this.tears) setPairs(joined, pair, stillJoined, seconds(joined, pair));
     }
   }
 
@@ -123,7 +178,7 @@ export class PullAcross extends Links {
         this.tug(this.vx, a, b, left * tugX, right * tugX);
         this.tug(this.vy, a, b, left * tugY, right * tugY);
         this.tug(this.vz, a, b, left * tugZ, right * tugZ);
-        if (!this.firstIteration) this.joined[a] = stillJoined;
+        if (this.tears) this.joined[a] = stillJoined;
       }
     }
   }

@@ -1,4 +1,4 @@
-// What acts on a cloth's points besides its links: the air, the hand, gravity and the floor.
+// What acts on a cloth's points besides its links: the air, the hand and the floor.
 import {
   bodyNumber,
   Column,
@@ -82,18 +82,6 @@ export class BlowOnCloth extends Pass {
     const zero = splat(0);
     const after = choose(joined[i] > zero, positions[i + apart], positions[i]);
     return after - choose(joined[i - apart] > zero, positions[i - apart], positions[i]);
-  }
-}
-
-@kernel(eachBody)
-export class WeighCloth extends Pass {
-  vy: Column;
-  free: Column;
-  /** gravity × dt */
-  fall: Real;
-
-  each(): void {
-    this.vy -= this.free * this.fall;
   }
 }
 

@@ -51,7 +51,7 @@ abstract class Cells extends Pass {
 
 /** Turns momentum into speed, and weight into wetness. */
 @kernel(eachCellOfRows)
-@waits(64)
+@waits(16)
 export class WeighCells extends Cells {
   /** 1 / the weight that a cell's four faces have in still water. */
   inverseRoom: Reals;
@@ -70,7 +70,7 @@ export class WeighCells extends Cells {
 
 /** Writes each wet cell's equation: what the pressure drives out of it must cancel what flows in. */
 @kernel(eachCellOfRows)
-@waits(64)
+@waits(16)
 export class PosePressure extends Cells {
   sideSpeed: Reals;
   bottomSpeed: Reals;
@@ -124,7 +124,7 @@ export class PosePressure extends Cells {
 
 /** Applies gravity and the pressure, and leaves each face with (its speed, how much that changed). */
 @kernel(eachCellOfRows)
-@waits(64)
+@waits(16)
 export class ApplyPressure extends Cells {
   sideSpeed: Reals;
   bottomSpeed: Reals;

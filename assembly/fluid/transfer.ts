@@ -64,7 +64,7 @@ abstract class Transfer extends Pass {
  * those share no faces, so each sum has one order on any number of threads.
  */
 @kernel
-@waits(8)
+@waits(1)
 export class SpreadOnGrid extends Transfer {
   x: Floats;
   y: Floats;

@@ -1,16 +1,17 @@
 import { expm1 } from "../../maths/index.ts";
 import {
   BlowOnCloth,
+  LoadCloth,
   MoveCloth,
   PullAcross,
   PullDown,
+  stretchOf,
   threadedFrom,
-  WeighCloth,
 } from "../../runtime/index.ts";
 import type { Explanation, Look, Physics, Span } from "../../world/index.ts";
 import { substepsIn } from "../parts/substeps.ts";
 import { cut, moveHand } from "./hand.ts";
-import { hang, memory, ROD, rowsFor, SHAPES, sagOf, weaveOf } from "./weave.ts";
+import { hang, memory, pullsPlan, ROD, rowsFor, SHAPES, sagOf, weaveOf } from "./weave.ts";
 
 type Params = {
   shape: string;
@@ -23,9 +24,8 @@ type Params = {
 type Memory = ReturnType<typeof memory>;
 
 const TUNED_AT = 60;
-const ITERATIONS = 2;
-/** dt² / (a link's compliance × a point's mass). Up to this, two iterations solve a substep to about 1%. */
-const SUBSTEP_HARDNESS = 0.19;
+/** dt² / (a link's compliance × a point's mass). Past about 1.2, one visit to each link leaves it trembling. */
+const SUBSTEP_HARDNESS = 0.9;
 /** Per second. */
 const DRAG = 1.5;
 const FACE_DRAG = 5;
@@ -61,36 +61,31 @@ export const physics: Physics<Params, Memory> = {
     const { queue } = bodies;
     const weave = weaveOf(count, settings.params.shape);
     const { rows, threads } = weave;
-    const padded = (count + 3) & ~3;
-    const shared = {
+    const { span: axisSpan, ...starts } = pullsPlan(count);
+    const pairs = 4 * Math.ceil(count / 8);
+    const pulls = (start: number, axis = 0) => stretchOf(arrays.pulls, start + axis * axisSpan, 0);
+    const linksOf = (parity: number, start: number) => ({
       ...arrays,
-      rows,
-      padded,
-      firstIteration: true,
-      dt: 0,
-      stiffnessRate: 0,
-      softness: 0,
-      strongest: 0,
+      ...{ rows, parity, padded: (count + 3) & ~3 },
+      ...{ pullX: pulls(start), pullY: pulls(start, 1), pullZ: pulls(start, 2) },
+      ...(start === starts.sideways
+        ? { joined: arrays.across, length: weave.acrossLength }
+        : { joined: arrays.down, length: weave.downLength }),
+      ...{ tears: false, dt: 0, carried: 0, stiffnessRate: 0, softness: 0, strongest: 0 },
+    });
+    const links = [starts.even, starts.odd, starts.sideways, starts.sideways].map((start, kind) =>
+      linksOf(kind & 1, start),
+    );
+    const points = {
+      ...arrays,
+      ...{
+        even: pulls(starts.even),
+        odd: pulls(starts.odd),
+        sideways: pulls(starts.sideways),
+        span: axisSpan,
+      },
+      ...{ rows, dt: 0, carried: 0, fall: 0, sliding: 0 },
     };
-    const links = [
-      { ...shared, parity: 0, joined: arrays.down, pulled: arrays.pulledEven, length: weave.downLength },
-      { ...shared, parity: 1, joined: arrays.down, pulled: arrays.pulledOdd, length: weave.downLength },
-      {
-        ...shared,
-        parity: 0,
-        joined: arrays.across,
-        pulled: arrays.pulledAcross,
-        length: weave.acrossLength,
-      },
-      {
-        ...shared,
-        parity: 1,
-        joined: arrays.across,
-        pulled: arrays.pulledAcross,
-        length: weave.acrossLength,
-      },
-    ];
-    const points = { ...arrays, dt: 0, fall: 0, sliding: 0 };
     const air = {
       ...arrays,
       rows,
@@ -108,8 +103,8 @@ export const physics: Physics<Params, Memory> = {
     function tuneLinks(dt: number, tunedDt: number): void {
       const { compliance, strength, corrected } = settings.params;
       const give = compliance / ((rows - 1) * (rows - 1));
-      // The bug: each iteration undoes a set share of the error, which is as stiff as was meant only at one dt.
-      const stiffness = corrected ? 1 : 1 / (1 + give / (tunedDt * tunedDt));
+      // The bug: each visit undoes a set share of the error, which is as stiff as was meant only at one dt.
+      const stiffness = corrected ? 1 : 2 / (1 + give / (tunedDt * tunedDt));
       for (const each of links) {
         each.dt = dt;
         each.stiffnessRate = stiffness / dt;
@@ -131,14 +126,16 @@ export const physics: Physics<Params, Memory> = {
       queue.add(BlowOnCloth, air);
     }
 
-    function takeSubstep(): void {
-      queue.add(WeighCloth, points);
-      for (let iteration = 0; iteration < ITERATIONS; iteration++) {
-        for (let kind = 0; kind < links.length; kind++) {
-          links[kind].firstIteration = iteration === 0;
-          if (kind < 2) queue.add(PullDown, links[kind], 0, ((count + 7) >> 3) << 2);
-          else if (weave.inSheet > 1) queue.add(PullAcross, links[kind], 0, threads >> 1);
-        }
+    function takeSubstep(tears: boolean): void {
+      const { dt } = points;
+      points.carried = settings.params.corrected ? Math.min(dt / arrays.lastSubstep[0], 2) : 0;
+      arrays.lastSubstep[0] = dt;
+      queue.add(LoadCloth, points, 0, pairs);
+      for (let kind = 0; kind < links.length; kind++) {
+        links[kind].carried = points.carried;
+        links[kind].tears = tears;
+        if (kind < 2) queue.add(PullDown, links[kind], 0, pairs);
+        else if (weave.inSheet > 1) queue.add(PullAcross, links[kind], 0, threads >> 1);
       }
       queue.add(MoveCloth, points);
     }
@@ -163,7 +160,7 @@ export const physics: Physics<Params, Memory> = {
         const between = Math.max(Math.round(AIR_EVERY / dt), 1);
         for (let substep = 0; substep < substeps; substep++) {
           if (substep % between === 0) blow(span, substep * dt, Math.min(between, substeps - substep) * dt);
-          takeSubstep();
+          takeSubstep(substep % between === 0);
         }
       },
 

@@ -19,6 +19,13 @@ const PLEAT_TURN = 0.14;
 /** A thread has whole vectors of points. The last thread may be short. */
 export const rowsFor = (count: number): number => 4 * Math.ceil(Math.sqrt(count / 1.5) / 4);
 
+/** Where one axis of the links' pulls lies in `pulls`. Each kind has zeros before it, for the links that the first points lack. */
+export function pullsPlan(count: number): Record<"even" | "odd" | "sideways" | "span", number> {
+  const pairs = 4 * Math.ceil(count / 8);
+  const sideways = 2 * pairs + 4 + rowsFor(count);
+  return { even: 0, odd: pairs + 4, sideways, span: sideways + 2 * pairs };
+}
+
 export function memory(count: number) {
   return {
     ...VELOCITIES,
@@ -30,9 +37,8 @@ export function memory(count: number) {
     // The air looks a thread back from each point, and finds no links before the first.
     margin: floats(rowsFor(count)),
     across: saved(COLUMN),
-    pulledEven: COLUMN,
-    pulledOdd: COLUMN,
-    pulledAcross: COLUMN,
+    pulls: saved(floats(3 * pullsPlan(count).span)),
+    lastSubstep: saved(numbers(1)),
     pen: PEN,
     hand: saved(numbers(3)),
   };
