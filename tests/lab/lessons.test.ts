@@ -41,7 +41,7 @@ test.each([
   [12, 0, "bug", /Excalibur counts it as 1 ms, PixiJS as 100 ms, Bevy as 250 ms and three.js as all 500 ms/],
   [13, 0, "bug", /70% of its own swirl at 30 fps, and 5.8% at 240/],
   [13, 0, "fix", /49% on any/],
-  [14, 0, "bug", /0.25 m at 60 fps, sags 1 m at 30 and 0.0434 m at 144/],
+  [14, 0, "bug", /0.25 m at 60 fps, sags 1.00 m at 30 and 0.04 m at 144/],
   [14, 0, "fix", /0.25 m on any/],
 ])("lesson %i, part %i, the %s, has the closed form's figures", async (lesson, index, side, figures) => {
   const part = LESSONS[lesson - 1].parts[index];

@@ -3,6 +3,7 @@ import { resolveOptions, sceneOf, type WorldOptions } from "./options.ts";
 import type { Backend } from "./runtime/index.ts";
 import { loadScene } from "./scenes/index.ts";
 import {
+  NO_ROOM_FOR_WALLS,
   type Params,
   readSave,
   restartingParam,
@@ -29,7 +30,7 @@ export interface World {
   readonly backend: Backend;
   /** The threads in use. A small world stays on one. */
   readonly threads: number;
-  /** Sentences that say what fell back and why, or name a likely slip in a source. Empty when all is as asked. */
+  /** Sentences that say what fell back or ran out and why, or name a likely slip in a source. Empty when all is as asked. */
   readonly notices: readonly string[];
   /** Seconds simulated so far. */
   readonly time: number;
@@ -100,6 +101,12 @@ function write(world: Simulation, state: Record<string, ArrayLike<number> | unde
   world.forgetPrevious();
 }
 
+function noticesOf(world: Simulation): string[] {
+  const { look, explanation } = world.scene;
+  const full = look.walls?.(world, 0, 0).full ? [NO_ROOM_FOR_WALLS] : [];
+  return [...world.executor.notices, ...(explanation.warnings ?? []), ...full];
+}
+
 /** The live columns. A scene that has no velocities works them out after each change, but only once they are asked for. */
 function liveView(world: Simulation): { view: BodyView; refresh(): void } {
   const plain = (column: Float32Array): Float32Array => column.subarray();
@@ -152,7 +159,7 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
       return living().executor.threads;
     },
     get notices() {
-      return [...living().executor.notices, ...(living().scene.explanation.warnings ?? [])];
+      return noticesOf(living());
     },
     get time() {
       return living().clock.time;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createWorld } from "../../../web/index.ts";
+import { createWorld, stress } from "../../../web/index.ts";
 import { rowsFor } from "../../../web/sim/scenes/cloth/weave.ts";
 import { after, mean, stroke } from "../helpers.ts";
 
@@ -76,4 +76,12 @@ test("wind and the blow tool move cloth that would hang still", async () => {
   expect(await swing({}, "none")).toBeLessThan(0.01);
   expect(await swing({ wind: 4 }, "none")).toBeGreaterThan(0.3);
   expect(await swing({}, "blow")).toBeGreaterThan(0.3);
+});
+
+test("the verdict gives each lane's sag, but none for a cloth that has torn", async () => {
+  const finding = async (params) =>
+    (await stress({ scene: "cloth", bodies: BODIES, stepping: "variable", displays: ["30", "144"], params }))
+      .finding;
+  expect(await finding({})).toMatch(/their sag averaged (0.9|1.0)\d and 0.04 m/);
+  expect(await finding({ gravity: 30, strength: 20 })).not.toMatch(/sag/);
 });

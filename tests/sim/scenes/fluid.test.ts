@@ -50,3 +50,9 @@ test.each(["dam", "waves", "pour"])("the %s is stable in steps of a second", asy
   // The paddle keeps the waves going, and the others come to rest.
   expect(rms(last.vx) > 0.6).toBe(start === "waves");
 });
+
+test.each([300, 800, 1500])("%i particles get through the pour's spout", async (bodies) => {
+  expect(mean((await after({ scene: "fluid", bodies, params: { start: "pour" } }, 25, 60)).y)).toBeLessThan(
+    3,
+  );
+});

@@ -81,3 +81,32 @@ describe.each([
     expect((await stress(playback.record(true))).lanes[0].hash).toBe(hashes[11]);
   });
 });
+
+test("walls drawn in a pause show in a link to that moment, and stay through a reset", async () => {
+  const shown = ({ run, drawnUntil }) => {
+    const { world } = run.lanes[0].worlds;
+    return [...run.scene.look.walls(world, world.clock.inputTime, drawnUntil).lines];
+  };
+  const playback = await Playback.create(parseExperiment({ scene: "fluid", bodies: 100 }));
+  playback.elapse(500);
+  playback.work();
+  for (const [tool, y] of [
+    ["wall", 1],
+    ["wall", 1.5],
+    ["none", 0],
+  ])
+    playback.point(tool, 8, y, 0, 0);
+  expect(shown(playback)).toEqual([8, 1, 8, 1, 8, 1, 8, 1.5]);
+  const other = await Playback.create(playback.record(true));
+  other.work();
+  playback.restart();
+  expect([shown(other), shown(playback)]).toEqual(new Array(2).fill([8, 1, 8, 1, 8, 1, 8, 1.5]));
+});
+
+test("a world says when it has no room for more walls", async () => {
+  const world = await createWorld({ scene: "pile", bodies: 2000 });
+  stroke(world, "wall", ...Array.from({ length: 60 }, (_, k) => [50 * (k % 2), 30]));
+  expect(world.notices).toEqual([expect.stringMatching(/no room for more walls/)]);
+  stroke(world, "erase", [0, 30], [50, 30]);
+  expect(world.notices).toEqual([]);
+});

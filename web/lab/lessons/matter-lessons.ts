@@ -1,5 +1,5 @@
 // Lessons 13 and 14: the same bugs, hidden inside the solvers of water and cloth.
-import { figure, percent } from "../text/index.ts";
+import { percent } from "../text/index.ts";
 import { bodyAfter, type Lesson } from "./lesson.ts";
 import * as code from "./updates.ts";
 
@@ -52,7 +52,7 @@ const thickWater: Lesson = {
 const COMPLIANCE = 0.025;
 const TUNED_STIFFNESS = 1 / (1 + COMPLIANCE * 60 * 60);
 const restingStretch = (fps: number, update: Update): string =>
-  `${figure(bodyAfter(200 * fps, fps, 0, update).x)} m`;
+  `${bodyAfter(200 * fps, fps, 0, update).x.toFixed(2)} m`;
 
 const saggingCloth: Lesson = {
   title: "Cloth that sags",
@@ -83,7 +83,7 @@ const saggingCloth: Lesson = {
         text: () =>
           `A compliance is metres of stretch for each newton, which is a fact about the thread. The share to undo is worked out from it and dt, so the weight sags ${restingStretch(30, (body, dt) => code.hangByCompliance(body, 10, COMPLIANCE, dt))} on any display.`,
       },
-      formula: "stiffness = 1 / (1 + compliance / (mass × dt²))",
+      formula: "stiffness = 1 / (1 + compliance × mass / dt²)",
     },
   ],
 };

@@ -1,4 +1,4 @@
-import { eventAt, isStroke, type Tool } from "../../sim/index.ts";
+import { eventAt, type InputEvent, isStroke, type Tool } from "../../sim/index.ts";
 import { CHECKPOINT_SECONDS } from "../comparison/index.ts";
 import {
   courseChanges,
@@ -13,6 +13,21 @@ import { Log, Run, type RunView, TICKS_A_MS } from "../run/index.ts";
 import { Playhead } from "./playhead.ts";
 
 const OPTIONS = { interval: CHECKPOINT_SECONDS, keeps: "latest", live: true, drawn: true } as const;
+
+/** Input times are whole ticks, of this many to the second. */
+const INPUT_TICKS = 1e4;
+/** Past the last that was read, whichever way that was rounded. */
+const FIRST_FREE_TICK = 2;
+
+/** The strokes that drew and erased walls before a time, as if made in a pause at the start. */
+function wallsIn(input: readonly InputEvent[], until: number): InputEvent[] {
+  const builds = (at: number): boolean => ["wall", "erase"].includes(input[at]?.[1]) && input[at][0] < until;
+  return input
+    .flatMap((event, at): InputEvent[] =>
+      builds(at) ? (builds(at + 1) ? [event] : [event, [0, "none", 0, 0, 0, 0]]) : [],
+    )
+    .map(([, ...rest], at) => [(FIRST_FREE_TICK + at) / INPUT_TICKS, ...rest]);
+}
 
 /** Where the playhead is, in wall time. */
 export interface Timeline {
@@ -34,7 +49,6 @@ export class Playback {
   #parted = new Map<number, number>();
   /** A time scale chosen while replaying. It only changes how fast the log plays, until its end. */
   #watchScale: number | null = null;
-  #drawnUntil = 0;
 
   static async create(experiment: Experiment): Promise<Playback> {
     const log = new Log(experiment);
@@ -79,7 +93,7 @@ export class Playback {
 
   /** The input time up to which the pointer has drawn strokes, which the lanes may not have reached. */
   get drawnUntil(): number {
-    return this.#drawnUntil;
+    return this.#inputTime();
   }
 
   /** False once the run has outgrown the log, which then has only its latest part. */
@@ -132,14 +146,12 @@ export class Playback {
 
   seek(ms: number): void {
     const { earliestMs } = this.#playhead;
-    this.#drawnUntil = 0;
     this.#playhead.seek({
       ms: Math.min(Math.ceil(Math.max(ms, earliestMs) * TICKS_A_MS - 1e-6) / TICKS_A_MS, this.#log.endMs),
     });
   }
 
   move(measure: "steps" | "frames", by: number): void {
-    if (by < 0) this.#drawnUntil = 0;
     this.#playhead.move(measure, by);
   }
 
@@ -161,8 +173,6 @@ export class Playback {
     const before = input[eventAt(input, time)]?.[1] ?? "none";
     if (tool === "none" && before === "none" && physics.pointer !== "read") return;
     this.#takeOver();
-    // Each point of a stroke needs a time of its own, though no time passes between them.
-    if (isStroke(tool) || isStroke(before)) this.#drawnUntil = (Math.round(time * 1e4) + 1) / 1e4;
     // Finer than a pixel would only lengthen links.
     const grain = Math.max(
       10 ** Math.round(Math.log10(physics.size(this.#run.experiment.bodies) / 1000)),
@@ -176,9 +186,9 @@ export class Playback {
     this.#log.point([time, tool, rounded(x, grain), rounded(y, grain), pvx, pvy]);
   }
 
-  /** Starts again from time 0, with the present settings and an empty log. */
+  /** Starts again from time 0, with the present settings and a log that holds only the walls drawn so far. */
   restart(): void {
-    const { experiment } = this;
+    const experiment = { ...this.experiment, input: wallsIn(this.#log.input, this.#inputTime()) };
     const log = new Log(experiment);
     this.#run.restart(log);
     this.#follow(log, experiment);
@@ -222,7 +232,6 @@ export class Playback {
     this.#log = log;
     this.#playhead = new Playhead(this.#run, log);
     this.#parted.clear();
-    this.#drawnUntil = 0;
     this.#watchScale = recording?.timeScale ?? null;
     if (recording?.at) this.#playhead.seek(recording.at);
     else if (view.at !== null) this.#playhead.goTo({ measure: "time", value: view.at });
@@ -238,7 +247,12 @@ export class Playback {
       this.#playhead.record({ course });
   }
 
+  /** The first input time that is free. Each point of a stroke takes one, though no time passes between them. */
   #inputTime(): number {
-    return Math.max((Math.floor(this.#run.inputRead * 1e4) + 2) / 1e4, this.#drawnUntil);
+    const { input } = this.#log;
+    let tick = Math.floor(this.#run.inputRead * INPUT_TICKS) + FIRST_FREE_TICK;
+    for (let at = eventAt(input, tick / INPUT_TICKS); input[at]?.[0] === tick / INPUT_TICKS; at++, tick++)
+      if (!isStroke(input[at][1]) && !isStroke(input[at - 1]?.[1] ?? "none")) break;
+    return tick / INPUT_TICKS;
   }
 }

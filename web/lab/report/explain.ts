@@ -129,9 +129,9 @@ function doubtOn(run: RunView): string | undefined {
 function inBulk({ scene, comparison }: RunView): string {
   const { bulk } = scene.explanation;
   const { bulks, worstPair } = comparison.findings;
-  if (!bulk) return "";
+  if (!bulk || bulks.some(Number.isNaN)) return "";
   const [first, second] = worstPair.map((lane) => Math.max(bulks[lane], 0).toFixed(bulk.decimals));
-  return ` Their mean ${bulk.name} was ${first} and ${second} ${bulk.unit}.`;
+  return ` Over the run, their ${bulk.name} averaged ${first} and ${second} ${bulk.unit}.`;
 }
 
 export function explain(run: RunView): Account {

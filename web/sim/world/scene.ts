@@ -141,6 +141,8 @@ export interface WallLines {
   readonly full: boolean;
 }
 
+export const NO_ROOM_FOR_WALLS = "There is no room for more walls. Erase some first.";
+
 /** Bodies that are drawn as one liquid. */
 export interface Water {
   readonly tank: Box;

@@ -9,7 +9,7 @@ import {
   type Rect,
   tile,
 } from "../../render/index.ts";
-import type { WallLines } from "../../sim/index.ts";
+import { NO_ROOM_FOR_WALLS, type WallLines } from "../../sim/index.ts";
 import { h, setText } from "../dom/index.ts";
 import type { Player, Rates } from "../player/index.ts";
 import { LaneTag } from "./lane-tag.ts";
@@ -228,7 +228,7 @@ export class Viewport {
       this.#player.experiment.timeScale === 0 && "The time scale is 0, so nothing moves.",
       pace < 0.85 && `Running slower than real time (${percent(Number(Math.max(pace, 0.01).toFixed(2)))}).`,
       stride > 1 && `Drawing 1 body in ${stride}.`,
-      this.#walls[0]?.full && "There is no room for more walls. Erase some first.",
+      this.#walls[0]?.full && NO_ROOM_FOR_WALLS,
       ghost && scene.physics.exact && "White marks the exact solution.",
       colour === "speed" &&
         (lanes.every(({ worlds }) => worlds.world.hasPrevious)

@@ -47,7 +47,7 @@ export const physics: Physics<Params, Memory> = {
   params: {
     shape: { label: "Shape", value: SHAPES[0], choices: SHAPES, restarts: true },
     gravity: { label: "Gravity (m/s²)", value: 10, range: [0, 30, 0.1] },
-    compliance: { label: "Give (m/N)", value: 0.05, range: [0.01, 0.2, 0.005] },
+    compliance: { label: "Compliance (m/N)", value: 0.05, range: [0.01, 0.2, 0.005] },
     strength: { label: "Tears at (N)", value: 70, range: [20, 1000, 1] },
     wind: { label: "Wind (m/s)", value: 0, range: [0, 10, 0.1] },
     corrected: { label: "Correct the code", value: false },
@@ -191,17 +191,19 @@ export const explanation: Explanation<Params, Memory> = {
   derived: (count, { params }) => ({
     "Substeps in 1/60 s": String(substepsIn(1 / TUNED_AT, longestSubstep(count, params.compliance)).count),
   }),
-  tally: ({ count, arrays }) => `sags ${Math.max(sagOf(count, arrays), 0).toFixed(2)} m`,
+  tally({ count, arrays }) {
+    const sag = sagOf(count, arrays);
+    return Number.isNaN(sag) ? "torn" : `sags ${Math.max(sag, 0).toFixed(2)} m`;
+  },
   bulk: { name: "sag", unit: "m", decimals: 2 },
   whyApart: ({ params }) =>
     params.corrected
       ? {
-          cause:
-            "Folds, tears and flutter magnify any difference in the steps, so compare the sag, not each point.",
+          cause: "Folds, tears and flutter magnify any difference in the steps.",
         }
       : {
           cause:
-            "A stiffness per iteration is softer in a longer step, so the cloth hangs lower at a lower frame rate.",
+            "A stiffness per iteration is softer in a longer step, so at a low frame rate cloth stretches, and at a high one it tears sooner.",
           cure: { label: "Fix it with XPBD", changes: { params: { corrected: true } } },
         },
 };

@@ -102,12 +102,13 @@ export function hang(weave: Weave, arrays: ClothArrays, bodies: Bodies): void {
   });
 }
 
-/** How much longer than at rest the mean thread is. In still air, that is how far the hem has dropped. */
+/** How much longer than at rest the mean thread is. In still air, that is how far the hem has dropped. NaN once a thread is torn. */
 export function sagOf(count: number, { x, y, z, down }: ClothArrays): number {
   const rows = rowsFor(count);
   let extra = 0;
   for (let i = 0; i < count; i++) {
-    if (!down[i]) continue;
+    if ((i + 1) % rows === 0 || i + 1 === count) continue;
+    if (!down[i]) return NaN;
     const [dx, dy, dz] = [x[i + 1] - x[i], y[i + 1] - y[i], z[i + 1] - z[i]];
     extra += Math.sqrt(dx * dx + dy * dy + dz * dz) - THREAD_LENGTH / (rows - 1);
   }

@@ -135,7 +135,7 @@ export const physics: Physics<Params, Memory> = {
         const places = placesIn(start, count, tank);
         const jitter = (i: number, axis: number): number =>
           0.4 * tank.spacing * (noise(i, saltOf(seed), axis) - 0.5);
-        walls.build(STARTS[start].walls);
+        walls.build(STARTS[start].walls(tank.walls.radius));
         bodies.each((i) => {
           const [x, y] = places.next().value;
           bodies.place(i, x + jitter(i, 0), Math.min(y + jitter(i, 1), water.farY), 0, 0);

@@ -35,18 +35,20 @@ export function tankFor(count: number): Tank {
 }
 
 interface Start {
-  readonly walls: readonly Line[];
+  /** For walls of a radius. */
+  walls(radius: number): readonly Line[];
   /** The water fills this width from the left, upward from a floor. */
   readonly width: number;
   floorAt(x: number): number;
 }
 
 export const STARTS = {
-  dam: { walls: [], width: 5, floorAt: () => 0 },
-  waves: { walls: [[9, 0, 20, 4.4]], width: 20, floorAt: (x) => 0.4 * (x - 9) },
+  dam: { walls: () => [], width: 5, floorAt: () => 0 },
+  waves: { walls: () => [[9, 0, 20, 4.4]], width: 20, floorAt: (x) => 0.4 * (x - 9) },
   pour: {
-    walls: [
-      [0, 8, 11, 6.9],
+    walls: (radius) => [
+      // The spout is as wide between walls of any thickness.
+      [0, 8, 11.36 - 2 * radius, 6.9],
       [12.5, 6.9, 12.5, 12.5],
       [10.4, 5.2, 14.5, 3.9],
       [14.5, 3.9, 15.6, 4.1],
@@ -59,7 +61,8 @@ export type StartName = keyof typeof STARTS;
 
 /** Places for the particles, row by row. */
 export function* placesIn(name: StartName, count: number, tank: Tank): Generator<[number, number], never> {
-  const { walls, width, floorAt }: Start = STARTS[name];
+  const { width, floorAt }: Start = STARTS[name];
+  const walls = STARTS[name].walls(tank.walls.radius);
   // Less water makes a smaller dam of the same shape.
   const wide = name === "dam" ? Math.min(width, Math.sqrt(count / 2) * tank.spacing) : width;
   const across = Math.max(1, Math.round(wide / tank.spacing));

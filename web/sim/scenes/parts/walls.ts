@@ -3,7 +3,7 @@ import { type Arrays, floats, ints, saved } from "../../runtime/index.ts";
 import type { InputEvent, Span, WallLines } from "../../world/index.ts";
 import { distanceTo, eachStroke, type Line, PEN } from "./strokes.ts";
 
-export const MOST_WALL_LINES = 4096;
+const MOST_WALL_LINES = 4096;
 /** In wall radii. The eraser takes whole lines, so they are kept short. */
 const LONGEST_LINE = 2;
 const ERASER = 3;
