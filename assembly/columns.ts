@@ -1,4 +1,4 @@
-// Housekeeping on one column.
+// Housekeeping on columns.
 import {
   abs,
   activeBodies,
@@ -9,6 +9,7 @@ import {
   choose,
   countFrom,
   eachBody,
+  eachBodyUnrolled,
   Ints,
   keepFirst,
   multiplyBits,
@@ -26,6 +27,20 @@ export class Copy extends Pass {
 
   each(): void {
     this.destination = this.source;
+  }
+}
+
+/** Both positions in one loop, which keeps two streams of memory in flight. */
+@kernel(eachBodyUnrolled)
+export class KeepPositions extends Pass {
+  x: Column;
+  y: Column;
+  previousX: Column;
+  previousY: Column;
+
+  each(): void {
+    this.previousX = this.x;
+    this.previousY = this.y;
   }
 }
 

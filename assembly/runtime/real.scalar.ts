@@ -1,4 +1,5 @@
 // real.ts for one body at a time.
+import { ROUNDER } from "./rounder";
 
 export type Real = f32;
 export type Bits = i32;
@@ -74,4 +75,16 @@ export function bitsOf(a: Real): Bits {
 
 export function toBits(whole: Real): Bits {
   return <i32>whole;
+}
+
+function half(value: Real): Bits {
+  return reinterpret<i32>(smaller(larger(<f32>ROUNDER, value), <f32>(ROUNDER + 65535))) & 0xffff;
+}
+
+export function halves(low: Real, high: Real): Bits {
+  return half(low) | (half(high) << 16);
+}
+
+export function storeBytes(address: usize, value: Real): void {
+  store<u8>(address, reinterpret<i32>(value + <f32>ROUNDER));
 }

@@ -1,5 +1,6 @@
 // The numbers that kernels are written in: here, one for each of four bodies. Builds without SIMD
 // get real.scalar.ts in this file's place. Nothing fuses or reorders, so both give the same bits.
+import { ROUNDER } from "./rounder";
 
 export type Real = v128;
 /** 32-bit integers, for hashing. */
@@ -90,4 +91,18 @@ export function bitsOf(a: Real): Bits {
 /** For a whole number from 0 up to 2²³, which adding 2²³ leaves in the low bits. */
 export function toBits(whole: Real): Bits {
   return (whole + splat(8388608)) ^ splat(8388608);
+}
+
+/** Two numbers with ROUNDER added, as the halves of a word. One outside 0 to 65535, or NaN, becomes one of those ends. */
+export function halves(low: Real, high: Real): Bits {
+  const first = i32x4.sub(v128.shuffle<f32>(low, high, 0, 4, 1, 5), splat(<f32>ROUNDER));
+  const second = i32x4.sub(v128.shuffle<f32>(low, high, 2, 6, 3, 7), splat(<f32>ROUNDER));
+  return i16x8.narrow_i32x4_u(first, second);
+}
+
+/** Stores one byte a body, of values from 0 to 255. */
+export function storeBytes(address: usize, values: Real): void {
+  const words = i32x4.sub(values + splat(<f32>ROUNDER), splat(<f32>ROUNDER));
+  const narrow = i16x8.narrow_i32x4_u(words, words);
+  v128.store32_lane(address, i8x16.narrow_i16x8_u(narrow, narrow), 0);
 }

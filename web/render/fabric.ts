@@ -1,7 +1,7 @@
 import type { ProgramInfo } from "twgl.js";
 import type { Fabric, WorldView } from "../sim/index.ts";
 import { FabricMesh, VERTEX_FLOATS } from "./fabric-mesh.ts";
-import { compile, type Paint, use } from "./program.ts";
+import { compile, type Paint, SHOWN, use } from "./program.ts";
 
 const VERTEX = `
 layout(location = 0) in vec4 vertex;
@@ -22,6 +22,7 @@ uniform float brightness;
 in vec2 tilt;
 in float downward;
 out vec4 result;
+${SHOWN}
 void main() {
   vec3 normal = vec3(tilt, sqrt(max(1.0 - dot(tilt, tilt), 0.0)));
   float lit = max(dot(normal, vec3(-0.62, 0.35, 0.70)), 0.0);
@@ -30,7 +31,7 @@ void main() {
   float edge = fwidth(downward) + 1e-4;
   float band = smoothstep(edge, -edge, min(abs(downward - 0.93) - 0.014, abs(abs(downward - 0.93) - 0.034) - 0.004));
   vec3 dye = mix(colour, vec3(1.2, 1.1, 0.95), 0.6 * band);
-  result = vec4(brightness * (dye * (0.03 + 0.95 * lit * lit * lit) + 0.16 * sheen * (dye + 0.3)), 1.0);
+  result = shown(brightness * (dye * (0.03 + 0.95 * lit * lit * lit) + 0.16 * sheen * (dye + 0.3)));
 }`;
 
 const CRIMSON = [1, 0.045, 0.09];
@@ -66,7 +67,7 @@ export class FabricPainter {
   draw(
     world: WorldView,
     fabric: Fabric,
-    { toClip, alpha, colour = CRIMSON, brightness, pixelRatio }: Paint,
+    { toClip, alpha, colour = CRIMSON, brightness, pixelRatio, plain }: Paint,
   ): void {
     const gl = this.#gl;
     const mesh = this.#meshes.get(world) ?? new FabricMesh(world.count);
@@ -76,7 +77,7 @@ export class FabricPainter {
     gl.bindBuffer(gl.ARRAY_BUFFER, this.#vertices);
     gl.bufferData(gl.ARRAY_BUFFER, mesh.vertices, gl.STREAM_DRAW);
     gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, mesh.indices, gl.STREAM_DRAW);
-    use(gl, this.#program, { toClip, colour, brightness, rows: fabric.rows, nudge: [0, 0] });
+    use(gl, this.#program, { toClip, colour, brightness, plain, rows: fabric.rows, nudge: [0, 0] });
     gl.drawElements(gl.TRIANGLES, mesh.cornerCount, gl.UNSIGNED_INT, 0);
 
     // Ropes that hang closer than they are wide share their light.

@@ -1,6 +1,6 @@
 import type { ProgramInfo } from "twgl.js";
 import { compile, sampleSmoothly, use } from "./program.ts";
-import { BLUR_FRAGMENT, COMPOSITE_FRAGMENT, SCREEN_VERTEX } from "./shaders.ts";
+import { BLUR_FRAGMENT, COMPOSITE_FRAGMENT, SCREEN_VERTEX } from "./screen-shaders.ts";
 
 interface Target {
   readonly texture: WebGLTexture;
@@ -43,7 +43,15 @@ export class PostProcess {
       );
     }
     this.#drawTo(this.#targets[0]);
-    gl.clear(gl.COLOR_BUFFER_BIT);
+    this.#clear([0, 0, 0], gl.ONE);
+  }
+
+  /** Clears the screen, and directs drawing straight to it. There, light adds up toward white. */
+  bypass(): void {
+    const gl = this.#gl;
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    this.#clear([0.031, 0.039, 0.07], gl.ONE_MINUS_SRC_COLOR);
   }
 
   /** Shows the image. `trailKept` is the fraction of the trails that outlasts this frame; without it there are none. */
@@ -72,6 +80,14 @@ export class PostProcess {
       trailWeight,
     });
     gl.drawArrays(gl.TRIANGLES, 0, 3);
+  }
+
+  #clear([red, green, blue]: readonly number[], keptOfOldLight: GLenum): void {
+    const gl = this.#gl;
+    gl.clearColor(red, green, blue, 1);
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    gl.enable(gl.BLEND);
+    gl.blendFunc(gl.ONE, keptOfOldLight);
   }
 
   #blurInto(source: Target, target: Target, reach: readonly number[]): void {

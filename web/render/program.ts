@@ -27,6 +27,13 @@ export function sampleSmoothly(gl: WebGL2RenderingContext): void {
     gl.texParameteri(gl.TEXTURE_2D, axis, gl.CLAMP_TO_EDGE);
 }
 
+/** For fragment shaders. A plain picture gets no tone mapping afterward, so each fragment does its own. */
+export const SHOWN = `
+uniform bool plain;
+vec4 shown(vec3 light) {
+  return vec4(plain ? sqrt(light / (light + 0.8)) : light, 1.0);
+}`;
+
 /** How a layer is to be painted. */
 export interface Paint {
   /** From the world to clip space: a scale, then an offset. */
@@ -36,4 +43,5 @@ export interface Paint {
   /** The lane's, as linear light, if it has one. */
   readonly colour: readonly number[] | undefined;
   readonly brightness: number;
+  readonly plain: boolean;
 }

@@ -2,51 +2,53 @@ import type { WorldView } from "../sim/index.ts";
 
 interface Upload {
   readonly buffer: WebGLBuffer;
-  revision: number;
+  version: unknown[];
+  bytes: number;
   used: boolean;
 }
 
-/** Keeps columns of the worlds' memory in GL buffers. Only what is drawn and has changed is sent. */
+/** Keeps arrays of the worlds' points in GL buffers. Only what is drawn and has changed is sent. */
 export class Uploads {
   readonly #gl: WebGL2RenderingContext;
-  readonly #worlds = new Map<WorldView, Map<Float32Array, Upload>>();
+  readonly #worlds = new Map<WorldView, Map<string, Upload>>();
 
   constructor(gl: WebGL2RenderingContext) {
     this.#gl = gl;
   }
 
-  /** Binds the column's buffer, up to date. The ranges being worked on lie end to end in it. */
-  bind(world: WorldView, column: Float32Array): void {
+  /** Binds a world's buffer of some name. If any part of `version` is new, it is filled with the pieces, end to end. */
+  bind(world: WorldView, name: string, version: unknown[], pieces: () => ArrayBufferView[]): void {
     const gl = this.#gl;
-    const columns = this.#worlds.get(world) ?? new Map<Float32Array, Upload>();
-    this.#worlds.set(world, columns);
-    const upload = columns.get(column) ?? { buffer: gl.createBuffer(), revision: -1, used: true };
-    columns.set(column, upload);
+    const named = this.#worlds.get(world) ?? new Map<string, Upload>();
+    this.#worlds.set(world, named);
+    const upload = named.get(name) ?? { buffer: gl.createBuffer(), version: [], bytes: -1, used: true };
+    named.set(name, upload);
     upload.used = true;
     gl.bindBuffer(gl.ARRAY_BUFFER, upload.buffer);
-    if (upload.revision === world.revision) return;
+    if (version.every((part, index) => part === upload.version[index])) return;
 
-    const { ranges, activeCount } = world.bodies;
-    if (upload.revision < 0) gl.bufferData(gl.ARRAY_BUFFER, 4 * activeCount, gl.DYNAMIC_DRAW);
+    const sent = pieces();
+    const bytes = sent.reduce((sum, { byteLength }) => sum + byteLength, 0);
+    if (bytes !== upload.bytes) gl.bufferData(gl.ARRAY_BUFFER, bytes, gl.DYNAMIC_DRAW);
     let at = 0;
-    for (const [from, to] of ranges) {
-      gl.bufferSubData(gl.ARRAY_BUFFER, 4 * at, column, from, to - from);
-      at += to - from;
+    for (const piece of sent) {
+      gl.bufferSubData(gl.ARRAY_BUFFER, at, piece);
+      at += piece.byteLength;
     }
-    upload.revision = world.revision;
+    Object.assign(upload, { version, bytes });
   }
 
   /** Frees whatever has not been bound since the last sweep. */
   sweep(): void {
-    for (const [world, columns] of this.#worlds) {
-      for (const [column, upload] of columns) {
+    for (const [world, named] of this.#worlds) {
+      for (const [name, upload] of named) {
         if (!upload.used) {
           this.#gl.deleteBuffer(upload.buffer);
-          columns.delete(column);
+          named.delete(name);
         }
         upload.used = false;
       }
-      if (columns.size === 0) this.#worlds.delete(world);
+      if (named.size === 0) this.#worlds.delete(world);
     }
   }
 }

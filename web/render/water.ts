@@ -1,6 +1,6 @@
 import type { ProgramInfo } from "twgl.js";
 import type { Water, WorldView } from "../sim/index.ts";
-import { compile, type Paint, sampleSmoothly, use } from "./program.ts";
+import { compile, type Paint, SHOWN, sampleSmoothly, use } from "./program.ts";
 import { WaterField } from "./water-field.ts";
 
 const VERTEX = `
@@ -20,6 +20,7 @@ const vec3 shallow = vec3(0.025, 0.3, 0.62);
 uniform float brightness;
 in vec2 uv;
 out vec4 result;
+${SHOWN}
 void main() {
   vec4 texel = texture(field, uv);
   float density = 2.0 * texel.r;
@@ -34,7 +35,7 @@ void main() {
   float facing = 0.6 - 0.4 * slope.y / (length(slope) + 1e-4);
   float shine = facing * clamp(1.6 - abs(inside - 0.6), 0.0, 1.0) * step(density, 0.62);
   vec3 spray = mix(shallow, vec3(0.8, 0.95, 1.0), 0.2 + 0.6 * foam) * smoothstep(0.05, 0.3, density);
-  result = vec4(mix(brightness * brightness * mix(0.7 * spray, body, wet), 1.3 * colour, shine), 1.0);
+  result = shown(mix(brightness * brightness * mix(0.7 * spray, body, wet), 1.3 * colour, shine));
 }`;
 
 const SKY = [0.6, 0.9, 1];
@@ -55,7 +56,7 @@ export class WaterPainter {
   }
 
   /** A lane's colour goes on the surface. */
-  draw(world: WorldView, water: Water, { toClip, alpha, colour, brightness }: Paint): void {
+  draw(world: WorldView, water: Water, { toClip, alpha, colour, brightness, plain }: Paint): void {
     const gl = this.#gl;
     const field = this.#fields.get(world) ?? new WaterField(water);
     this.#fields.set(world, field);
@@ -75,6 +76,7 @@ export class WaterPainter {
     use(gl, this.#program, {
       toClip,
       brightness,
+      plain,
       tank: [water.tank.right, water.tank.top],
       field: this.#texture,
       colour: colour ?? SKY,

@@ -25,6 +25,8 @@ export interface Limits {
   readonly seconds: number;
   /** No frame is shown before this wall time. */
   readonly frozenUntilMs: number;
+  /** The wall time at which it will next be drawn, if it is to be. */
+  readonly drawnAtMs?: number;
 }
 
 /** One display's run of a scene. Its work comes in small pieces, so it can stop anywhere and go on later. */
@@ -67,7 +69,7 @@ export class Lane implements LaneView {
     if (pacer.owed > 0) {
       const { span, frame } = pacer;
       const count = Math.min(limits.steps, pacer.owed, Math.max(Math.floor((ahead + SAME_TIME) / span), 0));
-      this.takeSteps(count);
+      this.takeSteps(count, pacer.display.dueMs >= (limits.drawnAtMs ?? Infinity));
       if (count === 0) this.#report(comparison, ahead, frame.stepSize, span);
       else if (ahead - count * span <= SAME_TIME) this.#report(comparison, 0, frame.stepSize, span);
     } else if (this.time >= end - SAME_TIME) {
@@ -80,10 +82,15 @@ export class Lane implements LaneView {
     }
   }
 
-  takeSteps(count: number): void {
+  takeSteps(count: number, lastFrame = false): void {
     const { pacer } = this;
     pacer.owed -= count;
-    this.worlds.step(pacer.frame.stepSize, count, pacer.span);
+    this.worlds.step(
+      pacer.frame.stepSize,
+      count,
+      pacer.span,
+      lastFrame && pacer.owed === 0 ? pacer.alpha : undefined,
+    );
   }
 
   /** The checkpoint is `ahead` into a step of `dt` that covers `span` of game time. */

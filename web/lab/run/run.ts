@@ -159,7 +159,12 @@ export class Run implements RunView {
     }
     if (next) {
       const most = next.index === 0 ? Math.min(steps, allowed) : steps;
-      next.advance(this.comparison, { steps: most, seconds: Infinity, frozenUntilMs });
+      next.advance(this.comparison, {
+        steps: most,
+        seconds: Infinity,
+        frozenUntilMs,
+        drawnAtMs: target.ms + SAME_MS,
+      });
     } else if (limit === event) this.#apply(event);
     return next !== undefined || limit === event;
   }

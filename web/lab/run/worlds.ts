@@ -64,11 +64,11 @@ export class Worlds {
     this.world.keepsPrevious = wanted;
   }
 
-  /** Takes `count` steps of `dt`, each of which covers `span` of game time. */
-  step(dt: number, count: number, span: number): void {
+  /** Takes `count` steps of `dt`, each of which covers `span` of game time. See `Simulation.step` for `drawnAt`. */
+  step(dt: number, count: number, span: number, drawnAt?: number): void {
     const { world } = this;
     if (count === 0) return;
-    world.step(dt, count, span);
+    world.step(dt, count, span, 1, drawnAt);
     // With no closed form, the best reference at hand is the same run in half-size steps.
     const pieces = Math.max(Math.ceil(span * REFERENCE_RATE - 1e-3), this.exact ? 1 : 2);
     for (const reference of this.#references) {

@@ -37,8 +37,8 @@ export function runPasses(
   from: number,
   to: number,
 ): void {
-  // A lone step has nothing to gain from blocks.
-  const block = count <= 2 ? to - from : BLOCK;
+  // A lone pass has nothing to gain from blocks.
+  const block = count === 1 ? to - from : BLOCK;
   const last = QUEUE_START + count * PASS_WORDS;
   for (let start = from; start < to; start += block) {
     const end = Math.min(start + block, to);

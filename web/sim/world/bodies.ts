@@ -7,6 +7,7 @@ import {
   Flush,
   type Ints,
   ints,
+  KeepPositions,
   type Layout,
   type Memory,
   Queue,
@@ -107,8 +108,7 @@ export class Bodies {
   }
 
   keepPositions(): void {
-    this.copy(this.#arrays.x, this.#arrays.previousX);
-    this.copy(this.#arrays.y, this.#arrays.previousY);
+    this.queue.add(KeepPositions, this.#arrays);
   }
 
   flushTinyValues(): void {

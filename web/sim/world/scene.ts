@@ -174,8 +174,8 @@ export interface Look<P = Params, L extends Layout = Layout> {
   readonly packed?: boolean;
   /** A body may be put somewhere else in one step, and is not to be drawn on the way there. */
   readonly leaps?: boolean;
-  /** Bodies may be laid out by a remainder of their index, which an even thinning would hide. */
-  readonly patterned?: boolean;
+  /** Steps may change the bodies' own radii. */
+  readonly resizes?: boolean;
   /** What to frame in place of the bounds, where that depends on the params. */
   closeUp?(count: number, params: P): Box | undefined;
   guides?(count: number, params: P): Guide[];

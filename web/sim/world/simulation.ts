@@ -8,6 +8,7 @@ import {
   whyNoThreads,
 } from "../runtime/index.ts";
 import { Bodies, withPositions } from "./bodies.ts";
+import { type Framing, PointPacker, type Points, pointMemory } from "./points.ts";
 import type { Dynamics, Scene, Settings, State } from "./scene.ts";
 import { copyState, loadSnapshot, type Snapshot, takeSnapshot } from "./snapshot.ts";
 import { COUNTERS, Stepper } from "./stepper.ts";
@@ -28,10 +29,12 @@ export interface WorldView extends State {
   readonly clock: Pick<Stepper, "time" | "inputTime" | "steps" | "periods">;
   readonly bodies: Pick<Bodies, "ranges" | "activeCount" | "hash">;
   readonly executor: Readonly<Pick<Executor, "backend" | "threads" | "notices">>;
+  /** The bodies as points, `alpha` of the way through the last step. */
+  points(framing: Framing, alpha: number): Points;
 }
 
 function layoutOf({ physics }: Scene, count: number): Layout {
-  return withPositions({ ...physics.memory(count), counters: COUNTERS });
+  return withPositions({ ...physics.memory(count), counters: COUNTERS, ...pointMemory(count) });
 }
 
 /** A scene's bodies on a backend. `World` is its public face. */
@@ -52,6 +55,8 @@ export class Simulation implements WorldView {
   revision = 0;
   readonly #memory: Memory;
   #peeked: Snapshot | undefined;
+  #packer!: PointPacker;
+  #lastDt = 0;
 
   /** With `only`, just those bodies exist: the rest of the memory is never touched. */
   static async create(
@@ -100,6 +105,7 @@ export class Simulation implements WorldView {
     this.bodies.queue.only = only;
     this.dynamics = scene.physics.create(this, this.bodies);
     this.clock = new Stepper(scene.physics, this, this.bodies, this.dynamics);
+    this.#packer = new PointPacker(this.arrays, this.bodies.queue);
     this.revision++;
   }
 
@@ -109,16 +115,30 @@ export class Simulation implements WorldView {
     this.forgetPrevious();
   }
 
-  /** Takes `count` steps. Each covers `inputDt` of the recorded input, and is a `fraction` of an update. */
-  step(dt: number, count = 1, inputDt = dt, fraction = 1): void {
+  /**
+   * Takes `count` steps. Each covers `inputDt` of the recorded input, and is a `fraction` of an update.
+   * If they are to be drawn next, at `drawnAt`, the points are packed as last time in the same trip through memory.
+   */
+  step(dt: number, count = 1, inputDt = dt, fraction = 1, drawnAt?: number): void {
     if (dt === 0) return;
     for (let left = count; left > 0; left--) {
       if (left === 1 && this.keepsPrevious) this.bodies.keepPositions();
       this.clock.queueStep(dt, inputDt, fraction);
     }
-    this.bodies.queue.run();
     this.hasPrevious = this.keepsPrevious;
+    this.#lastDt = dt;
     this.revision++;
+    const { framing } = this.#packer;
+    if (framing && drawnAt !== undefined) this.#packer.add(framing, drawnAt, dt, this.revision);
+    this.bodies.queue.run();
+  }
+
+  points(framing: Framing, alpha: number): Points {
+    if (!this.#packer.holds(framing, alpha, this.revision)) {
+      this.#packer.add(framing, alpha, this.#lastDt, this.revision);
+      this.bodies.queue.run();
+    }
+    return this.#packer;
   }
 
   save(reuse?: Snapshot): Snapshot {
@@ -148,7 +168,8 @@ export class Simulation implements WorldView {
   peek(dt: number, inputDt: number, fraction: number, ranges: readonly Range[], look: () => void): void {
     const { queue } = this.bodies;
     const { only } = queue;
-    const { keepsPrevious, hasPrevious } = this;
+    const { keepsPrevious, hasPrevious, revision } = this;
+    const lastDt = this.#lastDt;
     this.keepsPrevious = false;
     if (!this.scene.physics.coupled) queue.only = ranges;
     this.#peeked = this.save(this.#peeked);
@@ -156,7 +177,8 @@ export class Simulation implements WorldView {
     look();
     this.#load(this.#peeked);
     queue.only = only;
-    Object.assign(this, { keepsPrevious, hasPrevious });
+    this.#lastDt = lastDt;
+    Object.assign(this, { keepsPrevious, hasPrevious, revision });
   }
 
   /** Makes the previous positions the present ones, so that nothing is drawn between the two. */

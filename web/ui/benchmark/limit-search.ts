@@ -35,7 +35,6 @@ async function measure(
         camera,
         clip,
         alpha: 1,
-        dt: 1 / 60,
         colouring: "palette",
         brightness: 1,
       },
@@ -43,7 +42,11 @@ async function measure(
     pixelRatio: surface.fit(box),
     stride: 1,
   };
-  const parts = [() => world.step(1 / 60), () => surface.upload(picture), () => surface.draw(picture)];
+  const parts = [
+    () => world.step(1 / 60, 1, 1 / 60, 1, 1),
+    () => surface.upload(picture),
+    () => surface.draw(picture),
+  ];
   const times: number[][] = parts.map(() => []);
   for (let count = 0; count < FRAMES; count++) {
     await new Promise(requestAnimationFrame);

@@ -41,13 +41,22 @@ export class Surface {
       : "The graphics context was lost. The simulation goes on, and the picture will return with it.";
   }
 
-  /** Matches the canvas to its box, and returns the device pixels to a CSS pixel. */
-  fit(box: DOMRect): number {
+  /** How many of the screen's pixels the canvas's box covers. */
+  pixelsIn(box: DOMRect, share = 1): { width: number; height: number } {
+    const pick = (css: number, exact = NaN): number => {
+      const pixels = Math.abs(exact - css * devicePixelRatio) <= 1 ? exact : css * devicePixelRatio;
+      return Math.max(1, Math.round(share * pixels));
+    };
+    return {
+      width: pick(box.width, this.#exactSize?.inlineSize),
+      height: pick(box.height, this.#exactSize?.blockSize),
+    };
+  }
+
+  /** Matches the canvas to its box, and returns its pixels to a CSS pixel. */
+  fit(box: DOMRect, sharpness = 1): number {
     const { canvas } = this;
-    const pick = (css: number, exact = NaN): number =>
-      Math.max(1, Math.abs(exact - css * devicePixelRatio) <= 1 ? exact : Math.round(css * devicePixelRatio));
-    const width = pick(box.width, this.#exactSize?.inlineSize);
-    const height = pick(box.height, this.#exactSize?.blockSize);
+    const { width, height } = this.pixelsIn(box, sharpness);
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     return (this.#gl?.drawingBufferWidth || width) / Math.max(box.width, 1);
   }

@@ -13,8 +13,8 @@ import { NO_ROOM_FOR_WALLS, type WallLines } from "../../sim/index.ts";
 import { h, setText } from "../dom/index.ts";
 import type { Player, Rates } from "../player/index.ts";
 import { LaneTag } from "./lane-tag.ts";
+import { type Quality, QualityFinder } from "./quality.ts";
 import { Surface } from "./surface.ts";
-import { Thinning } from "./thinning.ts";
 
 export interface Cell {
   /** Where the scene is fitted, and how far its bodies may stray. */
@@ -22,6 +22,9 @@ export interface Cell {
   readonly clip: Rect;
   readonly camera: Camera;
 }
+
+/** A picture that has stood still for this many seconds is drawn again, finely. */
+const STILL_AFTER = 0.25;
 
 /** The picture. Its canvases fill their parent, and the lanes are laid out within `area`. */
 export class Viewport {
@@ -36,14 +39,20 @@ export class Viewport {
   readonly #slots = h("div", { class: "slots" });
   readonly #trouble = h("p", { class: "trouble", role: "alert", hidden: true });
   readonly #status = h("p", { class: "status" });
-  readonly #thinning = new Thinning();
+  readonly #finder = new QualityFinder();
   readonly #watcher = new ResizeObserver(() => this.#invalidate());
   #tags: LaneTag[] = [];
   #walls: WallLines[] = [];
   #pixelRatio = 1;
   #fontSize = 14;
   #tagRoom = { layout: "", height: 0 };
-  #drawn = { state: NaN, time: 0, pixelRatio: 0 };
+  #drawn: { state: number; time: number; pixelRatio: number; quality?: Quality } = {
+    state: NaN,
+    time: 0,
+    pixelRatio: 0,
+  };
+  #stillFor = 0;
+  #box = new DOMRect();
 
   constructor(player: Player) {
     this.#player = player;
@@ -56,8 +65,8 @@ export class Viewport {
     });
     player.on("readout", (rates) => this.#readOut(rates));
     player.on("frame", ({ seconds, workMs }) => {
-      if (!player.paused || this.#stale)
-        this.#thinning.observe(player.run.experiment.bodies, 1000 * seconds - workMs);
+      if (!player.paused && this.#stillFor === 0) this.#finder.observe(1000 * seconds - workMs);
+      this.#stillFor += seconds;
       this.#draw(false);
     });
   }
@@ -65,10 +74,10 @@ export class Viewport {
   /** The picture as it stands, with its scenery and the lanes' names. */
   photograph(): HTMLCanvasElement {
     this.#draw(true);
-    const { width, height } = this.#surface.canvas;
+    const { width, height } = this.#scenery;
     const photo = h("canvas", { width, height });
     const context = photo.getContext("2d") as CanvasRenderingContext2D;
-    for (const canvas of this.canvases) context.drawImage(canvas, 0, 0);
+    for (const canvas of this.canvases) context.drawImage(canvas, 0, 0, width, height);
     context.scale(this.#pixelRatio, this.#pixelRatio);
     context.font = "600 15px Inter, system-ui, sans-serif";
     const origin = this.#surface.canvas.getBoundingClientRect();
@@ -85,11 +94,6 @@ export class Viewport {
     this.#surface.dispose();
   }
 
-  get #stride(): number {
-    const { paused, run } = this.#player;
-    return run.scene.look.packed ? 1 : paused ? this.#thinning.stillStride : this.#thinning.stride;
-  }
-
   #invalidate(): void {
     this.#stale = true;
   }
@@ -99,8 +103,16 @@ export class Viewport {
     const whole = this.#surface.canvas.getBoundingClientRect();
     const { x, y, width, height } = this.area.getBoundingClientRect();
     const area = { x: x - whole.x, y: y - whole.y, width, height };
-    this.#pixelRatio = this.#surface.fit(whole);
-    Object.assign(this.#scenery, { width: this.#surface.canvas.width, height: this.#surface.canvas.height });
+    this.#box = whole;
+    Object.assign(this.#scenery, this.#surface.pixelsIn(whole));
+    this.#pixelRatio = this.#scenery.width / Math.max(whole.width, 1);
+    this.#finder.expect({
+      bodies: experiment.bodies,
+      thins: !scene.look.packed,
+      glows: experiment.view.trails > 0,
+      pixelRatio: devicePixelRatio,
+      rest: `${experiment.scene} ${lanes.length} ${whole.width} ${whole.height}`,
+    });
 
     const box =
       scene.look.closeUp?.(experiment.bodies, experiment.params) ?? scene.physics.bounds(experiment.bodies);
@@ -147,10 +159,14 @@ export class Viewport {
       this.#stale || this.#drawn.pixelRatio !== devicePixelRatio || this.cells.length !== lanes.length;
     const state = lanes.reduce(
       (sum, lane) => sum + lane.worlds.world.revision + lane.pacer.alpha,
-      this.#stride / 64 + this.#player.drawnUntil,
+      this.#player.drawnUntil,
     );
-    if (!stale && !forced && state === this.#drawn.state) return;
+    const changed = stale || state !== this.#drawn.state;
+    if (changed) this.#stillFor = 0;
     if (stale) this.#layOut();
+    const still = forced || (this.#player.paused && this.#stillFor > STILL_AFTER);
+    const quality = still ? this.#finder.still : this.#finder.moving;
+    if (!changed && !forced && quality === this.#drawn.quality) return;
 
     const overlaid = view.layout === "overlaid";
     const layers = lanes.map(
@@ -159,7 +175,6 @@ export class Viewport {
         reference: worlds.whole,
         ...this.cells[index],
         alpha: pacer.alpha,
-        dt: pacer.frame.stepSize,
         colouring: view.colour !== "lane" ? view.colour : lanes.length > 1 ? LANE_COLOURS[index] : "palette",
         ghost: view.ghost && !(overlaid && index > 0) ? worlds.exact : undefined,
         brightness: overlaid ? 1 / Math.sqrt(lanes.length) : 1,
@@ -170,9 +185,10 @@ export class Viewport {
     const trailKept =
       view.trails === 0 ? undefined : stale || elapsed < 0 ? 0 : 0.5 ** (elapsed / view.trails);
     const points = view.points || view.colour !== "lane";
-    this.#surface.draw({ layers, pixelRatio: this.#pixelRatio, stride: this.#stride, trailKept, points });
+    const pixelRatio = this.#surface.fit(this.#box, quality.sharpness);
+    this.#surface.draw({ ...quality, layers, pixelRatio, trailKept, points });
     if (this.#findWalls() || stale || scene.look.marked) this.#drawScenery();
-    this.#drawn = { state, time: lanes[0].time, pixelRatio: devicePixelRatio };
+    this.#drawn = { state, time: lanes[0].time, pixelRatio: devicePixelRatio, quality };
     this.#stale = false;
   }
 
@@ -219,7 +235,7 @@ export class Viewport {
 
   #readOut({ pace }: Rates): void {
     const { experiment, scene, lanes } = this.#player.run;
-    const stride = this.#stride;
+    const stride = this.#drawn.quality?.stride ?? 1;
     const { colour, ghost } = experiment.view;
     const { wholeSince } = lanes[0].worlds;
     const reference = `${scene.physics.exact ? "the exact solution" : "a run in finer steps"}${wholeSince > 0 ? ` from ${duration(wholeSince)} on` : ""}`;

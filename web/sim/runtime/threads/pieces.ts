@@ -30,8 +30,14 @@ export function firstPiece(thread: number, threads: number, pieces: number): num
   return ((thread * pieces) / threads) | 0;
 }
 
-/** Takes and does pieces until none is left. */
-export function help(ints: Int32Array, routines: readonly Routine[], thread: number, threads: number): void {
+/** Takes and does pieces until none is left, and returns how many it did. */
+export function help(
+  ints: Int32Array,
+  routines: readonly Routine[],
+  thread: number,
+  threads: number,
+): number {
+  let done = 0;
   for (let turn = 0; turn < threads; turn++) {
     const owner = (thread + turn) % threads;
     const counter = leftOf(owner);
@@ -42,6 +48,8 @@ export function help(ints: Int32Array, routines: readonly Routine[], thread: num
       const from = (firstPiece(owner + 1, threads, ints[Control.Pieces]) - left) * grain;
       runPasses(ints, routines, ints[Control.Passes], from, Math.min(from + grain, ints[Control.To]));
       Atomics.add(ints, Control.Done, 1);
+      done++;
     }
   }
+  return done;
 }

@@ -1,5 +1,7 @@
 import wasmWorker from "virtual:script/web/sim/runtime/threads/wasm-worker.ts";
 import type { Routine, WasmMemory, WasmModule } from "../kernel.ts";
+import { runPasses } from "../queue.ts";
+import { Payoff } from "./payoff.ts";
 import { Control, firstPiece, help, leftOf } from "./pieces.ts";
 import { startThread, type Thread } from "./ports.ts";
 import type { Assignment } from "./worker.ts";
@@ -8,6 +10,9 @@ const START_LIMIT_MS = 5000;
 /** Far longer than any one piece takes. */
 const PIECE_LIMIT_MS = 10_000;
 
+// biome-ignore lint/style/noRestrictedGlobals: it decides only who does the work, and never reaches the state
+const now = (): number => performance.now();
+
 /** Workers over one world's memory. See pieces.ts for how they divide the work. */
 export class Pool {
   /** Why there are fewer threads than were asked for, if there are. */
@@ -15,6 +20,7 @@ export class Pool {
   readonly #ints: Int32Array;
   readonly #threads: number;
   readonly #workers = new Set<Thread>();
+  readonly #payoff = new Payoff();
   #broken = false;
 
   /** A worker that does not start is left out, and `trouble` says so. */
@@ -45,6 +51,11 @@ export class Pool {
   run(routines: readonly Routine[], count: number, to: number, grain: number): void {
     if (this.#broken) this.#giveUp();
     const ints = this.#ints;
+    const began = now();
+    if (!this.#payoff.pays(began)) {
+      runPasses(ints, routines, count, 0, to);
+      return;
+    }
     const threads = this.#threads;
     const pieces = Math.ceil(to / grain);
     ints[Control.Passes] = count;
@@ -57,16 +68,18 @@ export class Pool {
       Atomics.store(ints, leftOf(thread), dealt);
     }
     this.#wake();
-    help(ints, routines, 0, threads);
+    const own = help(ints, routines, 0, threads);
+    const worked = now() - began;
 
     // A page's main thread may not sleep, so it spins. It seldom has more than a piece to wait for.
     for (let spins = 1, deadline = 0; Atomics.load(ints, Control.Done) < pieces; spins++) {
       if (spins % 65_536 !== 0) continue;
-      // biome-ignore lint/style/noRestrictedGlobals: a watchdog; the time never reaches the state
-      const now = performance.now();
-      deadline ||= now + PIECE_LIMIT_MS;
-      if (now > deadline || Atomics.load(ints, Control.Failed) !== 0) this.#giveUp();
+      deadline ||= now() + PIECE_LIMIT_MS;
+      if (now() > deadline || Atomics.load(ints, Control.Failed) !== 0) this.#giveUp();
     }
+    const ended = now();
+    // Time in which the main thread was itself asleep must not count as work saved.
+    this.#payoff.add(ended - began, own * threads * 2 < pieces ? worked : (worked * pieces) / own, ended);
   }
 
   dispose(): void {

@@ -160,7 +160,8 @@ export const physics: Physics<Params, Memory> = {
         const between = Math.max(Math.round(AIR_EVERY / dt), 1);
         for (let substep = 0; substep < substeps; substep++) {
           if (substep % between === 0) blow(span, substep * dt, Math.min(between, substeps - substep) * dt);
-          takeSubstep(substep % between === 0);
+          // A piece of a step, as at a checkpoint, is stiffer than any that the lane takes.
+          takeSubstep(substep % between === 0 && span.fraction === 1);
         }
       },
 

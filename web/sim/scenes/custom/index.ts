@@ -91,7 +91,7 @@ function sceneFor(program: Program): Scene & { program: Program } {
     },
     glow: 1.1,
     leaps: true,
-    patterned: true,
+    resizes: update.has(program.fields.indexOf("radius")),
     closeUp: framed,
   };
   return { physics, look, explanation: explanationOf(program, framed), program };
