@@ -7,6 +7,7 @@ import { formatTable } from "../cli/terminal.ts";
 import { describeEnvironment, METHOD, resultTable, runBench } from "../web/lab/bench/index.ts";
 import { captureRows } from "./captures.ts";
 import { speedChart } from "./chart.ts";
+import { memoryLimitRows } from "./memory-limit.ts";
 import { againstC } from "./native.ts";
 import { sandboxRows } from "./sandbox.ts";
 import { scalingRows, stressRows } from "./scaling.ts";
@@ -22,6 +23,8 @@ const rows = [
   ...speedRows(report.results),
   ...(await sandboxRows()),
   ...(await againstC(1_000_000)),
+  ...(await memoryLimitRows(1_000_000)),
+  ...(await memoryLimitRows(4_000_000)),
   ...(await scalingRows()),
   ...stressed,
   ...captureRows(),

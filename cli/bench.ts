@@ -21,6 +21,7 @@ interface Flags {
   threads?: number;
   rounds?: number;
   full?: boolean;
+  frame?: boolean;
   json?: boolean;
 }
 
@@ -34,10 +35,11 @@ async function run({
   threads,
   rounds,
   full,
+  frame,
   json,
 }: Flags): Promise<void> {
   const source = path === undefined ? undefined : await readSource(path);
-  const cases = await planCases({ scenes: scene, source, bodies, integrators: integrator, full });
+  const cases = await planCases({ scenes: scene, source, bodies, integrators: integrator, full, frame });
   worldOptionsOf({ threads });
   if (rounds !== undefined && !(Number.isInteger(rounds) && rounds >= 3 && rounds <= 1000)) {
     throw new InputError(`--rounds must be a whole number from 3 to 1000, not ${rounds}.`);
@@ -78,6 +80,7 @@ export function addBench(program: Command): void {
     .option("--threads <n>", "for simd-threads (default: the cores, up to 8)", toNumber)
     .option("--rounds <n>", "timed rounds for each contender", toNumber)
     .option("--full", "every integrator at every count, which takes minutes")
+    .option("--frame", "time whole frames: the step, and packing the bodies for drawing")
     .option("--json", "print JSON")
     .action(run);
 }

@@ -18,7 +18,7 @@ test("the default plan covers every scene and integrator, from 100 to 4,000,000 
   expect((await planCases({ bodies: [1e6] })).map(({ scene }) => scene)).not.toContain("galaxy");
 });
 
-test.each(["swarm", "fountain", "galaxy", "custom"])(
+test.each(["swarm", "fountain", "springs", "orbits", "tunnel", "galaxy", "custom"])(
   "on %s all six contenders agree and are reported",
   (scene) => {
     const { environment, results } = cli(
@@ -40,6 +40,26 @@ test.each(["swarm", "fountain", "galaxy", "custom"])(
   },
 );
 
+test.each(["swarm", "fountain"])(
+  "on a whole frame of %s, tuned JS packs the same points as the kernels",
+  (scene) => {
+    const { results } = cli(
+      "bench",
+      "--scene",
+      scene,
+      "--bodies",
+      "1501",
+      "--rounds",
+      "3",
+      "--frame",
+      "--json",
+    ).json();
+    expect(results).toEqual(
+      CONTENDERS.slice(1).map((contender) => expect.objectContaining({ contender, frame: true })),
+    );
+  },
+);
+
 test("a contender that disagrees is not timed", () => {
   const js = { hash: "a", positions: [1, 2] };
   const check = (other) => () => checkAgreement({ scene: "swarm", bodies: 1 }, ["js", "other"], [js, other]);
@@ -55,6 +75,7 @@ test("the ratio is against the fastest JavaScript, and says when that wins or it
   expect(against(2, 2, 2)).toBe("4.0× as fast as js-tuned");
   expect(against(16, 16, 16)).toBe("JS wins: js-tuned is 2.0× as fast");
   expect(against(6, 7, 10)).toMatch(/within noise/);
+  expect(verdictOn([result("js", 90, 90, 90), result("simd", 2, 2, 2)])).not.toMatch(/×/);
 });
 
 test("cancelling keeps the cases that were finished", async () => {

@@ -1,9 +1,19 @@
 // One contender on one case, in a thread of its own, so that no other's JIT feedback can slow it.
 import { Bench } from "tinybench";
 import { readProgram } from "../../sim/compiler/index.ts";
-import { Flush, type Kernel, parentPort, type Simulation, simulate } from "../../sim/index.ts";
+import {
+  Flush,
+  type Framing,
+  KeepPositions,
+  type Kernel,
+  PackPoints,
+  parentPort,
+  Shade,
+  type Simulation,
+  simulate,
+} from "../../sim/index.ts";
 import { messageOf } from "../text/index.ts";
-import type { Host, Loop, Position } from "./baselines/baseline.ts";
+import type { Grid, Host, Loop, Position } from "./baselines/baseline.ts";
 import { baselineFor } from "./baselines/custom.ts";
 import { BASELINES } from "./baselines/index.ts";
 import type { Case, Entrant } from "./plan.ts";
@@ -21,6 +31,7 @@ export interface Proof {
 export type Reply = { proof: Proof } | { msPerStep: number } | { error: string };
 
 const DT = 1 / 60;
+const HALF_WAY = 0.5;
 const PROOF_STEPS = 3;
 const PROOF_BODIES = 500;
 /** Steps are timed in batches at least this long, well above the timer's resolution. */
@@ -60,11 +71,29 @@ function plugIn(world: Simulation, make: (host: Host) => Position): Position {
   return position;
 }
 
+/** Has each step keep the previous positions, and pack every body for drawing. */
+function startDrawing(world: Simulation): Grid {
+  const [scale, offset] = [16_000 / world.scene.physics.size(world.count), 32_768];
+  const framing: Framing = {
+    scale,
+    offsetX: offset,
+    offsetY: offset,
+    stride: 1,
+    shade: Shade.None,
+    briskSpeed: 1,
+    leap: Infinity,
+  };
+  const { buffer, byteOffset } = world.points(framing, HALF_WAY).places;
+  world.keepsPrevious = true;
+  return { scale, offset, places: new Int32Array(buffer, byteOffset, world.count) };
+}
+
 async function prepare({
   scene,
   source,
   bodies,
   integrator,
+  frame,
   contender,
   threads,
   precision,
@@ -76,18 +105,27 @@ async function prepare({
   const written = source === undefined ? BASELINES[scene] : baselineFor(readProgram(source), integrator);
   const baseline = contender.startsWith("js-") ? written : undefined;
   const Column = precision === 32 ? Float32Array : Float64Array;
+  const grid = frame && startDrawing(world);
   const plain =
     baseline &&
-    plugIn(world, (host) =>
-      contender === "js-tuned" ? baseline.tuned(host, Column) : baseline.objects(host),
-    );
+    plugIn(world, (host) => {
+      if (!grid || !baseline.frame)
+        return contender === "js-tuned" ? baseline.tuned(host, Column) : baseline.objects(host);
+      host.replace(KeepPositions, () => {});
+      host.replace(PackPoints, () => {});
+      return baseline.frame(host, Column, grid);
+    });
+  const takeStep = (): void => world.step(DT, 1, DT, 1, grid ? HALF_WAY : undefined);
 
-  for (let step = 0; step < PROOF_STEPS; step++) world.step(DT);
+  for (let step = 0; step < PROOF_STEPS; step++) takeStep();
   bodiesPerCall = Math.max(bodiesPerCall, bodies);
   const { x, y } = world.arrays;
   const positions = Array.from({ length: PROOF_BODIES }, (_, k) =>
     Math.floor((k * bodies) / PROOF_BODIES),
-  ).flatMap((i) => plain?.(i) ?? [x[i], y[i]]);
+  ).flatMap((i) => [
+    ...(plain?.(i) ?? [x[i], y[i]]),
+    ...(grid ? [(grid.places[i] & 0xffff) / grid.scale, (grid.places[i] >>> 16) / grid.scale] : []),
+  ]);
   const start = benchmark?.rewinds ? world.save() : undefined;
   let batch = 1;
 
@@ -95,7 +133,7 @@ async function prepare({
     const bench = new Bench({ time: ms, iterations: 2, warmup: false, throws: true });
     // One step a call, as in a game at its step rate: fusing steps would favour the kernels.
     const steps = (): void => {
-      for (let step = 0; step < batch; step++) world.step(DT);
+      for (let step = 0; step < batch; step++) takeStep();
     };
     const [task] = bench
       .add(contender, steps, { async: false, beforeEach: () => start && world.restore(start) })

@@ -4,8 +4,8 @@ import { figure, whole } from "../text/index.ts";
 import type { BenchReport, Result } from "./harness.ts";
 import { type Case, CONTENDERS } from "./plan.ts";
 
-export function describeCase({ scene, integrator, bodies }: Case): string {
-  return [scene, integrator, `${whole(bodies)} bodies`].filter(Boolean).join(", ");
+export function describeCase({ scene, integrator, bodies, frame }: Case): string {
+  return [scene, integrator, `${whole(bodies)} bodies`, frame && "whole frame"].filter(Boolean).join(", ");
 }
 
 export function describeEnvironment({ environment: { version, engine, cpu, cores } }: BenchReport): string {
@@ -35,10 +35,11 @@ export function speedUp(result: Result, baseline: Result): { ratio: number; nois
 
 /** simd against the fastest JavaScript of the same case. */
 export function verdictOn(results: readonly Result[]): string {
+  // The bit-identical backend pays for its f32 rounding, so a ratio against it alone would flatter WASM.
+  if (!results.some(({ contender }) => contender === "js-tuned")) return "not compared: no tuned JS";
   const js = fastestJs(results);
   const { ratio, noise } = speedUp(results.find(({ contender }) => contender === "simd") ?? js, js);
-  // The bit-identical backend pays for its f32 rounding, so a ratio against it alone flatters WASM.
-  const name = results.some(({ contender }) => contender === "js-tuned") ? js.contender : "js (untuned)";
+  const name = js.contender;
   if (noise) return `the same as ${name}, within noise`;
   return ratio > 1
     ? `${ratio.toFixed(1)}× as fast as ${name}`
@@ -48,7 +49,7 @@ export function verdictOn(results: readonly Result[]): string {
 export function resultTable(results: readonly Result[]): string[][] {
   const names = CONTENDERS.filter((name) => results.some(({ contender }) => contender === name));
   const rows = byCase(results).map((each) => [
-    [each[0].scene, each[0].integrator].filter(Boolean).join(" "),
+    [each[0].scene, each[0].integrator, each[0].frame && "(whole frame)"].filter(Boolean).join(" "),
     whole(each[0].bodies),
     ...names.map((name) => {
       const result = each.find(({ contender }) => contender === name);
@@ -60,4 +61,4 @@ export function resultTable(results: readonly Result[]): string[][] {
 }
 
 export const METHOD =
-  "Nanoseconds per body per step: the median of interleaved rounds, ± their spread. Small worlds stay on one thread. A ratio against untuned JS flatters WASM.";
+  "Nanoseconds per body per step: the median of interleaved rounds, ± their spread. Small worlds stay on one thread. A whole frame also keeps, interpolates and packs the positions for drawing.";

@@ -9,7 +9,7 @@ import {
 } from "../../sim/index.ts";
 import { worldOptionsOf } from "../experiment/index.ts";
 import { InputError } from "../text/index.ts";
-import { hasBaseline } from "./baselines/index.ts";
+import { BASELINES, hasBaseline } from "./baselines/index.ts";
 
 export const CONTENDERS = ["js-objects", "js", "js-tuned", "wasm", "simd", "simd-threads"] as const;
 export type Contender = (typeof CONTENDERS)[number];
@@ -20,6 +20,8 @@ export interface Case {
   bodies: number;
   /** Absent where the scene has none. */
   integrator?: Integrator;
+  /** The whole frame: each step also keeps the previous positions, and packs every body for drawing. */
+  frame?: boolean;
 }
 
 export interface Entrant {
@@ -36,8 +38,11 @@ export interface Selection {
   integrators?: readonly string[];
   /** Every integrator at every count, which takes several minutes. */
   full?: boolean;
+  /** Whole frames in place of steps. */
+  frame?: boolean;
 }
 
+const FRAME_BODIES = 1_000_000;
 const COUNTS = [100, 1000, 10_000, 100_000, 1_000_000, 4_000_000];
 
 function countsFor(physics: Physics, { scenes, full }: Selection): readonly number[] {
@@ -79,8 +84,11 @@ export async function planCases(given: Selection = {}): Promise<Case[]> {
     if (integrators) return kept;
     const usual = kept.map((each) => ({ ...each, integrator: offered[0] }));
     const counts = full ? usual.map((each) => each.bodies) : bodies ? [] : [physics.coupled ? 1000 : 10_000];
+    const framed =
+      BASELINES[scene]?.frame && !bodies ? [{ ...usual[0], bodies: FRAME_BODIES, frame: true }] : [];
     return [
       ...usual,
+      ...framed,
       ...offered
         .slice(1)
         .flatMap((integrator) => counts.map((count) => ({ ...choice, bodies: count, integrator }))),
@@ -88,15 +96,16 @@ export async function planCases(given: Selection = {}): Promise<Case[]> {
   });
   if (cases.length === 0)
     throw new InputError("No scene takes that many bodies with that integrator. The most is 4,000,000.");
-  return cases;
+  return given.frame ? cases.flatMap((each) => (each.frame ? [] : { ...each, frame: true })) : cases;
 }
 
-export function entrantsFor({ scene, source, integrator, bodies }: Case, threads: number): Entrant[] {
+export function entrantsFor({ scene, source, integrator, bodies, frame }: Case, threads: number): Entrant[] {
   const plain =
     source !== undefined ||
     (hasBaseline(scene, bodies) && integrator === sceneOf({ scene }).physics.integrators?.[0]);
+  const written = frame ? (BASELINES[scene]?.frame ? ["js-tuned"] : []) : ["js-objects", "js-tuned"];
   return CONTENDERS.flatMap((contender): Entrant[] => {
-    if (contender.startsWith("js-") && !plain) return [];
+    if (contender.startsWith("js-") && !(plain && written.includes(contender))) return [];
     if (contender === "js-tuned")
       return ([64, 32] as const).map((precision) => ({ contender, threads: 1, precision }));
     return [{ contender, threads: contender === "simd-threads" ? threads : 1 }];

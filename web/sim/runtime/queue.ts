@@ -29,6 +29,8 @@ export function threadedFrom(grain = LIGHT_GRAIN): number {
   return FEWEST_GRAINS * grain;
 }
 
+export const firstKernel = (ints: Int32Array): number => ints[QUEUE_START + Pass.Kernel];
+
 /** Runs the first `count` passes over some bodies: all of them on one block, then on the next. */
 export function runPasses(
   ints: Int32Array,

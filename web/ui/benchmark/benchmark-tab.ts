@@ -39,7 +39,7 @@ function thisBrowser(): Omit<Environment, "version"> {
 }
 
 function chartOf(scene: SceneName, all: readonly Result[]): Chart {
-  const own = all.filter((result) => result.scene === scene);
+  const own = all.filter((result) => result.scene === scene && !result.frame);
   // The scene's usual integrator is timed first.
   const results = own.filter(({ integrator }) => integrator === own[0].integrator);
   const x = [...new Set(results.map(({ bodies }) => bodies))];
@@ -65,8 +65,12 @@ function chartOf(scene: SceneName, all: readonly Result[]): Chart {
 function csvOf({ results, environment }: BenchReport): string {
   const keys = ["scene", "integrator", "bodies", "contender", "threads", "nsPerBodyStep", "spread"] as const;
   return toCsv(
-    [...keys, ...Object.keys(environment)],
-    results.map((result) => [...keys.map((key) => result[key] ?? ""), ...Object.values(environment)]),
+    [...keys, ...Object.keys(environment), "work"],
+    results.map((result) => [
+      ...keys.map((key) => result[key] ?? ""),
+      ...Object.values(environment),
+      result.frame ? "frame" : "step",
+    ]),
   );
 }
 

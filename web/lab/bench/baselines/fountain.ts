@@ -1,5 +1,5 @@
 import { Emit, Flight, noise } from "../../../sim/index.ts";
-import { type Baseline, particlesOf } from "./baseline.ts";
+import { type Baseline, columnsOf, packed, particlesOf } from "./baseline.ts";
 
 function wave(turns: number): number {
   const phase = turns - Math.floor(turns + 0.5);
@@ -59,11 +59,9 @@ export const fountain: Baseline = {
     return (i) => [drops[i].x, drops[i].y];
   },
 
-  tuned({ arrays, replace }, Column) {
-    const xs = new Column(arrays.x);
-    const ys = new Column(arrays.y);
-    const vxs = new Column(arrays.vx);
-    const vys = new Column(arrays.vy);
+  tuned(host, Column) {
+    const { replace } = host;
+    const { xs, ys, vxs, vys } = columnsOf(host, Column);
     const born = new Float64Array(4);
     replace(Emit, (emit, from, to) => {
       for (let i = from; i < to; i++) {
@@ -91,6 +89,57 @@ export const fountain: Baseline = {
         ys[i] = y;
         vxs[i] = vx;
         vys[i] = vy;
+      }
+    });
+    return (i) => [xs[i], ys[i]];
+  },
+
+  frame(host, Column, { scale, offset, places }) {
+    const { count, replace } = host;
+    const { xs, ys, vxs, vys } = columnsOf(host, Column);
+    const previousXs = new Column(count);
+    const previousYs = new Column(count);
+    const born = new Float64Array(4);
+    const half = scale / 2;
+    const shift = offset + 0.5;
+    replace(Emit, (emit, from, to) => {
+      for (let i = from; i < to; i++) {
+        launch(emit, i, born);
+        xs[i] = born[0];
+        ys[i] = born[1];
+        vxs[i] = born[2];
+        vys[i] = born[3];
+        previousXs[i] = born[0] - born[2] * emit.dt;
+        previousYs[i] = Math.max(born[1] - born[3] * emit.dt, 0);
+        places[i] = packed(
+          (previousXs[i] + born[0]) * half + shift,
+          (previousYs[i] + born[1]) * half + shift,
+        );
+      }
+    });
+    replace(Flight, (flight, from, to) => {
+      const dt = Math.fround(flight.dt);
+      const keep = Math.fround(flight.keep);
+      const fall = Math.fround(flight.fall);
+      const rebound = Math.fround(flight.rebound);
+      for (let i = from | 0, end = to | 0; i < end; i++) {
+        const oldX = xs[i];
+        const oldY = ys[i];
+        const vx = vxs[i] * keep;
+        let vy = vys[i] * keep - fall;
+        const x = oldX + vx * dt;
+        let y = oldY + vy * dt;
+        if (y < 0) {
+          y *= rebound;
+          vy *= rebound;
+        }
+        previousXs[i] = oldX;
+        previousYs[i] = oldY;
+        xs[i] = x;
+        ys[i] = y;
+        vxs[i] = vx;
+        vys[i] = vy;
+        places[i] = packed((oldX + x) * half + shift, (oldY + y) * half + shift);
       }
     });
     return (i) => [xs[i], ys[i]];

@@ -2,9 +2,19 @@ import { MOST_IN_PAIRS, type SceneName } from "../../../sim/index.ts";
 import type { Baseline } from "./baseline.ts";
 import { fountain } from "./fountain.ts";
 import { galaxy } from "./galaxy.ts";
+import { orbits } from "./orbits.ts";
+import { springs } from "./springs.ts";
 import { swarm } from "./swarm.ts";
+import { tunnel } from "./tunnel.ts";
 
-export const BASELINES: Partial<Record<SceneName, Baseline>> = { swarm, fountain, galaxy };
+export const BASELINES: Partial<Record<SceneName, Baseline>> = {
+  swarm,
+  fountain,
+  springs,
+  orbits,
+  tunnel,
+  galaxy,
+};
 
 /** The galaxy's baselines pull every pair, so beside the tree they would measure the method, not the language. */
 export function hasBaseline(scene: SceneName, bodies: number): boolean {

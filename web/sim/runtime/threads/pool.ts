@@ -1,6 +1,6 @@
 import wasmWorker from "virtual:script/web/sim/runtime/threads/wasm-worker.ts";
 import type { Routine, WasmMemory, WasmModule } from "../kernel.ts";
-import { runPasses } from "../queue.ts";
+import { firstKernel, runPasses } from "../queue.ts";
 import { Payoff } from "./payoff.ts";
 import { Control, firstPiece, help, leftOf } from "./pieces.ts";
 import { startThread, type Thread } from "./ports.ts";
@@ -78,8 +78,8 @@ export class Pool {
       if (now() > deadline || Atomics.load(ints, Control.Failed) !== 0) this.#giveUp();
     }
     const ended = now();
-    // Time in which the main thread was itself asleep must not count as work saved.
-    this.#payoff.add(ended - began, own * threads * 2 < pieces ? worked : (worked * pieces) / own, ended);
+    const kind = (Math.clz32(to) * 512 + count) * routines.length + firstKernel(ints);
+    this.#payoff.add(kind, ended - began, (worked * pieces) / Math.max(own, 1), ended);
   }
 
   dispose(): void {

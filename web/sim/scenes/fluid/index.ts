@@ -70,7 +70,8 @@ export const physics: Physics<Params, Memory> = {
   bodies: { usual: 20_000, most: 1_000_000 },
   coupled: true,
   tools: ["throw", "wall", "erase", "stir", "attract", "repel"],
-  threadedFrom: threadedFrom(TakeFromGrid.grain),
+  // Below this, passing the grid between cores costs what they save.
+  threadedFrom: 4 * threadedFrom(TakeFromGrid.grain),
   params: {
     start: { label: "Start", value: "dam", choices: Object.keys(STARTS), restarts: true },
     gravity: { label: "Gravity (m/s²)", value: 10, range: [0, 30, 0.1] },
