@@ -1,5 +1,6 @@
 // Packs bodies for drawing. Queued behind a step, it finds them still in the cache.
 import {
+  addressIn,
   Bits,
   bodyNumber,
   choose,
@@ -21,6 +22,9 @@ import {
 /** 2³² × (1 − 1 / the plastic number). Its multiples fall in step with no pattern of indices, nor with `evenly`. */
 export const PICKER = 1052792407;
 
+/** 1.5 × 2²³. Added to a number, it leaves the nearest whole one in the low bits. */
+export const ROUNDER = 12582912;
+
 export enum Shade {
   None,
   Speed,
@@ -39,7 +43,7 @@ abstract class Thinned extends Pass {
   /** A column's values for the points at hand. */
   at(column: Floats, thinned: bool): Real {
     const point = bodyNumber();
-    if (!thinned) return load<Real>(changetype<usize>(column) + <usize>(point << 2));
+    if (!thinned) return load<Real>(addressIn(changetype<usize>(column)));
     if (WIDTH === 1) return column[this.bodyOf(point)];
     else {
       const a = column[this.bodyOf(point)];
@@ -73,6 +77,8 @@ export class PackPoints extends Thinned {
   fromPresent: Real;
   gridX: Real;
   gridY: Real;
+  /** ROUNDER, which those two include. V8 would build a constant afresh in each turn. */
+  rounder: Real;
   /** A move whose square is more than this is not drawn on its way. */
   leaps: bool;
   leapSquared: Real;
@@ -109,13 +115,13 @@ export class PackPoints extends Thinned {
     }
     const across = previousX * this.fromPrevious + x * this.fromPresent + this.gridX;
     const up = previousY * this.fromPrevious + y * this.fromPresent + this.gridY;
-    store<Bits>(changetype<usize>(this.places) + <usize>(bodyNumber() << 2), halves(across, up));
+    store<Bits>(addressIn(changetype<usize>(this.places)), halves(across, up, this.rounder));
   }
 
   putShade(shade: Real): void {
     storeBytes(
       changetype<usize>(this.shades) + <usize>bodyNumber(),
-      clamp(shade, splat(0), splat(1)) * splat(255),
+      clamp(shade, splat(0), splat(1)) * splat(255),this.rounder,
     );
   }
 }
@@ -131,6 +137,6 @@ export class PickColumn extends Thinned {
   }
 
   each(): void {
-    store<Real>(changetype<usize>(this.picked) + <usize>(bodyNumber() << 2), this.at(this.source, true));
+    store<Real>(addressIn(changetype<usize>(this.picked)), this.at(this.source, true));
   }
 }

@@ -25,12 +25,17 @@ export function activeBodies(): i32 {
   return active;
 }
 
+/** Where a column holds the bodies at hand. */
+export function addressIn(column: usize): usize {
+  return column + <usize>(first << 2) + <usize>(ahead << 2);
+}
+
 export function read(column: usize): Real {
-  return load<Real>(column + <usize>(first << 2) + <usize>(ahead << 2));
+  return load<Real>(addressIn(column));
 }
 
 export function write(column: usize, value: Real): void {
-  const address = column + <usize>(first << 2) + <usize>(ahead << 2);
+  const address = addressIn(column);
   if (active < WIDTH) storeFirst(active, address, value);
   else store<Real>(address, value);
 }

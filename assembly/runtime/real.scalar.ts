@@ -1,6 +1,4 @@
 // real.ts for one body at a time.
-import { ROUNDER } from "./rounder";
-
 export type Real = f32;
 export type Bits = i32;
 export const WIDTH = 1;
@@ -77,14 +75,14 @@ export function toBits(whole: Real): Bits {
   return <i32>whole;
 }
 
-function half(value: Real): Bits {
-  return reinterpret<i32>(smaller(larger(<f32>ROUNDER, value), <f32>(ROUNDER + 65535))) & 0xffff;
+function half(value: Real, rounder: Real): Bits {
+  return reinterpret<i32>(smaller(larger(rounder, value), rounder + 65535)) & 0xffff;
 }
 
-export function halves(low: Real, high: Real): Bits {
-  return half(low) | (half(high) << 16);
+export function halves(low: Real, high: Real, rounder: Real): Bits {
+  return half(low, rounder) | (half(high, rounder) << 16);
 }
 
-export function storeBytes(address: usize, value: Real): void {
-  store<u8>(address, reinterpret<i32>(value + <f32>ROUNDER));
+export function storeBytes(address: usize, value: Real, rounder: Real): void {
+  store<u8>(address, reinterpret<i32>(value + rounder));
 }

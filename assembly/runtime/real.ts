@@ -1,7 +1,5 @@
 // The numbers that kernels are written in: here, one for each of four bodies. Builds without SIMD
 // get real.scalar.ts in this file's place. Nothing fuses or reorders, so both give the same bits.
-import { ROUNDER } from "./rounder";
-
 export type Real = v128;
 /** 32-bit integers, for hashing. */
 export type Bits = v128;
@@ -93,16 +91,16 @@ export function toBits(whole: Real): Bits {
   return (whole + splat(8388608)) ^ splat(8388608);
 }
 
-/** Two numbers with ROUNDER added, as the halves of a word. One outside 0 to 65535, or NaN, becomes one of those ends. */
-export function halves(low: Real, high: Real): Bits {
-  const first = i32x4.sub(v128.shuffle<f32>(low, high, 0, 4, 1, 5), splat(<f32>ROUNDER));
-  const second = i32x4.sub(v128.shuffle<f32>(low, high, 2, 6, 3, 7), splat(<f32>ROUNDER));
+/** Two numbers with 1.5 × 2²³ added, as the halves of a word. One outside 0 to 65535, or NaN, becomes one of those ends. */
+export function halves(low: Real, high: Real, rounder: Real): Bits {
+  const first = i32x4.sub(v128.shuffle<f32>(low, high, 0, 4, 1, 5), rounder);
+  const second = i32x4.sub(v128.shuffle<f32>(low, high, 2, 6, 3, 7), rounder);
   return i16x8.narrow_i32x4_u(first, second);
 }
 
 /** Stores one byte a body, of values from 0 to 255. */
-export function storeBytes(address: usize, values: Real): void {
-  const words = i32x4.sub(values + splat(<f32>ROUNDER), splat(<f32>ROUNDER));
+export function storeBytes(address: usize, values: Real, rounder: Real): void {
+  const words = i32x4.sub(values + rounder, rounder);
   const narrow = i16x8.narrow_i32x4_u(words, words);
   v128.store32_lane(address, i8x16.narrow_i16x8_u(narrow, narrow), 0);
 }
