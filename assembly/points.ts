@@ -121,7 +121,8 @@ export class PackPoints extends Thinned {
   putShade(shade: Real): void {
     storeBytes(
       changetype<usize>(this.shades) + <usize>bodyNumber(),
-      clamp(shade, splat(0), splat(1)) * splat(255),this.rounder,
+      clamp(shade, splat(0), splat(1)) * splat(255),
+      this.rounder,
     );
   }
 }

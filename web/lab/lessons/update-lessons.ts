@@ -160,6 +160,13 @@ const halfLife: Lesson = {
   ],
 };
 
+/** These errors are small beside a slow lane's own lag, so colour shows them where an overlay would not. */
+const BY_ERROR = {
+  bodies: 40_000,
+  maxDelta: null,
+  view: { layout: "side-by-side", colour: "error" },
+} as const;
+
 const limitsOfDecay: Lesson = {
   title: "What decay does not fix",
   parts: [
@@ -168,13 +175,13 @@ const limitsOfDecay: Lesson = {
         "With decay, a target jumps in the middle of a frame, and the code reads it once a frame. Do slow and fast displays agree?",
       answers: ["Exactly", "They part, then rejoin", "They part for good"],
       right: 1,
-      experiment: { bodies: 40_000, displays: ["10.2", "144"], params: { moving: false, readsOnce: true } },
+      // Each jump comes at the very end of one of the slow lane's frames.
+      experiment: { ...BY_ERROR, displays: ["5.248", "144"], params: { moving: false, readsOnce: true } },
       flip: { label: "Split the frame at the jump", changes: { params: { readsOnce: false } } },
       charts: /Spread/,
-      needsCharts: true,
       bug: {
         verdict: "dependent",
-        caption: "The target jumps every 4 s. Watch the spread leap, and then fade.",
+        caption: "The target jumps every 4 s. The slow lane flares with error, and then fades.",
         code: "half-life",
         text: (run) =>
           `The slow lane treats the new target as if it had stood there all frame. That is one frame's head start, ${apart(run)} here, and it halves with every half-life.`,
@@ -221,10 +228,9 @@ const limitsOfDecay: Lesson = {
       question: "Decay follows a target in steady motion. Who trails further behind it?",
       answers: ["15 fps", "144 fps", "Neither"],
       right: 1,
-      experiment: { bodies: 40_000, displays: ["15", "144"], params: { readsOnce: true } },
+      experiment: { ...BY_ERROR, displays: ["15", "144"], params: { readsOnce: true } },
       flip: { label: "Account for the target's motion", changes: { params: { readsOnce: false } } },
       charts: /Spread/,
-      needsCharts: true,
       bug: {
         verdict: "dependent",
         code: "half-life",
@@ -234,7 +240,7 @@ const limitsOfDecay: Lesson = {
               bodyAfter(fps, fps, 0, (body, dt, time) => code.byHalfLife(body, 10 * time, Math.LN2 / 5, dt)),
             ),
           );
-          return `Plain decay takes the target to have stood at its new place all frame, which helps long frames most. Chasing 10 m/s for a second, it reaches ${slow} at 15 fps and ${fast} at 144. The gap is too small to see in the picture, but the chart has it.`;
+          return `Plain decay takes the target to have stood at its new place all frame, which helps long frames most. Chasing 10 m/s for a second, it reaches ${slow} at 15 fps and ${fast} at 144. Colour shows how far each body is from where it should be.`;
         },
       },
       fix: {

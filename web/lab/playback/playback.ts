@@ -9,7 +9,7 @@ import {
   whatRestarts,
 } from "../experiment/index.ts";
 import { LIMITS } from "../limits.ts";
-import { Log, Run, type RunView, TICKS_A_MS } from "../run/index.ts";
+import { Log, Run, type RunOptions, type RunView, TICKS_A_MS } from "../run/index.ts";
 import { Playhead } from "./playhead.ts";
 
 const OPTIONS = { interval: CHECKPOINT_SECONDS, keeps: "latest", live: true, drawn: true } as const;
@@ -40,6 +40,7 @@ export interface Timeline {
 
 /** The one owner of a live run. Commands go into its log, the run follows the log, and everyone else reads `run`. */
 export class Playback {
+  readonly #options: RunOptions;
   #run: Run;
   #log!: Log;
   #playhead!: Playhead;
@@ -50,12 +51,14 @@ export class Playback {
   /** A time scale chosen while replaying. It only changes how fast the log plays, until its end. */
   #watchScale: number | null = null;
 
-  static async create(experiment: Experiment): Promise<Playback> {
+  static async create(experiment: Experiment, spareThreads?: RunOptions["spareThreads"]): Promise<Playback> {
     const log = new Log(experiment);
-    return new Playback(await Run.create(experiment, log, OPTIONS), log, experiment);
+    const options = { ...OPTIONS, spareThreads };
+    return new Playback(await Run.create(experiment, log, options), options, log, experiment);
   }
 
-  private constructor(run: Run, log: Log, experiment: Experiment) {
+  private constructor(run: Run, options: RunOptions, log: Log, experiment: Experiment) {
+    this.#options = options;
     this.#run = run;
     this.#follow(log, experiment);
   }
@@ -197,7 +200,7 @@ export class Playback {
   /** Runs another experiment from its start. If it cannot be allocated, this one goes on. */
   async open(experiment: Experiment): Promise<void> {
     const log = new Log(experiment);
-    const run = await Run.create(experiment, log, OPTIONS);
+    const run = await Run.create(experiment, log, this.#options);
     this.#run.dispose();
     this.#run = run;
     this.#follow(log, experiment);

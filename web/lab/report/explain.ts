@@ -3,7 +3,7 @@
 import { ENGINES } from "../../engines/index.ts";
 import type { Settings } from "../../sim/index.ts";
 import type { Findings, Verdict } from "../comparison/index.ts";
-import { describeLane, type Strategy } from "../experiment/index.ts";
+import { describeLane, STRATEGY_KEYS, type Strategy } from "../experiment/index.ts";
 import { instabilityOf, type RunView } from "../run/index.ts";
 import { duration, listed, percent, percentBound } from "../text/index.ts";
 
@@ -14,6 +14,8 @@ export interface Account {
   cause: string;
   /** The one change most likely to make the lanes agree. */
   cure?: { label: string; changes: Partial<Strategy & Pick<Settings, "params">> };
+  /** Where the lanes are close, the change that would leave no difference at all. */
+  next?: Account["cure"];
 }
 
 /** Each verdict has a sign and a word, so that none is told by colour alone. */
@@ -125,6 +127,13 @@ function doubtOn(run: RunView): string | undefined {
     : "But nothing has moved, so that says little.";
 }
 
+/** A fixed step gives every lane the same bits, unless an engine or a lane's own strategy stands in its way. */
+function stepBeyond({ experiment }: RunView): Account["next"] {
+  const own = experiment.displays.some((lane) => STRATEGY_KEYS.some((key) => lane[key] !== undefined));
+  if (own || experiment.engine || experiment.stepping === "fixed") return undefined;
+  return { label: "Make it exact with a fixed step", changes: { stepping: "fixed" } };
+}
+
 /** Chaos parts any two lanes body by body, so this says how they differ as wholes. */
 function inBulk({ scene, comparison }: RunView): string {
   const { bulk } = scene.explanation;
@@ -161,7 +170,12 @@ export function explain(run: RunView): Account {
       doubtOn(run) ||
       (first === second && first) ||
       `That is inside the tolerance of ${percent(experiment.tolerance)}, though the bits differ.`;
-    return { verdict, finding: `The lanes stay within ${percentBound(spread)} of one another.`, cause };
+    return {
+      verdict,
+      finding: `The lanes stay within ${percentBound(spread)} of one another.`,
+      cause,
+      next: stepBeyond(run),
+    };
   }
   const finding = `${name(worstPair[0])} and ${name(worstPair[1])} were ${percent(spread)} apart at ${duration(worstAt ?? 0)}.${inBulk(run)}`;
   return { verdict, finding, ...forEngines(run, whyApart(run, a, b), [a, b]) };

@@ -26,6 +26,8 @@ export interface RunOptions extends ComparisonOptions {
   readonly isCompanion?: (lane: LaneSpec) => boolean;
   /** It is drawn, so it keeps what only the picture needs. */
   readonly drawn?: boolean;
+  /** The threads to use where the experiment asks for no more than one. They change no result. */
+  readonly spareThreads?: () => number;
 }
 
 /** A run, for those who show it or report on it. */
@@ -73,6 +75,7 @@ export class Run implements RunView {
   readonly #options: RunOptions;
   /** Those beyond the lanes' wait for a change that adds a lane. */
   #worlds: Worlds[] = [];
+  #threads: number;
   #log!: Log;
   #position!: Position;
 
@@ -88,6 +91,7 @@ export class Run implements RunView {
     const { recording: _inTheLog, ...settings } = experiment;
     this.experiment = { ...settings, input: [] };
     this.#options = options;
+    this.#threads = this.#threadsFor(experiment);
   }
 
   get rejoining(): boolean {
@@ -125,8 +129,10 @@ export class Run implements RunView {
 
   /** Takes on what changes no result, such as the backend and the look, and makes room for some lanes. */
   async equip(next: Experiment, lanes: number): Promise<void> {
-    const { threads, backend, view } = this.experiment;
-    const rebuilds = next.threads !== threads || (next.view.colour === "error") !== (view.colour === "error");
+    const { backend, view } = this.experiment;
+    const threads = this.#threadsFor(next);
+    const rebuilds =
+      threads !== this.#threads || (next.view.colour === "error") !== (view.colour === "error");
     const count = Math.max(lanes, this.#worlds.length);
     const made = await this.#newWorlds(next, rebuilds ? count : count - this.#worlds.length);
     if (rebuilds) {
@@ -136,6 +142,7 @@ export class Run implements RunView {
       }
       this.dispose();
       this.#worlds = [];
+      this.#threads = threads;
     } else if (next.backend !== backend) {
       for (const worlds of this.#worlds) await worlds.useBackend(next.backend);
     }
@@ -208,11 +215,16 @@ export class Run implements RunView {
     for (const worlds of this.#worlds) worlds.dispose();
   }
 
+  #threadsFor({ threads }: Experiment): number {
+    return threads > 1 ? threads : (this.#options.spareThreads?.() ?? 1);
+  }
+
   async #newWorlds(experiment: Experiment, count: number): Promise<Worlds[]> {
     const byError = !!this.#options.drawn && experiment.view.colour === "error";
+    const equipped = { ...experiment, threads: this.#threadsFor(experiment) };
     const made: Worlds[] = [];
     try {
-      while (made.length < count) made.push(await Worlds.create(sceneOf(experiment), experiment, byError));
+      while (made.length < count) made.push(await Worlds.create(sceneOf(experiment), equipped, byError));
     } catch (error) {
       for (const worlds of made) worlds.dispose();
       throw error;

@@ -6,4 +6,4 @@ export { Floats, Ints, type Kernel, stretchOf } from "./kernel.ts";
 export * from "./kernels.generated.ts";
 export * from "./memory.ts";
 export { Queue, type Range, type Runner, threadedFrom } from "./queue.ts";
-export { parentPort, startThread, type Thread, whyNoThreads } from "./threads/ports.ts";
+export { parentPort, spareThreads, startThread, type Thread, whyNoThreads } from "./threads/ports.ts";

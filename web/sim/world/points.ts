@@ -78,7 +78,16 @@ export class PointPacker implements Points {
     this.#pass = {
       ...arrays,
       ...{ tint: arrays.colour ?? arrays.tint ?? x, lastBody: x.length - 1, thinning: 0, shade: Shade.None },
-      ...{ fromPrevious: 0, fromPresent: 0, gridX: 0, gridY: 0, rounder: ROUNDER, leaps: false, leapSquared: 0, heat: 0 },
+      ...{
+        fromPrevious: 0,
+        fromPresent: 0,
+        gridX: 0,
+        gridY: 0,
+        rounder: ROUNDER,
+        leaps: false,
+        leapSquared: 0,
+        heat: 0,
+      },
     };
   }
 

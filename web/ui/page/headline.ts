@@ -21,7 +21,7 @@ function lagIn({ lanes }: RunView): string {
     : "";
 }
 
-/** The cure last applied, what it was applied to, and the lanes that it left. */
+/** The cures applied in a row, what they were applied to, and the lanes that they left. */
 interface Cured {
   readonly changes: NonNullable<Account["cure"]>["changes"];
   readonly before: Experiment;
@@ -58,10 +58,11 @@ export class Headline {
   readonly #cause = h("span");
   /** Shown whenever lanes agree, since their steps come level and part again many times a second. */
   readonly #aboutHashes = h("span", { class: "about-hashes" }, " Hashes match at equal steps.");
-  readonly #action = button("", () => this.act(), { class: "primary" });
+  readonly #forward = button("", () => this.#apply(), { class: "primary" });
+  readonly #back = button("Bring the bug back", () => this.#undo());
   readonly #reset: HTMLButtonElement;
   #lesson: { caption?(experiment: Experiment): string } | undefined;
-  #cure: Account["cure"];
+  #offer: Pick<Account, "cure" | "next"> = {};
   #cured: Cured | undefined;
 
   constructor(player: Player) {
@@ -73,7 +74,7 @@ export class Headline {
       h("p", { class: "finding" }, this.#badge, this.#finding),
       h("p", { class: "cause" }, this.#cause, this.#aboutHashes),
     );
-    this.element = h("div", { class: "headline" }, words, this.#reset, this.#action);
+    this.element = h("div", { class: "headline" }, words, this.#reset, this.#back, this.#forward);
     player.on("readout", () => this.#update());
     player.on("change", ({ opened }) => {
       if (opened) this.#cured = undefined;
@@ -90,22 +91,36 @@ export class Headline {
 
   /** Applies the cure on offer, or takes the last one back. */
   act(): void {
-    if (this.#action.hidden) return;
+    if (this.#lesson) return;
+    if (this.#offer.cure) this.#apply();
+    else this.#undo();
+  }
+
+  #apply(): void {
     const player = this.#player;
+    const { cure, next } = this.#offer;
+    const changes = (cure ?? next)?.changes;
+    if (!changes) return;
     const blownUp = !!player.run.comparison.findings.blownUp;
     const before = player.wanted;
-    if (this.#cure) {
-      const { params, ...strategy } = this.#cure.changes;
-      const displays = before.displays.map((lane) => omit(lane, keysOf(strategy)));
-      this.#cured = { changes: this.#cure.changes, before, displays };
-      void player
-        .update({ ...strategy, displays, params: { ...before.params, ...params } })
-        .then(() => blownUp && player.reset());
-    } else if (this.#cured) {
-      void player.update(undoing(this.#cured, before));
-      this.#cured = undefined;
-    }
+    const { params, ...strategy } = changes;
+    const displays = before.displays.map((lane) => omit(lane, keysOf(strategy)));
+    // A step beyond a cure is taken back with it, since only that brings the bug back.
+    this.#cured = cure
+      ? { changes, before, displays }
+      : this.#cured && { ...this.#cured, changes: { ...this.#cured.changes, ...changes } };
+    this.#offer = {};
+    void player
+      .update({ ...strategy, ...(cure && { displays }), params: { ...before.params, ...params } })
+      .then(() => blownUp && player.reset());
     player.play();
+  }
+
+  #undo(): void {
+    if (!this.#cured) return;
+    void this.#player.update(undoing(this.#cured, this.#player.wanted));
+    this.#cured = undefined;
+    this.#player.play();
   }
 
   #update(): void {
@@ -133,10 +148,11 @@ export class Headline {
     setText(this.#cause, caption ? "" : stalled || cause);
 
     if (this.#cured && !inForce(this.#cured, this.#player.wanted)) this.#cured = undefined;
-    this.#cure = judged ? account.cure : undefined;
-    setText(this.#action, this.#cure?.label ?? "Bring the bug back");
-    this.#action.hidden = !!this.#lesson || !(this.#cure || this.#cured);
-    this.#action.className = this.#cure ? "primary" : "";
+    this.#offer = judged && !this.#lesson ? account : {};
+    const offered = this.#offer.cure ?? this.#offer.next;
+    setText(this.#forward, offered?.label ?? "");
+    this.#forward.hidden = !offered;
+    this.#back.hidden = !!this.#lesson || !this.#cured || !!this.#offer.cure;
     this.#reset.hidden = !blownUp;
   }
 }

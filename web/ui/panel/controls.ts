@@ -1,6 +1,6 @@
 import type { Controller, GUI } from "lil-gui";
 import { quoted, readNumber } from "../../lab/text/index.ts";
-import { h, setText } from "../dom/index.ts";
+import { button, h, setText } from "../dom/index.ts";
 import { takeFinishedText } from "./number-field.ts";
 
 export interface Control<Value> {
@@ -62,6 +62,13 @@ export class Controls {
     this.#refreshers.push(() => controller.show(applies?.() ?? true));
   }
 
+  /** A row that shows a value, and opens a chooser of its own. */
+  chooser(folder: GUI, { label, get }: Pick<Control<string>, "label" | "get">, choose: () => void): void {
+    const opener = button("", choose, { class: "chooser", "aria-label": label, "aria-haspopup": "dialog" });
+    folder.add({ text: "" }, "text").name(label).$widget.replaceChildren(opener);
+    this.#refreshers.push(() => setText(opener, get()));
+  }
+
   /** A line or two of text, hidden while empty. */
   note(folder: GUI, text: () => string): void {
     const controller = folder.add({ text: "" }, "text");
@@ -81,4 +88,11 @@ export class Controls {
   refresh(): void {
     for (const refresh of this.#refreshers) refresh();
   }
+}
+
+/** A closed folder for the controls that are seldom needed. */
+export function moreIn(folder: GUI, title: string): GUI {
+  const more = folder.addFolder(title).close();
+  more.domElement.classList.add("more");
+  return more;
 }

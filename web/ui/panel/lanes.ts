@@ -6,7 +6,7 @@ import { LIMITS } from "../../lab/limits.ts";
 import { LANE_COLOURS } from "../../lab/report/index.ts";
 import { sceneOf } from "../../sim/index.ts";
 import type { Player } from "../player/index.ts";
-import type { Controls } from "./controls.ts";
+import { type Controls, moreIn } from "./controls.ts";
 import { addEngineChoice, SURVEY_LABEL, showSurvey } from "./engines.ts";
 
 const SHARED = "as above";
@@ -40,7 +40,7 @@ function addLane(controls: Controls, folder: GUI, player: Player, index: number)
     () => void showSurvey(lane().display, lane().frameMs ?? []),
     () => !!lane().frameMs,
   );
-  const more = folder.addFolder(alone ? "More" : `More for lane ${index + 1}`).close();
+  const more = moreIn(folder, alone ? "More for the display" : `More for lane ${index + 1}`);
   const often = alone ? folder : more;
   controls.add(often, {
     label: "Uneven (± ms)",
@@ -130,9 +130,11 @@ export function addLanes(controls: Controls, folder: GUI, player: Player): void 
     own.domElement.style.setProperty("--lane", LANE_COLOURS[index]);
     addLane(controls, own, player, index);
   }
-  controls.button(folder, "Hitch now", () => player.hitch());
+  const actions = folder.addFolder("Actions");
+  actions.domElement.classList.add("actions");
+  controls.button(actions, "Hitch now", () => player.hitch());
   if (displays.length === LIMITS.lanesInPage) return;
-  controls.button(folder, "Add a lane", () => {
+  controls.button(actions, "Add a lane", () => {
     const taken = player.wanted.displays;
     const display =
       ["144", "30", "60", "240"].find((rate) => !taken.some((lane) => lane.display === rate)) ?? "60";

@@ -7,6 +7,8 @@ import { addLanes } from "./lanes.ts";
 import { addScene } from "./scene.ts";
 import { addStrategy, setting } from "./strategy.ts";
 
+const AUTO = "auto";
+
 function addLook(controls: Controls, folder: GUI, player: Player): void {
   const look = <Key extends keyof View>(key: Key): Pick<Control<View[Key]>, "get" | "set"> => ({
     get: () => player.wanted.view[key],
@@ -41,27 +43,31 @@ function addLook(controls: Controls, folder: GUI, player: Player): void {
 function addCompute(controls: Controls, folder: GUI, player: Player): void {
   controls.add(folder, { label: "Backend", ...setting(player, "backend"), choices: BACKENDS });
   const most = Math.min(Math.max(navigator.hardwareConcurrency, 2), MOST_THREADS);
-  controls.add(folder, {
+  const offered = Array.from({ length: most }, (_, index) => index + 1);
+  controls.add<number | string>(folder, {
     label: "Threads",
-    ...setting(player, "threads"),
-    range: [1, most, 1],
-    whenFinished: true,
-    hint: "Small worlds stay on one",
+    get: () => (player.threadsAreAuto ? AUTO : player.wanted.threads),
+    set: (threads) => void player.useThreads(threads === AUTO ? undefined : Number(threads)),
+    choices: [AUTO, ...offered],
+    hint: "auto uses cores that are to spare. Small worlds stay on one thread",
   });
 }
 
 const FOLDERS = {
-  Update: addStrategy,
-  Scene: addScene,
-  Displays: addLanes,
-  Compute: addCompute,
-  Look: addLook,
+  Scene: { fill: addScene, open: true },
+  Update: { fill: addStrategy, open: true },
+  Displays: { fill: addLanes, open: true },
+  Look: { fill: addLook, open: false },
+  Compute: { fill: addCompute, open: false },
 };
 
 /** The lil-gui panel. It is rebuilt when the scene, its controls or the number of lanes changes, and otherwise refreshed. */
 export function buildPanel(player: Player, container: HTMLElement): void {
   const gui = new GUI({ container, title: "Controls", injectStyles: false });
-  const folders = Object.entries(FOLDERS).map(([title, fill]) => ({ folder: gui.addFolder(title), fill }));
+  const folders = Object.entries(FOLDERS).map(([title, { fill, open }]) => ({
+    folder: gui.addFolder(title).open(open),
+    fill,
+  }));
   for (const { folder } of folders) folder.domElement.dataset.folder = folder._title;
   const complain = (text: string): void => player.say(text, true);
   let controls = new Controls(complain);
@@ -82,12 +88,14 @@ export function buildPanel(player: Player, container: HTMLElement): void {
       const focused = container.contains(document.activeElement)
         ? document.activeElement?.ariaLabel
         : undefined;
+      const opened = gui.foldersRecursive().flatMap(({ _closed, _title }) => (_closed ? [] : _title));
       controls.retire();
       controls = new Controls(complain);
       for (const { folder, fill } of folders) {
         for (const child of [...folder.children]) child.destroy();
         fill(controls, folder, player);
       }
+      for (const folder of gui.foldersRecursive()) if (opened.includes(folder._title)) folder.open();
       if (focused) container.querySelector<HTMLElement>(`[aria-label="${focused}"]`)?.focus();
     }
     controls.refresh();

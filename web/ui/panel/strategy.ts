@@ -2,7 +2,7 @@ import type { GUI } from "lil-gui";
 import { type Experiment, STEPPINGS, strategyOf } from "../../lab/experiment/index.ts";
 import { sceneOf } from "../../sim/index.ts";
 import type { Player } from "../player/index.ts";
-import type { Control, Controls } from "./controls.ts";
+import { type Control, type Controls, moreIn } from "./controls.ts";
 import { addEngineChoice } from "./engines.ts";
 
 /** The control for one of the experiment's own keys. */
@@ -59,13 +59,15 @@ export function addStrategy(controls: Controls, folder: GUI, player: Player): vo
     applies: () => steps("fixed", "per-frame"),
   });
   controls.add(folder, { label: "Interpolation", ...setting(player, "interpolate"), applies: fixed });
-  controls.add(folder, {
+
+  const more = moreIn(folder, "More for the loop");
+  controls.add(more, {
     label: "Snap",
     ...setting(player, "snap"),
     applies: fixed,
     hint: "Keeps a steady cadence of steps through timer noise",
   });
-  controls.add(folder, {
+  controls.add(more, {
     label: "Step cap",
     get: () => player.wanted.maxSteps ?? 0,
     set: (steps) => void player.update({ maxSteps: steps || null }),
@@ -73,18 +75,18 @@ export function addStrategy(controls: Controls, folder: GUI, player: Player): vo
     applies: fixed,
     hint: "The most steps in one frame; 0 for no cap",
   });
-  controls.add(folder, {
+  controls.add(more, {
     label: "Clamp dt",
     get: () => player.wanted.maxDelta !== null,
     set: (on) => void player.update({ maxDelta: on ? 0.1 : null }),
     applies: () => steps("fixed", "variable"),
   });
-  controls.add(folder, {
+  controls.add(more, {
     label: "Clamp at (s)",
     get: () => player.wanted.maxDelta ?? 0.1,
     set: (maxDelta) => void player.update({ maxDelta }),
     range: [0.005, 1, 0.001],
     applies: () => steps("fixed", "variable") && player.wanted.maxDelta !== null,
   });
-  controls.add(folder, { label: "Time scale", ...setting(player, "timeScale"), range: [0, 4, 0.05] });
+  controls.add(more, { label: "Time scale", ...setting(player, "timeScale"), range: [0, 4, 0.05] });
 }

@@ -5,7 +5,7 @@ import { Playback, type Timeline } from "../../lab/playback/index.ts";
 import type { RunView } from "../../lab/run/index.ts";
 import { sum } from "../../lab/statistics.ts";
 import { InputError, messageOf } from "../../lab/text/index.ts";
-import type { Tool } from "../../sim/index.ts";
+import { spareThreads, type Tool } from "../../sim/index.ts";
 import { Clock, type Frame, type Loop, startLoop } from "../../time/index.ts";
 import { RateMeter, type Rates } from "./rates.ts";
 
@@ -54,6 +54,8 @@ export class Player {
   refusal: unknown;
   readonly #playback: Playback;
   readonly #meter = new RateMeter();
+  /** It is the machine's affair, so no link holds it. */
+  readonly #threads: { auto: boolean };
   #paused = false;
   /** Its work has thrown, and is not tried again until something is asked of it. */
   #broken = false;
@@ -73,12 +75,16 @@ export class Player {
     unsay: [],
   };
 
-  static async create(experiment: Experiment): Promise<Player> {
+  /** With `auto`, an experiment that asks for one thread gets those that the machine has to spare. */
+  static async create(experiment: Experiment, auto = false): Promise<Player> {
     checkFitsPage(experiment);
-    return new Player(await Playback.create(experiment), experiment);
+    const threads = { auto };
+    const playback = await Playback.create(experiment, () => (threads.auto ? spareThreads() : 1));
+    return new Player(playback, experiment, threads);
   }
 
-  private constructor(playback: Playback, experiment: Experiment) {
+  private constructor(playback: Playback, experiment: Experiment, threads: { auto: boolean }) {
+    this.#threads = threads;
     this.#playback = playback;
     this.#wanted = playback.experiment;
     this.#shown = playback.run.experiment;
@@ -124,6 +130,10 @@ export class Player {
     return this.#wanted;
   }
 
+  get threadsAreAuto(): boolean {
+    return this.#threads.auto && this.#wanted.threads === 1;
+  }
+
   /** True while it is replaying toward a moment that was asked for. */
   get seeking(): boolean {
     return this.#paused && !this.#playback.settled && !this.#broken;
@@ -157,6 +167,12 @@ export class Player {
         .change(changes)
         .then((restarted) => void (restarted && this.#emit("restart", undefined)));
     });
+  }
+
+  /** Without a count, as many as are to spare. */
+  useThreads(count?: number): Promise<boolean> {
+    this.#threads.auto = count === undefined;
+    return this.update({ threads: count ?? 1 });
   }
 
   open(experiment: Experiment): Promise<boolean> {

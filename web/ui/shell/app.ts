@@ -76,15 +76,22 @@ function shortcutsFor(page: Page, navigation: Navigation): Shortcut[] {
 }
 
 /** Starts on the link's experiment or, having noted why not, on the first visit's. */
-async function firstPlayer(): Promise<{ player: Player; problem?: string }> {
+async function firstPlayer(embedded: boolean): Promise<{ player: Player; problem?: string }> {
+  // An embed is a guest in another page, and takes no more cores than it is given.
+  const auto = !embedded;
   let problem: string | undefined;
   try {
     const linked = await readAddress();
-    if (linked.experiment) return { player: await Player.create(linked.experiment), problem: linked.problem };
+    if (linked.experiment)
+      return { player: await Player.create(linked.experiment, auto), problem: linked.problem };
   } catch (error) {
     problem = `${messageOf(error)} The usual scene is shown instead.`;
   }
-  return { player: await Player.create(parseExperiment(FIRST_VISIT)), problem };
+  const player = await Player.create(parseExperiment(FIRST_VISIT), auto);
+  // The first screen keeps to one message. Hashes and ledgers come with the first change.
+  document.body.classList.add("first-visit");
+  player.on("wanted", () => document.body.classList.remove("first-visit"));
+  return { player, problem };
 }
 
 function buildPage(player: Player, playerView: PlayerView, main: HTMLElement): Promise<void> {
@@ -157,7 +164,7 @@ async function openLink(player: Player): Promise<void> {
 
 export async function startApp(): Promise<void> {
   const embedded = fragment().has("embed");
-  const { player, problem } = await firstPlayer();
+  const { player, problem } = await firstPlayer(embedded);
   const playerView = new PlayerView(player, embedded);
   const main = h("main", {}, playerView.element, toast(player));
   document.body.classList.toggle("embedded", embedded);

@@ -1,38 +1,53 @@
-import Stats from "stats.js";
-import { h } from "../dom/index.ts";
+import { figure } from "../../lab/text/index.ts";
+import { h, setText } from "../dom/index.ts";
 import type { Player, Rates } from "../player/index.ts";
 
-const METERS = [
-  { unit: "fps", label: "Real frames a second", colour: "#7fd1ff", read: (rates: Rates) => rates.fps },
+const BARS = 40;
+const BAR_HEIGHT = 32;
+
+interface Meter {
+  readonly label: string;
+  readonly colour: string;
+  read(rates: Rates): number;
+  write(value: number): string;
+}
+
+const METERS: readonly Meter[] = [
+  { label: "frame rate", colour: "#7fd1ff", read: ({ fps }) => fps, write: (fps) => `${fps.toFixed(0)} fps` },
   {
-    unit: "µs",
-    label: "Step time in microseconds",
+    label: "step time",
     colour: "#7fe8bd",
-    read: (rates: Rates) => rates.stepMs * 1000,
+    read: ({ stepMs }) => stepMs,
+    write: (ms) => (ms < 0.9995 ? `${(ms * 1000).toFixed(0)} µs` : `${figure(ms)} ms`),
   },
-  { unit: "steps", label: "Steps a frame", colour: "#ffc07a", read: (rates: Rates) => rates.stepsPerFrame },
+  {
+    label: "steps a frame",
+    colour: "#ffc07a",
+    read: ({ stepsPerFrame }) => stepsPerFrame,
+    write: (steps) => steps.toFixed(1),
+  },
 ];
 
-export function meters(player: Player): HTMLElement {
-  const figures = METERS.map(({ unit, label, colour, read }, index) => {
-    const panel = new Stats.Panel(unit, colour, "#0d1120");
-    let ceiling = 2;
-    let readouts = 0;
-    player.on("readout", (rates) => {
-      // Drawing a panel's text is the dearest of all the readouts, so it is done once a second.
-      if (player.paused || readouts++ % 4 !== 0) return;
-      const value = Math.max(read(rates), 0);
-      ceiling = Math.max(1.3 * value, 0.99 * ceiling, 2);
-      panel.update(value, ceiling);
-    });
-    panel.dom.role = "img";
-    panel.dom.ariaLabel = label;
-    return h(
-      "figure",
-      { title: label },
-      panel.dom,
-      h("figcaption", {}, ["frame rate", "step time", "steps a frame"][index]),
-    );
+/** A figure over its last ten seconds, which are scaled to their highest. */
+function meter(player: Player, { label, colour, read, write }: Meter): HTMLElement {
+  const reading = h("strong", {}, "–");
+  const canvas = h("canvas", { width: BARS, height: BAR_HEIGHT });
+  // Kept in main memory, so that drawing it never waits for the GPU.
+  const context = canvas.getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
+  context.fillStyle = colour;
+  const history = new Array<number>(BARS).fill(0);
+  player.on("readout", (rates) => {
+    if (player.paused) return;
+    history.shift();
+    history.push(read(rates));
+    setText(reading, write(read(rates)));
+    const scale = BAR_HEIGHT / Math.max(...history, Number.MIN_VALUE);
+    context.clearRect(0, 0, BARS, BAR_HEIGHT);
+    for (const [bar, value] of history.entries()) context.fillRect(bar, BAR_HEIGHT, 1, -value * scale);
   });
-  return h("div", { class: "meters" }, ...figures);
+  return h("figure", {}, canvas, h("figcaption", {}, reading, label));
+}
+
+export function meters(player: Player): HTMLElement {
+  return h("div", { class: "meters" }, ...METERS.map((each) => meter(player, each)));
 }

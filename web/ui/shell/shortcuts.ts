@@ -16,7 +16,7 @@ const KEY_NAMES: Record<string, string> = {
 };
 
 const GESTURES = [
-  ["Drag", "Attract, repel, stir or throw; the swarm follows"],
+  ["Drag", "The tool chosen under the picture, such as stir, draw a wall or cut; the swarm follows"],
   ["Wheel or pinch", "Zoom"],
   ["Shift or right drag", "Pan"],
   ["Double click", "Reset the view"],

@@ -56,3 +56,11 @@ export function whyNoThreads(): string | undefined {
   if (node || globalThis.crossOriginIsolated) return undefined;
   return "the page is not cross-origin isolated (it needs the COOP and COEP headers)";
 }
+
+const MOST_SPARE_THREADS = 8;
+
+/** Half of the processors that a browser reports: often two share a core, and drawing needs one. */
+export function spareThreads(): number {
+  if (whyNoThreads()) return 1;
+  return Math.min(Math.max(Math.floor(navigator.hardwareConcurrency / 2), 1), MOST_SPARE_THREADS);
+}
