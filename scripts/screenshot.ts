@@ -8,24 +8,24 @@ import type { SceneName } from "../web/sim/index.ts";
 
 const GALLERY = "web/ui/panel/pictures";
 const CARD = { width: 416, height: 234 };
-const PAIR = { stepping: "variable", displays: ["30", "144"] } as const;
+const PAIR: ExperimentInput = { stepping: "variable", displays: ["30", "144"] };
 
 /** The moment at which each scene is most like itself. */
 const MOMENTS: Record<SceneName, ExperimentInput> = {
   swarm: { ...PAIR, smoothing: "lerp", view: { at: 7.1, zoom: 1.3, panY: -0.12 } },
   fountain: { view: { at: 5, colour: "speed" } },
-  race: { ...PAIR, params: { event: "jump" }, view: { at: 1.2, zoom: 2.6, panX: -7.2, panY: -2.7 } },
+  race: { ...PAIR, view: { at: 1.3 } },
   springs: { view: { at: 0.9, colour: "speed" } },
-  orbits: { view: { at: 5, colour: "speed", zoom: 1.3 } },
+  orbits: { view: { at: 5, colour: "speed", zoom: 1.15 } },
   tunnel: { ...PAIR, view: { at: 0.9 } },
-  galaxy: { bodies: 12_000, view: { at: 5, zoom: 1.3 } },
+  galaxy: { bodies: 12_000, view: { at: 3.2 } },
   pile: {
     bodies: 2000,
     params: { start: "galton board", restitution: 0.4 },
     view: { at: 5, colour: "speed" },
   },
-  fluid: { view: { at: 2.3 } },
-  cloth: { params: { wind: 4 }, view: { at: 3 } },
+  fluid: { view: { at: 4 } },
+  cloth: { params: { wind: 2 }, view: { at: 4, zoom: 1.15, panY: 0.5 } },
   custom: { view: { at: 5, colour: "speed" } },
 };
 
@@ -37,7 +37,7 @@ async function show(experiment: ExperimentInput, prefix: string, size: typeof CA
   const link = await writeLink(await loadExperiment({ ...experiment, view }));
   const page = await browser.newPage({ viewport: size });
   await page.goto(`${server.resolvedUrls?.local[0]}#${prefix}${link}`);
-  await page.getByText("Paused.", { exact: true }).waitFor({ timeout: 300_000 });
+  await page.getByText(/^Paused\./).waitFor({ timeout: 300_000 });
   return page;
 }
 

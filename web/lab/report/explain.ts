@@ -131,7 +131,7 @@ function doubtOn(run: RunView): string | undefined {
 function stepBeyond({ experiment }: RunView): Account["next"] {
   const own = experiment.displays.some((lane) => STRATEGY_KEYS.some((key) => lane[key] !== undefined));
   if (own || experiment.engine || experiment.stepping === "fixed") return undefined;
-  return { label: "Make it exact with a fixed step", changes: { stepping: "fixed" } };
+  return { label: "Now try a fixed step", changes: { stepping: "fixed" } };
 }
 
 /** Chaos parts any two lanes body by body, so this says how they differ as wholes. */
