@@ -6,7 +6,8 @@ import { stress } from "../../web/index.ts";
 import { readCapture } from "../../web/lab/captures/read.ts";
 import { readJson } from "../../web/lab/experiment/file.ts";
 import { readLink } from "../../web/lab/experiment/link.ts";
-import { parseExperiment } from "../../web/lab/experiment/parse.ts";
+import { loadExperiment, parseExperiment } from "../../web/lab/experiment/parse.ts";
+import { loadLesson } from "../../web/lab/lessons/own-lesson.ts";
 import { InputError } from "../../web/lab/text/input-error.ts";
 
 // These two stand for what users have stored. They are never edited.
@@ -59,20 +60,54 @@ async function unlessRefused(read) {
 
 const RUNS = { numRuns: Number(process.env.FUZZ_RUNS ?? 500) };
 
-test("a mutated link opens as it was, or is refused", async () => {
-  const original = await fromLink(LINK);
-  const property = fc.asyncProperty(mutations(LINK), async (link) => {
+const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8").trim();
+
+test.each(["version-1", "version-2"])("a mutated %s link opens as it was, or is refused", async (name) => {
+  const stored = fixture(`${name}.link`);
+  const original = await fromLink(stored);
+  const property = fc.asyncProperty(mutations(stored), async (link) => {
     expect([undefined, original]).toContainEqual(await unlessRefused(() => fromLink(link)));
   });
   await fc.assert(property, RUNS);
 });
 
-test("a mutated file opens as it is written, or is refused", async () => {
-  const property = fc.asyncProperty(mutations(FILE), async (text) => {
-    const experiment = await unlessRefused(() => fromFile(text));
+const WALLS = JSON.stringify({
+  version: 2,
+  scene: "fluid",
+  bodies: 500,
+  params: { start: "pour", corrected: true },
+  view: { points: true },
+  input: [
+    [0.1, "wall", 1, 2, 0, 0],
+    [0.2, "erase", 2, 2, 0, 0],
+  ],
+});
+
+test.each([
+  ...["version-1", "version-2", "version-2-engines", "version-2-source"].map((name) => [
+    name,
+    fixture(`${name}.json`),
+  ]),
+  ["water and walls", WALLS],
+])("a mutated file, %s, opens as it is written, or is refused", async (_name, file) => {
+  const load = (text) => loadExperiment(readJson(Buffer.from(text)));
+  await load(file);
+  const property = fc.asyncProperty(mutations(file), async (text) => {
+    const experiment = await unlessRefused(() => load(text));
     if (experiment)
       expect(JSON.parse(JSON.stringify(experiment))).toMatchObject(
         JSON.parse(JSON.stringify(JSON.parse(text))),
+      );
+  });
+  await fc.assert(property, RUNS);
+});
+
+test("a mutated lesson opens, or is refused", async () => {
+  const property = fc.asyncProperty(mutations(fixture("lesson-1.json")), async (text) => {
+    const lesson = await unlessRefused(() => loadLesson(readJson(Buffer.from(text))));
+    if (lesson)
+      expect(lesson.screens.map(({ text }) => text)).toEqual(
+        JSON.parse(text).screens.map(({ text }) => text),
       );
   });
   await fc.assert(property, RUNS);

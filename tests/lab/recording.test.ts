@@ -80,14 +80,16 @@ const anyMove = fc.oneof(
   },
 );
 
-test.each(["swarm", "fountain", "springs", "pile"])(
+test.each(["swarm", "fountain", "springs", "pile", "fluid", "cloth"])(
   "in %s, any walk over the controls is saved as it was seen",
   async (scene) => {
     const property = fc.asyncProperty(fc.array(anyMove, { maxLength: 25, size: "max" }), async (moves) => {
       const playback = await start({ scene, displays: ["screen", "30"] });
       play(playback, 100);
+      const { tools = ["stir"] } = playback.run.scene.physics;
       for (const [kind, what, how] of moves) {
-        const stir = (frame) => playback.point(frame % 9 < 7 ? "stir" : "none", Math.sin(frame), 1, 2, 0);
+        const stir = (frame) =>
+          playback.point(frame % 9 < 7 ? tools[what % tools.length] : "none", Math.sin(frame), 1, 2, 0);
         if (kind === "play") play(playback, what, how ? stir : undefined);
         else if (kind === "hitch") playback.hitch(500);
         else if (kind === "seek") playback.seek(1 + what * playback.timeline.endMs);

@@ -24,17 +24,30 @@ function hands(page) {
   const click = (name) => page.getByRole("button", { name, exact: true }).first().click();
   const time = async () => Number.parseFloat(await text(".time"));
   const settle = () => page.waitForTimeout(700);
+  /** Opens any folders that a control is in. */
+  async function reach(label, nth = 0) {
+    const closed = control(label, nth).locator("xpath=ancestor::*[contains(@class, 'lil-closed')]/button");
+    await control(label, nth).waitFor({ state: "attached" });
+    while ((await closed.count()) > 0)
+      await closed
+        .first()
+        .click()
+        .then(() => page.waitForTimeout(100));
+    return control(label, nth);
+  }
   return {
     page,
     text,
     control,
+    reach,
     click,
     time,
     settle,
     hashes: () => page.locator(".hash").allTextContents(),
     async set(label, value, nth = 0) {
-      const field = control(label, nth);
-      if (typeof value === "boolean") await field.setChecked(value);
+      const field = await reach(label, nth);
+      if (label === "Scene") await field.click().then(() => click(value));
+      else if (typeof value === "boolean") await field.setChecked(value);
       else if (await field.evaluate((element) => element.tagName === "SELECT"))
         await field.selectOption({ label: value });
       else await field.fill(String(value)).then(() => field.press("Enter"));

@@ -1,10 +1,16 @@
 import { expect, test } from "vitest";
+import { readLink } from "../../web/lab/experiment/link.ts";
+import { SCENE_NAMES } from "../../web/sim/index.ts";
 import { noise } from "../../web/sim/maths/noise.ts";
 import { inBrowser, linkTo, soon } from "./helpers.ts";
 
 /** In the page: makes each move that is on offer, with no time between them for a change to be applied. */
 function atOnce(moves) {
   for (const [name, nth = 0, value] of moves) {
+    if (name === "key") {
+      window.dispatchEvent(new KeyboardEvent("keydown", { key: nth }));
+      continue;
+    }
     if (value === undefined) {
       [...document.querySelectorAll("button")].filter((each) => each.textContent === name)[nth]?.click();
       continue;
@@ -23,7 +29,10 @@ function stumble(draws) {
     // Hidden folders count too. Whole pages of benchmark, and files, are for other tests.
     const controls = [
       ...document.querySelectorAll(
-        "nav button, .front :is(button, input, select), .panel :is(button, input, select), .lesson :is(button, select)",
+        // A dialog is modal, so only it can be used.
+        document.querySelector("dialog")
+          ? "dialog button"
+          : "nav button, .front :is(button, input, select), .panel :is(button, input, select), .lesson :is(button, select)",
       ),
     ].filter(
       (control) =>
@@ -82,7 +91,7 @@ inBrowser("the panel", ({ open }) => {
     {
       what: "the old scene's settings do not reach the new one",
       moves: [
-        ["Scene", 0, "tunnel"],
+        ["key", "n"],
         ["Half-life (s)", 0, 1],
         ["Frame rate (fps)", 0, 90],
       ],
@@ -108,7 +117,7 @@ inBrowser("the panel", ({ open }) => {
   test("numbers are read whole, and an error goes with the next good change", async () => {
     const user = await open({ displays: ["30"], view: { at: 0 } });
     const type = async (label, text) => {
-      await user.control(label).fill("");
+      await (await user.reach(label)).fill("");
       await user.control(label).pressSequentially(text);
       await user.control(label).press("Enter");
       await user.settle();
@@ -117,7 +126,7 @@ inBrowser("the panel", ({ open }) => {
     expect(await type("Bodies", "0.002 million")).toBe("2000");
     expect(await type("Bodies", "1k")).toBe("1000");
     expect(await type("Frame rate (fps)", "59.94")).toBe("59.94");
-    expect([await user.control("Scene").inputValue(), await user.text(".status")]).toEqual([
+    expect([await user.control("Scene").textContent(), await user.text(".status")]).toEqual([
       "swarm",
       expect.stringMatching(/^Paused/),
     ]);
@@ -158,6 +167,49 @@ inBrowser("the panel", ({ open }) => {
     await user.page.mouse.up();
     await user.settle();
     expect(await laneNames(user)()).toEqual(["This screen"]);
+  });
+
+  test("scenes are chosen from pictures, by keyboard too", async () => {
+    const user = await open({ displays: ["30"], view: { at: 0 } });
+    await user.control("Scene").press("Enter");
+    const pictures = user.page.locator(".gallery img");
+    await soon(() => pictures.evaluateAll((all) => all.filter((each) => each.naturalWidth > 0).length)).toBe(
+      SCENE_NAMES.length,
+    );
+    for (const key of ["Tab", "Tab", "Enter"]) await user.page.keyboard.press(key);
+    await soon(() => user.control("Scene").textContent()).toBe("race");
+    expect(await user.page.locator("dialog").count()).toBe(0);
+  });
+
+  test("every scene's folders stand above the fold, and one that was opened stays so", async () => {
+    const user = await open(
+      { displays: ["30", "144"], view: { at: 0 } },
+      { viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" },
+    );
+    const overflow = () =>
+      user.page.locator(".panel").evaluate((panel) => panel.scrollHeight - panel.clientHeight);
+    for (const scene of SCENE_NAMES.slice(1, -1)) {
+      await user.page.keyboard.press("n");
+      await soon(() => user.control("Scene").textContent()).toBe(scene);
+      expect([scene, await overflow()]).toEqual([scene, 0]);
+    }
+    await user.reach("Time scale");
+    await user.set("Scene", "race");
+    await soon(() => user.control("Scene").textContent()).toBe("race");
+    expect(await user.control("Time scale").isVisible()).toBe(true);
+  });
+
+  test("spare cores are used unasked, change no bits, and stay out of the link", async () => {
+    const before = () => Object.defineProperty(navigator, "hardwareConcurrency", { value: 4 });
+    const user = await open({ bodies: 300_000, displays: ["60"], view: { at: 0.1 } }, { before });
+    await soon(() => user.text(".step")).toBe("step 6 on simd, 2 threads");
+    const hash = await user.text(".hash");
+    await user.set("Threads", "1");
+    await soon(() => user.text(".step")).toBe("step 6 on simd");
+    await user.set("Threads", "auto");
+    await soon(() => user.text(".step")).toBe("step 6 on simd, 2 threads");
+    expect(await user.text(".hash")).toBe(hash);
+    expect((await readLink(new URLSearchParams(new URL(user.page.url()).hash.slice(1)))).threads).toBe(1);
   });
 
   test("a link to a moment stays paused when it is followed from a lesson", async () => {

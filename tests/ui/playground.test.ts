@@ -12,8 +12,16 @@ inBrowser("the playground", ({ open }) => {
     expect(await user.text(".step")).toMatch(/on simd/);
     const before = await user.pixels();
     expect(Math.min(before.orange, before.blue)).toBeGreaterThan(500);
+    expect(await user.page.locator(".hash").first().isVisible()).toBe(false);
     await user.click("Fix it with decay");
     await soon(() => user.text(".badge")).toBe("≈ close");
+    await user.click("Now try a fixed step");
+    await soon(() => user.text(".badge")).toBe("= identical");
+    expect(await user.page.locator(".hash").first().isVisible()).toBe(true);
+    await user.set("Frame rate (fps)", 20);
+    await soon(() => user.text(".lane-tag strong")).toBe("20 fps");
+    await user.click("Bring the bug back");
+    await soon(() => user.text(".headline")).toMatch(/dependent.*20 fps and 144 fps.*Lerp closes/);
     await user.click("Playground");
     await soon(() => user.page.locator(".lane-tag strong").allTextContents()).toEqual(["This screen"]);
   });
@@ -65,7 +73,7 @@ inBrowser("the playground", ({ open }) => {
     await soon(() => user.text(".ledger")).toMatch(/0.4 s clamped/);
   });
 
-  test("the vertex shader interpolates between steps", async () => {
+  test("the picture is interpolated between steps", async () => {
     async function movesWithinAStep(interpolate) {
       const user = await open({
         displays: ["4"],
@@ -92,8 +100,8 @@ inBrowser("the playground", ({ open }) => {
     await soon(async () => (await user.pixels()).x).toBeGreaterThan(0.73);
   });
 
-  test("it is sharp at any pixel ratio, through a resize", async () => {
-    const { page } = await open(ALONE, { deviceScaleFactor: 1.5 });
+  test("a still picture is sharp at any pixel ratio, through a resize", async () => {
+    const { page } = await open({ ...ALONE, view: { at: 1 } }, { deviceScaleFactor: 1.5 });
     await page.setViewportSize({ width: 900, height: 500 });
     await soon(() =>
       page

@@ -19,7 +19,7 @@ inBrowser("a scene of one's own", ({ open }) => {
           .join(),
       );
     expect(await loaded()).not.toMatch(/custom|editor|source-pane/);
-    await user.click("Write your own scene");
+    await user.set("Scene", "Write your own");
     await soon(() => editorOf(user).inputValue()).toContain("A flow field");
     expect(await loaded()).toMatch(/custom.*source-pane/);
   });

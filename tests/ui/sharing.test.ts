@@ -19,7 +19,8 @@ inBrowser("links, files and rewind", ({ open }) => {
   test("reload, Back and Forward follow the experiment, and a bad link leaves it running", async () => {
     const user = await open({ displays: ["60"] });
     const { page } = user;
-    const shown = () => Promise.all(["Scene", "Stepping"].map((label) => user.control(label).inputValue()));
+    const shown = () =>
+      Promise.all([user.control("Scene").textContent(), user.control("Stepping").inputValue()]);
     for (const [label, value] of [
       ["Scene", "race"],
       ["Stepping", "variable"],

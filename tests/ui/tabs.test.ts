@@ -15,7 +15,7 @@ inBrowser("the views", ({ open }) => {
         await user.page.keyboard.press("PageDown");
       }
     }
-    await soon(() => user.page.url()).toContain("lesson=12&part=1&stage=fix");
+    await soon(() => user.page.url()).toContain("lesson=14&part=1&stage=fix");
     await user.page.reload();
     await soon(() => user.text(".lesson-foot")).toContain("last lesson");
   });
@@ -55,7 +55,7 @@ inBrowser("the views", ({ open }) => {
   ])(
     "at %i by %i a lesson has room for its picture and the chart that it speaks of",
     async (width, height) => {
-      const { page } = await open("view=lessons&lesson=4&stage=bug", { viewport: { width, height } });
+      const { page } = await open("view=lessons&lesson=8&stage=bug", { viewport: { width, height } });
       await page.locator(".drawer canvas").waitFor();
       const [area, transport] = [
         await page.locator(".area").boundingBox(),
