@@ -22,10 +22,17 @@ async function hold({ scene, params, steps, watched = 0, judge, note, ...contest
     name.toLowerCase().includes(values.only.toLowerCase()),
   );
   if (peers.length === 0) return;
-  const world = await createWorld({ scene, params, bodies: Number(values.bodies ?? contest.bodies) });
+  const options = { scene, params, bodies: Number(values.bodies ?? contest.bodies) };
+  const [world, threaded] = [await createWorld(options), await createWorld({ ...options, threads: 2 })];
   const start = world.read();
   const enter = (name: string, engine: Engine) => ({ name, engine, ms: 0, taken: 0, first: [] as Discs[] });
-  const entries = [enter("Timestep Lab", { step: () => world.step(DT), read: world.read })];
+  const ours = [world, threaded].map((each) =>
+    enter(each === world ? "Timestep Lab" : "Timestep Lab, two threads", {
+      step: () => each.step(DT),
+      read: each.read,
+    }),
+  );
+  const entries = [...ours];
   for (const [name, create] of peers) entries.push(enter(name, await create(start)));
 
   // The engines take turns, so that the machine's moods fall on all alike.
@@ -46,14 +53,17 @@ async function hold({ scene, params, steps, watched = 0, judge, note, ...contest
   const rows = entries.map(({ name, engine, ms, taken, first }) => ({
     Engine: taken < steps ? `${name} (stopped after ${taken} steps)` : name,
     "ms a step": figure(ms / taken),
-    "Against ours": `${(ms / taken / (entries[0].ms / entries[0].taken)).toFixed(1)}×`,
+    "Against ours on one, two": ours
+      .map((our) => `${(ms / taken / (our.ms / our.taken)).toFixed(1)}×`)
+      .join(", "),
     ...judge(engine.read(), first),
   }));
   console.log(
-    `${scene}: ${whole(start.x.length)} bodies, ${whole(steps)} steps of 1/60 s, one thread, Node ${process.versions.node}\n`,
+    `${scene}: ${whole(start.x.length)} bodies, ${whole(steps)} steps of 1/60 s, the others on one thread, Node ${process.versions.node}\n`,
   );
   console.log(`${formatTable([Object.keys(rows[0]), ...rows.map(Object.values)])}\n\n${note}\n`);
   world.dispose();
+  threaded.dispose();
 }
 
 const contests = [pile, fluid, cloth].filter(({ scene }) => scene === (values.scene ?? scene));

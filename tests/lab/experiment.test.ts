@@ -106,7 +106,7 @@ test("a mutated lesson opens, or is refused", async () => {
   const property = fc.asyncProperty(mutations(fixture("lesson-1.json")), async (text) => {
     const lesson = await unlessRefused(() => loadLesson(readJson(Buffer.from(text))));
     if (lesson)
-      expect(lesson.screens.map(({ text }) => text)).toEqual(
+      expect(lesson.written.screens.map(({ text }) => text)).toEqual(
         JSON.parse(text).screens.map(({ text }) => text),
       );
   });

@@ -75,6 +75,6 @@ test.each([1, 4])(
       got.map((array, index) => Buffer.from(array.buffer).equals(Buffer.from(wanted[index].buffer))),
     ).toEqual([true, true]);
     expect(fused.bodies.hash()).toBe(apart.bodies.hash());
-    fused.dispose();
+    fused.executor.dispose();
   },
 );

@@ -12,12 +12,12 @@ inBrowser("the playground", ({ open }) => {
     expect(await user.text(".step")).toMatch(/on simd/);
     const before = await user.pixels();
     expect(Math.min(before.orange, before.blue)).toBeGreaterThan(500);
-    expect(await user.page.locator(".hash").first().isVisible()).toBe(false);
+    expect(await user.page.locator(".judder").first().isVisible()).toBe(false);
     await user.click("Fix it with decay");
     await soon(() => user.text(".badge")).toBe("≈ close");
     await user.click("Now try a fixed step");
     await soon(() => user.text(".badge")).toBe("= identical");
-    expect(await user.page.locator(".hash").first().isVisible()).toBe(true);
+    expect(await user.page.locator(".judder").first().isVisible()).toBe(true);
     await user.set("Frame rate (fps)", 20);
     await soon(() => user.text(".lane-tag strong")).toBe("20 fps");
     await user.click("Bring the bug back");
@@ -47,7 +47,7 @@ inBrowser("the playground", ({ open }) => {
       await user.set(label, value);
     await soon(() => user.text(".step")).toMatch(/on js/);
     expect(await shown()).toEqual([true, true, false, true]);
-    expect([await user.text(".hash"), await user.pixels()]).toEqual([hash, picture]);
+    await soon(async () => [await user.text(".hash"), await user.pixels()]).toEqual([hash, picture]);
   });
 
   test("single step, reset and time scale", async () => {
