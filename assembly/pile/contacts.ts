@@ -48,7 +48,7 @@ export abstract class Contacts extends Pass {
   /** There is friction or restitution, which need the neighbours' velocities too. */
   lively: bool;
 
-  publish(place: i32, own: Reals): void {
+  publish(place: i32, own: Reals, lively: bool): void {
     const vx = own[Own.VX];
     const vy = own[Own.VY];
     const movedX = own[Own.MovedX];
@@ -57,7 +57,7 @@ export abstract class Contacts extends Pass {
     const firmY = vy + this.stiffness * movedY + this.memory * own[Own.RecentVY];
     const record = place * RECORD_WORDS;
     scatter(this.newSignals.from(record), firmX, firmY, vx + this.rate * movedX, vy + this.rate * movedY);
-    if (this.lively) scatter(this.newVelocities.from(record), vx, vy, vx, vy);
+    if (lively) scatter(this.newVelocities.from(record), vx, vy, vx, vy);
   }
 }
 
@@ -81,7 +81,7 @@ export class WeighContacts extends Contacts {
       own[Own.Radius] = radius;
       own[Own.MovedX] = splat(0);
       own[Own.MovedY] = splat(0);
-      this.publish(place, own);
+      this.publish(place, own, this.lively);
 
       const end = endOfList(this.extents, place);
       for (let entry = listOf(this.extents, place); entry < end; entry = entry.from(Entry.Words)) {

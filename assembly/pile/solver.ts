@@ -1,7 +1,7 @@
 import {
   choose,
-  fieldOf,
   gather,
+  gatherLess,
   Ints,
   larger,
   RECORD_WORDS,
@@ -49,47 +49,47 @@ export class SolveContacts extends Contacts {
   wallGap: Reals;
 
   run(from: i32, to: i32): void {
-    for (let place = from; place < to; place += WIDTH) {
-      const record = this.signals.from(place * RECORD_WORDS);
-      const firmX = fieldOf(record, Signal.FirmX);
-      const firmY = fieldOf(record, Signal.FirmY);
-      const fullX = fieldOf(record, Signal.FullX);
-      const fullY = fieldOf(record, Signal.FullY);
-      const own = blockOf(this.blocks, place);
-      const list = listOf(this.extents, place);
-      const end = endOfList(this.extents, place);
-      let kickX = splat(0);
-      let kickY = splat(0);
+    // The plain case has a loop of its own, short enough to stay in registers.
+    if (this.lively) for (let place = from; place < to; place += WIDTH) this.solve(place, true);
+    else for (let place = from; place < to; place += WIDTH) this.solve(place, false);
+  }
 
-      // The plain case has a loop of its own, short enough to stay in registers.
-      for (let entry = this.lively ? end : list; entry < end; entry = entry.from(Entry.Words)) {
-        const impulse = this.correction(entry, firmX, firmY, fullX, fullY) * entry[Entry.Weight];
-        kickX += impulse * entry[Entry.NormalX];
-        kickY += impulse * entry[Entry.NormalY];
-      }
-      for (let entry = this.lively ? list : end; entry < end; entry = entry.from(Entry.Words)) {
+  solve(place: i32, lively: bool): void {
+    const record = this.signals.from(place * RECORD_WORDS);
+    const own = blockOf(this.blocks, place);
+    const end = endOfList(this.extents, place);
+    let kickX = splat(0);
+    let kickY = splat(0);
+
+    for (let entry = listOf(this.extents, place); entry < end; entry = entry.from(Entry.Words)) {
+      const nx = entry[Entry.NormalX];
+      const ny = entry[Entry.NormalY];
+      const correction = this.correction(entry, record);
+      if (lively) {
         const dvx = gather(this.velocities, changetype<Ints>(entry), 0) - own[Own.VX];
         const dvy = gather(this.velocities, changetype<Ints>(entry), 1) - own[Own.VY];
-        const nx = entry[Entry.NormalX];
-        const ny = entry[Entry.NormalY];
-        const push = this.withBounce(this.correction(entry, firmX, firmY, fullX, fullY), nx * dvx + ny * dvy);
+        const push = this.withBounce(correction, nx * dvx + ny * dvy);
         const rub = rubbed((dvx * ny - dvy * nx) * splat(0.5), this.friction * push);
         kickX += entry[Entry.Weight] * (push * nx + rub * ny);
         kickY += entry[Entry.Weight] * (push * ny - rub * nx);
+      } else {
+        const impulse = correction * entry[Entry.Weight];
+        kickX += impulse * nx;
+        kickY += impulse * ny;
       }
-
-      this.move(place, own, own[Own.VX] + kickX, own[Own.VY] + kickY);
-      this.publish(place, own);
     }
+
+    this.move(place, own, own[Own.VX] + kickX, own[Own.VY] + kickY, lively);
+    this.publish(place, own, lively);
   }
 
   /** How much faster a pair should part: what the spring asks, kept between a fraction of the full correction and all of it. */
-  correction(entry: Reals, firmX: Real, firmY: Real, fullX: Real, fullY: Real): Real {
+  correction(entry: Reals, record: Reals): Real {
     const others = changetype<Ints>(entry);
-    const firmDx = gather(this.signals, others, Signal.FirmX) - firmX;
-    const firmDy = gather(this.signals, others, Signal.FirmY) - firmY;
-    const fullDx = gather(this.signals, others, Signal.FullX) - fullX;
-    const fullDy = gather(this.signals, others, Signal.FullY) - fullY;
+    const firmDx = gatherLess(this.signals, others, record, Signal.FirmX);
+    const firmDy = gatherLess(this.signals, others, record, Signal.FirmY);
+    const fullDx = gatherLess(this.signals, others, record, Signal.FullX);
+    const fullDy = gatherLess(this.signals, others, record, Signal.FullY);
     const nx = entry[Entry.NormalX];
     const ny = entry[Entry.NormalY];
     const overlap = entry[Entry.Overlap];
@@ -105,17 +105,17 @@ export class SolveContacts extends Contacts {
   }
 
   /** The velocity away from a wall `gap` away: no more toward it than just arrives, or else a bounce. */
-  offWall(velocity: Real, gap: Real, loss: Real): Real {
+  offWall(velocity: Real, gap: Real, loss: Real, lively: bool): Real {
     const zero = splat(0);
     const arriving = smaller(zero - gap, zero) * this.rate;
-    if (!this.lively) return larger(velocity, arriving);
+    if (!lively) return larger(velocity, arriving);
     const rebound = smaller(this.restitution * (zero - velocity), zero - velocity - loss);
     const bounced = choose(velocity < splat(-BOUNCES_ABOVE), rebound, arriving);
     return choose(velocity < arriving, choose(this.restitution > zero, bounced, arriving), velocity);
   }
 
   /** Applies gravity and the walls to a disc whose contacts have left it this velocity, and moves it. */
-  move(place: i32, own: Reals, vx: Real, vy: Real): void {
+  move(place: i32, own: Reals, vx: Real, vy: Real, lively: bool): void {
     let movedX = own[Own.MovedX];
     let movedY = own[Own.MovedY];
     const radius = own[Own.Radius];
@@ -130,7 +130,7 @@ export class SolveContacts extends Contacts {
       const ny = this.wallY[place];
       const gap = this.wallGap[place] + nx * movedX + ny * movedY;
       const away = nx * vx + ny * falling;
-      const push = this.offWall(away, gap, this.bounceLoss) - away;
+      const push = this.offWall(away, gap, this.bounceLoss, lively) - away;
       const rub = rubbed(falling * nx - vx * ny, this.friction * push);
       vx += push * nx + rub * ny;
       falling += push * ny - rub * nx;
@@ -139,10 +139,10 @@ export class SolveContacts extends Contacts {
       movedX += lift * nx;
       movedY += lift * ny;
     }
-    vy = this.offWall(falling, movedY - down, this.bounceLoss);
-    if (this.lively) vx -= rubbed(vx, this.friction * (vy - falling));
-    vx = this.offWall(vx, movedX - left, splat(0));
-    vx = splat(0) - this.offWall(splat(0) - vx, right - movedX, splat(0));
+    vy = this.offWall(falling, movedY - down, this.bounceLoss, lively);
+    if (lively) vx -= rubbed(vx, this.friction * (vy - falling));
+    vx = this.offWall(vx, movedX - left, splat(0), lively);
+    vx = splat(0) - this.offWall(splat(0) - vx, right - movedX, splat(0), lively);
 
     const recentX = own[Own.RecentVX];
     const recentY = own[Own.RecentVY];

@@ -31,6 +31,10 @@ export function choose(condition: bool, yes: Real, no: Real): Real {
   return condition ? yes : no;
 }
 
+export function maskOf(condition: bool): i32 {
+  return <i32>condition;
+}
+
 export function loadSplat(address: usize): Real {
   return load<f32>(address);
 }

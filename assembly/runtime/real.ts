@@ -38,6 +38,11 @@ export function choose(condition: v128, yes: Real, no: Real): Real {
   return v128.bitselect(yes, no, condition);
 }
 
+/** Bit k is set where the condition holds for the kth body. */
+export function maskOf(condition: v128): i32 {
+  return i32x4.bitmask(condition);
+}
+
 /** V8 would redo a separate splat inside a loop, but leaves this load where it is. */
 export function loadSplat(address: usize): v128 {
   return v128.load32_splat(address);

@@ -32,6 +32,18 @@ export function gather(records: Reals, offsets: Ints, field: i32): Real {
   }
 }
 
+/** `gather`, less the same field of the `own` records. Subtracting first spares those a transpose, and four registers. */
+export function gatherLess(records: Reals, offsets: Ints, own: Reals, field: i32): Real {
+  if (WIDTH === 1) return records.fromByte(offsets[0])[field] - own[field];
+  else {
+    const a = records.fromByte(offsets[0])[0] - own[0];
+    const b = records.fromByte(offsets[1])[0] - own[4];
+    const c = records.fromByte(offsets[2])[0] - own[8];
+    const d = records.fromByte(offsets[3])[0] - own[12];
+    return transposed(field, a, b, c, d);
+  }
+}
+
 /** Writes four fields as the first records. */
 export function scatter(records: Reals, a: Real, b: Real, c: Real, d: Real): void {
   records[0] = WIDTH === 1 ? a : transposed(0, a, b, c, d);
