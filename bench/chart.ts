@@ -4,7 +4,12 @@ import { whole } from "../web/lab/text/index.ts";
 
 /** The docs' chart: each contender's speed as a multiple of the fastest JavaScript's. */
 export function speedChart(results: readonly Result[]): string {
-  const cases = byCase(results).filter((each) => each.some(({ contender }) => contender === "js-tuned"));
+  const cases = byCase(results)
+    .filter((each) => each.some(({ contender }) => contender === "js-tuned"))
+    .filter(
+      ([{ scene, frame }], index, all) =>
+        !frame && all.findIndex(([first]) => first.scene === scene) === index,
+    );
   const speed = (result: Result, each: Result[]): number =>
     fastestJs(each).nsPerBodyStep / result.nsPerBodyStep;
   const scale = 420 / Math.max(...cases.flatMap((each) => each.map((result) => speed(result, each))));

@@ -1,4 +1,6 @@
 // How time and memory grow.
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
 import { createWorld, stress, type WorldOptions } from "../web/index.ts";
 import { forceError } from "./force-error.ts";
 import { interleave, medianMs, targetRow, timeMs } from "./timing.ts";
@@ -95,10 +97,27 @@ async function galaxyRows(): Promise<string[][]> {
   ];
 }
 
+/** Whole runs of steps are timed, since a median would hide the stalls that a busy machine causes. */
+async function busyRow(): Promise<string[]> {
+  const worlds = await Promise.all(
+    [2, 1].map((threads) => createWorld({ scene: "pile", bodies: 20_000, threads })),
+  );
+  for (const world of worlds) world.step(1 / 60, 300);
+  const hogs = Array.from({ length: availableParallelism() }, () => new Worker("for (;;);", { eval: true }));
+  const [, one] = await interleave(
+    15,
+    worlds.map((world) => () => timeMs(() => world.step(1 / 60, 100))),
+  );
+  for (const hog of hogs) await hog.terminate();
+  for (const world of worlds) world.dispose();
+  return targetRow("pile, 20,000, with every core busy: two threads against one", one.ratio, "≥", 0.95);
+}
+
 export async function scalingRows(): Promise<string[][]> {
   const pile = { scene: "pile", bodies: 10_000, params: { substeps: 16 } } as const;
   return [
     ...(await galaxyRows()),
+    await busyRow(),
     targetRow(
       "fountain: time per body at 4,000,000 against 400,000",
       await perBody({ scene: "fountain", bodies: 400_000 }, 4_000_000, 240),
