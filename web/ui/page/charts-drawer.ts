@@ -1,5 +1,6 @@
 import { type Chart, comparisonCharts, frameChart } from "../../lab/report/index.ts";
-import { exportablePlot, type Plot } from "../charts/index.ts";
+import { messageOf } from "../../lab/text/index.ts";
+import type { Plot } from "../charts/index.ts";
 import { button, h } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 
@@ -16,6 +17,8 @@ export class ChartsDrawer {
     this.#update();
   });
   #lane = 0;
+  /** Loaded when the drawer first opens, since the first screen has no chart. */
+  #newPlot: (() => Plot) | undefined;
 
   constructor(player: Player) {
     this.#player = player;
@@ -26,11 +29,21 @@ export class ChartsDrawer {
   setOpen(open: boolean): void {
     this.element.hidden = !open;
     this.toggle.ariaPressed = String(open);
+    if (open && !this.#newPlot) void this.#load();
+    this.#update();
+  }
+
+  async #load(): Promise<void> {
+    try {
+      this.#newPlot = (await import("../charts/index.ts")).exportablePlot;
+    } catch (error) {
+      this.#player.say(`The charts could not be loaded, so reload the page: ${messageOf(error)}`, true);
+    }
     this.#update();
   }
 
   #update(): void {
-    if (this.element.hidden) return;
+    if (this.element.hidden || !this.#newPlot) return;
     const { run } = this.#player;
     const frames = frameChart(run, this.#lane % run.lanes.length);
     const charts = [...comparisonCharts(run), frames].filter(
@@ -39,7 +52,7 @@ export class ChartsDrawer {
     for (const plot of this.#plots.splice(charts.length)) plot.dispose();
     for (const [index, chart] of charts.entries()) {
       if (!this.#plots[index]) {
-        this.#plots[index] = exportablePlot();
+        this.#plots[index] = this.#newPlot();
         this.element.append(this.#plots[index].element);
       }
       const plot = this.#plots[index];
