@@ -7,7 +7,7 @@ export const MEASURED_FRONT = [
   [1.997, 2.292],
   [2.547, 2.995],
 ];
-export const COLUMN_WIDTH = 5;
+const COLUMN_WIDTH = 5;
 /** Our column under a gravity of 10 has 2 of those units of time to the second. */
 export const FRONT_SECONDS = MEASURED_FRONT.map(([time]) => time / 2);
 

@@ -3,7 +3,7 @@ import { countWhile } from "../maths/index.ts";
 /** Forces, which every scene takes. */
 export const TOOLS = ["attract", "repel", "stir", "throw"] as const;
 /** These act along the pointer's path, however fast it is drawn. */
-export const STROKES = ["wall", "erase", "cut"] as const;
+const STROKES = ["wall", "erase", "cut"] as const;
 export const ALL_TOOLS = [...TOOLS, ...STROKES, "grab", "blow"] as const;
 export type Tool = (typeof ALL_TOOLS)[number];
 

@@ -242,7 +242,7 @@ export class BenchmarkTab implements Tab {
     });
     setText(
       this.#finding,
-      `In ${scene}, this machine holds ${held.map((count, index) => `${count} at ${RATES[index]} fps`).join(", and ")}.`,
+      `In ${scene}, this machine holds ${held.map((count, index) => `${count} at ${RATES[index]} fps`).join(", and ")}${limits[0].plain ? ", with the glow left out" : ""}.`,
     );
     const rows = [...this.#found.values()]
       .flat()
@@ -262,7 +262,7 @@ export class BenchmarkTab implements Tab {
       h(
         "p",
         { class: "cause" },
-        "One step a frame on one thread. The parts are timed one after another, so a real frame, which overlaps them, holds a little more.",
+        "One step a frame on one thread, with every body drawn. The parts are timed one after another, so a real frame, which overlaps them, holds a little more.",
       ),
     );
   }

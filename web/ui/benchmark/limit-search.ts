@@ -5,6 +5,8 @@ import { Surface } from "../viewport/index.ts";
 
 export interface FrameCost {
   bodies: number;
+  /** It was drawn with no glow. */
+  plain: boolean;
   stepMs: number;
   uploadMs: number;
   drawMs: number;
@@ -21,7 +23,7 @@ export const totalMs = ({ stepMs, uploadMs, drawMs }: FrameCost): number => step
 async function measure(
   surface: Surface,
   scene: SceneChoice,
-  bodies: number,
+  { bodies, plain }: Pick<FrameCost, "bodies" | "plain">,
   signal: AbortSignal,
 ): Promise<FrameCost> {
   const world = await simulate({ ...scene, bodies });
@@ -41,6 +43,7 @@ async function measure(
     ],
     pixelRatio: surface.fit(box),
     stride: 1,
+    plain,
   };
   const parts = [
     () => world.step(1 / 60, 1, 1 / 60, 1, 1),
@@ -60,7 +63,7 @@ async function measure(
     }
   }
   const [stepMs, uploadMs, drawMs] = times.map(median);
-  return { bodies, stepMs, uploadMs, drawMs };
+  return { bodies, plain, stepMs, uploadMs, drawMs };
 }
 
 /** For each frame rate, the costliest frame that fits in it; or the cheapest of all, if even that does not. */
@@ -74,15 +77,19 @@ export async function findLimits(
   const surface = new Surface(() => {});
   host.replaceChildren(surface.canvas);
   const costs = new Map<number, FrameCost>();
+  let plain = false;
   async function costOf(bodies: number): Promise<FrameCost> {
     onTry(bodies);
-    const cost = costs.get(bodies) ?? (await measure(surface, scene, bodies, signal));
+    const cost = costs.get(bodies) ?? (await measure(surface, scene, { bodies, plain }, signal));
     costs.set(bodies, cost);
     return cost;
   }
   try {
     if (surface.trouble) throw new Error("This browser gives no WebGL2, so there is no frame to time.");
     const { most } = sceneOf(scene).physics.bodies;
+    // Where the glow alone overruns a frame, the playground leaves it out too.
+    plain = totalMs(await costOf(FEWEST)) > 1000 / Math.min(...rates);
+    if (plain) costs.clear();
     const limits: FrameCost[] = [];
     for (const fps of rates) {
       let fits = await costOf(FEWEST);

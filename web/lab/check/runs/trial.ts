@@ -7,7 +7,7 @@ import type { Setup } from "./setup.ts";
 import { inside, type Surroundings } from "./surroundings.ts";
 
 /** So short a frame that whatever still changes does so per frame. */
-export const INSTANT = 1e-12;
+const INSTANT = 1e-12;
 const MOST_CLOCK_READS = 5_000_000;
 
 /** One life of a subject's state. */

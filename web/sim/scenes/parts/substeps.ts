@@ -1,5 +1,5 @@
 /** Of a step longer than this, a scene with substeps plays only this much, so that one stall cannot cost minutes. */
-export const LONGEST_PLAYED = 10;
+const LONGEST_PLAYED = 10;
 
 /** Cuts a step into the fewest equal substeps that are none too long. */
 export function substepsIn(dt: number, longest: number): { count: number; dt: number } {
