@@ -170,7 +170,8 @@ export class Confine extends NearWalls {
       vy -= inward * wallNormalY;
     }
     this.x = clamp(x, this.edge, this.farX);
-    this.y = clamp(y, this.edge, this.farY);
+    // The lid mirrors. Clamping would fold a jet up a side onto one point, and particles that meet never part.
+    this.y = larger(smaller(y, this.farY + this.farY - y), this.edge);
     this.vx = vx;
     // The grid stops water at the floor and the sides. To the grid the lid is open, or water would cling to it.
     this.vy = choose(y > this.farY, smaller(vy, zero), vy);

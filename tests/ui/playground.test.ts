@@ -26,6 +26,16 @@ inBrowser("the playground", ({ open }) => {
     await soon(() => user.page.locator(".lane-tag strong").allTextContents()).toEqual(["This screen"]);
   });
 
+  test("Enter walks from the bug through both fixes, and back", async () => {
+    const { page } = await open({ ...ALONE, displays: ["30", "144"] });
+    await page.keyboard.press("Tab");
+    await page.getByRole("button", { name: "Fix it with decay" }).focus();
+    for (const next of ["Now try a fixed step", "Bring the bug back", "Fix it with decay"]) {
+      await page.keyboard.press("Enter");
+      await soon(() => page.evaluate(() => document.activeElement.textContent)).toBe(next);
+    }
+  });
+
   test("a change of mode or backend keeps the bodies, and hides what does not apply", async () => {
     const user = await open(ALONE);
     await user.playFor(0.5);

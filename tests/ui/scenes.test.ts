@@ -37,7 +37,7 @@ inBrowser("the scenes in the page", ({ open }) => {
     expect([each >= 4, each <= most]).toEqual([true, true]);
   });
 
-  test("a wall drawn in a pause holds up the pile, and selects no text", async () => {
+  test("a wall drawn in a pause holds up the pile and selects no text, and a double click draws none", async () => {
     const experiment = {
       scene: "pile",
       bodies: 300,
@@ -51,6 +51,7 @@ inBrowser("the scenes in the page", ({ open }) => {
       await soon(() => user.text(".status")).toMatch(/^Paused/);
       const { x, y, width, height } = await page.locator(".area").boundingBox();
       const { lit } = await user.pixels();
+      await page.mouse.dblclick(x + 0.5 * width, y + 0.9 * height);
       if (draw) {
         await page.mouse.move(x + width - 5, y + 0.75 * height);
         await page.mouse.down();
@@ -64,6 +65,7 @@ inBrowser("the scenes in the page", ({ open }) => {
       await user.pause();
       await user.click("Share");
       const saved = JSON.parse(await user.download(() => user.click("Save experiment")));
+      expect(saved.input.length > 0).toBe(draw);
       const replay = await Playback.create(parseExperiment(saved));
       replay.work();
       return Math.min(...replay.run.lanes[0].worlds.world.arrays.y.subarray(0, 300));

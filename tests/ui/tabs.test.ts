@@ -42,6 +42,20 @@ inBrowser("the views", ({ open }) => {
     expect(await page.locator("body.presenting").count()).toBe(1);
   });
 
+  test("after Escape, Tab leaves the editor either way, and types nothing", async () => {
+    const { page } = await open("view=code");
+    const editor = page.locator(".view textarea");
+    const text = await editor.inputValue();
+    for (const key of ["Tab", "Shift+Tab"]) {
+      await editor.press("Escape");
+      await page.keyboard.press(key);
+      const side = await editor.evaluate((area) => area.compareDocumentPosition(document.activeElement));
+      // Following, or preceding.
+      expect(side).toBe(key === "Tab" ? 4 : 2);
+    }
+    expect(await editor.inputValue()).toBe(text);
+  });
+
   test("a lesson's caption follows the time scale", async () => {
     const user = await open("view=lessons&lesson=7&stage=bug");
     await user.click("1×");
@@ -166,7 +180,7 @@ export default {
   test("shortcuts work from inside the panel, and reduced motion starts paused", async () => {
     const user = await open({ displays: ["60"] }, { reducedMotion: "reduce" });
     const { page } = user;
-    await user.control("Time scale").focus();
+    await (await user.reach("Time scale")).focus();
     await page.keyboard.press("l");
     await soon(() => user.text(".step")).toBe("step 1 on simd");
     await page.keyboard.press("?");

@@ -56,3 +56,22 @@ test.each([300, 800, 1500])("%i particles get through the pour's spout", async (
     3,
   );
 });
+
+test.each([
+  [10, 4],
+  [14, 8],
+])("a jet that a wall at %i m throws at the lid comes down again, in no clump", async (at, height) => {
+  const world = await createWorld({ scene: "fluid" });
+  for (const y of [0, height]) {
+    world.point("wall", at, y);
+    world.step(1 / 60);
+  }
+  world.point("none");
+  world.step(1 / 60, 720);
+  const { x, y } = world.read();
+  const clumps = new Map();
+  for (const spot of Array.from(x, (each, i) => `${each} ${y[i]}`))
+    clumps.set(spot, (clumps.get(spot) ?? 0) + 1);
+  expect(Math.max(...clumps.values())).toBeLessThan(10);
+  expect(Math.max(...y)).toBeLessThan(7.5);
+});

@@ -85,6 +85,7 @@ export function acrossJump(
   since: number,
 ): void {
   // #region jump
+  // It jumped from `before`, `since` s ago.
   body.x = smooth(body.x, before, halfLife, dt - since);
   body.x = smooth(body.x, target, halfLife, since);
   // #endregion

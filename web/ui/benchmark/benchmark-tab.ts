@@ -116,7 +116,7 @@ export class BenchmarkTab implements Tab {
       h(
         "p",
         { class: "cause" },
-        "The same scene runs as everyday JavaScript, the fastest JavaScript we could write, and WASM with and without SIMD and threads. They must agree before they are timed, and every ratio is against the fastest JavaScript.",
+        "The same scene runs as everyday JavaScript (js-objects), the fastest JavaScript we could write (js-tuned), our kernels translated (js), and WASM with and without SIMD and threads. They must agree before they are timed, and every ratio is against the fastest JavaScript.",
       ),
       h("div", { class: "row" }, this.#scene, ...this.#starters, this.#cancel, ...this.#exports),
       this.#progress,
@@ -145,9 +145,12 @@ export class BenchmarkTab implements Tab {
   }
 
   async #start(task: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const starter = this.#starters.find((each) => each.matches(":focus-visible"));
     const setBusy = (busy: boolean): void => {
+      const next = busy ? starter && this.#cancel : this.#cancel.matches(":focus") && starter;
       for (const control of [this.#scene, ...this.#starters]) control.disabled = busy;
       this.#cancel.hidden = this.#progress.hidden = !busy;
+      if (next) next.focus();
     };
     this.#running = new AbortController();
     const { signal } = this.#running;

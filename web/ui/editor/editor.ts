@@ -78,9 +78,13 @@ export class Editor {
     );
     const { textarea } = this.#prism;
     textarea.ariaLabel = options.label;
-    textarea.ariaDescription = "Tab indents. Escape leaves the editor.";
-    // Tab is taken, so the keyboard needs another way out.
-    textarea.addEventListener("keydown", ({ key }) => key === "Escape" && examples.focus());
+    textarea.ariaDescription = "Tab indents. After Escape, it leaves the editor.";
+    let leaving = false;
+    const letTabOut = (event: KeyboardEvent): void => {
+      if (leaving && event.key === "Tab") event.stopPropagation();
+      if (event.key !== "Shift") leaving = event.key === "Escape";
+    };
+    this.element.addEventListener("keydown", letTabOut, { capture: true });
   }
 
   get text(): string {

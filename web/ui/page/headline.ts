@@ -64,6 +64,7 @@ export class Headline {
   #lesson: { caption?(experiment: Experiment): string } | undefined;
   #offer: Pick<Account, "cure" | "next"> = {};
   #cured: Cured | undefined;
+  #awaitsFocus = false;
 
   constructor(player: Player) {
     this.#player = player;
@@ -105,13 +106,18 @@ export class Headline {
     const before = player.wanted;
     const { params, ...strategy } = changes;
     const displays = before.displays.map((lane) => omit(lane, keysOf(strategy)));
-    // A step beyond a cure is taken back with it, since only that brings the bug back.
-    this.#cured = cure
-      ? { changes, before, displays }
-      : this.#cured && { ...this.#cured, changes: { ...this.#cured.changes, ...changes } };
+    const first = this.#cured;
+    // Cures in a row are taken back together, since only that brings the bug back.
+    if (first)
+      this.#cured = {
+        changes: { ...first.changes, ...changes, params: { ...first.changes.params, ...params } },
+        before: first.before,
+        displays: first.displays === before.displays ? displays : first.displays,
+      };
+    else if (cure) this.#cured = { changes, before, displays };
     this.#offer = {};
     void player
-      .update({ ...strategy, ...(cure && { displays }), params: { ...before.params, ...params } })
+      .update({ ...strategy, displays, params: { ...before.params, ...params } })
       .then(() => blownUp && player.reset());
     player.play();
   }
@@ -121,6 +127,17 @@ export class Headline {
     void this.#player.update(undoing(this.#cured, this.#player.wanted));
     this.#cured = undefined;
     this.#player.play();
+  }
+
+  /** For someone at the keyboard, the focus goes on to the next thing to press. */
+  #showButtons(forward: boolean, back: boolean): void {
+    if (forward !== this.#forward.hidden && back !== this.#back.hidden) return;
+    const lost = this.#awaitsFocus && document.activeElement === document.body;
+    const focused = lost || this.#forward.matches(":focus-visible") || this.#back.matches(":focus-visible");
+    this.#forward.hidden = !forward;
+    this.#back.hidden = !back;
+    this.#awaitsFocus = focused && !forward && !back;
+    if (focused) (forward ? this.#forward : this.#back).focus();
   }
 
   #update(): void {
@@ -151,8 +168,7 @@ export class Headline {
     this.#offer = judged && !this.#lesson ? account : {};
     const offered = this.#offer.cure ?? this.#offer.next;
     setText(this.#forward, offered?.label ?? "");
-    this.#forward.hidden = !offered;
-    this.#back.hidden = !!this.#lesson || !this.#cured || !!this.#offer.cure;
+    this.#showButtons(!!offered, !this.#lesson && !!this.#cured);
     this.#reset.hidden = !blownUp;
   }
 }

@@ -65,7 +65,10 @@ export class Controls {
   /** A row that shows a value, and opens a chooser of its own. */
   chooser(folder: GUI, { label, get }: Pick<Control<string>, "label" | "get">, choose: () => void): void {
     const opener = button("", choose, { class: "chooser", "aria-label": label, "aria-haspopup": "dialog" });
-    folder.add({ text: "" }, "text").name(label).$widget.replaceChildren(opener);
+    const { $name, $widget } = folder.add({ text: "" }, "text").name(label);
+    opener.id = `${$name.id}-value`;
+    opener.setAttribute("aria-labelledby", `${$name.id} ${opener.id}`);
+    $widget.replaceChildren(opener);
     this.#refreshers.push(() => setText(opener, get()));
   }
 

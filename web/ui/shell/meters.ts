@@ -13,7 +13,12 @@ interface Meter {
 }
 
 const METERS: readonly Meter[] = [
-  { label: "frame rate", colour: "#7fd1ff", read: ({ fps }) => fps, write: (fps) => `${fps.toFixed(0)} fps` },
+  {
+    label: "real screen",
+    colour: "#7fd1ff",
+    read: ({ fps }) => fps,
+    write: (fps) => `${fps.toFixed(0)} fps`,
+  },
   {
     label: "step time",
     colour: "#7fe8bd",
@@ -49,5 +54,9 @@ function meter(player: Player, { label, colour, read, write }: Meter): HTMLEleme
 }
 
 export function meters(player: Player): HTMLElement {
-  return h("div", { class: "meters" }, ...METERS.map((each) => meter(player, each)));
+  return h(
+    "div",
+    { class: "meters", title: "Steps a frame are the first lane's" },
+    ...METERS.map((each) => meter(player, each)),
+  );
 }

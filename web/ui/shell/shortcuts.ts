@@ -34,7 +34,7 @@ export function showHelp(shortcuts: readonly Shortcut[]): void {
 
 /** Whether the focused element has its own use for a key. */
 function claims(target: Element, key: string, typing: boolean): boolean {
-  if (target.closest("dialog, textarea, .lil-string, .builder input")) return true;
+  if (target.closest("dialog[open], textarea, .lil-string, .builder input")) return true;
   if (target instanceof HTMLInputElement && !target.matches("[type=checkbox], [type=range]")) {
     // A number field takes every key once typing has begun. Before that, it takes only what could go on from its number.
     return !key.startsWith("page") && (typing || /^([km ]|arrow.+)$/.test(key));

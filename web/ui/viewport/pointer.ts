@@ -43,6 +43,8 @@ export class Pointer {
   #last: (Spot & { vx: number; vy: number }) | undefined;
   /** Where the stroke being drawn has got to. */
   #pen: Spot | undefined;
+  /** Where it will begin, once the pointer moves: a double click resets the view, and must leave no dot. */
+  #poised: Spot | undefined;
 
   /** With `wheelNeedsKey`, a plain wheel scrolls the page, as it should round an embed. */
   constructor(player: Player, viewport: Viewport, wheelNeedsKey: boolean) {
@@ -111,7 +113,7 @@ export class Pointer {
     this.#panning = this.#held.size > 1 || event.button > 0 || event.shiftKey || this.chooser.value === "pan";
     if (event.isTrusted) this.#viewport.area.setPointerCapture(event.pointerId);
     if (this.#panning) this.#liftPen();
-    else this.#stroke(spot);
+    else this.#poised = spot;
   }
 
   #move(event: PointerEvent): void {
@@ -162,14 +164,16 @@ export class Pointer {
   #stroke(spot: Spot): void {
     const [player, pen, cell, tool] = [this.#player, this.#pen, this.#current, this.chooser.value as Tool];
     if (!isStroke(tool) || !cell || player.seeking || (player.paused && !player.run.scene.look.walls)) return;
-    if (pen && Math.hypot(spot.x - pen.x, spot.y - pen.y) < STROKE_STEP) return;
+    const from = pen ?? this.#poised;
+    if (from && Math.hypot(spot.x - from.x, spot.y - from.y) < STROKE_STEP) return;
+    for (const { x, y } of !pen && from ? [from, spot] : [spot])
+      player.point(tool, ...toWorld(cell.camera, x, y), 0, 0);
     this.#pen = spot;
-    player.point(tool, ...toWorld(cell.camera, spot.x, spot.y), 0, 0);
   }
 
   #liftPen(): void {
     if (this.#pen) this.#player.point("none", 0, 0, 0, 0);
-    this.#pen = undefined;
+    this.#pen = this.#poised = undefined;
   }
 
   /** Records the pointer at a steady pace, whatever the mouse's report rate or the screen's. */

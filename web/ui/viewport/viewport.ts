@@ -250,7 +250,8 @@ export class Viewport {
         (lanes.every(({ worlds }) => worlds.world.hasPrevious)
           ? "Blue is still, yellow is fast."
           : "Speeds show after the next step."),
-      colour === "error" && `Blue is on ${reference}, yellow is ${percent(HOTTEST_ERROR)} off it.`,
+      colour === "error" &&
+        `Colour is distance from ${reference}: blue for none, yellow for ${percent(HOTTEST_ERROR)}.`,
       ...lanes[0].worlds.world.executor.notices,
     ];
     setText(this.#status, notes.filter(Boolean).join(" "));

@@ -184,7 +184,7 @@ export const look: Look<Params, Memory> = {
 };
 
 export const explanation: Explanation<Params, Memory> = {
-  about: "Cloth: points held together by links.",
+  about: "Points held together by links, to grab, blow and tear.",
   hint: ({ params }) =>
     params.corrected
       ? "Each link has a compliance (XPBD), so it hangs as low on any display."

@@ -191,7 +191,10 @@ export const explanation: Explanation<Params, Memory> = {
   bulk: { name: "energy", unit: "J/kg", decimals: 1 },
   whyApart: ({ params }) =>
     params.corrected || params.blend === 0
-      ? { cause: "Splashes magnify any difference in the steps, so compare the energy, not each particle." }
+      ? {
+          cause:
+            "The water is as thick on any display, but splashes magnify any difference in the steps. Compare the energy, not each particle.",
+        }
       : {
           cause: "The PIC blend is a lerp once a step, so the water is thicker at a higher frame rate.",
           cure: { label: "Fix it with a blend per second", changes: { params: { corrected: true } } },
