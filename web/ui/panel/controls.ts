@@ -1,6 +1,6 @@
 import type { Controller, GUI } from "lil-gui";
 import { quoted, readNumber } from "../../lab/text/index.ts";
-import { button, h, setText } from "../dom/index.ts";
+import { h, setText } from "../dom/index.ts";
 import { takeFinishedText } from "./number-field.ts";
 
 export interface Control<Value> {
@@ -64,12 +64,17 @@ export class Controls {
 
   /** A row that shows a value, and opens a chooser of its own. */
   chooser(folder: GUI, { label, get }: Pick<Control<string>, "label" | "get">, choose: () => void): void {
-    const opener = button("", choose, { class: "chooser", "aria-label": label, "aria-haspopup": "dialog" });
     const { $name, $widget } = folder.add({ text: "" }, "text").name(label);
-    opener.id = `${$name.id}-value`;
-    opener.setAttribute("aria-labelledby", `${$name.id} ${opener.id}`);
-    $widget.replaceChildren(opener);
-    this.#refreshers.push(() => setText(opener, get()));
+    const value = h("span", { id: `${$name.id}-value` });
+    const names = { "aria-label": label, "aria-labelledby": `${$name.id} ${value.id}` };
+    $widget.replaceChildren(
+      h(
+        "button",
+        { type: "button", class: "chooser", onclick: choose, "aria-haspopup": "dialog", ...names },
+        value,
+      ),
+    );
+    this.#refreshers.push(() => setText(value, get()));
   }
 
   /** A line or two of text, hidden while empty. */
