@@ -8,6 +8,11 @@ import { uplotLocale } from "./scripts/uplot-plugin.ts";
 const root = fileURLToPath(new URL(".", import.meta.url));
 const plugins = (): Plugin[] => [kernels(root), scripts(root, plugins), uplotLocale()];
 
+const LIBRARY = "tests/{engines,lab,sim,time}/**/*.test.ts";
+const PRODUCT = "tests/!(engines|lab|sim|time)/**/*.test.ts";
+/** Tests of the library that need the build, a browser or every core. */
+const SLOW = "tests/{lab,sim,time}/**/{bench,check,engines,firefox,golden,recipes,threads}.test.ts";
+
 export default defineConfig({
   root: `${root}web`,
   base: "./",
@@ -22,11 +27,17 @@ export default defineConfig({
   },
   test: {
     root,
-    include: ["tests/**/*.test.ts"],
     setupFiles: ["tests/setup.ts"],
-    // Software WebGL fills every core, so files take turns.
-    fileParallelism: false,
     testTimeout: 120_000,
     hookTimeout: 300_000,
+    projects: [
+      { extends: true, root, test: { name: "quick", include: [LIBRARY], exclude: [SLOW], maxWorkers: 2 } },
+      {
+        extends: true,
+        root,
+        // Software WebGL fills every core, so these files take turns.
+        test: { name: "whole", include: [PRODUCT, SLOW], maxWorkers: 1, sequence: { groupOrder: 1 } },
+      },
+    ],
   },
 });

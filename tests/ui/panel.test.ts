@@ -178,7 +178,7 @@ inBrowser("the panel", ({ open }) => {
     );
     for (const key of ["Tab", "Tab", "Enter"]) await user.page.keyboard.press(key);
     await soon(() => user.control("Scene").textContent()).toBe("race");
-    expect(await user.page.locator("dialog").count()).toBe(0);
+    await soon(() => user.page.locator("dialog").count()).toBe(0);
   });
 
   test("every scene's folders stand above the fold, and one that was opened stays so", async () => {

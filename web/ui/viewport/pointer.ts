@@ -17,6 +17,8 @@ const RECORDING_SECONDS = 0.03;
 
 /** In CSS pixels: the shortest line of a stroke. */
 const STROKE_STEP = 4;
+/** A press this long is no click, and draws a dot. */
+const HOLD_MS = 400;
 
 /** The values and labels of the tools that a scene offers. */
 function toolsOf({ pointer, tools = TOOLS }: Physics): string[][] {
@@ -43,8 +45,9 @@ export class Pointer {
   #last: (Spot & { vx: number; vy: number }) | undefined;
   /** Where the stroke being drawn has got to. */
   #pen: Spot | undefined;
-  /** Where it will begin, once the pointer moves: a double click resets the view, and must leave no dot. */
+  /** Where it will begin, once the pointer moves or is held: a double click resets the view, and must leave no dot. */
   #poised: Spot | undefined;
+  #pressedAt = 0;
 
   /** With `wheelNeedsKey`, a plain wheel scrolls the page, as it should round an embed. */
   constructor(player: Player, viewport: Viewport, wheelNeedsKey: boolean) {
@@ -112,6 +115,7 @@ export class Pointer {
     this.#held.set(event.pointerId, spot);
     this.#panning = this.#held.size > 1 || event.button > 0 || event.shiftKey || this.chooser.value === "pan";
     if (event.isTrusted) this.#viewport.area.setPointerCapture(event.pointerId);
+    this.#pressedAt = performance.now();
     if (this.#panning) this.#liftPen();
     else this.#poised = spot;
   }
@@ -179,6 +183,11 @@ export class Pointer {
   /** Records the pointer at a steady pace, whatever the mouse's report rate or the screen's. */
   #record(seconds: number): void {
     const player = this.#player;
+    const poised = this.#poised;
+    if (poised && !this.#pen && performance.now() - this.#pressedAt > HOLD_MS) {
+      this.#poised = undefined;
+      this.#stroke(poised);
+    }
     const dragging = this.#held.size > 0 && !this.#panning && !isStroke(this.chooser.value);
     // Only a drag takes over from a recording. A mouse must move again before it leads.
     if (player.replaying && !dragging) this.#hovering = undefined;
