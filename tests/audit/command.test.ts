@@ -1,8 +1,10 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { findBrowsers } from "../../cli/audit/browser/launch.ts";
 import { CLI, cli, scratch } from "../cli/helpers.ts";
 import { inBrowser, soon } from "../ui/helpers.ts";
 import { canvasGame, MARK, markedIn } from "./helpers.ts";
@@ -15,10 +17,14 @@ const audit = (game, ...args) =>
 function started(game) {
   const args = [CLI, "audit", file("stuck.html", canvasGame(game))];
   const child = spawn(process.execPath, args, { env: { ...process.env, TMPDIR: file("") } });
-  const browsers = () =>
-    execFileSync("ps", ["-eww", "-o", "args"], { encoding: "utf8" })
-      .split("\n")
-      .filter((line) => line.includes(`--user-data-dir=${file("")}`));
+  // Not every helper process names the profile, but all are in the browser's group.
+  const groups = new Set();
+  function browsers() {
+    const lines = execFileSync("ps", ["-eww", "-o", "pgid,stat,args"], { encoding: "utf8" }).split("\n");
+    for (const line of lines)
+      if (line.includes(`--user-data-dir=${file("")}`)) groups.add(Number.parseInt(line, 10));
+    return lines.filter((line) => groups.has(Number.parseInt(line, 10)) && !/^\s*\d+ Z/.test(line));
+  }
   return { child, browsers, output: child.stdout.toArray().then(String) };
 }
 
@@ -35,6 +41,17 @@ test("a report never takes the place of a page", () => {
   const { status, stderr } = audit({}, "--report", file("menu.html", "<p>Mine</p>"));
   expect([status, readFileSync(file("menu.html"), "utf8")], stderr).toEqual([2, "<p>Mine</p>"]);
 });
+
+// Every other test runs in the first of these alone.
+for (const [name, CHROME_PATH] of new Map(findBrowsers().map((path) => [basename(path), path])))
+  test(`${name} finds a step taken each frame`, () => {
+    const page = file("each.html", canvasGame({ update: "x += 2;" }));
+    const args = [CLI, "audit", page, "--seconds", "1", "--display", "120", "--offline", "--json"];
+    const env = { ...process.env, CHROME_PATH };
+    const { status, stdout, stderr } = spawnSync(process.execPath, args, { env, encoding: "utf8" });
+    expect(status, stderr).toBe(1);
+    expect(JSON.parse(stdout).findings).toMatchObject([{ ratio: expect.closeTo(2, 1), cause: "dt-missing" }]);
+  });
 
 inBrowser("the command", ({ visit }) => {
   test("exits with 0, 1 or 3, prints JSON, shows progress and leaves the page as it was", () => {
@@ -85,6 +102,7 @@ inBrowser("the command", ({ visit }) => {
     async () => {
       const endless = { update: "while (x++ > 30);" };
       const patient = started(endless);
+      await soon(patient.browsers).not.toEqual([]);
       expect(await once(patient.child, "exit")).toEqual([3, null]);
       expect(await patient.output).toMatch(/never finished a frame.*endless loop/);
       await soon(patient.browsers).toEqual([]);

@@ -7,14 +7,18 @@ import { InputError, messageOf } from "../../../web/lab/text/index.ts";
 export const HOW_TO_GET_ONE =
   "No Chrome, Chromium or Edge was found. Install one (from google.com/chrome, or on Debian with apt-get install chromium), or set CHROME_PATH to where yours is.";
 
-export function findBrowser(): string | undefined {
+/** The installed browsers, the one to use first. */
+export function findBrowsers(): string[] {
   const { CHROME_PATH, PATH = "", PROGRAMFILES, LOCALAPPDATA } = process.env;
   if (CHROME_PATH) {
     if (!existsSync(CHROME_PATH))
       throw new InputError(`CHROME_PATH is ${CHROME_PATH}, which does not exist.`);
-    return CHROME_PATH;
+    return [CHROME_PATH];
   }
   const commands = [
+    // These open a page faster, having no toolbar to build for it.
+    "chrome-headless-shell",
+    "chromium-headless-shell",
     "google-chrome",
     "google-chrome-stable",
     "chromium",
@@ -31,8 +35,10 @@ export function findBrowser(): string | undefined {
       (app) => `/Applications/${app}.app/Contents/MacOS/${app}`,
     ),
     ...windowsRoots.flatMap((root) => windowsApps.map((app) => join(root, app))),
-  ].find((path) => existsSync(path));
+  ].filter((path) => existsSync(path));
 }
+
+export const findBrowser = (): string | undefined => findBrowsers()[0];
 
 /** `sandbox` is for pages that are not ours. Root cannot have it, and nor can some containers. */
 export async function launchBrowser(flags: string[] = [], sandbox = false): Promise<Browser> {
