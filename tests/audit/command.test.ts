@@ -1,11 +1,11 @@
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { findBrowsers } from "../../cli/audit/browser/launch.ts";
-import { CLI, cli, scratch } from "../cli/helpers.ts";
+import { CLI, cli, cliWith, scratch } from "../cli/helpers.ts";
 import { inBrowser, soon } from "../ui/helpers.ts";
 import { canvasGame, MARK, markedIn } from "./helpers.ts";
 
@@ -29,11 +29,7 @@ function started(game) {
 }
 
 test.runIf(process.platform === "linux")("with no browser, it says how to get one", () => {
-  const env = { PATH: file("") };
-  const { status, stderr } = spawnSync(process.execPath, [CLI, "audit", file("none.html", "")], {
-    env,
-    encoding: "utf8",
-  });
+  const { status, stderr } = cliWith({ PATH: file("") }, "audit", file("none.html", ""));
   expect([status, stderr]).toEqual([2, expect.stringMatching(/Install one.*CHROME_PATH/)]);
 });
 
@@ -46,11 +42,10 @@ test("a report never takes the place of a page", () => {
 for (const [name, CHROME_PATH] of new Map(findBrowsers().map((path) => [basename(path), path])))
   test(`${name} finds a step taken each frame`, () => {
     const page = file("each.html", canvasGame({ update: "x += 2;" }));
-    const args = [CLI, "audit", page, "--seconds", "1", "--display", "120", "--offline", "--json"];
-    const env = { ...process.env, CHROME_PATH };
-    const { status, stdout, stderr } = spawnSync(process.execPath, args, { env, encoding: "utf8" });
+    const args = ["audit", page, "--seconds", "1", "--display", "120", "--offline", "--json"];
+    const { status, json, stderr } = cliWith({ ...process.env, CHROME_PATH }, ...args);
     expect(status, stderr).toBe(1);
-    expect(JSON.parse(stdout).findings).toMatchObject([{ ratio: expect.closeTo(2, 1), cause: "dt-missing" }]);
+    expect(json().findings).toMatchObject([{ ratio: expect.closeTo(2, 1), cause: "dt-missing" }]);
   });
 
 inBrowser("the command", ({ visit }) => {

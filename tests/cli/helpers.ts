@@ -9,10 +9,13 @@ import { afterAll } from "vitest";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/lib/cli.js");
 
-export function cli(...args) {
+export const cli = (...args) => cliWith(process.env, ...args);
+
+export function cliWith(env, ...args) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], {
     encoding: "utf8",
     cwd: ROOT,
+    env,
   });
   return { status, stdout, stderr, json: () => JSON.parse(stdout) };
 }
