@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vitest/config";
-import { ISOLATION_HEADERS } from "./cli/isolation.ts";
+import { ISOLATION_HEADERS } from "./cli/io/isolation.ts";
 import { kernels } from "./scripts/kernels/plugin.ts";
 import { scripts } from "./scripts/script-plugin.ts";
 import { uplotLocale } from "./scripts/uplot-plugin.ts";
@@ -8,10 +8,11 @@ import { uplotLocale } from "./scripts/uplot-plugin.ts";
 const root = fileURLToPath(new URL(".", import.meta.url));
 const plugins = (): Plugin[] => [kernels(root), scripts(root, plugins), uplotLocale()];
 
-const LIBRARY = "tests/{engines,lab,sim,time}/**/*.test.ts";
-const PRODUCT = "tests/!(engines|lab|sim|time)/**/*.test.ts";
+const LIBRARY = "tests/{benchmark,diagnose/function,displays,engines,lab,lessons,sim,time,util}/**/*.test.ts";
+const PRODUCT = "tests/{cli,diagnose/page,examples,package,scripts,ui}/**/*.test.ts";
 /** Tests of the library that need the build, a browser or every core. */
-const SLOW = "tests/{lab,sim,time}/**/{bench,check,engines,firefox,golden,recipes,threads}.test.ts";
+const SLOW =
+  "tests/{benchmark,diagnose/function,lab,sim,time}/**/{bench,check,engines,firefox,golden,recipes,threads}.test.ts";
 
 export default defineConfig({
   root: `${root}web`,

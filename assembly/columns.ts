@@ -4,7 +4,6 @@ import {
   activeBodies,
   addBits,
   Bits,
-  bitsOf,
   Column,
   choose,
   countFrom,
@@ -17,6 +16,7 @@ import {
   splat,
   splatBits,
   sumBits,
+  toCanonicalBits,
   WIDTH,
 } from "./runtime";
 
@@ -60,7 +60,7 @@ let high: Bits;
 
 /** Adds a column to a 64-bit hash. Each value is mixed with its place and the results are summed, so the width does not matter. */
 @kernel
-@waits
+@barrier
 export class Digest extends Pass {
   values: Column;
   salt: i32;
@@ -79,7 +79,7 @@ export class Digest extends Pass {
   }
 
   each(): void {
-    const product = multiplyBits(bitsOf(this.values) ^ place, splatBits(this.mixer));
+    const product = multiplyBits(toCanonicalBits(this.values) ^ place, splatBits(this.mixer));
     const mixed = keepFirst(activeBodies(), product ^ (product >>> 15));
     low = addBits(low, mixed);
     high = addBits(high, multiplyBits(mixed, place));

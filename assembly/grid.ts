@@ -30,7 +30,7 @@ export abstract class Neighbours extends Pass {
 
 /** A counting sort. It is stable, so the order follows from the state alone. */
 @kernel
-@waits
+@barrier
 export class SortIntoCells extends Neighbours {
   x: Floats;
   y: Floats;

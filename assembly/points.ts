@@ -2,7 +2,7 @@
 import {
   addressIn,
   Bits,
-  bodyNumber,
+  bodyIndex,
   choose,
   clamp,
   eachBody,
@@ -42,7 +42,7 @@ abstract class Thinned extends Pass {
 
   /** A column's values for the points at hand. */
   at(column: Floats, thinned: bool): Real {
-    const point = bodyNumber();
+    const point = bodyIndex();
     if (!thinned) return load<Real>(addressIn(changetype<usize>(column)));
     if (WIDTH === 1) return column[this.bodyOf(point)];
     else {
@@ -120,7 +120,7 @@ export class PackPoints extends Thinned {
 
   putShade(shade: Real): void {
     storeBytes(
-      changetype<usize>(this.shades) + <usize>bodyNumber(),
+      changetype<usize>(this.shades) + <usize>bodyIndex(),
       clamp(shade, splat(0), splat(1)) * splat(255),
       this.rounder,
     );

@@ -1,6 +1,6 @@
-import { byCase, fastestJs, type Result } from "../web/lab/bench/index.ts";
+import { byCase, fastestJs, type Result } from "../web/benchmark/index.ts";
 import { LANE_COLOURS } from "../web/lab/report/index.ts";
-import { whole } from "../web/lab/text/index.ts";
+import { formatInteger } from "../web/util/text/index.ts";
 
 /** The docs' chart: each contender's speed as a multiple of the fastest JavaScript's. */
 export function speedChart(results: readonly Result[]): string {
@@ -17,7 +17,7 @@ export function speedChart(results: readonly Result[]): string {
   let y = 30;
   for (const each of cases) {
     parts.push(
-      `<text x="16" y="${y + 12}" font-weight="600">${each[0].scene}, ${whole(each[0].bodies)}</text>`,
+      `<text x="16" y="${y + 12}" font-weight="600">${each[0].scene}, ${formatInteger(each[0].bodies)}</text>`,
     );
     for (const result of each) {
       const width = speed(result, each) * scale;

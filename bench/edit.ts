@@ -1,7 +1,7 @@
 // From a keystroke in the editor to the picture that it makes.
 import type { Page } from "playwright-core";
-import flow from "../examples/scenes/flow.js?raw";
-import { median } from "../web/lab/statistics.ts";
+import flow from "../web/sim/scenes/custom/examples/flow.js?raw";
+import { median } from "../web/util/statistics.ts";
 
 /** The flow field, with an update that brings it to 50 lines. */
 export function fiftyLines(edit: number): string {

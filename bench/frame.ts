@@ -1,10 +1,10 @@
 // npm run bench:frame [-- --against URL]: what a frame costs in the page, beside another build's if one is served.
 import { parseArgs } from "node:util";
 import { preview } from "vite";
-import { launchBrowser } from "../cli/audit/browser/launch.ts";
-import { formatTable } from "../cli/terminal.ts";
+import { launchBrowser } from "../cli/browser/launch.ts";
+import { formatTable } from "../cli/io/terminal.ts";
 import { type ExperimentInput, parseExperiment, writeLink } from "../web/lab/experiment/index.ts";
-import { figure } from "../web/lab/text/index.ts";
+import { formatNumber } from "../web/util/text/index.ts";
 import { interleave, targetRow } from "./timing.ts";
 
 const ROUNDS = 5;
@@ -81,11 +81,11 @@ const million = (scene: "swarm" | "fountain", colour: "lane" | "speed" = "lane")
 
 const rows: string[][] = [];
 const fps = await compare(async (url) => (1000 * (await watch(url)).frames) / WATCH_MS);
-rows.push(["the first screen", `${figure(fps.value)} fps`, "", ""]);
+rows.push(["the first screen", `${formatNumber(fps.value)} fps`, "", ""]);
 if (against) rows.push(targetRow("the same, against the other build", fps.ratio, "≥", 4));
 for (const scene of ["swarm", "fountain"] as const) {
   const cost = await compare((url) => watch(url, million(scene)).then(({ ms, frames }) => ms / frames));
-  rows.push([`${scene}, 1,000,000: the page's time for a frame`, `${figure(cost.value)} ms`, "", ""]);
+  rows.push([`${scene}, 1,000,000: the page's time for a frame`, `${formatNumber(cost.value)} ms`, "", ""]);
   if (against) rows.push(targetRow("the same, against the other build", cost.ratio, "≤", 0.333));
 }
 for (const [colour, most] of [

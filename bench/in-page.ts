@@ -1,5 +1,5 @@
 // The benchmark harness as a script, for browser.ts to run in a page.
-import { type BenchReport, type Case, type HarnessOptions, runBench } from "../web/lab/bench/index.ts";
+import { type BenchReport, type Case, type HarnessOptions, runBench } from "../web/benchmark/index.ts";
 import { browserThread } from "../web/sim/runtime/threads/browser-thread.ts";
 
 export function bench(worker: string, cases: Case[], care: Partial<HarnessOptions>): Promise<BenchReport> {

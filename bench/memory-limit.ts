@@ -1,7 +1,7 @@
 // How near a step comes to the limit that memory sets: a loop over the same bytes with next to no arithmetic.
 import compile from "watr/compile";
-import { figure, whole } from "../web/lab/text/index.ts";
 import { type Floats, simulate } from "../web/sim/index.ts";
+import { formatInteger, formatNumber } from "../web/util/text/index.ts";
 import { interleave, medianMs, targetRow } from "./timing.ts";
 
 const TRAFFIC = {
@@ -41,10 +41,10 @@ export async function memoryLimitRows(bodies: number): Promise<string[][]> {
       () => medianMs(31, () => run(0)),
       () => medianMs(31, () => world.step(1 / 60)),
     ]);
-    const limit = `${figure((1e6 * bare.value) / bodies)} ns`;
+    const limit = `${formatNumber((1e6 * bare.value) / bodies)} ns`;
     rows.push(
       targetRow(
-        `${scene}, ${whole(bodies)}: a step against a bare loop over its bytes (${limit})`,
+        `${scene}, ${formatInteger(bodies)}: a step against a bare loop over its bytes (${limit})`,
         step.ratio,
         "≤",
         1.15,

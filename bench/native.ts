@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { figure, whole } from "../web/lab/text/index.ts";
 import { simulate } from "../web/sim/index.ts";
+import { formatInteger, formatNumber } from "../web/util/text/index.ts";
 import { interleave, medianMs, targetRow } from "./timing.ts";
 
 /** As in native.c. */
@@ -52,7 +52,7 @@ export async function againstC(bodies: number): Promise<string[][]> {
     const [, ...natives] = await interleave(15, [ours, ...theirs]);
     return natives.map(({ value, ratio }, index) => {
       const row = targetRow(
-        `fountain, ${whole(bodies)}: simd's time against C with ${BUILDS[index].name} (${figure(value)} ns)`,
+        `fountain, ${formatInteger(bodies)}: simd's time against C with ${BUILDS[index].name} (${formatNumber(value)} ns)`,
         1 / ratio,
         "≤",
         1.25,

@@ -1,5 +1,5 @@
-import flow from "../examples/scenes/flow.js?raw";
-import { byCase, type Case, describeCase, fastestJs, type Result, speedUp } from "../web/lab/bench/index.ts";
+import { byCase, type Case, describeCase, fastestJs, type Result, speedUp } from "../web/benchmark/index.ts";
+import flow from "../web/sim/scenes/custom/examples/flow.js?raw";
 import { targetRow } from "./timing.ts";
 
 /** The least that simd should gain on the fastest JavaScript, on one thread and on two, and two threads on one. */

@@ -2,9 +2,9 @@
 
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { thisMachine } from "../cli/machine.ts";
-import { formatTable } from "../cli/terminal.ts";
-import { describeEnvironment, METHOD, resultTable, runBench } from "../web/lab/bench/index.ts";
+import { thisMachine } from "../cli/io/machine.ts";
+import { formatTable } from "../cli/io/terminal.ts";
+import { describeEnvironment, METHOD, resultTable, runBench } from "../web/benchmark/index.ts";
 import { captureRows } from "./captures.ts";
 import { speedChart } from "./chart.ts";
 import { memoryLimitRows } from "./memory-limit.ts";

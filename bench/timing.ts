@@ -1,4 +1,4 @@
-import { median } from "../web/lab/statistics.ts";
+import { median } from "../web/util/statistics.ts";
 
 export async function timeMs(work: () => unknown): Promise<number> {
   const began = performance.now();

@@ -1,19 +1,19 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import packageFile from "../package.json" with { type: "json" };
-import { InputError, messageOf } from "../web/lab/text/index.ts";
-import { addAudit } from "./audit/command.ts";
-import { addBench } from "./bench.ts";
-import { addCapture } from "./capture.ts";
-import { addCheck } from "./check.ts";
-import { addServe } from "./serve.ts";
-import { addStress } from "./stress.ts";
-import { Exit } from "./terminal.ts";
+import { getMessage } from "../web/util/text/index.ts";
+import { addAudit } from "./commands/audit.ts";
+import { addBench } from "./commands/bench.ts";
+import { addCapture } from "./commands/capture.ts";
+import { addCheck } from "./commands/check.ts";
+import { addServe } from "./commands/serve.ts";
+import { addStress } from "./commands/stress.ts";
+import { ExitCode } from "./io/terminal.ts";
 
 // Statuses 0 and 1 are verdicts, so no failure may end with either.
 function fail(message: unknown): never {
   console.error(message);
-  process.exit(Exit.BadInput);
+  process.exit(ExitCode.BadInput);
 }
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A reader such as `head` may close the pipe early.
@@ -36,11 +36,9 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? Exit.Fine : Exit.BadInput;
+    process.exitCode = error.exitCode === 0 ? ExitCode.Success : ExitCode.BadInput;
   } else {
-    console.error(
-      error instanceof InputError || error instanceof RangeError ? `error: ${messageOf(error)}` : error,
-    );
-    process.exitCode = Exit.BadInput;
+    console.error(error instanceof RangeError ? `error: ${getMessage(error)}` : error);
+    process.exitCode = ExitCode.BadInput;
   }
 }

@@ -1,6 +1,6 @@
 // Builds the static site into dist/site, and the package's modules and types beside it.
 import { execFileSync } from "node:child_process";
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "vite";
 
@@ -26,7 +26,7 @@ function buildModules(folder, entry) {
   });
 }
 
-rmSync("dist", { recursive: true, force: true });
+for (const output of ["dist", "examples/scenes"]) rmSync(output, { recursive: true, force: true });
 await build({ logLevel: "warn" });
 // By themselves, so that they share no chunk with anything else.
 await buildModules("time", { index: "web/time/index.ts" });
@@ -36,10 +36,12 @@ await buildModules("lib", {
   check: "web/check.ts",
   vitest: "web/vitest.ts",
   embed: "web/embed.ts",
-  audit: "cli/audit/index.ts",
+  audit: "cli/audit.ts",
   cli: "cli/main.ts",
 });
 chmodSync("dist/lib/cli.js", 0o755);
+// The editor's examples, as files for `stress --source` and for users to copy.
+cpSync("web/sim/scenes/custom/examples", "examples/scenes", { recursive: true });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], {
   stdio: "inherit",
 });

@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { preview } from "vite";
-import { launchBrowser } from "../cli/audit/browser/launch.ts";
+import { launchBrowser } from "../cli/browser/launch.ts";
 import { type ExperimentInput, loadExperiment, writeLink } from "../web/lab/experiment/index.ts";
 import type { SceneName } from "../web/sim/index.ts";
 

@@ -1,4 +1,4 @@
-export type { Diagnosis } from "./lab/check/advice/index.ts";
-export { type CheckReport, checkFrameRate } from "./lab/check/check.ts";
-export type { CheckOptions } from "./lab/check/runs/setup.ts";
-export type { Subject } from "./lab/check/subject.ts";
+export type { Diagnosis } from "./diagnose/function/advice/index.ts";
+export { type CheckReport, checkFrameRate } from "./diagnose/function/check.ts";
+export type { CheckOptions } from "./diagnose/function/runs/setup.ts";
+export type { Subject } from "./diagnose/function/subject.ts";

@@ -5,7 +5,7 @@ import {
   loadExperiment,
   withChanges,
 } from "./lab/experiment/index.ts";
-import { demand } from "./time/demand.ts";
+import { assertValid } from "./time/assert.ts";
 import { h } from "./ui/dom/index.ts";
 import { PlayerView, toast } from "./ui/page/index.ts";
 import { Player } from "./ui/player/index.ts";
@@ -50,7 +50,7 @@ export async function mount(element: Element, experiment: ExperimentInput = {}):
   );
   view.element.append(toast(player));
   element.append(host);
-  view.playWhileSeen();
+  view.playWhileVisible();
   const verdict = (): Verdict => player.run.comparison.verdict(player.run.experiment.tolerance);
   const events = new EventTarget();
   let announced = verdict();
@@ -63,11 +63,11 @@ export async function mount(element: Element, experiment: ExperimentInput = {}):
   let disposed = false;
 
   async function set(changes: ExperimentInput): Promise<void> {
-    const next = await withChanges(player.wanted, changes);
+    const next = await withChanges(player.requested, changes);
     if (disposed) throw new Error("This playground has been disposed of.");
     const reopens =
-      next.scene !== player.wanted.scene || changes.input || changes.recording || next.view.at !== null;
-    if (!(await (reopens ? player.open(next) : player.update(next)))) throw player.refusal;
+      next.scene !== player.requested.scene || changes.input || changes.recording || next.view.at !== null;
+    if (!(await (reopens ? player.open(next) : player.update(next)))) throw player.lastError;
   }
 
   return {
@@ -86,8 +86,8 @@ export async function mount(element: Element, experiment: ExperimentInput = {}):
       return done;
     },
     on(event, listener) {
-      demand(event === "verdict", "the event", '"verdict"', event);
-      demand(typeof listener === "function", "the listener", "a function", listener);
+      assertValid(event === "verdict", "the event", '"verdict"', event);
+      assertValid(typeof listener === "function", "the listener", "a function", listener);
       const call = (): void => listener(announced);
       events.addEventListener(event, call);
       return () => events.removeEventListener(event, call);

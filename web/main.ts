@@ -4,12 +4,12 @@ import "./ui/styles/player.css";
 import "./ui/styles/plot.css";
 import "./ui/styles/page.css";
 import "./ui/styles/panel.css";
-import { messageOf } from "./lab/text/index.ts";
 import { h } from "./ui/dom/index.ts";
 import { startApp } from "./ui/shell/app.ts";
+import { getMessage } from "./util/text/index.ts";
 
 startApp().catch((error: unknown) => {
   document.body.append(
-    h("p", { class: "trouble", role: "alert" }, `Timestep Lab could not start. ${messageOf(error)}`),
+    h("p", { class: "trouble", role: "alert" }, `Timestep Lab could not start. ${getMessage(error)}`),
   );
 });

@@ -8,8 +8,8 @@
 import {
   choose,
   firsts,
-  larger,
   Pass,
+  pmax,
   Real,
   Reals,
   seconds,
@@ -70,7 +70,7 @@ abstract class Links extends Pass {
     const dz = z + oldZ * reach;
     const distance = sqrt(dx * dx + dy * dy + dz * dz + splat(1e-12));
     const wanted = (distance - this.length) * this.stiffnessRate * joined;
-    const along = wanted / ((larger(free, splat(1)) + this.softness) * distance);
+    const along = wanted / ((pmax(free, splat(1)) + this.softness) * distance);
     this.pullX[link] = along * dx;
     this.pullY[link] = along * dy;
     this.pullZ[link] = along * dz;
@@ -83,7 +83,7 @@ abstract class Links extends Pass {
 
 /** Begins a substep with gravity, and with the links' last pulls. Its range counts pairs of points. */
 @kernel
-@waits(4096)
+@barrier(4096)
 export class LoadCloth extends Pass {
   vx: Reals;
   vy: Reals;
@@ -123,7 +123,7 @@ export class LoadCloth extends Pass {
 
 /** The links within threads. Its range counts pairs of points, which start at point `parity`. */
 @kernel
-@waits(4096)
+@barrier(4096)
 export class PullDown extends Links {
   run(from: i32, to: i32): void {
     const joined = this.joined.from(this.parity);
@@ -158,7 +158,7 @@ export class PullDown extends Links {
 
 /** The links between threads. Its range counts pairs of threads, which start at thread `parity`. */
 @kernel
-@waits(16)
+@barrier(16)
 export class PullAcross extends Links {
   rows: i32;
   /** The count of points, rounded up to whole vectors. */

@@ -1,15 +1,15 @@
 // What acts on a cloth's points besides its links: the air, the hand and the floor.
 import {
-  bodyNumber,
+  approxSin,
+  bodyIndex,
   Column,
   choose,
   clamp,
   eachBody,
-  larger,
   Pass,
+  pmax,
   Real,
   Reals,
-  roughSin,
   splat,
 } from "../runtime";
 
@@ -19,7 +19,7 @@ const FARTHEST_CLOTH: f32 = 100;
 
 /** Air drags on every point, and much harder through the face of the cloth. Held points go with the hand. */
 @kernel(eachBody)
-@waits(4096)
+@barrier(4096)
 export class BlowOnCloth extends Pass {
   x: Reals;
   y: Reals;
@@ -46,15 +46,15 @@ export class BlowOnCloth extends Pass {
   handVy: Real;
 
   each(): void {
-    const i = bodyNumber();
+    const i = bodyIndex();
     const zero = splat(0);
     const x = this.x[i];
     const y = this.y[i];
-    const swell = roughSin(x * splat(0.11) + y * splat(0.05) - this.gusts);
-    const flutter = roughSin(x * splat(0.37) - y * splat(0.23) - this.gusts * splat(3));
+    const swell = approxSin(x * splat(0.11) + y * splat(0.05) - this.gusts);
+    const flutter = approxSin(x * splat(0.37) - y * splat(0.23) - this.gusts * splat(3));
     const dx = x - this.handX;
     const dy = y - this.handY;
-    const puff = this.blowing * larger(zero, splat(1) - (dx * dx + dy * dy) * splat(0.6));
+    const puff = this.blowing * pmax(zero, splat(1) - (dx * dx + dy * dy) * splat(0.6));
     const airX =
       this.wind * (splat(0.35) + splat(0.45) * swell) + puff * (this.handVx + dx * splat(8)) - this.vx;
     const airY = puff * (this.handVy + dy * splat(8)) - this.vy;

@@ -5,13 +5,13 @@ import {
   choose,
   clamp,
   firsts,
-  larger,
   Pass,
+  pmax,
+  pmin,
   Real,
   Reals,
   seconds,
   setPairs,
-  smaller,
   splat,
   WIDTH,
 } from "../runtime";
@@ -30,7 +30,7 @@ function eachCellOfRows<Kernel>(kernel: Kernel, from: i32, to: i32): void {
 /** How much steeper the pressure is across a face for the surface lying nearer than the next cell's centre. */
 function steepness(a: Real, b: Real): Real {
   const zero = splat(0);
-  return smaller(splat(8), (abs(a) + abs(b)) / (larger(zero, a) + larger(zero, b) + splat(1e-9)));
+  return pmin(splat(8), (abs(a) + abs(b)) / (pmax(zero, a) + pmax(zero, b) + splat(1e-9)));
 }
 
 abstract class Cells extends Pass {
@@ -51,7 +51,7 @@ abstract class Cells extends Pass {
 
 /** Turns momentum into speed, and weight into wetness. */
 @kernel(eachCellOfRows)
-@waits(16)
+@barrier(16)
 export class WeighCells extends Cells {
   /** 1 / the weight that a cell's four faces have in still water. */
   inverseRoom: Reals;
@@ -70,7 +70,7 @@ export class WeighCells extends Cells {
 
 /** Writes each wet cell's equation: what the pressure drives out of it must cancel what flows in. */
 @kernel(eachCellOfRows)
-@waits(16)
+@barrier(16)
 export class PosePressure extends Cells {
   sideSpeed: Reals;
   bottomSpeed: Reals;
@@ -93,10 +93,10 @@ export class PosePressure extends Cells {
     const toRight = this.wetness[cell + 1];
     const below = this.wetness[cell - this.stride];
     const above = this.wetness[up];
-    const left = larger(zero, this.sideOpen[cell]);
-    const right = larger(zero, this.sideOpen[cell + 1]);
-    const bottom = larger(zero, this.bottomOpen[cell]);
-    const top = larger(zero, this.bottomOpen[up]);
+    const left = pmax(zero, this.sideOpen[cell]);
+    const right = pmax(zero, this.sideOpen[cell + 1]);
+    const bottom = pmax(zero, this.bottomOpen[cell]);
+    const top = pmax(zero, this.bottomOpen[up]);
     const toAir =
       choose(toLeft > zero, zero, left * steepness(own, toLeft)) +
       choose(toRight > zero, zero, right * steepness(own, toRight)) +
@@ -124,7 +124,7 @@ export class PosePressure extends Cells {
 
 /** Applies gravity and the pressure, and leaves each face with (its speed, how much that changed). */
 @kernel(eachCellOfRows)
-@waits(16)
+@barrier(16)
 export class ApplyPressure extends Cells {
   sideSpeed: Reals;
   bottomSpeed: Reals;

@@ -68,7 +68,7 @@ export abstract class Level extends Pass {
 
 /** Lists the strips of a level that have water, or that stand for finer ones that have. */
 @kernel
-@waits
+@barrier
 export class ListWetStrips extends Pass {
   /** The leaks of the finest level, or else of the next finer. Only wet cells have one. */
   leak: Floats;
@@ -113,7 +113,7 @@ export class ListWetStrips extends Pass {
 
 /** A coarse link stands for two fine ones, over twice their length. */
 @kernel(eachWetCell)
-@waits(16)
+@barrier(16)
 export class CoarsenLinks extends Level {
   at(cell: i32, strip: Ints, k: i32): void {
     const half = splat(0.5);
@@ -126,7 +126,7 @@ export class CoarsenLinks extends Level {
 }
 
 @kernel(eachWetCell)
-@waits(16)
+@barrier(16)
 export class SumLinks extends Level {
   at(cell: i32, _strip: Ints, _k: i32): void {
     const links = this.east[cell] + this.east[cell - 1] + this.north[cell] + this.north[cell - this.stride];

@@ -19,7 +19,7 @@ abstract class Cycle extends Level {
 
 /** Takes off what the last substep's pressure does already. */
 @kernel(eachWetCell)
-@waits(16)
+@barrier(16)
 export class StartFromLast extends Cycle {
   pressure: Reals;
 
@@ -29,7 +29,7 @@ export class StartFromLast extends Cycle {
 }
 
 @kernel(eachWetCell)
-@waits(16)
+@barrier(16)
 export class FindLeftOver extends Cycle {
   at(cell: i32, _strip: Ints, _k: i32): void {
     this.leftOver[cell] = this.wanted[cell] - this.driven(this.guess, cell);
@@ -37,7 +37,7 @@ export class FindLeftOver extends Cycle {
 }
 
 @kernel(eachWetCell)
-@waits(16)
+@barrier(16)
 export class TakeFromFiner extends Cycle {
   at(cell: i32, strip: Ints, k: i32): void {
     this.want(cell, this.ofFour(this.leftOver, strip, k));
@@ -45,7 +45,7 @@ export class TakeFromFiner extends Cycle {
 }
 
 @kernel(eachWetCell)
-@waits(16)
+@barrier(16)
 export class TakeFromCoarser extends Cycle {
   at(cell: i32, strip: Ints, k: i32): void {
     const correction = doubled(this.better.from(strip[Strip.Coarser]), k);
@@ -55,7 +55,7 @@ export class TakeFromCoarser extends Cycle {
 
 /** Its sum measures the error that is left. */
 @kernel(sumOverWetCells)
-@waits(16)
+@barrier(16)
 export class SmoothGuess extends Cycle {
   sums: Reals;
 
@@ -68,7 +68,7 @@ export class SmoothGuess extends Cycle {
 }
 
 @kernel(eachWetCell)
-@waits(16)
+@barrier(16)
 export class TurnDirection extends Cycle {
   direction: Reals;
   amount: Real;
@@ -80,7 +80,7 @@ export class TurnDirection extends Cycle {
 
 /** Its sum says how far to go. */
 @kernel(sumOverWetCells)
-@waits(16)
+@barrier(16)
 export class TryDirection extends Cycle {
   direction: Reals;
   sums: Reals;
@@ -93,7 +93,7 @@ export class TryDirection extends Cycle {
 }
 
 @kernel(eachWetCell)
-@waits(16)
+@barrier(16)
 export class FollowDirection extends Cycle {
   direction: Reals;
   pressure: Reals;

@@ -5,7 +5,7 @@
 import {
   addRecords,
   Bits,
-  bodyNumber,
+  bodyIndex,
   Column,
   choose,
   clamp,
@@ -14,13 +14,13 @@ import {
   fieldAt,
   floor,
   Ints,
-  larger,
   lerp,
   Pass,
   pick,
+  pmax,
+  pmin,
   Real,
   Reals,
-  smaller,
   splat,
   toBits,
 } from "../runtime";
@@ -64,7 +64,7 @@ abstract class Transfer extends Pass {
  * those share no faces, so each sum has one order on any number of threads.
  */
 @kernel
-@waits(1)
+@barrier(1)
 export class SpreadOnGrid extends Transfer {
   x: Floats;
   y: Floats;
@@ -81,7 +81,7 @@ export class SpreadOnGrid extends Transfer {
   }
 
   each(): void {
-    const particles = this.order.from(bodyNumber());
+    const particles = this.order.from(bodyIndex());
     const x = pick(this.x, particles);
     const y = pick(this.y, particles);
     this.locate(x, y, 0, 0.5);
@@ -101,7 +101,7 @@ export class SpreadOnGrid extends Transfer {
 
 /** Each face now has (its speed, how much that changed). The particles take theirs back, and move. */
 @kernel(eachBody)
-@waits(2048)
+@barrier(2048)
 export class TakeFromGrid extends Transfer {
   x: Column;
   y: Column;
@@ -124,8 +124,8 @@ export class TakeFromGrid extends Transfer {
     const gridVy = this.sample(this.bottomFaces, 0);
     const vy = this.vy + this.sample(this.bottomFaces, 1);
     const slip = (vx - gridVx) * (vx - gridVx) + (vy - gridVy) * (vy - gridVy);
-    const froth = this.frothing * larger(splat(0), slip - splat(FROTHS_ABOVE));
-    this.foam = smaller(this.foam * this.foamKept + froth, splat(1));
+    const froth = this.frothing * pmax(splat(0), slip - splat(FROTHS_ABOVE));
+    this.foam = pmin(this.foam * this.foamKept + froth, splat(1));
     this.vx = lerp(vx, gridVx, this.blend) * choose(this.y < splat(FLOOR_LAYER), this.floorKept, splat(1));
     this.vy = lerp(vy, gridVy, this.blend);
     this.x += gridVx * this.dt;
@@ -142,7 +142,7 @@ export class TakeFromGrid extends Transfer {
 
 /** Puts particles back outside the walls and inside the tank. */
 @kernel(eachBody)
-@waits(8192)
+@barrier(8192)
 export class Confine extends NearWalls {
   x: Column;
   y: Column;
@@ -162,8 +162,8 @@ export class Confine extends NearWalls {
     let vy = clamp(this.vy, splat(-FASTEST_WATER), splat(FASTEST_WATER));
     if (this.walled) {
       this.findWall(x, y);
-      const depth = larger(zero, zero - wallDistance);
-      const inward = choose(depth > zero, smaller(zero, vx * wallNormalX + vy * wallNormalY), zero);
+      const depth = pmax(zero, zero - wallDistance);
+      const inward = choose(depth > zero, pmin(zero, vx * wallNormalX + vy * wallNormalY), zero);
       x += depth * wallNormalX;
       y += depth * wallNormalY;
       vx -= inward * wallNormalX;
@@ -171,9 +171,9 @@ export class Confine extends NearWalls {
     }
     this.x = clamp(x, this.edge, this.farX);
     // The lid mirrors. Clamping would fold a jet up a side onto one point, and particles that meet never part.
-    this.y = larger(smaller(y, this.farY + this.farY - y), this.edge);
+    this.y = pmax(pmin(y, this.farY + this.farY - y), this.edge);
     this.vx = vx;
     // The grid stops water at the floor and the sides. To the grid the lid is open, or water would cling to it.
-    this.vy = choose(y > this.farY, smaller(vy, zero), vy);
+    this.vy = choose(y > this.farY, pmin(vy, zero), vy);
   }
 }

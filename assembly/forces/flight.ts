@@ -1,5 +1,5 @@
 import { integrate, LinearForce } from "../integrators";
-import { choose, larger, Real } from "../runtime";
+import { choose, pmax, Real } from "../runtime";
 
 /** Gravity and linear drag over a floor. */
 @kernel(integrate)
@@ -37,6 +37,6 @@ export class Flight extends LinearForce {
    * this when no body needs it is slower: the branch is too hard to predict.
    */
   endStep(x: Real, y: Real, vx: Real, vy: Real): void {
-    this.place(x, larger(y, this.lift + y * this.rebound), vx, choose(y < this.floor, vy * this.rebound, vy));
+    this.place(x, pmax(y, this.lift + y * this.rebound), vx, choose(y < this.floor, vy * this.rebound, vy));
   }
 }

@@ -1,5 +1,5 @@
 import { Force, integrate } from "../integrators";
-import { bodyNumber, Column, Real, Reals } from "../runtime";
+import { bodyIndex, Column, Real, Reals } from "../runtime";
 
 /** How many accelerations the integrator has asked for in this step. */
 let stage = 0;
@@ -24,11 +24,11 @@ export class Staged extends Force {
       this.stageX = x;
       this.stageY = y;
     }
-    return this.accelerations[2 * stage * this.stride + bodyNumber()];
+    return this.accelerations[2 * stage * this.stride + bodyIndex()];
   }
 
   ay(_x: Real, _y: Real, _vx: Real, _vy: Real): Real {
-    return this.accelerations[(2 * stage++ + 1) * this.stride + bodyNumber()];
+    return this.accelerations[(2 * stage++ + 1) * this.stride + bodyIndex()];
   }
 
   endStep(x: Real, y: Real, vx: Real, vy: Real): void {

@@ -1,5 +1,5 @@
 import { Force, integrate } from "../integrators";
-import { larger, Real, splat, sqrt } from "../runtime";
+import { pmax, Real, splat, sqrt } from "../runtime";
 
 export const STAR_RADIUS = 0.25;
 
@@ -9,7 +9,7 @@ export class Star extends Force {
   mass: Real;
 
   pull(x: Real, y: Real): Real {
-    const squared = larger(x * x + y * y, splat(<f32>(STAR_RADIUS * STAR_RADIUS)));
+    const squared = pmax(x * x + y * y, splat(<f32>(STAR_RADIUS * STAR_RADIUS)));
     return this.mass / (squared * sqrt(squared));
   }
 

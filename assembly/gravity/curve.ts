@@ -42,7 +42,7 @@ export class PlaceOnCurve extends Pass {
 
 /** A radix sort. It is stable, so the order follows from the state alone. */
 @kernel
-@waits
+@barrier
 export class SortAlongCurve extends Pass {
   places: Floats;
   order: Ints;

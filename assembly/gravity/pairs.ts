@@ -1,5 +1,5 @@
 // Softened gravity between every pair of equal masses.
-import { bodyNumber, Column, eachBody, Floats, Pass, Real, Reals, splat, sqrt, WIDTH } from "../runtime";
+import { bodyIndex, Column, eachBody, Floats, Pass, Real, Reals, splat, sqrt, WIDTH } from "../runtime";
 
 /** The pairs are cut into this many groups whatever the thread count, so that their sums have one order. */
 export const PAIR_GROUPS = 16;
@@ -20,7 +20,7 @@ abstract class Pairs extends Pass {
 
 /** Its range counts groups: each is every PAIR_GROUPS-th body against those after it. */
 @kernel
-@waits(1)
+@barrier(1)
 export class Attract extends Pairs {
   /** Padded to whole vectors with bodies so far away that their pull is exactly zero. */
   stageX: Reals;
@@ -90,23 +90,23 @@ export class SumPulls extends Pass {
     for (let axis = 0; axis < 2; axis++) {
       let sum = splat(0);
       for (let group = 0; group < PAIR_GROUPS; group++)
-        sum += this.pulls[(2 * group + axis) * this.stride + bodyNumber()];
-      this.accelerations[(2 * this.stage + axis) * this.stride + bodyNumber()] = sum * this.mass;
+        sum += this.pulls[(2 * group + axis) * this.stride + bodyIndex()];
+      this.accelerations[(2 * this.stage + axis) * this.stride + bodyIndex()] = sum * this.mass;
     }
   }
 }
 
 /** Each body's sum of 1/distance to every body, itself included. Only the energy needs it. */
 @kernel(eachBody)
-@waits(128)
+@barrier(128)
 export class Nearness extends Pairs {
   x: Floats;
   y: Floats;
   nearness: Column;
 
   each(): void {
-    const x = changetype<Reals>(this.x)[bodyNumber()];
-    const y = changetype<Reals>(this.y)[bodyNumber()];
+    const x = changetype<Reals>(this.x)[bodyIndex()];
+    const y = changetype<Reals>(this.y)[bodyIndex()];
     let sum = splat(0);
     for (let j = 0; j < this.count; j++)
       sum += splat(1) / sqrt(this.distanceSquared(splat(this.x[j]) - x, splat(this.y[j]) - y));

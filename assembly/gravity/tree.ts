@@ -31,7 +31,7 @@ abstract class Tree extends Pass {
 
 /** Places past the last star repeat it, with no mass. */
 @kernel
-@waits(4096)
+@barrier(4096)
 export class PlantLeaves extends Tree {
   stageX: Floats;
   stageY: Floats;
@@ -51,7 +51,7 @@ export class PlantLeaves extends Tree {
 
 /** Makes one level of the tree from the level below. */
 @kernel
-@waits(4096)
+@barrier(4096)
 export class JoinHalves extends Tree {
   firstNode: i32;
 
@@ -75,7 +75,7 @@ export class JoinHalves extends Tree {
 
 /** Its range counts groups. */
 @kernel
-@waits(8)
+@barrier(8)
 export class WalkTree extends Tree {
   softeningSquared: f32;
   /** A node pulls as one body when its spread is under this share of its smoothed distance squared. */

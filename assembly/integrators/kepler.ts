@@ -1,4 +1,4 @@
-import { abs, eachBody, larger, Real, smaller, splat, sqrt } from "../runtime";
+import { abs, eachBody, pmax, pmin, Real, splat, sqrt } from "../runtime";
 import { Motion } from "./force";
 
 /** Stumpff's c₂ and c₃ by their series, which these terms hold to f32 for |z| ≤ 1. */
@@ -27,23 +27,23 @@ export class Kepler extends Motion {
     const vy = this.vy;
     const mass = this.mass;
     const tiny = splat(1e-6);
-    const start = larger(sqrt(x * x + y * y), tiny);
+    const start = pmax(sqrt(x * x + y * y), tiny);
     const outward = x * vx + y * vy;
     const binding = (mass + mass) / start - (vx * vx + vy * vy);
     const excess = mass - binding * start;
-    const furthest = splat(1) / sqrt(larger(abs(binding), tiny));
+    const furthest = splat(1) / sqrt(pmax(abs(binding), tiny));
 
     let s = this.dt / start;
     let g1 = splat(1);
     let g2 = splat(1);
     let radius = splat(1);
     for (let round = 0; round < 4; round++) {
-      s = smaller(larger(s, splat(0)), furthest);
+      s = pmin(pmax(s, splat(0)), furthest);
       const z = binding * (s * s);
       const g3 = s * s * s * stumpff3(z);
       g2 = s * s * stumpff2(z);
       g1 = s - binding * g3;
-      radius = larger(start + outward * g1 + excess * g2, tiny);
+      radius = pmax(start + outward * g1 + excess * g2, tiny);
       s += (this.dt - (start * s + outward * g2 + excess * g3)) / radius;
     }
 

@@ -12,13 +12,13 @@ import {
   fieldOf,
   gather,
   Ints,
-  larger,
   Pass,
+  pmax,
+  pmin,
   RECORD_WORDS,
   Real,
   Reals,
   scatter,
-  smaller,
   splat,
   sqrt,
   WIDTH,
@@ -63,7 +63,7 @@ export abstract class Contacts extends Pass {
 
 /** Works out what holds for a whole list: each contact's normal and overlap, and this disc's part of its correction. */
 @kernel
-@waits(DISCS_A_RUN)
+@barrier(DISCS_A_RUN)
 export class WeighContacts extends Contacts {
   discs: Reals;
 
@@ -90,14 +90,14 @@ export class WeighContacts extends Contacts {
         const dx = x - gather(this.discs, others, Disc.X);
         const dy = y - gather(this.discs, others, Disc.Y);
         const otherRadius = gather(this.discs, others, Disc.Radius);
-        const most = larger(crowd, gather(this.discs, others, Disc.Neighbours));
+        const most = pmax(crowd, gather(this.discs, others, Disc.Neighbours));
         const distance = sqrt(dx * dx + dy * dy + splat(1e-12));
         // A lone pair is solved in full. In a crowd every contact acts at once, so each does less.
-        const divisor = choose(most > one, larger(most, splat(6)) * splat(0.48), one);
+        const divisor = choose(most > one, pmax(most, splat(6)) * splat(0.48), one);
         const otherMass = otherRadius * otherRadius;
         entry[Entry.NormalX] = dx * (one / distance);
         entry[Entry.NormalY] = dy * (one / distance);
-        entry[Entry.Overlap] = smaller(radius + otherRadius - distance, splat(DEEPEST));
+        entry[Entry.Overlap] = pmin(radius + otherRadius - distance, splat(DEEPEST));
         entry[Entry.Weight] = otherMass / ((otherMass + radius * radius) * divisor);
       }
     }

@@ -5,13 +5,13 @@ import {
   Floats,
   fieldOf,
   Ints,
-  maskOf,
   multiplyBits,
   RECORD_WORDS,
   Real,
   Reals,
   splat,
   splatBits,
+  toBitmask,
   WIDTH,
 } from "../runtime";
 import { DISCS_A_RUN, Disc, Entry, MOST_NEIGHBOURS } from "./layout";
@@ -25,7 +25,7 @@ const USUAL_LENGTH = 8;
 
 /** Lists the discs within a margin of touching each. The lists of four discs are padded to one length with the disc itself. */
 @kernel
-@waits(DISCS_A_RUN)
+@barrier(DISCS_A_RUN)
 export class ListNeighbours extends Neighbours {
   count: i32;
   margin: f32;
@@ -65,7 +65,7 @@ export class ListNeighbours extends Neighbours {
     const dx = fieldOf(others, Disc.X) - x;
     const dy = fieldOf(others, Disc.Y) - y;
     const near = fieldOf(others, Disc.Radius) + reach;
-    return maskOf(dx * dx + dy * dy < near * near);
+    return toBitmask(dx * dx + dy * dy < near * near);
   }
 
   /** Adds to a list from the three cells round `middle`, and returns the list's new end. */

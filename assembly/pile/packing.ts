@@ -3,7 +3,7 @@ import { Floats, Ints, Pass, RECORD_WORDS } from "../runtime";
 import { blockOf, DISCS_A_RUN, Disc, Own } from "./layout";
 
 @kernel
-@waits
+@barrier
 export class FindFastest extends Pass {
   vx: Floats;
   vy: Floats;
@@ -32,7 +32,7 @@ abstract class Packing extends Pass {
 }
 
 @kernel
-@waits(DISCS_A_RUN)
+@barrier(DISCS_A_RUN)
 export class PackDiscs extends Packing {
   radius: Floats;
   discs: Floats;
@@ -59,7 +59,7 @@ export class PackDiscs extends Packing {
 }
 
 @kernel
-@waits(DISCS_A_RUN)
+@barrier(DISCS_A_RUN)
 export class UnpackDiscs extends Packing {
   run(from: i32, to: i32): void {
     for (let place = from; place < to; place++) {

@@ -3,11 +3,11 @@ import {
   gather,
   gatherLess,
   Ints,
-  larger,
+  pmax,
+  pmin,
   RECORD_WORDS,
   Real,
   Reals,
-  smaller,
   splat,
   WIDTH,
 } from "../runtime";
@@ -21,12 +21,12 @@ const LIFTS_AT: f32 = 4;
 
 /** How much of a sliding speed friction takes: all of it, up to `grip`. */
 function rubbed(sliding: Real, grip: Real): Real {
-  return smaller(larger(sliding, splat(0) - grip), grip);
+  return pmin(pmax(sliding, splat(0) - grip), grip);
 }
 
 /** One substep: the contacts' impulses, then gravity and the walls, then the move. */
 @kernel
-@waits(DISCS_A_RUN)
+@barrier(DISCS_A_RUN)
 export class SolveContacts extends Contacts {
   signals: Reals;
   velocities: Reals;
@@ -94,12 +94,12 @@ export class SolveContacts extends Contacts {
     const ny = entry[Entry.NormalY];
     const overlap = entry[Entry.Overlap];
     const firm = nx * firmDx + ny * firmDy + overlap * this.stiffness;
-    const full = larger(nx * fullDx + ny * fullDy + overlap * this.rate, splat(0));
-    return smaller(larger(firm, full * this.leastFraction), full);
+    const full = pmax(nx * fullDx + ny * fullDy + overlap * this.rate, splat(0));
+    return pmin(pmax(firm, full * this.leastFraction), full);
   }
 
   withBounce(correction: Real, closing: Real): Real {
-    const bounced = larger(correction, closing + closing * this.restitution);
+    const bounced = pmax(correction, closing + closing * this.restitution);
     const ifTouching = choose(closing > splat(BOUNCES_ABOVE), bounced, correction);
     return choose(correction * this.restitution > splat(0), ifTouching, correction);
   }
@@ -107,9 +107,9 @@ export class SolveContacts extends Contacts {
   /** The velocity away from a wall `gap` away: no more toward it than just arrives, or else a bounce. */
   offWall(velocity: Real, gap: Real, loss: Real, lively: bool): Real {
     const zero = splat(0);
-    const arriving = smaller(zero - gap, zero) * this.rate;
-    if (!lively) return larger(velocity, arriving);
-    const rebound = smaller(this.restitution * (zero - velocity), zero - velocity - loss);
+    const arriving = pmin(zero - gap, zero) * this.rate;
+    if (!lively) return pmax(velocity, arriving);
+    const rebound = pmin(this.restitution * (zero - velocity), zero - velocity - loss);
     const bounced = choose(velocity < splat(-BOUNCES_ABOVE), rebound, arriving);
     return choose(velocity < arriving, choose(this.restitution > zero, bounced, arriving), velocity);
   }
@@ -135,7 +135,7 @@ export class SolveContacts extends Contacts {
       vx += push * nx + rub * ny;
       falling += push * ny - rub * nx;
       // A disc inside a wall is lifted out with no speed, or a wall drawn across the pile would blast it.
-      const lift = smaller(larger(splat(0), splat(0) - gap), splat(LIFTS_AT) * this.dt);
+      const lift = pmin(pmax(splat(0), splat(0) - gap), splat(LIFTS_AT) * this.dt);
       movedX += lift * nx;
       movedY += lift * ny;
     }
@@ -148,8 +148,8 @@ export class SolveContacts extends Contacts {
     const recentY = own[Own.RecentVY];
     own[Own.VX] = vx;
     own[Own.VY] = vy;
-    own[Own.MovedX] = smaller(larger(movedX + vx * this.dt, left), right);
-    own[Own.MovedY] = larger(movedY + vy * this.dt, down);
+    own[Own.MovedX] = pmin(pmax(movedX + vx * this.dt, left), right);
+    own[Own.MovedY] = pmax(movedY + vy * this.dt, down);
     own[Own.RecentVX] = recentX + (vx - recentX) * this.forgetting;
     own[Own.RecentVY] = recentY + (vy - recentY) * this.forgetting;
   }

@@ -4,7 +4,7 @@ import { blockOf, DISCS_A_RUN, Own } from "./layout";
 
 /** Gives each disc its nearest drawn wall, as a plane that holds for as long as its list of neighbours. */
 @kernel
-@waits(DISCS_A_RUN)
+@barrier(DISCS_A_RUN)
 export class FindWalls extends NearWalls {
   blocks: Reals;
   wallX: Reals;

@@ -16,7 +16,7 @@ let ahead = 0;
 let active = 0;
 
 /** The number of the first body at hand. */
-export function bodyNumber(): i32 {
+export function bodyIndex(): i32 {
   return first + ahead;
 }
 

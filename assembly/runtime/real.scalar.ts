@@ -19,11 +19,11 @@ export function floor(a: Real): Real {
   return f32.floor(a);
 }
 
-export function larger(a: Real, b: Real): Real {
+export function pmax(a: Real, b: Real): Real {
   return a < b ? b : a;
 }
 
-export function smaller(a: Real, b: Real): Real {
+export function pmin(a: Real, b: Real): Real {
   return b < a ? b : a;
 }
 
@@ -31,7 +31,7 @@ export function choose(condition: bool, yes: Real, no: Real): Real {
   return condition ? yes : no;
 }
 
-export function maskOf(condition: bool): i32 {
+export function toBitmask(condition: bool): i32 {
   return <i32>condition;
 }
 
@@ -71,7 +71,7 @@ export function toReal(a: Bits): Real {
   return <f32>a;
 }
 
-export function bitsOf(a: Real): Bits {
+export function toCanonicalBits(a: Real): Bits {
   return isNaN(a) ? -1 : reinterpret<i32>(a);
 }
 
@@ -80,7 +80,7 @@ export function toBits(whole: Real): Bits {
 }
 
 function half(value: Real, rounder: Real): Bits {
-  return reinterpret<i32>(smaller(larger(rounder, value), rounder + 65535)) & 0xffff;
+  return reinterpret<i32>(pmin(pmax(rounder, value), rounder + 65535)) & 0xffff;
 }
 
 export function halves(low: Real, high: Real, rounder: Real): Bits {

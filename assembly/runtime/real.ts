@@ -24,12 +24,12 @@ export function floor(a: Real): Real {
 }
 
 /** `a < b ? b : a`, which is one instruction where a true maximum is several. */
-export function larger(a: Real, b: Real): Real {
+export function pmax(a: Real, b: Real): Real {
   return f32x4.pmax(a, b);
 }
 
 /** `b < a ? b : a` */
-export function smaller(a: Real, b: Real): Real {
+export function pmin(a: Real, b: Real): Real {
   return f32x4.pmin(a, b);
 }
 
@@ -39,7 +39,7 @@ export function choose(condition: v128, yes: Real, no: Real): Real {
 }
 
 /** Bit k is set where the condition holds for the kth body. */
-export function maskOf(condition: v128): i32 {
+export function toBitmask(condition: v128): i32 {
   return i32x4.bitmask(condition);
 }
 
@@ -87,7 +87,7 @@ export function toReal(a: Bits): Real {
 }
 
 /** Engines differ in the bits of a NaN, so here every NaN is -1. */
-export function bitsOf(a: Real): Bits {
+export function toCanonicalBits(a: Real): Bits {
   return v128.or(a, f32x4.ne(a, a));
 }
 

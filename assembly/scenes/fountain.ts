@@ -1,16 +1,16 @@
 import { Motion } from "../integrators";
 import {
   abs,
-  bodyNumber,
+  approxCos,
+  approxSin,
+  bodyIndex,
   Column,
   countFrom,
   eachBody,
   floor,
-  larger,
-  noise,
+  hashRandom,
+  pmax,
   Real,
-  roughCos,
-  roughSin,
   splat,
   toReal,
 } from "../runtime";
@@ -35,16 +35,16 @@ export class Emit extends Motion {
 
   each(): void {
     const salt = this.salt;
-    const age = this.newestAge + (this.newest - toReal(countFrom(bodyNumber()))) * this.spacing;
+    const age = this.newestAge + (this.newest - toReal(countFrom(bodyIndex()))) * this.spacing;
 
     // Seven nozzles, numbered -3 to 3, fan out and sway. The outer ones are weaker.
-    const nozzle = floor(noise(salt, 0) * splat(7)) - splat(3);
-    const fan = nozzle * (splat(0.015) + splat(0.005) * roughSin(this.sway - age * this.swayRate));
-    const angle = this.spread * (fan + (noise(salt, 1) - noise(salt, 2)) * splat(0.004));
-    const weakening = abs(nozzle) * splat(0.06) + noise(salt, 3) * splat(0.05);
+    const nozzle = floor(hashRandom(salt, 0) * splat(7)) - splat(3);
+    const fan = nozzle * (splat(0.015) + splat(0.005) * approxSin(this.sway - age * this.swayRate));
+    const angle = this.spread * (fan + (hashRandom(salt, 1) - hashRandom(salt, 2)) * splat(0.004));
+    const weakening = abs(nozzle) * splat(0.06) + hashRandom(salt, 3) * splat(0.05);
     const speed = this.speed * (splat(1) - this.spread * weakening);
-    const launchX = speed * roughSin(angle);
-    const launchY = speed * roughCos(angle);
+    const launchX = speed * approxSin(angle);
+    const launchY = speed * approxCos(angle);
 
     // Flight under drag, with exp(-z) as its Padé approximant: fourth order, and bounded for any age.
     const z = this.drag * age;
@@ -54,13 +54,13 @@ export class Emit extends Motion {
     const ax = splat(0) - this.drag * launchX;
     const ay = -this.gravity - this.drag * launchY;
     const x = launchX * age + ax * xFromA;
-    const y = larger(launchY * age + ay * xFromA, splat(0));
+    const y = pmax(launchY * age + ay * xFromA, splat(0));
     const vx = launchX + ax * vFromA;
     const vy = launchY + ay * vFromA;
     this.place(x, y, vx, vy);
 
     // Interpolating from where the body died would draw a streak across the scene.
     this.previousX = x - vx * this.dt;
-    this.previousY = larger(y - vy * this.dt, splat(0));
+    this.previousY = pmax(y - vy * this.dt, splat(0));
   }
 }

@@ -1,14 +1,14 @@
 import {
+  approxCos,
+  approxSin,
   Column,
   eachBody,
   eachBodyUnrolled,
-  evenly,
   floor,
-  noise,
+  goldenSequence,
+  hashRandom,
   Pass,
   Real,
-  roughCos,
-  roughSin,
   splat,
 } from "../runtime";
 
@@ -59,17 +59,17 @@ export class Shape extends Targets {
 
   each(): void {
     const salt = this.salt;
-    const along = evenly();
-    const across = floor(noise(salt, 0) * this.strands) / this.strands;
+    const along = goldenSequence();
+    const across = floor(hashRandom(salt, 0) * this.strands) / this.strands;
     const around = along * this.aroundAlong + across * this.aroundAcross;
     const coil = this.coilStart + along * this.coilAlong + across * this.coilAcross;
-    const radius = this.ring + this.tube * roughCos(coil);
+    const radius = this.ring + this.tube * approxCos(coil);
 
     // Most bodies hug their strand and a few drift wide of it, as dust.
-    const stray = noise(salt, 1) * noise(salt, 1);
+    const stray = hashRandom(salt, 1) * hashRandom(salt, 1);
     const fuzz = splat(0.16) * (splat(0.04) + stray * stray * stray);
-    this.shapeX = radius * roughCos(around) + fuzz * (noise(salt, 2) - splat(0.5));
-    this.shapeY = radius * roughSin(around) + fuzz * (noise(salt, 3) - splat(0.5));
-    this.shapeZ = this.depth * roughSin(coil) + fuzz * (noise(salt, 4) - splat(0.5));
+    this.shapeX = radius * approxCos(around) + fuzz * (hashRandom(salt, 2) - splat(0.5));
+    this.shapeY = radius * approxSin(around) + fuzz * (hashRandom(salt, 3) - splat(0.5));
+    this.shapeZ = this.depth * approxSin(coil) + fuzz * (hashRandom(salt, 4) - splat(0.5));
   }
 }

@@ -1,6 +1,6 @@
 import Matter from "matter-js";
-import { percent } from "../../web/lab/text/index.ts";
 import { rowsFor, THREAD_LENGTH } from "../../web/sim/scenes/cloth/weave.ts";
+import { formatPercent } from "../../web/util/text/index.ts";
 import type { Discs } from "../pile-quality.ts";
 import { type Contest, DT, type Engine, GRAVITY } from "./contest.ts";
 
@@ -52,8 +52,8 @@ export const cloth: Contest = {
       i % rows ? (Math.hypot(x[i] - x[i - 1], y[i] - y[i - 1]) * (rows - 1)) / THREAD_LENGTH - 1 : [],
     );
     return {
-      "Mean stretch": percent(stretches.reduce((a, b) => a + b, 0) / stretches.length),
-      "Worst stretch": percent(stretches.reduce((a, b) => Math.max(a, b), 0)),
+      "Mean stretch": formatPercent(stretches.reduce((a, b) => a + b, 0) / stretches.length),
+      "Worst stretch": formatPercent(stretches.reduce((a, b) => Math.max(a, b), 0)),
     };
   },
   note: "Ours is in three dimensions, and stretches as its compliance says. Matter.js is in two, with rigid links, its default 2 iterations and no collision search.",

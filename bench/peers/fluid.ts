@@ -1,7 +1,7 @@
 /// <reference types="liquidfun-wasm" />
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { whole } from "../../web/lab/text/index.ts";
+import { formatInteger } from "../../web/util/text/index.ts";
 import { depthOf, FRONT_SECONDS, frontOf, MEASURED_FRONT } from "../dam-break.ts";
 import type { Discs } from "../pile-quality.ts";
 import { type Contest, DT, type Engine, GRAVITY } from "./contest.ts";
@@ -65,7 +65,7 @@ export const fluid: Contest = {
     return {
       "Front (widths)": fronts.join(", "),
       "Settled depth (m)": depthOf(end).toFixed(2),
-      Escaped: whole(out.length),
+      Escaped: formatInteger(out.length),
     };
   },
   note:

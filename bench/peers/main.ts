@@ -1,8 +1,8 @@
 // npm run bench:peers [-- --scene NAME --bodies N --only ENGINE]: our scenes against other engines.
 import { parseArgs } from "node:util";
-import { formatTable, progress } from "../../cli/terminal.ts";
+import { createProgress, formatTable } from "../../cli/io/terminal.ts";
 import { createWorld } from "../../web/index.ts";
-import { figure, whole } from "../../web/lab/text/index.ts";
+import { formatInteger, formatNumber } from "../../web/util/text/index.ts";
 import type { Discs } from "../pile-quality.ts";
 import { cloth } from "./cloth.ts";
 import { type Contest, DT, type Engine } from "./contest.ts";
@@ -36,7 +36,7 @@ async function hold({ scene, params, steps, watched = 0, judge, note, ...contest
   for (const [name, create] of peers) entries.push(enter(name, await create(start)));
 
   // The engines take turns, so that the machine's moods fall on all alike.
-  const bar = progress(scene);
+  const bar = createProgress(scene);
   for (let step = 0; step < steps; step += STEPS_A_TURN) {
     for (const entry of entries.filter(({ ms }) => ms < BUDGET_MS)) {
       for (let i = 0; i < STEPS_A_TURN; i++) {
@@ -52,14 +52,14 @@ async function hold({ scene, params, steps, watched = 0, judge, note, ...contest
 
   const rows = entries.map(({ name, engine, ms, taken, first }) => ({
     Engine: taken < steps ? `${name} (stopped after ${taken} steps)` : name,
-    "ms a step": figure(ms / taken),
+    "ms a step": formatNumber(ms / taken),
     "Against ours on one, two": ours
       .map((our) => `${(ms / taken / (our.ms / our.taken)).toFixed(1)}×`)
       .join(", "),
     ...judge(engine.read(), first),
   }));
   console.log(
-    `${scene}: ${whole(start.x.length)} bodies, ${whole(steps)} steps of 1/60 s, the others on one thread, Node ${process.versions.node}\n`,
+    `${scene}: ${formatInteger(start.x.length)} bodies, ${formatInteger(steps)} steps of 1/60 s, the others on one thread, Node ${process.versions.node}\n`,
   );
   console.log(`${formatTable([Object.keys(rows[0]), ...rows.map(Object.values)])}\n\n${note}\n`);
   world.dispose();

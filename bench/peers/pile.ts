@@ -1,4 +1,4 @@
-import { percent, whole } from "../../web/lab/text/index.ts";
+import { formatInteger, formatPercent } from "../../web/util/text/index.ts";
 import { pileQuality } from "../pile-quality.ts";
 import type { Contest } from "./contest.ts";
 import { box2d, matter, rapier } from "./pile-engines.ts";
@@ -11,10 +11,10 @@ export const pile: Contest = {
   judge(end) {
     const { meanOverlap, worstOverlap, rmsSpeed, escaped } = pileQuality(end);
     return {
-      "Mean overlap": percent(meanOverlap),
-      "Worst overlap": percent(worstOverlap),
+      "Mean overlap": formatPercent(meanOverlap),
+      "Worst overlap": formatPercent(worstOverlap),
       "RMS speed": rmsSpeed.toFixed(3),
-      Escaped: whole(escaped),
+      Escaped: formatInteger(escaped),
     };
   },
   note: "The others are general rigid-body engines, with rotation, joints and any shape. Ours handles only discs.",

@@ -16,10 +16,10 @@ export function hostBindings({ classes, kernels, constants }: Description): stri
 ${ownFields.map((field) => `  ${field.name}: ${HOST_TYPES[field.type] ?? field.type};\n`).join("")}}`,
   );
   const values = kernels.map(
-    ({ name, fields, waits }, number) => `export const ${name}: Kernel<${name}> = {
+    ({ name, fields, barrier }, number) => `export const ${name}: Kernel<${name}> = {
   number: ${number},
-  waits: ${waits !== undefined},
-  grain: ${waits || 2 ** 27},
+  isBarrier: ${barrier !== undefined},
+  grain: ${barrier || 2 ** 27},
   write(given, { ${[/floats\[/, /ints\[/].flatMap((use, i) => (use.test(fields.map(writing).join()) ? ["floats", "ints"][i] : []))} }, at) {
 ${fields.map((field) => `    ${writing(field)}\n`).join("")}  },
 };`,

@@ -24,8 +24,8 @@ export interface PassClass {
   readonly fields: readonly Field[];
   /** The argument of `@kernel`, or "" if it has none. Undefined for a class that only lends its fields. */
   readonly loop: string | undefined;
-  /** The same for `@waits`. */
-  readonly waits: string | undefined;
+  /** The same for `@barrier`. */
+  readonly barrier: string | undefined;
 }
 
 export interface Description {
@@ -120,7 +120,7 @@ export function describe(sources: Sources): Description {
       ownFields,
       fields: [...inherited, ...ownFields],
       loop,
-      waits: decorator(node, "waits"),
+      barrier: decorator(node, "barrier"),
     };
   }
   const classes = declarations.flatMap((node) => passClass(node) ?? []);

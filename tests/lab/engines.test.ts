@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { ENGINE_NAMES, ENGINES } from "../../web/engines/index.ts";
 import { stress } from "../../web/index.ts";
-import { changesBetween, withChanges } from "../../web/lab/experiment/change.ts";
+import { diffExperiments, withChanges } from "../../web/lab/experiment/change.ts";
 import { readJson, writeExperiment } from "../../web/lab/experiment/file.ts";
 import { readLink, writeLink } from "../../web/lab/experiment/link.ts";
 import { parseExperiment } from "../../web/lab/experiment/parse.ts";
@@ -66,7 +66,7 @@ test("an engine can be set and taken away, and is stored only while it is set", 
   const plain = parseExperiment(SPRINGS);
   const godot = await withChanges(plain, { engine: "godot" });
   expect([plain.version, godot.version, writeLink(godot).slice(0, 3)]).toEqual([1, 2, "v=2"]);
-  expect(await withChanges(godot, changesBetween(godot, plain))).toStrictEqual(plain);
+  expect(await withChanges(godot, diffExperiments(godot, plain))).toStrictEqual(plain);
   expect(() => parseExperiment({ engine: "unreel" })).toThrow(/engine must be one of phaser/);
 });
 

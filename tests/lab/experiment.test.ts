@@ -2,13 +2,13 @@ import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { readCapture } from "../../web/displays/captures/read.ts";
 import { stress } from "../../web/index.ts";
-import { readCapture } from "../../web/lab/captures/read.ts";
 import { readJson } from "../../web/lab/experiment/file.ts";
 import { readLink } from "../../web/lab/experiment/link.ts";
 import { loadExperiment, parseExperiment } from "../../web/lab/experiment/parse.ts";
-import { loadLesson } from "../../web/lab/lessons/own-lesson.ts";
-import { InputError } from "../../web/lab/text/input-error.ts";
+import { loadLesson } from "../../web/lessons/own-lesson.ts";
+import { InputError } from "../../web/util/text/input-error.ts";
 
 // These two stand for what users have stored. They are never edited.
 const FILE = readFileSync(new URL("../fixtures/version-1.json", import.meta.url), "utf8");
@@ -35,7 +35,7 @@ test.each([
   ["without a version", LINK.replace("v=1&", ""), /version/],
   ["too long", `v=1&e=${"A".repeat(40_000)}`, /too long/],
   ["huge once unpacked", packed(" ".repeat(5e6)), /more than 1 MB/],
-  ["with code in it", packed('{"code":"alert(1)"}'), /no key "code"/],
+  ["with code in it", packed('{"code":"alert(1)"}'), /unknown key, "code"/],
 ])("a link that is %s is refused with the cause", async (_how, link, message) => {
   await expect(fromLink(link)).rejects.toThrow(message);
 });

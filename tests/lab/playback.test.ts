@@ -3,9 +3,9 @@ import { stress } from "../../web/index.ts";
 import { parseExperiment } from "../../web/lab/experiment/parse.ts";
 import { Keyframes } from "../../web/lab/playback/keyframes.ts";
 import { Playback } from "../../web/lab/playback/playback.ts";
-import { noise } from "../../web/sim/maths/noise.ts";
-import { sceneOf } from "../../web/sim/options.ts";
-import { threadedFrom } from "../../web/sim/runtime/queue.ts";
+import { getScene } from "../../web/sim/options.ts";
+import { countBodiesForThreads } from "../../web/sim/runtime/queue.ts";
+import { hashRandom } from "../../web/util/random.ts";
 
 const start = (options) =>
   Playback.create(
@@ -19,7 +19,7 @@ const change = (playback, changes) => playback.change(changes).then(() => playba
 function play(playback, frames, stirs = false) {
   for (let frame = 0; frame < frames; frame++) {
     if (stirs) playback.point(frame % 20 < 15 ? "stir" : "none", Math.sin(frame / 9), 3, 1, 0);
-    playback.elapse(10 + 20 * noise(frame, 5, 0));
+    playback.elapse(10 + 20 * hashRandom(frame, 5, 0));
     playback.work();
   }
 }
@@ -77,14 +77,14 @@ test("a change of mode or backend keeps the bodies, and the lanes then rejoin", 
   const playback = await start({ stepping: "variable", displays: ["20", "144"] });
   play(playback, 100);
   expect(verdict(playback)).toBe("dependent");
-  expect(playback.timeline.partedMs).toBeLessThan(200);
+  expect(playback.timeline.divergedMs).toBeLessThan(200);
   const before = hashes(playback);
   await change(playback, { backend: "js" });
   await change(playback, { stepping: "fixed" });
   expect(hashes(playback)).toEqual(before);
   play(playback, 100);
   expect(verdict(playback)).toBe("identical");
-  expect(playback.run.comparison.findings.checkpoints).toBeGreaterThan(15);
+  expect(playback.run.comparison.result.checkpoints).toBeGreaterThan(15);
 });
 
 const byError = (playback) => ({ view: { ...playback.experiment.view, colour: "error" } });
@@ -94,7 +94,7 @@ test.each(["swarm", "fountain", "pile"])(
   async (scene) => {
     const options = {
       scene,
-      bodies: sceneOf({ scene }).physics.threadedFrom ?? threadedFrom(),
+      bodies: getScene({ scene }).physics.minBodiesForThreads ?? countBodiesForThreads(),
       stepping: "variable",
       displays: ["20", "60"],
     };
@@ -108,13 +108,13 @@ test.each(["swarm", "fountain", "pile"])(
       expect(hashes(changed)).toEqual(hashes(untouched));
     }
     expect(new Set(hashes(changed)).size).toBe(2);
-    expect(changed.run.comparison.findings.spread).toBe(untouched.run.comparison.findings.spread);
-    expect(changed.timeline.partedMs).toBe(untouched.timeline.partedMs);
+    expect(changed.run.comparison.result.spread).toBe(untouched.run.comparison.result.spread);
+    expect(changed.timeline.divergedMs).toBe(untouched.timeline.divergedMs);
   },
 );
 
 test("rewind reaches past a change of threads or of colouring", async () => {
-  const playback = await start({ scene: "swarm", bodies: threadedFrom(), stepping: "variable" });
+  const playback = await start({ scene: "swarm", bodies: countBodiesForThreads(), stepping: "variable" });
   const first = hashes(playback);
   for (const changes of [{ threads: 2 }, byError(playback)]) {
     play(playback, 100);

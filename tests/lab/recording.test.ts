@@ -6,10 +6,10 @@ import { withSource } from "../../web/lab/experiment/change.ts";
 import { readJson, writeExperiment } from "../../web/lab/experiment/file.ts";
 import { readLink, writeLink } from "../../web/lab/experiment/link.ts";
 import { parseExperiment } from "../../web/lab/experiment/parse.ts";
-import { LIMITS } from "../../web/lab/limits.ts";
 import { Playback } from "../../web/lab/playback/playback.ts";
-import { explain } from "../../web/lab/report/explain.ts";
-import { noise } from "../../web/sim/maths/noise.ts";
+import { explainVerdict } from "../../web/lab/report/explain.ts";
+import { LIMITS } from "../../web/util/limits.ts";
+import { hashRandom } from "../../web/util/random.ts";
 import { number } from "../arbitraries.ts";
 
 const hashes = ({ run }) => run.lanes.map(({ worlds }) => worlds.world.bodies.hash());
@@ -19,7 +19,7 @@ const reread = (experiment) => parseExperiment(readJson(Buffer.from(writeExperim
 function play(playback, ms, each = () => {}) {
   for (let frame = 0; frame < ms / 20; frame++) {
     each(frame);
-    playback.elapse(10 + 20 * noise(frame, 5, 0));
+    playback.elapse(10 + 20 * hashRandom(frame, 5, 0));
     playback.work();
   }
 }
@@ -32,7 +32,7 @@ async function change(playback, changes) {
 /** The file in the terminal, and the link in another page, both come to what is on screen. */
 async function expectReplay(playback) {
   const saved = playback.record(true);
-  const { verdict, finding, cause } = explain(playback.run);
+  const { verdict, finding, cause } = explainVerdict(playback.run);
   const report = await stress(reread(saved));
   const lanes = hashes(playback);
   expect(report.lanes.slice(0, lanes.length).map(({ hash }) => hash)).toEqual(lanes);
@@ -40,7 +40,7 @@ async function expectReplay(playback) {
   if (lanes.length > 1) expect(report).toMatchObject({ verdict, finding, cause });
   const other = await Playback.create(await readLink(new URLSearchParams(writeLink(saved))));
   other.work();
-  expect([hashes(other), explain(other.run)]).toEqual([lanes, explain(playback.run)]);
+  expect([hashes(other), explainVerdict(other.run)]).toEqual([lanes, explainVerdict(playback.run)]);
   expect(other.experiment).toEqual({ ...playback.experiment, seconds: saved.seconds });
   return report;
 }
@@ -125,7 +125,10 @@ test("a toggle can be rewound across and watched in slow motion, to the same end
   const [end, { endMs }] = [hashes(playback), playback.timeline];
   playback.seek(1000);
   await change(playback, { timeScale: 0.25 });
-  expect([playback.experiment.smoothing, explain(playback.run).verdict]).toEqual(["lerp", "dependent"]);
+  expect([playback.experiment.smoothing, explainVerdict(playback.run).verdict]).toEqual([
+    "lerp",
+    "dependent",
+  ]);
   await expectReplay(playback);
   let realMs = 0;
   for (; playback.timeline.nowMs < endMs; realMs += 10) {
@@ -133,13 +136,13 @@ test("a toggle can be rewound across and watched in slow motion, to the same end
     playback.work();
   }
   expect(realMs / (endMs - 1000)).toBeCloseTo(4, 1);
-  expect([hashes(playback), explain(playback.run).verdict]).toEqual([end, "close"]);
+  expect([hashes(playback), explainVerdict(playback.run).verdict]).toEqual([end, "close"]);
 });
 
 test("half a minute of the pointer, on the real screen, takes a quarter of a link", async () => {
   const playback = await start({ scene: "fountain", displays: ["screen"] });
   for (let frame = 0; frame < 1800; frame++) {
-    const wobble = (draw) => Math.sin(frame / 23 + draw) + 0.03 * noise(frame, 1, draw);
+    const wobble = (draw) => Math.sin(frame / 23 + draw) + 0.03 * hashRandom(frame, 1, draw);
     if (frame % 2 === 0) playback.point("stir", 6 * wobble(0), 3 * wobble(1), 15 * wobble(2), 8 * wobble(3));
     playback.elapse(1000 / 60);
     playback.work();
@@ -167,7 +170,7 @@ test("a run that outgrows its log goes on, and is no longer offered as a replay"
   onTestFinished(() => limit.mockRestore());
   stir(playback);
   const end = hashes(playback);
-  expect([playback.whole, playback.record(true).recording, end]).toEqual([
+  expect([playback.logIsComplete, playback.record(true).recording, end]).toEqual([
     false,
     undefined,
     hashes(unlimited),
@@ -188,10 +191,10 @@ test.each([{ timeScale: 0.5 }, { interpolate: false }])(
       displays: [{ display: "30", stepping: "variable" }, "60"],
     });
     play(playback, 3000);
-    const { partedAt, spread } = playback.run.comparison.findings;
+    const { divergedAt: partedAt, spread } = playback.run.comparison.result;
     await change(playback, changes);
     play(playback, 100);
-    expect(playback.run.comparison.findings).toMatchObject({ partedAt, spread });
+    expect(playback.run.comparison.result).toMatchObject({ partedAt, spread });
   },
 );
 
@@ -213,9 +216,9 @@ test.each([
   for (const changes of [good, { snap: false }]) {
     await change(playback, changes);
     play(playback, 300);
-    const account = explain(playback.run);
+    const account = explainVerdict(playback.run);
     expect(account).toMatchObject({ verdict: "unstable", cause: expect.stringMatching(cause) });
-    expect([account.cure, /settings before .* did it.*Reset/.test(account.cause)]).toEqual([undefined, true]);
+    expect([account.fix, /settings before .* did it.*Reset/.test(account.cause)]).toEqual([undefined, true]);
   }
 });
 
@@ -316,7 +319,7 @@ test.each([
     /events.1: .*in order/,
   ],
   [{ endMs: 5, events: [{ ms: 1 }] }, /either a "change" or/],
-  [{ endMs: 5, events: [{ ms: 1, change: { scene: "pile" } }] }, /no key "scene"/],
+  [{ endMs: 5, events: [{ ms: 1, change: { scene: "pile" } }] }, /unknown key, "scene"/],
   [{ endMs: 5, events: [{ ms: 1, change: { integrator: "leapfrog" } }] }, /events.0: integrator/],
   [{ endMs: 5, events: [{ ms: 1, change: { params: { speed: 1 } } }] }, /speed cannot change/],
   [

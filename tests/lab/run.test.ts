@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { displayFor } from "../../web/lab/displays/display.ts";
+import { createDisplay } from "../../web/displays/index.ts";
 import { Pacer } from "../../web/lab/run/pacer.ts";
 
 test("a lane's frames can go through any loop rule", () => {
@@ -17,7 +17,7 @@ test("a lane's frames can go through any loop rule", () => {
   });
   const timing = { stepping: "variable", maxDelta: 0.02, timeScale: 1 };
   const pacer = new Pacer(
-    displayFor({ display: "25" }, 1),
+    createDisplay({ display: "25" }, 1),
     halves(undefined, { clamped: 0, dropped: 0 }),
     timing,
     0,

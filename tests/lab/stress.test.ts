@@ -3,7 +3,7 @@ import { createWorld, stress } from "../../web/index.ts";
 import { parseExperiment } from "../../web/lab/experiment/parse.ts";
 import { runMatrix } from "../../web/lab/stress/matrix.ts";
 import { runExperiment } from "../../web/lab/stress/stress.ts";
-import { sceneOf } from "../../web/sim/options.ts";
+import { getScene } from "../../web/sim/options.ts";
 import { SCENE_NAMES } from "../../web/sim/scenes/index.ts";
 import { after, distance } from "../sim/helpers.ts";
 
@@ -38,7 +38,7 @@ describe.each(SCENE_NAMES)("%s", (scene) => {
 
   test("checkpoints between frames do not disturb a lane", async () => {
     // More bodies than are sampled, so that a part-step could be taken on the sampled ones alone.
-    const [bodies, steps] = [4200, sceneOf({ scene }).physics.coupled ? 12 : 185];
+    const [bodies, steps] = [4200, getScene({ scene }).physics.coupled ? 12 : 185];
     const experiment = { scene, bodies, seconds: steps / 37, stepRate: 37, displays: ["23", "61"] };
     const world = await createWorld({ scene, bodies });
     world.step(1 / 37, steps);
@@ -143,15 +143,15 @@ test("a long run's charts stay small and keep a lone hitch", async () => {
 });
 
 test.each([
-  [{ sceen: "swarm" }, /no key "sceen".*scene, source, bodies/],
-  [{ stepping: "fxed" }, /stepping must be one of per-frame, variable, fixed, not "fxed"/],
-  [{ seconds: 1e9 }, /seconds must be a number from 0.001 to 86400/],
+  [{ sceen: "swarm" }, /unknown key, "sceen".*scene, source, bodies/],
+  [{ stepping: "fxed" }, /"stepping" must be one of per-frame, variable, fixed, not "fxed"/],
+  [{ seconds: 1e9 }, /"seconds" must be a number from 0.001 to 86,400/],
   [{ version: 3 }, /version 3, from a newer/],
   [{ displays: [] }, /at least one/],
   [{ displays: ["0"] }, /rate must be a number from 1 to 10000/],
   [{ displays: ["60,jiter=2"] }, /"jiter" is not one of jitter/],
   [{ displays: ["60,hitch=100"] }, /needs one @SECOND/],
-  [{ displays: [{ display: "60", steping: "fixed" }] }, /displays.0 has no key "steping"/],
+  [{ displays: [{ display: "60", steping: "fixed" }] }, /Item 1 of "displays" has an unknown key, "steping"/],
   [{ displays: [{ display: "log", frameMs: [0, 0] }] }, /capture needs frames/],
   [{ bodies: 4e6, displays: Array(5).fill("60") }, /16,000,000 bodies in all/],
   [{ timeScale: 0 }, /would not end/],

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { createWorld, stress } from "../../web/index.ts";
 import { describeSpread } from "../../web/lab/stress/summary.ts";
-import { sceneOf } from "../../web/sim/options.ts";
+import { getScene } from "../../web/sim/options.ts";
 
 test("a runner that a bug carries far away has not blown up", async () => {
   const hitching = { stepping: "variable", maxDelta: null, displays: ["60,hitch=2000@0.2", "60"] };
@@ -60,7 +60,7 @@ test.each(["euler", "semi-implicit", "verlet", "rk4"])(
       { stiffness: 20, damping: 20 },
     ]) {
       const [shown] = Object.values(
-        sceneOf({ scene: "springs" }).explanation.derived(1, { integrator, params }),
+        getScene({ scene: "springs" }).explanation.derived(1, { integrator, params }),
       );
       const sizes = [];
       for (const factor of [0.9, 1.1]) {
@@ -77,7 +77,7 @@ test.each(["euler", "semi-implicit", "verlet", "rk4"])(
 
 test("the step that the tunnel calls safe lets nothing through", async () => {
   const params = { speed: 24, thickness: 0.42, swept: false };
-  const dt = Number(/([\d.]+) ms/.exec(sceneOf({ scene: "tunnel" }).explanation.hint({ params }))[1]) / 1000;
+  const dt = Number(/([\d.]+) ms/.exec(getScene({ scene: "tunnel" }).explanation.hint({ params }))[1]) / 1000;
   const world = await createWorld({ scene: "tunnel", params });
   world.step(dt, Math.floor(3.9 / dt));
   expect(world.read().x.filter((x) => x > 0)).toHaveLength(0);

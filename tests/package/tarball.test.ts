@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, createServer, preview } from "vite";
 import { beforeAll, expect, test } from "vitest";
-import { ISOLATION_HEADERS } from "../../cli/isolation.ts";
+import { ISOLATION_HEADERS } from "../../cli/io/isolation.ts";
 import { createWorld } from "../../web/index.ts";
-import { canvasGame } from "../audit/helpers.ts";
 import { ROOT, scratch, serve } from "../cli/helpers.ts";
+import { canvasGame } from "../diagnose/page/helpers.ts";
 import { documentedPolicy, inBrowser, linkTo, soon } from "../ui/helpers.ts";
 
 const { folder, file } = scratch();

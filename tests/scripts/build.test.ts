@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { createServer, preview } from "vite";
 import { expect, test } from "vitest";
-import { ISOLATION_HEADERS } from "../../cli/isolation.ts";
+import { ISOLATION_HEADERS } from "../../cli/io/isolation.ts";
 import { kernels } from "../../scripts/kernels/plugin.ts";
 import { ROOT, scratch } from "../cli/helpers.ts";
 import { documentedPolicy, inBrowser, linkTo, soon } from "../ui/helpers.ts";

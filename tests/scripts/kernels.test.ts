@@ -42,11 +42,11 @@ test("a wrong, forgotten or foreign argument to a kernel does not compile", () =
 test("a kernel's arguments follow those that it inherits", () => {
   const { kernels } = describe(
     new Map([
-      ["a.ts", "@kernel(eachBody) @waits(64) export class A extends B { dt: Real; each(): void {} }"],
+      ["a.ts", "@kernel(eachBody) @barrier(64) export class A extends B { dt: Real; each(): void {} }"],
       ["b.ts", "export abstract class B extends Pass { x: Column; count: i32; }"],
     ]),
   );
-  expect(kernels).toMatchObject([{ name: "A", loop: "eachBody", waits: "64" }]);
+  expect(kernels).toMatchObject([{ name: "A", loop: "eachBody", barrier: "64" }]);
   expect(kernels[0].fields.map(({ name, word }) => `${name} ${word}`)).toEqual(["x 0", "count 1", "dt 2"]);
 });
 

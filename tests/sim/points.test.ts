@@ -1,12 +1,19 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseExperiment } from "../../web/lab/experiment/index.ts";
-import { BACKENDS, bodyOf, LAST_PLACE, Shade, Simulation, sceneOf } from "../../web/sim/index.ts";
+import {
+  BACKENDS,
+  getBodyIndex,
+  getScene,
+  MAX_PACKED_COORDINATE,
+  Shade,
+  Simulation,
+} from "../../web/sim/index.ts";
 import { number } from "../arbitraries.ts";
 
 async function create(options) {
   const experiment = parseExperiment({ scene: "fountain", bodies: 3001, ...options });
-  const world = await Simulation.create(sceneOf(experiment), experiment);
+  const world = await Simulation.create(getScene(experiment), experiment);
   world.keepsPrevious = true;
   world.step(1 / 60, 90);
   return world;
@@ -18,7 +25,7 @@ const FRAMING = {
   offsetY: 20_000,
   stride: 1,
   shade: Shade.Speed,
-  briskSpeed: 12,
+  fastSpeed: 12,
   leap: Infinity,
 };
 
@@ -39,11 +46,11 @@ test.each(BACKENDS)(
       const { places } = world.points({ ...FRAMING, scale, stride, shade }, alpha);
       let worst = 0;
       for (let point = 0; point < Math.floor(world.count / stride); point++) {
-        const i = bodyOf(point, stride);
+        const i = getBodyIndex(point, stride);
         const wanted = [
           (previousX[i] + alpha * (x[i] - previousX[i])) * scale + FRAMING.offsetX,
           (previousY[i] + alpha * (y[i] - previousY[i])) * scale + FRAMING.offsetY,
-        ].map((place) => Math.min(Math.max(place, 0), LAST_PLACE));
+        ].map((place) => Math.min(Math.max(place, 0), MAX_PACKED_COORDINATE));
         for (const axis of [0, 1]) worst = Math.max(worst, Math.abs(places[2 * point + axis] - wanted[axis]));
       }
       expect(worst).toBeLessThan(1);
@@ -53,7 +60,7 @@ test.each(BACKENDS)(
 );
 
 test("thinning takes one body from each stretch, and falls in step with no pattern", () => {
-  const bodies = Array.from({ length: 4000 }, (_, point) => bodyOf(point, 8));
+  const bodies = Array.from({ length: 4000 }, (_, point) => getBodyIndex(point, 8));
   expect(bodies.map((body) => body >> 3)).toEqual(bodies.map((_, point) => point));
   for (let rest = 0; rest < 8; rest++)
     expect(bodies.filter((body) => body % 8 === rest).length / 500).toBeCloseTo(1, 1);

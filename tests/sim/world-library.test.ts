@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createWorld } from "../../web/index.ts";
-import { BACKENDS } from "../../web/sim/runtime/backends.ts";
+import { BACKENDS } from "../../web/sim/runtime/backend-names.ts";
 import { SCENE_NAMES } from "../../web/sim/scenes/index.ts";
 
 const NAMES = ["x", "y", "vx", "vy"];

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { resolveOptions } from "../../web/sim/options.ts";
-import { BACKENDS } from "../../web/sim/runtime/backends.ts";
+import { BACKENDS } from "../../web/sim/runtime/backend-names.ts";
 import { Spring } from "../../web/sim/runtime/kernels.generated.ts";
 import { COLUMN, floats, saved } from "../../web/sim/runtime/memory.ts";
-import { gridMemory, gridOver, sortIntoCells } from "../../web/sim/scenes/parts/grid.ts";
-import { linearForceOn, METHODS } from "../../web/sim/scenes/parts/motion.ts";
+import { gridMemory, gridOver, sortIntoCells } from "../../web/sim/scenes/shared/grid.ts";
+import { createLinearForceArgs, METHODS } from "../../web/sim/scenes/shared/motion.ts";
 import { VELOCITIES } from "../../web/sim/world/bodies.ts";
 import { Simulation } from "../../web/sim/world/simulation.ts";
 import { number } from "../arbitraries.ts";
@@ -14,7 +14,7 @@ import { number } from "../arbitraries.ts";
 function worldOf(physics, options = {}) {
   const bounds = () => ({ left: -1, right: 1, bottom: -1, top: 1 });
   const scene = {
-    physics: { bodies: { usual: 1, most: 1000 }, params: {}, bounds, size: () => 1, ...physics },
+    physics: { bodies: { default: 1, max: 1000 }, params: {}, bounds, size: () => 1, ...physics },
   };
   return Simulation.create(scene, resolveOptions(options, scene));
 }
@@ -29,7 +29,12 @@ test.each(BACKENDS)("on %s, a pass changes its range and nothing beside it", asy
       const create = ({ arrays }, bodies) => ({
         start: () => bodies.each((i) => bodies.place(i, 0, 0, 1, 0)),
         step: ({ dt }) =>
-          bodies.queue.add(Spring, { ...arrays, ...linearForceOn(arrays), method, dt }, from, from + length),
+          bodies.queue.add(
+            Spring,
+            { ...arrays, ...createLinearForceArgs(arrays), method, dt },
+            from,
+            from + length,
+          ),
       });
       const world = await worldOf({ memory, create }, { bodies: 90, backend });
       world.step(3);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { noise } from "../../web/sim/maths/noise.ts";
 import { Clock, Emitter } from "../../web/time/index.ts";
+import { hashRandom } from "../../web/util/random.ts";
 import { number } from "../arbitraries.ts";
 
 function play(clock, count, timestampOf) {
@@ -107,7 +107,7 @@ describe("snapping", () => {
     [30, 2],
   ])("±2 ms of jitter at %i Hz keeps a steady cadence", (hz, steps) => {
     for (let seed = 0; seed < 20; seed++) {
-      const frames = play(new Clock(), 1000, (i) => at(hz)(i) + 4 * noise(i, seed * 7919, 0));
+      const frames = play(new Clock(), 1000, (i) => at(hz)(i) + 4 * hashRandom(i, seed * 7919, 0));
       expect(cadence(frames)).toEqual([steps]);
     }
   });
@@ -132,7 +132,7 @@ describe("snapping", () => {
   });
 
   test("an uneven display with no cadence never borrows, once that is plain", () => {
-    const stamps = (i) => at(100)(i) + 4 * noise(i, 1, 0);
+    const stamps = (i) => at(100)(i) + 4 * hashRandom(i, 1, 0);
     const alphas = (snap) => play(new Clock({ snap }), 500, stamps).map((frame) => frame.alpha);
     expect(alphas(true).slice(10)).toEqual(alphas(false).slice(10));
   });

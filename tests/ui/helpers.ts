@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Browser } from "playwright-core";
 import { PNG } from "pngjs";
 import { afterAll, afterEach, beforeAll, describe, expect } from "vitest";
-import { findBrowser, HOW_TO_GET_ONE, launchBrowser } from "../../cli/audit/browser/launch.ts";
+import { findBrowser, HOW_TO_GET_ONE, launchBrowser } from "../../cli/browser/launch.ts";
 import { writeLink } from "../../web/lab/experiment/link.ts";
 import { parseExperiment } from "../../web/lab/experiment/parse.ts";
 import { serve } from "../cli/helpers.ts";

@@ -1,6 +1,6 @@
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { readCapture } from "../../web/lab/captures/read.ts";
+import { readCapture } from "../../web/displays/captures/read.ts";
 import { cli, scratch } from "../cli/helpers.ts";
 import { inBrowser, soon } from "./helpers.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readLink } from "../../web/lab/experiment/link.ts";
 import { SCENE_NAMES } from "../../web/sim/index.ts";
-import { noise } from "../../web/sim/maths/noise.ts";
+import { hashRandom } from "../../web/util/random.ts";
 import { inBrowser, linkTo, soon } from "./helpers.ts";
 
 /** In the page: makes each move that is on offer, with no time between them for a change to be applied. */
@@ -231,7 +231,7 @@ inBrowser("the panel", ({ open }) => {
       const user = await open({ displays: ["screen", "30"] }, { viewport: { width: 900, height: 420 } });
       for (let first = 0; first < moves; first += burst) {
         const draws = Array.from({ length: burst }, (_, move) =>
-          [0, 1].map((draw) => noise(first + move, seed * 7919 + burst - 1, draw)),
+          [0, 1].map((draw) => hashRandom(first + move, seed * 7919 + burst - 1, draw)),
         );
         await user.page.evaluate(stumble, draws);
         await user.page.evaluate(() => new Promise(requestAnimationFrame));

@@ -1,6 +1,6 @@
 import { PNG } from "pngjs";
 import { expect, test } from "vitest";
-import { noise } from "../../web/sim/maths/noise.ts";
+import { hashRandom } from "../../web/util/random.ts";
 import { cli, scratch } from "../cli/helpers.ts";
 import { inBrowser, linkTo, soon } from "./helpers.ts";
 
@@ -153,7 +153,8 @@ inBrowser("links, files and rewind", ({ open }) => {
     const user = await open({ displays: ["30", "60", "90"], view: { at: 0 } });
     const { page } = user;
     const names = () => page.locator(".lane-tag strong").allTextContents();
-    const log = (frames) => Array.from({ length: frames }, (_, i) => 10 + 20 * noise(i, 1, 0)).join("\n");
+    const log = (frames) =>
+      Array.from({ length: frames }, (_, i) => 10 + 20 * hashRandom(i, 1, 0)).join("\n");
     await user.drop("long.csv", log(9000));
     await soon(() => user.text(".toast")).toMatch(/too long for a link/);
     await user.drop("short.csv", log(20));

@@ -1,6 +1,6 @@
 import axe from "axe-core";
 import { expect, test } from "vitest";
-import { LESSONS } from "../../web/lab/lessons/index.ts";
+import { LESSONS } from "../../web/lessons/index.ts";
 import { inBrowser, linkTo, soon } from "./helpers.ts";
 
 inBrowser("the views", ({ open }) => {

@@ -1,4 +1,4 @@
-import { demand, within } from "../time/demand.ts";
+import { assertValid, isInRange } from "../time/assert.ts";
 import type { Frame, Ledger } from "../time/index.ts";
 import { ENGINE_NAMES, type EngineName, RULES } from "./catalogue.ts";
 import { NO_UPDATES, type Rule, type Updates } from "./rule.ts";
@@ -44,7 +44,7 @@ class Bookkeeper implements EngineLoop {
     return this.scale;
   }
   set timeScale(value: number) {
-    demand(within(value, 0, 100), "timeScale", "from 0 to 100", value);
+    assertValid(isInRange(value, 0, 100), "timeScale", "from 0 to 100", value);
     this.scale = value;
   }
 
@@ -70,7 +70,7 @@ class Bookkeeper implements EngineLoop {
   }
 
   tick(timestampMs: number): Frame {
-    demand(Number.isFinite(timestampMs), "timestampMs", "a finite number", timestampMs);
+    assertValid(Number.isFinite(timestampMs), "timestampMs", "a finite number", timestampMs);
     const { rule, books } = this;
     const wallMs = Math.max(timestampMs - this.timestampMs, 0) || 0;
     const readMs = rule.read(timestampMs);
@@ -118,6 +118,6 @@ class Bookkeeper implements EngineLoop {
 
 /** How an engine turns timestamps into updates, at its defaults. */
 export function engineLoop(name: EngineName): EngineLoop {
-  demand(ENGINE_NAMES.includes(name), "engine", `one of ${ENGINE_NAMES.join(", ")}`, name);
+  assertValid(ENGINE_NAMES.includes(name), "engine", `one of ${ENGINE_NAMES.join(", ")}`, name);
   return new Bookkeeper(name);
 }

@@ -1,7 +1,14 @@
 import type { ProgramInfo } from "twgl.js";
-import { bodyOf, type Framing, LAST_PLACE, type Points, Shade, type WorldView } from "../sim/index.ts";
+import {
+  type Framing,
+  getBodyIndex,
+  MAX_PACKED_COORDINATE,
+  type Points,
+  Shade,
+  type WorldView,
+} from "../sim/index.ts";
 import { BODY_FRAGMENT, BODY_VERTEX } from "./body-shaders.ts";
-import { HOTTEST_ERROR, type Layer } from "./picture.ts";
+import { ERROR_COLOUR_MAX, type Layer } from "./picture.ts";
 import { compile, type Paint, use } from "./program.ts";
 import { Uploads } from "./uploads.ts";
 
@@ -29,9 +36,9 @@ function shadeByError(
   stride: number,
 ): void {
   const { x, y } = world.arrays;
-  const heat = 1 / (HOTTEST_ERROR * world.scene.physics.size(world.count));
+  const heat = 1 / (ERROR_COLOUR_MAX * world.scene.physics.size(world.count));
   for (let point = 0, count = Math.floor(world.count / stride); point < count; point++) {
-    const i = stride === 1 ? point : bodyOf(point, stride);
+    const i = stride === 1 ? point : getBodyIndex(point, stride);
     const dx = x[i] - exact.x[i];
     const dy = y[i] - exact.y[i];
     const error = heat * Math.sqrt(dx * dx + dy * dy);
@@ -67,8 +74,8 @@ export class BodyPainter {
       ...this.#grid(world, paint),
       stride,
       shade: bySpeed ? Shade.Speed : colouring === Colouring.OwnTint ? Shade.Tint : Shade.None,
-      briskSpeed: scene.look.briskSpeed,
-      leap: scene.look.leaps ? scene.physics.size(world.count) / 4 : Infinity,
+      fastSpeed: scene.appearance.fastSpeed,
+      leap: scene.appearance.teleports ? scene.physics.size(world.count) / 4 : Infinity,
     };
     const points = world.points(framing, paint.alpha);
     const drawn = (array: Uint8Array | Uint16Array | Float32Array, each: number): ArrayBufferView[] =>
@@ -90,7 +97,7 @@ export class BodyPainter {
       gl.vertexAttribPointer(1, 1, gl.UNSIGNED_BYTE, true, 0, 0);
     }
     if (arrays.radius) {
-      const radii = [points, stride, scene.look.resizes && world.revision];
+      const radii = [points, stride, scene.appearance.resizes && world.revision];
       this.uploads.bind(world, "radii", radii, () => drawn(points.radii(stride), 1));
       gl.enableVertexAttribArray(2);
       gl.vertexAttribPointer(2, 1, gl.FLOAT, false, 0, 0);
@@ -111,18 +118,21 @@ export class BodyPainter {
 
     // Fewer bodies are drawn larger, and the light is divided so that any count is well exposed.
     const scale = layer.camera.scale * pixelRatio;
-    const solid = scene.look.solid || world.count <= 64;
+    const solid = scene.appearance.solid || world.count <= 64;
     const sparseness = (100_000 / Math.ceil(world.count / thinning)) ** 0.2;
     const smallest = Math.max(
       pixelRatio *
-        (scene.look.solid && world.count > 64 ? 1.5 : Math.max(1.5, (solid ? 2 : 1.7) * sparseness)),
+        (scene.appearance.solid && world.count > 64 ? 1.5 : Math.max(1.5, (solid ? 2 : 1.7) * sparseness)),
       1.5,
     );
     // Radii that a user gives could cover the screen so many times over that a frame never ended.
     const largest =
-      arrays.radius && !scene.look.solid ? Math.sqrt((MOST_OVERDRAW * width * height) / count) : NO_LIMIT;
-    const size = Math.max(Math.min(2 * scene.look.radius * scale, largest), smallest);
-    const fair = (scene.look.glow * (scene.physics.size(world.count) * scale) ** 2) / (count * size * size);
+      arrays.radius && !scene.appearance.solid
+        ? Math.sqrt((MOST_OVERDRAW * width * height) / count)
+        : NO_LIMIT;
+    const size = Math.max(Math.min(2 * scene.appearance.radius * scale, largest), smallest);
+    const fair =
+      (scene.appearance.glow * (scene.physics.size(world.count) * scale) ** 2) / (count * size * size);
     const exposure = solid
       ? 0.8
       : Math.min(Math.max(fair, faintest), 1.5) * (paint.plain ? PLAIN_EXPOSURE : 1);
@@ -132,18 +142,18 @@ export class BodyPainter {
 
     use(gl, quads ? this.#quads : this.#sprites, {
       toClip: [
-        LAST_PLACE * perX,
-        LAST_PLACE * perY,
+        MAX_PACKED_COORDINATE * perX,
+        MAX_PACKED_COORDINATE * perY,
         toClip[2] - grid.offsetX * perX,
         toClip[3] - grid.offsetY * perY,
       ],
       pixel: [2 / width, 2 / height],
       diameter: 2 * scale,
-      radius: arrays.radius ? 0 : scene.look.radius,
+      radius: arrays.radius ? 0 : scene.appearance.radius,
       smallest: ringed ? size + 8 * pixelRatio : smallest,
       largest,
       thinning: Math.log2(stride),
-      tintOrder: scene.look.tintShift ? [1 / world.count, scene.look.tintShift(world)] : [0, 0],
+      tintOrder: scene.appearance.tintShift ? [1 / world.count, scene.appearance.tintShift(world)] : [0, 0],
       colouring: this.#colouring(layer, world),
       colour: isGhost ? [1, 1, 1] : (paint.colour ?? [0, 0, 0]),
       brightness: isGhost ? (ringed ? 0.4 : 0.22) : exposure * paint.brightness,
@@ -164,9 +174,9 @@ export class BodyPainter {
   /** The grid of places covers the canvas, and a margin from which a large body can still reach into it. */
   #grid({ scene }: WorldView, { toClip }: Paint): Pick<Framing, "scale" | "offsetX" | "offsetY"> {
     const half = 1 / Math.min(toClip[0], toClip[1]);
-    const scale = LAST_PLACE / 2 / (half + Math.max(half, 1.1 * scene.look.radius));
+    const scale = MAX_PACKED_COORDINATE / 2 / (half + Math.max(half, 1.1 * scene.appearance.radius));
     const offset = (axis: number): number =>
-      Math.round(LAST_PLACE / 2 + (scale * toClip[2 + axis]) / toClip[axis]);
+      Math.round(MAX_PACKED_COORDINATE / 2 + (scale * toClip[2 + axis]) / toClip[axis]);
     return { scale, offsetX: offset(0), offsetY: offset(1) };
   }
 }

@@ -38,7 +38,7 @@ export function toWorld(camera: Camera, x: number, y: number): [number, number] 
 }
 
 /** Cuts an area into the grid of cells in which the box comes out largest. */
-export function tile(area: Rect, count: number, box: Box): Rect[] {
+export function tileArea(area: Rect, count: number, box: Box): Rect[] {
   const rowsFor = (columns: number): number => Math.ceil(count / columns);
   const fit = (columns: number): number =>
     Math.min(

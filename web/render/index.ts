@@ -1,4 +1,4 @@
-export { type Camera, fitCamera, type Rect, tile, toWorld } from "./camera.ts";
-export { HOTTEST_ERROR, type Layer, type Picture } from "./picture.ts";
+export { type Camera, fitCamera, type Rect, tileArea, toWorld } from "./camera.ts";
+export { ERROR_COLOUR_MAX, type Layer, type Picture } from "./picture.ts";
 export { Renderer } from "./renderer.ts";
 export { drawScenery } from "./scenery.ts";

@@ -24,12 +24,12 @@ export interface Picture {
   readonly pixelRatio: number;
   /** Draws one body in this many, which is a power of two. */
   readonly stride: number;
-  readonly trailKept?: number;
+  readonly trailRetention?: number;
   /** Water and cloth are drawn as their bodies. */
   readonly points?: boolean;
   /** Draws straight to the screen, with no glow or trails. */
-  readonly plain?: boolean;
+  readonly withoutGlow?: boolean;
 }
 
 /** The error that is drawn hottest, as a fraction of the scene's size. */
-export const HOTTEST_ERROR = 0.1;
+export const ERROR_COLOUR_MAX = 0.1;

@@ -26,7 +26,7 @@ export class Renderer {
   /** Sends the bodies that have changed. `draw` does so too; this is for timing the two apart. */
   upload(picture: Picture): void {
     for (const layer of picture.layers) {
-      const { water, fabric } = layer.world.scene.look;
+      const { water, fabric } = layer.world.scene.appearance;
       if (!water && !fabric)
         this.#bodies.send(layer, layer.world, picture.stride, this.#paint(picture, layer));
     }
@@ -34,7 +34,7 @@ export class Renderer {
 
   draw(picture: Picture): void {
     const gl = this.#gl;
-    const { layers, pixelRatio, stride, plain } = picture;
+    const { layers, pixelRatio, stride, withoutGlow: plain } = picture;
     if (plain) this.#post.bypass();
     else this.#post.begin();
     gl.enable(gl.SCISSOR_TEST);
@@ -51,10 +51,14 @@ export class Renderer {
     gl.bindVertexArray(null);
     gl.disable(gl.SCISSOR_TEST);
     this.#bodies.uploads.sweep();
-    if (!plain) this.#post.finish(picture.trailKept, layers[0]?.world.scene.look.packed ? 0.04 : 0.22);
+    if (!plain)
+      this.#post.finish(picture.trailRetention, layers[0]?.world.scene.appearance.packed ? 0.04 : 0.22);
   }
 
-  #paint({ pixelRatio, plain = false }: Picture, { camera, alpha, colouring, brightness }: Layer): Paint {
+  #paint(
+    { pixelRatio, withoutGlow: plain = false }: Picture,
+    { camera, alpha, colouring, brightness }: Layer,
+  ): Paint {
     const [x, y] = [this.#gl.drawingBufferWidth, this.#gl.drawingBufferHeight].map(
       (size) => (2 * pixelRatio) / size,
     );
@@ -65,7 +69,7 @@ export class Renderer {
 
   /** Draws water or fabric, and says whether the scene is either. */
   #drawWhole({ world }: Layer, paint: Paint): boolean {
-    const { water, fabric } = world.scene.look;
+    const { water, fabric } = world.scene.appearance;
     this.#gl.bindVertexArray(null);
     if (water) {
       this.#water ??= new WaterPainter(this.#gl);

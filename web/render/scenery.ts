@@ -34,7 +34,7 @@ export function drawScenery(
     const cramped = camera.scale < 30;
     context.font = `${(cramped ? 0.75 : 0.93) * fontSize}px Inter, system-ui, sans-serif`;
     context.strokeStyle = "#8fa0c866";
-    for (const { points, label, endsThere, fill } of guides) {
+    for (const { points, label, alignRight: endsThere, fill } of guides) {
       context.fillStyle = fill ?? "#aab4cc";
       context.textAlign = endsThere ? "right" : "left";
       if (label) context.fillText(label, across(points[0]), down(points[1]));

@@ -38,7 +38,7 @@ export class WaterField {
     const { across, up } = this;
     const row = 3 * (across + 2);
     const weight = (spacing / this.#cell) ** 2;
-    const brisk = 1 / scene.look.briskSpeed;
+    const brisk = 1 / scene.appearance.fastSpeed;
     const add = (at: number, share: number, froth: number, speed: number): void => {
       sums[at] += share;
       sums[at + 1] += share * froth;

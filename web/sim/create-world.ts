@@ -1,15 +1,15 @@
-import { demand, within } from "../time/demand.ts";
-import { resolveOptions, sceneOf, type WorldOptions } from "./options.ts";
+import { assertValid, isInRange } from "../time/assert.ts";
+import { getScene, resolveOptions, type WorldOptions } from "./options.ts";
 import type { Backend } from "./runtime/index.ts";
 import { loadScene } from "./scenes/index.ts";
 import {
+  findRestartingParam,
+  listTools,
   NO_ROOM_FOR_WALLS,
   type Params,
   readSave,
-  restartingParam,
   Simulation,
   type Tool,
-  toolsFor,
   writeSave,
 } from "./world/index.ts";
 
@@ -66,11 +66,11 @@ function read({ arrays, count, clock, dynamics, scene }: Simulation): BodyState 
 }
 
 function radiiOf({ arrays, count, scene }: Pick<Simulation, "arrays" | "count" | "scene">): Float32Array {
-  return arrays.radius?.slice() ?? new Float32Array(count).fill(scene.look.radius);
+  return arrays.radius?.slice() ?? new Float32Array(count).fill(scene.appearance.radius);
 }
 
 function write(world: Simulation, state: Record<string, ArrayLike<number> | undefined>): void {
-  demand(
+  assertValid(
     state instanceof Object && !("length" in state),
     "write's argument",
     "an object such as { x, y }",
@@ -78,8 +78,8 @@ function write(world: Simulation, state: Record<string, ArrayLike<number> | unde
   );
   const columns = Object.entries(state).flatMap(([name, given]) => {
     if (given === undefined) return [];
-    demand([...MOTION, "radius"].includes(name), "a column", `one of ${MOTION.join(", ")}`, name);
-    demand(
+    assertValid([...MOTION, "radius"].includes(name), "a column", `one of ${MOTION.join(", ")}`, name);
+    assertValid(
       given?.length === world.count,
       `the length of ${name}`,
       `${world.count}, the count of bodies`,
@@ -90,7 +90,7 @@ function write(world: Simulation, state: Record<string, ArrayLike<number> | unde
     for (let i = 0; i < values.length; i++) {
       values[i] = typeof given[i] === "number" ? given[i] : NaN;
       if (!Number.isFinite(values[i]))
-        demand(false, `${name}[${i}]`, "a finite number that fits in 32 bits", given[i]);
+        assertValid(false, `${name}[${i}]`, "a finite number that fits in 32 bits", given[i]);
     }
     if (name !== "radius") return [[world.arrays[name as keyof BodyView], values] as const];
     // So that what `read` gave can be written back.
@@ -98,11 +98,11 @@ function write(world: Simulation, state: Record<string, ArrayLike<number> | unde
     throw new RangeError("radius belongs to the scene, and cannot be written");
   });
   for (const [column, values] of columns) column?.set(values);
-  world.forgetPrevious();
+  world.resetPrevious();
 }
 
 function noticesOf(world: Simulation): string[] {
-  const { look, explanation } = world.scene;
+  const { appearance: look, explanation } = world.scene;
   const full = look.walls?.(world, 0, 0).full ? [NO_ROOM_FOR_WALLS] : [];
   return [...world.executor.notices, ...(explanation.warnings ?? []), ...full];
 }
@@ -139,7 +139,7 @@ function liveView(world: Simulation): { view: BodyView; refresh(): void } {
 export async function simulate(options: WorldOptions): Promise<Simulation> {
   await loadScene(options);
   const resolved = resolveOptions(options);
-  return Simulation.create(sceneOf(resolved), resolved);
+  return Simulation.create(getScene(resolved), resolved);
 }
 
 export async function createWorld(options: WorldOptions = {}): Promise<World> {
@@ -165,8 +165,8 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
       return living().clock.time;
     },
     step(dt, count = 1) {
-      demand(within(dt, 0, LONGEST_STEP), "dt", "from 0 to 3600 seconds", dt);
-      demand(Number.isSafeInteger(count) && count >= 0, "count", "a whole number from 0", count);
+      assertValid(isInRange(dt, 0, LONGEST_STEP), "dt", "from 0 to 3600 seconds", dt);
+      assertValid(Number.isSafeInteger(count) && count >= 0, "count", "a whole number from 0", count);
       living().step(dt, count);
       live?.refresh();
     },
@@ -184,16 +184,16 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
       resolveOptions({ ...made, params: given ?? "nothing" });
       const defined = Object.entries(given).filter(([, value]) => value !== undefined);
       const params = { ...settings.params, ...Object.fromEntries(defined) };
-      const fixed = restartingParam(scene, settings.params, params);
+      const fixed = findRestartingParam(scene, settings.params, params);
       if (fixed) throw new RangeError(`${fixed} only shapes the starting state, so give it to createWorld`);
       settings.params = params;
     },
     point(tool, x = 0, y = 0, vx = 0, vy = 0) {
       const { scene, settings, clock } = living();
-      const tools = [...toolsFor(scene.physics), "none"];
-      demand(tools.includes(tool), "tool", `one of ${tools.join(", ")}`, tool);
+      const tools = [...listTools(scene.physics), "none"];
+      assertValid(tools.includes(tool), "tool", `one of ${tools.join(", ")}`, tool);
       for (const [name, value] of Object.entries({ x, y, vx, vy }))
-        demand(within(value, -1e6, 1e6), name, "a number within ±1,000,000", value);
+        assertValid(isInRange(value, -1e6, 1e6), name, "a number within ±1,000,000", value);
       // A stroke may take many calls, and no step need come between them.
       const time = scene.physics.tools ? clock.inputTime : 0;
       const unread = settings.input.filter(([at]) => scene.physics.tools && at === time);
@@ -203,7 +203,7 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
     restore(saved) {
       const world = living();
       const { settings, load } = readSave(saved, world, identity);
-      const otherStart = restartingParam(world.scene, world.settings.params, settings.params);
+      const otherStart = findRestartingParam(world.scene, world.settings.params, settings.params);
       Object.assign(world.settings, settings);
       // What is not saved, such as a disc's radius, follows from the start.
       if (otherStart) {

@@ -1,12 +1,12 @@
-import { demand, within } from "../time/demand.ts";
+import { assertValid, isInRange } from "../time/assert.ts";
 import { BACKENDS, type Backend } from "./runtime/index.ts";
 import {
   findScene,
-  nameOf,
+  getSceneName,
+  getSceneSource,
   SCENE_NAMES,
   type SceneChoice,
   type SceneName,
-  sourceOf,
 } from "./scenes/index.ts";
 import {
   INTEGRATORS,
@@ -18,7 +18,7 @@ import {
   type Smoothing,
 } from "./world/index.ts";
 
-export const MOST_THREADS = 32;
+export const MAX_THREADS = 32;
 
 export interface WorldOptions {
   /** Default `swarm` or, with a `source`, `custom`. */
@@ -57,17 +57,17 @@ export const WORLD_KEYS = [
 ] as const;
 
 function demandOneOf(name: string, value: unknown, choices: readonly unknown[]): void {
-  demand(choices.includes(value), name, `one of ${choices.join(", ")}`, value);
+  assertValid(choices.includes(value), name, `one of ${choices.join(", ")}`, value);
 }
 
 function demandWhole(name: string, value: number, least: number, most: number): void {
   const expected = `a whole number from ${least} to ${most.toLocaleString("en-US")}`;
-  demand(Number.isInteger(value) && within(value, least, most), name, expected, value);
+  assertValid(Number.isInteger(value) && isInRange(value, least, most), name, expected, value);
 }
 
 function resolveParams(sceneName: string, { params }: Physics, given: Params): Params {
   const names = Object.keys(params);
-  demand(
+  assertValid(
     typeof given === "object" && !Array.isArray(given),
     "params",
     "an object",
@@ -80,7 +80,8 @@ function resolveParams(sceneName: string, { params }: Physics, given: Params): P
   return Object.fromEntries(
     Object.entries(params).map(([name, { value: usual, range, choices }]) => {
       const value = given[name] === undefined ? usual : given[name];
-      if (range) demand(within(value, range[0], range[1]), name, `from ${range[0]} to ${range[1]}`, value);
+      if (range)
+        assertValid(isInRange(value, range[0], range[1]), name, `from ${range[0]} to ${range[1]}`, value);
       else demandOneOf(name, value, choices ?? [true, false]);
       return [name, value];
     }),
@@ -88,12 +89,12 @@ function resolveParams(sceneName: string, { params }: Physics, given: Params): P
 }
 
 /** The scene that some options name. */
-export function sceneOf(choice: SceneChoice): Scene {
+export function getScene(choice: SceneChoice): Scene {
   const { scene, source } = choice;
   if (scene !== undefined) demandOneOf("scene", scene, SCENE_NAMES);
   if (source !== undefined) {
-    demand(typeof source === "string", "source", "text", source);
-    demand(nameOf(choice) === "custom", "a scene with a source", "custom", scene);
+    assertValid(typeof source === "string", "source", "text", source);
+    assertValid(getSceneName(choice) === "custom", "a scene with a source", "custom", scene);
   }
   return findScene(choice);
 }
@@ -101,15 +102,16 @@ export function sceneOf(choice: SceneChoice): Scene {
 /** The one check of a world's options, wherever they come from. It fills in the defaults, or throws an error that names what would be right. */
 export function resolveOptions(
   options: WorldOptions,
-  { physics }: Scene = sceneOf(options),
+  { physics }: Scene = getScene(options),
 ): ResolvedOptions {
   for (const name of Object.keys(options)) demandOneOf("an option", name, WORLD_KEYS);
-  const [scene, source] = [nameOf(options), sourceOf(options)];
+  const [scene, source] = [getSceneName(options), getSceneSource(options)];
   const { seed = 1, smoothing = "decay", backend = "simd", threads = 1 } = options;
-  const { bodies = physics.bodies.usual, integrator = physics.integrators?.[0] ?? "semi-implicit" } = options;
-  demandWhole(`bodies in ${scene}`, bodies, 1, physics.bodies.most);
+  const { bodies = physics.bodies.default, integrator = physics.integrators?.[0] ?? "semi-implicit" } =
+    options;
+  demandWhole(`bodies in ${scene}`, bodies, 1, physics.bodies.max);
   demandWhole("seed", seed, 0, 2 ** 32 - 1);
-  demandWhole("threads", threads, 1, MOST_THREADS);
+  demandWhole("threads", threads, 1, MAX_THREADS);
   demandOneOf("smoothing", smoothing, SMOOTHINGS);
   demandOneOf("backend", backend, BACKENDS);
   demandOneOf(`integrator in ${scene}`, integrator, physics.integrators ?? INTEGRATORS);

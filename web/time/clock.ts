@@ -1,4 +1,4 @@
-import { demand, within } from "./demand.ts";
+import { assertValid, isInRange } from "./assert.ts";
 import { fixedPoint, fromMs, ONE, SECOND, toSeconds } from "./exact.ts";
 import { watchUnits } from "./watch.ts";
 
@@ -105,7 +105,7 @@ export class Clock {
   constructor(options: ClockOptions = {}) {
     const names = Object.keys(this[OPTIONS]);
     for (const [name, value] of Object.entries(options)) {
-      demand(names.includes(name), "an option", `one of ${names.join(", ")}`, name);
+      assertValid(names.includes(name), "an option", `one of ${names.join(", ")}`, name);
       if (value !== undefined) Object.assign(this, { [name]: value });
     }
   }
@@ -114,7 +114,7 @@ export class Clock {
     return this[OPTIONS].stepping;
   }
   set stepping(value: Stepping) {
-    demand(
+    assertValid(
       ["per-frame", "variable", "fixed"].includes(value),
       "stepping",
       "per-frame, variable or fixed",
@@ -127,7 +127,7 @@ export class Clock {
     return this[OPTIONS].stepRate;
   }
   set stepRate(value: number) {
-    demand(within(value, 1e-6, 1e6), "stepRate", "from 0.000001 to 1000000", value);
+    assertValid(isInRange(value, 1e-6, 1e6), "stepRate", "from 0.000001 to 1000000", value);
     this[OPTIONS].stepRate = value;
   }
 
@@ -135,7 +135,7 @@ export class Clock {
     return this[OPTIONS].maxDelta;
   }
   set maxDelta(value: number) {
-    demand(within(value, 1e-9, Infinity), "maxDelta", "above 0", value);
+    assertValid(isInRange(value, 1e-9, Infinity), "maxDelta", "above 0", value);
     this[OPTIONS].maxDelta = value;
   }
 
@@ -143,8 +143,8 @@ export class Clock {
     return this[OPTIONS].maxSteps;
   }
   set maxSteps(value: number) {
-    demand(
-      within(value, 1, Infinity) && Math.floor(value) === value,
+    assertValid(
+      isInRange(value, 1, Infinity) && Math.floor(value) === value,
       "maxSteps",
       "a whole number from 1",
       value,
@@ -156,7 +156,7 @@ export class Clock {
     return this[OPTIONS].timeScale;
   }
   set timeScale(value: number) {
-    demand(within(value, 0, 1e6), "timeScale", "from 0 to 1000000", value);
+    assertValid(isInRange(value, 0, 1e6), "timeScale", "from 0 to 1000000", value);
     this[OPTIONS].timeScale = value;
   }
 
@@ -164,7 +164,7 @@ export class Clock {
     return this[OPTIONS].snap;
   }
   set snap(value: boolean) {
-    demand(typeof value === "boolean", "snap", "true or false", value);
+    assertValid(typeof value === "boolean", "snap", "true or false", value);
     this[OPTIONS].snap = value;
   }
 
@@ -172,7 +172,7 @@ export class Clock {
     return this[OPTIONS].paused;
   }
   set paused(value: boolean) {
-    demand(typeof value === "boolean", "paused", "true or false", value);
+    assertValid(typeof value === "boolean", "paused", "true or false", value);
     this[OPTIONS].paused = value;
   }
 
@@ -208,7 +208,7 @@ export class Clock {
 
   /** Starts a frame. The first tick only sets the origin; a timestamp that repeats or runs backward has delta 0. */
   tick(timestampMs: number): Frame {
-    demand(Number.isFinite(timestampMs), "timestampMs", "a finite number", timestampMs);
+    assertValid(Number.isFinite(timestampMs), "timestampMs", "a finite number", timestampMs);
     this[WATCH]?.(timestampMs);
     const { stepping, stepRate, maxDelta, maxSteps, timeScale, paused } = this[OPTIONS];
     const books = this[BOOKS];

@@ -1,4 +1,4 @@
-import { demand, demandAmount, within } from "./demand.ts";
+import { assertNonNegative, assertValid, isInRange } from "./assert.ts";
 
 /** Fifteen steps of 1/60 s add up to a hair under a quarter of a second, and that shot must not wait. */
 const ROUNDING = 1e-9;
@@ -8,7 +8,12 @@ const STATE: unique symbol = /* @__PURE__ */ Symbol();
 
 /** With no wait at all, `while (gun.use())` would never end. */
 function demandWait(duration: number): void {
-  demand(within(duration, 1e-6, Number.MAX_VALUE), "duration", "finite and at least 0.000001", duration);
+  assertValid(
+    isInRange(duration, 1e-6, Number.MAX_VALUE),
+    "duration",
+    "finite and at least 0.000001",
+    duration,
+  );
 }
 
 /**
@@ -36,7 +41,7 @@ export class Cooldown {
   }
 
   update(dt: number): void {
-    demandAmount("dt", dt);
+    assertNonNegative("dt", dt);
     const state = this[STATE];
     // Shots that a long frame allowed and nobody took are not saved up for a burst. Nor is idle time.
     if (state.fired && this.ready) state.left = this.duration;

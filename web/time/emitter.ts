@@ -1,4 +1,4 @@
-import { demandAmount } from "./demand.ts";
+import { assertNonNegative } from "./assert.ts";
 
 /** Sixty steps of 1/60 s add up to a hair under a second, and that second's last birth must count. */
 const ROUNDING = 1e-7;
@@ -21,8 +21,8 @@ export class Emitter {
 
   /** How many are born in the next `dt` seconds. */
   count(dt: number): number {
-    demandAmount("rate", this.rate);
-    demandAmount("dt", dt);
+    assertNonNegative("rate", this.rate);
+    assertNonNegative("dt", dt);
     const due = this[CARRY] + this.rate * dt;
     const born = Math.max(0, Math.floor(due + ROUNDING));
     this[CARRY] = due - born;

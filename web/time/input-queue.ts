@@ -1,5 +1,5 @@
+import { assertValid } from "./assert.ts";
 import { type Clock, LISTENERS, type Tick } from "./clock.ts";
-import { demand } from "./demand.ts";
 import { fixedPoint, fromMs, ONE } from "./exact.ts";
 
 /** Not a private field, which would throw behind a Proxy. */
@@ -34,7 +34,12 @@ export class InputQueue<Event = unknown> {
   private [STATE] = { entries: [] as Entry<Event>[], steps: 0, warned: false };
 
   constructor(clock: Clock) {
-    demand(!!clock?.[LISTENERS], "clock", "a Clock", typeof clock === "object" ? "another object" : clock);
+    assertValid(
+      !!clock?.[LISTENERS],
+      "clock",
+      "a Clock",
+      typeof clock === "object" ? "another object" : clock,
+    );
     const state = this[STATE];
     clock[LISTENERS].push((tick) => {
       for (const entry of state.entries) {
@@ -54,7 +59,7 @@ export class InputQueue<Event = unknown> {
 
   /** Adds any value, with the time at which it happened, on the timeline of the clock's timestamps. */
   push(event: Event, timestampMs: number): void {
-    demand(Number.isFinite(timestampMs), "timestampMs", "a finite number", timestampMs);
+    assertValid(Number.isFinite(timestampMs), "timestampMs", "a finite number", timestampMs);
     const { entries } = this[STATE];
     const at = fromMs(timestampMs);
     let place = entries.length;
@@ -64,7 +69,7 @@ export class InputQueue<Event = unknown> {
 
   /** The events of one step of the latest tick, oldest first, with any of earlier steps that were not taken. */
   take(step: number): readonly Event[] {
-    demand(Number.isInteger(step) && step >= 0, "step", "its number in this frame, from 0", step);
+    assertValid(Number.isInteger(step) && step >= 0, "step", "its number in this frame, from 0", step);
     const { entries, steps } = this[STATE];
     let count = 0;
     while (step < steps && count < entries.length && entries[count].step <= step) count++;

@@ -1,4 +1,4 @@
-import { demandNumber } from "./demand.ts";
+import { assertNumber } from "./assert.ts";
 import { isListed, isQuaternion, partOf, partsOf, type Vector } from "./parts.ts";
 import { lerp, nearAngle } from "./smoothing.ts";
 import { lerpVector, slerp } from "./vectors.ts";
@@ -55,7 +55,7 @@ export class Interpolated<Value extends number | Vector = number> {
   at(alpha: number): Held<Value>;
   at<Into extends Vector>(alpha: number, into: Into): Into;
   at(alpha: number, into?: Vector): number | Vector {
-    demandNumber("alpha", alpha);
+    assertNumber("alpha", alpha);
     const { previous, latest, shown, angle } = this[STATE];
     if (typeof previous === "number")
       return lerp(angle ? nearAngle(previous, latest as number) : previous, latest as number, alpha);

@@ -1,5 +1,5 @@
+import { assertValid, isInRange } from "./assert.ts";
 import { Clock, type Frame } from "./clock.ts";
-import { demand, within } from "./demand.ts";
 
 /** The little of a browser window that the loop uses. */
 export interface FrameSource {
@@ -33,7 +33,12 @@ export interface Loop {
 /** Runs a clock on `requestAnimationFrame`. Time spent in a hidden tab is skipped. */
 export function startLoop(options: LoopOptions): Loop {
   const { update, render, clock = new Clock(), source = globalThis as unknown as FrameSource } = options;
-  demand(!!source.requestAnimationFrame, "source", "something with requestAnimationFrame", options.source);
+  assertValid(
+    !!source.requestAnimationFrame,
+    "source",
+    "something with requestAnimationFrame",
+    options.source,
+  );
   let maxFps = Infinity;
   let dueMs = -Infinity;
   let lastMs = -Infinity;
@@ -63,7 +68,7 @@ export function startLoop(options: LoopOptions): Loop {
       return maxFps;
     },
     set maxFps(value) {
-      demand(within(value, 1e-3, Infinity), "maxFps", "above 0", value);
+      assertValid(isInRange(value, 1e-3, Infinity), "maxFps", "above 0", value);
       if (value !== maxFps) dueMs = -Infinity;
       maxFps = value;
     },

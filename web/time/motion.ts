@@ -1,4 +1,4 @@
-import { demand, demandNumber, demandNumbers, within } from "./demand.ts";
+import { assertNumber, assertScalars, assertValid, isInRange } from "./assert.ts";
 
 export interface Motion {
   position: number;
@@ -7,22 +7,22 @@ export interface Motion {
 
 /** Holds a frame's dt between 0 and `maximum`, so that one long frame cannot wreck the game. */
 export function clampDt(dt: number, maximum = 0.1): number {
-  demandNumber("dt", dt);
-  demand(within(maximum, 0, Infinity), "maximum", "0 or more", maximum);
+  assertNumber("dt", dt);
+  assertValid(isInRange(maximum, 0, Infinity), "maximum", "0 or more", maximum);
   return Math.min(Math.max(dt, 0), maximum);
 }
 
 /** Moves at a steady speed, and stops on the target. */
 export function moveToward(current: number, target: number, speed: number, dt: number): number {
-  demandNumbers("moveToward", "moveTowardVector", current, target);
-  demandNumber("dt", dt);
+  assertScalars("moveToward", "moveTowardVector", current, target);
+  assertNumber("dt", dt);
   const reach = dt && speed * dt;
   return Math.abs(target - current) <= reach ? target : current + Math.sign(target - current) * reach;
 }
 
 /** `value *= factor` once a frame at `referenceFps`, made the same at any frame rate. */
 export function damp(value: number, factor: number, dt: number, referenceFps = 60): number {
-  demandNumbers("damp", "it on each axis, or smoothVector toward zero", value, factor);
+  assertScalars("damp", "it on each axis, or smoothVector toward zero", value, factor);
   return factor === 1 ? value : value * factor ** (dt * referenceFps);
 }
 
@@ -37,7 +37,7 @@ export function moveWithDrag(
   dt: number,
   acceleration = 0,
 ): Motion {
-  demandNumbers("moveWithDrag", "it on each axis", position, velocity, acceleration);
+  assertScalars("moveWithDrag", "it on each axis", position, velocity, acceleration);
   if (dt === 0) return { position, velocity };
   const z = drag * dt;
   // The integral of exp(-drag·t) over the step, and the integral of that. The second cancels near 0.

@@ -1,8 +1,8 @@
-import { demandNumber, demandNumbers } from "./demand.ts";
+import { assertNumber, assertScalars } from "./assert.ts";
 
 /** The point the fraction `t` of the way from `a` to `b`. Once a frame with a constant `t`, it is the bug. */
 export function lerp(a: number, b: number, t: number): number {
-  demandNumbers("lerp", "lerpVector, or smoothVector to ease it", a, b);
+  assertScalars("lerp", "lerpVector, or smoothVector to ease it", a, b);
   return t === 1 ? b : a + (b - a) * t;
 }
 
@@ -29,7 +29,7 @@ export function smooth(
   dt: number,
   arriveWithin = 0,
 ): number {
-  demandNumbers("smooth", "smoothVector, or smoothQuaternion for a rotation", current, target);
+  assertScalars("smooth", "smoothVector, or smoothQuaternion for a rotation", current, target);
   const next = decay(current, target, rateFromHalfLife(halfLife), dt);
   return Math.abs(next - target) <= arriveWithin ? target : next;
 }
@@ -47,8 +47,8 @@ export function smoothAngle(
   dt: number,
   arriveWithin = 0,
 ): number {
-  demandNumbers("smoothAngle", "smoothQuaternion", current, target);
-  demandNumber("dt", dt);
+  assertScalars("smoothAngle", "smoothQuaternion", current, target);
+  assertNumber("dt", dt);
   const from = dt === 0 || halfLife === Infinity ? current : nearAngle(current, target);
   return smooth(from, target, halfLife, dt, arriveWithin);
 }
@@ -64,7 +64,7 @@ export function decayToMoving(
   rate: number,
   dt: number,
 ): number {
-  demandNumbers("decayToMoving", "it on each axis, or smoothVector", current, previousTarget, target);
+  assertScalars("decayToMoving", "it on each axis, or smoothVector", current, previousTarget, target);
   const z = rate * dt;
   if (dt === 0 || rate === 0 || z === 0) return current;
   const lag = ((target - previousTarget) * -Math.expm1(-z)) / z;

@@ -1,4 +1,4 @@
-import { demandNumber, demandNumbers } from "./demand.ts";
+import { assertNumber, assertScalars } from "./assert.ts";
 import type { Motion } from "./motion.ts";
 import { partOf, partsOf, setPart, type Vector } from "./parts.ts";
 
@@ -48,7 +48,7 @@ export function spring(
   damping: number,
   dt: number,
 ): Motion {
-  demandNumbers("spring", "springVector, or smoothVector", position, velocity, target);
+  assertScalars("spring", "springVector, or smoothVector", position, velocity, target);
   if (dt === 0) return { position, velocity };
   swingFor(stiffness, damping, dt);
   const offset = position - target;
@@ -67,7 +67,7 @@ export function springVector<V extends Vector>(
   damping: number,
   dt: number,
 ): V {
-  demandNumber("dt", dt);
+  assertNumber("dt", dt);
   const parts = Math.min(partsOf(position, target), partsOf(position, velocity));
   if (dt === 0) return position;
   swingFor(stiffness, damping, dt);

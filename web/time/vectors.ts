@@ -1,10 +1,10 @@
 // Each changes its first argument in place and returns it, so that a frame makes no garbage.
-import { demandNumber } from "./demand.ts";
+import { assertNumber } from "./assert.ts";
 import { isQuaternion, partOf, partsOf, type Quaternion, setPart, type Vector } from "./parts.ts";
 
 /** The fraction of any gap that closes in `dt`. */
 function closed(halfLife: number, dt: number): number {
-  demandNumber("dt", dt);
+  assertNumber("dt", dt);
   return dt === 0 || halfLife === Infinity ? 0 : -Math.expm1((-Math.LN2 * dt) / halfLife);
 }
 
@@ -17,7 +17,7 @@ function distance(a: Readonly<Vector>, b: Readonly<Vector>, sign = 1): number {
 
 /** Moves `current` the fraction `t` of the way to `target`. */
 export function lerpVector<V extends Vector>(current: V, target: Readonly<Vector>, t: number): V {
-  demandNumber("t", t);
+  assertNumber("t", t);
   for (let i = partsOf(current, target) - 1; i >= 0; i--) {
     const from = partOf(current, i);
     const to = partOf(target, i);
@@ -47,7 +47,7 @@ export function moveTowardVector<V extends Vector>(
   speed: number,
   dt: number,
 ): V {
-  demandNumber("dt", dt);
+  assertNumber("dt", dt);
   const gap = distance(current, target);
   const reach = dt && speed * dt;
   return lerpVector(current, target, gap <= Math.max(reach, 0) ? 1 : reach / gap);

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
+import { javaScriptFor } from "../../../web/benchmark/baselines/custom.ts";
 import { createWorld } from "../../../web/index.ts";
-import { javaScriptFor } from "../../../web/lab/bench/baselines/custom.ts";
 import { stepOf } from "../../../web/sim/compiler/code/step.ts";
 import { Input } from "../../../web/sim/compiler/graph.ts";
 import { columnOf, readProgram } from "../../../web/sim/compiler/language/read.ts";
 import { simulate } from "../../../web/sim/create-world.ts";
-import { noise } from "../../../web/sim/maths/noise.ts";
-import { BACKENDS } from "../../../web/sim/runtime/backends.ts";
+import { BACKENDS } from "../../../web/sim/runtime/backend-names.ts";
+import { hashRandom } from "../../../web/util/random.ts";
 import { FIELDS, plainly, randomFrom, randomProgram } from "./programs.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
@@ -73,7 +73,7 @@ test("seeded random programs give the same bits on every backend, and what JavaS
       if (
         ![1, 2, 3, 4].every((draw) =>
           near(
-            after((i) => 2e-5 * (noise(i, index, draw) - 0.5)),
+            after((i) => 2e-5 * (hashRandom(i, index, draw) - 0.5)),
             3e-4,
           ),
         )

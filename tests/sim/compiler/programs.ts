@@ -1,11 +1,11 @@
-import { noise } from "../../../web/sim/maths/noise.ts";
 import * as time from "../../../web/time/index.ts";
+import { hashRandom } from "../../../web/util/random.ts";
 
 export const FIELDS = ["x", "y", "vx", "vy", "p", "q"];
 
 export function randomFrom(seed) {
   let draw = 0;
-  const random = () => noise(draw++, Math.imul(seed, 7_654_321), 1);
+  const random = () => hashRandom(draw++, Math.imul(seed, 7_654_321), 1);
   return { random, pick: (list) => list[Math.floor(random() * list.length)] };
 }
 

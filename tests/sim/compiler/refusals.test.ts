@@ -125,7 +125,7 @@ test("names and numbers leave no trace in the generated code", () => {
 });
 
 test("a mutated source is refused with a place, or runs alike on every backend", async () => {
-  const folder = new URL("../../../examples/scenes/", import.meta.url);
+  const folder = new URL("../../../web/sim/scenes/custom/examples/", import.meta.url);
   const seeds = [
     ...readdirSync(folder).map((name) => readFileSync(new URL(name, folder), "utf8")),
     ...[1, 2, 3].map(randomProgram),

@@ -2,11 +2,11 @@ import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { createWorld } from "../../../web/index.ts";
 import { simulate } from "../../../web/sim/create-world.ts";
-import { sceneOf } from "../../../web/sim/options.ts";
-import { BACKENDS } from "../../../web/sim/runtime/backends.ts";
+import { getScene } from "../../../web/sim/options.ts";
+import { BACKENDS } from "../../../web/sim/runtime/backend-names.ts";
 import { BLOCK } from "../../../web/sim/runtime/queue.ts";
 import { SCENE_NAMES } from "../../../web/sim/scenes/index.ts";
-import { TOOLS } from "../../../web/sim/world/input.ts";
+import { FORCE_TOOLS } from "../../../web/sim/world/input.ts";
 import { SMOOTHINGS } from "../../../web/sim/world/scene.ts";
 import { number } from "../../arbitraries.ts";
 
@@ -19,7 +19,7 @@ function anyParams(scene) {
 }
 
 describe.each(SCENE_NAMES)("%s", (scene) => {
-  const { integrators = [], coupled } = sceneOf({ scene }).physics;
+  const { integrators = [], coupled } = getScene({ scene }).physics;
 
   test("every backend gives the same bits, for any count, settings, steps and input", async () => {
     const options = fc.record({
@@ -27,14 +27,14 @@ describe.each(SCENE_NAMES)("%s", (scene) => {
       seed: fc.nat(),
       smoothing: fc.constantFrom(...SMOOTHINGS),
       integrator: fc.constantFrom(undefined, ...integrators),
-      params: anyParams(sceneOf({ scene })),
+      params: anyParams(getScene({ scene })),
     });
     const steps = fc.array(fc.constantFrom(1 / 144, 1 / 60, 1 / 60, 0.1, 1.3), {
       minLength: 5,
       maxLength: 20,
     });
     await fc.assert(
-      fc.asyncProperty(options, steps, fc.constantFrom(...TOOLS), async (chosen, dts, tool) => {
+      fc.asyncProperty(options, steps, fc.constantFrom(...FORCE_TOOLS), async (chosen, dts, tool) => {
         const results = [];
         for (const backend of BACKENDS) {
           const world = await simulate({ ...chosen, scene, backend });

@@ -1,8 +1,8 @@
 import workerThreads from "node:worker_threads";
 import { afterEach, expect, test, vi } from "vitest";
 import { createWorld } from "../../../web/index.ts";
-import { sceneOf } from "../../../web/sim/options.ts";
-import { threadedFrom } from "../../../web/sim/runtime/queue.ts";
+import { getScene } from "../../../web/sim/options.ts";
+import { countBodiesForThreads } from "../../../web/sim/runtime/queue.ts";
 import { SCENE_NAMES } from "../../../web/sim/scenes/index.ts";
 
 const { Worker } = workerThreads;
@@ -35,7 +35,10 @@ async function hashOf(options) {
 const LARGE = { scene: "fountain", bodies: 200_003 };
 
 test.each(SCENE_NAMES)("%s has the same bits on any number of threads and any backend", async (scene) => {
-  const options = { scene, bodies: 1.5 * (sceneOf({ scene }).physics.threadedFrom ?? threadedFrom()) + 3 };
+  const options = {
+    scene,
+    bodies: 1.5 * (getScene({ scene }).physics.minBodiesForThreads ?? countBodiesForThreads()) + 3,
+  };
   const { hash } = await hashOf(options);
   for (const [backend, threads] of [
     ["simd", 2],

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createWorld, stress } from "../../../web/index.ts";
-import { BACKENDS } from "../../../web/sim/runtime/backends.ts";
+import { BACKENDS } from "../../../web/sim/runtime/backend-names.ts";
 import { compileScene } from "../../../web/sim/scenes/custom/index.ts";
 import { after, mean } from "../helpers.ts";
 
-const folder = new URL("../../../examples/scenes/", import.meta.url);
+const folder = new URL("../../../web/sim/scenes/custom/examples/", import.meta.url);
 const example = (name) => readFileSync(new URL(name, folder), "utf8");
 const judge = (source, more) => stress({ source, bodies: 200, seconds: 3, stepping: "variable", ...more });
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { build } from "vite";
 import { expect, test } from "vitest";
-import { ISOLATION_HEADERS } from "../../../cli/isolation.ts";
+import { ISOLATION_HEADERS } from "../../../cli/io/isolation.ts";
 import { createWorld, stress } from "../../../web/index.ts";
 import { ROOT, scratch } from "../../cli/helpers.ts";
 import golden from "../../fixtures/golden-hashes.json";

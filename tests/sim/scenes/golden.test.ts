@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createWorld } from "../../../web/index.ts";
-import { BACKENDS } from "../../../web/sim/runtime/backends.ts";
+import { BACKENDS } from "../../../web/sim/runtime/backend-names.ts";
 import { SCENE_NAMES } from "../../../web/sim/scenes/index.ts";
 import golden from "../../fixtures/golden-hashes.json";
 import { inBrowser, soon } from "../../ui/helpers.ts";

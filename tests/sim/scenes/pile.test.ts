@@ -7,7 +7,7 @@ import { after } from "../helpers.ts";
 async function placed(count, placeOf, params = {}, backend = "simd") {
   const world = await simulate({ scene: "pile", bodies: count, params, backend });
   const { bodies } = world;
-  bodies.each((i) => bodies.place(i, ...placeOf(i)));
+  bodies.forEachBody((i) => bodies.place(i, ...placeOf(i)));
   return { world, ...world.arrays };
 }
 

@@ -83,9 +83,9 @@ describe.each([
 });
 
 test("walls drawn in a pause show in a link to that moment, and stay through a reset", async () => {
-  const shown = ({ run, drawnUntil }) => {
+  const shown = ({ run, strokesUntil }) => {
     const { world } = run.lanes[0].worlds;
-    return [...run.scene.look.walls(world, world.clock.inputTime, drawnUntil).lines];
+    return [...run.scene.appearance.walls(world, world.clock.inputTime, strokesUntil).lines];
   };
   const playback = await Playback.create(parseExperiment({ scene: "fluid", bodies: 100 }));
   playback.elapse(500);

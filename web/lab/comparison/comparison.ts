@@ -1,26 +1,26 @@
-import { eachPress, type Scene, type Simulation } from "../../sim/index.ts";
+import { forEachPress, type Scene, type Simulation } from "../../sim/index.ts";
 import { lerp } from "../../time/index.ts";
 import type { Experiment } from "../experiment/index.ts";
-import { type PartStep, Sample } from "./sample.ts";
-import { Trace, type TraceKeeps } from "./trace.ts";
+import { type PartialStep, Sample } from "./sample.ts";
+import { type Retention, TimeSeries } from "./trace.ts";
 
 export type Verdict = "identical" | "close" | "dependent" | "unstable" | "inconclusive";
 
 /** What the checkpoints so far have shown. Times are game seconds, and distances fractions of the scene's size. */
-export interface Findings {
+export interface ComparisonResult {
   checkpoints: number;
   /** The worst spread between two lanes, when it came, and between which. */
   spread: number;
   worstAt: number | null;
   worstPair: readonly [number, number];
   /** Each lane's bulk figure, as a mean over the checkpoints, where the scene has one. */
-  bulks: readonly number[];
+  meanAggregates: readonly number[];
   /** The first checkpoint at which the lanes' bits differed. */
-  partedAt: number | null;
+  divergedAt: number | null;
   /** False while the first lane's bodies stand where they did at the first checkpoint. */
   moved: boolean;
   /** `inherited` if it was so at the first checkpoint, before any step. */
-  blownUp: { lane: number; at: number; inherited: boolean } | null;
+  blowUp: { lane: number; at: number; inherited: boolean } | null;
   /** The last checkpoint compared, and the fewest steps that a lane had begun by then. */
   lastAt: number | null;
   steps: number;
@@ -31,13 +31,13 @@ export interface Findings {
 export interface ComparisonOptions {
   /** Game seconds between checkpoints. */
   readonly interval: number;
-  readonly keeps: TraceKeeps;
+  readonly retention: Retention;
   /** The last checkpoint, where that is known. */
   readonly last?: number;
 }
 
-export type ComparisonView = Readonly<Pick<Comparison, "findings" | "stalled" | "verdict" | "hasEnergy">> & {
-  readonly trace: Pick<Trace, "column">;
+export type ComparisonView = Readonly<Pick<Comparison, "result" | "stalled" | "verdict" | "hasEnergy">> & {
+  readonly history: Pick<TimeSeries, "column">;
 };
 
 interface Reading {
@@ -69,8 +69,8 @@ const LONGEST_LEAD = 600;
 /** Compares lanes at equal game time. Each reports in at every checkpoint, whenever it gets there. */
 export class Comparison {
   /** Time, spread, the exact probe, then each lane's probe and each lane's energy drift. */
-  trace: Trace;
-  findings: Findings;
+  history: TimeSeries;
+  result: ComparisonResult;
   readonly #experiment: Experiment;
   readonly #scene: Scene;
   readonly #origin: number;
@@ -85,16 +85,16 @@ export class Comparison {
 
   constructor(experiment: Experiment, scene: Scene, origin: number, options: ComparisonOptions) {
     const lanes = experiment.displays.length;
-    this.trace = new Trace(3 + 2 * lanes, options.keeps === "all" ? 600 : 200, options.keeps);
-    this.findings = {
+    this.history = new TimeSeries(3 + 2 * lanes, options.retention === "all" ? 600 : 200, options.retention);
+    this.result = {
       checkpoints: 0,
       spread: 0,
       worstAt: null,
       worstPair: [0, lanes - 1],
-      bulks: [],
-      partedAt: null,
+      meanAggregates: [],
+      divergedAt: null,
       moved: false,
-      blownUp: null,
+      blowUp: null,
       lastAt: null,
       steps: 0,
       errors: new Array<number>(lanes).fill(NaN),
@@ -127,7 +127,7 @@ export class Comparison {
   }
 
   verdict(tolerance: number): Verdict {
-    const { blownUp, partedAt, spread, steps } = this.findings;
+    const { blowUp: blownUp, divergedAt: partedAt, spread, steps } = this.result;
     if (blownUp) return "unstable";
     if (steps === 0 || this.#waiting.length === 1) return "inconclusive";
     if (partedAt === null) return "identical";
@@ -136,8 +136,8 @@ export class Comparison {
 
   clone(): Comparison {
     const copy = new Comparison(this.#experiment, this.#scene, this.#origin, this.#options);
-    copy.trace = this.trace.clone();
-    copy.findings = this.findings;
+    copy.history = this.history.clone();
+    copy.result = this.result;
     copy.#waiting = this.#waiting.map((readings) => new Map(readings));
     copy.#firstSample = this.#firstSample;
     copy.#firstEnergy = this.#firstEnergy;
@@ -151,7 +151,7 @@ export class Comparison {
     lane: number,
     checkpoint: number,
     { world, exact }: { world: Simulation; exact?: Simulation },
-    part: PartStep,
+    part: PartialStep,
   ): void {
     const waiting = this.#waiting[lane];
     if (waiting.size >= LONGEST_LEAD) return;
@@ -159,9 +159,9 @@ export class Comparison {
     const sample = new Sample(world, part);
     const truth = exact && new Sample(exact, { dt: part.ahead, ahead: part.ahead, fraction: 1 });
     if (checkpoint === 0) [this.#firstEnergy, this.#firstStep] = [sample.energy, world.clock.steps];
-    if (!this.findings.blownUp && (this.#isFar(sample, truth) || this.#gainedEnergy(lane, world, sample))) {
+    if (!this.result.blowUp && (this.#isFar(sample, truth) || this.#gainedEnergy(lane, world, sample))) {
       const blownUp = { lane, at: this.#rounded(checkpoint), inherited: checkpoint === 0 };
-      this.findings = { ...this.findings, blownUp };
+      this.result = { ...this.result, blowUp: blownUp };
     }
     waiting.set(checkpoint, {
       sample,
@@ -176,16 +176,16 @@ export class Comparison {
 
   #isFar(sample: Sample, truth: Sample | undefined): boolean {
     const sizes = truth?.staysWithin((BLOWN_UP / 10) * this.#size) ? BLOWN_UP : 1e6;
-    return !sample.staysWithin(this.#scene.physics.strays ? Number.MAX_VALUE : sizes * this.#size);
+    return !sample.staysWithin(this.#scene.physics.unbounded ? Number.MAX_VALUE : sizes * this.#size);
   }
 
   /** In a scene that can only lose energy, but for what the pointer gives it. */
   #gainedEnergy(lane: number, { settings, clock }: Simulation, { energy }: Sample): boolean {
-    const slack = this.#scene.physics.energySlack?.(this.#experiment.bodies);
+    const slack = this.#scene.physics.energyTolerance?.(this.#experiment.bodies);
     if (slack === undefined) return false;
     const given = this.#energyGiven[lane];
     let pressed = false;
-    eachPress(settings.input, clock.inputTime - PRESS_LINGERS, clock.inputTime + PRESS_LINGERS, () => {
+    forEachPress(settings.input, clock.inputTime - PRESS_LINGERS, clock.inputTime + PRESS_LINGERS, () => {
       pressed = true;
     });
     if (given !== undefined && !pressed) return energy > 1.5 * given + slack;
@@ -198,13 +198,13 @@ export class Comparison {
   }
 
   #probe(sample: Sample): number {
-    const { bulk, probe } = this.#scene.explanation;
-    return bulk ? sample.bulk : sample[probe?.(this.#experiment.params) ?? "y"][0];
+    const { aggregate: bulk, plottedAxis: probe } = this.#scene.explanation;
+    return bulk ? sample.aggregate : sample[probe?.(this.#experiment.params) ?? "y"][0];
   }
 
   /** A hash costs a few steps. So it stops once the lanes are known to differ, and a large world skips some. */
   #needsHash(checkpoint: number): boolean {
-    if (this.findings.partedAt !== null || this.#waiting.length === 1) return false;
+    if (this.result.divergedAt !== null || this.#waiting.length === 1) return false;
     return (
       this.#experiment.bodies <= ALWAYS_HASHED || checkpoint % 5 === 0 || checkpoint === this.#options.last
     );
@@ -217,10 +217,10 @@ export class Comparison {
   #compare(checkpoint: number): void {
     const readings = this.#waiting.map((waiting) => waiting.get(checkpoint) as Reading);
     const time = this.#rounded(checkpoint);
-    const findings = { ...this.findings, checkpoints: this.findings.checkpoints + 1, lastAt: time };
+    const findings = { ...this.result, checkpoints: this.result.checkpoints + 1, lastAt: time };
     findings.steps = Math.min(...readings.map(({ steps }) => steps));
-    findings.bulks = readings.map(({ sample }, lane) =>
-      lerp(findings.bulks[lane] ?? 0, sample.bulk, 1 / findings.checkpoints),
+    findings.meanAggregates = readings.map(({ sample }, lane) =>
+      lerp(findings.meanAggregates[lane] ?? 0, sample.aggregate, 1 / findings.checkpoints),
     );
     this.#firstSample ??= readings[0].sample;
     findings.moved ||= !(readings[0].sample.distanceTo(this.#firstSample) <= STILL * this.#size);
@@ -228,7 +228,7 @@ export class Comparison {
     for (const [a, first] of readings.entries()) {
       for (let b = a + 1; b < readings.length; b++) {
         const apart = first.sample.distanceTo(readings[b].sample) / this.#size;
-        if (apart > 0 || first.hash !== readings[b].hash) findings.partedAt ??= time;
+        if (apart > 0 || first.hash !== readings[b].hash) findings.divergedAt ??= time;
         if (!Number.isFinite(apart)) continue;
         if (apart > findings.spread)
           Object.assign(findings, { spread: apart, worstAt: time, worstPair: [a, b] });
@@ -238,8 +238,8 @@ export class Comparison {
     findings.errors = readings.map(({ error }, lane) =>
       findings.errors[lane] >= 0 && !(error > findings.errors[lane]) ? findings.errors[lane] : error,
     );
-    this.findings = findings;
-    this.trace.push([
+    this.result = findings;
+    this.history.push([
       time,
       spread,
       readings[0].exactProbe,

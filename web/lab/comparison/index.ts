@@ -1,3 +1,3 @@
 export * from "./comparison.ts";
-export { sampledRanges } from "./sample.ts";
-export { Trace, type TraceKeeps } from "./trace.ts";
+export { chooseSampleRanges } from "./sample.ts";
+export { type Retention, TimeSeries } from "./trace.ts";

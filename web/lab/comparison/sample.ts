@@ -4,7 +4,7 @@ const STRETCHES = 16;
 const STRETCH = 256;
 
 /** The bodies that lanes are compared on: all of a small world, or even stretches of a large one. */
-export function sampledRanges(count: number): Range[] {
+export function chooseSampleRanges(count: number): Range[] {
   if (count <= STRETCHES * STRETCH) return [[0, count]];
   return Array.from({ length: STRETCHES }, (_, i): Range => {
     const from = Math.floor((i * count) / STRETCHES);
@@ -13,7 +13,7 @@ export function sampledRanges(count: number): Range[] {
 }
 
 /** The part of a step that reaches a checkpoint: its length, the game time that it covers, and how much of the whole it is. */
-export interface PartStep {
+export interface PartialStep {
   readonly dt: number;
   readonly ahead: number;
   readonly fraction: number;
@@ -28,11 +28,11 @@ export class Sample {
   /** The mean per body, where the scene has an energy. */
   energy = NaN;
   /** Where the scene has a figure for all its bodies together. */
-  bulk = NaN;
+  aggregate = NaN;
 
   /** Reads the world as it will be after part of a step, without disturbing it. */
-  constructor(world: Simulation, { dt, ahead, fraction }: PartStep) {
-    const ranges = sampledRanges(world.count);
+  constructor(world: Simulation, { dt, ahead, fraction }: PartialStep) {
+    const ranges = chooseSampleRanges(world.count);
     const count = Math.min(world.count, STRETCHES * STRETCH);
     this.x = new Float32Array(count);
     this.y = new Float32Array(count);
@@ -68,6 +68,6 @@ export class Sample {
       at += to - from;
     }
     this.energy = dynamics.energy?.(ranges) ?? NaN;
-    this.bulk = dynamics.bulk?.() ?? NaN;
+    this.aggregate = dynamics.measureAggregate?.() ?? NaN;
   }
 }

@@ -1,10 +1,10 @@
-export type TraceKeeps = "latest" | "all";
+export type Retention = "latest" | "all";
 
 /** Rows of numbers for a chart, in bounded memory. The first column is time. */
-export class Trace {
+export class TimeSeries {
   readonly #width: number;
   readonly #capacity: number;
-  readonly #keeps: TraceKeeps;
+  readonly #keeps: Retention;
   readonly #cells: Float64Array;
   #rows = 0;
   /** When all is kept: how many pushes one row stands for, and how many the last row has had. */
@@ -15,7 +15,7 @@ export class Trace {
    * A full trace that keeps the `latest` drops its older rows. One that keeps `all` merges rows,
    * keeping of each pair the one whose second column is larger, so that no peak is lost.
    */
-  constructor(width: number, capacity: number, keeps: TraceKeeps) {
+  constructor(width: number, capacity: number, keeps: Retention) {
     this.#width = width;
     this.#capacity = capacity;
     this.#keeps = keeps;
@@ -32,8 +32,8 @@ export class Trace {
     }
   }
 
-  clone(): Trace {
-    const copy = new Trace(this.#width, this.#capacity, this.#keeps);
+  clone(): TimeSeries {
+    const copy = new TimeSeries(this.#width, this.#capacity, this.#keeps);
     copy.#cells.set(this.#cells);
     copy.#rows = this.#rows;
     copy.#stride = this.#stride;

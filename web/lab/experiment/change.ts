@@ -1,14 +1,15 @@
 // An experiment with some of it replaced, and whatever no longer fits put right.
-import { loadScene, nameOf, type SceneChoice, sceneOf } from "../../sim/index.ts";
-import { check } from "../schema.ts";
-import { listed } from "../text/index.ts";
-import { type Experiment, type ExperimentInput, type LaneSpec, pick } from "./experiment.ts";
-import { parseExperiment, worldOptionsOf } from "./parse.ts";
-import { experimentShape } from "./shape.ts";
+import { getScene, getSceneName, loadScene, type SceneChoice } from "../../sim/index.ts";
+import { pick } from "../../util/objects.ts";
+import { validate } from "../../util/schema.ts";
+import { formatList } from "../../util/text/index.ts";
+import type { Experiment, ExperimentInput, LaneSpec } from "./experiment.ts";
+import { parseExperiment, resolveWorldOptions } from "./parse.ts";
+import { experimentSchema } from "./schema.ts";
 
 /** Some lanes, less any integrator of their own that a scene does not offer. */
-export function lanesFor(choice: SceneChoice, lanes: readonly LaneSpec[]): LaneSpec[] {
-  const { integrators = [] } = sceneOf(choice).physics;
+export function fitLanesToScene(choice: SceneChoice, lanes: readonly LaneSpec[]): LaneSpec[] {
+  const { integrators = [] } = getScene(choice).physics;
   return lanes.map(({ integrator, ...lane }) =>
     integrator && integrators.includes(integrator) ? { ...lane, integrator } : lane,
   );
@@ -20,11 +21,11 @@ export function withScene(
   choice: SceneChoice,
 ): Experiment {
   const { seed, smoothing, backend, threads, displays, view } = experiment;
-  const world = worldOptionsOf({ ...choice, seed, smoothing, backend, threads });
+  const world = resolveWorldOptions({ ...choice, seed, smoothing, backend, threads });
   return {
     ...experiment,
     ...world,
-    displays: lanesFor(world, displays),
+    displays: fitLanesToScene(world, displays),
     input: [],
     view: { ...view, zoom: 1, panX: 0, panY: 0, at: null },
   };
@@ -35,8 +36,8 @@ export function withSource(
   experiment: Experiment,
   source: string,
 ): Pick<Experiment, "source" | "params" | "integrator" | "displays"> {
-  const usual = worldOptionsOf({ source });
-  const [before, { params, integrators }] = [sceneOf(experiment).physics, sceneOf(usual).physics];
+  const usual = resolveWorldOptions({ source });
+  const [before, { params, integrators }] = [getScene(experiment).physics, getScene(usual).physics];
   const kept = Object.entries(params).flatMap(([name, { value, range: [least, most] = [0, 0] }]) => {
     const chosen = experiment.params[name] as number;
     return before.params[name]?.value === value && chosen >= least && chosen <= most ? [[name, chosen]] : [];
@@ -46,13 +47,13 @@ export function withSource(
     params: { ...usual.params, ...Object.fromEntries(kept) },
     integrator:
       integrators?.includes(experiment.integrator) === false ? usual.integrator : experiment.integrator,
-    displays: lanesFor(usual, experiment.displays),
+    displays: fitLanesToScene(usual, experiment.displays),
   };
 }
 
 /** Lays some keys over an experiment, and checks the result. `params` and `view` are merged, and the rest replaced. */
 export async function withChanges(experiment: Experiment, given: ExperimentInput): Promise<Experiment> {
-  check(experimentShape, given, "The change");
+  validate(experimentSchema, given, "The change");
   const changes: ExperimentInput = Object.fromEntries(
     Object.entries(given).filter(([, value]) => value !== undefined),
   );
@@ -60,11 +61,11 @@ export async function withChanges(experiment: Experiment, given: ExperimentInput
   const choice = scene === undefined && source === undefined ? experiment : { scene, source };
   await loadScene(choice);
   const base =
-    nameOf(choice) === experiment.scene
+    getSceneName(choice) === experiment.scene
       ? { ...experiment, ...(source !== undefined && withSource(experiment, source)) }
       : withScene(experiment, choice);
   // By themselves first, so that params that are no object are named as such.
-  worldOptionsOf({ ...base, params: changes.params });
+  resolveWorldOptions({ ...base, params: changes.params });
   return parseExperiment({
     ...base,
     version: undefined,
@@ -84,7 +85,7 @@ function differing<Whole extends object>(before: Whole, after: Whole): Partial<W
 }
 
 /** What `withChanges` must lay over one experiment to make another. */
-export function changesBetween(before: Experiment, after: Experiment): ExperimentInput {
+export function diffExperiments(before: Experiment, after: Experiment): ExperimentInput {
   const sameScene = before.scene === after.scene;
   const {
     version: _follows,
@@ -107,5 +108,5 @@ export function describeChanges(before: Experiment, { params, ...changes }: Expe
         ? []
         : [value instanceof Object || key === "source" ? `the ${key}` : `${key} to ${value ?? "off"}`],
   );
-  return parts.length > 0 ? `It changes ${listed(parts)}.` : "It changes nothing.";
+  return parts.length > 0 ? `It changes ${formatList(parts)}.` : "It changes nothing.";
 }

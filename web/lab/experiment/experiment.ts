@@ -1,13 +1,14 @@
 import type { EngineName } from "../../engines/index.ts";
 import {
+  findRestartingParam,
+  getScene,
   type InputEvent,
   type Integrator,
   type ResolvedOptions,
-  restartingParam,
   type Smoothing,
-  sceneOf,
 } from "../../sim/index.ts";
 import type { Stepping } from "../../time/index.ts";
+import { pick } from "../../util/objects.ts";
 
 /** The newest that is read. Only an experiment with a recording, a source or an engine needs it, so any other is written as version 1. */
 export const VERSION = 2;
@@ -63,28 +64,28 @@ export interface View {
 }
 
 /** A place in a run: every lane has worked up to a wall time, though the first may be held at some `progress` (its frames plus its steps) within that. */
-export interface Moment {
+export interface RunMoment {
   readonly ms: number;
   readonly progress?: number;
 }
 
-export function isAfter(a: Moment, b: Moment): boolean {
+export function isAfter(a: RunMoment, b: RunMoment): boolean {
   return a.ms > b.ms || (a.ms === b.ms && (a.progress ?? Infinity) > (b.progress ?? Infinity));
 }
 
 /** New settings. A lane names its frames by `capture`, which counts through the experiment's own captures and then the recording's. */
-export type Change = Partial<
-  Omit<Course, "displays"> & { displays: (Omit<LaneSpec, "frameMs"> & { capture?: number })[] }
+export type RecordedChange = Partial<
+  Omit<LiveSettings, "displays"> & { displays: (Omit<LaneSpec, "frameMs"> & { capture?: number })[] }
 >;
 
 /** What happened in a live run, by wall time. */
 export interface Recording {
   endMs: number;
   /** The moment to open at, paused, and to report on; `null` to play from the start. */
-  at: Moment | null;
+  at: RunMoment | null;
   /** The lengths of the real screen's frames. */
   screenMs: number[];
-  events: (Moment & ({ hitchMs: number } | { change: Change }))[];
+  events: (RunMoment & ({ hitchMs: number } | { change: RecordedChange }))[];
   captures: number[][];
   /** The time scale to watch it at, where that is not the one that it ran at. */
   timeScale: number | null;
@@ -128,36 +129,20 @@ export const STRATEGY_KEYS = [
   "snap",
   "interpolate",
 ] as const;
-const COURSE_KEYS = [...STRATEGY_KEYS, "timeScale", "source", "params", "displays"] as const;
+const LIVE_SETTING_KEYS = [...STRATEGY_KEYS, "timeScale", "source", "params", "displays"] as const;
 
 /** The settings that shape a run and can change while it goes on. */
-export type Course = Pick<Experiment, (typeof COURSE_KEYS)[number]>;
-
-export function pick<Whole, Key extends keyof Whole>(whole: Whole, keys: readonly Key[]): Pick<Whole, Key> {
-  return Object.fromEntries(
-    keys.flatMap((key) => (whole[key] === undefined ? [] : [[key, whole[key]]])),
-  ) as Pick<Whole, Key>;
-}
-
-export function omit<Whole extends object, Key extends keyof Whole>(
-  whole: Whole,
-  keys: readonly Key[],
-): Omit<Whole, Key> {
-  return pick(
-    whole,
-    (Object.keys(whole) as Key[]).filter((key) => !keys.includes(key)),
-  ) as unknown as Omit<Whole, Key>;
-}
+export type LiveSettings = Pick<Experiment, (typeof LIVE_SETTING_KEYS)[number]>;
 
 /** What a lane sets wins, so one that sets any of the clock's options leaves a shared engine for our clock. */
-export function strategyOf(shared: Strategy, own: Partial<LaneSpec>): Strategy {
+export function resolveStrategy(shared: Strategy, own: Partial<LaneSpec>): Strategy {
   const onClock = CLOCK_KEYS.some((key) => own[key] !== undefined);
   return pick({ ...shared, ...(onClock && { engine: null }), ...own }, STRATEGY_KEYS);
 }
 
-export function courseOf(experiment: Course): Course {
+export function getLiveSettings(experiment: LiveSettings): LiveSettings {
   // Always there, so that a course laid over an experiment takes its engine away too.
-  return { ...pick(experiment, COURSE_KEYS), engine: experiment.engine ?? undefined };
+  return { ...pick(experiment, LIVE_SETTING_KEYS), engine: experiment.engine ?? undefined };
 }
 
 /** Compares plain data. A capture's frames are long and never edited, so they go by identity. */
@@ -168,17 +153,19 @@ function same(a: unknown, b: unknown, key = ""): boolean {
 }
 
 /** What differs in the second course. */
-export function courseChanges(before: Course, after: Course): Partial<Course> {
-  const [was, is] = [before, after].map((course): Course => ({ ...course, engine: course.engine ?? null }));
+export function diffLiveSettings(before: LiveSettings, after: LiveSettings): Partial<LiveSettings> {
+  const [was, is] = [before, after].map(
+    (course): LiveSettings => ({ ...course, engine: course.engine ?? null }),
+  );
   return pick(
     is,
-    COURSE_KEYS.filter((key) => !same(was[key], is[key])),
+    LIVE_SETTING_KEYS.filter((key) => !same(was[key], is[key])),
   );
 }
 
 /** What differs between two settings of one scene that shapes its initial conditions, if anything does. */
-export function whatRestarts(before: ResolvedOptions, after: ResolvedOptions): string | undefined {
-  const scene = sceneOf(after);
-  if (sceneOf(before).physics.start !== scene.physics.start) return "The source's start";
-  return restartingParam(scene, before.params, after.params);
+export function findRestartCause(before: ResolvedOptions, after: ResolvedOptions): string | undefined {
+  const scene = getScene(after);
+  if (getScene(before).physics.startKey !== scene.physics.startKey) return "The source's start";
+  return findRestartingParam(scene, before.params, after.params);
 }

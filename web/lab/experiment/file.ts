@@ -1,7 +1,7 @@
-import { LIMITS } from "../limits.ts";
-import { checkFileSize, checkText, decodeText, parseJson } from "../text/index.ts";
+import { LIMITS } from "../../util/limits.ts";
+import { assertFileSize, assertIsText, decodeText, parseJson } from "../../util/text/index.ts";
 import type { Experiment } from "./experiment.ts";
-import { worldOptionsOf } from "./parse.ts";
+import { resolveWorldOptions } from "./parse.ts";
 
 /** From a file's first bytes. The other JSON objects that people bring are captures and profiles. */
 export function looksLikeExperiment(start: Uint8Array): boolean {
@@ -11,17 +11,17 @@ export function looksLikeExperiment(start: Uint8Array): boolean {
 
 /** What an experiment's or a lesson's file holds, as it was written and not yet checked. */
 export function readJson(bytes: Uint8Array): unknown {
-  checkFileSize(bytes.length, LIMITS.experimentBytes);
+  assertFileSize(bytes.length, LIMITS.experimentBytes);
   const text = decodeText(bytes);
-  checkText(text);
+  assertIsText(text);
   return parseJson(text);
 }
 
 /** A custom scene's source, checked. That scene must be loaded. */
-export function sourceIn(bytes: Uint8Array): string {
+export function readSceneSource(bytes: Uint8Array): string {
   const source = decodeText(bytes).replace(/\r\n?/g, "\n");
-  checkText(source);
-  worldOptionsOf({ source });
+  assertIsText(source);
+  resolveWorldOptions({ source });
   return source;
 }
 

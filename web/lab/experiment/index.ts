@@ -1,7 +1,14 @@
-export { changesBetween, describeChanges, lanesFor, withChanges, withScene, withSource } from "./change.ts";
+export {
+  describeChanges,
+  diffExperiments,
+  fitLanesToScene,
+  withChanges,
+  withScene,
+  withSource,
+} from "./change.ts";
 export * from "./experiment.ts";
-export { looksLikeExperiment, readJson, sourceIn } from "./file.ts";
+export { looksLikeExperiment, readJson, readSceneSource } from "./file.ts";
 export { describeLane, describeStepping } from "./lane-name.ts";
-export { pack, readLink, unpack, writeLink } from "./link.ts";
-export { loadExperiment, parseExperiment, worldOptionsOf } from "./parse.ts";
-export { capturesOf, changedCourse, mostLanes } from "./recording.ts";
+export { packForLink, readLink, unpackFromLink, writeLink } from "./link.ts";
+export { loadExperiment, parseExperiment, resolveWorldOptions } from "./parse.ts";
+export { applyRecordedChange, countMaxLanes, listCaptures } from "./recording.ts";

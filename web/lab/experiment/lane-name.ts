@@ -1,14 +1,8 @@
+import { describeDisplay } from "../../displays/index.ts";
 import { ENGINES } from "../../engines/index.ts";
-import { describeDisplay } from "../displays/index.ts";
-import { listed } from "../text/index.ts";
-import {
-  CLOCK_KEYS,
-  type Experiment,
-  type LaneSpec,
-  omit,
-  STRATEGY_KEYS,
-  type Strategy,
-} from "./experiment.ts";
+import { omit } from "../../util/objects.ts";
+import { formatList } from "../../util/text/index.ts";
+import { CLOCK_KEYS, type Experiment, type LaneSpec, STRATEGY_KEYS, type Strategy } from "./experiment.ts";
 
 type Own = Required<Strategy>;
 
@@ -34,7 +28,7 @@ export function describeLane(spec: LaneSpec): string {
   const own = STRATEGY_KEYS.flatMap((key) => ownWords(key, inForce[key]));
   const display = spec.frameMs ? spec.display : describeDisplay(spec.display);
   const name = spec.engine ? `${ENGINES[spec.engine].title} on ${display}` : display;
-  return own.length > 0 ? `${name} (${listed(own)})` : name;
+  return own.length > 0 ? `${name} (${formatList(own)})` : name;
 }
 
 /** How an experiment's lanes step, unless they say otherwise. */

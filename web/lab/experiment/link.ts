@@ -2,7 +2,7 @@
 // The checksum is what tells a cut or edited link from a sound one.
 import { zlibSync } from "fflate";
 import type { InputEvent } from "../../sim/index.ts";
-import { InputError, parseJson, quoted, whole } from "../text/index.ts";
+import { formatInteger, InputError, parseJson, quote } from "../../util/text/index.ts";
 import { type Experiment, VERSION, versionOf } from "./experiment.ts";
 import { loadExperiment } from "./parse.ts";
 
@@ -47,12 +47,12 @@ export function writeLink(experiment: Experiment): string | undefined {
   ];
   if (lists.some((list) => list && list.length > MOST_UNPACKED_BYTES / 4)) return undefined;
   const inputSteps = input.length > 0 ? packInput(input) : undefined;
-  const text = pack(inputSteps ? { ...experiment, input: undefined, inputSteps } : experiment);
+  const text = packForLink(inputSteps ? { ...experiment, input: undefined, inputSteps } : experiment);
   return text && `v=${inputSteps ? VERSION : versionOf(experiment)}&e=${text}`;
 }
 
 /** Some data as it stands in a link, or undefined if it is too long for one. */
-export function pack(data: unknown): string | undefined {
+export function packForLink(data: unknown): string | undefined {
   const json = new TextEncoder().encode(JSON.stringify(data));
   if (json.length > MOST_UNPACKED_BYTES) return undefined;
   const base64 = btoa(Array.from(zlibSync(json), (byte) => String.fromCharCode(byte)).join(""));
@@ -70,10 +70,10 @@ async function inflate(text: string): Promise<string> {
   return unpacked.text();
 }
 
-export async function unpack(text: string): Promise<unknown> {
+export async function unpackFromLink(text: string): Promise<unknown> {
   if (text.length > LONGEST_LINK) {
     throw new InputError(
-      `This link is too long: ${whole(text.length)} characters, and the limit is ${whole(LONGEST_LINK)}.`,
+      `This link is too long: ${formatInteger(text.length)} characters, and the limit is ${formatInteger(LONGEST_LINK)}.`,
     );
   }
   const json = await inflate(text).catch((error: unknown) => {
@@ -97,9 +97,9 @@ export async function readLink(fragment: {
   }
   if (version !== "1" && version !== "2")
     throw new InputError(
-      `This link's version is ${quoted(version ?? "")}, not 1 or 2. It may have been edited.`,
+      `This link's version is ${quote(version ?? "")}, not 1 or 2. It may have been edited.`,
     );
-  const data = await unpack(text ?? "");
+  const data = await unpackFromLink(text ?? "");
   if (!(data instanceof Object && "inputSteps" in data)) return loadExperiment(data);
   const { inputSteps, ...rest } = data;
   return loadExperiment({ ...rest, input: unpackInput(inputSteps) });

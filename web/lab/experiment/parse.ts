@@ -1,34 +1,34 @@
+import { parseDisplay } from "../../displays/index.ts";
 import {
+  getScene,
+  listTools,
   loadScene,
   type ResolvedOptions,
   resolveOptions,
-  sceneOf,
-  toolsFor,
   WORLD_KEYS,
   type WorldOptions,
 } from "../../sim/index.ts";
-import { parseDisplay } from "../displays/index.ts";
-import { LIMITS } from "../limits.ts";
-import { check } from "../schema.ts";
-import { sum } from "../statistics.ts";
-import { InputError, messageOf, printable, whole } from "../text/index.ts";
+import { LIMITS } from "../../util/limits.ts";
+import { pick } from "../../util/objects.ts";
+import { validate } from "../../util/schema.ts";
+import { sum } from "../../util/statistics.ts";
+import { formatInteger, getMessage, InputError, toPrintable } from "../../util/text/index.ts";
 import {
-  type Course,
-  courseOf,
   type Experiment,
+  findRestartCause,
+  getLiveSettings,
   isAfter,
   type LaneSpec,
-  type Moment,
-  pick,
+  type LiveSettings,
   type Recording,
+  type RunMoment,
   type Strategy,
   VERSION,
   type View,
   versionOf,
-  whatRestarts,
 } from "./experiment.ts";
-import { capturesOf, changedCourse } from "./recording.ts";
-import { experimentShape } from "./shape.ts";
+import { applyRecordedChange, listCaptures } from "./recording.ts";
+import { experimentSchema } from "./schema.ts";
 
 /** Stored experiments may lean on these, so they never change. */
 const DEFAULTS = {
@@ -54,11 +54,11 @@ const DEFAULT_VIEW: View = {
 };
 
 /** The options of a lane's world, checked. */
-export function worldOptionsOf(experiment: WorldOptions, own: Partial<Strategy> = {}): ResolvedOptions {
+export function resolveWorldOptions(experiment: WorldOptions, own: Partial<Strategy> = {}): ResolvedOptions {
   try {
     return resolveOptions(pick({ ...experiment, ...own }, WORLD_KEYS));
   } catch (error) {
-    throw new InputError(printable(messageOf(error)).replace(/\.?$/, "."));
+    throw new InputError(toPrintable(getMessage(error)).replace(/\.?$/, "."));
   }
 }
 
@@ -75,21 +75,21 @@ function checkedLanes(
 ): LaneSpec[] {
   if (world.bodies * given.length > LIMITS.bodies) {
     throw new InputError(
-      `The lanes may hold ${whole(LIMITS.bodies)} bodies in all, not ${whole(world.bodies * given.length)}.`,
+      `The lanes may hold ${formatInteger(LIMITS.bodies)} bodies in all, not ${formatInteger(world.bodies * given.length)}.`,
     );
   }
   return given.map((lane) => {
     const { display, frameMs } = lane;
     if (display === undefined) throw new InputError('Each of displays needs a "display".');
     if (!frameMs) parseDisplay(display);
-    else if (soundCaptures.has(frameMs) || sum(frameMs) / frameMs.length >= 1000 / LIMITS.mostRate)
+    else if (soundCaptures.has(frameMs) || sum(frameMs) / frameMs.length >= 1000 / LIMITS.maxRate)
       soundCaptures.add(frameMs);
     else
       throw new InputError(
-        `A capture needs frames, and may average at most ${whole(LIMITS.mostRate)} a second.`,
+        `A capture needs frames, and may average at most ${formatInteger(LIMITS.maxRate)} a second.`,
       );
-    worldOptionsOf(world, lane);
-    return { ...withoutUndefined(lane), display: printable(display) };
+    resolveWorldOptions(world, lane);
+    return { ...withoutUndefined(lane), display: toPrintable(display) };
   });
 }
 
@@ -98,9 +98,9 @@ function checkedRecording(given: Partial<Recording>, start: Experiment): Recordi
   const { events = [], screenMs = [], captures = [], at = null, timeScale = null, endMs } = given;
   if (endMs === undefined) throw new InputError('A recording needs an "endMs".');
   const recording = { endMs, at, screenMs, events: [...events], captures, timeScale };
-  const all = capturesOf({ ...start, recording });
-  let course: Course = courseOf(start);
-  let last: Moment = { ms: 0, progress: 0 };
+  const all = listCaptures({ ...start, recording });
+  let course: LiveSettings = getLiveSettings(start);
+  let last: RunMoment = { ms: 0, progress: 0 };
   if (at && !(at.ms <= endMs)) throw new InputError('recording.at needs an "ms" that is not past endMs.');
   for (const [index, event] of events.entries()) {
     try {
@@ -110,9 +110,9 @@ function checkedRecording(given: Partial<Recording>, start: Experiment): Recordi
         throw new InputError('It needs either a "change" or a "hitchMs".');
       last = event;
       if (!("change" in event)) continue;
-      const next = changedCourse(course, event.change, all);
-      const world = worldOptionsOf({ ...start, ...next });
-      const restarting = whatRestarts({ ...start, ...course }, world);
+      const next = applyRecordedChange(course, event.change, all);
+      const world = resolveWorldOptions({ ...start, ...next });
+      const restarting = findRestartCause({ ...start, ...course }, world);
       if (restarting) throw new InputError(`${restarting} cannot change while a run goes on.`);
       const lanes = checkedLanes(next.displays, world);
       const displays = event.change.displays?.map((lane, i) => ({ ...lane, display: lanes[i].display }));
@@ -124,7 +124,7 @@ function checkedRecording(given: Partial<Recording>, start: Experiment): Recordi
       recording.events[index] = { ...event, change };
       course = { ...next, params: world.params };
     } catch (error) {
-      throw new InputError(`recording.events.${index}: ${messageOf(error)}`);
+      throw new InputError(`recording.events.${index}: ${getMessage(error)}`);
     }
   }
   return recording;
@@ -138,8 +138,10 @@ export function parseExperiment(data: unknown): Experiment {
       `This experiment is version ${version}, from a newer Timestep Lab. This one reads up to version ${VERSION}.`,
     );
   }
-  const { recording, engine, ...given } = withoutUndefined(check(experimentShape, data, "The experiment"));
-  const world = worldOptionsOf(given);
+  const { recording, engine, ...given } = withoutUndefined(
+    validate(experimentSchema, data, "The experiment"),
+  );
+  const world = resolveWorldOptions(given);
   const displays = checkedLanes(given.displays ?? ["30", "60", "144"].map((display) => ({ display })), world);
   const input = given.input ?? [];
   const early = input.findIndex(([time], i) => i > 0 && time < input[i - 1][0]);
@@ -147,7 +149,7 @@ export function parseExperiment(data: unknown): Experiment {
     throw new InputError(
       `input.${early} comes before the event ahead of it; input must be in order of time.`,
     );
-  const tools = [...toolsFor(sceneOf(world).physics), "none"];
+  const tools = [...listTools(getScene(world).physics), "none"];
   const foreign = input.findIndex(([, tool]) => !tools.includes(tool));
   if (foreign >= 0)
     throw new InputError(

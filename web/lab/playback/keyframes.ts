@@ -1,12 +1,12 @@
-import { isAfter, type Moment } from "../experiment/index.ts";
+import { sum } from "../../util/statistics.ts";
+import { isAfter, type RunMoment } from "../experiment/index.ts";
 import type { Run, RunSnapshot } from "../run/index.ts";
-import { sum } from "../statistics.ts";
 
 const BUDGET_BYTES = 256 * 2 ** 20;
 const MOST_KEYFRAMES = 24;
 
 export interface Keyframe extends RunSnapshot {
-  readonly moment: Moment;
+  readonly moment: RunMoment;
 }
 
 /** Saved states to replay from. They thin out with age, so that recent moments stay quick to reach. */
@@ -25,7 +25,7 @@ export class Keyframes {
   }
 
   /** Saves the run, which stands at a moment after the last keyframe's, if it fits at all. */
-  add(run: Pick<Run, "snapshotBytes" | "save">, moment: Moment): void {
+  add(run: Pick<Run, "snapshotBytes" | "save">, moment: RunMoment): void {
     const kept = this.#kept;
     const full = (): boolean =>
       kept.length >= MOST_KEYFRAMES || sum(kept.map(({ bytes }) => bytes)) + run.snapshotBytes > BUDGET_BYTES;
@@ -38,7 +38,7 @@ export class Keyframes {
     return this.#kept.findLast(test);
   }
 
-  cutAfter(moment: Moment): void {
+  cutAfter(moment: RunMoment): void {
     this.#kept = this.#kept.filter((keyframe) => !isAfter(keyframe.moment, moment));
   }
 

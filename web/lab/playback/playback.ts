@@ -1,18 +1,18 @@
-import { eventAt, type InputEvent, isStroke, type Tool } from "../../sim/index.ts";
+import { findEventIndex, type InputEvent, isStroke, type Tool } from "../../sim/index.ts";
+import { LIMITS } from "../../util/limits.ts";
 import { CHECKPOINT_SECONDS } from "../comparison/index.ts";
 import {
-  courseChanges,
-  courseOf,
+  diffLiveSettings,
   type Experiment,
+  findRestartCause,
+  getLiveSettings,
   VERSION,
   versionOf,
-  whatRestarts,
 } from "../experiment/index.ts";
-import { LIMITS } from "../limits.ts";
-import { Log, Run, type RunOptions, type RunView, TICKS_A_MS } from "../run/index.ts";
+import { Log, Run, type RunOptions, type RunView, TICKS_PER_MS } from "../run/index.ts";
 import { Playhead } from "./playhead.ts";
 
-const OPTIONS = { interval: CHECKPOINT_SECONDS, keeps: "latest", live: true, drawn: true } as const;
+const OPTIONS = { interval: CHECKPOINT_SECONDS, retention: "latest", live: true, drawn: true } as const;
 
 /** Input times are whole ticks, of this many to the second. */
 const INPUT_TICKS = 1e4;
@@ -35,7 +35,7 @@ export interface Timeline {
   readonly nowMs: number;
   readonly endMs: number;
   /** Where the lanes first parted. It stays known after a rewind to before it. */
-  readonly partedMs: number | undefined;
+  readonly divergedMs: number | undefined;
 }
 
 /** The one owner of a live run. Commands go into its log, the run follows the log, and everyone else reads `run`. */
@@ -51,7 +51,10 @@ export class Playback {
   /** A time scale chosen while replaying. It only changes how fast the log plays, until its end. */
   #watchScale: number | null = null;
 
-  static async create(experiment: Experiment, spareThreads?: RunOptions["spareThreads"]): Promise<Playback> {
+  static async create(
+    experiment: Experiment,
+    spareThreads?: RunOptions["countAutoThreads"],
+  ): Promise<Playback> {
     const log = new Log(experiment);
     const options = { ...OPTIONS, spareThreads };
     return new Playback(await Run.create(experiment, log, options), options, log, experiment);
@@ -82,10 +85,15 @@ export class Playback {
 
   get timeline(): Timeline {
     const { earliestMs, now } = this.#playhead;
-    return { earliestMs, nowMs: now.ms, endMs: this.#log.endMs, partedMs: this.#parted.get(this.#run.round) };
+    return {
+      earliestMs,
+      nowMs: now.ms,
+      endMs: this.#log.endMs,
+      divergedMs: this.#parted.get(this.#run.comparisonIndex),
+    };
   }
 
-  get settled(): boolean {
+  get caughtUp(): boolean {
     return this.#playhead.settled;
   }
 
@@ -95,13 +103,13 @@ export class Playback {
   }
 
   /** The input time up to which the pointer has drawn strokes, which the lanes may not have reached. */
-  get drawnUntil(): number {
+  get strokesUntil(): number {
     return this.#inputTime();
   }
 
   /** False once the run has outgrown the log, which then has only its latest part. */
-  get whole(): boolean {
-    return this.#log.whole;
+  get logIsComplete(): boolean {
+    return this.#log.isComplete;
   }
 
   /**
@@ -110,7 +118,7 @@ export class Playback {
    */
   record(atNow: boolean): Experiment {
     const [log, { now }, settings] = [this.#log, this.#playhead, this.experiment];
-    if (!log.whole) return settings;
+    if (!log.isComplete) return settings;
     const start = { ...settings, ...log.start, input: [...log.input] };
     // Until time has passed, or with nothing in the log but time, the settings say it all.
     if (log.endMs === 0)
@@ -128,17 +136,17 @@ export class Playback {
     if (now.ms >= endMs && this.#watchScale !== null) this.#takeOver();
     const watched = this.#watchScale;
     const speed = watched === null ? 1 : watched / (this.#log.courseAt(now).timeScale || watched || 1);
-    const ticks = Math.round((speed * ms + this.#spareMs) * TICKS_A_MS);
-    this.#spareMs += speed * ms - ticks / TICKS_A_MS;
+    const ticks = Math.round((speed * ms + this.#spareMs) * TICKS_PER_MS);
+    this.#spareMs += speed * ms - ticks / TICKS_PER_MS;
     if (ticks > 0)
-      this.#playhead.playTo(Math.min(now.ms + ticks / TICKS_A_MS, watched === null ? Infinity : endMs));
+      this.#playhead.playTo(Math.min(now.ms + ticks / TICKS_PER_MS, watched === null ? Infinity : endMs));
   }
 
   /** Works until told to give way, or until done, in which case it returns true. */
   work(shouldYield: () => boolean = () => false): boolean {
     while (this.#playhead.advance()) {
-      const { comparison, lanes, round } = this.#run;
-      if (comparison.findings.partedAt !== null && !this.#parted.has(round))
+      const { comparison, lanes, comparisonIndex: round } = this.#run;
+      if (comparison.result.divergedAt !== null && !this.#parted.has(round))
         this.#parted.set(round, Math.max(...lanes.map(({ pacer }) => pacer.frameMs)));
       if (shouldYield()) return false;
     }
@@ -150,7 +158,7 @@ export class Playback {
   seek(ms: number): void {
     const { earliestMs } = this.#playhead;
     this.#playhead.seek({
-      ms: Math.min(Math.ceil(Math.max(ms, earliestMs) * TICKS_A_MS - 1e-6) / TICKS_A_MS, this.#log.endMs),
+      ms: Math.min(Math.ceil(Math.max(ms, earliestMs) * TICKS_PER_MS - 1e-6) / TICKS_PER_MS, this.#log.endMs),
     });
   }
 
@@ -158,7 +166,7 @@ export class Playback {
     this.#playhead.move(measure, by);
   }
 
-  abandonGoal(): void {
+  cancelSeek(): void {
     this.#playhead.abandonGoal();
   }
 
@@ -173,7 +181,7 @@ export class Playback {
     const { input } = this.#log;
     const time = this.#inputTime();
     const { physics } = this.#run.scene;
-    const before = input[eventAt(input, time)]?.[1] ?? "none";
+    const before = input[findEventIndex(input, time)]?.[1] ?? "none";
     if (tool === "none" && before === "none" && physics.pointer !== "read") return;
     this.#takeOver();
     // Finer than a pixel would only lengthen links.
@@ -212,15 +220,15 @@ export class Playback {
     const otherBodies = (["scene", "bodies", "seed"] as const).some(
       (key) => this.experiment[key] !== next[key],
     );
-    if (otherBodies || whatRestarts(this.experiment, next)) return this.open(next).then(() => true);
+    if (otherBodies || findRestartCause(this.experiment, next)) return this.open(next).then(() => true);
     const showsSpeed = next.view.colour === "speed" && this.experiment.view.colour !== "speed";
     await this.#run.equip(next, next.displays.length);
     if (showsSpeed) this.#playhead.redrawLastStep();
 
     // Time may have passed meanwhile.
     const before = this.experiment;
-    const course = courseOf({ ...before, ...changes });
-    const changed = Object.keys(courseChanges(before, course));
+    const course = getLiveSettings({ ...before, ...changes });
+    const changed = Object.keys(diffLiveSettings(before, course));
     if (changed.join() === "timeScale" && this.#playhead.now.ms < this.#log.endMs)
       this.#watchScale = course.timeScale;
     else if (changed.length > 0) this.#takeOver(course);
@@ -241,12 +249,12 @@ export class Playback {
   }
 
   /** Makes the present the log's end, and goes on from it on a course. */
-  #takeOver(course = courseOf(this.experiment)): void {
+  #takeOver(course = getLiveSettings(this.experiment)): void {
     const { now } = this.#playhead;
     this.#playhead.cutFuture();
     this.#watchScale = null;
     for (const [round, ms] of this.#parted) if (ms > now.ms) this.#parted.delete(round);
-    if (Object.keys(courseChanges(this.#log.courseAt(now), course)).length > 0)
+    if (Object.keys(diffLiveSettings(this.#log.courseAt(now), course)).length > 0)
       this.#playhead.record({ course });
   }
 
@@ -254,7 +262,11 @@ export class Playback {
   #inputTime(): number {
     const { input } = this.#log;
     let tick = Math.floor(this.#run.inputRead * INPUT_TICKS) + FIRST_FREE_TICK;
-    for (let at = eventAt(input, tick / INPUT_TICKS); input[at]?.[0] === tick / INPUT_TICKS; at++, tick++)
+    for (
+      let at = findEventIndex(input, tick / INPUT_TICKS);
+      input[at]?.[0] === tick / INPUT_TICKS;
+      at++, tick++
+    )
       if (!isStroke(input[at][1]) && !isStroke(input[at - 1]?.[1] ?? "none")) break;
     return tick / INPUT_TICKS;
   }

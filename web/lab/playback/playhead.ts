@@ -1,11 +1,12 @@
-import { countWhile, SAME_TIME } from "../../sim/index.ts";
-import { type Course, isAfter, type Moment } from "../experiment/index.ts";
-import { type Log, type Run, TICKS_A_MS } from "../run/index.ts";
+import { TIME_EPSILON } from "../../sim/index.ts";
+import { countWhile } from "../../util/search.ts";
+import { isAfter, type LiveSettings, type RunMoment } from "../experiment/index.ts";
+import { type Log, type Run, TICKS_PER_MS } from "../run/index.ts";
 import { type Keyframe, Keyframes } from "./keyframes.ts";
 
 /** The frames that the real screen is taken to have shown while nobody was watching. */
 const NOMINAL_FRAME_MS = 1000 / 60;
-const START: Moment = { ms: 0, progress: 0 };
+const START: RunMoment = { ms: 0, progress: 0 };
 
 /** A place in the run other than a wall time: the first lane's count of steps or frames, or its game time. */
 export interface Goal {
@@ -16,7 +17,7 @@ export interface Goal {
 /** Moves a run along its log, either way. It reads no clock: its owner says where to go and when to give way. */
 export class Playhead {
   /** The moment that the run is working toward. */
-  now: Moment = { ms: 0 };
+  now: RunMoment = { ms: 0 };
   /** True when there is no work left. */
   settled = false;
   readonly #run: Run;
@@ -35,14 +36,14 @@ export class Playhead {
 
   /** Goes on to a wall time. Past the log's end, that is a new frame of the real screen. */
   playTo(wantedMs: number): void {
-    const ms = Math.ceil(wantedMs * TICKS_A_MS - 1e-6) / TICKS_A_MS;
+    const ms = Math.ceil(wantedMs * TICKS_PER_MS - 1e-6) / TICKS_PER_MS;
     if (ms > this.#log.endMs) this.#log.extendTo(ms);
     this.now = { ms: Math.max(ms, this.now.ms) };
     this.settled = false;
   }
 
   /** Goes to a moment of the log, by way of a keyframe where that is nearer. */
-  seek(moment: Moment): void {
+  seek(moment: RunMoment): void {
     const keyframe = this.#keyframes.lastWhere((each) => !isAfter(each.moment, moment));
     if (isAfter(this.#reached, moment) || (keyframe && isAfter(keyframe.moment, this.#reached)))
       this.#rewind(keyframe);
@@ -85,14 +86,14 @@ export class Playhead {
     this.#keyframes.cutAfter(this.now);
   }
 
-  record(what: { hitchMs: number } | { course: Course }): void {
+  record(what: { hitchMs: number } | { course: LiveSettings }): void {
     this.#log.events.push({ ...this.now, ...what });
     this.settled = false;
   }
 
   /** The earliest wall time that can be gone back to. */
   get earliestMs(): number {
-    return this.#log.whole ? 0 : (this.#keyframes.first?.moment ?? this.now).ms;
+    return this.#log.isComplete ? 0 : (this.#keyframes.first?.moment ?? this.now).ms;
   }
 
   /** Starts the log and the keyframes afresh from here. The run must be settled at the log's end. */
@@ -128,7 +129,7 @@ export class Playhead {
   /** With no keyframe, it goes back to the first, or runs the start again. */
   #rewind(keyframe = this.#keyframes.first): void {
     if (keyframe) this.#run.restore(keyframe);
-    else if (this.#log.whole) this.#run.restart(this.#log);
+    else if (this.#log.isComplete) this.#run.restart(this.#log);
     else return;
     this.#reached = keyframe?.moment ?? START;
   }
@@ -139,11 +140,11 @@ export class Playhead {
   }
 
   #reachedGoal({ measure, value }: Goal): boolean {
-    const { owed, span } = this.#run.lanes[0].pacer;
+    const { pendingSteps: owed, gameTimePerStep: span } = this.#run.lanes[0].pacer;
     if (measure === "frames") return owed === 0 && this.#measure(measure) >= value;
     // A goal in game time is the last step that does not pass it.
-    const next = measure === "time" && owed > 0 ? span - 2 * SAME_TIME : 0;
-    return this.#measure(measure) + next >= value - SAME_TIME;
+    const next = measure === "time" && owed > 0 ? span - 2 * TIME_EPSILON : 0;
+    return this.#measure(measure) + next >= value - TIME_EPSILON;
   }
 
   /** Stops the first lane where it is. */
@@ -156,10 +157,10 @@ export class Playhead {
 
   /** Lets time pass up to the first lane's next frame, or to an event that may move that. So a lane is only ever held within one tick. */
   #pursue({ measure }: Goal): void {
-    const { lanes, experiment, rejoining } = this.#run;
+    const { lanes, experiment, resyncPending: rejoining } = this.#run;
     const [{ ms }, { events, endMs }] = [this.now, this.#log];
     const eventMs = events[countWhile(events, (event) => event.ms <= ms)]?.ms ?? Infinity;
-    const nextMs = rejoining ? ms + 1 / TICKS_A_MS : Math.min(lanes[0].pacer.dueMs, eventMs);
+    const nextMs = rejoining ? ms + 1 / TICKS_PER_MS : Math.min(lanes[0].pacer.dueMs, eventMs);
     if (measure !== "frames" && experiment.timeScale === 0 && ms >= endMs) this.#goal = undefined;
     else this.playTo(nextMs < Infinity ? nextMs : Math.max(ms, endMs) + NOMINAL_FRAME_MS);
   }

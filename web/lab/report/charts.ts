@@ -1,9 +1,9 @@
 // What is plotted, as plain data. The page, the report and the CSV export all start from it.
 
 import { ENGINES } from "../../engines/index.ts";
+import { capitalise } from "../../util/text/index.ts";
 import { describeLane } from "../experiment/index.ts";
 import type { RunView } from "../run/index.ts";
-import { capitalised } from "../text/index.ts";
 import { EXACT_COLOUR, LANE_COLOURS } from "./colours.ts";
 
 export interface Series {
@@ -13,7 +13,7 @@ export interface Series {
   values: (number | null)[];
   dashed?: boolean;
   /** Drawn against an axis of its own. */
-  counts?: boolean;
+  rightAxis?: boolean;
 }
 
 export interface Chart {
@@ -26,7 +26,7 @@ export interface Chart {
   /** Each value holds for the whole stretch that ends at it. */
   stepped?: boolean;
   /** The axis runs from 0 to at least this, so that rounding is not blown up into a trend. */
-  reaches?: number;
+  axisSpansTo?: number;
 }
 
 function scaled(values: readonly number[], factor: number): (number | null)[] {
@@ -36,8 +36,8 @@ function scaled(values: readonly number[], factor: number): (number | null)[] {
 }
 
 /** A probe body or a bulk figure, the spread and the energy, at each checkpoint. */
-export function comparisonCharts({ comparison, experiment, scene, lanes }: RunView): Chart[] {
-  const { trace } = comparison;
+export function buildComparisonCharts({ comparison, experiment, scene, lanes }: RunView): Chart[] {
+  const { history: trace } = comparison;
   const x = trace.column(0);
   const xLabel = "game time (s)";
   const perLane = (valuesOf: (lane: number) => Series["values"]): Series[] =>
@@ -50,11 +50,11 @@ export function comparisonCharts({ comparison, experiment, scene, lanes }: RunVi
   const exact = scene.physics.exact
     ? [{ label: "exact", colour: EXACT_COLOUR, values: scaled(trace.column(2), 1), dashed: true }]
     : [];
-  const axis = scene.explanation.probe?.(experiment.params) ?? "y";
-  const { bulk } = scene.explanation;
+  const axis = scene.explanation.plottedAxis?.(experiment.params) ?? "y";
+  const { aggregate: bulk } = scene.explanation;
   const charts: Chart[] = [
     {
-      title: bulk ? `${capitalised(bulk.name)} (${bulk.unit})` : `One body's ${axis} (m)`,
+      title: bulk ? `${capitalise(bulk.name)} (${bulk.unit})` : `One body's ${axis} (m)`,
       xLabel,
       x,
       series: [...perLane((lane) => scaled(trace.column(3 + lane), 1)), ...exact],
@@ -67,7 +67,7 @@ export function comparisonCharts({ comparison, experiment, scene, lanes }: RunVi
       xLabel,
       x,
       series: [spread],
-      reaches: 100 * experiment.tolerance,
+      axisSpansTo: 100 * experiment.tolerance,
     });
   }
   if (comparison.hasEnergy && !bulk) {
@@ -78,12 +78,12 @@ export function comparisonCharts({ comparison, experiment, scene, lanes }: RunVi
 }
 
 /** What one lane's clock made of each frame. */
-export function frameChart({ experiment, lanes }: RunView, lane: number): Chart {
-  const { trace, timing } = lanes[lane].pacer;
+export function buildFrameChart({ experiment, lanes }: RunView, lane: number): Chart {
+  const { history: trace, timing } = lanes[lane].pacer;
   return {
     title: `Frames (ms): ${describeLane(experiment.displays[lane])}`,
     stepped: true,
-    reaches: 0,
+    axisSpansTo: 0,
     xLabel: "wall time (s)",
     x: trace.column(0),
     series: [
@@ -98,7 +98,7 @@ export function frameChart({ experiment, lanes }: RunView, lane: number): Chart 
         values: scaled(trace.column(2), 1000),
       },
       { label: "smoothed", colour: EXACT_COLOUR, values: scaled(trace.column(3), 1000), dashed: true },
-      { label: "steps", colour: "#8d7bff", values: trace.column(4), counts: true },
+      { label: "steps", colour: "#8d7bff", values: trace.column(4), rightAxis: true },
     ],
   };
 }

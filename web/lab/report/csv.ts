@@ -6,7 +6,7 @@ export function toCsv(fields: string[], data: (string | number | boolean | null)
   return `${Papa.unparse({ fields, data }, { escapeFormulae: true, newline: "\n" })}\n`;
 }
 
-export function chartCsv({ xLabel, x, series }: Chart): string {
+export function chartToCsv({ xLabel, x, series }: Chart): string {
   return toCsv(
     [xLabel, ...series.map(({ label }) => label)],
     x.map((at, row) => [at, ...series.map(({ values }) => values[row])]),

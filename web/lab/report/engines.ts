@@ -1,7 +1,7 @@
 // Engines in words, for the terminal and the page alike.
 import { ENGINES, type Engine, type EngineName } from "../../engines/index.ts";
-import type { EngineFindings } from "../run/index.ts";
-import { duration, listed, percent, whole } from "../text/index.ts";
+import { formatDuration, formatInteger, formatList, formatPercent } from "../../util/text/index.ts";
+import type { EngineResult } from "../run/index.ts";
 
 const BASES: Record<Engine["basis"], string> = {
   run: "checked by running it",
@@ -19,40 +19,42 @@ export function describeEngine(name: EngineName): string {
   return `${describeBasis(name)}. ${ENGINES[name].summary}`;
 }
 
-export function surveyTable(survey: readonly EngineFindings[]): string[][] {
-  const share = (judder: number): string => percent(Number(judder.toFixed(2)));
+export function buildSurveyTable(survey: readonly EngineResult[]): string[][] {
+  const share = (judder: number): string => formatPercent(Number(judder.toFixed(2)));
   return [
     ["Engine", "Time lost", "Most steps", "No step", "Judder", "Interpolated", "Game time", "Known by"],
     ...survey.map((each) => [
       `${each.title} ${each.version}`,
-      duration(Number(each.timeLost.toFixed(4))),
-      whole(each.mostSteps),
-      whole(each.framesWithNoStep),
+      formatDuration(Number(each.timeLost.toFixed(4))),
+      formatInteger(each.mostSteps),
+      formatInteger(each.framesWithNoStep),
       share(each.judder),
       each.judderInterpolated === null ? "n/a" : share(each.judderInterpolated),
-      duration(each.ledger.simulated),
+      formatDuration(each.ledger.simulated),
       each.basis,
     ]),
   ];
 }
 
 /** The worst by each measure. */
-export function describeSurvey(survey: readonly EngineFindings[]): string {
-  function worst(measure: (each: EngineFindings) => number): [names: string, value: number] {
+export function describeSurvey(survey: readonly EngineResult[]): string {
+  function worst(measure: (each: EngineResult) => number): [names: string, value: number] {
     const most = Math.max(...survey.map(measure));
-    return [listed(survey.filter((each) => measure(each) === most).map(({ title }) => title)), most];
+    return [formatList(survey.filter((each) => measure(each) === most).map(({ title }) => title)), most];
   }
   const [losers, lost] = worst(({ timeLost }) => Number(timeLost.toFixed(4)));
   const [shakers, judder] = worst((each) => Number(each.judder.toFixed(2)));
   const [hurriers, gain] = worst(({ ledger }) => Number((-ledger.scaled / ledger.wall).toFixed(2)));
   return [
-    lost > 0 ? `${losers} would lose the most time, ${duration(lost)}.` : "No engine would lose any time.",
-    judder > 0 ? `${shakers} would judder the most, by ${percent(judder)}.` : "None would judder.",
-    ...(gain > 0 ? [`Smoothing would add ${percent(gain)} to the game time of ${hurriers}.`] : []),
+    lost > 0
+      ? `${losers} would lose the most time, ${formatDuration(lost)}.`
+      : "No engine would lose any time.",
+    judder > 0 ? `${shakers} would judder the most, by ${formatPercent(judder)}.` : "None would judder.",
+    ...(gain > 0 ? [`Smoothing would add ${formatPercent(gain)} to the game time of ${hurriers}.`] : []),
   ].join(" ");
 }
 
-export const SURVEY_KEY = [
+export const SURVEY_LEGEND = [
   "Each engine is at its defaults, and starts with the first frame. Its rule is known by running it, from its source, or only from its manual.",
   "Time lost is what a clamp or a step cap takes. Game time also has what smoothing adds or takes.",
   "Most steps is in one frame, and No step counts the frames with none.",

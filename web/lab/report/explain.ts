@@ -1,21 +1,21 @@
 // Puts a comparison's findings into words: what happened, the likely cause, and a cure.
 
 import { ENGINES } from "../../engines/index.ts";
-import type { Settings } from "../../sim/index.ts";
-import type { Findings, Verdict } from "../comparison/index.ts";
+import type { WorldSettings } from "../../sim/index.ts";
+import { formatDuration, formatList, formatPercent, formatPercentBound } from "../../util/text/index.ts";
+import type { ComparisonResult, Verdict } from "../comparison/index.ts";
 import { describeLane, STRATEGY_KEYS, type Strategy } from "../experiment/index.ts";
-import { instabilityOf, type RunView } from "../run/index.ts";
-import { duration, listed, percent, percentBound } from "../text/index.ts";
+import { explainInstability, type RunView } from "../run/index.ts";
 
-export interface Account {
+export interface VerdictExplanation {
   verdict: Verdict;
   /** What happened, with its figure. */
   finding: string;
   cause: string;
   /** The one change most likely to make the lanes agree. */
-  cure?: { label: string; changes: Partial<Strategy & Pick<Settings, "params">> };
+  fix?: { label: string; changes: Partial<Strategy & Pick<WorldSettings, "params">> };
   /** Where the lanes are close, the change that would leave no difference at all. */
-  next?: Account["cure"];
+  nextStep?: VerdictExplanation["fix"];
 }
 
 /** Each verdict has a sign and a word, so that none is told by colour alone. */
@@ -27,19 +27,22 @@ export const VERDICT_SIGNS: Record<Verdict, string> = {
   inconclusive: "?",
 };
 
-type Diagnosis = Pick<Account, "cause" | "cure">;
+type Diagnosis = Pick<VerdictExplanation, "cause" | "fix">;
 
-const USE_FIXED: Account["cure"] = {
+const USE_FIXED: VerdictExplanation["fix"] = {
   label: "Fix it with a fixed step",
   changes: { stepping: "fixed" },
 };
-const USE_ONE_CLOCK: Account["cure"] = {
+const USE_ONE_CLOCK: VerdictExplanation["fix"] = {
   label: "Fix it with one fixed step",
   changes: { stepping: "fixed", engine: null },
 };
-const USE_EXACT: Account["cure"] = { label: "Fix it with the exact step", changes: { integrator: "exact" } };
+const USE_EXACT: VerdictExplanation["fix"] = {
+  label: "Fix it with the exact step",
+  changes: { integrator: "exact" },
+};
 
-function settingsOf({ lanes }: RunView, lane: number): Readonly<Settings> {
+function settingsOf({ lanes }: RunView, lane: number): Readonly<WorldSettings> {
   return lanes[lane].worlds.world.settings;
 }
 
@@ -49,7 +52,7 @@ function whyApart(run: RunView, a: Strategy, b: Strategy): Diagnosis {
   if (either(({ stepping }) => stepping === "per-frame")) {
     return {
       cause: "One step a frame ignores dt, so the game runs at the speed of the display.",
-      cure: USE_FIXED,
+      fix: USE_FIXED,
     };
   }
   const method = physics.smoothings ? "smoothing" : physics.integrators && "integrator";
@@ -58,7 +61,7 @@ function whyApart(run: RunView, a: Strategy, b: Strategy): Diagnosis {
   if (!either(({ stepping }) => stepping === "variable")) {
     return {
       cause: `Fixed steps agree only at one step rate, and these are ${a.stepRate} and ${b.stepRate} a second.`,
-      cure: either(({ engine }) => !!engine) ? USE_FIXED : undefined,
+      fix: either(({ engine }) => !!engine) ? USE_FIXED : undefined,
     };
   }
   const cause =
@@ -67,49 +70,49 @@ function whyApart(run: RunView, a: Strategy, b: Strategy): Diagnosis {
       : `The error of ${a.integrator} depends on the length of a step, and that follows the frame rate.`;
   return {
     cause,
-    cure: USE_FIXED,
-    ...explanation.whyApart?.(settingsOf(run, run.comparison.findings.worstPair[0])),
+    fix: USE_FIXED,
+    ...explanation.explainDivergence?.(settingsOf(run, run.comparison.result.worstPair[0])),
   };
 }
 
 /** Engines ignore `stepping`, so the fixed step must take their place. */
-function forEngines({ lanes }: RunView, { cause, cure }: Diagnosis, pair: Strategy[]): Diagnosis {
+function forEngines({ lanes }: RunView, { cause, fix: cure }: Diagnosis, pair: Strategy[]): Diagnosis {
   const varying = pair.flatMap(({ engine, stepping }) =>
     engine && stepping === "variable" ? ENGINES[engine].title : [],
   );
   const names = [...new Set(varying)];
   const lead =
-    names.length > 0 ? `${listed(names)} ${names.length > 1 ? "update" : "updates"} once a frame. ` : "";
+    names.length > 0 ? `${formatList(names)} ${names.length > 1 ? "update" : "updates"} once a frame. ` : "";
   const replaces = cure === USE_FIXED && lanes.some(({ pacer }) => pacer.timing.engine);
   return {
     cause: lead + cause,
-    cure: replaces ? USE_ONE_CLOCK : cure,
+    fix: replaces ? USE_ONE_CLOCK : cure,
   };
 }
 
 function blame(
   run: RunView,
-  { lane, at, inherited }: NonNullable<Findings["blownUp"]>,
+  { lane, at, inherited }: NonNullable<ComparisonResult["blowUp"]>,
   name: string,
-): Omit<Account, "verdict"> {
-  const { damage, scene } = run;
+): Omit<VerdictExplanation, "verdict"> {
+  const { earlierInstability: damage, scene } = run;
   const finding = inherited
-    ? `The bodies had blown up by ${duration(at)}.`
-    : `${name} blew up at ${duration(at)}.`;
-  const present = inherited ? undefined : instabilityOf(run.lanes[lane]);
+    ? `The bodies had blown up by ${formatDuration(at)}.`
+    : `${name} blew up at ${formatDuration(at)}.`;
+  const present = inherited ? undefined : explainInstability(run.lanes[lane]);
   if (present)
     return {
       finding,
-      cure: scene.physics.integrators?.includes("exact") ? USE_EXACT : undefined,
+      fix: scene.physics.integrators?.includes("exact") ? USE_EXACT : undefined,
       ...present,
     };
   const cause = damage
-    ? `The settings before ${duration(damage.until)} did it. ${damage.cause} Reset starts afresh with the present ones.`
+    ? `The settings before ${formatDuration(damage.until)} did it. ${damage.cause} Reset starts afresh with the present ones.`
     : "The lab cannot tell why: these settings are stable at the steps taken.";
   return { finding, cause };
 }
 
-function whyNoVerdict({ lanes, rejoining }: RunView): string {
+function whyNoVerdict({ lanes, resyncPending: rejoining }: RunView): string {
   if (lanes.length === 1) return "One lane has nothing to disagree with.";
   return rejoining
     ? "The lanes rejoin and are compared afresh when time moves."
@@ -119,16 +122,16 @@ function whyNoVerdict({ lanes, rejoining }: RunView): string {
 /** Why agreement may count for less than it seems. */
 function doubtOn(run: RunView): string | undefined {
   const varies = run.lanes.find(({ pacer }) => pacer.timing.stepping !== "fixed");
-  const fault = varies && run.scene.explanation.doubt?.(settingsOf(run, varies.index));
+  const fault = varies && run.scene.explanation.findHiddenBug?.(settingsOf(run, varies.index));
   if (fault) return `That is only where the bodies are: ${fault}`;
-  if (run.comparison.findings.moved) return undefined;
-  return run.round > 0
+  if (run.comparison.result.moved) return undefined;
+  return run.comparisonIndex > 0
     ? "But nothing has moved since the last change, so that says little. Reset starts afresh."
     : "But nothing has moved, so that says little.";
 }
 
 /** A fixed step gives every lane the same bits, unless an engine or a lane's own strategy stands in its way. */
-function stepBeyond({ experiment }: RunView): Account["next"] {
+function stepBeyond({ experiment }: RunView): VerdictExplanation["nextStep"] {
   const own = experiment.displays.some((lane) => STRATEGY_KEYS.some((key) => lane[key] !== undefined));
   if (own || experiment.engine || experiment.stepping === "fixed") return undefined;
   return { label: "Now try a fixed step", changes: { stepping: "fixed" } };
@@ -136,16 +139,16 @@ function stepBeyond({ experiment }: RunView): Account["next"] {
 
 /** Chaos parts any two lanes body by body, so this says how they differ as wholes. */
 function inBulk({ scene, comparison }: RunView): string {
-  const { bulk } = scene.explanation;
-  const { bulks, worstPair } = comparison.findings;
+  const { aggregate: bulk } = scene.explanation;
+  const { meanAggregates: bulks, worstPair } = comparison.result;
   if (!bulk || bulks.some(Number.isNaN)) return "";
   const [first, second] = worstPair.map((lane) => Math.max(bulks[lane], 0).toFixed(bulk.decimals));
   return ` Over the run, their ${bulk.name} averaged ${first} and ${second} ${bulk.unit}.`;
 }
 
-export function explain(run: RunView): Account {
+export function explainVerdict(run: RunView): VerdictExplanation {
   const { experiment, comparison } = run;
-  const { spread, worstAt, worstPair, blownUp } = comparison.findings;
+  const { spread, worstAt, worstPair, blowUp: blownUp } = comparison.result;
   const verdict = comparison.verdict(experiment.tolerance);
   // A name such as "60 fps, uneven" needs quotes to stand in a sentence.
   const name = (lane: number): string => describeLane(experiment.displays[lane]).replace(/^.*, .*$/, "“$&”");
@@ -165,18 +168,20 @@ export function explain(run: RunView): Account {
     };
   }
   if (verdict === "close") {
-    const [first, second] = worstPair.map((lane) => run.scene.explanation.whyClose?.(settingsOf(run, lane)));
+    const [first, second] = worstPair.map((lane) =>
+      run.scene.explanation.explainAgreement?.(settingsOf(run, lane)),
+    );
     const cause =
       doubtOn(run) ||
       (first === second && first) ||
-      `That is inside the tolerance of ${percent(experiment.tolerance)}, though the bits differ.`;
+      `That is inside the tolerance of ${formatPercent(experiment.tolerance)}, though the bits differ.`;
     return {
       verdict,
-      finding: `The lanes stay within ${percentBound(spread)} of one another.`,
+      finding: `The lanes stay within ${formatPercentBound(spread)} of one another.`,
       cause,
-      next: stepBeyond(run),
+      nextStep: stepBeyond(run),
     };
   }
-  const finding = `${name(worstPair[0])} and ${name(worstPair[1])} were ${percent(spread)} apart at ${duration(worstAt ?? 0)}.${inBulk(run)}`;
+  const finding = `${name(worstPair[0])} and ${name(worstPair[1])} were ${formatPercent(spread)} apart at ${formatDuration(worstAt ?? 0)}.${inBulk(run)}`;
   return { verdict, finding, ...forEngines(run, whyApart(run, a, b), [a, b]) };
 }

@@ -1,5 +1,5 @@
-export { type Chart, comparisonCharts, frameChart } from "./charts.ts";
+export { buildComparisonCharts, buildFrameChart, type Chart } from "./charts.ts";
 export { LANE_COLOURS } from "./colours.ts";
 export { toCsv } from "./csv.ts";
-export { describeBasis, describeEngine, describeSurvey, SURVEY_KEY, surveyTable } from "./engines.ts";
-export { type Account, explain, VERDICT_SIGNS } from "./explain.ts";
+export { buildSurveyTable, describeBasis, describeEngine, describeSurvey, SURVEY_LEGEND } from "./engines.ts";
+export { explainVerdict, VERDICT_SIGNS, type VerdictExplanation } from "./explain.ts";

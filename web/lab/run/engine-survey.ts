@@ -3,7 +3,7 @@ import { ENGINE_NAMES, ENGINES, type Engine, type EngineName, engineLoop } from 
 import type { Ledger } from "../../time/index.ts";
 import { Judder, LONGEST_JUDGED } from "./judder.ts";
 
-export interface EngineFindings extends Engine {
+export interface EngineResult extends Engine {
   engine: EngineName;
   /** Seconds clamped or dropped. */
   timeLost: number;
@@ -22,8 +22,8 @@ const FRAMES_A_PAUSE = 100_000;
 export async function surveyEngines(
   frameMs: readonly number[],
   onProgress?: (done: number) => void | Promise<void>,
-): Promise<EngineFindings[]> {
-  const all: EngineFindings[] = [];
+): Promise<EngineResult[]> {
+  const all: EngineResult[] = [];
   for (const engine of ENGINE_NAMES) {
     const loop = engineLoop(engine);
     const [plain, interpolated] = [new Judder(), new Judder()];

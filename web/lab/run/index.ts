@@ -1,5 +1,5 @@
-export { instabilityOf } from "./damage.ts";
-export { type EngineFindings, surveyEngines } from "./engine-survey.ts";
+export { type EngineResult, surveyEngines } from "./engine-survey.ts";
+export { explainInstability } from "./instability.ts";
 export type { LaneView } from "./lane.ts";
-export { Log, TICKS_A_MS } from "./log.ts";
+export { Log, TICKS_PER_MS } from "./log.ts";
 export { Run, type RunOptions, type RunSnapshot, type RunView } from "./run.ts";

@@ -1,14 +1,14 @@
-import { SAME_TIME, type WorldView } from "../../sim/index.ts";
+import { TIME_EPSILON, type WorldView } from "../../sim/index.ts";
 import type { Comparison } from "../comparison/index.ts";
-import { Marks } from "./marks.ts";
+import { FrameMarks } from "./frame-marks.ts";
 import type { Pacer } from "./pacer.ts";
-import type { Worlds } from "./worlds.ts";
+import type { LaneWorlds } from "./worlds.ts";
 
 export interface LaneView {
   readonly index: number;
-  readonly worlds: { readonly [Name in "exact" | "whole"]: WorldView | undefined } & {
+  readonly worlds: { readonly [Name in "exact" | "reference"]: WorldView | undefined } & {
     readonly world: WorldView;
-    readonly wholeSince: number;
+    readonly referenceSince: number;
   };
   readonly pacer: Readonly<
     Omit<Pacer, "rule" | "display" | "evenness" | "switchTo" | "beginFrame" | "clone">
@@ -32,13 +32,13 @@ export interface Limits {
 /** One display's run of a scene. Its work comes in small pieces, so it can stop anywhere and go on later. */
 export class Lane implements LaneView {
   readonly index: number;
-  readonly marks = new Marks();
-  worlds: Worlds;
+  readonly marks = new FrameMarks();
+  worlds: LaneWorlds;
   pacer: Pacer;
   /** The next one to report at. */
   checkpoint = 0;
 
-  constructor(index: number, worlds: Worlds, pacer: Pacer) {
+  constructor(index: number, worlds: LaneWorlds, pacer: Pacer) {
     this.index = index;
     this.worlds = worlds;
     this.pacer = pacer;
@@ -65,14 +65,20 @@ export class Lane implements LaneView {
     const ahead = comparison.timeOf(this.checkpoint) - this.time;
     // Fixed lanes end on a whole step, so that all take the same ones.
     const end =
-      stepping === "fixed" ? Math.floor((limits.seconds + SAME_TIME) * stepRate) / stepRate : limits.seconds;
-    if (pacer.owed > 0) {
-      const { span, frame } = pacer;
-      const count = Math.min(limits.steps, pacer.owed, Math.max(Math.floor((ahead + SAME_TIME) / span), 0));
+      stepping === "fixed"
+        ? Math.floor((limits.seconds + TIME_EPSILON) * stepRate) / stepRate
+        : limits.seconds;
+    if (pacer.pendingSteps > 0) {
+      const { gameTimePerStep: span, frame } = pacer;
+      const count = Math.min(
+        limits.steps,
+        pacer.pendingSteps,
+        Math.max(Math.floor((ahead + TIME_EPSILON) / span), 0),
+      );
       this.takeSteps(count, pacer.display.dueMs >= (limits.drawnAtMs ?? Infinity));
       if (count === 0) this.#report(comparison, ahead, frame.stepSize, span);
-      else if (ahead - count * span <= SAME_TIME) this.#report(comparison, 0, frame.stepSize, span);
-    } else if (this.time >= end - SAME_TIME) {
+      else if (ahead - count * span <= TIME_EPSILON) this.#report(comparison, 0, frame.stepSize, span);
+    } else if (this.time >= end - TIME_EPSILON) {
       this.#report(comparison, ahead, 1 / stepRate, 1 / stepRate);
     } else if (pacer.display.dueMs < limits.frozenUntilMs) {
       pacer.display.advance(0);
@@ -84,19 +90,24 @@ export class Lane implements LaneView {
 
   takeSteps(count: number, lastFrame = false): void {
     const { pacer } = this;
-    pacer.owed -= count;
+    pacer.pendingSteps -= count;
     this.worlds.step(
       pacer.frame.stepSize,
       count,
-      pacer.span,
-      lastFrame && pacer.owed === 0 ? pacer.alpha : undefined,
+      pacer.gameTimePerStep,
+      lastFrame && pacer.pendingSteps === 0 ? pacer.alpha : undefined,
     );
   }
 
   /** The checkpoint is `ahead` into a step of `dt` that covers `span` of game time. */
   #report(comparison: Comparison, ahead: number, dt: number, span: number): void {
-    const fraction = ahead > SAME_TIME ? ahead / span : 0;
-    const part = { dt: dt * fraction, ahead: fraction > 0 ? ahead : 0, fraction, owed: this.pacer.owed > 0 };
+    const fraction = ahead > TIME_EPSILON ? ahead / span : 0;
+    const part = {
+      dt: dt * fraction,
+      ahead: fraction > 0 ? ahead : 0,
+      fraction,
+      owed: this.pacer.pendingSteps > 0,
+    };
     comparison.report(this.index, this.checkpoint++, this.worlds, part);
   }
 }

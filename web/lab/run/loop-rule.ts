@@ -1,7 +1,7 @@
 import { type EngineLoop, engineLoop } from "../../engines/index.ts";
 import { WATCH } from "../../time/clock.ts";
 import { Clock, type Frame, type Ledger } from "../../time/index.ts";
-import { type Course, type Strategy, strategyOf } from "../experiment/index.ts";
+import { type LiveSettings, resolveStrategy, type Strategy } from "../experiment/index.ts";
 import { LONGEST_JUDGED } from "./judder.ts";
 
 /** How a game turns timestamps into updates: by our `Clock`, or as some engine does. */
@@ -17,9 +17,9 @@ export interface Timing extends Strategy {
   readonly timeScale: number;
 }
 
-export function timingOf(course: Course, lane: number): Timing {
+export function timingOf(course: LiveSettings, lane: number): Timing {
   const own = course.displays[lane];
-  const timing = { ...strategyOf(course, own), timeScale: course.timeScale };
+  const timing = { ...resolveStrategy(course, own), timeScale: course.timeScale };
   if (!timing.engine) return timing;
   const { stepRate } = engineLoop(timing.engine);
   return {

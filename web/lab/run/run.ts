@@ -1,23 +1,23 @@
-import { type Scene, type Settings, sceneOf } from "../../sim/index.ts";
+import { createDisplay, TIME_EPSILON_MS } from "../../displays/index.ts";
+import { getScene, type Scene, type WorldSettings } from "../../sim/index.ts";
+import { sum } from "../../util/statistics.ts";
 import { Comparison, type ComparisonOptions, type ComparisonView } from "../comparison/index.ts";
-import { displayFor, SAME_MS } from "../displays/index.ts";
 import {
-  type Course,
-  courseChanges,
+  countMaxLanes,
+  diffLiveSettings,
   type Experiment,
   isAfter,
   type LaneSpec,
-  type Moment,
-  mostLanes,
-  strategyOf,
+  type LiveSettings,
+  type RunMoment,
+  resolveStrategy,
 } from "../experiment/index.ts";
-import { sum } from "../statistics.ts";
-import { type Damage, damageSoFar } from "./damage.ts";
+import { type EarlierInstability, findEarlierInstability } from "./instability.ts";
 import { Lane, type LaneView } from "./lane.ts";
 import type { Log, LogEvent } from "./log.ts";
 import { loopRuleFor, timingOf } from "./loop-rule.ts";
 import { Pacer } from "./pacer.ts";
-import { Worlds, type WorldsSnapshot } from "./worlds.ts";
+import { LaneWorlds, type WorldsSnapshot } from "./worlds.ts";
 
 export interface RunOptions extends ComparisonOptions {
   /** A lane on the screen takes its frames from the log. */
@@ -27,7 +27,7 @@ export interface RunOptions extends ComparisonOptions {
   /** It is drawn, so it keeps what only the picture needs. */
   readonly drawn?: boolean;
   /** The threads to use where the experiment asks for no more than one. They change no result. */
-  readonly spareThreads?: () => number;
+  readonly countAutoThreads?: () => number;
 }
 
 /** A run, for those who show it or report on it. */
@@ -38,19 +38,19 @@ export interface RunView {
   readonly lanes: readonly LaneView[];
   readonly comparison: ComparisonView;
   /** True between a change and the moment that time next moves, when the lanes rejoin. */
-  readonly rejoining: boolean;
-  readonly damage: Damage | undefined;
+  readonly resyncPending: boolean;
+  readonly earlierInstability: EarlierInstability | undefined;
   /** Counts the comparisons so far. Each change that starts one afresh adds to it. */
-  readonly round: number;
+  readonly comparisonIndex: number;
 }
 
 /** Where a run is in its log. */
 interface Position {
-  readonly course: Course;
+  readonly course: LiveSettings;
   readonly eventsApplied: number;
   readonly frozenUntilMs: number;
-  readonly rejoinsAfter?: Moment;
-  readonly damage?: Damage;
+  readonly rejoinsAfter?: RunMoment;
+  readonly damage?: EarlierInstability;
   readonly round: number;
 }
 
@@ -61,8 +61,8 @@ export interface RunSnapshot {
   readonly bytes: number;
 }
 
-function settingsOf(course: Course, lane: number, { input }: Log): Settings {
-  const { smoothing, integrator } = strategyOf(course, course.displays[lane]);
+function settingsOf(course: LiveSettings, lane: number, { input }: Log): WorldSettings {
+  const { smoothing, integrator } = resolveStrategy(course, course.displays[lane]);
   return { smoothing, integrator, params: course.params, input };
 }
 
@@ -74,42 +74,44 @@ export class Run implements RunView {
   comparison!: Comparison;
   readonly #options: RunOptions;
   /** Those beyond the lanes' wait for a change that adds a lane. */
-  #worlds: Worlds[] = [];
+  #worlds: LaneWorlds[] = [];
   #threads: number;
   #log!: Log;
   #position!: Position;
 
   static async create(experiment: Experiment, log: Log, options: RunOptions): Promise<Run> {
     const run = new Run(experiment, options);
-    run.#worlds = await run.#newWorlds(experiment, mostLanes(experiment));
+    run.#worlds = await run.#newWorlds(experiment, countMaxLanes(experiment));
     run.#begin(log);
     return run;
   }
 
   private constructor(experiment: Experiment, options: RunOptions) {
-    this.scene = sceneOf(experiment);
+    this.scene = getScene(experiment);
     const { recording: _inTheLog, ...settings } = experiment;
     this.experiment = { ...settings, input: [] };
     this.#options = options;
     this.#threads = this.#threadsFor(experiment);
   }
 
-  get rejoining(): boolean {
+  get resyncPending(): boolean {
     return this.#position.rejoinsAfter !== undefined;
   }
 
-  get damage(): Damage | undefined {
+  get earlierInstability(): EarlierInstability | undefined {
     return this.#position.damage;
   }
 
-  get round(): number {
+  get comparisonIndex(): number {
     return this.#position.round;
   }
 
   /** No lane has read the input from this time on. */
   get inputRead(): number {
     return Math.max(
-      ...this.#own.map(({ worlds, pacer }) => worlds.world.clock.inputTime + pacer.owed * pacer.span),
+      ...this.#own.map(
+        ({ worlds, pacer }) => worlds.world.clock.inputTime + pacer.pendingSteps * pacer.gameTimePerStep,
+      ),
     );
   }
 
@@ -121,7 +123,7 @@ export class Run implements RunView {
   restart(log: Log): void {
     const start = { ...this.experiment, ...log.start };
     for (const [index, worlds] of this.#worlds.slice(0, start.displays.length).entries()) {
-      worlds.configure(sceneOf(start), settingsOf(start, index, log));
+      worlds.configure(getScene(start), settingsOf(start, index, log));
       worlds.restart();
     }
     this.#begin(log);
@@ -151,7 +153,7 @@ export class Run implements RunView {
   }
 
   /** Does one piece of the work up to a moment, of at most some steps. False if there is none left. */
-  advanceTo(target: Moment, steps: number): boolean {
+  advanceTo(target: RunMoment, steps: number): boolean {
     const { eventsApplied, rejoinsAfter, frozenUntilMs } = this.#position;
     const event = this.#log.events.at(eventsApplied);
     const limit = event && !isAfter(event, target) ? event : target;
@@ -160,9 +162,9 @@ export class Run implements RunView {
     // The lane that is furthest behind goes first, so the order never depends on where the work stopped.
     const allowed = (limit.progress ?? Infinity) - this.lanes[0].progress;
     let next: Lane | undefined;
-    for (const lane of this.rejoining ? [] : this.lanes) {
+    for (const lane of this.resyncPending ? [] : this.lanes) {
       const held = lane.index === 0 && allowed <= 0;
-      if (!held && lane.pacer.dueMs < (next?.pacer.dueMs ?? limit.ms + SAME_MS)) next = lane;
+      if (!held && lane.pacer.dueMs < (next?.pacer.dueMs ?? limit.ms + TIME_EPSILON_MS)) next = lane;
     }
     if (next) {
       const most = next.index === 0 ? Math.min(steps, allowed) : steps;
@@ -170,7 +172,7 @@ export class Run implements RunView {
         steps: most,
         seconds: Infinity,
         frozenUntilMs,
-        drawnAtMs: target.ms + SAME_MS,
+        drawnAtMs: target.ms + TIME_EPSILON_MS,
       });
     } else if (limit === event) this.#apply(event);
     return next !== undefined || limit === event;
@@ -216,15 +218,15 @@ export class Run implements RunView {
   }
 
   #threadsFor({ threads }: Experiment): number {
-    return threads > 1 ? threads : (this.#options.spareThreads?.() ?? 1);
+    return threads > 1 ? threads : (this.#options.countAutoThreads?.() ?? 1);
   }
 
-  async #newWorlds(experiment: Experiment, count: number): Promise<Worlds[]> {
+  async #newWorlds(experiment: Experiment, count: number): Promise<LaneWorlds[]> {
     const byError = !!this.#options.drawn && experiment.view.colour === "error";
     const equipped = { ...experiment, threads: this.#threadsFor(experiment) };
-    const made: Worlds[] = [];
+    const made: LaneWorlds[] = [];
     try {
-      while (made.length < count) made.push(await Worlds.create(sceneOf(experiment), equipped, byError));
+      while (made.length < count) made.push(await LaneWorlds.create(getScene(experiment), equipped, byError));
     } catch (error) {
       for (const worlds of made) worlds.dispose();
       throw error;
@@ -249,13 +251,16 @@ export class Run implements RunView {
     }
 
     const { course } = event;
-    const own = ({ displays }: Course): readonly LaneSpec[] =>
+    const own = ({ displays }: LiveSettings): readonly LaneSpec[] =>
       displays.filter((lane) => !this.#options.isCompanion?.(lane));
     const [was, is] = [own(before.course), own(course)];
-    const compares = Object.keys(courseChanges(before.course, course)).some(
+    const compares = Object.keys(diffLiveSettings(before.course, course)).some(
       (key) => key !== "timeScale" && key !== "interpolate",
     );
-    const afresh = compares && { round: before.round + 1, damage: damageSoFar(this) };
+    const afresh = compares && {
+      round: before.round + 1,
+      damage: findEarlierInstability(this.lanes[0], this.comparison, this.earlierInstability),
+    };
     this.#position = { ...this.#position, ...afresh, course };
     // A lone lane keeps its ledger through any change but one of engine, which starts as the engine does.
     const newEngine = (this.lanes[0].pacer.timing.engine ?? null) !== (timingOf(course, 0).engine ?? null);
@@ -300,9 +305,9 @@ export class Run implements RunView {
 
   #newLane(index: number, originMs: number): Lane {
     const { course } = this.#position;
-    const { live, keeps } = this.#options;
+    const { live, retention: keeps } = this.#options;
     const timing = timingOf(course, index);
-    const display = displayFor(
+    const display = createDisplay(
       course.displays[index],
       this.experiment.seed + index,
       originMs,
@@ -326,7 +331,7 @@ export class Run implements RunView {
   #configure(rest = this.experiment): void {
     const experiment = { ...rest, ...this.#position.course };
     this.experiment = experiment;
-    this.scene = sceneOf(experiment);
+    this.scene = getScene(experiment);
     for (const { index, worlds, pacer } of this.lanes) {
       worlds.configure(this.scene, settingsOf(experiment, index, this.#log));
       worlds.keepPrevious(

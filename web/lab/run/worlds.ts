@@ -1,12 +1,12 @@
 import {
   type Backend,
+  countSnapshotBytes,
   type Scene,
-  type Settings,
   Simulation,
   type Snapshot,
-  snapshotBytes,
+  type WorldSettings,
 } from "../../sim/index.ts";
-import { sampledRanges } from "../comparison/index.ts";
+import { chooseSampleRanges } from "../comparison/index.ts";
 import type { Experiment } from "../experiment/index.ts";
 
 /** A reference's steps are no longer than this, because a target may move in a curve. */
@@ -18,40 +18,40 @@ export interface WorldsSnapshot {
 }
 
 /** A lane's world, and the same bodies stepped as rightly as can be to the same game time. */
-export class Worlds {
+export class LaneWorlds {
   readonly world: Simulation;
   /** The closed form for the sampled bodies, where the scene has one. Errors are measured from it. */
   readonly exact: Simulation | undefined;
   /** A reference for every body. It only colours the picture, so no verdict rests on it. */
-  readonly whole: Simulation | undefined;
+  readonly reference: Simulation | undefined;
   /** The game time at which `whole` last stood where the world did. */
-  wholeSince = 0;
+  referenceSince = 0;
   readonly #references: readonly Simulation[];
 
-  static async create(scene: Scene, experiment: Experiment, coloursByError: boolean): Promise<Worlds> {
+  static async create(scene: Scene, experiment: Experiment, coloursByError: boolean): Promise<LaneWorlds> {
     const alone = { ...experiment, threads: 1 };
     const exact =
-      scene.physics.exact && (await Simulation.create(scene, alone, sampledRanges(experiment.bodies)));
+      scene.physics.exact && (await Simulation.create(scene, alone, chooseSampleRanges(experiment.bodies)));
     const coversAll = exact?.bodies.activeCount === experiment.bodies;
     const whole = coloursByError ? (coversAll ? exact : await Simulation.create(scene, alone)) : undefined;
     // Last, so that no threads are left behind when another finds no memory.
-    return new Worlds(await Simulation.create(scene, experiment), exact, whole);
+    return new LaneWorlds(await Simulation.create(scene, experiment), exact, whole);
   }
 
   private constructor(world: Simulation, exact: Simulation | undefined, whole: Simulation | undefined) {
     this.world = world;
     this.exact = exact;
-    this.whole = whole;
+    this.reference = whole;
     this.#references = [...new Set([exact, whole])].filter((each) => each !== undefined);
   }
 
   get snapshotBytes(): number {
-    return this.#all.reduce((sum, { bodies }) => sum + snapshotBytes(bodies), 0);
+    return this.#all.reduce((sum, { bodies }) => sum + countSnapshotBytes(bodies), 0);
   }
 
-  configure(scene: Scene, settings: Settings): void {
+  configure(scene: Scene, settings: WorldSettings): void {
     const { physics } = scene;
-    for (const each of this.#all) each.become(scene);
+    for (const each of this.#all) each.switchScene(scene);
     const best = (["exact", "rk4"] as const).find((name) => physics.integrators?.includes(name));
     Object.assign(this.world.settings, settings);
     for (const reference of this.#references)
@@ -60,7 +60,7 @@ export class Worlds {
 
   /** Sets whether steps keep the positions before them, which costs a copy and only drawing needs. */
   keepPrevious(wanted: boolean): void {
-    if (wanted && !this.world.keepsPrevious) for (const each of this.#all) each.forgetPrevious();
+    if (wanted && !this.world.keepsPrevious) for (const each of this.#all) each.resetPrevious();
     this.world.keepsPrevious = wanted;
   }
 
@@ -73,24 +73,24 @@ export class Worlds {
     const pieces = Math.max(Math.ceil(span * REFERENCE_RATE - 1e-3), this.exact ? 1 : 2);
     for (const reference of this.#references) {
       reference.step(span / pieces, pieces * (count - 1));
-      if (world.keepsPrevious) reference.bodies.keepPositions();
+      if (world.keepsPrevious) reference.bodies.savePreviousPositions();
       reference.step(span / pieces, pieces);
     }
   }
 
   restart(): void {
     for (const each of this.#all) each.restart();
-    this.wholeSince = 0;
+    this.referenceSince = 0;
   }
 
   /** Puts every body where it is in one world. */
   adopt(source: Simulation): void {
-    for (const each of this.#all) if (each !== source) each.adopt(source);
-    this.wholeSince = source.clock.gameTime;
+    for (const each of this.#all) if (each !== source) each.copyStateFrom(source);
+    this.referenceSince = source.clock.gameTime;
   }
 
   save(reuse?: WorldsSnapshot): WorldsSnapshot {
-    const { world, exact, whole, wholeSince } = this;
+    const { world, exact, reference: whole, referenceSince: wholeSince } = this;
     const worlds = [world, exact, whole === exact ? undefined : whole];
     return { states: worlds.map((each, index) => each?.save(reuse?.states[index])), wholeSince };
   }
@@ -99,12 +99,12 @@ export class Worlds {
   restore({ states: [world, exact, whole], wholeSince }: WorldsSnapshot): void {
     if (world) this.world.restore(world);
     if (exact) this.exact?.restore(exact);
-    this.wholeSince = wholeSince;
-    if (!this.whole || this.whole === this.exact) return;
-    if (whole) this.whole.restore(whole);
+    this.referenceSince = wholeSince;
+    if (!this.reference || this.reference === this.exact) return;
+    if (whole) this.reference.restore(whole);
     else {
-      this.whole.adopt(this.world);
-      this.wholeSince = this.world.clock.gameTime;
+      this.reference.copyStateFrom(this.world);
+      this.referenceSince = this.world.clock.gameTime;
     }
   }
 

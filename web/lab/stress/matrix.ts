@@ -1,4 +1,4 @@
-import { SMOOTHINGS, type Smoothing, sceneOf } from "../../sim/index.ts";
+import { getScene, SMOOTHINGS, type Smoothing } from "../../sim/index.ts";
 import type { Stepping } from "../../time/index.ts";
 import type { Verdict } from "../comparison/index.ts";
 import { type Experiment, STEPPINGS } from "../experiment/index.ts";
@@ -22,7 +22,7 @@ export async function runMatrix(
     for (const smoothing of SMOOTHINGS) {
       const progress = (done: number): void | Promise<void> =>
         onProgress?.((cells.length + done) / (STEPPINGS.length * SMOOTHINGS.length));
-      const same = sceneOf(experiment).physics.smoothings
+      const same = getScene(experiment).physics.smoothings
         ? undefined
         : cells.find((cell) => cell.stepping === stepping);
       const { verdict, spread } =

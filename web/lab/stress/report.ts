@@ -1,11 +1,12 @@
+import { SCREEN } from "../../displays/index.ts";
 import type { Ledger } from "../../time/index.ts";
+import { omit } from "../../util/objects.ts";
+import { sum } from "../../util/statistics.ts";
+import { formatCount, formatDuration, formatPercent } from "../../util/text/index.ts";
 import type { Verdict } from "../comparison/index.ts";
-import { SCREEN } from "../displays/index.ts";
-import { describeLane, type ExperimentData, isAfter, omit, type Recording } from "../experiment/index.ts";
-import { describeEngine, explain } from "../report/index.ts";
+import { describeLane, type ExperimentData, isAfter, type Recording } from "../experiment/index.ts";
+import { describeEngine, explainVerdict } from "../report/index.ts";
 import type { RunView } from "../run/index.ts";
-import { sum } from "../statistics.ts";
-import { counted, duration, percent } from "../text/index.ts";
 
 export interface LaneReport {
   display: string;
@@ -38,13 +39,16 @@ export interface StressReport {
   experiment: Omit<ExperimentData, "input" | "recording">;
 }
 
-export function describeRecording({ at, endMs, events }: Recording, { round, lanes }: RunView): string {
+export function describeRecording(
+  { at, endMs, events }: Recording,
+  { comparisonIndex: round, lanes }: RunView,
+): string {
   const end = at ?? { ms: endMs };
   const played = events.filter((event) => !isAfter(event, end));
   const hitches = played.filter((event) => "hitchMs" in event).length;
-  const contents = `${counted(played.length - hitches, "change")} of settings and ${counted(hitches, "hitch", "hitches")}`;
+  const contents = `${formatCount(played.length - hitches, "change")} of settings and ${formatCount(hitches, "hitch", "hitches")}`;
   const since = round > 0 ? " The settings shown, and the verdict, are those since the last change." : "";
-  return `It replayed a recording, with ${contents}, to ${duration(lanes[0].time)} of game time. The recording sets the length.${since}`;
+  return `It replayed a recording, with ${contents}, to ${formatDuration(lanes[0].time)} of game time. The recording sets the length.${since}`;
 }
 
 function notesOn({ experiment, lanes }: RunView, recorded: boolean): string[] {
@@ -52,7 +56,7 @@ function notesOn({ experiment, lanes }: RunView, recorded: boolean): string[] {
     if (!frameMs)
       return display === SCREEN && !recorded ? ["There is no screen here, so it ran as a steady 60 Hz."] : [];
     const { frames } = lanes[index].pacer;
-    const length = duration(sum(frameMs) / 1000);
+    const length = formatDuration(sum(frameMs) / 1000);
     if (frames > frameMs.length)
       return [`${display} is ${length} long, shorter than the run, so it repeats from its start.`];
     return frames < frameMs.length ? [`${display} is ${length} long, and the run used only its start.`] : [];
@@ -65,14 +69,14 @@ function slowEngines({ experiment, lanes }: RunView): string[] {
     .filter(({ pacer }) => pacer.timing.engine && pacer.timeLost > 0.1 * pacer.ledger.wall)
     .map(
       ({ index, pacer }) =>
-        `${describeLane(experiment.displays[index])} lost ${percent(pacer.timeLost / pacer.ledger.wall)} of its time, so a player would see it run slow. The verdict is at equal game time, and leaves that out.`,
+        `${describeLane(experiment.displays[index])} lost ${formatPercent(pacer.timeLost / pacer.ledger.wall)} of its time, so a player would see it run slow. The verdict is at equal game time, and leaves that out.`,
     );
 }
 
 export function reportOn(run: RunView, notes: string[], recorded: boolean): StressReport {
   const experiment = omit(run.experiment, ["input"]);
-  const { spread, worstAt, partedAt, errors } = run.comparison.findings;
-  const { verdict, finding, cause } = explain(run);
+  const { spread, worstAt, divergedAt: partedAt, errors } = run.comparison.result;
+  const { verdict, finding, cause } = explainVerdict(run);
   const lanes = run.lanes.map(
     ({ index, steps, worlds, pacer: { frames, ledger, judder, timeLost } }): LaneReport => ({
       display: experiment.displays[index].display,

@@ -1,16 +1,16 @@
+import { SCREEN } from "../../displays/index.ts";
+import { InputError } from "../../util/text/index.ts";
 import { CHECKPOINT_SECONDS } from "../comparison/index.ts";
-import { SCREEN } from "../displays/index.ts";
 import {
-  type Course,
   type Experiment,
   type ExperimentInput,
   type LaneSpec,
+  type LiveSettings,
   loadExperiment,
   type Recording,
 } from "../experiment/index.ts";
-import { type Chart, comparisonCharts, frameChart } from "../report/index.ts";
+import { buildComparisonCharts, buildFrameChart, type Chart } from "../report/index.ts";
 import { Log, Run } from "../run/index.ts";
-import { InputError } from "../text/index.ts";
 import { describeRecording, reportOn, type StressReport } from "./report.ts";
 
 export interface StressOptions {
@@ -28,7 +28,7 @@ function companionOf({ frameMs: _own, ...lane }: LaneSpec): LaneSpec {
 /** Gives a companion to every course of the log that has only one lane. */
 function addCompanions(log: Log): Set<LaneSpec> {
   const companions = new Set<LaneSpec>();
-  function accompanied(course: Course): Course {
+  function accompanied(course: LiveSettings): LiveSettings {
     if (course.displays.length > 1) return course;
     const companion = companionOf(course.displays[0]);
     companions.add(companion);
@@ -47,7 +47,7 @@ function* throughSeconds(run: Run, last: number): Generator<number> {
     yield checkpoint / last;
   }
   // Only a frame of `per-frame` stepping cannot be cut short.
-  for (const lane of run.lanes) lane.takeSteps(lane.pacer.owed);
+  for (const lane of run.lanes) lane.takeSteps(lane.pacer.pendingSteps);
 }
 
 /** The lanes go by wall time, as in the page, and end wherever they then stood. */
@@ -75,7 +75,7 @@ export async function runExperiment(
   const options = recording
     ? { interval: CHECKPOINT_SECONDS, live: true, isCompanion: (lane: LaneSpec) => companions.has(lane) }
     : { interval: seconds / last, last };
-  const run = await Run.create({ ...experiment, ...log.start }, log, { ...options, keeps: "all" });
+  const run = await Run.create({ ...experiment, ...log.start }, log, { ...options, retention: "all" });
   try {
     for (const done of recording ? throughRecording(run, recording) : throughSeconds(run, last))
       await onProgress?.(done);
@@ -84,7 +84,10 @@ export async function runExperiment(
       added && `One display has nothing to disagree with, so a steady ${added.display} Hz was added.`,
       recording && describeRecording(recording, run),
     ].filter((note) => note !== undefined);
-    const charts = [...comparisonCharts(run), ...run.lanes.map(({ index }) => frameChart(run, index))];
+    const charts = [
+      ...buildComparisonCharts(run),
+      ...run.lanes.map(({ index }) => buildFrameChart(run, index)),
+    ];
     return { report: reportOn(run, notes, !!recording), charts };
   } finally {
     run.dispose();

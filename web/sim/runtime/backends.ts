@@ -1,10 +1,8 @@
 import simd from "virtual:kernels/simd";
+import { BACKENDS, type Backend } from "./backend-names.ts";
 import type { Routine, WasmModule } from "./kernel.ts";
 import type { Memory } from "./memory.ts";
 import { instantiate, routinesOf } from "./routines.ts";
-
-export const BACKENDS = ["js", "wasm", "simd"] as const;
-export type Backend = (typeof BACKENDS)[number];
 
 /** Only the usual one is in the page's first load. */
 const BINARIES = {

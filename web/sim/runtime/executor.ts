@@ -1,9 +1,10 @@
-import { type Backend, loadBackend } from "./backends.ts";
+import type { Backend } from "./backend-names.ts";
+import { loadBackend } from "./backends.ts";
 import type { Routine } from "./kernel.ts";
 import type { Memory } from "./memory.ts";
 import type { Runner } from "./queue.ts";
 import type { Pool } from "./threads/pool.ts";
-import { whyNoThreads } from "./threads/ports.ts";
+import { explainNoThreads } from "./threads/ports.ts";
 
 /** The backend and the threads that work on one memory. */
 export class Executor implements Runner {
@@ -29,7 +30,7 @@ export class Executor implements Runner {
   /** Where it runs in a lesser way than was asked for, and why. */
   get notices(): string[] {
     const missing = this.backend === "wasm" ? "WebAssembly SIMD" : "WebAssembly";
-    const short = this.#wantedThreads > 1 ? (whyNoThreads() ?? this.pool?.trouble) : undefined;
+    const short = this.#wantedThreads > 1 ? (explainNoThreads() ?? this.pool?.trouble) : undefined;
     return [
       this.backend !== this.#wantedBackend &&
         `This engine cannot run ${missing}, so the ${this.backend} backend is in use.`,
@@ -46,7 +47,7 @@ export class Executor implements Runner {
     this.dispose();
     beforeThreads?.();
     const { wasm } = this.#memory;
-    if (this.#wantedThreads === 1 || !this.#gainsFromThreads || whyNoThreads() || !wasm) return;
+    if (this.#wantedThreads === 1 || !this.#gainsFromThreads || explainNoThreads() || !wasm) return;
     const { Pool } = await import("./threads/pool.ts");
     this.pool = await Pool.start(wasm, module, this.#wantedThreads);
   }

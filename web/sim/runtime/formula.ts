@@ -21,7 +21,7 @@ export interface Formula {
 
 export const Formula: Kernel<Formula> = {
   number: KERNEL_NAMES.length,
-  waits: false,
+  isBarrier: false,
   grain: 2 ** 27,
   write(given, { ints }, at) {
     ints[at] = given.code.address;

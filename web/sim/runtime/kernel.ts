@@ -12,7 +12,7 @@ export class Ints extends Int32Array {
 }
 
 /** Part of an array, which a kernel can take as an array of its own. */
-export function stretchOf(whole: Floats, first: number, length: number): Floats {
+export function createSubarray(whole: Floats, first: number, length: number): Floats {
   return new Floats(whole.buffer, whole.address + 4 * first, length);
 }
 
@@ -31,7 +31,7 @@ export interface Kernel<Arguments> {
   /** Its place in `KERNEL_NAMES`. */
   readonly number: number;
   /** It reads other bodies than its own, so it runs after all before it and ahead of all after it. */
-  readonly waits: boolean;
+  readonly isBarrier: boolean;
   /** How much of its range a thread takes at a time, if it waits. One that names none stays on one thread. */
   readonly grain: number;
   write(given: Arguments, memory: Words, at: number): void;

@@ -2,7 +2,7 @@ import { Floats, Ints, type WasmMemory, type Words } from "./kernel.ts";
 import { QUEUE_END } from "./queue.ts";
 
 /** One array of a world's memory, as a scene declares it. */
-export interface Block<Data = unknown> {
+export interface ArraySpec<Data = unknown> {
   readonly type: typeof Floats | typeof Ints | Float64ArrayConstructor;
   /** Absent for a column, which has a value for each body. */
   readonly length?: number;
@@ -11,18 +11,18 @@ export interface Block<Data = unknown> {
   readonly data?: Data;
 }
 
-export type Layout = Readonly<Record<string, Block>>;
+export type Layout = Readonly<Record<string, ArraySpec>>;
 export type Arrays<Blocks extends Layout> = {
   readonly [Name in keyof Blocks]: NonNullable<Blocks[Name]["data"]>;
 };
 
 /** A value for each body that steps do not change, or that they work out afresh. */
-export const COLUMN: Block<Floats> = { type: Floats };
-export const floats = (length: number): Block<Floats> => ({ type: Floats, length });
-export const ints = (length: number): Block<Ints> => ({ type: Ints, length });
+export const COLUMN: ArraySpec<Floats> = { type: Floats };
+export const floats = (length: number): ArraySpec<Floats> => ({ type: Floats, length });
+export const ints = (length: number): ArraySpec<Ints> => ({ type: Ints, length });
 /** Doubles, for the host alone. */
-export const numbers = (length: number): Block<Float64Array> => ({ type: Float64Array, length });
-export const saved = <Data>(block: Block<Data>): Block<Data> => ({ ...block, saved: true });
+export const doubles = (length: number): ArraySpec<Float64Array> => ({ type: Float64Array, length });
+export const saved = <Data>(block: ArraySpec<Data>): ArraySpec<Data> => ({ ...block, saved: true });
 
 const PAGE_BYTES = 65_536;
 

@@ -1,4 +1,4 @@
-import type { Backend } from "./backends.ts";
+import type { Backend } from "./backend-names.ts";
 import type { Kernel, Routine, Words } from "./kernel.ts";
 import { MOST_ARGUMENTS } from "./kernels.generated.ts";
 
@@ -25,7 +25,7 @@ const LIGHT_GRAIN = 2 * BLOCK;
 const FEWEST_GRAINS = 4;
 
 /** The fewest bodies that threads help with, given the kernel that takes the time. */
-export function threadedFrom(grain = LIGHT_GRAIN): number {
+export function countBodiesForThreads(grain = LIGHT_GRAIN): number {
   return FEWEST_GRAINS * grain;
 }
 
@@ -64,7 +64,7 @@ export type Range = readonly [from: number, to: number];
 /** Collects passes and runs them together, so that several steps cost one trip through memory. */
 export class Queue {
   /** When set, only these bodies are worked on. */
-  only: readonly Range[] | undefined;
+  activeRanges: readonly Range[] | undefined;
   readonly #memory: Words;
   readonly #runner: Runner;
   readonly #bodies: number;
@@ -86,7 +86,7 @@ export class Queue {
    * one object and refills it: a new one for each step would be garbage.
    */
   add<Arguments>(kernel: Kernel<Arguments>, given: NoInfer<Arguments>, from = 0, to = this.#bodies): void {
-    if (kernel.waits || this.#count === MOST_PASSES) this.run();
+    if (kernel.isBarrier || this.#count === MOST_PASSES) this.run();
     const { ints } = this.#memory;
     const pass = QUEUE_START + this.#count++ * PASS_WORDS;
     ints[pass + Pass.Kernel] = kernel.number;
@@ -94,11 +94,11 @@ export class Queue {
     ints[pass + Pass.To] = to;
     kernel.write(given, this.#memory, pass + Pass.Arguments);
     this.#to = Math.max(this.#to, to);
-    if (kernel.waits) this.#run(kernel.grain, undefined);
+    if (kernel.isBarrier) this.#run(kernel.grain, undefined);
   }
 
   run(): void {
-    this.#run(LIGHT_GRAIN, this.only);
+    this.#run(LIGHT_GRAIN, this.activeRanges);
   }
 
   #run(grain: number, only: readonly Range[] | undefined): void {

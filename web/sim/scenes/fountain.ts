@@ -1,7 +1,7 @@
-import { saltOf } from "../maths/index.ts";
-import { Emit, numbers, saved } from "../runtime/index.ts";
-import { type Explanation, type Look, type Physics, VELOCITIES } from "../world/index.ts";
-import { flightOf, fly, METHODS, motionOf } from "./parts/motion.ts";
+import { makeSalt } from "../../util/random.ts";
+import { doubles, Emit, saved } from "../runtime/index.ts";
+import { type Appearance, type Explanation, type Physics, VELOCITIES } from "../world/index.ts";
+import { createFlightArgs, createMotionArgs, METHODS, queueFlight } from "./shared/motion.ts";
 
 type Params = {
   gravity: number;
@@ -18,12 +18,12 @@ const ROUNDING = 1e-7;
 
 // The bodies are a ring, reborn in turn. So the count of births tells every body's age, and a
 // step's births are a range: there is no test per body. It is kept with its fraction, and whole.
-const MEMORY = { ...VELOCITIES, births: saved(numbers(2)) };
+const MEMORY = { ...VELOCITIES, births: saved(doubles(2)) };
 const DUE = 0;
 const BORN = 1;
 
 export const physics: Physics<Params, typeof MEMORY> = {
-  bodies: { usual: 100_000, most: 4_000_000 },
+  bodies: { default: 100_000, max: 4_000_000 },
   integrators: ["semi-implicit", "euler", "verlet", "rk4", "exact"],
   params: {
     gravity: { label: "Gravity (m/s²)", value: 10, range: [0, 40, 0.1] },
@@ -33,17 +33,17 @@ export const physics: Physics<Params, typeof MEMORY> = {
     spread: { label: "Spread", value: 1, range: [0, 2, 0.01] },
     lifetime: { label: "Lifetime (s)", value: 4, range: [0.5, 20, 0.1] },
   },
-  benchmark: { counts: [100, 100_000, 4_000_000], runIn: 240 },
+  benchmark: { counts: [100, 100_000, 4_000_000], warmUpSteps: 240 },
   memory: () => MEMORY,
   bounds: () => ({ left: -9, right: 9, bottom: -0.6, top: 8.4 }),
   size: () => 7,
 
   create({ count, seed, settings, arrays }, { queue }) {
     const { births, previousX, previousY } = arrays;
-    const flight = flightOf(arrays);
+    const flight = createFlightArgs(arrays);
     const nozzles = { gravity: 0, drag: 0, speed: 0, spread: 0, sway: 0, swayRate: SWAY_RATE };
     const emit: Emit = {
-      ...motionOf(arrays),
+      ...createMotionArgs(arrays),
       previousX,
       previousY,
       salt: 0,
@@ -67,7 +67,7 @@ export const physics: Physics<Params, typeof MEMORY> = {
         const from = (batch.first - lap * count) | 0;
         const to = Math.min(batch.last - lap * count, count) | 0;
         batch.first += to - from;
-        emit.salt = saltOf(seed, lap);
+        emit.salt = makeSalt(seed, lap);
         emit.newest = to - 1;
         emit.newestAge = Math.max(births[DUE] - batch.first, 0) / batch.rate;
         queue.add(Emit, emit, from, to);
@@ -89,7 +89,7 @@ export const physics: Physics<Params, typeof MEMORY> = {
         flight.gravity = params.gravity;
         flight.drag = params.drag;
         flight.rebound = -params.bounce;
-        fly(queue, flight, 0, count);
+        queueFlight(queue, flight, 0, count);
 
         batch.rate = count / params.lifetime;
         births[DUE] += batch.rate * dt;
@@ -104,10 +104,10 @@ export const physics: Physics<Params, typeof MEMORY> = {
   },
 };
 
-export const look: Look<Params, typeof MEMORY> = {
+export const appearance: Appearance<Params, typeof MEMORY> = {
   radius: 0.01,
   glow: 0.9,
-  briskSpeed: 14,
+  fastSpeed: 14,
   guides: () => [{ points: [-60, 0, 60, 0] }],
   tintShift: ({ count, arrays }) => -(arrays.births[BORN] % count) / count,
 };

@@ -10,7 +10,7 @@ import * as springs from "./springs.ts";
 import * as swarm from "./swarm.ts";
 import * as tunnel from "./tunnel.ts";
 
-export { MOST_IN_PAIRS } from "./galaxy/gravity.ts";
+export { MAX_ALL_PAIRS_BODIES } from "./galaxy/gravity.ts";
 
 /** Each file exports a scene's three parts. The panel, the command and the benchmark all take their scenes from here. */
 const table = { swarm, fountain, race, springs, orbits, tunnel, galaxy, pile, fluid, cloth };
@@ -26,7 +26,7 @@ export interface SceneChoice {
   readonly source?: string;
 }
 
-export function nameOf({ scene, source }: SceneChoice): SceneName {
+export function getSceneName({ scene, source }: SceneChoice): SceneName {
   return scene ?? (source === undefined ? DEFAULT_SCENE : "custom");
 }
 
@@ -34,7 +34,7 @@ let custom: typeof import("./custom/index.ts") | undefined;
 
 /** Fetches the compiler, if some options need it. It must come before anything checks them. */
 export async function loadScene(options: unknown): Promise<void> {
-  if (nameOf(Object(options)) === "custom") custom ??= await import("./custom/index.ts");
+  if (getSceneName(Object(options)) === "custom") custom ??= await import("./custom/index.ts");
 }
 
 function loaded(): NonNullable<typeof custom> {
@@ -43,11 +43,11 @@ function loaded(): NonNullable<typeof custom> {
 }
 
 /** The source of a custom scene, and otherwise undefined. */
-export function sourceOf(choice: SceneChoice): string | undefined {
-  return nameOf(choice) === "custom" ? (choice.source ?? loaded().DEFAULT_SOURCE) : undefined;
+export function getSceneSource(choice: SceneChoice): string | undefined {
+  return getSceneName(choice) === "custom" ? (choice.source ?? loaded().DEFAULT_SOURCE) : undefined;
 }
 
 export function findScene(choice: SceneChoice): Scene {
-  const name = nameOf(choice);
-  return name === "custom" ? loaded().compileScene(sourceOf(choice) as string) : table[name];
+  const name = getSceneName(choice);
+  return name === "custom" ? loaded().compileScene(getSceneSource(choice) as string) : table[name];
 }

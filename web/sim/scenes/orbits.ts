@@ -1,8 +1,9 @@
-import { cosTurns, evenly, noise, saltOf, sinTurns } from "../maths/index.ts";
+import { goldenSequence, hashRandom, makeSalt } from "../../util/random.ts";
+import { cosTurns, sinTurns } from "../maths/index.ts";
 import { Kepler, STAR_RADIUS, Star } from "../runtime/index.ts";
-import { type Explanation, type Look, type Physics, VELOCITIES } from "../world/index.ts";
-import { meanEnergy } from "./parts/energy.ts";
-import { forceOn, METHODS } from "./parts/motion.ts";
+import { type Appearance, type Explanation, type Physics, VELOCITIES } from "../world/index.ts";
+import { meanEnergy } from "./shared/energy.ts";
+import { createForceArgs, METHODS } from "./shared/motion.ts";
 
 type Params = { mass: number; eccentricity: number };
 
@@ -11,7 +12,7 @@ const RINGS = 11;
 const LONGEST_EXACT_STEP = 0.04;
 
 export const physics: Physics<Params, typeof VELOCITIES> = {
-  bodies: { usual: 1_000_000, most: 4_000_000 },
+  bodies: { default: 1_000_000, max: 4_000_000 },
   integrators: ["verlet", "euler", "semi-implicit", "rk4", "exact"],
   params: {
     mass: { label: "Star's GM (m³/s²)", value: 20, range: [1, 60, 0.1] },
@@ -23,19 +24,19 @@ export const physics: Physics<Params, typeof VELOCITIES> = {
   exact: () => ({ integrator: "exact" }),
 
   create({ seed, settings, arrays }, bodies) {
-    const star = { ...forceOn(arrays), mass: 0 };
+    const star = { ...createForceArgs(arrays), mass: 0 };
     return {
       start() {
         const { mass, eccentricity } = settings.params;
         const flattening = Math.sqrt(1 - eccentricity * eccentricity);
-        const salt = saltOf(seed);
-        bodies.each((i) => {
+        const salt = makeSalt(seed);
+        bodies.forEachBody((i) => {
           // Ellipses bunched into rings, each turned a little from the last, crowd into a spiral.
-          const out = evenly(i);
+          const out = goldenSequence(i);
           const axis = 1 + 3.8 * (out + (0.75 * sinTurns(out * RINGS)) / (2 * Math.PI * RINGS));
           const turnCos = cosTurns(1.4 * out);
           const turnSin = sinTurns(1.4 * out);
-          const mean = noise(i, salt, 0);
+          const mean = hashRandom(i, salt, 0);
           const anomaly = mean + (eccentricity * sinTurns(mean)) / (2 * Math.PI);
           const cos = cosTurns(anomaly);
           const sin = sinTurns(anomaly);
@@ -79,10 +80,10 @@ const outline = Array.from({ length: 25 }, (_, i) => [
   STAR_RADIUS * sinTurns(i / 24),
 ]);
 
-export const look: Look = {
+export const appearance: Appearance = {
   radius: 0.004,
   glow: 1.7,
-  briskSpeed: 5,
+  fastSpeed: 5,
   guides: () => [{ points: outline.flat(), fill: "#ffe9b8" }],
 };
 

@@ -1,9 +1,10 @@
-import { expm1, noise, saltOf } from "../maths/index.ts";
-import { type Flight, Method, numbers, saved } from "../runtime/index.ts";
-import type { Explanation, Guide, Look, Physics, Span } from "../world/index.ts";
-import { bandOf, bandStart } from "./parts/bands.ts";
-import { flightOf, fly, METHODS } from "./parts/motion.ts";
-import { ROUNDS, startLine } from "./parts/rounds.ts";
+import { hashRandom, makeSalt } from "../../util/random.ts";
+import { expm1 } from "../maths/index.ts";
+import { doubles, type Flight, Method, saved } from "../runtime/index.ts";
+import type { Appearance, Explanation, Guide, Physics, StepSlice } from "../world/index.ts";
+import { findBand, findBandStart } from "./shared/bands.ts";
+import { createFlightArgs, METHODS, queueFlight } from "./shared/motion.ts";
+import { ROUNDS, startLine } from "./shared/rounds.ts";
 
 type Params = {
   event: string;
@@ -23,7 +24,7 @@ interface Track {
   event: "run" | "friction" | "jump";
   label: string;
   /** The mistake that this track's code makes, as a change to a right step. */
-  mistake?(flight: Flight, span: Span): void;
+  mistake?(flight: Flight, span: StepSlice): void;
 }
 
 const TRACKS: Track[] = [
@@ -69,14 +70,14 @@ function layOut(count: number, { event }: Params): (Track & { floor: number })[]
 }
 
 // The jumper's greatest height so far this round, and the top of its last whole jump.
-const MEMORY = { ...ROUNDS, heights: saved(numbers(2)) };
+const MEMORY = { ...ROUNDS, heights: saved(doubles(2)) };
 const HIGHEST = 0;
 const PEAK = 1;
 
 const BOUNDS = { left: -0.5, right: LENGTH, bottom: -0.3, top: 10.2 };
 
 export const physics: Physics<Params, typeof MEMORY> = {
-  bodies: { usual: 6, most: 1_000_000 },
+  bodies: { default: 6, max: 1_000_000 },
   integrators: ["semi-implicit", "euler", "verlet", "rk4", "exact"],
   params: {
     event: {
@@ -93,7 +94,7 @@ export const physics: Physics<Params, typeof MEMORY> = {
     gravity: { label: "Gravity (m/s²)", value: 20, range: [1, 60, 0.1] },
   },
   period: ROUND_SECONDS,
-  strays: true,
+  unbounded: true,
   memory: () => MEMORY,
   bounds: () => BOUNDS,
   size: () => 5,
@@ -103,17 +104,19 @@ export const physics: Physics<Params, typeof MEMORY> = {
     const { y, heights } = arrays;
     const tracks = layOut(count, settings.params);
     const line = startLine(bodies, arrays);
-    const flight = flightOf(arrays);
-    const jumper = tracks.at(-1)?.event === "jump" ? bandStart(tracks.length - 1, tracks.length, count) : -1;
+    const flight = createFlightArgs(arrays);
+    const jumper =
+      tracks.at(-1)?.event === "jump" ? findBandStart(tracks.length - 1, tracks.length, count) : -1;
 
     return {
       start() {
         const { speed, shove, jump } = settings.params;
-        bodies.each((i) => {
-          const row = bandOf(i, tracks.length, count);
+        bodies.forEachBody((i) => {
+          const row = findBand(i, tracks.length, count);
           const { event, floor } = tracks[row];
           // A track's first body starts on the line, and the rest in a pack behind it.
-          const behind = i === bandStart(row, tracks.length, count) ? 0 : -0.4 * noise(i, saltOf(seed), 0);
+          const behind =
+            i === findBandStart(row, tracks.length, count) ? 0 : -0.4 * hashRandom(i, makeSalt(seed), 0);
           bodies.place(i, behind, floor, event === "friction" ? shove : speed, event === "jump" ? jump : 0);
         });
         line.mark();
@@ -134,11 +137,11 @@ export const physics: Physics<Params, typeof MEMORY> = {
           flight.gravity = event === "jump" ? params.gravity : -0;
           flight.floor = floor;
           if (!params.corrected) mistake?.(flight, span);
-          fly(
+          queueFlight(
             bodies.queue,
             flight,
-            bandStart(row, tracks.length, count),
-            bandStart(row + 1, tracks.length, count),
+            findBandStart(row, tracks.length, count),
+            findBandStart(row + 1, tracks.length, count),
           );
         }
         if (jumper < 0) return;
@@ -151,10 +154,10 @@ export const physics: Physics<Params, typeof MEMORY> = {
   },
 };
 
-export const look: Look<Params> = {
+export const appearance: Appearance<Params> = {
   radius: 0.14,
   glow: 0.5,
-  briskSpeed: 15,
+  fastSpeed: 15,
   solid: true,
   tintShift: () => 0,
   closeUp(count, params) {
@@ -162,9 +165,9 @@ export const look: Look<Params> = {
     const floors = layOut(count, params).map(({ floor }) => floor);
     return { ...BOUNDS, bottom: Math.min(...floors) - 1, top: Math.max(...floors) + 1 };
   },
-  marked: (count, params) =>
+  markedBodies: (count, params) =>
     layOut(count, params).map(({ event }, row, { length }) => ({
-      body: bandStart(row, length, count),
+      body: findBandStart(row, length, count),
       flies: event === "jump",
     })),
   guides: (count, params) =>
@@ -173,7 +176,7 @@ export const look: Look<Params> = {
       const name = {
         // At the far end, where the runners seldom cover it.
         points: [LENGTH, floor + 0.05],
-        endsThere: true,
+        alignRight: true,
         label: mistake && params.corrected ? `${label}, corrected` : label,
       };
       if (event !== "jump") return [ground, name];
@@ -195,13 +198,13 @@ export const explanation: Explanation<Params, typeof MEMORY> = {
       ? "This code uses dt once, so its pace does not depend on the length of a step."
       : "Those whose code ignores dt, or uses it twice, go at a pace that depends on the length of a step.";
   },
-  tally({ arrays: { x, heights }, settings: { params } }, round) {
+  describeScore({ arrays: { x, heights }, settings: { params } }, round) {
     // A runner a lap behind can look ahead, so the laps are counted in.
     if (params.event === "steady") return `ran ${(round * ROUND_SECONDS * params.speed + x[0]).toFixed(0)} m`;
     return heights[PEAK] > 0 ? `jumped ${heights[PEAK].toFixed(2)} m` : "";
   },
-  probe: ({ event }) => (event === "jump" ? "y" : "x"),
-  whyApart({ params: { event, corrected } }) {
+  plottedAxis: ({ event }) => (event === "jump" ? "y" : "x"),
+  explainDivergence({ params: { event, corrected } }) {
     if (corrected || event === "jump" || event === "steady") return undefined;
     return event === "friction"
       ? { cause: "Friction applied once a frame bites more often at a higher frame rate." }

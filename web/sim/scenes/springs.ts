@@ -1,16 +1,17 @@
-import { cosTurns, noise, saltOf, sinTurns } from "../maths/index.ts";
+import { hashRandom, makeSalt } from "../../util/random.ts";
+import { cosTurns, sinTurns } from "../maths/index.ts";
 import { COLUMN, Spring } from "../runtime/index.ts";
 import {
+  type Appearance,
   type Explanation,
   type Integrator,
-  type Look,
   type Physics,
-  type Settings,
   VELOCITIES,
+  type WorldSettings,
 } from "../world/index.ts";
-import { bandOf, bandStart } from "./parts/bands.ts";
-import { meanEnergy } from "./parts/energy.ts";
-import { linearForceOn, METHODS, solveExactly } from "./parts/motion.ts";
+import { findBand, findBandStart } from "./shared/bands.ts";
+import { meanEnergy } from "./shared/energy.ts";
+import { createLinearForceArgs, METHODS, solveExactly } from "./shared/motion.ts";
 
 type Params = { stiffness: number; damping: number };
 
@@ -18,7 +19,7 @@ const MOST_ROWS = 20;
 const MEMORY = { ...VELOCITIES, anchorX: COLUMN, anchorY: COLUMN };
 
 export const physics: Physics<Params, typeof MEMORY> = {
-  bodies: { usual: 40_000, most: 4_000_000 },
+  bodies: { default: 40_000, max: 4_000_000 },
   integrators: ["semi-implicit", "euler", "verlet", "rk4", "exact"],
   params: {
     stiffness: { label: "Stiffness (1/s²)", value: 400, range: [1, 10_000, 1] },
@@ -32,9 +33,9 @@ export const physics: Physics<Params, typeof MEMORY> = {
 
   create({ count, seed, settings, arrays }, bodies) {
     const { x, y, vy, anchorX, anchorY } = arrays;
-    const spring = { ...linearForceOn(arrays), anchorX, anchorY };
+    const spring = { ...createLinearForceArgs(arrays), anchorX, anchorY };
     const rows = Math.min(MOST_ROWS, count);
-    const rowOf = (i: number): number => bandOf(i, rows, count);
+    const rowOf = (i: number): number => findBand(i, rows, count);
     /** The frequency falls evenly down the rows, to a fifth. */
     function stiffnessOf(row: number): number {
       const pitch = 1 - (0.8 * row) / MOST_ROWS;
@@ -46,18 +47,18 @@ export const physics: Physics<Params, typeof MEMORY> = {
 
     return {
       start() {
-        bodies.each((i) => {
+        bodies.forEachBody((i) => {
           const row = rowOf(i);
-          const leads = i === bandStart(row, rows, count);
-          anchorX[i] = leads ? 0 : 16 * (noise(i, saltOf(seed), 0) - 0.5);
-          anchorY[i] = -0.4 * row + (leads ? 0 : 0.05 * (noise(i, saltOf(seed), 1) - 0.5));
+          const leads = i === findBandStart(row, rows, count);
+          anchorX[i] = leads ? 0 : 16 * (hashRandom(i, makeSalt(seed), 0) - 0.5);
+          anchorY[i] = -0.4 * row + (leads ? 0 : 0.05 * (hashRandom(i, makeSalt(seed), 1) - 0.5));
           const speed = Math.sqrt(stiffnessOf(row)) * height(i) * sinTurns(phase(i));
           bodies.place(i, anchorX[i], anchorY[i] + height(i) * cosTurns(phase(i)), 0, speed);
         });
       },
       /** A pluck. It adds to the motion, so whatever has gone wrong stays wrong. */
       startPeriod() {
-        bodies.each((i) => {
+        bodies.forEachBody((i) => {
           vy[i] += 0.7 * Math.sqrt(stiffnessOf(rowOf(i))) * height(i) * cosTurns(phase(i));
         });
       },
@@ -69,7 +70,12 @@ export const physics: Physics<Params, typeof MEMORY> = {
         for (let row = 0; row < rows; row++) {
           spring.stiffness = stiffnessOf(row);
           solveExactly(spring);
-          bodies.queue.add(Spring, spring, bandStart(row, rows, count), bandStart(row + 1, rows, count));
+          bodies.queue.add(
+            Spring,
+            spring,
+            findBandStart(row, rows, count),
+            findBandStart(row + 1, rows, count),
+          );
         }
       },
 
@@ -83,7 +89,7 @@ export const physics: Physics<Params, typeof MEMORY> = {
   },
 };
 
-export const look: Look = { radius: 0.008, glow: 2.2, briskSpeed: 12, tintShift: () => 0 };
+export const appearance: Appearance = { radius: 0.008, glow: 2.2, fastSpeed: 12, tintShift: () => 0 };
 
 /** Whether a step's map of one spring's state grows: whether its matrix has an eigenvalue outside the unit circle. */
 function grows(integrator: "verlet" | "rk4", k: number, c: number, dt: number): boolean {
@@ -115,7 +121,7 @@ function stableStep(integrator: Integrator, { stiffness, damping }: Params): num
   return step;
 }
 
-function describeStableStep({ integrator, params }: Omit<Settings<Params>, "input">): string {
+function describeStableStep({ integrator, params }: Omit<WorldSettings<Params>, "input">): string {
   const step = stableStep(integrator, params);
   return step === Infinity ? "any" : `about ${Number((1000 * step).toPrecision(3))} ms`;
 }
@@ -127,7 +133,7 @@ export const explanation: Explanation<Params> = {
       ? "The exact step is stable at any length."
       : `With ${settings.integrator}, they explode on steps longer than ${describeStableStep(settings)}.`,
   derived: (_count, settings) => ({ "Longest stable step": describeStableStep(settings) }),
-  whyUnstable(settings, longestStep) {
+  explainInstability(settings, longestStep) {
     if (longestStep <= stableStep(settings.integrator, settings.params)) return undefined;
     return {
       cause: `With ${settings.integrator}, the stiffest spring gains energy on any step longer than ${describeStableStep(settings)}.`,

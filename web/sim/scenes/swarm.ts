@@ -1,14 +1,15 @@
-import { expm1, log, saltOf } from "../maths/index.ts";
+import { makeSalt } from "../../util/random.ts";
+import { expm1, log } from "../maths/index.ts";
 import { COLUMN, Ease, Shape } from "../runtime/index.ts";
 import {
+  type Appearance,
   type Explanation,
-  eachPress,
-  eventAt,
-  type Look,
+  findEventIndex,
+  forEachPress,
   type Physics,
-  type Settings,
   SMOOTHINGS,
-  type Span,
+  type StepSlice,
+  type WorldSettings,
 } from "../world/index.ts";
 import { Pose, shapeIn } from "./swarm-targets.ts";
 
@@ -32,7 +33,7 @@ class Easing {
   z = 0;
   moment = 0;
 
-  workOut({ smoothing, params }: Readonly<Settings<Params>>): void {
+  workOut({ smoothing, params }: Readonly<WorldSettings<Params>>): void {
     this.z = (Math.LN2 / params.halfLife) * this.dt;
     const decayed = -expm1(-this.z);
     // Decay toward a target in steady motion equals decay toward where the target was at one
@@ -50,7 +51,7 @@ class Easing {
 const MEMORY = { shapeX: COLUMN, shapeY: COLUMN, shapeZ: COLUMN };
 
 export const physics: Physics<Params, typeof MEMORY> = {
-  bodies: { usual: 100_000, most: 4_000_000 },
+  bodies: { default: 100_000, max: 4_000_000 },
   smoothings: SMOOTHINGS,
   params: {
     factor: {
@@ -104,7 +105,7 @@ export const physics: Physics<Params, typeof MEMORY> = {
     const easing = new Easing();
 
     function reform(period: number): void {
-      bodies.queue.add(Shape, { shapeX, shapeY, shapeZ, salt: saltOf(seed), ...shapeIn(period) });
+      bodies.queue.add(Shape, { shapeX, shapeY, shapeZ, salt: makeSalt(seed), ...shapeIn(period) });
     }
 
     function poseAt(time: number): Float64Array {
@@ -127,9 +128,9 @@ export const physics: Physics<Params, typeof MEMORY> = {
     }
 
     /** Each press draws the centre to it by the weight that decay gives its stretch of the step. */
-    function followPointer(matrix: Float64Array, span: Span, z: number): void {
+    function followPointer(matrix: Float64Array, span: StepSlice, z: number): void {
       const [ownX, ownY] = [matrix[3], matrix[7]];
-      eachPress(settings.input, span.inputFrom, span.inputTo, ([, , pointerX, pointerY], start, end) => {
+      forEachPress(settings.input, span.inputFrom, span.inputTo, ([, , pointerX, pointerY], start, end) => {
         const weight = (expm1(z * (start - 1)) - expm1(z * (end - 1))) / expm1(-z);
         matrix[3] += (pointerX - ownX) * weight;
         matrix[7] += (pointerY - ownY) * weight;
@@ -140,7 +141,7 @@ export const physics: Physics<Params, typeof MEMORY> = {
       start() {
         // The followers begin on the last shape of the cycle, so that the run opens with a jump.
         reform(-1);
-        bodies.each((i) => {
+        bodies.forEachBody((i) => {
           x[i] = 0;
           y[i] = 0;
         });
@@ -154,8 +155,8 @@ export const physics: Physics<Params, typeof MEMORY> = {
       step(span) {
         const { readsOnce, moving } = settings.params;
         // Code that reads its target once a frame sees nothing of a jump until the frame's end.
-        if (readsOnce && span.left > 0) return;
-        easing.dt = readsOnce ? span.whole : span.dt;
+        if (readsOnce && span.remainingDt > 0) return;
+        easing.dt = readsOnce ? span.stepDt : span.dt;
         easing.fraction = span.fraction * (easing.dt / span.dt);
         easing.workOut(settings);
         pose.time = moving ? span.time + easing.moment * span.dt : 0;
@@ -166,11 +167,11 @@ export const physics: Physics<Params, typeof MEMORY> = {
 
       velocities(time, inputTime, vx, vy) {
         const m = poseAt(time);
-        const press = settings.input[eventAt(settings.input, inputTime)];
+        const press = settings.input[findEventIndex(settings.input, inputTime)];
         if (press && press[1] !== "none") [m[3], m[7]] = [press[2], press[3]];
         const { factor, halfLife } = settings.params;
         const rate = settings.smoothing === "decay" ? Math.LN2 / halfLife : factor * TUNED_AT_FPS;
-        bodies.each((i) => {
+        bodies.forEachBody((i) => {
           const [sx, sy, sz] = [shapeX[i], shapeY[i], shapeZ[i]];
           vx[i] = rate * (m[0] * sx + m[1] * sy + m[2] * sz + m[3] - x[i]);
           vy[i] = rate * (m[4] * sx + m[5] * sy + m[6] * sz + m[7] - y[i]);
@@ -180,7 +181,7 @@ export const physics: Physics<Params, typeof MEMORY> = {
   },
 };
 
-export const look: Look = { radius: 0.002, glow: 1.6, briskSpeed: 3 };
+export const appearance: Appearance = { radius: 0.002, glow: 1.6, fastSpeed: 3 };
 
 const cure = { label: "Fix it with decay", changes: { smoothing: "decay" } } as const;
 
@@ -195,31 +196,31 @@ export const explanation: Explanation<Params> = {
   derived: (_count, { params }) => ({
     "Lerp's half-life at 60 fps": `${halfLifeOf(params.factor).toFixed(3)} s`,
   }),
-  probe: () => "x",
-  whyApart({ smoothing, params }) {
+  plottedAxis: () => "x",
+  explainDivergence({ smoothing, params }) {
     if (smoothing === "lerp")
       return {
         cause: "Lerp closes the same share of the gap each frame, so more frames follow faster.",
-        cure,
+        fix: cure,
       };
     if (smoothing === "lerp-dt")
       return {
         cause: "Lerp × dt is only the first term of the exponential, so long frames overshoot it.",
-        cure,
+        fix: cure,
       };
     return params.readsOnce
       ? { cause: "Decay is exact, but the target is read once a frame, and long frames read it early." }
       : { cause: "Each step is exact, but bounces and curved paths are only seen at a step's ends." };
   },
-  whyClose: ({ smoothing }) =>
+  explainAgreement: ({ smoothing }) =>
     smoothing === "decay"
       ? "Decay closes the same share of the gap each second, however that second is cut up."
       : undefined,
-  whyUnstable({ smoothing, params }, longestStep) {
+  explainInstability({ smoothing, params }, longestStep) {
     if (smoothing !== "lerp-dt" || params.factor * TUNED_AT_FPS * longestStep <= 2) return undefined;
     return {
       cause: "Once lerp's rate × dt passes 2, each step overshoots the target by more than it was short.",
-      cure,
+      fix: cure,
     };
   },
 };

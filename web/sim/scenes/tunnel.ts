@@ -1,15 +1,15 @@
-import { evenly, noise, saltOf } from "../maths/index.ts";
+import { goldenSequence, hashRandom, makeSalt } from "../../util/random.ts";
 import { Cross } from "../runtime/index.ts";
-import type { Explanation, Look, Physics } from "../world/index.ts";
-import { motionOf } from "./parts/motion.ts";
-import { ROUNDS, startLine } from "./parts/rounds.ts";
+import type { Appearance, Explanation, Physics } from "../world/index.ts";
+import { createMotionArgs } from "./shared/motion.ts";
+import { ROUNDS, startLine } from "./shared/rounds.ts";
 
 type Params = { speed: number; thickness: number; swept: boolean };
 
 const BEAMS = 9;
 
 export const physics: Physics<Params, typeof ROUNDS> = {
-  bodies: { usual: 30_000, most: 4_000_000 },
+  bodies: { default: 30_000, max: 4_000_000 },
   params: {
     speed: { label: "Top speed (m/s)", value: 24, range: [1, 100, 1], restarts: true },
     thickness: { label: "Wall (m)", value: 0.42, range: [0.01, 2, 0.01] },
@@ -23,16 +23,16 @@ export const physics: Physics<Params, typeof ROUNDS> = {
 
   create({ seed, settings, arrays }, bodies) {
     const line = startLine(bodies, arrays);
-    const cross = { ...motionOf(arrays), depth: 0 };
+    const cross = { ...createMotionArgs(arrays), depth: 0 };
     return {
       start() {
-        const salt = saltOf(seed);
-        bodies.each((i) => {
+        const salt = makeSalt(seed);
+        bodies.forEachBody((i) => {
           // Parallel beams, the highest fastest, timed to strike the wall all through the round.
-          const beam = Math.floor(evenly(i) * BEAMS) / (BEAMS - 1);
+          const beam = Math.floor(goldenSequence(i) * BEAMS) / (BEAMS - 1);
           const vx = settings.params.speed * (1 - 0.55 * beam);
-          const arrival = 0.1 + 3.6 * noise(i, salt, 0);
-          const vy = -vx * (0.22 + 0.012 * (noise(i, salt, 1) - noise(i, salt, 2)));
+          const arrival = 0.1 + 3.6 * hashRandom(i, salt, 0);
+          const vy = -vx * (0.22 + 0.012 * (hashRandom(i, salt, 1) - hashRandom(i, salt, 2)));
           bodies.place(i, -vx * arrival, 2.2 - 4.6 * beam - vy * arrival, vx, vy);
         });
         line.mark();
@@ -48,10 +48,10 @@ export const physics: Physics<Params, typeof ROUNDS> = {
   },
 };
 
-export const look: Look<Params> = {
+export const appearance: Appearance<Params> = {
   radius: 0.01,
   glow: 3.5,
-  briskSpeed: 30,
+  fastSpeed: 30,
   guides: (_count, { thickness }) => [
     { points: [0, -4.6, thickness, -4.6, thickness, 4.6, 0, 4.6, 0, -4.6], fill: "#8fa0c84d" },
   ],
@@ -71,13 +71,13 @@ export const explanation: Explanation<Params> = {
   derived: (_count, { params }) => ({
     "Longest safe step": params.swept ? "any" : safeStep(params),
   }),
-  tally({ arrays: { x } }) {
+  describeScore({ arrays: { x } }) {
     let through = 0;
     for (let i = 0; i < x.length; i++) if (x[i] > 0) through++;
     return `${through.toLocaleString("en-US")} got through`;
   },
-  probe: () => "x",
-  whyApart: ({ params }) =>
+  plottedAxis: () => "x",
+  explainDivergence: ({ params }) =>
     params.swept
       ? { cause: "Every body bounces, but the pointer acts only where a step begins." }
       : {

@@ -79,7 +79,7 @@ export class Bodies {
 
   /** The bodies being worked on. */
   get ranges(): readonly Range[] {
-    return this.queue.only ?? [[0, this.count]];
+    return this.queue.activeRanges ?? [[0, this.count]];
   }
 
   get activeCount(): number {
@@ -87,7 +87,7 @@ export class Bodies {
   }
 
   /** Sets bodies up from the host, one at a time. Too slow for anything that happens every step. */
-  each(visit: (i: number) => void): void {
+  forEachBody(visit: (i: number) => void): void {
     this.queue.run();
     for (const [from, to] of this.ranges) for (let i = from; i < to; i++) visit(i);
   }
@@ -107,7 +107,7 @@ export class Bodies {
     this.queue.add(Copy, this.#copy);
   }
 
-  keepPositions(): void {
+  savePreviousPositions(): void {
     this.queue.add(KeepPositions, this.#arrays);
   }
 

@@ -1,7 +1,7 @@
 import { expm1 } from "../maths/index.ts";
 import { Kick, type Queue } from "../runtime/index.ts";
-import { eachPress, type Tool } from "./input.ts";
-import type { Physics, Span, State } from "./scene.ts";
+import { forEachPress, type Tool } from "./input.ts";
+import type { Physics, StepSlice, WorldState } from "./scene.ts";
 
 /** Pull and swirl are per second squared and grip per second, so none depends on the scene's units. */
 const FORCES: { [Name in Tool]?: { pull: number; swirl: number; grip: number } } = {
@@ -14,17 +14,17 @@ const FORCES: { [Name in Tool]?: { pull: number; swirl: number; grip: number } }
 /** What queues the pointer's kicks for a step, in a scene that has velocities to kick. */
 export function pointerForce(
   physics: Physics,
-  { count, settings, arrays }: State,
+  { count, settings, arrays }: WorldState,
   queue: Queue,
-): ((span: Span) => void) | undefined {
+): ((span: StepSlice) => void) | undefined {
   const { x, y, vx, vy } = arrays;
   if (physics.pointer || !vx || !vy) return undefined;
   const { left, right, bottom, top } = physics.bounds(count);
   const reach = Math.max((top - bottom) / 4, (right - left) / 8);
   const always = { x, y, vx, vy, inverseReachSquared: 1 / (reach * reach) };
 
-  function kick({ inputFrom, inputTo, dt }: Span): void {
-    eachPress(
+  function kick({ inputFrom, inputTo, dt }: StepSlice): void {
+    forEachPress(
       settings.input,
       inputFrom,
       inputTo,

@@ -13,9 +13,9 @@ import {
 import type { Positions } from "./bodies.ts";
 
 /** The places run from 0 to this. A point at either end is out of the frame. */
-export const LAST_PLACE = 65_535;
+export const MAX_PACKED_COORDINATE = 65_535;
 /** A block of the queue must hold whole vectors of points. */
-export const LARGEST_STRIDE = 512;
+export const MAX_STRIDE = 512;
 
 /** How bodies become points. */
 export interface Framing {
@@ -27,7 +27,7 @@ export interface Framing {
   readonly stride: number;
   readonly shade: Shade;
   /** The speed that gets the last shade. */
-  readonly briskSpeed: number;
+  readonly fastSpeed: number;
   /** A longer move in one step is not drawn on its way. */
   readonly leap: number;
 }
@@ -42,7 +42,7 @@ export interface Points {
   radii(stride: number): Float32Array;
 }
 
-export function bodyOf(point: number, stride: number): number {
+export function getBodyIndex(point: number, stride: number): number {
   return point * stride + Math.floor(((Math.imul(point, PICKER) >>> 0) * stride) / 2 ** 32);
 }
 
@@ -115,7 +115,7 @@ export class PointPacker implements Points {
     pass.leaps = alpha < 1 && framing.leap < Infinity;
     pass.leapSquared = framing.leap * framing.leap;
     pass.shade = framing.shade;
-    pass.heat = 1 / (framing.briskSpeed * dt || 1);
+    pass.heat = 1 / (framing.fastSpeed * dt || 1);
     this.#queue.add(PackPoints, pass);
     this.framing = framing;
     this.#alpha = alpha;

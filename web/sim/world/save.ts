@@ -1,6 +1,6 @@
 // A world as bytes, for its user to keep: a tag, a checksum of the rest, the length of a JSON header, that header,
 // and then every saved array.
-import type { Settings } from "./scene.ts";
+import type { WorldSettings } from "./scene.ts";
 import type { Simulation } from "./simulation.ts";
 
 /** "TSL" and the format's number. */
@@ -10,7 +10,7 @@ const HEADER_AT = 12;
 export interface SavedWorld {
   /** What a world must have been made with, to take the save. */
   readonly world: Record<string, unknown>;
-  readonly settings: Settings;
+  readonly settings: WorldSettings;
 }
 
 function arraysOf({ bodies }: Simulation): Uint8Array[] {
@@ -52,7 +52,7 @@ export function readSave(
   bytes: Uint8Array,
   simulation: Simulation,
   world: SavedWorld["world"],
-): { settings: Settings; load(): void } {
+): { settings: WorldSettings; load(): void } {
   if (!ArrayBuffer.isView(bytes)) throw new TypeError("restore takes the Uint8Array that save gave.");
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   const tag = view.byteLength < HEADER_AT ? 0 : view.getUint32(0, true);

@@ -25,7 +25,7 @@ export interface Param<Value extends ParamValue = ParamValue> {
 }
 
 /** What may change while a world runs. */
-export interface Settings<P = Params> {
+export interface WorldSettings<P = Params> {
   smoothing: Smoothing;
   integrator: Integrator;
   params: Readonly<P>;
@@ -33,15 +33,15 @@ export interface Settings<P = Params> {
 }
 
 /** A step, or a piece of one. The world reuses one object, so that stepping allocates nothing. */
-export interface Span {
+export interface StepSlice {
   /** The world's time at its start. */
   time: number;
   dt: number;
   /** How many steps came before it. */
   step: number;
   /** The length of the step that it is a piece of, and how much of that comes after it. */
-  whole: number;
-  left: number;
+  stepDt: number;
+  remainingDt: number;
   /** How much of a whole update this is, for code that works per update instead of per second. */
   fraction: number;
   /** The stretch of recorded input that it covers. */
@@ -50,10 +50,10 @@ export interface Span {
 }
 
 /** One world of a scene. */
-export interface State<P = Params, L extends Layout = Layout> {
+export interface WorldState<P = Params, L extends Layout = Layout> {
   readonly count: number;
   readonly seed: number;
-  readonly settings: Readonly<Settings<P>>;
+  readonly settings: Readonly<WorldSettings<P>>;
   readonly arrays: Positions & Arrays<L>;
 }
 
@@ -62,7 +62,7 @@ export interface Dynamics {
   /** Sets the initial conditions. */
   start(): void;
   /** Queues the passes of one step. */
-  step(span: Span): void;
+  step(span: StepSlice): void;
   /** What is scripted to happen every `Physics.period` seconds. The world splits a step to land on it. */
   startPeriod?(number: number): void;
   /** Rebuilds, after a restore, whatever follows from the period and is not saved. */
@@ -72,14 +72,14 @@ export interface Dynamics {
   /** The mean energy of some bodies, per unit mass. */
   energy?(ranges: readonly Range[]): number;
   /** The figure that `Explanation.bulk` names. */
-  bulk?(): number;
+  measureAggregate?(): number;
 }
 
 /** How the bodies move. */
 export interface Physics<P = Params, L extends Layout = Layout> {
-  readonly bodies: { readonly usual: number; readonly most: number };
+  readonly bodies: { readonly default: number; readonly max: number };
   /** What the page opens it with, where the defaults make a dull picture. */
-  readonly opening?: { readonly bodies?: number; readonly params: Partial<P> };
+  readonly pageDefaults?: { readonly bodies?: number; readonly params: Partial<P> };
   /** Those that apply. The first integrator is the default. */
   readonly integrators?: readonly Integrator[];
   readonly smoothings?: readonly Smoothing[];
@@ -90,20 +90,20 @@ export interface Physics<P = Params, L extends Layout = Layout> {
   /** The tools to offer, where it has some of its own. The first is the default. */
   readonly tools?: readonly Tool[];
   /** For a scene with versions: two with the same `start` can take over each other's bodies, given room for the columns. */
-  readonly start?: string;
+  readonly startKey?: string;
   readonly spareColumns?: number;
   /** Its bodies act on one another, so some of them cannot be stepped without the rest. */
   readonly coupled?: boolean;
   /** Its bugs can carry a body any distance, so that is no sign of a blow-up. */
-  readonly strays?: boolean;
+  readonly unbounded?: boolean;
   /** For a scene that can only lose energy: a gain, per unit mass, too small to count as a blow-up. */
-  energySlack?(count: number): number;
+  energyTolerance?(count: number): number;
   /** The fewest bodies that threads help with, where the work per body is heavy. */
-  readonly threadedFrom?: number;
+  readonly minBodiesForThreads?: number;
   /** For the default benchmark: the counts to time, the steps that reach its usual state, and whether each round starts again from there. */
   readonly benchmark?: {
     readonly counts: readonly number[];
-    readonly runIn?: number;
+    readonly warmUpSteps?: number;
     readonly rewinds?: boolean;
   };
   /** Its arrays, beside the positions. A column named `radius` gives each body its own. */
@@ -113,8 +113,8 @@ export interface Physics<P = Params, L extends Layout = Layout> {
   /** The length that differences are measured against. */
   size(count: number): number;
   /** The settings under which stepping follows the closed form, where there is one. */
-  exact?(settings: Settings<P>): Partial<Settings<P>>;
-  create(state: State<P, L>, bodies: Bodies): Dynamics;
+  exact?(settings: WorldSettings<P>): Partial<WorldSettings<P>>;
+  create(state: WorldState<P, L>, bodies: Bodies): Dynamics;
 }
 
 export interface Box {
@@ -129,7 +129,7 @@ export interface Guide {
   readonly points: readonly number[];
   readonly label?: string;
   /** The label ends at that point, instead of starting there. */
-  readonly endsThere?: boolean;
+  readonly alignRight?: boolean;
   readonly fill?: string;
 }
 
@@ -163,38 +163,38 @@ export interface Fabric {
 }
 
 /** How it is drawn. */
-export interface Look<P = Params, L extends Layout = Layout> {
+export interface Appearance<P = Params, L extends Layout = Layout> {
   readonly radius: number;
   /** The light of all bodies together, and a speed that counts as fast. */
   readonly glow: number;
-  readonly briskSpeed: number;
+  readonly fastSpeed: number;
   /** Drawn as solid discs of their true size, not as light. */
   readonly solid?: boolean;
   /** They touch, so drawing only some would show holes. */
   readonly packed?: boolean;
   /** A body may be put somewhere else in one step, and is not to be drawn on the way there. */
-  readonly leaps?: boolean;
+  readonly teleports?: boolean;
   /** Steps may change the bodies' own radii. */
   readonly resizes?: boolean;
   /** What to frame in place of the bounds, where that depends on the params. */
   closeUp?(count: number, params: P): Box | undefined;
   guides?(count: number, params: P): Guide[];
   /** Its walls, with the strokes between two input times drawn too. */
-  walls?(state: State<P, L>, from: number, to: number): WallLines;
-  water?(state: State<P, L>): Water;
-  fabric?(state: State<P, L>): Fabric;
+  walls?(state: WorldState<P, L>, from: number, to: number): WallLines;
+  water?(state: WorldState<P, L>): Water;
+  fabric?(state: WorldState<P, L>): Fabric;
   /** The bodies that leave a mark each frame: under their track or, if they fly, along their path. */
-  marked?(count: number, params: P): { body: number; flies: boolean }[];
+  markedBodies?(count: number, params: P): { body: number; flies: boolean }[];
   /** Colours the bodies in order, the first this far round the palette. Without it, body i is at `evenly(i)`. */
-  tintShift?(state: State<P, L>): number;
+  tintShift?(state: WorldState<P, L>): number;
 }
 
 /** A cause in a sentence, and the setting that removes it. */
-export interface Reason {
+export interface CauseAndFix {
   readonly cause: string;
-  readonly cure?: {
+  readonly fix?: {
     readonly label: string;
-    readonly changes: Partial<Pick<Settings, "smoothing" | "integrator" | "params">>;
+    readonly changes: Partial<Pick<WorldSettings, "smoothing" | "integrator" | "params">>;
   };
 }
 
@@ -202,34 +202,34 @@ export interface Reason {
 export interface Explanation<P = Params, L extends Layout = Layout> {
   /** What it is, and then what to look for under some settings: a sentence each. */
   readonly about: string;
-  hint(settings: Omit<Settings<P>, "input">): string;
+  hint(settings: Omit<WorldSettings<P>, "input">): string;
   /** Likely slips in how the scene was written. */
   readonly warnings?: readonly string[];
   /** Figures that follow from the settings, for the panel. */
-  derived?(count: number, settings: Omit<Settings<P>, "input">): Record<string, string>;
+  derived?(count: number, settings: Omit<WorldSettings<P>, "input">): Record<string, string>;
   /** A figure for the lane's tag, in words. */
-  tally?(state: State<P, L>, periods: number): string;
+  describeScore?(state: WorldState<P, L>, periods: number): string;
   /** Which coordinate of the first body is worth plotting. Default `y`. */
-  probe?(params: P): "x" | "y";
+  plottedAxis?(params: P): "x" | "y";
   /** A figure of all the bodies together, which still compares lanes once chaos has parted each body. */
-  readonly bulk?: { readonly name: string; readonly unit: string; readonly decimals: number };
+  readonly aggregate?: { readonly name: string; readonly unit: string; readonly decimals: number };
   /** Why lanes with variable steps part, or stay close. */
-  whyApart?(settings: Settings<P>): Reason | undefined;
+  explainDivergence?(settings: WorldSettings<P>): CauseAndFix | undefined;
   /** A fault of variable steps that the positions compared may not show. */
-  doubt?(settings: Settings<P>): string | undefined;
-  whyClose?(settings: Settings<P>): string | undefined;
+  findHiddenBug?(settings: WorldSettings<P>): string | undefined;
+  explainAgreement?(settings: WorldSettings<P>): string | undefined;
   /** Undefined if steps up to the longest taken are stable. */
-  whyUnstable?(settings: Settings<P>, longestStep: number): Reason | undefined;
+  explainInstability?(settings: WorldSettings<P>, longestStep: number): CauseAndFix | undefined;
 }
 
 export interface Scene {
   readonly physics: Physics;
-  readonly look: Look;
+  readonly appearance: Appearance;
   readonly explanation: Explanation;
 }
 
 /** The first param that shapes the initial conditions and is not as it was. */
-export function restartingParam({ physics }: Scene, before: Params, after: Params): string | undefined {
+export function findRestartingParam({ physics }: Scene, before: Params, after: Params): string | undefined {
   const differs = (name: string): boolean => name in before && before[name] !== after[name];
   return Object.entries(physics.params).find(([name, { restarts }]) => restarts && differs(name))?.[0];
 }

@@ -1,19 +1,19 @@
 import {
   type Backend,
+  countBodiesForThreads,
   Executor,
+  explainNoThreads,
   type Layout,
   Memory,
   type Range,
-  threadedFrom,
-  whyNoThreads,
 } from "../runtime/index.ts";
 import { Bodies, withPositions } from "./bodies.ts";
 import { type Framing, PointPacker, type Points, pointMemory } from "./points.ts";
-import type { Dynamics, Scene, Settings, State } from "./scene.ts";
+import type { Dynamics, Scene, WorldSettings, WorldState } from "./scene.ts";
 import { copyState, loadSnapshot, type Snapshot, takeSnapshot } from "./snapshot.ts";
 import { COUNTERS, Stepper } from "./stepper.ts";
 
-export interface SimulationOptions extends Omit<Settings, "input"> {
+export interface SimulationOptions extends Omit<WorldSettings, "input"> {
   readonly bodies: number;
   readonly seed: number;
   readonly backend: Backend;
@@ -21,7 +21,7 @@ export interface SimulationOptions extends Omit<Settings, "input"> {
 }
 
 /** A world, for those who only draw it or report on it. */
-export interface WorldView extends State {
+export interface WorldView extends WorldState {
   readonly scene: Scene;
   /** Rises whenever the bodies change. */
   readonly revision: number;
@@ -42,9 +42,9 @@ export class Simulation implements WorldView {
   scene!: Scene;
   readonly count: number;
   readonly seed: number;
-  readonly settings: Settings;
+  readonly settings: WorldSettings;
   readonly executor: Executor;
-  arrays!: State["arrays"];
+  arrays!: WorldState["arrays"];
   bodies!: Bodies;
   dynamics!: Dynamics;
   clock!: Stepper;
@@ -65,7 +65,7 @@ export class Simulation implements WorldView {
     only?: readonly Range[],
   ): Promise<Simulation> {
     const world = new Simulation(scene, options);
-    world.bodies.queue.only = only;
+    world.bodies.queue.activeRanges = only;
     await world.executor.use(options.backend, () => world.restart());
     return world;
   }
@@ -78,31 +78,35 @@ export class Simulation implements WorldView {
     const memory = new Memory(
       layoutOf(scene, count),
       count,
-      threads > 1 && !whyNoThreads(),
+      threads > 1 && !explainNoThreads(),
       physics.spareColumns,
     );
     this.#memory = memory;
     this.count = count;
     this.seed = seed;
     this.settings = { smoothing, integrator, params, input: [] };
-    this.executor = new Executor(memory, threads, count >= (physics.threadedFrom ?? threadedFrom()));
+    this.executor = new Executor(
+      memory,
+      threads,
+      count >= (physics.minBodiesForThreads ?? countBodiesForThreads()),
+    );
     this.setUp(scene);
   }
 
   /** Goes on as another version of its scene, with the bodies where they are. */
-  become(scene: Scene): void {
+  switchScene(scene: Scene): void {
     if (scene !== this.scene) this.setUp(scene);
   }
 
   /** Makes afresh all that follows from the scene and from the params that shape its start. */
   setUp(scene: Scene): void {
     const layout = layoutOf(scene, this.count);
-    const only = this.bodies?.queue.only;
+    const only = this.bodies?.queue.activeRanges;
     this.#memory.redeclare(layout);
     this.scene = scene;
-    this.arrays = this.#memory.arrays as State["arrays"];
+    this.arrays = this.#memory.arrays as WorldState["arrays"];
     this.bodies = new Bodies(this.count, layout, this.#memory, this.executor);
-    this.bodies.queue.only = only;
+    this.bodies.queue.activeRanges = only;
     this.dynamics = scene.physics.create(this, this.bodies);
     this.clock = new Stepper(scene.physics, this, this.bodies, this.dynamics);
     this.#packer = new PointPacker(this.arrays, this.bodies.queue);
@@ -112,7 +116,7 @@ export class Simulation implements WorldView {
   restart(): void {
     for (const array of this.bodies.extras) array.fill(0);
     this.dynamics.start();
-    this.forgetPrevious();
+    this.resetPrevious();
   }
 
   /**
@@ -122,7 +126,7 @@ export class Simulation implements WorldView {
   step(dt: number, count = 1, inputDt = dt, fraction = 1, drawnAt?: number): void {
     if (dt === 0) return;
     for (let left = count; left > 0; left--) {
-      if (left === 1 && this.keepsPrevious) this.bodies.keepPositions();
+      if (left === 1 && this.keepsPrevious) this.bodies.savePreviousPositions();
       this.clock.queueStep(dt, inputDt, fraction);
     }
     this.hasPrevious = this.keepsPrevious;
@@ -146,14 +150,14 @@ export class Simulation implements WorldView {
   }
 
   restore(snapshot: Snapshot): void {
-    this.become(snapshot.scene);
+    this.switchScene(snapshot.scene);
     this.#load(snapshot);
-    this.forgetPrevious();
+    this.resetPrevious();
   }
 
   /** Takes over the state of another world of the same scene, count and seed. */
-  adopt(other: Simulation): void {
-    this.become(other.scene);
+  copyStateFrom(other: Simulation): void {
+    this.switchScene(other.scene);
     copyState(other.bodies, this.bodies);
     this.arrive();
   }
@@ -161,29 +165,29 @@ export class Simulation implements WorldView {
   /** Catches up with a state that was put into its arrays from outside. */
   arrive(): void {
     this.dynamics.restored?.(this.clock.periods);
-    this.forgetPrevious();
+    this.resetPrevious();
   }
 
   /** Lets `look` see some of the bodies after one more step, and leaves the world as it was. */
   peek(dt: number, inputDt: number, fraction: number, ranges: readonly Range[], look: () => void): void {
     const { queue } = this.bodies;
-    const { only } = queue;
+    const { activeRanges: only } = queue;
     const { keepsPrevious, hasPrevious, revision } = this;
     const lastDt = this.#lastDt;
     this.keepsPrevious = false;
-    if (!this.scene.physics.coupled) queue.only = ranges;
+    if (!this.scene.physics.coupled) queue.activeRanges = ranges;
     this.#peeked = this.save(this.#peeked);
     this.step(dt, 1, inputDt, fraction);
     look();
     this.#load(this.#peeked);
-    queue.only = only;
+    queue.activeRanges = only;
     this.#lastDt = lastDt;
     Object.assign(this, { keepsPrevious, hasPrevious, revision });
   }
 
   /** Makes the previous positions the present ones, so that nothing is drawn between the two. */
-  forgetPrevious(): void {
-    this.bodies.keepPositions();
+  resetPrevious(): void {
+    this.bodies.savePreviousPositions();
     this.bodies.queue.run();
     this.hasPrevious = false;
     this.revision++;

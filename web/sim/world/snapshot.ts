@@ -23,7 +23,7 @@ function copyExtras(from: Pick<Bodies, "extras">, to: Pick<Bodies, "extras">): v
   for (const [index, array] of to.extras.entries()) array.set(from.extras[index]);
 }
 
-export function snapshotBytes({ state, extras, activeCount }: Bodies): number {
+export function countSnapshotBytes({ state, extras, activeCount }: Bodies): number {
   return extras.reduce((sum, { byteLength }) => sum + byteLength, 4 * state.length * activeCount);
 }
 

@@ -1,10 +1,10 @@
-import { numbers, saved } from "../runtime/index.ts";
+import { doubles, saved } from "../runtime/index.ts";
 import type { Bodies } from "./bodies.ts";
 import { pointerForce } from "./pointer.ts";
-import type { Dynamics, Physics, Span, State } from "./scene.ts";
+import type { Dynamics, Physics, StepSlice, WorldState } from "./scene.ts";
 
 /** Times this close are one time: sums of different steps reach the same moment with different rounding. */
-export const SAME_TIME = 1e-7;
+export const TIME_EPSILON = 1e-7;
 
 /** Often enough that a decaying value is caught on its way down, seldom enough to cost nothing. */
 const STEPS_BETWEEN_FLUSHES = 64;
@@ -17,7 +17,7 @@ enum Counter {
   SkippedInput,
 }
 
-export const COUNTERS = saved(numbers(5));
+export const COUNTERS = saved(doubles(5));
 
 /** Keeps a world's time, and turns steps into the spans that its scene takes. */
 export class Stepper {
@@ -25,19 +25,19 @@ export class Stepper {
   readonly #bodies: Bodies;
   readonly #dynamics: Dynamics;
   readonly #period: number;
-  readonly #applyPointer: ((span: Span) => void) | undefined;
-  readonly #span: Span = {
+  readonly #applyPointer: ((span: StepSlice) => void) | undefined;
+  readonly #span: StepSlice = {
     time: 0,
     dt: 0,
     step: 0,
-    whole: 0,
-    left: 0,
+    stepDt: 0,
+    remainingDt: 0,
     fraction: 0,
     inputFrom: 0,
     inputTo: 0,
   };
 
-  constructor(physics: Physics, state: State, bodies: Bodies, dynamics: Dynamics) {
+  constructor(physics: Physics, state: WorldState, bodies: Bodies, dynamics: Dynamics) {
     this.#counters = state.arrays.counters as Float64Array;
     this.#bodies = bodies;
     this.#dynamics = dynamics;
@@ -82,10 +82,10 @@ export class Stepper {
     for (let remaining = dt; remaining > 0; remaining -= span.dt) {
       const untilEnd = (counters[Counter.Periods] + 1) * this.#period - counters[Counter.Time];
       span.time = counters[Counter.Time];
-      span.dt = untilEnd < remaining - SAME_TIME ? untilEnd : remaining;
+      span.dt = untilEnd < remaining - TIME_EPSILON ? untilEnd : remaining;
       span.step = counters[Counter.Steps];
-      span.whole = dt;
-      span.left = remaining - span.dt;
+      span.stepDt = dt;
+      span.remainingDt = remaining - span.dt;
       span.fraction = (fraction * span.dt) / dt;
       span.inputFrom = counters[Counter.InputTime];
       span.inputTo = span.inputFrom + (inputDt * span.dt) / dt;
@@ -93,7 +93,7 @@ export class Stepper {
       this.#dynamics.step(span);
       counters[Counter.Time] += span.dt;
       counters[Counter.InputTime] = span.inputTo;
-      if (untilEnd <= span.dt + SAME_TIME) this.#dynamics.startPeriod?.(++counters[Counter.Periods]);
+      if (untilEnd <= span.dt + TIME_EPSILON) this.#dynamics.startPeriod?.(++counters[Counter.Periods]);
     }
     if (++counters[Counter.Steps] % STEPS_BETWEEN_FLUSHES === 0) this.#bodies.flushTinyValues();
   }

@@ -11,11 +11,11 @@ import {
   resultTable,
   runBench,
   verdictOn,
-} from "../../lab/bench/index.ts";
+} from "../../benchmark/index.ts";
 import { type Chart, LANE_COLOURS, toCsv } from "../../lab/report/index.ts";
-import { figure, messageOf, whole } from "../../lab/text/index.ts";
-import { loadScene, SCENE_NAMES, type SceneName, sceneOf } from "../../sim/index.ts";
+import { getScene, loadScene, SCENE_NAMES, type SceneName } from "../../sim/index.ts";
 import { browserThread } from "../../sim/runtime/threads/browser-thread.ts";
+import { formatInteger, formatNumber, getMessage } from "../../util/text/index.ts";
 import { exportablePlot, type Plot } from "../charts/index.ts";
 import { button, download, h, setText, table } from "../dom/index.ts";
 import type { Page, Tab } from "../page/index.ts";
@@ -129,7 +129,7 @@ export class BenchmarkTab implements Tab {
   }
 
   enter(): void {
-    const own = this.#player.wanted.source !== undefined;
+    const own = this.#player.requested.source !== undefined;
     const option = this.#scene.options[SCENE_NAMES.indexOf("custom")];
     option.label = own ? "custom (your source)" : "custom (the flow field)";
     if (own) option.selected = true;
@@ -158,7 +158,7 @@ export class BenchmarkTab implements Tab {
     try {
       await task(signal);
     } catch (error) {
-      setText(this.#finding, signal.aborted ? "Cancelled." : messageOf(error));
+      setText(this.#finding, signal.aborted ? "Cancelled." : getMessage(error));
     }
     setBusy(false);
   }
@@ -169,7 +169,7 @@ export class BenchmarkTab implements Tab {
 
   /** The source in the playground, where that is what a scene would run. */
   #sourceFor(scene: SceneName | undefined): string | undefined {
-    return scene === "custom" ? this.#player.wanted.source : undefined;
+    return scene === "custom" ? this.#player.requested.source : undefined;
   }
 
   async #bench(signal: AbortSignal): Promise<void> {
@@ -178,7 +178,7 @@ export class BenchmarkTab implements Tab {
     const report = await runBench(await planCases({ scenes: scene && [scene], source }), {
       spawn: () =>
         browserThread(
-          new Worker(new URL("../../lab/bench/contender.ts", import.meta.url), { type: "module" }),
+          new Worker(new URL("../../benchmark/contender.ts", import.meta.url), { type: "module" }),
         ),
       machine: thisBrowser(),
       ...(scene && { rounds: 11, roundMs: 15 }),
@@ -191,7 +191,7 @@ export class BenchmarkTab implements Tab {
     });
     const cases = byCase(report.results);
     const usual =
-      cases.find(([first]) => first.bodies === sceneOf(first).physics.bodies.usual) ?? cases.at(-1);
+      cases.find(([first]) => first.bodies === getScene(first).physics.bodies.default) ?? cases.at(-1);
     const headline = usual && `On ${describeCase(usual[0])}, simd: ${verdictOn(usual)}.`;
     setText(this.#finding, [report.cancelled && "Cancelled.", headline].filter(Boolean).join(" "));
   }
@@ -229,7 +229,7 @@ export class BenchmarkTab implements Tab {
       { scene, source: this.#sourceFor(scene) },
       RATES,
       signal,
-      (bodies) => setText(this.#finding, `Trying ${whole(bodies)} bodies…`),
+      (bodies) => setText(this.#finding, `Trying ${formatInteger(bodies)} bodies…`),
     );
     const found = limits.map((cost, index) => ({
       scene,
@@ -240,8 +240,8 @@ export class BenchmarkTab implements Tab {
     this.#found.set(scene, found);
     this.#exports[0].disabled = false;
     const held = found.map(({ bodies, fits }) => {
-      const most = bodies === sceneOf({ scene }).physics.bodies.most ? " (the scene's most)" : "";
-      return fits ? `${whole(bodies)} bodies${most}` : `not even ${bodies} bodies`;
+      const most = bodies === getScene({ scene }).physics.bodies.max ? " (the scene's most)" : "";
+      return fits ? `${formatInteger(bodies)} bodies${most}` : `not even ${bodies} bodies`;
     });
     setText(
       this.#finding,
@@ -252,9 +252,9 @@ export class BenchmarkTab implements Tab {
       .map((cost) => [
         cost.scene,
         `${cost.fps} fps`,
-        cost.fits ? whole(cost.bodies) : `under ${cost.bodies}`,
+        cost.fits ? formatInteger(cost.bodies) : `under ${cost.bodies}`,
         ...[cost.stepMs, cost.uploadMs, cost.drawMs, totalMs(cost), 1000 / cost.fps].map(
-          (ms) => `${figure(ms)} ms`,
+          (ms) => `${formatNumber(ms)} ms`,
         ),
       ]);
     this.#limits.replaceChildren(

@@ -1,6 +1,6 @@
-import { median } from "../../lab/statistics.ts";
 import { fitCamera, type Picture } from "../../render/index.ts";
-import { type SceneChoice, sceneOf, simulate } from "../../sim/index.ts";
+import { getScene, type SceneChoice, simulate } from "../../sim/index.ts";
+import { median } from "../../util/statistics.ts";
 import { Surface } from "../viewport/index.ts";
 
 export interface FrameCost {
@@ -43,7 +43,7 @@ async function measure(
     ],
     pixelRatio: surface.fit(box),
     stride: 1,
-    plain,
+    withoutGlow: plain,
   };
   const parts = [
     () => world.step(1 / 60, 1, 1 / 60, 1, 1),
@@ -54,11 +54,11 @@ async function measure(
   for (let count = 0; count < FRAMES; count++) {
     await new Promise(requestAnimationFrame);
     signal.throwIfAborted();
-    surface.wait();
+    surface.waitForGpu();
     for (const [index, part] of parts.entries()) {
       const began = performance.now();
       part();
-      if (index > 0) surface.wait();
+      if (index > 0) surface.waitForGpu();
       times[index].push(performance.now() - began);
     }
   }
@@ -85,8 +85,8 @@ export async function findLimits(
     return cost;
   }
   try {
-    if (surface.trouble) throw new Error("This browser gives no WebGL2, so there is no frame to time.");
-    const { most } = sceneOf(scene).physics.bodies;
+    if (surface.problem) throw new Error("This browser gives no WebGL2, so there is no frame to time.");
+    const { max: most } = getScene(scene).physics.bodies;
     // Where the glow alone overruns a frame, the playground leaves it out too.
     plain = totalMs(await costOf(FEWEST)) > 1000 / Math.min(...rates);
     if (plain) costs.clear();

@@ -5,10 +5,10 @@ import { Plot } from "./plot.ts";
 export function exportablePlot(): Plot {
   const plot = new Plot();
   const save = async (): Promise<void> => {
-    const { chartCsv } = await import("../../lab/report/csv.ts");
+    const { chartToCsv } = await import("../../lab/report/csv.ts");
     const { chart } = plot;
     if (chart)
-      download(`${chart.title.toLowerCase().replace(/\W+/g, "-").replace(/-$/, "")}.csv`, chartCsv(chart));
+      download(`${chart.title.toLowerCase().replace(/\W+/g, "-").replace(/-$/, "")}.csv`, chartToCsv(chart));
   };
   plot.heading.append(button("CSV", () => void save(), { title: "Save this plot's data" }));
   return plot;

@@ -1,6 +1,6 @@
 import uPlot from "uplot";
 import type { Chart } from "../../lab/report/index.ts";
-import { figure } from "../../lab/text/index.ts";
+import { formatNumber } from "../../util/text/index.ts";
 import { h, setText } from "../dom/index.ts";
 
 const AXIS: uPlot.Axis = {
@@ -14,11 +14,14 @@ const AXIS: uPlot.Axis = {
 function brief(value: number): string {
   const size = Math.abs(value);
   if (size >= 1e4 && size < 1e9) return size < 1e6 ? `${value / 1e3}k` : `${value / 1e6}M`;
-  return size >= 1e9 ? figure(value) : String(Number(value.toPrecision(5)));
+  return size >= 1e9 ? formatNumber(value) : String(Number(value.toPrecision(5)));
 }
 
 /** `em` is the size of the type round the plot, in pixels. */
-function optionsFor({ series, xLabel, logarithmic, stepped, reaches }: Chart, em: number): uPlot.Options {
+function optionsFor(
+  { series, xLabel, logarithmic, stepped, axisSpansTo: reaches }: Chart,
+  em: number,
+): uPlot.Options {
   // uPlot scales a font by the pixel ratio only if its size is a whole number.
   const font = `${Math.round(0.92 * em)}px Inter, system-ui, sans-serif`;
   const upright: uPlot.Axis = {
@@ -31,7 +34,7 @@ function optionsFor({ series, xLabel, logarithmic, stepped, reaches }: Chart, em
     0,
     1.15 * (Math.max(most, reaches ?? 0) || 1),
   ];
-  const counted = series.some(({ counts }) => counts);
+  const counted = series.some(({ rightAxis: counts }) => counts);
   const log = logarithmic ? { distr: 3 } : {};
   return {
     width: 100,
@@ -69,7 +72,7 @@ function optionsFor({ series, xLabel, logarithmic, stepped, reaches }: Chart, em
     ],
     series: [
       {},
-      ...series.map(({ label, colour, dashed, counts }) => ({
+      ...series.map(({ label, colour, dashed, rightAxis: counts }) => ({
         label,
         stroke: colour,
         width: counts ? 1 : 1.5,
@@ -106,7 +109,7 @@ export class Plot {
     const shape = JSON.stringify([
       em,
       chart.title,
-      chart.reaches,
+      chart.axisSpansTo,
       chart.series.map(({ label, colour }) => [label, colour]),
     ]);
     this.chart = chart;
@@ -126,7 +129,7 @@ export class Plot {
     const setCursor = ({ cursor, data: columns }: uPlot): void => {
       for (const [index, { label }] of chart.series.entries()) {
         const value = typeof cursor.idx === "number" ? columns[index + 1][cursor.idx] : undefined;
-        setText(entries[index], typeof value === "number" ? `${label} ${figure(value)}` : label);
+        setText(entries[index], typeof value === "number" ? `${label} ${formatNumber(value)}` : label);
       }
     };
     this.#plot?.destroy();

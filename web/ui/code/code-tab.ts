@@ -1,6 +1,6 @@
 import "../styles/tabs.css";
-import type { Outcome } from "../../lab/check/text/sandbox.ts";
-import { STARTERS } from "../../lab/check/text/starters.ts";
+import type { Outcome } from "../../diagnose/function/text/sandbox.ts";
+import { STARTERS } from "../../diagnose/function/text/starters.ts";
 import type { Thread } from "../../sim/index.ts";
 import { browserThread } from "../../sim/runtime/threads/browser-thread.ts";
 import { h } from "../dom/index.ts";
@@ -95,7 +95,7 @@ export class CodeTab implements Tab {
   #run(): void {
     const [{ text }, result] = [this.#editor, this.#result];
     const thread = browserThread(
-      new Worker(new URL("../../lab/check/text/sandbox.ts", import.meta.url), { type: "module" }),
+      new Worker(new URL("../../diagnose/function/text/sandbox.ts", import.meta.url), { type: "module" }),
     );
     let reported = false;
     const take = (outcome: Outcome): void => {

@@ -1,8 +1,8 @@
-import type { Diagnosis } from "../../lab/check/advice/index.ts";
-import type { CheckReport } from "../../lab/check/check.ts";
-import { describeDisplay } from "../../lab/displays/index.ts";
+import type { Diagnosis } from "../../diagnose/function/advice/index.ts";
+import type { CheckReport } from "../../diagnose/function/check.ts";
+import { describeDisplay } from "../../displays/index.ts";
 import type { Chart } from "../../lab/report/index.ts";
-import { duration, figure } from "../../lab/text/index.ts";
+import { formatDuration, formatNumber } from "../../util/text/index.ts";
 import { exportablePlot } from "../charts/index.ts";
 import { button, h, setText, table } from "../dom/index.ts";
 import { showVerdict } from "../page/index.ts";
@@ -44,8 +44,13 @@ export class Result {
       verdict,
     );
     this.#plot.show(chart);
-    const rows = values.map(({ display, value, text }) => [describeDisplay(display), text ?? figure(value)]);
-    this.#values.replaceChildren(table([["Display", `${field} at ${duration(at)}`], ...rows], "Values"));
+    const rows = values.map(({ display, value, text }) => [
+      describeDisplay(display),
+      text ?? formatNumber(value),
+    ]);
+    this.#values.replaceChildren(
+      table([["Display", `${field} at ${formatDuration(at)}`], ...rows], "Values"),
+    );
   }
 
   offer(label: string, take: () => void, className = ""): void {

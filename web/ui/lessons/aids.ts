@@ -1,8 +1,8 @@
 // Small tools that stand inside a lesson.
 
-import { spinOnGameTime, spinOnRealTime } from "../../lab/lessons/updates.ts";
-import { figure } from "../../lab/text/index.ts";
+import { spinOnGameTime, spinOnRealTime } from "../../lessons/updates.ts";
 import { halfLifeFromRate, rateFromLerpFactor } from "../../time/index.ts";
+import { formatNumber } from "../../util/text/index.ts";
 import { button, copy, h, setText } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 
@@ -13,11 +13,13 @@ export function converter(player: Player): HTMLElement {
   const code = h("pre", { role: "status" });
   const copier = button(
     "Copy the code",
-    () => void copy(code.textContent ?? "").then((done) => done && player.say("Copied.")),
+    () => void copy(code.textContent ?? "").then((done) => done && player.showMessage("Copied.")),
   );
   function update(): void {
     const sound = factor.valueAsNumber > 0 && factor.valueAsNumber < 1 && fps.valueAsNumber > 0;
-    const halfLife = figure(halfLifeFromRate(rateFromLerpFactor(factor.valueAsNumber, fps.valueAsNumber)));
+    const halfLife = formatNumber(
+      halfLifeFromRate(rateFromLerpFactor(factor.valueAsNumber, fps.valueAsNumber)),
+    );
     copier.disabled = !sound;
     setText(
       code,

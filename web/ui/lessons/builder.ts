@@ -1,25 +1,25 @@
 import "../styles/builder.css";
 import {
-  changesBetween,
+  diffExperiments,
   type Experiment,
   type ExperimentInput,
   loadExperiment,
-  pack,
+  packForLink,
   withChanges,
 } from "../../lab/experiment/index.ts";
+import { explainVerdict } from "../../lab/report/index.ts";
 import {
+  type CustomLesson,
   LESSON_LIMITS,
   loadLesson,
-  type OwnLesson,
   type WrittenLesson,
   type WrittenScreen,
-} from "../../lab/lessons/own-lesson.ts";
-import { explain } from "../../lab/report/index.ts";
-import { messageOf } from "../../lab/text/index.ts";
+} from "../../lessons/own-lesson.ts";
+import { getMessage } from "../../util/text/index.ts";
 import { button, copy, download, h } from "../dom/index.ts";
 import { draftPicker } from "../editor/draft-picker.ts";
 import { attempt, Drafts } from "../editor/drafts.ts";
-import { addressOf, type Page } from "../page/index.ts";
+import { buildAddress, type Page } from "../page/index.ts";
 import { OWN } from "./own-screens.ts";
 import { field, screenForm } from "./screen-form.ts";
 
@@ -39,7 +39,7 @@ export class LessonBuilder {
   readonly #undo = button("Bring the screen back", () => this.#putBack?.(), { hidden: true });
   #putBack: (() => void) | undefined;
   /** The last lesson that came from here, and so needs no offer to edit it. */
-  #played: OwnLesson | undefined;
+  #played: CustomLesson | undefined;
   #lesson = lessonIn(this.#drafts.latest?.text);
 
   constructor(page: Page, close: () => void) {
@@ -60,7 +60,9 @@ export class LessonBuilder {
     const foot = h(
       "div",
       { class: "row" },
-      button("Play the lesson", () => this.#checked((lesson) => page.teach(lesson)), { class: "primary" }),
+      button("Play the lesson", () => this.#checked((lesson) => page.openLesson(lesson)), {
+        class: "primary",
+      }),
       button("Copy its link", () => this.#copyLink()),
       button("Save its file", () =>
         this.#checked(({ written }) => download("lesson.json", `${JSON.stringify(written, null, 2)}\n`)),
@@ -77,7 +79,7 @@ export class LessonBuilder {
   }
 
   /** A copy has every key of each experiment, as a screen taken from the page does. */
-  #copyOf(lesson: OwnLesson): void {
+  #copyOf(lesson: CustomLesson): void {
     const { written, experiments } = lesson;
     const screens = written.screens.map((screen, index) => ({
       ...screen,
@@ -95,7 +97,7 @@ export class LessonBuilder {
 
   #keep(): void {
     if (!this.#drafts.keep(JSON.stringify(this.#lesson)))
-      this.#page.player.say(
+      this.#page.player.showMessage(
         "This browser will not store the lesson, so save its file before you leave.",
         true,
       );
@@ -108,10 +110,10 @@ export class LessonBuilder {
   }
 
   #attempt(work: Promise<unknown>): void {
-    work.catch((error: unknown) => this.#page.player.say(messageOf(error), true));
+    work.catch((error: unknown) => this.#page.player.showMessage(getMessage(error), true));
   }
 
-  #checked(use: (lesson: OwnLesson) => void): void {
+  #checked(use: (lesson: CustomLesson) => void): void {
     this.#attempt(
       loadLesson(structuredClone(this.#lesson)).then((lesson) => {
         this.#played = lesson;
@@ -123,16 +125,16 @@ export class LessonBuilder {
   #copyLink(): void {
     const { player } = this.#page;
     this.#checked(async ({ written }) => {
-      const link = pack(written);
-      if (!link) player.say("This lesson is too long for a link. Save its file instead.", true);
-      else if (await copy(addressOf(`view=lessons&${OWN}=${link}`)))
-        player.say("Copied a link to the lesson.");
+      const link = packForLink(written);
+      if (!link) player.showMessage("This lesson is too long for a link. Save its file instead.", true);
+      else if (await copy(buildAddress(`view=lessons&${OWN}=${link}`)))
+        player.showMessage("Copied a link to the lesson.");
     });
   }
 
   #add(): void {
     const { experiment, run } = this.#page.player;
-    const { cure } = explain(run);
+    const { fix: cure } = explainVerdict(run);
     const screen: WrittenScreen = { experiment: experiment as ExperimentInput, text: "" };
     // A lane's own setting would outlast the cure.
     if (cure && !experiment.displays.some((lane) => Object.keys(cure.changes).some((key) => key in lane)))
@@ -157,9 +159,12 @@ export class LessonBuilder {
           ),
         takeExperiment: () => this.#change(() => Object.assign(screen, { experiment: player.experiment })),
         takeFix: () => {
-          const changes = changesBetween(screen.experiment as Experiment, player.experiment);
+          const changes = diffExperiments(screen.experiment as Experiment, player.experiment);
           if (Object.keys(changes).length === 0)
-            player.say("The picture has this screen's own settings. Change what fixes it first.", true);
+            player.showMessage(
+              "The picture has this screen's own settings. Change what fixes it first.",
+              true,
+            );
           else
             this.#change(() => {
               const { label = "", text = "" } = screen.fix ?? {};

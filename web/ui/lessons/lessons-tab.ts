@@ -1,8 +1,8 @@
 import "../styles/tabs.css";
-import { pack, unpack } from "../../lab/experiment/index.ts";
-import { LESSONS } from "../../lab/lessons/index.ts";
-import { loadLesson } from "../../lab/lessons/own-lesson.ts";
-import { InputError, messageOf } from "../../lab/text/index.ts";
+import { packForLink, unpackFromLink } from "../../lab/experiment/index.ts";
+import { LESSONS } from "../../lessons/index.ts";
+import { loadLesson } from "../../lessons/own-lesson.ts";
+import { getMessage, InputError } from "../../util/text/index.ts";
 import { button, h } from "../dom/index.ts";
 import type { Page, Tab } from "../page/index.ts";
 import { ourScreens } from "./our-screens.ts";
@@ -28,8 +28,8 @@ export class LessonsTab implements Tab {
     role: "region",
     "aria-label": "The lesson",
   });
-  readonly #back = button("Back", () => this.turn(-1));
-  readonly #next = button("", () => this.turn(1), { class: "primary" });
+  readonly #back = button("Back", () => this.turnPage(-1));
+  readonly #next = button("", () => this.turnPage(1), { class: "primary" });
   readonly #ours: Screen[];
   #own: Screen[] = [];
   #screen: Screen;
@@ -42,7 +42,7 @@ export class LessonsTab implements Tab {
     this.#chooser.addEventListener("change", () => {
       const first = [...this.#own, ...this.#ours].find(({ lesson }) => lesson === this.#chooser.value);
       if (first) void this.#show(first);
-      else page.makeLesson();
+      else page.openLessonBuilder();
     });
     this.element = h(
       "section",
@@ -55,43 +55,43 @@ export class LessonsTab implements Tab {
 
   async enter(fragment?: URLSearchParams): Promise<void> {
     const { player, playerView } = this.#page;
-    playerView.headline.serve({});
+    playerView.headline.setLesson({});
     if (!fragment) return this.#show(this.#screen);
     const link = fragment.get(OWN);
     let problem: string | undefined;
     // Until it has loaded, the page still holds whatever ran before.
     player.pause();
-    playerView.headline.serve({ caption: () => "Opening the lesson…" });
+    playerView.headline.setLesson({ caption: () => "Opening the lesson…" });
     this.element.style.visibility = this.#body.hasChildNodes() ? "" : "hidden";
     try {
       if (link !== null) await this.#open(link);
     } catch (error) {
-      problem = `${messageOf(error)} Our first lesson is shown instead.`;
+      problem = `${getMessage(error)} Our first lesson is shown instead.`;
     }
     const screens = link === null || problem ? this.#ours : this.#own;
     const linked = screens.find(({ place }) =>
       Object.entries(place).every(([key, value]) => key === OWN || (fragment.get(key) ?? value) === value),
     );
     await this.#show((!problem && linked) || screens[0]);
-    if (problem) player.say(problem, true);
+    if (problem) player.showMessage(problem, true);
   }
 
   leave(): void {
     const { playerView, drawer, player } = this.#page;
-    playerView.headline.serve(undefined);
-    drawer.only = undefined;
+    playerView.headline.setLesson(undefined);
+    drawer.titleFilter = undefined;
     drawer.setOpen(false);
-    player.playUnlessStill();
+    player.playUnlessReducedMotion();
   }
 
-  turn(by: 1 | -1): void {
+  turnPage(by: 1 | -1): void {
     const next = this.#neighbour(by);
     if (next) void this.#show(next);
   }
 
-  flip(): void {
+  toggleFix(): void {
     const { phase } = this.#screen;
-    if (phase !== "bug" || this.#neighbour(1)?.phase === "fix") this.turn(phase === "fix" ? -1 : 1);
+    if (phase !== "bug" || this.#neighbour(1)?.phase === "fix") this.turnPage(phase === "fix" ? -1 : 1);
   }
 
   #neighbour(by: 1 | -1): Screen | undefined {
@@ -103,9 +103,9 @@ export class LessonsTab implements Tab {
   async #open(link: string): Promise<void> {
     const page = this.#page;
     if (link && link === this.#own[0]?.place[OWN]) return;
-    if (link) page.lesson = await loadLesson(await unpack(link));
+    if (link) page.lesson = await loadLesson(await unpackFromLink(link));
     if (!page.lesson) throw new InputError("That lesson was too long for a link, so open its file.");
-    this.#own = ownScreens(page.lesson, link || (pack(page.lesson.written) ?? ""));
+    this.#own = ownScreens(page.lesson, link || (packForLink(page.lesson.written) ?? ""));
     this.#ownOption.textContent = page.lesson.written.title;
     this.#chooser.prepend(this.#ownOption);
   }
@@ -119,13 +119,13 @@ export class LessonsTab implements Tab {
     const [contents] = await Promise.all([runs ? screen.contents() : [], player.open(experiment)]);
     if (this.#screen !== screen || this.element.hidden) return;
 
-    address.setPlace({ view: "lessons", ...screen.place });
+    address.setRoute({ view: "lessons", ...screen.place });
     if (!runs) player.pause();
-    else if (experiment.view.at === null && !experiment.recording?.at) player.playUnlessStill();
+    else if (experiment.view.at === null && !experiment.recording?.at) player.playUnlessReducedMotion();
     // The scene's own description would give the answer away.
     const caption = runs ? screen.caption : "Make a prediction, and then it runs.";
-    playerView.headline.serve({ caption: typeof caption === "string" ? () => caption : caption });
-    drawer.only = charts;
+    playerView.headline.setLesson({ caption: typeof caption === "string" ? () => caption : caption });
+    drawer.titleFilter = charts;
     // On a phone a chart leaves little of the picture.
     drawer.setOpen(runs && !!charts && (!!screen.needsCharts || (innerHeight >= 480 && innerWidth >= 860)));
     this.#chooser.value = screen.lesson;
@@ -152,7 +152,7 @@ export class LessonsTab implements Tab {
 
   #answer(answer: number): void {
     this.#guess = { question: this.#screen.question, answer };
-    this.turn(1);
+    this.turnPage(1);
   }
 
   #outcome(): HTMLElement | false {

@@ -1,6 +1,6 @@
-import { LESSONS } from "../../lab/lessons/index.ts";
-import { experimentOf, type Part, runSide } from "../../lab/lessons/lesson.ts";
-import { excerpt } from "../../lab/lessons/source.ts";
+import { LESSONS } from "../../lessons/index.ts";
+import { experimentOf, type Part, runSide } from "../../lessons/lesson.ts";
+import { excerpt } from "../../lessons/source.ts";
 import { h } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 import { converter, Spinner } from "./aids.ts";

@@ -1,5 +1,5 @@
 import { describeChanges, type Experiment } from "../../lab/experiment/index.ts";
-import type { OwnLesson } from "../../lab/lessons/own-lesson.ts";
+import type { CustomLesson } from "../../lessons/own-lesson.ts";
 import { h } from "../dom/index.ts";
 import { listing, prose, type Screen } from "./screen.ts";
 
@@ -20,7 +20,7 @@ function sourceOf({ source }: Experiment, other: Experiment | undefined): HTMLEl
 }
 
 /** `link` is the lesson as the address holds it, or empty if it is too long for that. */
-export function ownScreens({ written: { screens }, experiments }: OwnLesson, link: string): Screen[] {
+export function ownScreens({ written: { screens }, experiments }: CustomLesson, link: string): Screen[] {
   return screens.flatMap(({ text, question, fix }, index) => {
     const last = index === screens.length - 1 ? "That was the last screen" : "Next";
     const phases = [

@@ -4,8 +4,8 @@ import {
   describeStepping,
   type Experiment,
 } from "../../lab/experiment/index.ts";
-import { LESSON_LIMITS, type WrittenScreen } from "../../lab/lessons/own-lesson.ts";
-import { listed } from "../../lab/text/index.ts";
+import { LESSON_LIMITS, type WrittenScreen } from "../../lessons/own-lesson.ts";
+import { formatList } from "../../util/text/index.ts";
 import { button, h } from "../dom/index.ts";
 
 export interface FormActions {
@@ -108,7 +108,7 @@ export function screenForm(
     h(
       "p",
       { class: "cause" },
-      `${experiment.scene}, ${describeStepping(experiment)}: ${listed(experiment.displays.map(describeLane))}.`,
+      `${experiment.scene}, ${describeStepping(experiment)}: ${formatList(experiment.displays.map(describeLane))}.`,
     ),
     h(
       "div",

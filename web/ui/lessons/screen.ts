@@ -1,5 +1,5 @@
 import type { Experiment } from "../../lab/experiment/index.ts";
-import type { Part, Side } from "../../lab/lessons/lesson.ts";
+import type { Part, Side } from "../../lessons/lesson.ts";
 import { h } from "../dom/index.ts";
 
 /** One screen of a lesson, ours or a teacher's. */

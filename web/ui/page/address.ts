@@ -5,7 +5,7 @@ import {
   readLink,
   writeLink,
 } from "../../lab/experiment/index.ts";
-import { listed, printable } from "../../lab/text/index.ts";
+import { formatList, toPrintable } from "../../util/text/index.ts";
 import type { Player } from "../player/index.ts";
 
 /** Changes closer together than this, as in a slider's drag, are one entry in the history. */
@@ -13,7 +13,7 @@ const ONE_GESTURE_MS = 700;
 /** Browsers refuse to rewrite the address much more often. */
 const WRITE_EVERY_MS = 350;
 
-export const addressOf = (fragment: string): string => `${location.href.split("#")[0]}#${fragment}`;
+export const buildAddress = (fragment: string): string => `${location.href.split("#")[0]}#${fragment}`;
 
 /** The captures that a link had no room for, by lane. The history entry keeps them, through a reload too. */
 type LeftOut = Record<number, LaneSpec>;
@@ -47,9 +47,9 @@ export async function readAddress(): Promise<{ experiment?: Experiment; problem?
   if (!linked || wanted.length === 0) return { experiment: linked };
   const lost = wanted
     .filter((index) => !kept?.[index])
-    .map((index) => printable(fragment.get(`capture${index}`) ?? "").slice(0, 60));
+    .map((index) => toPrintable(fragment.get(`capture${index}`) ?? "").slice(0, 60));
   const displays = linked.displays.map((lane, index) => (wanted.includes(index) && kept?.[index]) || lane);
-  const problem = `This link had no room for ${listed(lost)}, so a steady 60 fps stands in. Drop the file on the page to replay it.`;
+  const problem = `This link had no room for ${formatList(lost)}, so a steady 60 fps stands in. Drop the file on the page to replay it.`;
   return {
     experiment: parseExperiment({ ...linked, displays }),
     problem: lost.length > 0 ? problem : undefined,
@@ -57,7 +57,7 @@ export async function readAddress(): Promise<{ experiment?: Experiment; problem?
 }
 
 /** What the address holds of an experiment, in brief: its settings, with or without the view and a source's text. */
-export function signatureOf(
+export function summariseSettings(
   { view, source, input: _a, recording: _b, version: _c, ...settings }: Experiment,
   withView: boolean,
 ): string {
@@ -96,11 +96,11 @@ export class Address {
     player.on("wanted", ({ asked }) => this.#changed(asked));
   }
 
-  get place(): string {
+  get route(): string {
     return this.#place;
   }
 
-  setPlace(place: Record<string, string>): void {
+  setRoute(place: Record<string, string>): void {
     this.#place = new URLSearchParams(place).toString();
     this.#changedAt = -Infinity;
     this.#changed(true);
@@ -129,7 +129,7 @@ export class Address {
 
   #signature(): { all: string; run: string } {
     const [all, run] = [true, false].map(
-      (withView) => this.#place + signatureOf(this.#player.wanted, withView),
+      (withView) => this.#place + summariseSettings(this.#player.requested, withView),
     );
     return { all, run };
   }
@@ -154,7 +154,7 @@ export class Address {
   }
 
   #write(): void {
-    const { link, leftOut } = linkWithin(this.#player.wanted);
+    const { link, leftOut } = linkWithin(this.#player.requested);
     const url = `#${[this.#presenting && "present=1", this.#place, link].filter(Boolean).join("&")}`;
     const method = this.#pushes ? "pushState" : "replaceState";
     const partial = Object.keys(leftOut).length > 0;
@@ -163,13 +163,13 @@ export class Address {
     try {
       history[method]({ leftOut }, "", url);
       if (partial && !this.#warned)
-        this.#player.say(
+        this.#player.showMessage(
           "A capture is too long for the address. This tab keeps it; to send it, save the experiment.",
         );
       this.#warned = partial;
     } catch {
       history[method](null, "", url);
-      this.#player.say(
+      this.#player.showMessage(
         "A capture is too long for this browser to keep through a reload. Save the experiment.",
         true,
       );

@@ -1,5 +1,5 @@
-import { type Chart, comparisonCharts, frameChart } from "../../lab/report/index.ts";
-import { messageOf } from "../../lab/text/index.ts";
+import { buildComparisonCharts, buildFrameChart, type Chart } from "../../lab/report/index.ts";
+import { getMessage } from "../../util/text/index.ts";
 import type { Plot } from "../charts/index.ts";
 import { button, h } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
@@ -9,7 +9,7 @@ export class ChartsDrawer {
   readonly element = h("div", { class: "drawer", role: "region", "aria-label": "Charts", tabindex: 0 });
   readonly toggle = button("Charts", () => this.setOpen(!!this.element.hidden));
   /** Lessons show only the charts that they speak of. */
-  only: RegExp | undefined;
+  titleFilter: RegExp | undefined;
   readonly #player: Player;
   readonly #plots: Plot[] = [];
   readonly #nextLane = button("Next lane", () => {
@@ -37,7 +37,10 @@ export class ChartsDrawer {
     try {
       this.#newPlot = (await import("../charts/index.ts")).exportablePlot;
     } catch (error) {
-      this.#player.say(`The charts could not be loaded, so reload the page: ${messageOf(error)}`, true);
+      this.#player.showMessage(
+        `The charts could not be loaded, so reload the page: ${getMessage(error)}`,
+        true,
+      );
     }
     this.#update();
   }
@@ -45,9 +48,9 @@ export class ChartsDrawer {
   #update(): void {
     if (this.element.hidden || !this.#newPlot) return;
     const { run } = this.#player;
-    const frames = frameChart(run, this.#lane % run.lanes.length);
-    const charts = [...comparisonCharts(run), frames].filter(
-      ({ title }: Chart) => this.only?.test(title) ?? true,
+    const frames = buildFrameChart(run, this.#lane % run.lanes.length);
+    const charts = [...buildComparisonCharts(run), frames].filter(
+      ({ title }: Chart) => this.titleFilter?.test(title) ?? true,
     );
     for (const plot of this.#plots.splice(charts.length)) plot.dispose();
     for (const [index, chart] of charts.entries()) {

@@ -1,8 +1,9 @@
 import type { Verdict } from "../../lab/comparison/index.ts";
-import { type Experiment, omit, pick, strategyOf } from "../../lab/experiment/index.ts";
-import { type Account, explain, VERDICT_SIGNS } from "../../lab/report/index.ts";
+import { type Experiment, resolveStrategy } from "../../lab/experiment/index.ts";
+import { explainVerdict, VERDICT_SIGNS, type VerdictExplanation } from "../../lab/report/index.ts";
 import type { RunView } from "../../lab/run/index.ts";
-import { duration } from "../../lab/text/index.ts";
+import { omit, pick } from "../../util/objects.ts";
+import { formatDuration } from "../../util/text/index.ts";
 import { button, h, setText } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 
@@ -17,13 +18,13 @@ function lagIn({ lanes }: RunView): string {
   const lost = lanes.map(({ pacer }) => pacer.timeLost);
   const lag = Math.max(...lost) - Math.min(...lost);
   return lag > 0.25
-    ? `One has lost ${duration(lag)} on another, and they are compared at equal game time.`
+    ? `One has lost ${formatDuration(lag)} on another, and they are compared at equal game time.`
     : "";
 }
 
 /** The cures applied in a row, what they were applied to, and the lanes that they left. */
 interface Cured {
-  readonly changes: NonNullable<Account["cure"]>["changes"];
+  readonly changes: NonNullable<VerdictExplanation["fix"]>["changes"];
   readonly before: Experiment;
   readonly displays: Experiment["displays"];
 }
@@ -62,7 +63,7 @@ export class Headline {
   readonly #back = button("Bring the bug back", () => this.#undo());
   readonly #reset: HTMLButtonElement;
   #lesson: { caption?(experiment: Experiment): string } | undefined;
-  #offer: Pick<Account, "cure" | "next"> = {};
+  #offer: Pick<VerdictExplanation, "fix" | "nextStep"> = {};
   #cured: Cured | undefined;
   #awaitsFocus = false;
 
@@ -85,25 +86,25 @@ export class Headline {
   }
 
   /** A lesson has a switch of its own, and may put a caption in the verdict's place. */
-  serve(lesson: { caption?(experiment: Experiment): string } | undefined): void {
+  setLesson(lesson: { caption?(experiment: Experiment): string } | undefined): void {
     this.#lesson = lesson;
     this.#update();
   }
 
   /** Applies the cure on offer, or takes the last one back. */
-  act(): void {
+  toggleFix(): void {
     if (this.#lesson) return;
-    if (this.#offer.cure) this.#apply();
+    if (this.#offer.fix) this.#apply();
     else this.#undo();
   }
 
   #apply(): void {
     const player = this.#player;
-    const { cure, next } = this.#offer;
+    const { fix: cure, nextStep: next } = this.#offer;
     const changes = (cure ?? next)?.changes;
     if (!changes) return;
-    const blownUp = !!player.run.comparison.findings.blownUp;
-    const before = player.wanted;
+    const blownUp = !!player.run.comparison.result.blowUp;
+    const before = player.requested;
     const { params, ...strategy } = changes;
     const displays = before.displays.map((lane) => omit(lane, keysOf(strategy)));
     const first = this.#cured;
@@ -124,7 +125,7 @@ export class Headline {
 
   #undo(): void {
     if (!this.#cured) return;
-    void this.#player.update(undoing(this.#cured, this.#player.wanted));
+    void this.#player.update(undoing(this.#cured, this.#player.requested));
     this.#cured = undefined;
     this.#player.play();
   }
@@ -143,17 +144,17 @@ export class Headline {
   #update(): void {
     const { run } = this.#player;
     const { experiment, scene, comparison, lanes } = run;
-    const account = explain(run);
-    const { blownUp } = comparison.findings;
+    const account = explainVerdict(run);
+    const { blowUp: blownUp } = comparison.result;
     const caption = this.#lesson?.caption?.(experiment);
     const judged = !caption && account.verdict !== "inconclusive";
     const methods = lanes.map(({ index }) =>
       scene.explanation.hint({
-        ...strategyOf(experiment, experiment.displays[index]),
+        ...resolveStrategy(experiment, experiment.displays[index]),
         params: experiment.params,
       }),
     );
-    const hint = run.rejoining ? account.cause : new Set(methods).size === 1 ? methods[0] : "";
+    const hint = run.resyncPending ? account.cause : new Set(methods).size === 1 ? methods[0] : "";
 
     this.#aboutHashes.hidden = !judged || account.verdict !== "identical";
     showVerdict(this.#badge, judged ? account.verdict : undefined);
@@ -164,9 +165,9 @@ export class Headline {
     const cause = judged ? [account.cause, lagIn(run)].filter(Boolean).join(" ") : hint;
     setText(this.#cause, caption ? "" : stalled || cause);
 
-    if (this.#cured && !inForce(this.#cured, this.#player.wanted)) this.#cured = undefined;
+    if (this.#cured && !inForce(this.#cured, this.#player.requested)) this.#cured = undefined;
     this.#offer = judged && !this.#lesson ? account : {};
-    const offered = this.#offer.cure ?? this.#offer.next;
+    const offered = this.#offer.fix ?? this.#offer.nextStep;
     setText(this.#forward, offered?.label ?? "");
     this.#showButtons(!!offered, !this.#lesson && !!this.#cured);
     this.#reset.hidden = !blownUp;

@@ -1,4 +1,4 @@
-export { Address, addressOf, readAddress, signatureOf } from "./address.ts";
+export { Address, buildAddress, readAddress, summariseSettings } from "./address.ts";
 export { ChartsDrawer } from "./charts-drawer.ts";
 export { showVerdict } from "./headline.ts";
 export type { Page, Tab } from "./page.ts";

@@ -1,4 +1,4 @@
-import type { OwnLesson } from "../../lab/lessons/own-lesson.ts";
+import type { CustomLesson } from "../../lessons/own-lesson.ts";
 import type { Player } from "../player/index.ts";
 import type { Address } from "./address.ts";
 import type { ChartsDrawer } from "./charts-drawer.ts";
@@ -10,9 +10,9 @@ export interface Page {
   readonly drawer: ChartsDrawer;
   readonly address: Address;
   /** The teacher's lesson that was last opened. */
-  lesson?: OwnLesson;
-  teach(lesson: OwnLesson): void;
-  makeLesson(): void;
+  lesson?: CustomLesson;
+  openLesson(lesson: CustomLesson): void;
+  openLessonBuilder(): void;
 }
 
 /** A part of the page that is loaded on first use. */
@@ -22,7 +22,7 @@ export interface Tab {
   enter(fragment?: URLSearchParams): void | Promise<void>;
   leave?(): void;
   /** A clicker's next and previous. */
-  turn?(by: 1 | -1): void;
+  turnPage?(by: 1 | -1): void;
   /** Goes from the bug to the fix, or back. */
-  flip?(): void;
+  toggleFix?(): void;
 }

@@ -26,7 +26,7 @@ export class PlayerView {
     this.element = h("div", { class: "player" }, ...this.viewport.canvases, front);
   }
 
-  playWhileSeen(): void {
+  playWhileVisible(): void {
     this.#watcher = new IntersectionObserver((entries) =>
       this.#player.setActive(!!entries.at(-1)?.isIntersecting),
     );

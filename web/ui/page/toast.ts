@@ -17,7 +17,7 @@ export function toast(player: Player): HTMLElement {
     const { offer } = message;
     text.replaceChildren(
       message.text,
-      ...(offer ? [" ", button(offer.label, offer.take, { class: "offer" })] : []),
+      ...(offer ? [" ", button(offer.label, offer.run, { class: "offer" })] : []),
     );
     clearTimeout(timer);
     if (!message.error) timer = window.setTimeout(hide, 3000 + 50 * message.text.length);

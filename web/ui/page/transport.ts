@@ -25,14 +25,14 @@ export function transport(player: Player): HTMLElement {
     class: "parted",
     "aria-label": "Go to where the lanes first parted",
     title: "Where the lanes first parted",
-    onclick: () => player.seek(player.timeline.partedMs ?? 0),
+    onclick: () => player.seek(player.timeline.divergedMs ?? 0),
   });
   const time = h("span", { class: "time", title: "Game time" });
 
   let shownPaused = false;
   let shownMs = NaN;
   function update(): void {
-    const { earliestMs, endMs, nowMs, partedMs } = player.timeline;
+    const { earliestMs, endMs, nowMs, divergedMs: partedMs } = player.timeline;
     shownMs = nowMs;
     Object.assign(scrubber, { min: earliestMs, max: Math.max(endMs, earliestMs + 1), valueAsNumber: nowMs });
     scrubber.disabled = endMs <= earliestMs;

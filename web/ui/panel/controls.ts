@@ -1,5 +1,5 @@
 import type { Controller, GUI } from "lil-gui";
-import { quoted, readNumber } from "../../lab/text/index.ts";
+import { parseNumber, quote } from "../../util/text/index.ts";
 import { h, setText } from "../dom/index.ts";
 import { takeFinishedText } from "./number-field.ts";
 
@@ -42,8 +42,8 @@ export class Controls {
     );
     if (typeof state.value === "number" && !choices) {
       takeFinishedText(controller, (typed) => {
-        const value = readNumber(typed, control.counts);
-        if (Number.isNaN(value)) this.#complain(`${control.label} must be a number, not ${quoted(typed)}.`);
+        const value = parseNumber(typed, control.counts);
+        if (Number.isNaN(value)) this.#complain(`${control.label} must be a number, not ${quote(typed)}.`);
         else if (!this.#retired) set?.(value as Value);
       });
     }

@@ -1,8 +1,8 @@
 import type { GUI } from "lil-gui";
 import { ENGINE_NAMES, ENGINES, type EngineName } from "../../engines/index.ts";
-import { describeEngine, describeSurvey, SURVEY_KEY, surveyTable } from "../../lab/report/index.ts";
+import { buildSurveyTable, describeEngine, describeSurvey, SURVEY_LEGEND } from "../../lab/report/index.ts";
 import { surveyEngines } from "../../lab/run/index.ts";
-import { percent } from "../../lab/text/index.ts";
+import { formatPercent } from "../../util/text/index.ts";
 import { h, setText, showDialog, table } from "../dom/index.ts";
 import type { Controls } from "./controls.ts";
 
@@ -49,13 +49,13 @@ export async function showSurvey(name: string, frameMs: readonly number[]): Prom
   const dialog = showDialog(`Each engine on ${name}`, finding);
   dialog.classList.add("survey");
   const survey = await surveyEngines(frameMs, (done) => {
-    setText(finding, `Trying the engines: ${percent(Number(done.toFixed(2)))}`);
+    setText(finding, `Trying the engines: ${formatPercent(Number(done.toFixed(2)))}`);
     // Once the dialog is closed, this never resolves, which ends the work.
     return frameMs.length < 20_000 ? undefined : new Promise((resume) => dialog.open && setTimeout(resume));
   });
   setText(finding, describeSurvey(survey));
   dialog.append(
-    table(surveyTable(survey), "What each engine would do"),
-    h("p", { class: "cause" }, SURVEY_KEY.join(" ")),
+    table(buildSurveyTable(survey), "What each engine would do"),
+    h("p", { class: "cause" }, SURVEY_LEGEND.join(" ")),
   );
 }

@@ -1,4 +1,4 @@
-import { SCENE_NAMES, type SceneName, sceneOf } from "../../sim/index.ts";
+import { getScene, SCENE_NAMES, type SceneName } from "../../sim/index.ts";
 import { h, showDialog } from "../dom/index.ts";
 
 // `npm run screenshot` makes them. They are inline, so a page's policy need allow only `data:` images.
@@ -10,7 +10,7 @@ const PICTURES = import.meta.glob<string>("./pictures/*.webp", {
 
 function wordsFor(scene: SceneName): [title: string, about: string] {
   if (scene === "custom") return ["Write your own", "A few lines of JavaScript, run on every body."];
-  return [scene, sceneOf({ scene }).explanation.about];
+  return [scene, getScene({ scene }).explanation.about];
 }
 
 /** Offers every scene as a picture. */

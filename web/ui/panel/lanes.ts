@@ -1,10 +1,11 @@
 import type { GUI } from "lil-gui";
+import { type DisplaySpec, formatDisplay, parseDisplay, SCREEN } from "../../displays/index.ts";
 import { type EngineName, engineLoop } from "../../engines/index.ts";
-import { type DisplaySpec, formatDisplay, parseDisplay, SCREEN } from "../../lab/displays/index.ts";
-import { type LaneSpec, omit, STEPPINGS, type Strategy, strategyOf } from "../../lab/experiment/index.ts";
-import { LIMITS } from "../../lab/limits.ts";
+import { type LaneSpec, resolveStrategy, STEPPINGS, type Strategy } from "../../lab/experiment/index.ts";
 import { LANE_COLOURS } from "../../lab/report/index.ts";
-import { sceneOf } from "../../sim/index.ts";
+import { getScene } from "../../sim/index.ts";
+import { LIMITS } from "../../util/limits.ts";
+import { omit } from "../../util/objects.ts";
 import type { Player } from "../player/index.ts";
 import { type Controls, moreIn } from "./controls.ts";
 import { addEngineChoice, SURVEY_LABEL, showSurvey } from "./engines.ts";
@@ -12,11 +13,11 @@ import { addEngineChoice, SURVEY_LABEL, showSurvey } from "./engines.ts";
 const SHARED = "as above";
 
 function addLane(controls: Controls, folder: GUI, player: Player, index: number): void {
-  const lane = (): LaneSpec => player.wanted.displays[index];
+  const lane = (): LaneSpec => player.requested.displays[index];
   const simulated = (): boolean => !lane().frameMs && lane().display !== SCREEN;
   const spec = (): DisplaySpec => parseDisplay(simulated() ? lane().display : SCREEN);
   const replace = (next: LaneSpec): void =>
-    void player.update({ displays: player.wanted.displays.with(index, next) });
+    void player.update({ displays: player.requested.displays.with(index, next) });
   const show = (display: string): void => {
     const { frameMs: _replaced, ...rest } = lane();
     replace({ ...rest, display });
@@ -25,7 +26,7 @@ function addLane(controls: Controls, folder: GUI, player: Player, index: number)
     get: (): number => spec()[key],
     set: (value: number): void => show(formatDisplay({ ...spec(), [key]: value })),
   });
-  const alone = player.wanted.displays.length === 1;
+  const alone = player.requested.displays.length === 1;
 
   controls.add(folder, {
     label: "Frame rate (fps)",
@@ -80,7 +81,7 @@ function addLane(controls: Controls, folder: GUI, player: Player, index: number)
   });
   const replaceOwn = (key: keyof Strategy, value: Strategy[keyof Strategy]): void =>
     replace({ ...omit(lane(), [key]), ...(value !== undefined && { [key]: value }) });
-  const engine = (): EngineName | null | undefined => strategyOf(player.wanted, lane()).engine;
+  const engine = (): EngineName | null | undefined => resolveStrategy(player.requested, lane()).engine;
   if (!alone || lane().engine !== undefined)
     addEngineChoice(controls, more, {
       label: "Own engine",
@@ -100,7 +101,7 @@ function addLane(controls: Controls, folder: GUI, player: Player, index: number)
   });
   if (alone) return;
 
-  const { smoothings = [], integrators = [] } = sceneOf(player.wanted).physics;
+  const { smoothings = [], integrators = [] } = getScene(player.requested).physics;
   const own = [
     ["stepping", STEPPINGS],
     ["smoothing", smoothings],
@@ -118,12 +119,12 @@ function addLane(controls: Controls, folder: GUI, player: Player, index: number)
   controls.button(
     more,
     "Remove this lane",
-    () => void player.update({ displays: player.wanted.displays.toSpliced(index, 1) }),
+    () => void player.update({ displays: player.requested.displays.toSpliced(index, 1) }),
   );
 }
 
 export function addLanes(controls: Controls, folder: GUI, player: Player): void {
-  const { displays } = player.wanted;
+  const { displays } = player.requested;
   for (const index of displays.keys()) {
     const own = folder.addFolder(`Lane ${index + 1}`);
     own.domElement.classList.add("lane");
@@ -135,7 +136,7 @@ export function addLanes(controls: Controls, folder: GUI, player: Player): void 
   controls.button(actions, "Hitch now", () => player.hitch());
   if (displays.length === LIMITS.lanesInPage) return;
   controls.button(actions, "Add a lane", () => {
-    const taken = player.wanted.displays;
+    const taken = player.requested.displays;
     const display =
       ["144", "30", "60", "240"].find((rate) => !taken.some((lane) => lane.display === rate)) ?? "60";
     void player.update({ displays: [...taken, { display }] });

@@ -1,6 +1,6 @@
 import { GUI } from "lil-gui";
 import { COLOURINGS, LAYOUTS, type View } from "../../lab/experiment/index.ts";
-import { BACKENDS, MOST_THREADS, sceneOf } from "../../sim/index.ts";
+import { BACKENDS, getScene, MAX_THREADS } from "../../sim/index.ts";
 import type { Player } from "../player/index.ts";
 import { type Control, Controls } from "./controls.ts";
 import { addLanes } from "./lanes.ts";
@@ -11,21 +11,21 @@ const AUTO = "auto";
 
 function addLook(controls: Controls, folder: GUI, player: Player): void {
   const look = <Key extends keyof View>(key: Key): Pick<Control<View[Key]>, "get" | "set"> => ({
-    get: () => player.wanted.view[key],
-    set: (value) => void player.update({ view: { ...player.wanted.view, [key]: value } }),
+    get: () => player.requested.view[key],
+    set: (value) => void player.update({ view: { ...player.requested.view, [key]: value } }),
   });
   controls.add(folder, {
     label: "Lanes",
     ...look("layout"),
     choices: LAYOUTS,
-    applies: () => player.wanted.displays.length > 1,
+    applies: () => player.requested.displays.length > 1,
   });
   controls.add(folder, { label: "Colour by", ...look("colour"), choices: COLOURINGS });
   controls.add(folder, {
     label: "As particles",
     set: (points: boolean) => look("points").set?.(points),
-    get: () => player.wanted.view.points ?? false,
-    applies: () => ["water", "fabric"].some((key) => key in sceneOf(player.wanted).look),
+    get: () => player.requested.view.points ?? false,
+    applies: () => ["water", "fabric"].some((key) => key in getScene(player.requested).appearance),
   });
   controls.add(folder, {
     label: "Trails (s)",
@@ -36,17 +36,17 @@ function addLook(controls: Controls, folder: GUI, player: Player): void {
   controls.add(folder, {
     label: "Exact ghost",
     ...look("ghost"),
-    applies: () => !!sceneOf(player.wanted).physics.exact,
+    applies: () => !!getScene(player.requested).physics.exact,
   });
 }
 
 function addCompute(controls: Controls, folder: GUI, player: Player): void {
   controls.add(folder, { label: "Backend", ...setting(player, "backend"), choices: BACKENDS });
-  const most = Math.min(Math.max(navigator.hardwareConcurrency, 2), MOST_THREADS);
+  const most = Math.min(Math.max(navigator.hardwareConcurrency, 2), MAX_THREADS);
   const offered = Array.from({ length: most }, (_, index) => index + 1);
   controls.add<number | string>(folder, {
     label: "Threads",
-    get: () => (player.threadsAreAuto ? AUTO : player.wanted.threads),
+    get: () => (player.threadsAreAuto ? AUTO : player.requested.threads),
     set: (threads) => void player.useThreads(threads === AUTO ? undefined : Number(threads)),
     choices: [AUTO, ...offered],
     hint: "auto uses cores that are to spare. Small worlds stay on one thread",
@@ -69,13 +69,13 @@ export function buildPanel(player: Player, container: HTMLElement): void {
     fill,
   }));
   for (const { folder } of folders) folder.domElement.dataset.folder = folder._title;
-  const complain = (text: string): void => player.say(text, true);
+  const complain = (text: string): void => player.showMessage(text, true);
   let controls = new Controls(complain);
   let shape = "";
 
   function refresh(): void {
-    const { scene, displays } = player.wanted;
-    const { params, integrators } = sceneOf(player.wanted).physics;
+    const { scene, displays } = player.requested;
+    const { params, integrators } = getScene(player.requested).physics;
     const wanted = JSON.stringify([
       scene,
       displays.length,

@@ -1,6 +1,6 @@
 import type { GUI } from "lil-gui";
-import { type Experiment, STEPPINGS, strategyOf } from "../../lab/experiment/index.ts";
-import { sceneOf } from "../../sim/index.ts";
+import { type Experiment, resolveStrategy, STEPPINGS } from "../../lab/experiment/index.ts";
+import { getScene } from "../../sim/index.ts";
 import type { Player } from "../player/index.ts";
 import { type Control, type Controls, moreIn } from "./controls.ts";
 import { addEngineChoice } from "./engines.ts";
@@ -10,24 +10,25 @@ export function setting<Key extends keyof Experiment>(
   player: Player,
   key: Key,
 ): Pick<Control<Experiment[Key]>, "get" | "set"> {
-  return { get: () => player.wanted[key], set: (value) => void player.update({ [key]: value }) };
+  return { get: () => player.requested[key], set: (value) => void player.update({ [key]: value }) };
 }
 
 export function addStrategy(controls: Controls, folder: GUI, player: Player): void {
-  const { smoothings, integrators } = sceneOf(player.wanted).physics;
+  const { smoothings, integrators } = getScene(player.requested).physics;
   const steps = (...kinds: string[]): boolean =>
-    player.wanted.displays
-      .map((lane) => strategyOf(player.wanted, lane))
+    player.requested.displays
+      .map((lane) => resolveStrategy(player.requested, lane))
       .some(({ engine, stepping }) => !engine && kinds.includes(stepping));
   const fixed = (): boolean => steps("fixed");
 
   addEngineChoice(controls, folder, {
     label: "Engine",
     overridden: () =>
-      player.wanted.displays.every(
-        (lane) => (strategyOf(player.wanted, lane).engine ?? null) !== (player.wanted.engine ?? null),
+      player.requested.displays.every(
+        (lane) =>
+          (resolveStrategy(player.requested, lane).engine ?? null) !== (player.requested.engine ?? null),
       ),
-    get: () => player.wanted.engine,
+    get: () => player.requested.engine,
     set: (engine) => void player.update({ engine }),
   });
   controls.add(folder, {
@@ -69,7 +70,7 @@ export function addStrategy(controls: Controls, folder: GUI, player: Player): vo
   });
   controls.add(more, {
     label: "Step cap",
-    get: () => player.wanted.maxSteps ?? 0,
+    get: () => player.requested.maxSteps ?? 0,
     set: (steps) => void player.update({ maxSteps: steps || null }),
     range: [0, 20, 1],
     applies: fixed,
@@ -77,16 +78,16 @@ export function addStrategy(controls: Controls, folder: GUI, player: Player): vo
   });
   controls.add(more, {
     label: "Clamp dt",
-    get: () => player.wanted.maxDelta !== null,
+    get: () => player.requested.maxDelta !== null,
     set: (on) => void player.update({ maxDelta: on ? 0.1 : null }),
     applies: () => steps("fixed", "variable"),
   });
   controls.add(more, {
     label: "Clamp at (s)",
-    get: () => player.wanted.maxDelta ?? 0.1,
+    get: () => player.requested.maxDelta ?? 0.1,
     set: (maxDelta) => void player.update({ maxDelta }),
     range: [0.005, 1, 0.001],
-    applies: () => steps("fixed", "variable") && player.wanted.maxDelta !== null,
+    applies: () => steps("fixed", "variable") && player.requested.maxDelta !== null,
   });
   controls.add(more, { label: "Time scale", ...setting(player, "timeScale"), range: [0, 4, 0.05] });
 }

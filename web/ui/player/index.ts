@@ -1,2 +1,2 @@
-export { type Offer, Player } from "./player.ts";
+export { type MessageAction, Player } from "./player.ts";
 export type { Rates } from "./rates.ts";

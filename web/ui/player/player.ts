@@ -1,12 +1,12 @@
-import { SCREEN } from "../../lab/displays/index.ts";
-import { type Experiment, mostLanes, parseExperiment, versionOf } from "../../lab/experiment/index.ts";
-import { LIMITS } from "../../lab/limits.ts";
+import { SCREEN } from "../../displays/index.ts";
+import { countMaxLanes, type Experiment, parseExperiment, versionOf } from "../../lab/experiment/index.ts";
 import { Playback, type Timeline } from "../../lab/playback/index.ts";
 import type { RunView } from "../../lab/run/index.ts";
-import { sum } from "../../lab/statistics.ts";
-import { InputError, messageOf } from "../../lab/text/index.ts";
-import { spareThreads, type Tool } from "../../sim/index.ts";
+import { countAutoThreads, type Tool } from "../../sim/index.ts";
 import { Clock, type Frame, type Loop, startLoop } from "../../time/index.ts";
+import { LIMITS } from "../../util/limits.ts";
+import { sum } from "../../util/statistics.ts";
+import { getMessage, InputError } from "../../util/text/index.ts";
 import { RateMeter, type Rates } from "./rates.ts";
 
 /** Stepping gives way after this long, so that the page answers however heavy the scene is. */
@@ -16,9 +16,9 @@ const LONGEST_FRAME = 0.25;
 const HITCH_MS = 500;
 
 /** A button beside a message. */
-export interface Offer {
+export interface MessageAction {
   readonly label: string;
-  take(): void;
+  run(): void;
 }
 
 interface Events {
@@ -32,7 +32,7 @@ interface Events {
   frame: { seconds: number; workMs: number };
   /** A few times a second, for text. */
   readout: Rates;
-  message: { text: string; error: boolean; offer?: Offer };
+  message: { text: string; error: boolean; offer?: MessageAction };
   /** The last message no longer holds. */
   unsay: undefined;
 }
@@ -41,9 +41,9 @@ function checkFitsPage(experiment: Experiment): void {
   // Captures, the input and a recording were checked when they came in, and can be long.
   const displays = experiment.displays.map((lane) => (lane.frameMs ? { ...lane, frameMs: [16] } : lane));
   parseExperiment({ ...experiment, displays, input: [], recording: undefined });
-  if (mostLanes(experiment) > LIMITS.lanesInPage) {
+  if (countMaxLanes(experiment) > LIMITS.lanesInPage) {
     throw new InputError(
-      `The page shows up to ${LIMITS.lanesInPage} lanes, and this has ${mostLanes(experiment)}. The stress command runs it.`,
+      `The page shows up to ${LIMITS.lanesInPage} lanes, and this has ${countMaxLanes(experiment)}. The stress command runs it.`,
     );
   }
 }
@@ -51,7 +51,7 @@ function checkFitsPage(experiment: Experiment): void {
 /** Plays a run against the real screen. Every part of the page sends its commands here, and listens here. */
 export class Player {
   /** Why the last request that failed did so. */
-  refusal: unknown;
+  lastError: unknown;
   readonly #playback: Playback;
   readonly #meter = new RateMeter();
   /** It is the machine's affair, so no link holds it. */
@@ -79,7 +79,7 @@ export class Player {
   static async create(experiment: Experiment, auto = false): Promise<Player> {
     checkFitsPage(experiment);
     const threads = { auto };
-    const playback = await Playback.create(experiment, () => (threads.auto ? spareThreads() : 1));
+    const playback = await Playback.create(experiment, () => (threads.auto ? countAutoThreads() : 1));
     return new Player(playback, experiment, threads);
   }
 
@@ -91,7 +91,7 @@ export class Player {
     this.on("restart", () => {
       this.#kept = { endMs: 0, whole: true };
     });
-    this.playUnlessStill();
+    this.playUnlessReducedMotion();
     this.#arrive(experiment);
   }
 
@@ -108,13 +108,13 @@ export class Player {
     return this.#playback.replaying;
   }
 
-  get drawnUntil(): number {
-    return this.#playback.drawnUntil;
+  get strokesUntil(): number {
+    return this.#playback.strokesUntil;
   }
 
   /** False once the run is too long to be replayed from its start. */
-  get whole(): boolean {
-    return this.#playback.whole;
+  get logIsComplete(): boolean {
+    return this.#playback.logIsComplete;
   }
 
   get paused(): boolean {
@@ -126,7 +126,7 @@ export class Player {
   }
 
   /** The experiment with every valid change asked for so far, some of which may still be on their way. */
-  get wanted(): Experiment {
+  get requested(): Experiment {
     return this.#wanted;
   }
 
@@ -136,18 +136,18 @@ export class Player {
 
   /** True while it is replaying toward a moment that was asked for. */
   get seeking(): boolean {
-    return this.#paused && !this.#playback.settled && !this.#broken;
+    return this.#paused && !this.#playback.caughtUp && !this.#broken;
   }
 
   on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): void {
     this.#listeners[name].push(listener);
   }
 
-  say(text: string, error = false, offer?: Offer): void {
+  showMessage(text: string, error = false, offer?: MessageAction): void {
     this.#emit("message", { text, error, offer });
   }
 
-  unsay(): void {
+  hideMessage(): void {
     this.#emit("unsay", undefined);
   }
 
@@ -183,7 +183,7 @@ export class Player {
   }
 
   /** Plays, except for someone who asks for reduced motion: for them only Play does that. */
-  playUnlessStill(): void {
+  playUnlessReducedMotion(): void {
     this.#paused = matchMedia("(prefers-reduced-motion: reduce)").matches;
   }
 
@@ -192,7 +192,7 @@ export class Player {
   }
 
   play(): void {
-    this.#playback.abandonGoal();
+    this.#playback.cancelSeek();
     this.#paused = this.#broken = false;
   }
 
@@ -206,7 +206,7 @@ export class Player {
   record(atNow: boolean): Experiment {
     if (atNow) {
       this.pause();
-      this.#playback.abandonGoal();
+      this.#playback.cancelSeek();
     }
     return this.#playback.record(atNow);
   }
@@ -253,8 +253,8 @@ export class Player {
   }
 
   #refuse(error: unknown): false {
-    this.refusal = error;
-    this.say(`${messageOf(error)} The scene goes on as it was.`, true);
+    this.lastError = error;
+    this.showMessage(`${getMessage(error)} The scene goes on as it was.`, true);
     return false;
   }
 
@@ -266,7 +266,7 @@ export class Player {
       this.#want(this.#wanted);
       return this.#refuse(error);
     }
-    this.unsay();
+    this.hideMessage();
     this.#waiting++;
     const done = this.#changes
       .then(apply)
@@ -300,7 +300,7 @@ export class Player {
     const start = performance.now();
     this.#work(start + WORK_BUDGET_MS);
     // A backlog of steps gets frames to itself, so it cannot grow. A mere change of settings costs no frame.
-    const fed = !this.#paused && playback.settled && counts()[0] === before[0] ? delta : 0;
+    const fed = !this.#paused && playback.caughtUp && counts()[0] === before[0] ? delta : 0;
     if (fed > 0) {
       playback.elapse(fed * 1000);
       this.#work(start + WORK_BUDGET_MS);
@@ -323,14 +323,14 @@ export class Player {
 
   /** Says so when some of the log has gone. */
   #noteLosses(): void {
-    const [before, { endMs }, { whole }] = [this.#kept, this.timeline, this];
+    const [before, { endMs }, { logIsComplete: whole }] = [this.#kept, this.timeline, this];
     this.#kept = { endMs, whole };
     if (before.whole && !whole)
-      this.say(
+      this.showMessage(
         "This run has outgrown its log, so rewind reaches back only to here, and links and files hold only its settings. Reset starts a new log.",
       );
     else if (endMs < before.endMs - 500)
-      this.say("The run goes on from here, in place of what was recorded after this moment.");
+      this.showMessage("The run goes on from here, in place of what was recorded after this moment.");
   }
 
   #work(deadline: number): void {
@@ -339,7 +339,7 @@ export class Player {
       if (!this.#broken) this.#playback.work(() => performance.now() > deadline);
     } catch (error) {
       this.#broken = this.#paused = true;
-      this.say(messageOf(error), true);
+      this.showMessage(getMessage(error), true);
     }
     // The log holds changes too, and the page follows those as it passes them.
     this.#shown = this.run.experiment;

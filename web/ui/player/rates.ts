@@ -5,7 +5,7 @@ export interface Rates {
   stepMs: number;
   stepsPerFrame: number;
   /** The fraction of real time that the displays are keeping up with. */
-  pace: number;
+  speedRatio: number;
 }
 
 const NOTHING = { seconds: 0, lost: 0, frames: 0, workMs: 0, steps: 0, laneSteps: 0, laneFrames: 0 };
@@ -26,7 +26,7 @@ export class RateMeter {
       fps: frames / seconds,
       stepMs: steps > 0 ? workMs / steps : 0,
       stepsPerFrame: laneSteps / Math.max(laneFrames, 1),
-      pace: this.#pace,
+      speedRatio: this.#pace,
     };
   }
 }

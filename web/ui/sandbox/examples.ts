@@ -1,10 +1,10 @@
-import attractor from "../../../examples/scenes/attractor.js?raw";
-import charges from "../../../examples/scenes/charges.js?raw";
-import fireworks from "../../../examples/scenes/fireworks.js?raw";
-import flow from "../../../examples/scenes/flow.js?raw";
-import lerp from "../../../examples/scenes/lerp.js?raw";
-import pendulums from "../../../examples/scenes/pendulums.js?raw";
-import pointer from "../../../examples/scenes/pointer.js?raw";
+import attractor from "../../sim/scenes/custom/examples/attractor.js?raw";
+import charges from "../../sim/scenes/custom/examples/charges.js?raw";
+import fireworks from "../../sim/scenes/custom/examples/fireworks.js?raw";
+import flow from "../../sim/scenes/custom/examples/flow.js?raw";
+import lerp from "../../sim/scenes/custom/examples/lerp.js?raw";
+import pendulums from "../../sim/scenes/custom/examples/pendulums.js?raw";
+import pointer from "../../sim/scenes/custom/examples/pointer.js?raw";
 
 export const EXAMPLES: Record<string, string> = {
   "A flow field": flow,

@@ -47,7 +47,7 @@ export class SourcePane {
 
   /** Shows a source that came from a link, a file or a rewind. */
   #follow(): void {
-    const { source } = this.#player.wanted;
+    const { source } = this.#player.requested;
     if (source === undefined || source === this.#running) return;
     this.#running = source;
     this.#editor.show(source);
@@ -80,16 +80,20 @@ export class SourcePane {
   async #run(how: "typed" | "chosen"): Promise<void> {
     const player = this.#player;
     const source = this.#editor.text;
-    if (!this.#check() || player.wanted.source === undefined || (how === "typed" && source === this.#running))
+    if (
+      !this.#check() ||
+      player.requested.source === undefined ||
+      (how === "typed" && source === this.#running)
+    )
       return;
     this.#running = source;
     if (how === "chosen") {
-      const { bodies } = player.wanted;
-      await player.open({ ...withScene(player.wanted, { source }), bodies });
+      const { bodies } = player.requested;
+      await player.open({ ...withScene(player.requested, { source }), bodies });
       return;
     }
     // No edit could bring back bodies that have blown up.
-    const { blownUp } = player.run.comparison.findings;
-    if ((await player.update(withSource(player.wanted, source))) && blownUp) player.reset();
+    const { blowUp: blownUp } = player.run.comparison.result;
+    if ((await player.update(withSource(player.requested, source))) && blownUp) player.reset();
   }
 }

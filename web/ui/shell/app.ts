@@ -1,6 +1,6 @@
 import { type ExperimentInput, parseExperiment } from "../../lab/experiment/index.ts";
-import { messageOf } from "../../lab/text/index.ts";
 import { SCENE_NAMES } from "../../sim/index.ts";
+import { getMessage } from "../../util/text/index.ts";
 import { button, h } from "../dom/index.ts";
 import {
   Address,
@@ -8,7 +8,7 @@ import {
   type Page,
   PlayerView,
   readAddress,
-  signatureOf,
+  summariseSettings,
   toast,
 } from "../page/index.ts";
 import { openScene } from "../panel/index.ts";
@@ -45,14 +45,15 @@ function shortcutsFor(page: Page, navigation: Navigation): Shortcut[] {
   });
   const step = (by: 1 | -1) => (event: KeyboardEvent) => {
     // Many clickers send arrows.
-    if (presenting() && navigation.tab?.turn && event.key.startsWith("Arrow")) navigation.tab.turn(by);
+    if (presenting() && navigation.tab?.turnPage && event.key.startsWith("Arrow"))
+      navigation.tab.turnPage(by);
     else player.move(event.shiftKey ? "frames" : "steps", by);
   };
   const nextScene = (by: number): void => {
-    const scene = SCENE_NAMES.at((SCENE_NAMES.indexOf(player.wanted.scene) + by) % SCENE_NAMES.length);
+    const scene = SCENE_NAMES.at((SCENE_NAMES.indexOf(player.requested.scene) + by) % SCENE_NAMES.length);
     if (scene && !navigation.tab) void openScene(player, scene);
   };
-  const turn = (by: 1 | -1) => () => (navigation.tab ? navigation.tab.turn?.(by) : nextScene(by));
+  const turn = (by: 1 | -1) => () => (navigation.tab ? navigation.tab.turnPage?.(by) : nextScene(by));
   const shortcuts: Shortcut[] = [
     onPicture([" ", "k"], "Pause or play", () => (player.paused ? player.play() : player.pause())),
     onPicture(["arrowright", "l"], "One step on; with Shift, one frame", step(1)),
@@ -60,7 +61,7 @@ function shortcutsFor(page: Page, navigation: Navigation): Shortcut[] {
     onPicture(["r"], "Reset", () => player.reset()),
     onPicture(["h"], "Hitch now", () => player.hitch()),
     onPicture(["f"], "Apply the fix, or bring the bug back", () =>
-      navigation.tab ? navigation.tab.flip?.() : playerView.headline.act(),
+      navigation.tab ? navigation.tab.toggleFix?.() : playerView.headline.toggleFix(),
     ),
     onPicture(["c"], "Charts", () => drawer.toggle.click()),
     { keys: ["pagedown", "n"], does: "Next in a lesson, or the next scene", press: turn(1) },
@@ -85,7 +86,7 @@ async function firstPlayer(embedded: boolean): Promise<{ player: Player; problem
     if (linked.experiment)
       return { player: await Player.create(linked.experiment, auto), problem: linked.problem };
   } catch (error) {
-    problem = `${messageOf(error)} The usual scene is shown instead.`;
+    problem = `${getMessage(error)} The usual scene is shown instead.`;
   }
   const player = await Player.create(parseExperiment(FIRST_VISIT), auto);
   // The first screen keeps to one message. Hashes and ledgers come with the first change.
@@ -100,11 +101,11 @@ function buildPage(player: Player, playerView: PlayerView, main: HTMLElement): P
     playerView,
     drawer: new ChartsDrawer(player),
     address: new Address(player),
-    teach(lesson) {
+    openLesson(lesson) {
       page.lesson = lesson;
       void navigation.go("lessons", new URLSearchParams({ own: "" }));
     },
-    makeLesson() {
+    openLessonBuilder() {
       void navigation.go("");
       side.offer("Lesson");
     },
@@ -154,11 +155,11 @@ async function openLink(player: Player): Promise<void> {
     if (!experiment) return;
     // Back to the same settings, as from another tab, keeps the run and its log.
     const plain = !experiment.recording && experiment.input.length === 0 && experiment.view.at === null;
-    if (!plain || signatureOf(experiment, true) !== signatureOf(player.experiment, true))
+    if (!plain || summariseSettings(experiment, true) !== summariseSettings(player.experiment, true))
       await player.open(experiment);
-    if (problem) player.say(problem, true);
+    if (problem) player.showMessage(problem, true);
   } catch (error) {
-    player.say(`${messageOf(error)} The scene goes on as it was.`, true);
+    player.showMessage(`${getMessage(error)} The scene goes on as it was.`, true);
   }
 }
 
@@ -169,10 +170,10 @@ export async function startApp(): Promise<void> {
   const main = h("main", {}, playerView.element, toast(player));
   document.body.classList.toggle("embedded", embedded);
   document.body.append(main);
-  if (problem) player.say(problem, true);
+  if (problem) player.showMessage(problem, true);
   // Going into or out of an embed is another page altogether.
   window.addEventListener("popstate", () => fragment().has("embed") !== embedded && location.reload());
   if (!embedded) return buildPage(player, playerView, main);
   window.addEventListener("popstate", () => void openLink(player));
-  playerView.playWhileSeen();
+  playerView.playWhileVisible();
 }

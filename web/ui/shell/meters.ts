@@ -1,4 +1,4 @@
-import { figure } from "../../lab/text/index.ts";
+import { formatNumber } from "../../util/text/index.ts";
 import { h, setText } from "../dom/index.ts";
 import type { Player, Rates } from "../player/index.ts";
 
@@ -23,7 +23,7 @@ const METERS: readonly Meter[] = [
     label: "step time",
     colour: "#7fe8bd",
     read: ({ stepMs }) => stepMs,
-    write: (ms) => (ms < 0.9995 ? `${(ms * 1000).toFixed(0)} µs` : `${figure(ms)} ms`),
+    write: (ms) => (ms < 0.9995 ? `${(ms * 1000).toFixed(0)} µs` : `${formatNumber(ms)} ms`),
   },
   {
     label: "steps a frame",

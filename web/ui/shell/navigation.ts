@@ -1,6 +1,6 @@
-import { SCREEN } from "../../lab/displays/index.ts";
-import { type LaneSpec, lanesFor } from "../../lab/experiment/index.ts";
-import { messageOf } from "../../lab/text/index.ts";
+import { SCREEN } from "../../displays/index.ts";
+import { fitLanesToScene, type LaneSpec } from "../../lab/experiment/index.ts";
+import { getMessage } from "../../util/text/index.ts";
 import { button, h } from "../dom/index.ts";
 import type { Page, Tab } from "../page/index.ts";
 
@@ -56,7 +56,7 @@ export class Navigation {
       this.#buttons.set(
         name,
         button(label, () => {
-          page.player.unsay();
+          page.player.hideMessage();
           void this.go(name);
         }),
       );
@@ -83,7 +83,7 @@ export class Navigation {
       tab = name ? await this.#load(name) : undefined;
     } catch (error) {
       this.#loaded.delete(name);
-      player.say(`${TABS[name].label} could not be loaded: ${messageOf(error)}`, true);
+      player.showMessage(`${TABS[name].label} could not be loaded: ${getMessage(error)}`, true);
       return this.go("");
     }
     if (this.#name !== name) return;
@@ -95,7 +95,7 @@ export class Navigation {
     document.body.dataset.view = TABS[name]?.stands ?? "lanes";
     playerView.element.hidden = !this.playing;
     player.setActive(this.playing);
-    if (!tab?.turn) address.setPlace(name ? { view: name } : {});
+    if (!tab?.turnPage) address.setRoute(name ? { view: name } : {});
     this.#mark();
     await tab?.enter(fragment);
   }
@@ -120,16 +120,19 @@ export class Navigation {
 
   #showLanes(several: boolean): void {
     const { player } = this.#page;
-    const { displays } = player.wanted;
+    const { displays } = player.requested;
     void this.go("");
     if (several === displays.length > 1) return;
     if (several) this.#alone = displays;
     else this.#compared = displays;
-    void player.update({ displays: lanesFor(player.wanted, several ? this.#compared : this.#alone) });
+    void player.update({
+      displays: fitLanesToScene(player.requested, several ? this.#compared : this.#alone),
+    });
   }
 
   #mark(): void {
-    const current = this.#name || (this.#page.player.wanted.displays.length > 1 ? "compare" : "playground");
+    const current =
+      this.#name || (this.#page.player.requested.displays.length > 1 ? "compare" : "playground");
     for (const [name, element] of this.#buttons) element.ariaCurrent = name === current ? "page" : null;
   }
 }

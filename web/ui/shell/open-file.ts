@@ -1,21 +1,28 @@
-import { AmbiguousProcess, type Capture, readCapture, summarise } from "../../lab/captures/index.ts";
+import { AmbiguousProcess, type Capture, readCapture, summarise } from "../../displays/captures/index.ts";
 import {
   describeLane,
   loadExperiment,
   looksLikeExperiment,
   readJson,
-  sourceIn,
+  readSceneSource,
   withScene,
   writeLink,
 } from "../../lab/experiment/index.ts";
-import { isLesson, loadLesson } from "../../lab/lessons/own-lesson.ts";
-import { LIMITS } from "../../lab/limits.ts";
-import { checkFileSize, counted, duration, figure, messageOf, printable } from "../../lab/text/index.ts";
+import { isLesson, loadLesson } from "../../lessons/own-lesson.ts";
 import { loadScene } from "../../sim/index.ts";
+import { LIMITS } from "../../util/limits.ts";
+import {
+  assertFileSize,
+  formatCount,
+  formatDuration,
+  formatNumber,
+  getMessage,
+  toPrintable,
+} from "../../util/text/index.ts";
 import { button, h, showDialog } from "../dom/index.ts";
 import type { Page } from "../page/index.ts";
 import { SURVEY_LABEL, showSurvey } from "../panel/index.ts";
-import type { Offer, Player } from "../player/index.ts";
+import type { MessageAction, Player } from "../player/index.ts";
 
 /** Asks a question in a dialog. Undefined if that is closed instead. */
 function choose<Choice>(
@@ -49,7 +56,7 @@ async function captureIn(file: File, process?: string): Promise<Capture | undefi
 
 /** Adds a lane for a capture or, where there is no room, asks which lane it should replace. Returns what to say. */
 async function addCapture(player: Player, name: string, capture: Capture): Promise<string | undefined> {
-  const { displays } = player.wanted;
+  const { displays } = player.requested;
   const index =
     displays.length < LIMITS.lanesInPage
       ? displays.length
@@ -58,12 +65,12 @@ async function addCapture(player: Player, name: string, capture: Capture): Promi
           displays.map((lane, index) => [`Lane ${index + 1}: ${describeLane(lane)}`, index]),
         );
   if (index === undefined) return undefined;
-  const lanes = player.wanted.displays.toSpliced(index, 1, { display: name, frameMs: capture.frameMs });
+  const lanes = player.requested.displays.toSpliced(index, 1, { display: name, frameMs: capture.frameMs });
   if (!(await player.update({ displays: lanes }))) return undefined;
   const { frames, seconds, percentilesMs, hitches, notes } = summarise(capture);
-  const figures = `${counted(frames, "frame")} in ${duration(seconds)}, median ${figure(percentilesMs.p50)} ms, ${counted(hitches, "hitch", "hitches")}`;
+  const figures = `${formatCount(frames, "frame")} in ${formatDuration(seconds)}, median ${formatNumber(percentilesMs.p50)} ms, ${formatCount(hitches, "hitch", "hitches")}`;
   const unlinked =
-    !writeLink(player.wanted) &&
+    !writeLink(player.requested) &&
     "It is too long for a link: this tab keeps it, and Save experiment sends it.";
   return [`${name} is lane ${index + 1}: ${figures}. It repeats when it runs out.`, unlinked, ...notes]
     .filter(Boolean)
@@ -73,31 +80,31 @@ async function addCapture(player: Player, name: string, capture: Capture): Promi
 /** Opens an experiment, a lesson or a scene's source, or adds a capture as a lane. Whatever goes wrong, the page stays as it is. */
 export async function openFile(page: Page, file: File, showPicture: () => void): Promise<void> {
   const { player } = page;
-  const name = printable(file.name);
+  const name = toPrintable(file.name);
   try {
-    checkFileSize(file.size, LIMITS.fileBytes);
+    assertFileSize(file.size, LIMITS.fileBytes);
     const bytesOf = async (part: Blob): Promise<Uint8Array> => new Uint8Array(await part.arrayBuffer());
     let message: string | undefined;
-    let offer: Offer | undefined;
+    let offer: MessageAction | undefined;
     if (/\.m?js$/i.test(name)) {
-      checkFileSize(file.size, LIMITS.sourceBytes);
+      assertFileSize(file.size, LIMITS.sourceBytes);
       await loadScene({ scene: "custom" });
-      const source = sourceIn(await bytesOf(file));
-      if (await player.open(withScene(player.wanted, { source }))) message = `Opened ${name}.`;
+      const source = readSceneSource(await bytesOf(file));
+      if (await player.open(withScene(player.requested, { source }))) message = `Opened ${name}.`;
     } else if (looksLikeExperiment(await bytesOf(file.slice(0, 100_000)))) {
-      checkFileSize(file.size, LIMITS.experimentBytes);
+      assertFileSize(file.size, LIMITS.experimentBytes);
       const data = readJson(await bytesOf(file));
-      if (isLesson(data)) return page.teach(await loadLesson(data));
+      if (isLesson(data)) return page.openLesson(await loadLesson(data));
       if (await player.open(await loadExperiment(data))) message = `Opened ${name}.`;
     } else {
       const capture = await captureIn(file);
       message = capture && (await addCapture(player, name, capture));
-      offer = capture && { label: SURVEY_LABEL, take: () => void showSurvey(name, capture.frameMs) };
+      offer = capture && { label: SURVEY_LABEL, run: () => void showSurvey(name, capture.frameMs) };
     }
     if (!message) return;
     showPicture();
-    player.say(message, false, offer);
+    player.showMessage(message, false, offer);
   } catch (error) {
-    player.say(`${name}: ${messageOf(error)}`, true);
+    player.showMessage(`${name}: ${getMessage(error)}`, true);
   }
 }

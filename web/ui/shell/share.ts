@@ -1,9 +1,9 @@
 import { writeLink } from "../../lab/experiment/index.ts";
-import { LIMITS } from "../../lab/limits.ts";
-import { duration } from "../../lab/text/index.ts";
 import { startLoop } from "../../time/index.ts";
+import { LIMITS } from "../../util/limits.ts";
+import { formatDuration } from "../../util/text/index.ts";
 import { button, copy, download, h } from "../dom/index.ts";
-import { addressOf, type Page } from "../page/index.ts";
+import { buildAddress, type Page } from "../page/index.ts";
 import type { Player } from "../player/index.ts";
 
 const RECORDING_SECONDS = 10;
@@ -15,27 +15,29 @@ const tooLong = ({ experiment }: Player): string =>
 
 /** A lesson or another tab brings its own contents, so its link is only its place. */
 async function copyPlace(player: Player, place: string): Promise<void> {
-  if (place.endsWith("own=")) player.say("This lesson is too long for a link. Send its file instead.", true);
-  else if (await copy(addressOf(place)))
-    player.say(`Copied a link to this ${place.includes("=lessons") ? "lesson" : "tab"}.`);
+  if (place.endsWith("own="))
+    player.showMessage("This lesson is too long for a link. Send its file instead.", true);
+  else if (await copy(buildAddress(place)))
+    player.showMessage(`Copied a link to this ${place.includes("=lessons") ? "lesson" : "tab"}.`);
 }
 
 /** Nothing here waits before it copies, since Safari allows that only straight after the click. */
 async function copyLink(player: Player): Promise<void> {
-  const { paused, whole } = player;
+  const { paused, logIsComplete: whole } = player;
   const replay = writeLink(player.record(paused));
   const link = replay ?? writeLink(player.experiment);
-  if (!link) return player.say(`${tooLong(player)}, so none was copied. Save the experiment instead.`, true);
-  if (!(await copy(addressOf(link))) && replay && whole) return;
-  if (!whole) player.say(`Copied a link. ${TOO_LONG_TO_REPLAY}`, true);
+  if (!link)
+    return player.showMessage(`${tooLong(player)}, so none was copied. Save the experiment instead.`, true);
+  if (!(await copy(buildAddress(link))) && replay && whole) return;
+  if (!whole) player.showMessage(`Copied a link. ${TOO_LONG_TO_REPLAY}`, true);
   else if (!replay)
-    player.say(
+    player.showMessage(
       "The recording is too long for a link, so this one holds only the present settings. Save the experiment to keep it all.",
       true,
     );
   else
-    player.say(
-      `Copied a link that ${paused ? `opens paused at ${duration(player.run.lanes[0].time)}` : "replays this run from its start"}.`,
+    player.showMessage(
+      `Copied a link that ${paused ? `opens paused at ${formatDuration(player.run.lanes[0].time)}` : "replays this run from its start"}.`,
     );
 }
 
@@ -46,12 +48,12 @@ async function copyEmbed(player: Player): Promise<void> {
     ? undefined
     : writeLink({ ...player.experiment, input: recorded.input });
   const link = played ?? writeLink(player.experiment);
-  if (!link) return player.say(`${tooLong(player)}, so nothing was copied.`, true);
-  const url = addressOf(`embed=1&${link}`).replaceAll("&", "&amp;");
+  if (!link) return player.showMessage(`${tooLong(player)}, so nothing was copied.`, true);
+  const url = buildAddress(`embed=1&${link}`).replaceAll("&", "&amp;");
   if (
     await copy(`<iframe src="${url}" title="Timestep Lab" style="width:100%;height:500px;border:0"></iframe>`)
   )
-    player.say(
+    player.showMessage(
       `Copied an iframe that plays the present settings from the start, ${played && recorded.input.length > 0 ? "with the pointer's input" : "with nothing recorded"}.`,
     );
 }
@@ -62,20 +64,21 @@ async function saveExperiment(player: Player): Promise<void> {
   const name = `${experiment.scene}-experiment.json`;
   const file = new Blob([writeExperiment(experiment)]);
   if (file.size > LIMITS.experimentBytes)
-    return player.say(
+    return player.showMessage(
       `This experiment is larger than ${LIMITS.experimentBytes / 2 ** 20} MB, which is the limit, so it was not saved.`,
       true,
     );
   download(name, file);
   const command = `"timestep-lab stress ${name}"`;
-  if (!player.whole) player.say(`Saved. ${TOO_LONG_TO_REPLAY}`, true);
+  if (!player.logIsComplete) player.showMessage(`Saved. ${TOO_LONG_TO_REPLAY}`, true);
   else if (experiment.recording)
-    player.say(`Saved. ${command} replays it to this moment, with the same verdict and hashes.`);
-  else player.say(`Saved the settings. ${command} runs them for ${duration(experiment.seconds)}.`);
+    player.showMessage(`Saved. ${command} replays it to this moment, with the same verdict and hashes.`);
+  else
+    player.showMessage(`Saved the settings. ${command} runs them for ${formatDuration(experiment.seconds)}.`);
 }
 
 function recordScreen(player: Player): void {
-  player.say(`Recording this screen's frames for ${RECORDING_SECONDS} s…`);
+  player.showMessage(`Recording this screen's frames for ${RECORDING_SECONDS} s…`);
   const lines = ["frame_ms"];
   const loop = startLoop({
     render(_alpha, { unscaledDelta, unscaledTime }) {
@@ -83,7 +86,7 @@ function recordScreen(player: Player): void {
       if (unscaledTime < RECORDING_SECONDS) return;
       loop.stop();
       download("screen-frames.csv", `${lines.join("\n")}\n`);
-      player.say(`Saved ${lines.length - 1} frames. Drop the file on the page to replay it.`);
+      player.showMessage(`Saved ${lines.length - 1} frames. Drop the file on the page to replay it.`);
     },
   });
 }
@@ -120,14 +123,14 @@ export function shareMenu(page: Page, showPicture: () => void): HTMLElement[] {
   const menu = h(
     "div",
     { id: "share", class: "menu", popover: true, onclick: () => menu.hidePopover() },
-    button("Copy link", () => void (address.place ? copyPlace(player, address.place) : copyLink(player))),
+    button("Copy link", () => void (address.route ? copyPlace(player, address.route) : copyLink(player))),
     button("Copy embed code", () => void copyEmbed(player)),
     button("Save picture", () =>
       viewport.photograph().toBlob((png) => png && download(`${player.experiment.scene}.png`, png)),
     ),
     button("Save experiment", () => void saveExperiment(player)),
     button("Open experiment, lesson, scene or capture…", () => picker.click()),
-    button("Make a lesson", () => page.makeLesson()),
+    button("Make a lesson", () => page.openLessonBuilder()),
     button("Record this screen's timing", () => recordScreen(player)),
   );
   return [h("button", { type: "button", popovertarget: "share" }, "Share"), menu, picker];

@@ -1,4 +1,4 @@
-import { messageOf } from "../../lab/text/index.ts";
+import { getMessage } from "../../util/text/index.ts";
 import { button, h } from "../dom/index.ts";
 import type { Page } from "../page/index.ts";
 import { buildPanel } from "../panel/index.ts";
@@ -42,7 +42,7 @@ export class Side {
     buildPanel(page.player, this.#panel);
     this.#show("Controls");
     const offerCode = (): void => {
-      const custom = page.player.wanted.source !== undefined;
+      const custom = page.player.requested.source !== undefined;
       if (custom === !!this.#buttons.get("Code")?.hidden) this.offer("Code", custom);
     };
     page.player.on("wanted", offerCode);
@@ -71,7 +71,7 @@ export class Side {
       (element) => holder.append(element),
       (error: unknown) =>
         holder.append(
-          h("p", { class: "source" }, `This could not be loaded, so reload the page: ${messageOf(error)}`),
+          h("p", { class: "source" }, `This could not be loaded, so reload the page: ${getMessage(error)}`),
         ),
     );
   }

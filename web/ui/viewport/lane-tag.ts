@@ -1,8 +1,8 @@
-import { parseDisplay } from "../../lab/displays/index.ts";
+import { parseDisplay } from "../../displays/index.ts";
 import { describeLane, type LaneSpec } from "../../lab/experiment/index.ts";
 import { describeBasis, LANE_COLOURS } from "../../lab/report/index.ts";
 import type { LaneView } from "../../lab/run/index.ts";
-import { duration, figure, percent, whole } from "../../lab/text/index.ts";
+import { formatDuration, formatInteger, formatNumber, formatPercent } from "../../util/text/index.ts";
 import { h, setText } from "../dom/index.ts";
 
 const SPENT = ["pending", "clamped", "dropped", "scaled"] as const;
@@ -42,12 +42,15 @@ export class LaneTag {
     const { unscaledDelta } = pacer.frame;
     const labours = !spec.frameMs && unscaledDelta > 0 && parseDisplay(spec.display).costMs > 0;
     const tallies = [
-      labours && `now ${figure(1 / unscaledDelta)} fps`,
-      world.scene.explanation.tally?.(world, world.clock.periods),
+      labours && `now ${formatNumber(1 / unscaledDelta)} fps`,
+      world.scene.explanation.describeScore?.(world, world.clock.periods),
     ];
     setText(this.#tally, tallies.filter(Boolean).join(", "));
-    setText(this.#step, `step ${whole(steps)} on ${backend}${threads > 1 ? `, ${threads} threads` : ""}`);
-    setText(this.#judder, `judder ${percent(Number(pacer.judder.toFixed(2)))}`);
+    setText(
+      this.#step,
+      `step ${formatInteger(steps)} on ${backend}${threads > 1 ? `, ${threads} threads` : ""}`,
+    );
+    setText(this.#judder, `judder ${formatPercent(Number(pacer.judder.toFixed(2)))}`);
     if (this.#hashed[0] !== world || this.#hashed[1] !== world.revision)
       setText(this.#hash, world.bodies.hash());
     this.#hashed = [world, world.revision];
@@ -55,11 +58,11 @@ export class LaneTag {
       (name) => Math.abs(ledger[name]) >= 5e-5 || (name === "pending" && pacer.timing.stepping === "fixed"),
     );
     const terms = shown.map(
-      (name) => ` ${ledger[name] < -5e-5 ? "−" : "+"} ${duration(Math.abs(ledger[name]))} ${name}`,
+      (name) => ` ${ledger[name] < -5e-5 ? "−" : "+"} ${formatDuration(Math.abs(ledger[name]))} ${name}`,
     );
     setText(
       this.#ledger,
-      `${duration(ledger.wall)} wall = ${duration(ledger.simulated)} simulated${terms.join("")}`,
+      `${formatDuration(ledger.wall)} wall = ${formatDuration(ledger.simulated)} simulated${terms.join("")}`,
     );
   }
 }

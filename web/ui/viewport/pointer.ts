@@ -1,8 +1,8 @@
 import type { View } from "../../lab/experiment/index.ts";
-import { capitalised } from "../../lab/text/index.ts";
 import { toWorld } from "../../render/index.ts";
-import { isStroke, type Physics, TOOLS, type Tool } from "../../sim/index.ts";
+import { FORCE_TOOLS, isStroke, type Physics, type Tool } from "../../sim/index.ts";
 import { smooth } from "../../time/index.ts";
+import { capitalise } from "../../util/text/index.ts";
 import { h } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 import type { Cell, Viewport } from "./viewport.ts";
@@ -21,11 +21,11 @@ const STROKE_STEP = 4;
 const HOLD_MS = 400;
 
 /** The values and labels of the tools that a scene offers. */
-function toolsOf({ pointer, tools = TOOLS }: Physics): string[][] {
+function toolsOf({ pointer, tools = FORCE_TOOLS }: Physics): string[][] {
   const own = pointer && { follow: ["Lead"], read: ["Press"], ignore: [] }[pointer];
-  const label = (tool: Tool): string => (tool === "wall" ? "Draw wall" : capitalised(tool));
+  const label = (tool: Tool): string => (tool === "wall" ? "Draw wall" : capitalise(tool));
   return [
-    ...(own?.map((name) => [TOOLS[0], name]) ?? tools.map((tool) => [tool, label(tool)])),
+    ...(own?.map((name) => [FORCE_TOOLS[0], name]) ?? tools.map((tool) => [tool, label(tool)])),
     ["pan", "Pan"],
   ];
 }
@@ -150,7 +150,7 @@ export class Pointer {
   #shift(from: Spot, to: Spot, factor: number): void {
     const cell = this.#current;
     if (!cell) return;
-    const { view } = this.#player.wanted;
+    const { view } = this.#player.requested;
     const { centreX, centreY, fit } = cell.camera;
     const zoom = Math.min(Math.max(view.zoom * factor, 0.05), 200);
     this.#look({
@@ -161,13 +161,14 @@ export class Pointer {
   }
 
   #look(changes: Partial<View>): void {
-    void this.#player.update({ view: { ...this.#player.wanted.view, ...changes } });
+    void this.#player.update({ view: { ...this.#player.requested.view, ...changes } });
   }
 
   /** A stroke is a shape, so it is recorded by distance, not by time. Walls can be drawn in a pause. */
   #stroke(spot: Spot): void {
     const [player, pen, cell, tool] = [this.#player, this.#pen, this.#current, this.chooser.value as Tool];
-    if (!isStroke(tool) || !cell || player.seeking || (player.paused && !player.run.scene.look.walls)) return;
+    if (!isStroke(tool) || !cell || player.seeking || (player.paused && !player.run.scene.appearance.walls))
+      return;
     const from = pen ?? this.#poised;
     if (from && Math.hypot(spot.x - from.x, spot.y - from.y) < STROKE_STEP) return;
     for (const { x, y } of !pen && from ? [from, spot] : [spot])

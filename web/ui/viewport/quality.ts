@@ -1,5 +1,5 @@
-import { median } from "../../lab/statistics.ts";
-import { LARGEST_STRIDE } from "../../sim/index.ts";
+import { MAX_STRIDE } from "../../sim/index.ts";
+import { median } from "../../util/statistics.ts";
 
 /** How finely a picture is drawn. Every body is simulated whatever this is. */
 export interface Quality {
@@ -42,7 +42,7 @@ function ladderFor({ bodies, thins, glows, pixelRatio }: Workload): Quality[] {
   const ladder: Quality[] = [{ stride: 1, plain: false, sharpness: 1 }];
   const last = (): Quality => ladder[ladder.length - 1];
   function thinTo(fewest: number): void {
-    while (thins && bodies >= 2 * last().stride * fewest && last().stride < LARGEST_STRIDE)
+    while (thins && bodies >= 2 * last().stride * fewest && last().stride < MAX_STRIDE)
       ladder.push({ ...last(), stride: 2 * last().stride });
   }
   thinTo(FEWEST_GLOWING);

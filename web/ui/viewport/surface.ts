@@ -32,7 +32,7 @@ export class Surface {
   }
 
   /** Why nothing can be drawn, if so. */
-  get trouble(): string | undefined {
+  get problem(): string | undefined {
     if (!this.#gl) {
       return "This browser gives no WebGL2, so the bodies cannot be drawn. Turn on hardware acceleration or try another browser. The measurements still run.";
     }
@@ -42,7 +42,7 @@ export class Surface {
   }
 
   /** How many of the screen's pixels the canvas's box covers. */
-  pixelsIn(box: DOMRect, share = 1): { width: number; height: number } {
+  measurePixels(box: DOMRect, share = 1): { width: number; height: number } {
     const pick = (css: number, exact = NaN): number => {
       const pixels = Math.abs(exact - css * devicePixelRatio) <= 1 ? exact : css * devicePixelRatio;
       return Math.max(1, Math.round(share * pixels));
@@ -56,7 +56,7 @@ export class Surface {
   /** Matches the canvas to its box, and returns its pixels to a CSS pixel. */
   fit(box: DOMRect, sharpness = 1): number {
     const { canvas } = this;
-    const { width, height } = this.pixelsIn(box, sharpness);
+    const { width, height } = this.measurePixels(box, sharpness);
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     return (this.#gl?.drawingBufferWidth || width) / Math.max(box.width, 1);
   }
@@ -70,7 +70,7 @@ export class Surface {
   }
 
   /** Waits until the GPU has done all that it was asked to. Reading a pixel does that; `finish` need not. */
-  wait(): void {
+  waitForGpu(): void {
     const gl = this.#gl;
     gl?.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
   }

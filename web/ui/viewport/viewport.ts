@@ -1,15 +1,15 @@
 import { LANE_COLOURS } from "../../lab/report/index.ts";
-import { duration, percent } from "../../lab/text/index.ts";
 import {
   type Camera,
   drawScenery,
+  ERROR_COLOUR_MAX,
   fitCamera,
-  HOTTEST_ERROR,
   type Layer,
   type Rect,
-  tile,
+  tileArea,
 } from "../../render/index.ts";
 import { NO_ROOM_FOR_WALLS, type WallLines } from "../../sim/index.ts";
+import { formatDuration, formatPercent } from "../../util/text/index.ts";
 import { h, setText } from "../dom/index.ts";
 import type { Player, Rates } from "../player/index.ts";
 import { LaneTag } from "./lane-tag.ts";
@@ -104,19 +104,20 @@ export class Viewport {
     const { x, y, width, height } = this.area.getBoundingClientRect();
     const area = { x: x - whole.x, y: y - whole.y, width, height };
     this.#box = whole;
-    Object.assign(this.#scenery, this.#surface.pixelsIn(whole));
+    Object.assign(this.#scenery, this.#surface.measurePixels(whole));
     this.#pixelRatio = this.#scenery.width / Math.max(whole.width, 1);
     this.#finder.expect({
       bodies: experiment.bodies,
-      thins: !scene.look.packed,
+      thins: !scene.appearance.packed,
       glows: experiment.view.trails > 0,
       pixelRatio: devicePixelRatio,
       rest: `${experiment.scene} ${lanes.length} ${whole.width} ${whole.height}`,
     });
 
     const box =
-      scene.look.closeUp?.(experiment.bodies, experiment.params) ?? scene.physics.bounds(experiment.bodies);
-    const rects = tile(area, experiment.view.layout === "overlaid" ? 1 : lanes.length, box);
+      scene.appearance.closeUp?.(experiment.bodies, experiment.params) ??
+      scene.physics.bounds(experiment.bodies);
+    const rects = tileArea(area, experiment.view.layout === "overlaid" ? 1 : lanes.length, box);
     this.#tags = lanes.map((_, index) => this.#tags[index] ?? new LaneTag(index));
     const slots = rects.map((rect, index) => {
       const tags = rects.length > 1 ? [this.#tags[index]] : this.#tags;
@@ -159,7 +160,7 @@ export class Viewport {
       this.#stale || this.#drawn.pixelRatio !== devicePixelRatio || this.cells.length !== lanes.length;
     const state = lanes.reduce(
       (sum, lane) => sum + lane.worlds.world.revision + lane.pacer.alpha,
-      this.#player.drawnUntil,
+      this.#player.strokesUntil,
     );
     const changed = stale || state !== this.#drawn.state;
     if (changed) this.#stillFor = 0;
@@ -172,7 +173,7 @@ export class Viewport {
     const layers = lanes.map(
       ({ worlds, pacer }, index): Layer => ({
         world: worlds.world,
-        reference: worlds.whole,
+        reference: worlds.reference,
         ...this.cells[index],
         alpha: pacer.alpha,
         colouring: view.colour !== "lane" ? view.colour : lanes.length > 1 ? LANE_COLOURS[index] : "palette",
@@ -186,18 +187,18 @@ export class Viewport {
       view.trails === 0 ? undefined : stale || elapsed < 0 ? 0 : 0.5 ** (elapsed / view.trails);
     const points = view.points || view.colour !== "lane";
     const pixelRatio = this.#surface.fit(this.#box, quality.sharpness);
-    this.#surface.draw({ ...quality, layers, pixelRatio, trailKept, points });
-    if (this.#findWalls() || stale || scene.look.marked) this.#drawScenery();
+    this.#surface.draw({ ...quality, layers, pixelRatio, trailRetention: trailKept, points });
+    if (this.#findWalls() || stale || scene.appearance.markedBodies) this.#drawScenery();
     this.#drawn = { state, time: lanes[0].time, pixelRatio: devicePixelRatio, quality };
     this.#stale = false;
   }
 
   /** True if they have changed. A stroke shows as it is drawn, before the lanes have reached it. */
   #findWalls(): boolean {
-    const { run, drawnUntil } = this.#player;
+    const { run, strokesUntil: drawnUntil } = this.#player;
     const before = this.#walls;
     this.#walls = run.lanes.flatMap(({ worlds: { world } }) => {
-      const walls = run.scene.look.walls?.(world, world.clock.inputTime, drawnUntil);
+      const walls = run.scene.appearance.walls?.(world, world.clock.inputTime, drawnUntil);
       return walls ? { ...walls, lines: walls.lines.slice() } : [];
     });
     return this.#walls.some(
@@ -209,7 +210,7 @@ export class Viewport {
 
   #drawScenery(): void {
     const { experiment, scene, lanes } = this.#player.run;
-    const guides = scene.look.guides?.(experiment.bodies, experiment.params) ?? [];
+    const guides = scene.appearance.guides?.(experiment.bodies, experiment.params) ?? [];
     const overlaid = experiment.view.layout === "overlaid";
     const backdrops = lanes.map((lane, index) => ({
       camera: this.cells[index].camera,
@@ -233,16 +234,17 @@ export class Viewport {
     for (const lane of lanes) this.#tags[lane.index]?.update(lane, experiment.displays[lane.index]);
   }
 
-  #readOut({ pace }: Rates): void {
+  #readOut({ speedRatio: pace }: Rates): void {
     const { experiment, scene, lanes } = this.#player.run;
     const stride = this.#drawn.quality?.stride ?? 1;
     const { colour, ghost } = experiment.view;
-    const { wholeSince } = lanes[0].worlds;
-    const reference = `${scene.physics.exact ? "the exact solution" : "a run in finer steps"}${wholeSince > 0 ? ` from ${duration(wholeSince)} on` : ""}`;
+    const { referenceSince } = lanes[0].worlds;
+    const reference = `${scene.physics.exact ? "the exact solution" : "a run in finer steps"}${referenceSince > 0 ? ` from ${formatDuration(referenceSince)} on` : ""}`;
     const notes = [
       this.#player.seeking ? "Replaying to that moment…" : this.#player.paused && "Paused.",
       this.#player.experiment.timeScale === 0 && "The time scale is 0, so nothing moves.",
-      pace < 0.85 && `Running slower than real time (${percent(Number(Math.max(pace, 0.01).toFixed(2)))}).`,
+      pace < 0.85 &&
+        `Running slower than real time (${formatPercent(Number(Math.max(pace, 0.01).toFixed(2)))}).`,
       stride > 1 && `Drawing 1 body in ${stride}.`,
       this.#walls[0]?.full && NO_ROOM_FOR_WALLS,
       ghost && scene.physics.exact && "White marks the exact solution.",
@@ -251,11 +253,11 @@ export class Viewport {
           ? "Blue is still, yellow is fast."
           : "Speeds show after the next step."),
       colour === "error" &&
-        `Colour is distance from ${reference}: blue for none, yellow for ${percent(HOTTEST_ERROR)}.`,
+        `Colour is distance from ${reference}: blue for none, yellow for ${formatPercent(ERROR_COLOUR_MAX)}.`,
       ...lanes[0].worlds.world.executor.notices,
     ];
     setText(this.#status, notes.filter(Boolean).join(" "));
-    const { trouble } = this.#surface;
+    const { problem: trouble } = this.#surface;
     setText(this.#trouble, trouble ?? "");
     this.#trouble.hidden = !trouble;
     this.#updateTags();

@@ -1,5 +1,5 @@
 // Not in the folder's index: its `Worker` would make the package's declarations need the DOM's.
-import type { Thread } from "./ports.ts";
+import type { Thread } from "./thread.ts";
 
 export function browserThread(worker: Worker): Thread {
   return {

@@ -3,7 +3,8 @@ import type { Routine, WasmMemory, WasmModule } from "../kernel.ts";
 import { firstKernel, runPasses } from "../queue.ts";
 import { Payoff } from "./payoff.ts";
 import { Control, firstPiece, help, leftOf } from "./pieces.ts";
-import { startThread, type Thread } from "./ports.ts";
+import { startThread } from "./ports.ts";
+import type { Thread } from "./thread.ts";
 import type { Assignment } from "./worker.ts";
 
 const START_LIMIT_MS = 5000;

@@ -1,23 +1,11 @@
 // One face for Node's worker threads and the browser's workers. Node's module is fetched at run
 // time, so that no bundler sees an import of it.
 import { browserThread } from "./browser-thread.ts";
-
-export interface Port {
-  post(message: unknown): void;
-  listen(listener: (message: unknown) => void): void;
-}
-
-export interface Thread extends Port {
-  /** Called when the thread throws, cannot load or ends by itself. */
-  onFailure(listener: (cause: string) => void): void;
-  /** Lets a Node process end while the thread lives. */
-  release(): void;
-  stop(): void;
-}
+import type { Port, Thread } from "./thread.ts";
 
 const node = globalThis.process?.getBuiltinModule?.("node:worker_threads");
 
-export function parentPort(): Port {
+export function getParentPort(): Port {
   const parent = node?.parentPort;
   if (parent)
     return {
@@ -51,7 +39,7 @@ export function startThread(script: string): Thread {
 }
 
 /** Why threads cannot share memory here, if they cannot. */
-export function whyNoThreads(): string | undefined {
+export function explainNoThreads(): string | undefined {
   if (typeof WebAssembly !== "object") return "this engine has no WebAssembly";
   if (node || globalThis.crossOriginIsolated) return undefined;
   return "the page is not cross-origin isolated (it needs the COOP and COEP headers)";
@@ -60,7 +48,7 @@ export function whyNoThreads(): string | undefined {
 const MOST_SPARE_THREADS = 8;
 
 /** Half of the processors that a browser reports: often two share a core, and drawing needs one. */
-export function spareThreads(): number {
-  if (whyNoThreads()) return 1;
+export function countAutoThreads(): number {
+  if (explainNoThreads()) return 1;
   return Math.min(Math.max(Math.floor(navigator.hardwareConcurrency / 2), 1), MOST_SPARE_THREADS);
 }

@@ -1,6 +1,6 @@
 import type { Routine, WasmMemory, WasmModule } from "../kernel.ts";
 import { Control, help } from "./pieces.ts";
-import { parentPort } from "./ports.ts";
+import { getParentPort } from "./ports.ts";
 
 export interface Assignment {
   memory: WasmMemory;
@@ -17,7 +17,7 @@ const SPINS_BEFORE_SLEEP = 60_000;
 
 /** The life of a pool's worker. */
 export function serve(load: (assignment: Assignment) => Routine[] | Promise<Routine[]>): void {
-  const port = parentPort();
+  const port = getParentPort();
   port.listen(async (message) => {
     const { memory, thread, threads, generation } = message as Assignment;
     const ints = new Int32Array(memory.buffer);

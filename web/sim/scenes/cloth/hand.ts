@@ -1,8 +1,8 @@
 // The cloth's own tools.
 import { expm1 } from "../../maths/index.ts";
 import type { BlowOnCloth } from "../../runtime/index.ts";
-import { eventAt, type InputEvent, type Span } from "../../world/index.ts";
-import { distanceTo, eachStroke } from "../parts/strokes.ts";
+import { findEventIndex, type InputEvent, type StepSlice } from "../../world/index.ts";
+import { distanceTo, eachStroke } from "../shared/strokes.ts";
 import type { ClothArrays } from "./weave.ts";
 
 /** In metres: how far from the pointer the hand takes hold, and how wide the blade is. */
@@ -40,7 +40,7 @@ export function moveHand(
   { time, dt, spacing }: { time: number; dt: number; spacing: number },
 ): void {
   const { hand } = arrays;
-  const [, tool, x, y, vx, vy] = input[eventAt(input, time)] ?? [0, "none", 0, 0, 0, 0];
+  const [, tool, x, y, vx, vy] = input[findEventIndex(input, time)] ?? [0, "none", 0, 0, 0, 0];
   if (tool === "grab" && !hand[Hand.Closed]) {
     grasp(arrays, x, y, Math.max(GRASP, 0.75 * spacing));
     hand.set([1, x, y]);
@@ -58,7 +58,7 @@ export function moveHand(
 }
 
 /** Cuts the links that the blade crosses in a step. */
-export function cut(arrays: ClothArrays, rows: number, input: readonly InputEvent[], span: Span): void {
+export function cut(arrays: ClothArrays, rows: number, input: readonly InputEvent[], span: StepSlice): void {
   const { x, y, down, across, pen } = arrays;
   eachStroke(pen, input, span, BLADE, (_tool, line) => {
     const [x0, y0, x1, y1] = line;

@@ -1,15 +1,15 @@
 import { expm1 } from "../../maths/index.ts";
 import {
   BlowOnCloth,
+  countBodiesForThreads,
+  createSubarray,
   LoadCloth,
   MoveCloth,
   PullAcross,
   PullDown,
-  stretchOf,
-  threadedFrom,
 } from "../../runtime/index.ts";
-import type { Explanation, Look, Physics, Span } from "../../world/index.ts";
-import { substepsIn } from "../parts/substeps.ts";
+import type { Appearance, Explanation, Physics, StepSlice } from "../../world/index.ts";
+import { splitIntoSubsteps } from "../shared/substeps.ts";
 import { cut, moveHand } from "./hand.ts";
 import { hang, memory, pullsPlan, ROD, rowsFor, SHAPES, sagOf, weaveOf } from "./weave.ts";
 
@@ -39,11 +39,11 @@ const longestSubstep = (count: number, compliance: number): number =>
   Math.min(Math.sqrt(SUBSTEP_HARDNESS * compliance) / (rowsFor(count) - 1), AIR_EVERY);
 
 export const physics: Physics<Params, Memory> = {
-  bodies: { usual: 6144, most: 250_000 },
-  opening: { params: { wind: 2 } },
+  bodies: { default: 6144, max: 250_000 },
+  pageDefaults: { params: { wind: 2 } },
   coupled: true,
   tools: ["grab", "cut", "blow"],
-  threadedFrom: 2 * threadedFrom(PullDown.grain),
+  minBodiesForThreads: 2 * countBodiesForThreads(PullDown.grain),
   params: {
     shape: { label: "Shape", value: SHAPES[0], choices: SHAPES, restarts: true },
     gravity: { label: "Gravity (m/s²)", value: 10, range: [0, 30, 0.1] },
@@ -63,7 +63,7 @@ export const physics: Physics<Params, Memory> = {
     const { rows, threads } = weave;
     const { span: axisSpan, ...starts } = pullsPlan(count);
     const pairs = 4 * Math.ceil(count / 8);
-    const pulls = (start: number, axis = 0) => stretchOf(arrays.pulls, start + axis * axisSpan, 0);
+    const pulls = (start: number, axis = 0) => createSubarray(arrays.pulls, start + axis * axisSpan, 0);
     const linksOf = (parity: number, start: number) => ({
       ...arrays,
       ...{ rows, parity, padded: (count + 3) & ~3 },
@@ -113,7 +113,7 @@ export const physics: Physics<Params, Memory> = {
       }
     }
 
-    function blow(span: Span, from: number, dt: number): void {
+    function blow(span: StepSlice, from: number, dt: number): void {
       queue.run();
       if (settings.input.length > 0 || arrays.hand[0] || air.blowing) {
         const time = span.inputFrom + ((span.inputTo - span.inputFrom) * from) / span.dt;
@@ -146,8 +146,8 @@ export const physics: Physics<Params, Memory> = {
       step(span) {
         const { gravity, compliance, corrected } = settings.params;
         const longest = longestSubstep(count, compliance);
-        const tuned = substepsIn(1 / TUNED_AT, longest);
-        const { count: substeps, dt } = substepsIn(
+        const tuned = splitIntoSubsteps(1 / TUNED_AT, longest);
+        const { count: substeps, dt } = splitIntoSubsteps(
           span.dt,
           corrected ? longest : span.dt / (tuned.count * span.fraction),
         );
@@ -165,15 +165,15 @@ export const physics: Physics<Params, Memory> = {
         }
       },
 
-      bulk: () => sagOf(count, arrays),
+      measureAggregate: () => sagOf(count, arrays),
     };
   },
 };
 
-export const look: Look<Params, Memory> = {
+export const appearance: Appearance<Params, Memory> = {
   radius: 0.012,
   glow: 0.3,
-  briskSpeed: 5,
+  fastSpeed: 5,
   packed: true,
   tintShift: () => 0,
   guides: () => [
@@ -190,14 +190,16 @@ export const explanation: Explanation<Params, Memory> = {
       ? "Each link has a compliance (XPBD), so it hangs as low on any display."
       : "Each link has a stiffness per iteration, so longer steps let it hang lower.",
   derived: (count, { params }) => ({
-    "Substeps in 1/60 s": String(substepsIn(1 / TUNED_AT, longestSubstep(count, params.compliance)).count),
+    "Substeps in 1/60 s": String(
+      splitIntoSubsteps(1 / TUNED_AT, longestSubstep(count, params.compliance)).count,
+    ),
   }),
-  tally({ count, arrays }) {
+  describeScore({ count, arrays }) {
     const sag = sagOf(count, arrays);
     return Number.isNaN(sag) ? "torn" : `sags ${Math.max(sag, 0).toFixed(2)} m`;
   },
-  bulk: { name: "sag", unit: "m", decimals: 2 },
-  whyApart: ({ params }) =>
+  aggregate: { name: "sag", unit: "m", decimals: 2 },
+  explainDivergence: ({ params }) =>
     params.corrected
       ? {
           cause: "Folds, tears and flutter magnify any difference in the steps.",
@@ -205,6 +207,6 @@ export const explanation: Explanation<Params, Memory> = {
       : {
           cause:
             "A stiffness per iteration is softer in a longer step, so at a low frame rate cloth stretches, and at a high one it tears sooner.",
-          cure: { label: "Fix it with XPBD", changes: { params: { corrected: true } } },
+          fix: { label: "Fix it with XPBD", changes: { params: { corrected: true } } },
         },
 };

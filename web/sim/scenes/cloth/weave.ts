@@ -1,8 +1,8 @@
 // How a count of points is woven into a sheet and ropes, and how they hang.
 import { cosTurns, sinTurns } from "../../maths/index.ts";
-import { COLUMN, floats, numbers, saved } from "../../runtime/index.ts";
-import { type Bodies, type State, VELOCITIES } from "../../world/index.ts";
-import { PEN } from "../parts/strokes.ts";
+import { COLUMN, doubles, floats, saved } from "../../runtime/index.ts";
+import { type Bodies, VELOCITIES, type WorldState } from "../../world/index.ts";
+import { PEN } from "../shared/strokes.ts";
 
 export const SHAPES = ["sheet and ropes", "sheet", "ropes"] as const;
 
@@ -38,13 +38,13 @@ export function memory(count: number) {
     margin: floats(rowsFor(count)),
     across: saved(COLUMN),
     pulls: saved(floats(3 * pullsPlan(count).span)),
-    lastSubstep: saved(numbers(1)),
+    lastSubstep: saved(doubles(1)),
     pen: PEN,
-    hand: saved(numbers(3)),
+    hand: saved(doubles(3)),
   };
 }
 
-export type ClothArrays = State<unknown, ReturnType<typeof memory>>["arrays"];
+export type ClothArrays = WorldState<unknown, ReturnType<typeof memory>>["arrays"];
 
 export interface Weave {
   readonly rows: number;
@@ -91,7 +91,7 @@ function hooksOf({ threads, inSheet, acrossLength }: Weave): number[][] {
 export function hang(weave: Weave, arrays: ClothArrays, bodies: Bodies): void {
   const { rows, inSheet, downLength } = weave;
   const hooks = hooksOf(weave);
-  bodies.each((i) => {
+  bodies.forEachBody((i) => {
     const [thread, row] = [Math.floor(i / rows), i % rows];
     bodies.place(i, hooks[thread][0], ROD.height - row * downLength, 0, 0);
     arrays.z[i] = hooks[thread][1];

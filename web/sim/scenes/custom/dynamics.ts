@@ -1,3 +1,4 @@
+import { makeSalt } from "../../../util/random.ts";
 import {
   type Assignments,
   columnOf,
@@ -9,7 +10,6 @@ import {
   stepOf,
   toWasm,
 } from "../../compiler/index.ts";
-import { saltOf } from "../../maths/index.ts";
 import {
   type Backend,
   COLUMN,
@@ -25,12 +25,12 @@ import {
 import {
   type Bodies,
   type Dynamics,
-  eachPress,
-  eventAt,
+  findEventIndex,
+  forEachPress,
   type InputEvent,
   type Integrator,
-  type Span,
-  type State,
+  type StepSlice,
+  type WorldState,
 } from "../../world/index.ts";
 import { type Survey, writeParams } from "./survey.ts";
 
@@ -98,11 +98,11 @@ export class Builds {
 /** The pointer is down for any step that a press touches, so a long step does not miss a short tap. */
 function writePointer(
   events: readonly InputEvent[],
-  { inputFrom, inputTo }: Span,
+  { inputFrom, inputTo }: StepSlice,
   inputs: Float64Array,
 ): void {
-  let event: InputEvent | undefined = events[eventAt(events, inputFrom)];
-  eachPress(events, inputFrom, inputTo, (press) => {
+  let event: InputEvent | undefined = events[findEventIndex(events, inputFrom)];
+  forEachPress(events, inputFrom, inputTo, (press) => {
     event = press;
   });
   const [, tool = "none", x = 0, y = 0, vx = 0, vy = 0] = event ?? [];
@@ -111,7 +111,7 @@ function writePointer(
 
 export function dynamicsOf(
   builds: Builds,
-  { count, seed, settings, arrays }: State,
+  { count, seed, settings, arrays }: WorldState,
   bodies: Bodies,
 ): Dynamics {
   const { program } = builds;
@@ -146,13 +146,13 @@ export function dynamicsOf(
   return {
     start() {
       inputs.fill(0, 0, Input.Count).fill(0, Input.PointerX);
-      inputs[Input.Salt] = saltOf(seed);
+      inputs[Input.Salt] = makeSalt(seed);
       run("start");
     },
     step(span) {
       inputs[Input.Dt] = span.dt;
       inputs[Input.Time] = span.time;
-      inputs[Input.Salt] = saltOf(seed, span.step + 1);
+      inputs[Input.Salt] = makeSalt(seed, span.step + 1);
       if (settings.input.length > 0) writePointer(settings.input, span, inputs);
       else inputs.fill(0, Input.PointerX, Input.Salt);
       run(settings.integrator);

@@ -1,5 +1,5 @@
 import { type Program, reach } from "../../compiler/index.ts";
-import type { Box, Explanation, Params, Reason, Settings } from "../../world/index.ts";
+import type { Box, CauseAndFix, Explanation, Params, WorldSettings } from "../../world/index.ts";
 import { Survey } from "./survey.ts";
 
 /** Enough bodies for a fault that only some of them have. */
@@ -8,9 +8,9 @@ const TRIED = 1000;
 export function explanationOf(program: Program, framed: (count: number, params: Params) => Box): Explanation {
   const { force, update } = program;
   const draws = reach([...(force ?? []), ...update.values()]).some(({ op }) => op === "random");
-  let latest: { params: Settings["params"]; fields: string[] } | undefined;
+  let latest: { params: WorldSettings["params"]; fields: string[] } | undefined;
 
-  function perStepFault({ params }: Settings): string | undefined {
+  function perStepFault({ params }: WorldSettings): string | undefined {
     if (latest?.params !== params)
       latest = { params, fields: new Survey(program, TRIED, params).changedPerStep };
     const names = latest.fields.slice(0, 3).map((name) => `b.${name}`);
@@ -18,7 +18,7 @@ export function explanationOf(program: Program, framed: (count: number, params: 
     return `update changes ${new Intl.ListFormat("en-GB").format(names)} even when dt is 0, so more steps change ${names.length > 1 ? "them" : "it"} more. Scale by dt, or use decay or damp.`;
   }
 
-  function whyApart(settings: Settings): Reason | undefined {
+  function whyApart(settings: WorldSettings): CauseAndFix | undefined {
     const cause = perStepFault(settings);
     if (cause) return { cause };
     if (draws)
@@ -43,15 +43,15 @@ export function explanationOf(program: Program, framed: (count: number, params: 
         : "Nothing moves until a force or an update changes something.";
     },
     warnings: program.warnings.map(({ line, column, text }) => `Line ${line}, column ${column}: ${text}`),
-    tally({ arrays: { x, y }, count, settings }) {
+    describeScore({ arrays: { x, y }, count, settings }) {
       const { left, right, bottom, top } = framed(count, settings.params);
       for (let i = 0; i < count; i += Math.ceil(count / TRIED) | 1)
         if (x[i] >= left && x[i] <= right && y[i] >= bottom && y[i] <= top) return "";
       return "all outside view(…)";
     },
-    whyApart,
-    doubt: perStepFault,
-    whyUnstable: ({ integrator }) => ({
+    explainDivergence: whyApart,
+    findHiddenBug: perStepFault,
+    explainInstability: ({ integrator }) => ({
       cause: `A position grew without bound or became NaN. The lab cannot tell whether a step is too long${force ? ` for ${integrator}` : ""}, or the formula does that at any step, as 0 / 0 would.`,
     }),
   };

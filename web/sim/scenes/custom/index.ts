@@ -1,11 +1,11 @@
 // The scene that a user writes. It loads on demand, with the compiler.
 import { Input, type Program, reach, readProgram, SOURCE_LIMITS, type Term } from "../../compiler/index.ts";
-import type { Box, Look, Param, Params, Physics, Scene } from "../../world/index.ts";
+import type { Appearance, Box, Param, Params, Physics, Scene } from "../../world/index.ts";
 import { Builds, dynamicsOf, memoryOf } from "./dynamics.ts";
 import { explanationOf } from "./explanation.ts";
 import { Survey } from "./survey.ts";
 
-export { default as DEFAULT_SOURCE } from "../../../../examples/scenes/flow.js?raw";
+export { default as DEFAULT_SOURCE } from "./examples/flow.js?raw";
 
 const USUAL_BODIES = 100_000;
 
@@ -60,11 +60,11 @@ function sceneFor(program: Program): Scene & { program: Program } {
     reach(update.values()).some(({ op, value }) => op === "field" && /^v[xy]$/.test(program.fields[value]));
 
   const physics: Physics = {
-    bodies: { usual: USUAL_BODIES, most: 4_000_000 },
+    bodies: { default: USUAL_BODIES, max: 4_000_000 },
     integrators: force && ["semi-implicit", "euler", "verlet", "rk4"],
     params: Object.fromEntries(params),
     pointer: readsPointer ? "read" : readsVelocity ? undefined : "ignore",
-    start: signatureOfStart(program),
+    startKey: signatureOfStart(program),
     spareColumns: SOURCE_LIMITS.ownFields + 6 - program.fields.length,
     memory: () => memoryOf(program),
     bounds,
@@ -82,19 +82,19 @@ function sceneFor(program: Program): Scene & { program: Program } {
   );
   const framed = (count: number, given: Params): Box =>
     closeUp(JSON.stringify([count, Object.fromEntries(framing.map(({ name }) => [name, given[name]]))]));
-  const look: Look = {
+  const look: Appearance = {
     get radius() {
       return Math.abs(survey(USUAL_BODIES).typical("radius")) || size(USUAL_BODIES) / 1000;
     },
-    get briskSpeed() {
+    get fastSpeed() {
       return survey(USUAL_BODIES).speed || size(USUAL_BODIES);
     },
     glow: 1.1,
-    leaps: true,
+    teleports: true,
     resizes: update.has(program.fields.indexOf("radius")),
     closeUp: framed,
   };
-  return { physics, look, explanation: explanationOf(program, framed), program };
+  return { physics, appearance: look, explanation: explanationOf(program, framed), program };
 }
 
 /** Throws a `SourceError` for a source that is outside the language. */

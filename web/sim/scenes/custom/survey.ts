@@ -1,6 +1,7 @@
 // What can be learnt of a user's scene by trying it on a few of its bodies.
+
+import { hashRandom, makeSalt } from "../../../util/random.ts";
 import { type Assignments, Graph, Input, type Program, Schedule, stepOf } from "../../compiler/index.ts";
-import { noise, saltOf } from "../../maths/index.ts";
 import { interpret } from "../../runtime/index.ts";
 import type { Box, Params } from "../../world/index.ts";
 
@@ -25,7 +26,7 @@ export class Survey {
     this.#bodies = Math.ceil(count / stride);
     this.#columns = new Float32Array(SAMPLE * program.fields.length);
     this.#inputs = new Float64Array(Input.Params + program.params.length);
-    Object.assign(this.#inputs, { [Input.Count]: count, [Input.Stride]: stride, [Input.Salt]: saltOf(1) });
+    Object.assign(this.#inputs, { [Input.Count]: count, [Input.Stride]: stride, [Input.Salt]: makeSalt(1) });
     writeParams(program, params, this.#inputs);
     this.#apply(program.start);
   }
@@ -64,7 +65,7 @@ export class Survey {
   get changedPerStep(): string[] {
     const update = stepOf(this.#program);
     // A state at rest would hide a fault such as friction.
-    const restless = this.#columns.map((value, i) => value + 0.1 * noise(i, 0, 0));
+    const restless = this.#columns.map((value, i) => value + 0.1 * hashRandom(i, 0, 0));
     const changed = [0, 1].flatMap((down) => {
       this.#inputs[Input.PointerDown] = down;
       // One field may take a few steps to catch up with another.

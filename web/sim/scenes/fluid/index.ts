@@ -1,23 +1,30 @@
-import { expm1, log, noise, saltOf, sinTurns } from "../../maths/index.ts";
+import { hashRandom, makeSalt } from "../../../util/random.ts";
+import { expm1, log, sinTurns } from "../../maths/index.ts";
 import {
   ApplyPressure,
   COLUMN,
   Confine,
+  countBodiesForThreads,
+  doubles,
   floats,
   Kick,
-  numbers,
   PosePressure,
   SpreadOnGrid,
   saved,
   TakeFromGrid,
-  threadedFrom,
   WeighCells,
 } from "../../runtime/index.ts";
-import { type Explanation, type Look, type Physics, type State, VELOCITIES } from "../../world/index.ts";
-import { meanEnergy } from "../parts/energy.ts";
-import { gridMemory, gridOver, sortIntoCells } from "../parts/grid.ts";
-import { substepsIn } from "../parts/substeps.ts";
-import { Walls, wallMemory, wallsToDraw } from "../parts/walls.ts";
+import {
+  type Appearance,
+  type Explanation,
+  type Physics,
+  VELOCITIES,
+  type WorldState,
+} from "../../world/index.ts";
+import { meanEnergy } from "../shared/energy.ts";
+import { gridMemory, gridOver, sortIntoCells } from "../shared/grid.ts";
+import { splitIntoSubsteps } from "../shared/substeps.ts";
+import { Walls, wallMemory, wallsToDraw } from "../shared/walls.ts";
 import { levelsOf, pressureMemory, pressureSolver } from "./pressure.ts";
 import { findOpenings, placesIn, STARTS, type StartName, TANK, tankFor } from "./tank.ts";
 
@@ -44,7 +51,7 @@ function memory(count: number) {
   return {
     ...VELOCITIES,
     foam: saved(COLUMN),
-    lastSubstep: saved(numbers(1)),
+    lastSubstep: saved(doubles(1)),
     ...gridMemory(count, TANK, CELLS_A_TILE * tank.cell),
     ...wallMemory(tank.walls),
     ...pressureMemory(tank),
@@ -63,26 +70,26 @@ type Memory = ReturnType<typeof memory>;
 /** Ripples cross a cell in a time that goes as its root. */
 const longestSubstep = (count: number): number => Math.min(1, Math.sqrt(tankFor(count).cell / 0.1)) / 120;
 
-const energyOf = ({ count, settings, arrays }: Omit<State<Params, Memory>, "seed">): number =>
+const energyOf = ({ count, settings, arrays }: Omit<WorldState<Params, Memory>, "seed">): number =>
   meanEnergy(arrays, [[0, count]], (i) => settings.params.gravity * arrays.y[i]);
 
 export const physics: Physics<Params, Memory> = {
-  bodies: { usual: 20_000, most: 1_000_000 },
+  bodies: { default: 20_000, max: 1_000_000 },
   coupled: true,
   tools: ["throw", "wall", "erase", "stir", "attract", "repel"],
   // Below this, passing the grid between cores costs what they save.
-  threadedFrom: 4 * threadedFrom(TakeFromGrid.grain),
+  minBodiesForThreads: 4 * countBodiesForThreads(TakeFromGrid.grain),
   params: {
     start: { label: "Start", value: "dam", choices: Object.keys(STARTS), restarts: true },
     gravity: { label: "Gravity (m/s²)", value: 10, range: [0, 30, 0.1] },
     blend: { label: "PIC blend a step", value: 0.25, range: [0, 1, 0.01] },
     corrected: { label: "Correct the code", value: false },
   },
-  benchmark: { counts: [100, 20_000], runIn: 60, rewinds: true },
+  benchmark: { counts: [100, 20_000], warmUpSteps: 60, rewinds: true },
   memory,
   bounds: () => ({ left: -0.3, right: TANK.right + 0.3, bottom: -0.3, top: TANK.top + 0.3 }),
   size: () => TANK.right / 2,
-  energySlack: () => 50,
+  energyTolerance: () => 50,
 
   create({ count, seed, settings, arrays }, bodies) {
     const { queue } = bodies;
@@ -135,9 +142,9 @@ export const physics: Physics<Params, Memory> = {
         const start = settings.params.start as StartName;
         const places = placesIn(start, count, tank);
         const jitter = (i: number, axis: number): number =>
-          0.4 * tank.spacing * (noise(i, saltOf(seed), axis) - 0.5);
+          0.4 * tank.spacing * (hashRandom(i, makeSalt(seed), axis) - 0.5);
         walls.build(STARTS[start].walls(tank.walls.radius));
-        bodies.each((i) => {
+        bodies.forEachBody((i) => {
           const [x, y] = places.next().value;
           bodies.place(i, x + jitter(i, 0), Math.min(y + jitter(i, 1), water.farY), 0, 0);
           arrays.foam[i] = 0;
@@ -146,7 +153,7 @@ export const physics: Physics<Params, Memory> = {
 
       step(span) {
         const { gravity, blend, corrected } = settings.params;
-        const { count: substeps, dt } = substepsIn(span.dt, longest);
+        const { count: substeps, dt } = splitIntoSubsteps(span.dt, longest);
         if (walls.follow(settings.input, span)) findOpenings(arrays, tank, water);
         // The bug: a blend once a step is a lerp. The cure counts steps of the length that it was tuned at.
         const blends = corrected ? TUNED_AT * dt : span.fraction / substeps;
@@ -162,15 +169,15 @@ export const physics: Physics<Params, Memory> = {
       },
 
       energy,
-      bulk: energy,
+      measureAggregate: energy,
     };
   },
 };
 
-export const look: Look<Params, Memory> = {
+export const appearance: Appearance<Params, Memory> = {
   radius: 0.02,
   glow: 0.25,
-  briskSpeed: 10,
+  fastSpeed: 10,
   packed: true,
   tintShift: () => 0,
   guides: () => [{ points: [0, TANK.top, 0, 0, TANK.right, 0, TANK.right, TANK.top, 0, TANK.top] }],
@@ -187,9 +194,9 @@ export const explanation: Explanation<Params, Memory> = {
       : params.corrected
         ? "The blend that calms it is a rate, so it is as thick on any display."
         : "It is calmed by a blend once a step, so more steps make it thicker.",
-  tally: (state) => `${energyOf(state).toFixed(1)} J/kg`,
-  bulk: { name: "energy", unit: "J/kg", decimals: 1 },
-  whyApart: ({ params }) =>
+  describeScore: (state) => `${energyOf(state).toFixed(1)} J/kg`,
+  aggregate: { name: "energy", unit: "J/kg", decimals: 1 },
+  explainDivergence: ({ params }) =>
     params.corrected || params.blend === 0
       ? {
           cause:
@@ -197,6 +204,6 @@ export const explanation: Explanation<Params, Memory> = {
         }
       : {
           cause: "The PIC blend is a lerp once a step, so the water is thicker at a higher frame rate.",
-          cure: { label: "Fix it with a blend per second", changes: { params: { corrected: true } } },
+          fix: { label: "Fix it with a blend per second", changes: { params: { corrected: true } } },
         },
 };

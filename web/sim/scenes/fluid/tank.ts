@@ -1,7 +1,7 @@
 // The tank, its grid, and the water that each start puts in it.
 import type { Box } from "../../world/index.ts";
-import { distanceTo, type Line } from "../parts/strokes.ts";
-import { nodesOf, type WallPlan } from "../parts/walls.ts";
+import { distanceTo, type Line } from "../shared/strokes.ts";
+import { nodesOf, type WallPlan } from "../shared/walls.ts";
 
 export const TANK: Box = { left: 0, right: 20, bottom: 0, top: 12.5 };
 /** In m². Fewer particles than the coarsest grid needs are less water. */

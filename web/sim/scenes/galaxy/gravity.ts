@@ -3,6 +3,7 @@ import {
   type Arrays,
   Attract,
   COLUMN,
+  createSubarray,
   DIGITS,
   floats,
   ints,
@@ -16,13 +17,12 @@ import {
   SortAlongCurve,
   STARS_A_GROUP,
   SumPulls,
-  stretchOf,
   WalkTree,
 } from "../../runtime/index.ts";
 import type { Positions } from "../../world/index.ts";
 
 /** Up to here every pair is summed. Stored experiments replay to those bits. */
-export const MOST_IN_PAIRS = 16_384;
+export const MAX_ALL_PAIRS_BODIES = 16_384;
 const MOST_STAGES = 4;
 /** The force's error goes as this, and the work as its inverse. */
 const OPENING = 0.018;
@@ -42,7 +42,7 @@ const leavesFor = (count: number): number => 2 ** (32 - Math.clz32(count - 1));
 /** The arrays of the way that is not taken are empty. */
 export function gravityMemory(count: number) {
   const stride = strideFor(count);
-  const inTree = count > MOST_IN_PAIRS ? count : 0;
+  const inTree = count > MAX_ALL_PAIRS_BODIES ? count : 0;
   const leaves = inTree && leavesFor(count);
   const grouped = floats(STARS_A_GROUP * Math.ceil(inTree / STARS_A_GROUP));
   return {
@@ -93,7 +93,7 @@ function allPairs(count: number, arrays: Sky, queue: Queue): Gravity {
 function tree(count: number, arrays: Sky, queue: Queue): Gravity {
   const [stride, leaves] = [strideFor(count), leavesFor(count)];
   const axes = Array.from({ length: 2 * MOST_STAGES }, (_, i) =>
-    stretchOf(arrays.accelerations, i * stride, count),
+    createSubarray(arrays.accelerations, i * stride, count),
   );
   const sample = new Float32Array(SAMPLED);
   const frame = { middleX: 0, middleY: 0, extent: 0 };
@@ -162,5 +162,5 @@ function tree(count: number, arrays: Sky, queue: Queue): Gravity {
 }
 
 export function gravityFor(count: number, arrays: Sky, queue: Queue): Gravity {
-  return (count > MOST_IN_PAIRS ? tree : allPairs)(count, arrays, queue);
+  return (count > MAX_ALL_PAIRS_BODIES ? tree : allPairs)(count, arrays, queue);
 }

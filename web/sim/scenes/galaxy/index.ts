@@ -1,10 +1,17 @@
-import { cosTurns, noise, saltOf, sinTurns } from "../../maths/index.ts";
-import { Nearness, Staged, threadedFrom } from "../../runtime/index.ts";
-import { type Explanation, type Integrator, type Look, type Physics, VELOCITIES } from "../../world/index.ts";
-import { meanEnergy } from "../parts/energy.ts";
-import { forceOn, METHODS } from "../parts/motion.ts";
-import { substepsIn } from "../parts/substeps.ts";
-import { gravityFor, gravityMemory, MOST_IN_PAIRS, strideFor } from "./gravity.ts";
+import { hashRandom, makeSalt } from "../../../util/random.ts";
+import { cosTurns, sinTurns } from "../../maths/index.ts";
+import { countBodiesForThreads, Nearness, Staged } from "../../runtime/index.ts";
+import {
+  type Appearance,
+  type Explanation,
+  type Integrator,
+  type Physics,
+  VELOCITIES,
+} from "../../world/index.ts";
+import { meanEnergy } from "../shared/energy.ts";
+import { createForceArgs, METHODS } from "../shared/motion.ts";
+import { splitIntoSubsteps } from "../shared/substeps.ts";
+import { gravityFor, gravityMemory, MAX_ALL_PAIRS_BODIES, strideFor } from "./gravity.ts";
 
 type Params = { mass: number; softening: number; corrected: boolean };
 
@@ -16,10 +23,10 @@ const LONGEST_SUBSTEP = 1 / 144;
 const memory = (count: number) => ({ ...VELOCITIES, ...gravityMemory(count) });
 
 export const physics: Physics<Params, ReturnType<typeof memory>> = {
-  bodies: { usual: 4096, most: 500_000 },
+  bodies: { default: 4096, max: 500_000 },
   integrators: ["semi-implicit", "euler", "verlet", "rk4"],
   coupled: true,
-  threadedFrom: threadedFrom(Nearness.grain),
+  minBodiesForThreads: countBodiesForThreads(Nearness.grain),
   params: {
     mass: { label: "Total GM (m³/s²)", value: 16, range: [1, 60, 0.1] },
     softening: { label: "Softening (m)", value: 0.2, range: [0.01, 1, 0.01] },
@@ -33,17 +40,17 @@ export const physics: Physics<Params, ReturnType<typeof memory>> = {
   create({ count, seed, settings, arrays }, bodies) {
     const { queue } = bodies;
     const gravity = gravityFor(count, arrays, queue);
-    const staged = { ...arrays, ...forceOn(arrays), stride: strideFor(count), wanted: 0 };
+    const staged = { ...arrays, ...createForceArgs(arrays), stride: strideFor(count), wanted: 0 };
 
     return {
       start() {
         const { mass } = settings.params;
-        bodies.each((i) => {
+        bodies.forEachBody((i) => {
           // Two spinning discs, dense in the middle, on a grazing course.
           const side = 2 * i < count ? 1 : -1;
-          const out = noise(i, saltOf(seed), 0);
+          const out = hashRandom(i, makeSalt(seed), 0);
           const radius = DISC_RADIUS * out * (0.6 + 0.4 * out);
-          const angle = noise(i, saltOf(seed), 1);
+          const angle = hashRandom(i, makeSalt(seed), 1);
           const [cos, sin] = [cosTurns(angle), sinTurns(angle)];
           const spin = Math.sqrt(((mass / 2) * out) / (radius + 0.25));
           const drift = 0.19 * Math.sqrt(mass);
@@ -59,7 +66,7 @@ export const physics: Physics<Params, ReturnType<typeof memory>> = {
 
       step({ dt }) {
         const { mass, softening, corrected } = settings.params;
-        const substeps = corrected ? substepsIn(dt, LONGEST_SUBSTEP) : { count: 1, dt };
+        const substeps = corrected ? splitIntoSubsteps(dt, LONGEST_SUBSTEP) : { count: 1, dt };
         staged.method = METHODS[settings.integrator];
         staged.dt = substeps.dt;
         for (let left = substeps.count; left > 0; left--) {
@@ -84,10 +91,10 @@ export const physics: Physics<Params, ReturnType<typeof memory>> = {
   },
 };
 
-export const look: Look = {
+export const appearance: Appearance = {
   radius: 0.012,
   glow: 0.55,
-  briskSpeed: 5,
+  fastSpeed: 5,
   tintShift: () => 0.9,
   closeUp: () => ({ left: -4, right: 4, bottom: -2.6, top: 2.6 }),
 };
@@ -98,8 +105,8 @@ export const explanation: Explanation<Params> = {
     params.corrected
       ? "Every display takes substeps of 1/144 s at most, so close passes are as accurate on a slow one."
       : "A long frame misjudges close passes, which shows as energy drift. Only a fixed step replays.",
-  derived: (count) => ({ Gravity: count > MOST_IN_PAIRS ? "by a tree" : "every pair" }),
-  whyApart: ({ params }) => ({
+  derived: (count) => ({ Gravity: count > MAX_ALL_PAIRS_BODIES ? "by a tree" : "every pair" }),
+  explainDivergence: ({ params }) => ({
     cause: params.corrected
       ? "Substeps keep each lane accurate, but they differ in length, and close encounters magnify that."
       : "Close encounters magnify every difference in the steps, however small.",

@@ -1,6 +1,7 @@
-import { noise, saltOf } from "../../maths/index.ts";
+import { hashRandom, makeSalt } from "../../../util/random.ts";
 import {
   COLUMN,
+  countBodiesForThreads,
   Entry,
   FindFastest,
   FindWalls,
@@ -13,14 +14,13 @@ import {
   RECORD_WORDS,
   SolveContacts,
   saved,
-  threadedFrom,
   UnpackDiscs,
   WeighContacts,
 } from "../../runtime/index.ts";
-import { type Explanation, type Look, type Physics, VELOCITIES } from "../../world/index.ts";
-import { meanEnergy } from "../parts/energy.ts";
-import { gridMemory, gridOver, sortIntoCells } from "../parts/grid.ts";
-import { Walls, wallMemory, wallsToDraw } from "../parts/walls.ts";
+import { type Appearance, type Explanation, type Physics, VELOCITIES } from "../../world/index.ts";
+import { meanEnergy } from "../shared/energy.ts";
+import { gridMemory, gridOver, sortIntoCells } from "../shared/grid.ts";
+import { Walls, wallMemory, wallsToDraw } from "../shared/walls.ts";
 import { frameOf, lattice, placesIn, RADIUS, STARTS, wallPlan, wallsOf } from "./starts.ts";
 
 type Params = {
@@ -79,11 +79,11 @@ function memory(count: number) {
 type Memory = ReturnType<typeof memory>;
 
 export const physics: Physics<Params, Memory> = {
-  bodies: { usual: 10_000, most: 200_000 },
-  opening: { bodies: 2000, params: { start: "galton board", restitution: 0.4 } },
+  bodies: { default: 10_000, max: 200_000 },
+  pageDefaults: { bodies: 2000, params: { start: "galton board", restitution: 0.4 } },
   coupled: true,
   tools: ["wall", "erase", "throw", "stir", "attract", "repel"],
-  threadedFrom: threadedFrom(SolveContacts.grain),
+  minBodiesForThreads: countBodiesForThreads(SolveContacts.grain),
   params: {
     start: { label: "Start", value: STARTS[0], choices: STARTS, restarts: true },
     gravity: { label: "Gravity (m/s²)", value: 10, range: [0, 30, 0.1] },
@@ -92,11 +92,11 @@ export const physics: Physics<Params, Memory> = {
     variety: { label: "Mixed sizes", value: 0, range: [0, 1, 0.05], restarts: true },
     substeps: { label: "Substeps (0: auto)", value: 0, range: [0, 32, 1] },
   },
-  benchmark: { counts: [100, 5000], runIn: 90, rewinds: true },
+  benchmark: { counts: [100, 5000], warmUpSteps: 90, rewinds: true },
   memory,
   bounds: (count) => frameOf(count, "slab"),
   size: (count) => lattice(count).top,
-  energySlack: (count) => lattice(count).top,
+  energyTolerance: (count) => lattice(count).top,
 
   create({ count, seed, settings, arrays }, bodies) {
     const { queue } = bodies;
@@ -144,14 +144,20 @@ export const physics: Physics<Params, Memory> = {
 
     return {
       start() {
-        const salt = saltOf(seed);
+        const salt = makeSalt(seed);
         const places = placesIn(count, settings.params.start);
         walls.build(wallsOf(count, settings.params.start));
-        bodies.each((i) => {
+        bodies.forEachBody((i) => {
           const [x, y] = places.next().value;
-          bodies.place(i, x + 0.04 * (noise(i, salt, 0) - 0.5), y + 0.04 * (noise(i, salt, 1) - 0.5), 0, 0);
+          bodies.place(
+            i,
+            x + 0.04 * (hashRandom(i, salt, 0) - 0.5),
+            y + 0.04 * (hashRandom(i, salt, 1) - 0.5),
+            0,
+            0,
+          );
           arrays.recentVx[i] = arrays.recentVy[i] = 0;
-          arrays.radius[i] = RADIUS * (1 - 0.5 * settings.params.variety * noise(i, salt, 2));
+          arrays.radius[i] = RADIUS * (1 - 0.5 * settings.params.variety * hashRandom(i, salt, 2));
         });
       },
 
@@ -191,10 +197,10 @@ export const physics: Physics<Params, Memory> = {
   },
 };
 
-export const look: Look<Params, Memory> = {
+export const appearance: Appearance<Params, Memory> = {
   radius: RADIUS,
   glow: 1,
-  briskSpeed: 12,
+  fastSpeed: 12,
   solid: true,
   packed: true,
   tintShift: () => 0,
@@ -211,8 +217,8 @@ export const explanation: Explanation<Params> = {
   about: "Discs collide and settle, among any walls that you draw.",
   hint: () => "Where each one comes to rest depends on every step before, so only a fixed step replays.",
   derived: (count, { params }) => ({ "Substeps in 1/60 s": String(substepsFor(count, params)) }),
-  whyApart: () => ({ cause: "Each collision magnifies any difference in the steps before it." }),
-  whyUnstable({ params }, longestStep) {
+  explainDivergence: () => ({ cause: "Each collision magnifies any difference in the steps before it." }),
+  explainInstability({ params }, longestStep) {
     if (longestStep > LONGEST_FINE_STEP / 60)
       return {
         cause:

@@ -1,7 +1,7 @@
 // The pile's box, and the walls and discs that each start puts in it.
 import type { Box } from "../../world/index.ts";
-import { distanceTo, type Line } from "../parts/strokes.ts";
-import type { WallPlan } from "../parts/walls.ts";
+import { distanceTo, type Line } from "../shared/strokes.ts";
+import type { WallPlan } from "../shared/walls.ts";
 
 export const STARTS = ["slab", "hourglass", "galton board"] as const;
 export const RADIUS = 0.25;

@@ -1,0 +1,134 @@
+// Turns findings into diagnoses. No advice is given until the subject has passed with it.
+import { formatList } from "../../../util/text/index.ts";
+import type { Finding, Kind, Line } from "../causes/index.ts";
+import { compare, type Gap } from "../runs/compare.ts";
+import { type Evidence, tentatively } from "../runs/evidence.ts";
+import { extremesOf } from "../runs/setup.ts";
+import type { Setup } from "../runs/trial.ts";
+import { judge } from "../verdict/judge.ts";
+import { type Steps, wrapped, wrapperCode } from "./wrapper.ts";
+
+export interface Diagnosis {
+  kind: Kind;
+  /** What is wrong and what to change, with any `code` on the lines after. */
+  message: string;
+  /** The fields in which this cause begins. */
+  fields?: string[];
+  /** What to paste. It keeps what the subject does at 60 fps, unless that is broken too. */
+  code?: string;
+  /** For per-frame smoothing: the half-life in seconds that keeps the feel of 60 fps. */
+  halfLife?: number;
+  /** For instability: the longest dt in seconds that does not blow up. */
+  safeDt?: number;
+}
+
+function passes(setup: Setup, concerned: (gap: Gap) => boolean = () => true): boolean {
+  return !!tentatively(() => {
+    const brief = setup.large
+      ? { ...setup, displays: extremesOf(setup), seconds: Math.min(setup.seconds, 0.5) }
+      : setup;
+    const { gaps, draws } = compare(brief);
+    return judge(brief, { gaps: gaps.filter(concerned), draws }).faults.length === 0;
+  });
+}
+
+/** A finding's own line, if that cures its field and every faulty one that no other finding accounts for. */
+function provenLine(
+  evidence: Evidence,
+  finding: Finding,
+  all: readonly Finding[],
+  faults: readonly Gap[],
+): Line | undefined {
+  const line = tentatively(() => finding.line?.());
+  if (!line || Object.keys(line.trial).length === 0) return line;
+  const theirs = (gap: Gap): boolean =>
+    all.some(
+      (other) =>
+        other !== finding &&
+        (other.gap.field.pattern === gap.field.pattern || (evidence.drives(other.gap, gap) ?? true)),
+    ) ||
+    // One item stands for its list.
+    gap.field.pattern === finding.gap.field.pattern;
+  const follow = faults.filter((gap) => gap === finding.gap || !theirs(gap));
+  const concerned = new Set(follow.map(({ field }) => field));
+  const usual = evidence.at(60);
+  const mended =
+    line.trial.mend && tentatively(() => evidence.follow(usual.times.slice(1), evidence.begin(line.trial)));
+  if (line.trial.mend && (!mended || follow.some((gap) => evidence.part(usual, mended, gap))))
+    return undefined;
+  // The trial only imitates the line, so it must pass with room to spare.
+  const setup = { ...evidence.setup, ...line.trial, tolerance: evidence.setup.tolerance / 2 };
+  return passes(setup, ({ field }) => "second" in line.trial || concerned.has(field)) ? line : undefined;
+}
+
+function wrapperFor(
+  evidence: Evidence,
+  findings: readonly Finding[],
+): { intro: string; code: string } | undefined {
+  const { setup } = evidence;
+  const asked = findings.map(({ steps }) => steps);
+  const steps: Steps = {
+    rate: Math.max(60, ...asked.map((each) => each?.rate ?? 0)),
+    second: asked.find((each) => each?.second)?.second ?? setup.second,
+  };
+  if (!evidence.once("wrapper", () => passes(wrapped(setup, steps)))) return undefined;
+  const keeps = steps.rate === 60 && steps.second === setup.second ? ", as it does at 60 fps now" : "";
+  return {
+    intro: `To run it the same on any display${keeps}, rename update to step and add this:`,
+    code: wrapperCode(setup, steps),
+  };
+}
+
+function linesFor({ setup }: Evidence, lines: readonly Line[]): { intro: string; code: string } {
+  const code = [...new Set(lines.map((line) => line.code))].join("\n");
+  const helpers = [...new Set(code.match(/\b(smooth|damp|chance)(?=\()/g))];
+  const from = helpers.length > 0 ? `, with ${formatList(helpers)} from timestep-lab/time` : "";
+  const { hasDt, state } = setup.signature;
+  const parameter = hasDt ? "" : ` Give update a ${state ? "second " : ""}parameter, dt.`;
+  const where = formatList([...new Set(lines.map((line) => line.where))]);
+  return { intro: `${parameter} Put this ${where}${from}:`.trim(), code };
+}
+
+export function adviceOn(
+  evidence: Evidence,
+  findings: readonly Finding[],
+  faults: readonly Gap[],
+): Diagnosis[] {
+  const keyOf = ({ kind, halfLife }: Finding): string => `${kind} ${halfLife?.toPrecision(3)}`;
+  let wrapperGiven: string | undefined;
+  return [...new Set(findings.map(keyOf))].map((key) => {
+    const group = findings.filter((finding) => keyOf(finding) === key);
+    const [{ kind, text, halfLife, safeDt }] = group;
+    const lines: Line[] = [];
+    const local = group.every((finding) => {
+      const line = provenLine(evidence, finding, findings, faults);
+      return line && lines.push(line);
+    });
+    const advice = local ? linesFor(evidence, lines) : wrapperFor(evidence, findings);
+    const fields = [
+      ...new Set(
+        group.flatMap(({ gap, includes = [] }) => [gap, ...includes]).map(({ field }) => field.name),
+      ),
+    ];
+    const others = group
+      .slice(1)
+      .map(({ gap }) => gap.field.name)
+      .filter((name) => !text.includes(` ${name} `));
+    const cause = others.length > 0 ? `${text} The same goes for ${formatList(others)}.` : text;
+    const repeated = advice && !local && wrapperGiven;
+    if (!local) wrapperGiven = advice?.code;
+    const cure = repeated
+      ? " The fixed step above cures this too."
+      : advice
+        ? ` ${advice.intro}\n${advice.code.replace(/^/gm, "  ")}`
+        : "";
+    return {
+      kind,
+      message: cause + cure,
+      fields,
+      ...(advice && { code: advice.code }),
+      ...(halfLife && { halfLife }),
+      ...(safeDt && { safeDt }),
+    };
+  });
+}

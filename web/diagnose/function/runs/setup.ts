@@ -1,0 +1,91 @@
+import * as v from "valibot";
+import { createDisplay, type DisplayChoice, parseDisplayList } from "../../../displays/index.ts";
+import { listOf, numberBetween, objectWith, validate } from "../../../util/schema.ts";
+import { sum } from "../../../util/statistics.ts";
+import { InputError } from "../../../util/text/index.ts";
+import { type Subject, signatureOf } from "../subject.ts";
+import { Fields } from "./fields.ts";
+import { framesOf } from "./frames.ts";
+import { type Setup, Trial } from "./trial.ts";
+
+export interface CheckOptions<Event = unknown> {
+  /** Default 2. */
+  seconds?: number;
+  /** Two to eight. By default a slow, a usual, a fast and an uneven one. */
+  displays?: (string | number | DisplayChoice)[];
+  /** The largest spread that is `close`. Default 0.01. */
+  tolerance?: number;
+  /** Pass dt and time in milliseconds, as Phaser and Matter.js do. */
+  milliseconds?: boolean;
+  /** Each is given to the subject's `input` before the first frame that ends after its time, which is in seconds. */
+  inputs?: readonly (readonly [time: number, event: Event])[];
+  /** Called now and then with an estimate of the fraction done. */
+  onProgress?: (done: number) => void;
+}
+
+const OPTIONS = objectWith({
+  seconds: numberBetween(0.1, 600),
+  displays: v.unknown(),
+  tolerance: numberBetween(0, 100),
+  milliseconds: v.boolean("true or false"),
+  inputs: listOf(v.strictTuple([numberBetween(0, 600), v.unknown()], "[time, event]"), 10_000, "inputs"),
+  onProgress: v.function("a function"),
+});
+export const OPTION_NAMES = ["seconds", "displays", "tolerance", "milliseconds", "inputs"];
+const DISPLAYS = ["30", "60", "144", "60,jitter=6"];
+
+/** Values in the state times frames. Work is counted and never timed, so that a verdict is the same on any machine. */
+const LARGE_RUN = 1_500_000;
+const ONE_EXPERIMENT = 5_000_000;
+
+export function setUp(subject: Subject, options: CheckOptions, signature = signatureOf(subject)): Setup {
+  const {
+    seconds = 2,
+    displays: given = DISPLAYS,
+    tolerance = 0.01,
+    milliseconds,
+    inputs = [],
+    onProgress,
+  } = validate(OPTIONS, options, "The options");
+  if (inputs.length > 0 && typeof subject.input !== "function")
+    throw new InputError(
+      "There are inputs, so the subject needs a function input(state, event) to take them.",
+    );
+  const lanes = parseDisplayList(given);
+  if (lanes.length === 1) lanes.push({ display: lanes[0].display === "60" ? "144" : "60" });
+  const displays = lanes.map((lane, seed) => ({
+    name: lane.display,
+    until: (time: number) => framesOf(createDisplay(lane, seed), time),
+  }));
+
+  let [done, expected] = [0, Infinity];
+  const frame = (): void => void (++done % 16 === 0 && onProgress?.(1 - Math.exp(-done / expected)));
+  const setup: Setup = {
+    subject,
+    signature,
+    displays,
+    seconds,
+    tolerance,
+    second: milliseconds ? 1000 : 1,
+    inputs: inputs.toSorted(([a], [b]) => a - b),
+    fields: new Fields(),
+    clockFinder: new Fields(),
+    start: [],
+    large: false,
+    budget: Infinity,
+    seen: { warnings: new Set(), frame },
+  };
+  const start = new Trial(setup).read();
+  // A list that is filled as the game goes on counts too.
+  new Trial(setup).play(displays[0].until(Math.min(seconds, 0.25))).read();
+  const [size, frames] = [setup.fields.all.length, sum(displays.map(({ until }) => until(seconds).length))];
+  const large = size > 100 && size * frames > LARGE_RUN;
+  expected = frames * (large ? 1.5 : 20);
+  return { ...setup, start, large, budget: Math.max(Math.floor(ONE_EXPERIMENT / Math.max(size, 125)), 48) };
+}
+
+/** The slowest display and the fastest, for where all would cost too much. */
+export function extremesOf({ displays }: Setup): Setup["displays"] {
+  const bySpeed = displays.toSorted((a, b) => a.until(1).length - b.until(1).length);
+  return [bySpeed[0], bySpeed[bySpeed.length - 1]];
+}

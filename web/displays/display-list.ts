@@ -1,0 +1,69 @@
+// Reads the `displays` option that experiments, the checker and the audit share. It loads no scene.
+import * as v from "valibot";
+import { LIMITS } from "../util/limits.ts";
+import { listOf, numberBetween, objectWith, textUpTo, validate } from "../util/schema.ts";
+import { sum } from "../util/statistics.ts";
+import { formatInteger, InputError, toPrintable } from "../util/text/index.ts";
+import { parseDisplay } from "./spec.ts";
+
+/** A display as it is stored: either text that `parseDisplay` reads, or a capture with its name. */
+export interface DisplayChoice {
+  /** A simulated display such as `60,jitter=2`, or `screen`, or the name of the capture in `frameMs`. */
+  display: string;
+  /** A capture's frame times, in milliseconds. */
+  frameMs?: number[];
+}
+
+const MAX_NAME_LENGTH = 1000;
+
+export const displayNameSchema = textUpTo(MAX_NAME_LENGTH);
+export const frameTimesSchema = listOf(
+  numberBetween(0, LIMITS.maxFrameMs),
+  LIMITS.captureFrames,
+  "frame times",
+);
+
+/** A list of displays. Each may be written as just its text or its rate, in place of an object. */
+export function listOfDisplays<Item extends v.GenericSchema>(
+  item: Item,
+): v.GenericSchema<unknown, v.InferOutput<Item>[]> {
+  const expanded = v.pipe(
+    v.unknown(),
+    v.transform((value) =>
+      typeof value === "string" || typeof value === "number" ? { display: String(value) } : value,
+    ),
+    item,
+  );
+  return v.pipe(
+    listOf(expanded, LIMITS.lanes, "displays"),
+    v.check((displays) => displays.length > 0, "must have at least one display"),
+  );
+}
+
+/** Captures that have passed. Without this, a long recording would add up their frames again at every change. */
+const validCaptures = new WeakSet<readonly number[]>();
+
+function assertValidCapture(frameMs: readonly number[]): void {
+  if (validCaptures.has(frameMs)) return;
+  if (frameMs.length === 0) throw new InputError("A capture needs at least one frame.");
+  if (sum(frameMs) / frameMs.length < 1000 / LIMITS.maxRate)
+    throw new InputError(`A capture may average at most ${formatInteger(LIMITS.maxRate)} frames a second.`);
+  validCaptures.add(frameMs);
+}
+
+/** Checks what the schema cannot: that the text is a display, or that the capture can be played. */
+export function resolveDisplay({ display, frameMs }: Partial<DisplayChoice>): DisplayChoice {
+  if (display === undefined) throw new InputError('Each item of "displays" needs a "display".');
+  if (frameMs) assertValidCapture(frameMs);
+  else parseDisplay(display);
+  return { display: toPrintable(display), ...(frameMs && { frameMs }) };
+}
+
+const optionsSchema = objectWith({
+  displays: listOfDisplays(objectWith({ display: displayNameSchema, frameMs: frameTimesSchema })),
+});
+
+/** Checks a list such as `[30, "60,jitter=2", { display: "log.csv", frameMs }]`. */
+export function parseDisplayList(displays: unknown): DisplayChoice[] {
+  return (validate(optionsSchema, { displays }, "The list of displays").displays ?? []).map(resolveDisplay);
+}

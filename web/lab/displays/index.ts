@@ -1,3 +1,0 @@
-export { type Display, displayFor, SAME_MS, SimulatedDisplay } from "./display.ts";
-export { ScreenFrames } from "./screen.ts";
-export * from "./spec.ts";

@@ -1,0 +1,27 @@
+/** `Object.keys`, typed with the object's own keys. */
+export function listKeys<Source extends object>(source: Source): (keyof Source)[] {
+  return Object.keys(source) as (keyof Source)[];
+}
+
+/** A copy with only the given keys. A key whose value is undefined is left out. */
+export function pick<Source, Key extends keyof Source>(
+  source: Source,
+  keys: readonly Key[],
+): Pick<Source, Key> {
+  const present = keys.filter((key) => source[key] !== undefined);
+  return Object.fromEntries(present.map((key) => [key, source[key]])) as Pick<Source, Key>;
+}
+
+/** A copy without the given keys. A key whose value is undefined is left out too. */
+export function omit<Source extends object, Key extends keyof Source>(
+  source: Source,
+  keys: readonly Key[],
+): Omit<Source, Key> {
+  const kept = listKeys(source).filter((key) => !keys.includes(key as Key));
+  return pick(source, kept) as Omit<Source, Key>;
+}
+
+/** A copy that can be spread over defaults without an undefined value hiding one. */
+export function dropUndefined<Source extends object>(source: Source): Source {
+  return pick(source, listKeys(source)) as Source;
+}
