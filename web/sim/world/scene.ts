@@ -15,6 +15,8 @@ export type Params = Record<string, ParamValue>;
 /** One of a scene's own controls. */
 export interface Param<Value extends ParamValue = ParamValue> {
   readonly label: string;
+  /** One line that explains the control to a beginner. The panel shows it. */
+  readonly hint?: string;
   readonly value: Value;
   readonly range?: readonly [least: number, most: number, step: number];
   readonly choices?: readonly string[];
