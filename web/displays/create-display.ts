@@ -2,7 +2,7 @@ import { CapturedDisplay, type Display, SimulatedDisplay } from "./display.ts";
 import type { ScreenFrames } from "./screen.ts";
 import { parseDisplay, SCREEN } from "./spec.ts";
 
-/** The display that a lane names. With no `screen`, that runs at a steady rate. */
+/** Creates the display that a lane names. Without recorded `screen` frames, the real screen runs at a steady 60 Hz. */
 export function createDisplay(
   { display, frameMs }: { readonly display: string; readonly frameMs?: readonly number[] },
   seed: number,

@@ -1,9 +1,9 @@
 import { countWhile } from "../util/search.ts";
 import type { Display } from "./display.ts";
 
-/** When the real screen's frames came, kept so that a replay sees them again. */
+/** The times of the real screen's frames, recorded so that a replay gets the same ones. */
 export class ScreenFrames {
-  /** Wall times, in order. */
+  /** Wall-clock times in milliseconds, in order. */
   readonly times: number[] = [];
 
   discardAfter(ms: number): void {
@@ -14,17 +14,19 @@ export class ScreenFrames {
     this.times.splice(0, this.#countUpTo(ms));
   }
 
-  createDisplay(lastMs: number): Display {
-    const next = (): number => this.times[this.#countUpTo(lastMs)] ?? Infinity;
+  /** A display that plays the frames after a time, including any that are recorded later. */
+  createDisplay(afterMs: number): Display {
+    let lastFrameMs = afterMs;
+    const findNextFrame = (): number => this.times[this.#countUpTo(lastFrameMs)] ?? Infinity;
     return {
       get dueMs() {
-        return next();
+        return findNextFrame();
       },
       readTimer: (atMs) => atMs,
       advance() {
-        lastMs = next();
+        lastFrameMs = findNextFrame();
       },
-      clone: () => this.createDisplay(lastMs),
+      clone: () => this.createDisplay(lastFrameMs),
     };
   }
 

@@ -1,68 +1,84 @@
+// The text that describes a simulated display, such as `60,jitter=2,hitch=1000@2`.
 import { LIMITS } from "../util/limits.ts";
-import { InputError, quote } from "../util/text/index.ts";
+import { formatList, formatRange, InputError, quote, SettingError } from "../util/text/index.ts";
 
-/** A simulated display, as parsed from text such as `60,jitter=2,hitch=1000@2`. */
 export interface DisplaySpec {
+  /** Frames a second. */
   rate: number;
+  /** Each frame comes up to this much early or late. */
   jitterMs: number;
+  /** The resolution of the game's timer. 0 is exact. */
   timerMs: number;
-  /** What one step is modelled to cost. */
+  /** The time that one step is modelled to take. */
   costMs: number;
+  /** The frame that starts at `second` is `ms` longer. */
   hitches: { ms: number; second: number }[];
+  /** The refresh rate changes at `second`. */
   switches: { rate: number; second: number }[];
 }
 
-/** The display that stands for the real screen. Away from a page it runs at 60 Hz. */
+/** The name of the display that stands for the real screen. */
 export const SCREEN = "screen";
+/** The rate that the real screen is assumed to have where there is none, as in the terminal. */
+const ASSUMED_SCREEN_RATE = 60;
+/** For jitter, timer and cost. One second is already a whole frame at the lowest rate. */
+const MAX_OPTION_MS = 1000;
 
 const GRAMMAR = "RATE[,jitter=MS][,hitch=MS@SECOND][,timer=MS][,switch=RATE@SECOND][,cost=MS]";
+const NUMBER = /^\s*-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;
 
 export function parseDisplay(text: string): DisplaySpec {
-  function fail(cause: string): never {
-    throw new InputError(`In the display ${quote(text)}, ${cause}. A display is ${GRAMMAR}.`);
+  const context = `In the display ${quote(text)},`;
+  function throwSyntaxError(cause: string): never {
+    throw new InputError(`${context} ${cause}. A display is written ${GRAMMAR}.`);
   }
-  function number(name: string, digits: string, least: number, most: number): number {
-    const value = /^\s*(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(digits) ? Number(digits) : NaN;
-    if (!(value >= least && value <= most))
-      fail(`${name} must be a number from ${least} to ${most}, not ${quote(digits)}`);
+  function readNumber(name: string, digits: string, min: number, max: number): number {
+    const expected = `must be a number ${formatRange(min, max)}`;
+    if (!NUMBER.test(digits)) throwSyntaxError(`${name} ${expected}, not ${quote(digits)}`);
+    const value = Number(digits);
+    if (value < min || value > max)
+      throw new SettingError(["display"], `${context} ${name}`, `${expected}, not ${value}.`);
     return value;
   }
-  function timed(name: string, value: string): [string, number] {
-    const parts = value.split("@");
-    if (parts.length !== 2) fail(`${name} needs one @SECOND`);
-    return [parts[0], number(`the second of ${name}`, parts[1], 0, LIMITS.seconds)];
+  function readRate(digits: string): number {
+    return readNumber("the rate", digits, LIMITS.minRate, LIMITS.maxRate);
   }
-  const rate = (digits: string): number => number("the rate", digits, LIMITS.minRate, LIMITS.maxRate);
+  function splitAtTime(name: string, value: string): { digits: string; second: number } {
+    const pieces = value.split("@");
+    if (pieces.length !== 2) throwSyntaxError(`${name} needs one @SECOND`);
+    return { digits: pieces[0], second: readNumber(`the time of the ${name}`, pieces[1], 0, LIMITS.seconds) };
+  }
 
-  const [first, ...faults] = text.split(",");
+  const [rate, ...options] = text.split(",");
   const spec: DisplaySpec = {
-    rate: text === SCREEN ? 60 : rate(first.replace(/\s*(hz|fps)\s*$/i, "")),
+    rate: text === SCREEN ? ASSUMED_SCREEN_RATE : readRate(rate.replace(/\s*(hz|fps)\s*$/i, "")),
     jitterMs: 0,
     timerMs: 0,
     costMs: 0,
     hitches: [],
     switches: [],
   };
-  for (const fault of faults) {
-    const [key, ...rest] = fault.split("=");
+  for (const option of options) {
+    const [key, ...rest] = option.split("=");
     const name = key.trim().toLowerCase();
     const value = rest.join("=");
     if (name === "jitter" || name === "timer" || name === "cost") {
-      spec[`${name}Ms`] = number(name, value, 0, 1000);
+      spec[`${name}Ms`] = readNumber(name, value, 0, MAX_OPTION_MS);
     } else if (name === "hitch") {
-      const [ms, second] = timed(name, value);
-      spec.hitches.push({ ms: number(name, ms, 0, LIMITS.maxFrameMs), second });
+      const { digits, second } = splitAtTime(name, value);
+      spec.hitches.push({ ms: readNumber(name, digits, 0, LIMITS.maxFrameMs), second });
     } else if (name === "switch") {
-      const [newRate, second] = timed(name, value);
-      spec.switches.push({ rate: rate(newRate), second });
+      const { digits, second } = splitAtTime(name, value);
+      spec.switches.push({ rate: readRate(digits), second });
     } else {
-      fail(`${quote(key)} is not one of jitter, hitch, timer, switch, cost`);
+      throwSyntaxError(`${quote(key)} is not one of jitter, hitch, timer, switch, cost`);
     }
   }
   for (const events of [spec.hitches, spec.switches]) events.sort((a, b) => a.second - b.second);
   return spec;
 }
 
+/** The inverse of `parseDisplay`. */
 export function formatDisplay(spec: DisplaySpec): string {
   return [
     String(spec.rate),
@@ -76,17 +92,17 @@ export function formatDisplay(spec: DisplaySpec): string {
     .join(",");
 }
 
-/** The display in words, such as "60 fps, uneven". */
+/** The display in words, such as "60 fps with jitter". */
 export function describeDisplay(text: string): string {
   if (text === SCREEN) return "This screen";
-  const spec = parseDisplay(text);
-  return [
-    `${[spec.rate, ...spec.switches.map(({ rate }) => rate)].join(" → ")} fps`,
-    spec.jitterMs > 0 && "uneven",
-    spec.hitches.length > 0 && "hitching",
-    spec.timerMs > 0 && `${spec.timerMs} ms timer`,
-    spec.costMs > 0 && `${spec.costMs} ms a step`,
-  ]
-    .filter(Boolean)
-    .join(", ");
+  const { rate, switches, jitterMs, hitches, timerMs, costMs } = parseDisplay(text);
+  const rates = `${[rate, ...switches.map((change) => change.rate)].join(" → ")} fps`;
+  const features = [
+    jitterMs > 0 && "jitter",
+    hitches.length === 1 && "a hitch",
+    hitches.length > 1 && "hitches",
+    timerMs > 0 && `a ${timerMs} ms timer`,
+    costMs > 0 && `steps that cost ${costMs} ms`,
+  ].filter((feature) => feature !== false);
+  return features.length > 0 ? `${rates} with ${formatList(features)}` : rates;
 }

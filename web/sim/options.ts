@@ -1,4 +1,5 @@
-import { assertValid, isInRange } from "../time/assert.ts";
+// A world's options. They are validated here and nowhere else, whether they come from code, a file or the panel.
+import { describeValue, formatRange, InputError, quote, SettingError } from "../util/text/index.ts";
 import { BACKENDS, type Backend } from "./runtime/index.ts";
 import {
   findScene,
@@ -11,37 +12,47 @@ import {
 import {
   INTEGRATORS,
   type Integrator,
+  type Param,
   type Params,
+  type ParamValue,
   type Physics,
   type Scene,
   SMOOTHINGS,
   type Smoothing,
 } from "./world/index.ts";
 
+/** Each thread is a worker with its own start-up cost, and memory bandwidth runs out well before this. */
 export const MAX_THREADS = 32;
+const MAX_SEED = 2 ** 32 - 1;
 
+/**
+ * The options of `createWorld`. All are optional.
+ *
+ * @example
+ * const options: WorldOptions = { scene: "fountain", bodies: 100_000, params: { drag: 0.5 } };
+ */
 export interface WorldOptions {
-  /** Default `swarm` or, with a `source`, `custom`. */
+  /** The default is `swarm` or, when there is a `source`, `custom`. */
   scene?: SceneName;
-  /** The JavaScript of a `custom` scene. Default a flow field. */
+  /** The JavaScript of a `custom` scene. The default is a flow field. */
   source?: string;
-  /** The default and the most depend on the scene. */
+  /** The number of bodies. Its default and its maximum depend on the scene. */
   bodies?: number;
-  /** A whole number from 0 to 2³² - 1. Default 1. */
+  /** Seeds the initial conditions: a whole number from 0 to 2³² - 1. The default is 1. */
   seed?: number;
-  /** How `swarm` eases. Default `decay`. */
+  /** How the bodies of `swarm` ease toward their targets. The default is `decay`. */
   smoothing?: Smoothing;
-  /** The default depends on the scene. One that integrates nothing ignores it. */
+  /** How forces move the bodies. The default depends on the scene, and a scene with no choice ignores it. */
   integrator?: Integrator;
-  /** Default `simd`, or the fastest that the engine runs. */
+  /** The code that steps the bodies. The default is `simd`, or else the fastest that the runtime supports. */
   backend?: Backend;
-  /** Default 1. */
+  /** The number of threads, from 1 to 32. The default is 1. Any number gives bit-identical results. */
   threads?: number;
-  /** The scene's own controls. */
+  /** The scene's own settings, such as `gravity`, by name. */
   params?: Params;
 }
 
-/** Only a custom scene has a source. */
+/** The options with every default filled in. Only a custom scene has a source. */
 export type ResolvedOptions = Required<Omit<WorldOptions, "source">> & Pick<WorldOptions, "source">;
 
 export const WORLD_KEYS = [
@@ -56,65 +67,83 @@ export const WORLD_KEYS = [
   "params",
 ] as const;
 
-function demandOneOf(name: string, value: unknown, choices: readonly unknown[]): void {
-  assertValid(choices.includes(value), name, `one of ${choices.join(", ")}`, value);
+/** The last key of `path` is the name that the user wrote. */
+function rejectOption(path: readonly string[], expected: string, value: unknown): never {
+  throw new SettingError(
+    path,
+    quote(path[path.length - 1]),
+    `must be ${expected}, not ${describeValue(value)}.`,
+  );
 }
 
-function demandWhole(name: string, value: number, least: number, most: number): void {
-  const expected = `a whole number from ${least} to ${most.toLocaleString("en-US")}`;
-  assertValid(Number.isInteger(value) && isInRange(value, least, most), name, expected, value);
+function assertOneOf(key: string, value: unknown, choices: readonly unknown[], scope = ""): void {
+  if (!choices.includes(value)) rejectOption([key], `one of ${choices.join(", ")}${scope}`, value);
+}
+
+function assertInteger(key: string, value: number, min: number, max: number, scope = ""): void {
+  if (!(Number.isInteger(value) && value >= min && value <= max))
+    rejectOption([key], `a whole number ${formatRange(min, max)}${scope}`, value);
+}
+
+function assertValidParam(name: string, value: ParamValue, { range, choices }: Param): void {
+  if (range) {
+    const [min, max] = range;
+    if (!(typeof value === "number" && value >= min && value <= max))
+      rejectOption(["params", name], `a number ${formatRange(min, max)}`, value);
+    return;
+  }
+  const allowed: readonly ParamValue[] = choices ?? [true, false];
+  if (!allowed.includes(value)) rejectOption(["params", name], `one of ${allowed.join(", ")}`, value);
 }
 
 function resolveParams(sceneName: string, { params }: Physics, given: Params): Params {
+  if (typeof given !== "object" || Array.isArray(given)) rejectOption(["params"], "an object", given);
   const names = Object.keys(params);
-  assertValid(
-    typeof given === "object" && !Array.isArray(given),
-    "params",
-    "an object",
-    Array.isArray(given) ? "a list" : given,
-  );
-  for (const name of Object.keys(given)) {
-    if (names.length === 0) throw new RangeError(`This scene has no params, so none can be named "${name}"`);
-    demandOneOf(`a param of ${sceneName}`, name, names);
+  const unknown = Object.keys(given).find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    const valid = names.length > 0 ? `Its params are ${names.join(", ")}.` : "It has no params.";
+    throw new InputError(`The ${sceneName} scene has no param ${quote(unknown)}. ${valid}`);
   }
   return Object.fromEntries(
-    Object.entries(params).map(([name, { value: usual, range, choices }]) => {
-      const value = given[name] === undefined ? usual : given[name];
-      if (range)
-        assertValid(isInRange(value, range[0], range[1]), name, `from ${range[0]} to ${range[1]}`, value);
-      else demandOneOf(name, value, choices ?? [true, false]);
+    Object.entries(params).map(([name, param]) => {
+      const value = given[name] === undefined ? param.value : given[name];
+      assertValidParam(name, value, param);
       return [name, value];
     }),
   );
 }
 
-/** The scene that some options name. */
+/** The scene that some options name. A custom scene must have been loaded with `loadScene`. */
 export function getScene(choice: SceneChoice): Scene {
   const { scene, source } = choice;
-  if (scene !== undefined) demandOneOf("scene", scene, SCENE_NAMES);
+  if (scene !== undefined) assertOneOf("scene", scene, SCENE_NAMES);
   if (source !== undefined) {
-    assertValid(typeof source === "string", "source", "text", source);
-    assertValid(getSceneName(choice) === "custom", "a scene with a source", "custom", scene);
+    if (typeof source !== "string") rejectOption(["source"], "text", source);
+    if (getSceneName(choice) !== "custom") rejectOption(["scene"], "custom when there is a source", scene);
   }
   return findScene(choice);
 }
 
-/** The one check of a world's options, wherever they come from. It fills in the defaults, or throws an error that names what would be right. */
+/** Validates a world's options and fills in the defaults. An error says what would be right. */
 export function resolveOptions(
   options: WorldOptions,
   { physics }: Scene = getScene(options),
 ): ResolvedOptions {
-  for (const name of Object.keys(options)) demandOneOf("an option", name, WORLD_KEYS);
-  const [scene, source] = [getSceneName(options), getSceneSource(options)];
+  const unknown = Object.keys(options).find((key) => !WORLD_KEYS.some((known) => known === key));
+  if (unknown !== undefined)
+    throw new InputError(`There is no option ${quote(unknown)}. The options are ${WORLD_KEYS.join(", ")}.`);
+  const scene = getSceneName(options);
+  const source = getSceneSource(options);
   const { seed = 1, smoothing = "decay", backend = "simd", threads = 1 } = options;
   const { bodies = physics.bodies.default, integrator = physics.integrators?.[0] ?? "semi-implicit" } =
     options;
-  demandWhole(`bodies in ${scene}`, bodies, 1, physics.bodies.max);
-  demandWhole("seed", seed, 0, 2 ** 32 - 1);
-  demandWhole("threads", threads, 1, MAX_THREADS);
-  demandOneOf("smoothing", smoothing, SMOOTHINGS);
-  demandOneOf("backend", backend, BACKENDS);
-  demandOneOf(`integrator in ${scene}`, integrator, physics.integrators ?? INTEGRATORS);
+  const inScene = ` in the ${scene} scene`;
+  assertInteger("bodies", bodies, 1, physics.bodies.max, inScene);
+  assertInteger("seed", seed, 0, MAX_SEED);
+  assertInteger("threads", threads, 1, MAX_THREADS);
+  assertOneOf("smoothing", smoothing, SMOOTHINGS);
+  assertOneOf("backend", backend, BACKENDS);
+  assertOneOf("integrator", integrator, physics.integrators ?? INTEGRATORS, inScene);
   const params = resolveParams(scene, physics, options.params ?? {});
   return {
     scene,

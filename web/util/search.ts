@@ -1,4 +1,4 @@
-/** How many items pass a test, in a list where all that pass come first. */
+/** Counts the leading items that pass a test, by binary search. All that pass must come before all that fail. */
 export function countWhile<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
   let low = 0;
   let high = items.length;

@@ -1,13 +1,13 @@
-// An experiment with some of it replaced, and whatever no longer fits put right.
+// Makes a new experiment from an old one, and resets whatever no longer fits.
 import { getScene, getSceneName, loadScene, type SceneChoice } from "../../sim/index.ts";
-import { pick } from "../../util/objects.ts";
-import { validate } from "../../util/schema.ts";
+import { dropUndefined, listKeys, omit, pick } from "../../util/objects.ts";
 import { formatList } from "../../util/text/index.ts";
 import type { Experiment, ExperimentInput, LaneSpec } from "./experiment.ts";
+import { findSettingLabel } from "./labels.ts";
 import { parseExperiment, resolveWorldOptions } from "./parse.ts";
-import { experimentSchema } from "./schema.ts";
+import { validateExperiment } from "./schema.ts";
 
-/** Some lanes, less any integrator of their own that a scene does not offer. */
+/** Removes from each lane an integrator that the scene does not offer. */
 export function fitLanesToScene(choice: SceneChoice, lanes: readonly LaneSpec[]): LaneSpec[] {
   const { integrators = [] } = getScene(choice).physics;
   return lanes.map(({ integrator, ...lane }) =>
@@ -15,15 +15,12 @@ export function fitLanesToScene(choice: SceneChoice, lanes: readonly LaneSpec[])
   );
 }
 
-/** The experiment moved to another scene, with that scene's own defaults. The scene must be loaded. */
-export function withScene(
-  { source: _old, recording: _played, ...experiment }: Experiment,
-  choice: SceneChoice,
-): Experiment {
+/** Switches an experiment to another scene, with that scene's defaults. The scene must be loaded. */
+export function withScene(experiment: Experiment, choice: SceneChoice): Experiment {
   const { seed, smoothing, backend, threads, displays, view } = experiment;
   const world = resolveWorldOptions({ ...choice, seed, smoothing, backend, threads });
   return {
-    ...experiment,
+    ...omit(experiment, ["source", "recording"]),
     ...world,
     displays: fitLanesToScene(world, displays),
     input: [],
@@ -31,82 +28,86 @@ export function withScene(
   };
 }
 
-/** The changes that an edit makes. A slider stays where it was put, unless its usual value was edited or it no longer reaches there. */
+/**
+ * The settings that change when a scene's source is edited. A slider keeps its value, unless the edit
+ * changed its default or put that value out of range.
+ */
 export function withSource(
   experiment: Experiment,
   source: string,
 ): Pick<Experiment, "source" | "params" | "integrator" | "displays"> {
-  const usual = resolveWorldOptions({ source });
-  const [before, { params, integrators }] = [getScene(experiment).physics, getScene(usual).physics];
-  const kept = Object.entries(params).flatMap(([name, { value, range: [least, most] = [0, 0] }]) => {
-    const chosen = experiment.params[name] as number;
-    return before.params[name]?.value === value && chosen >= least && chosen <= most ? [[name, chosen]] : [];
-  });
+  const defaults = resolveWorldOptions({ source });
+  const oldParams = getScene(experiment).physics.params;
+  const { params: newParams, integrators } = getScene(defaults).physics;
+  const params = { ...defaults.params };
+  for (const [name, param] of Object.entries(newParams)) {
+    const [min, max] = param.range ?? [0, 0];
+    const value = experiment.params[name] as number;
+    if (oldParams[name]?.value === param.value && value >= min && value <= max) params[name] = value;
+  }
+  const integratorFits = !integrators || integrators.includes(experiment.integrator);
   return {
     source,
-    params: { ...usual.params, ...Object.fromEntries(kept) },
-    integrator:
-      integrators?.includes(experiment.integrator) === false ? usual.integrator : experiment.integrator,
-    displays: fitLanesToScene(usual, experiment.displays),
+    params,
+    integrator: integratorFits ? experiment.integrator : defaults.integrator,
+    displays: fitLanesToScene(defaults, experiment.displays),
   };
 }
 
-/** Lays some keys over an experiment, and checks the result. `params` and `view` are merged, and the rest replaced. */
+/** Applies some changes and validates the result. `params` and `view` are merged, and other keys are replaced. */
 export async function withChanges(experiment: Experiment, given: ExperimentInput): Promise<Experiment> {
-  validate(experimentSchema, given, "The change");
-  const changes: ExperimentInput = Object.fromEntries(
-    Object.entries(given).filter(([, value]) => value !== undefined),
-  );
+  validateExperiment(given, "The change");
+  const changes = dropUndefined(given);
   const { scene, source } = changes;
   const choice = scene === undefined && source === undefined ? experiment : { scene, source };
   await loadScene(choice);
-  const base =
-    getSceneName(choice) === experiment.scene
-      ? { ...experiment, ...(source !== undefined && withSource(experiment, source)) }
-      : withScene(experiment, choice);
-  // By themselves first, so that params that are no object are named as such.
+  let base = experiment;
+  if (getSceneName(choice) !== experiment.scene) base = withScene(experiment, choice);
+  else if (source !== undefined) base = { ...experiment, ...withSource(experiment, source) };
+  // The params are validated before they are merged, since merging would hide that they are not an object.
   resolveWorldOptions({ ...base, params: changes.params });
   return parseExperiment({
     ...base,
-    version: undefined,
     ...changes,
     params: { ...base.params, ...changes.params },
     view: { ...base.view, ...changes.view },
   });
 }
 
-function differing<Whole extends object>(before: Whole, after: Whole): Partial<Whole> {
-  return pick(
-    after,
-    (Object.keys(after) as (keyof Whole)[]).filter(
-      (key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]),
-    ),
+function pickChanged<Data extends object>(before: Data, after: Data): Partial<Data> {
+  const changedKeys = listKeys(after).filter(
+    (key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]),
   );
+  return pick(after, changedKeys);
 }
 
-/** What `withChanges` must lay over one experiment to make another. */
+/** The changes that `withChanges` needs in order to turn one experiment into another. */
 export function diffExperiments(before: Experiment, after: Experiment): ExperimentInput {
   const sameScene = before.scene === after.scene;
-  const {
-    version: _follows,
-    params,
-    ...changes
-  } = {
-    ...(sameScene ? differing(before, after) : after),
-    ...(before.engine && !after.engine && { engine: null }),
-  };
-  // Another source or scene brings params of its own, so then all of them are named.
-  if (!sameScene || changes.source) return { ...changes, params: after.params } as ExperimentInput;
-  return { ...changes, ...(params && { params: differing(before.params, params) }) } as ExperimentInput;
+  const differences: Partial<Experiment> = sameScene ? pickChanged(before, after) : after;
+  const changes = omit(differences, ["version", "params"]) as ExperimentInput;
+  if (before.engine && !after.engine) changes.engine = null;
+  // A new scene or source brings its own params, so in that case all of them are listed.
+  if (!sameScene || changes.source) return { ...changes, params: after.params };
+  if (!differences.params) return changes;
+  return { ...changes, params: pickChanged(before.params, after.params) } as ExperimentInput;
 }
 
-/** What some changes do to an experiment, in a sentence. */
-export function describeChanges(before: Experiment, { params, ...changes }: ExperimentInput): string {
-  const parts = Object.entries({ ...changes, ...differing(before.params, params ?? {}) }).flatMap(
-    ([key, value]) =>
-      value === undefined
-        ? []
-        : [value instanceof Object || key === "source" ? `the ${key}` : `${key} to ${value ?? "off"}`],
+function describeChange(label: string, value: unknown): string {
+  if (value === true) return `${label} to on`;
+  if (value === false || value === null) return `${label} to off`;
+  return value instanceof Object ? label : `${label} to ${value}`;
+}
+
+/** Says in a sentence what some changes do to an experiment, by the labels of the panel's controls. */
+export function describeChanges(before: Experiment, { params = {}, ...settings }: ExperimentInput): string {
+  const changedSettings = Object.entries(dropUndefined(settings)).map(([key, value]) => {
+    const label = findSettingLabel([key], before) ?? key;
+    return key === "source" ? "the scene's code" : describeChange(label, value);
+  });
+  const changedParams = Object.entries(pickChanged(before.params, params)).map(([name, value]) =>
+    describeChange(findSettingLabel(["params", name], before) ?? name, value),
   );
-  return parts.length > 0 ? `It changes ${formatList(parts)}.` : "It changes nothing.";
+  const all = [...changedSettings, ...changedParams];
+  return all.length > 0 ? `It changes ${formatList(all)}.` : "It changes nothing.";
 }

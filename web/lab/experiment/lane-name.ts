@@ -4,10 +4,13 @@ import { omit } from "../../util/objects.ts";
 import { formatList } from "../../util/text/index.ts";
 import { CLOCK_KEYS, type Experiment, type LaneSpec, STRATEGY_KEYS, type Strategy } from "./experiment.ts";
 
-type Own = Required<Strategy>;
+/** What the loop is called when a lane uses `Clock` and not an engine's loop. */
+export const BUILT_IN_LOOP = "built-in Clock";
 
-const OWN_WORDS: { [Key in keyof Own]: (value: Own[Key]) => string } = {
-  engine: (name) => (name ? ENGINES[name].title : "our Clock"),
+type FullStrategy = Required<Strategy>;
+
+const OVERRIDE_FORMATS: { [Key in keyof FullStrategy]: (value: FullStrategy[Key]) => string } = {
+  engine: (name) => (name ? ENGINES[name].title : BUILT_IN_LOOP),
   stepping: String,
   smoothing: String,
   integrator: String,
@@ -18,20 +21,24 @@ const OWN_WORDS: { [Key in keyof Own]: (value: Own[Key]) => string } = {
   interpolate: (on) => (on ? "interpolated" : "not interpolated"),
 };
 
-function ownWords<Key extends keyof Own>(key: Key, value: Own[Key] | undefined): string[] {
-  return value === undefined ? [] : [OWN_WORDS[key](value)];
+function describeOverride<Key extends keyof FullStrategy>(
+  key: Key,
+  value: FullStrategy[Key] | undefined,
+): string[] {
+  return value === undefined ? [] : [OVERRIDE_FORMATS[key](value)];
 }
 
-/** A lane's name: its display, and what sets its strategy apart. */
+/** A lane's name: its display and any settings of its own, such as "30 fps (rk4)" or "Unity on 60 fps". */
 export function describeLane(spec: LaneSpec): string {
-  const inForce: Partial<Strategy> = spec.engine ? omit(spec, ["engine", ...CLOCK_KEYS]) : spec;
-  const own = STRATEGY_KEYS.flatMap((key) => ownWords(key, inForce[key]));
+  // An engine ignores the options of `Clock`, and is named in front of the display.
+  const effective: Partial<Strategy> = spec.engine ? omit(spec, ["engine", ...CLOCK_KEYS]) : spec;
+  const overrides = STRATEGY_KEYS.flatMap((key) => describeOverride(key, effective[key]));
   const display = spec.frameMs ? spec.display : describeDisplay(spec.display);
   const name = spec.engine ? `${ENGINES[spec.engine].title} on ${display}` : display;
-  return own.length > 0 ? `${name} (${formatList(own)})` : name;
+  return overrides.length > 0 ? `${name} (${formatList(overrides)})` : name;
 }
 
-/** How an experiment's lanes step, unless they say otherwise. */
+/** The stepping that an experiment's lanes share, such as "fixed steps at 60 Hz". */
 export function describeStepping({
   engine,
   stepping,
@@ -39,9 +46,9 @@ export function describeStepping({
   displays,
 }: Pick<Experiment, "engine" | "stepping" | "stepRate" | "displays">): string {
   if (displays.every((lane) => lane.engine)) return "each engine's own loop";
-  const shared = displays.every(
-    (lane) => lane.engine === undefined && CLOCK_KEYS.every((key) => lane[key] === undefined),
+  if (!engine) return stepping === "fixed" ? `fixed steps at ${stepRate} Hz` : `${stepping} steps`;
+  const isOverridden = displays.some(
+    (lane) => lane.engine !== undefined || CLOCK_KEYS.some((key) => lane[key] !== undefined),
   );
-  if (engine) return `${ENGINES[engine].title}'s loop${shared ? "" : " where a lane has none of its own"}`;
-  return stepping === "fixed" ? `fixed steps at ${stepRate} Hz` : `${stepping} steps`;
+  return `${ENGINES[engine].title}'s loop${isOverridden ? " where a lane has none of its own" : ""}`;
 }

@@ -1,94 +1,104 @@
-// An experiment as the fragment of an address: `v=`, then `e=` and its JSON, deflated and in base64url.
-// The checksum is what tells a cut or edited link from a sound one.
+// Stores an experiment in a URL's fragment: `v=` and the format version, then `e=` and its JSON, deflated and
+// in base64url. The zlib checksum detects a link that was truncated or edited.
 import { zlibSync } from "fflate";
 import type { InputEvent } from "../../sim/index.ts";
 import { formatInteger, InputError, parseJson, quote } from "../../util/text/index.ts";
-import { type Experiment, VERSION, versionOf } from "./experiment.ts";
+import { type Experiment, VERSION } from "./experiment.ts";
 import { loadExperiment } from "./parse.ts";
+import { listCaptures } from "./recording.ts";
 
-const LONGEST_LINK = 32_000;
-const MOST_UNPACKED_BYTES = 2 ** 20;
+/** In characters. Every current browser takes a URL this long. */
+const MAX_LINK_LENGTH = 32_000;
+/** Bounds what a crafted link can make the page parse. */
+const MAX_JSON_BYTES = 2 ** 20;
+/** A number in a JSON list takes about 4 bytes or more, so a longer list is not worth trying to compress. */
+const MAX_LIST_LENGTH = MAX_JSON_BYTES / 4;
 
-/** What an event's time, place and velocity are multiples of, when the page records them. */
-const SCALES = [1e4, 0, 1e3, 1e3, 1e3, 1e3];
+/**
+ * Multiplying each field of an input event (time, tool, x, y, vx, vy) by its scale gives an integer, for input
+ * that the page recorded. The tool is text, and has no scale.
+ */
+const INPUT_SCALES = [1e4, undefined, 1e3, 1e3, 1e3, 1e3];
 
-/** A column for each part of an event, with each number as a whole step from the one before. That deflates to a third. */
-function packInput(input: readonly InputEvent[]): unknown[][] | undefined {
-  const columns = SCALES.map((scale, part) => {
-    const whole = (row: number): number => Math.round(scale * Number(input[row]?.[part] ?? 0));
-    return input.map((event, row) => (scale ? whole(row) - whole(row - 1) : event[part]));
+/**
+ * Delta-encodes pointer input, with one list for each field. That compresses to a third of the size. It returns
+ * undefined for hand-written input that the rounding would change.
+ */
+function encodeInput(input: readonly InputEvent[]): unknown[][] | undefined {
+  const columns = INPUT_SCALES.map((scale, field) => {
+    if (!scale) return input.map((event) => event[field]);
+    const integers = input.map((event) => Math.round(scale * Number(event[field])));
+    return integers.map((value, row) => value - (integers[row - 1] ?? 0));
   });
-  return JSON.stringify(unpackInput(columns)) === JSON.stringify(input) ? columns : undefined;
+  return JSON.stringify(decodeInput(columns)) === JSON.stringify(input) ? columns : undefined;
 }
 
-function unpackInput(columns: unknown): unknown[][] {
-  if (!Array.isArray(columns) || columns.length !== SCALES.length || !columns.every(Array.isArray))
-    throw new InputError("This link's pointer input is not six lists.");
-  const totals = SCALES.map(() => 0);
+function decodeInput(columns: unknown): unknown[][] {
+  if (!Array.isArray(columns) || columns.length !== INPUT_SCALES.length || !columns.every(Array.isArray))
+    throw new InputError("This link is damaged: its pointer input is not six lists.");
+  const totals = INPUT_SCALES.map(() => 0);
   return columns[0].map((_, row) =>
-    SCALES.map((scale, part) => {
-      totals[part] += Number(columns[part][row]);
-      return scale ? totals[part] / scale : columns[part][row];
+    INPUT_SCALES.map((scale, field) => {
+      if (!scale) return columns[field][row];
+      totals[field] += Number(columns[field][row]);
+      return totals[field] / scale;
     }),
   );
 }
 
 /**
- * Every key is written, so the link leans on no default. Undefined if it would be too long. It does
- * not wait, since a browser lets a page copy only straight after a click.
+ * Returns the fragment, or undefined if it would be too long. Every key is written, so that the link depends on
+ * no default. This is synchronous because a browser lets a page copy text only directly after a click.
  */
 export function writeLink(experiment: Experiment): string | undefined {
-  const { displays, recording, input } = experiment;
-  const lists = [
-    input,
-    recording?.screenMs,
-    ...displays.map(({ frameMs }) => frameMs),
-    ...(recording?.captures ?? []),
-  ];
-  if (lists.some((list) => list && list.length > MOST_UNPACKED_BYTES / 4)) return undefined;
-  const inputSteps = input.length > 0 ? packInput(input) : undefined;
+  const { recording, input } = experiment;
+  const lists = [input, recording?.screenMs ?? [], ...listCaptures(experiment)];
+  if (lists.some((list) => list.length > MAX_LIST_LENGTH)) return undefined;
+  const inputSteps = input.length > 0 ? encodeInput(input) : undefined;
   const text = packForLink(inputSteps ? { ...experiment, input: undefined, inputSteps } : experiment);
-  return text && `v=${inputSteps ? VERSION : versionOf(experiment)}&e=${text}`;
+  return text && `v=${VERSION}&e=${text}`;
 }
 
-/** Some data as it stands in a link, or undefined if it is too long for one. */
+/** Compresses JSON data into text for a URL. It returns undefined if that is too long for a link. */
 export function packForLink(data: unknown): string | undefined {
   const json = new TextEncoder().encode(JSON.stringify(data));
-  if (json.length > MOST_UNPACKED_BYTES) return undefined;
+  if (json.length > MAX_JSON_BYTES) return undefined;
   const base64 = btoa(Array.from(zlibSync(json), (byte) => String.fromCharCode(byte)).join(""));
   const text = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  return text.length > LONGEST_LINK ? undefined : text;
+  return text.length > MAX_LINK_LENGTH ? undefined : text;
 }
 
-async function inflate(text: string): Promise<string> {
-  const binary = atob((text || "!").replaceAll("-", "+").replaceAll("_", "/"));
-  const packed = new Blob([Uint8Array.from(binary, (character) => character.charCodeAt(0))]);
-  // A link is short enough that even the most that it can unpack to is harmless.
-  const unpacked = await new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).blob();
-  if (unpacked.size > MOST_UNPACKED_BYTES)
-    throw new InputError("This link unpacks to more than 1 MB, which is the limit.");
-  return unpacked.text();
+async function inflate(base64url: string): Promise<Blob | undefined> {
+  try {
+    const binary = atob(base64url.replaceAll("-", "+").replaceAll("_", "/"));
+    const packed = new Blob([Uint8Array.from(binary, (character) => character.charCodeAt(0))]);
+    // Deflate expands at most about 1,000 times, so even the longest link is safe to inflate in full.
+    return await new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).blob();
+  } catch {
+    return undefined;
+  }
 }
 
+/** The inverse of `packForLink`. */
 export async function unpackFromLink(text: string): Promise<unknown> {
-  if (text.length > LONGEST_LINK) {
+  if (text.length > MAX_LINK_LENGTH) {
     throw new InputError(
-      `This link is too long: ${formatInteger(text.length)} characters, and the limit is ${formatInteger(LONGEST_LINK)}.`,
+      `This link is too long: ${formatInteger(text.length)} characters, and the limit is ${formatInteger(MAX_LINK_LENGTH)}.`,
     );
   }
-  const json = await inflate(text).catch((error: unknown) => {
-    throw error instanceof InputError
-      ? error
-      : new InputError("This link is damaged: it was cut short or edited.");
-  });
-  return parseJson(json);
+  const json = text === "" ? undefined : await inflate(text);
+  if (!json) throw new InputError("This link is damaged: it was cut short or edited.");
+  if (json.size > MAX_JSON_BYTES)
+    throw new InputError("This link unpacks to more than 1 MB, which is the limit.");
+  return parseJson(await json.text());
 }
 
-/** Undefined if the fragment holds no experiment. */
+/** Reads the experiment in a URL's fragment. It returns undefined if the fragment has none. */
 export async function readLink(fragment: {
   get(name: string): string | null;
 }): Promise<Experiment | undefined> {
-  const [version, text] = [fragment.get("v"), fragment.get("e")];
+  const version = fragment.get("v");
+  const text = fragment.get("e");
   if (version === null && text === null) return undefined;
   if (Number(version) > VERSION) {
     throw new InputError(
@@ -102,5 +112,5 @@ export async function readLink(fragment: {
   const data = await unpackFromLink(text ?? "");
   if (!(data instanceof Object && "inputSteps" in data)) return loadExperiment(data);
   const { inputSteps, ...rest } = data;
-  return loadExperiment({ ...rest, input: unpackInput(inputSteps) });
+  return loadExperiment({ ...rest, input: decodeInput(inputSteps) });
 }

@@ -1,6 +1,8 @@
-import { parseDisplay } from "../../displays/index.ts";
+// Turns untrusted data into a valid experiment.
+import { resolveDisplay } from "../../displays/index.ts";
 import {
   getScene,
+  type InputEvent,
   listTools,
   loadScene,
   type ResolvedOptions,
@@ -9,28 +11,25 @@ import {
   type WorldOptions,
 } from "../../sim/index.ts";
 import { LIMITS } from "../../util/limits.ts";
-import { pick } from "../../util/objects.ts";
-import { validate } from "../../util/schema.ts";
-import { sum } from "../../util/statistics.ts";
+import { dropUndefined, pick } from "../../util/objects.ts";
 import { formatInteger, getMessage, InputError, toPrintable } from "../../util/text/index.ts";
 import {
   type Experiment,
-  findRestartCause,
-  getLiveSettings,
   isAfter,
   type LaneSpec,
   type LiveSettings,
+  type RecordedChange,
   type Recording,
   type RunMoment,
   type Strategy,
   VERSION,
   type View,
-  versionOf,
 } from "./experiment.ts";
+import { findRestartCause, getLiveSettings } from "./live-settings.ts";
 import { applyRecordedChange, listCaptures } from "./recording.ts";
-import { experimentSchema } from "./schema.ts";
+import { validateExperiment } from "./schema.ts";
 
-/** Stored experiments may lean on these, so they never change. */
+/** Stored experiments may rely on these defaults, so they must never change. */
 const DEFAULTS = {
   stepping: "fixed",
   stepRate: 60,
@@ -42,6 +41,7 @@ const DEFAULTS = {
   timeScale: 1,
   tolerance: 0.01,
 } as const;
+const DEFAULT_DISPLAYS = [{ display: "30" }, { display: "60" }, { display: "144" }];
 const DEFAULT_VIEW: View = {
   layout: "side-by-side",
   colour: "lane",
@@ -53,84 +53,94 @@ const DEFAULT_VIEW: View = {
   at: null,
 };
 
-/** The options of a lane's world, checked. */
-export function resolveWorldOptions(experiment: WorldOptions, own: Partial<Strategy> = {}): ResolvedOptions {
+/** Validates the options of a lane's world, and fills in their defaults. */
+export function resolveWorldOptions(experiment: WorldOptions, lane: Partial<Strategy> = {}): ResolvedOptions {
   try {
-    return resolveOptions(pick({ ...experiment, ...own }, WORLD_KEYS));
+    return resolveOptions(pick({ ...experiment, ...lane }, WORLD_KEYS));
   } catch (error) {
+    if (error instanceof InputError) throw error;
+    // A compile error may quote the user's source.
     throw new InputError(toPrintable(getMessage(error)).replace(/\.?$/, "."));
   }
 }
 
-function withoutUndefined<T extends object>(value: T): T {
-  return Object.fromEntries(Object.entries(value).filter((entry) => entry[1] !== undefined)) as T;
-}
-
-/** Captures whose frames have been added up, which a long recording would otherwise do at every change. */
-const soundCaptures = new WeakSet<readonly number[]>();
-
-function checkedLanes(
-  given: readonly Partial<LaneSpec>[],
-  world: WorldOptions & { bodies: number },
-): LaneSpec[] {
-  if (world.bodies * given.length > LIMITS.bodies) {
+function resolveLanes(lanes: readonly Partial<LaneSpec>[], world: ResolvedOptions): LaneSpec[] {
+  const totalBodies = world.bodies * lanes.length;
+  if (totalBodies > LIMITS.bodies) {
     throw new InputError(
-      `The lanes may hold ${formatInteger(LIMITS.bodies)} bodies in all, not ${formatInteger(world.bodies * given.length)}.`,
+      `These lanes have ${formatInteger(totalBodies)} bodies in all. The limit is ${formatInteger(LIMITS.bodies)}.`,
     );
   }
-  return given.map((lane) => {
-    const { display, frameMs } = lane;
-    if (display === undefined) throw new InputError('Each of displays needs a "display".');
-    if (!frameMs) parseDisplay(display);
-    else if (soundCaptures.has(frameMs) || sum(frameMs) / frameMs.length >= 1000 / LIMITS.maxRate)
-      soundCaptures.add(frameMs);
-    else
-      throw new InputError(
-        `A capture needs frames, and may average at most ${formatInteger(LIMITS.maxRate)} a second.`,
-      );
+  return lanes.map((lane) => {
+    const display = resolveDisplay(lane);
     resolveWorldOptions(world, lane);
-    return { ...withoutUndefined(lane), display: toPrintable(display) };
+    return { ...dropUndefined(lane), ...display };
   });
 }
 
-/** Every course that a recording passes through must be one that the experiment could have started on. */
-function checkedRecording(given: Partial<Recording>, start: Experiment): Recording {
+function assertValidInput(input: readonly InputEvent[], world: ResolvedOptions): void {
+  const tools = [...listTools(getScene(world).physics), "none"];
+  for (const [index, [time, tool]] of input.entries()) {
+    if (index > 0 && time < input[index - 1][0])
+      throw new InputError(
+        `Input event ${index + 1} is earlier than event ${index}. Input must be in order of time.`,
+      );
+    if (!tools.includes(tool))
+      throw new InputError(
+        `Input event ${index + 1} uses the tool "${tool}". The ${world.scene} scene's tools are ${tools.join(", ")}.`,
+      );
+  }
+}
+
+/** The settings after a change must be ones that the experiment could have started with. */
+function resolveRecordedChange(
+  change: RecordedChange,
+  before: LiveSettings,
+  start: Experiment,
+  captures: readonly number[][],
+): { change: RecordedChange; after: LiveSettings } {
+  const after = applyRecordedChange(before, change, captures);
+  const world = resolveWorldOptions({ ...start, ...after });
+  const restartCause = findRestartCause({ ...start, ...before }, world);
+  if (restartCause) throw new InputError(`${restartCause} cannot change in the middle of a run.`);
+  const lanes = resolveLanes(after.displays, world);
+  const resolved = { ...change };
+  if (change.displays)
+    resolved.displays = change.displays.map((lane, i) => ({ ...lane, display: lanes[i].display }));
+  if (change.params || change.source) resolved.params = world.params;
+  return { change: resolved, after: { ...after, params: world.params } };
+}
+
+function resolveRecording(given: Partial<Recording>, start: Experiment): Recording {
   const { events = [], screenMs = [], captures = [], at = null, timeScale = null, endMs } = given;
   if (endMs === undefined) throw new InputError('A recording needs an "endMs".');
+  if (at && !(at.ms <= endMs))
+    throw new InputError('The recording\'s "at" needs an "ms" that is not past "endMs".');
   const recording = { endMs, at, screenMs, events: [...events], captures, timeScale };
-  const all = listCaptures({ ...start, recording });
-  let course: LiveSettings = getLiveSettings(start);
-  let last: RunMoment = { ms: 0, progress: 0 };
-  if (at && !(at.ms <= endMs)) throw new InputError('recording.at needs an "ms" that is not past endMs.');
+  const allCaptures = listCaptures({ ...start, recording });
+  let settings = getLiveSettings(start);
+  let previous: RunMoment = { ms: 0, progress: 0 };
   for (const [index, event] of events.entries()) {
+    const name = `Event ${index + 1} of the recording`;
+    if (!(event.ms <= endMs) || isAfter(previous, event))
+      throw new InputError(`${name} needs an "ms" that is in order and not past "endMs".`);
+    const isChange = "change" in event;
+    const isHitch = "hitchMs" in event;
+    if (isChange === isHitch) throw new InputError(`${name} needs either a "change" or a "hitchMs".`);
+    previous = event;
+    if (!isChange) continue;
     try {
-      if (!(event.ms <= endMs) || isAfter(last, event))
-        throw new InputError('It needs an "ms", in order and not past endMs.');
-      if ("change" in event === "hitchMs" in event)
-        throw new InputError('It needs either a "change" or a "hitchMs".');
-      last = event;
-      if (!("change" in event)) continue;
-      const next = applyRecordedChange(course, event.change, all);
-      const world = resolveWorldOptions({ ...start, ...next });
-      const restarting = findRestartCause({ ...start, ...course }, world);
-      if (restarting) throw new InputError(`${restarting} cannot change while a run goes on.`);
-      const lanes = checkedLanes(next.displays, world);
-      const displays = event.change.displays?.map((lane, i) => ({ ...lane, display: lanes[i].display }));
-      const change = {
-        ...event.change,
-        ...(displays && { displays }),
-        ...((event.change.params || event.change.source) && { params: world.params }),
-      };
+      const { change, after } = resolveRecordedChange(event.change, settings, start, allCaptures);
       recording.events[index] = { ...event, change };
-      course = { ...next, params: world.params };
+      settings = after;
     } catch (error) {
-      throw new InputError(`recording.events.${index}: ${getMessage(error)}`);
+      throw new InputError(`${name}: ${getMessage(error)}`);
     }
   }
   return recording;
 }
 
-/** Checks an experiment from anywhere and fills in its defaults. Throws an `InputError` that names the cause. */
+/** Validates an experiment from any source and fills in its defaults. It throws an `InputError` that names the cause. */
 export function parseExperiment(data: unknown): Experiment {
   const version = (data as { version?: unknown } | null)?.version;
   if (typeof version === "number" && version > VERSION) {
@@ -138,26 +148,18 @@ export function parseExperiment(data: unknown): Experiment {
       `This experiment is version ${version}, from a newer Timestep Lab. This one reads up to version ${VERSION}.`,
     );
   }
-  const { recording, engine, ...given } = withoutUndefined(
-    validate(experimentSchema, data, "The experiment"),
-  );
+  const {
+    version: _read,
+    recording,
+    engine,
+    ...given
+  } = dropUndefined(validateExperiment(data, "The experiment"));
   const world = resolveWorldOptions(given);
-  const displays = checkedLanes(given.displays ?? ["30", "60", "144"].map((display) => ({ display })), world);
+  const displays = resolveLanes(given.displays ?? DEFAULT_DISPLAYS, world);
   const input = given.input ?? [];
-  const early = input.findIndex(([time], i) => i > 0 && time < input[i - 1][0]);
-  if (early >= 0)
-    throw new InputError(
-      `input.${early} comes before the event ahead of it; input must be in order of time.`,
-    );
-  const tools = [...listTools(getScene(world).physics), "none"];
-  const foreign = input.findIndex(([, tool]) => !tools.includes(tool));
-  if (foreign >= 0)
-    throw new InputError(
-      `input.${foreign} uses "${input[foreign][1]}", and the tools of ${world.scene} are ${tools.join(", ")}.`,
-    );
-  const view = { ...DEFAULT_VIEW, ...withoutUndefined(given.view ?? {}) };
-  const experiment = {
-    version: versionOf({ ...world, engine, displays }),
+  assertValidInput(input, world);
+  const experiment: Experiment = {
+    version: VERSION,
     ...world,
     ...DEFAULTS,
     ...given,
@@ -165,17 +167,13 @@ export function parseExperiment(data: unknown): Experiment {
     params: world.params,
     displays,
     input,
-    view,
+    view: { ...DEFAULT_VIEW, ...dropUndefined(given.view ?? {}) },
   };
-  if (!recording) return versionOf(experiment) === 1 ? experiment : { ...experiment, version: VERSION };
-  return {
-    ...experiment,
-    version: VERSION,
-    recording: checkedRecording(recording as Partial<Recording>, experiment),
-  };
+  if (!recording) return experiment;
+  return { ...experiment, recording: resolveRecording(recording as Partial<Recording>, experiment) };
 }
 
-/** `parseExperiment` for one whose scene may not be loaded yet. */
+/** The same as `parseExperiment`, but it first loads the compiler if the scene is a custom one. */
 export async function loadExperiment(data: unknown): Promise<Experiment> {
   await loadScene(data);
   return parseExperiment(data);

@@ -1,16 +1,10 @@
-import {
-  type Experiment,
-  getLiveSettings,
-  type LaneSpec,
-  type LiveSettings,
-  type RecordedChange,
-} from "./experiment.ts";
+import type { Experiment, LaneSpec, LiveSettings, RecordedChange } from "./experiment.ts";
+import { getLiveSettings } from "./live-settings.ts";
 
-/** What a change's `capture` counts through. */
-export function listCaptures({
-  displays,
-  recording,
-}: Pick<Experiment, "displays" | "recording">): number[][] {
+type RecordedExperiment = Pick<Experiment, "displays" | "recording">;
+
+/** The captures of the starting lanes, and then those of the recording. A recorded change indexes this list. */
+export function listCaptures({ displays, recording }: RecordedExperiment): number[][] {
   return [...displays.flatMap(({ frameMs }) => (frameMs ? [frameMs] : [])), ...(recording?.captures ?? [])];
 }
 
@@ -26,10 +20,10 @@ export function applyRecordedChange(
   return getLiveSettings({ ...before, ...rest, displays: lanes ?? before.displays });
 }
 
-/** The most lanes at any moment. */
-export function countMaxLanes({ displays, recording }: Pick<Experiment, "displays" | "recording">): number {
-  return (recording?.events ?? []).reduce(
-    (most, event) => Math.max(most, ("change" in event && event.change.displays?.length) || 0),
-    displays.length,
-  );
+/** The highest number of lanes at any moment of an experiment, its recording included. */
+export function countMaxLanes({ displays, recording }: RecordedExperiment): number {
+  let max = displays.length;
+  for (const event of recording?.events ?? [])
+    if ("change" in event) max = Math.max(max, event.change.displays?.length ?? 0);
+  return max;
 }

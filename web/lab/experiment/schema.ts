@@ -1,20 +1,35 @@
-// The shape of a stored experiment. How its parts must agree is for parse.ts.
+// The type and range of each key of a stored experiment. parse.ts checks that the keys agree with one another.
 import * as v from "valibot";
+import { displayNameSchema, frameTimesSchema, listOfDisplays } from "../../displays/index.ts";
 import { ENGINE_NAMES } from "../../engines/index.ts";
 import { ALL_TOOLS, type WorldOptions } from "../../sim/index.ts";
 import { LIMITS } from "../../util/limits.ts";
-import { listOf, numberBetween, objectWith, oneOf } from "../../util/schema.ts";
+import {
+  describePath,
+  integerBetween,
+  listOf,
+  numberBetween,
+  objectWith,
+  oneOf,
+  validate,
+} from "../../util/schema.ts";
 import { COLOURINGS, LAYOUTS, STEPPINGS, VERSION } from "./experiment.ts";
 
+export const MAX_COORDINATE = 1e6;
+/** The shortest run, in seconds. */
+export const MIN_SECONDS = 0.001;
+
 const flag = v.boolean("true or false");
-const limit = <T extends v.GenericSchema<number>>(schema: T) =>
+
+/** A limit that `null` turns off. Code may pass Infinity, as it would to `Clock`. */
+const optionalLimit = <Schema extends v.GenericSchema<number>>(schema: Schema) =>
   v.pipe(
     v.unknown(),
     v.transform((value) => (value === Infinity ? null : value)),
     v.nullable(schema),
   );
 
-/** `resolveOptions` is the one judge of these. */
+/** Accepts anything, since `resolveOptions` validates a world's options against the scene. */
 const worldOption = <Key extends keyof WorldOptions>() => v.custom<Required<WorldOptions>[Key]>(() => true);
 
 const strategy = {
@@ -23,56 +38,43 @@ const strategy = {
   smoothing: worldOption<"smoothing">(),
   integrator: worldOption<"integrator">(),
   stepRate: numberBetween(LIMITS.minRate, LIMITS.maxRate),
-  maxDelta: limit(numberBetween(0.001, 600)),
-  maxSteps: limit(v.pipe(numberBetween(1, 1_000_000), v.integer("a whole number"))),
+  maxDelta: optionalLimit(numberBetween(0.001, LIMITS.maxFrameMs / 1000)),
+  maxSteps: optionalLimit(integerBetween(1, 1_000_000)),
   snap: flag,
   interpolate: flag,
 };
 
-const name = v.pipe(v.string("text"), v.maxLength(1000, "at most 1,000 characters"));
-const frames = listOf(numberBetween(0, LIMITS.maxFrameMs), LIMITS.captureFrames, "frame times");
-const lanesOf = <T extends v.GenericSchema>(lane: T) =>
-  v.pipe(listOf(lane, LIMITS.lanes, "displays"), v.minLength(1, "a list of at least one"));
-
-const lane = v.pipe(
-  v.unknown(),
-  v.transform((value) =>
-    typeof value === "string" || typeof value === "number" ? { display: String(value) } : value,
-  ),
-  objectWith({ display: name, frameMs: frames, ...strategy }),
-);
-
 const timeScale = numberBetween(0, 100);
-const wallMs = numberBetween(0, 1000 * LIMITS.seconds);
-const count = v.pipe(numberBetween(0, Number.MAX_SAFE_INTEGER), v.integer("a whole number"));
-const moment = { ms: wallMs, progress: count };
-const change = objectWith({
+const wallClockMs = numberBetween(0, 1000 * LIMITS.seconds);
+const count = integerBetween(0, Number.MAX_SAFE_INTEGER);
+const moment = { ms: wallClockMs, progress: count };
+const recordedChange = objectWith({
   ...strategy,
   timeScale,
   source: worldOption<"source">(),
   params: worldOption<"params">(),
-  displays: lanesOf(objectWith({ display: name, capture: count, ...strategy })),
+  displays: listOfDisplays(objectWith({ display: displayNameSchema, capture: count, ...strategy })),
 });
 const recording = objectWith({
-  endMs: wallMs,
+  endMs: wallClockMs,
   at: v.nullable(objectWith(moment)),
   screenMs: listOf(numberBetween(0.1, 1000 * LIMITS.seconds), LIMITS.captureFrames, "frame times"),
   events: listOf(
-    objectWith({ ...moment, hitchMs: numberBetween(0, LIMITS.maxFrameMs), change }),
+    objectWith({ ...moment, hitchMs: numberBetween(0, LIMITS.maxFrameMs), change: recordedChange }),
     LIMITS.inputEvents,
     "events",
   ),
-  captures: listOf(frames, 1000, "captures"),
+  captures: listOf(frameTimesSchema, 1000, "captures"),
   timeScale: v.nullable(timeScale),
 });
 
-const place = numberBetween(-1e6, 1e6);
-const event = v.strictTuple(
-  [numberBetween(0, 1e9), oneOf([...ALL_TOOLS, "none"]), place, place, place, place],
+const coordinate = numberBetween(-MAX_COORDINATE, MAX_COORDINATE);
+const inputEvent = v.strictTuple(
+  [numberBetween(0, 1e9), oneOf([...ALL_TOOLS, "none"]), coordinate, coordinate, coordinate, coordinate],
   "[time, tool, x, y, vx, vy]",
 );
 
-export const experimentSchema = objectWith({
+const experimentSchema = objectWith({
   version: v.picklist([1, VERSION], `1 or ${VERSION}`),
   scene: worldOption<"scene">(),
   source: worldOption<"source">(),
@@ -82,11 +84,13 @@ export const experimentSchema = objectWith({
   threads: worldOption<"threads">(),
   params: worldOption<"params">(),
   ...strategy,
-  seconds: numberBetween(0.001, LIMITS.seconds),
+  seconds: numberBetween(MIN_SECONDS, LIMITS.seconds),
   timeScale,
   tolerance: numberBetween(0, 100),
-  displays: lanesOf(lane),
-  input: listOf(event, LIMITS.inputEvents, "events"),
+  displays: listOfDisplays(
+    objectWith({ display: displayNameSchema, frameMs: frameTimesSchema, ...strategy }),
+  ),
+  input: listOf(inputEvent, LIMITS.inputEvents, "input events"),
   recording,
   view: objectWith({
     layout: oneOf(LAYOUTS),
@@ -95,8 +99,22 @@ export const experimentSchema = objectWith({
     ghost: flag,
     points: flag,
     zoom: numberBetween(0.01, 1000),
-    panX: place,
-    panY: place,
+    panX: coordinate,
+    panY: coordinate,
     at: v.nullable(numberBetween(0, LIMITS.seconds)),
   }),
 });
+
+/** What an error calls one item of each list. */
+const ITEM_NAMES = {
+  displays: "lane",
+  input: "input event",
+  events: "event",
+  frameMs: "frame",
+  screenMs: "frame",
+};
+
+/** Checks each key by itself. `name` is what an error calls the data as a whole. */
+export function validateExperiment(data: unknown, name: string): v.InferOutput<typeof experimentSchema> {
+  return validate(experimentSchema, data, name, (path) => describePath(path, ITEM_NAMES));
+}

@@ -7,7 +7,6 @@ import {
   findRestartCause,
   getLiveSettings,
   VERSION,
-  versionOf,
 } from "../experiment/index.ts";
 import { Log, Run, type RunOptions, type RunView, TICKS_PER_MS } from "../run/index.ts";
 import { Playhead } from "./playhead.ts";
@@ -77,7 +76,6 @@ export class Playback {
     return {
       ...rest,
       ...course,
-      version: versionOf({ ...rest, ...course }),
       timeScale: this.#watchScale ?? course.timeScale,
       view: { ...view, at: null },
     };

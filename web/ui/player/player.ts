@@ -1,5 +1,5 @@
 import { SCREEN } from "../../displays/index.ts";
-import { countMaxLanes, type Experiment, parseExperiment, versionOf } from "../../lab/experiment/index.ts";
+import { countMaxLanes, type Experiment, parseExperiment } from "../../lab/experiment/index.ts";
 import { Playback, type Timeline } from "../../lab/playback/index.ts";
 import type { RunView } from "../../lab/run/index.ts";
 import { countAutoThreads, type Tool } from "../../sim/index.ts";
@@ -282,10 +282,7 @@ export class Player {
       });
     this.#changes = done;
     const { recording: _inTheLog, ...settings } = wanted;
-    this.#want(
-      { ...settings, version: versionOf(settings), input: [], view: { ...settings.view, at: null } },
-      true,
-    );
+    this.#want({ ...settings, input: [], view: { ...settings.view, at: null } }, true);
     return done;
   }
 
