@@ -14,8 +14,9 @@ import { judge } from "../../web/diagnose/report/verdict.ts";
 import { blame } from "../../web/diagnose/source/blame.ts";
 import { Scripts } from "../../web/diagnose/source/scripts.ts";
 import { launchBrowser } from "./launch.ts";
+import { startOfflineProxy } from "./offline.ts";
 import { play } from "./run.ts";
-import { cutOffFrom, openSite } from "./site.ts";
+import { openSite } from "./site.ts";
 import { PageFailure } from "./tab.ts";
 
 const PICTURES = 25;
@@ -54,7 +55,7 @@ export async function investigate(
     ? Array.from({ length: PICTURES }, (_, i) => (seconds * (i + 1)) / PICTURES)
     : [];
   const site = await openSite(target, settings.root);
-  const proxy = offline ? await cutOffFrom(site.url) : undefined;
+  const proxy = offline ? await startOfflineProxy(site.url) : undefined;
   let browser: Browser | undefined;
   try {
     browser = await launchBrowser([...FLAGS, ...(proxy?.flags ?? [])], true);

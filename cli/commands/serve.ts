@@ -1,57 +1,40 @@
-import { once } from "node:events";
-import { createServer, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
-import sirv from "sirv";
-import { getMessage, InputError, quote } from "../../web/util/text/index.ts";
+import { formatList, InputError, quote } from "../../web/util/text/index.ts";
 import { ISOLATION_HEADERS } from "../io/isolation.ts";
+import { MAX_PORT, serveFolder } from "../io/static-server.ts";
 import { toNumber } from "../io/terminal.ts";
 
-const NEIGHBOURS_TRIED = 20;
+const DEFAULT_PORT = 4180;
 
-/** Listens on the port, or the next free one after it, or at last any. */
-async function listen(server: Server, port: number): Promise<number> {
-  for (let next = port; ; next++) {
-    try {
-      await once(
-        server.listen(next <= Math.min(port + NEIGHBOURS_TRIED, 65_535) ? next : 0, "127.0.0.1"),
-        "listening",
-      );
-      return (server.address() as AddressInfo).port;
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE")
-        throw new InputError(`Cannot listen on port ${next}: ${getMessage(error)}`);
-    }
-  }
-}
-
-async function serve(wanted: number): Promise<void> {
-  if (!Number.isInteger(wanted) || wanted < 0 || wanted > 65_535) {
-    throw new InputError(`--port must be a whole number from 0 to 65535, not ${wanted}.`);
-  }
-  const files = sirv(fileURLToPath(new URL(/* @vite-ignore */ "../site", import.meta.url)), { etag: true });
-  const server = createServer((request, response) => {
-    for (const [name, value] of Object.entries(ISOLATION_HEADERS)) response.setHeader(name, value);
-    response.setHeader("Cache-Control", "no-cache");
-    // No file here is worth fetching in parts, and a range that runs backward would throw inside sirv.
-    delete request.headers.range;
-    files(request, response);
+async function servePlayground(requestedPort: number): Promise<void> {
+  if (!Number.isInteger(requestedPort) || requestedPort < 0 || requestedPort > MAX_PORT)
+    throw new InputError(`--port must be a whole number from 0 to ${MAX_PORT}, not ${requestedPort}.`);
+  // The path is relative to the built command, dist/lib/cli.js.
+  const folder = fileURLToPath(new URL(/* @vite-ignore */ "../site", import.meta.url));
+  const { port } = await serveFolder(folder, {
+    port: requestedPort,
+    headers: ISOLATION_HEADERS,
+    cache: true,
+    anyHost: true,
   });
-  const port = await listen(server, wanted);
-  if (wanted !== 0 && port !== wanted) console.error(`Port ${wanted} is taken.`);
+  if (requestedPort !== 0 && port !== requestedPort) console.error(`Port ${requestedPort} is taken.`);
   console.log(`Timestep Lab is at http://localhost:${port}/ (Ctrl+C stops it)`);
 }
 
+/** Serving the playground is what the program does when it is given no command. */
 export function addServe(program: Command): void {
   program
-    .option("--port <n>", "the port to serve on, or the next free one", toNumber, 4180)
+    .option(
+      "--port <n>",
+      `the playground's port; if it is taken, the next free one is used (default ${DEFAULT_PORT})`,
+      toNumber,
+    )
     .allowExcessArguments()
-    .action(({ port }: { port: number }) => {
-      const [stray] = program.args;
-      if (stray === undefined) return serve(port);
-      throw new InputError(
-        `${quote(stray)} is not a command. The commands are ${program.commands.map((command) => command.name()).join(", ")}.`,
-      );
+    .action(({ port = DEFAULT_PORT }: { port?: number }) => {
+      const [unknownCommand] = program.args;
+      if (unknownCommand === undefined) return servePlayground(port);
+      const commands = formatList(program.commands.map((command) => command.name()));
+      throw new InputError(`${quote(unknownCommand)} is not a command. The commands are ${commands}.`);
     });
 }

@@ -40,7 +40,7 @@ test("a page is found under a root, whatever its name", async ({ onTestFinished 
 });
 
 test.each([
-  [[file("secret.txt")], /is no page/],
+  [[file("secret.txt")], /secret\.txt is not a web page/],
   [[file("game/a b")], /has no index.html/],
   [[file("game"), file("game/a b")], /not inside the root/],
   [["ftp://127.0.0.1/game"], /not an http or https URL/],
