@@ -1,83 +1,80 @@
+// The structure of a built-in lesson. Each part asks a question, shows a bug, and then shows the fix.
 import type { Verdict } from "../lab/comparison/index.ts";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../lab/experiment/index.ts";
 import type { Chart } from "../lab/report/index.ts";
 import { runExperiment, type StressReport } from "../lab/stress/index.ts";
 import { getScene } from "../sim/index.ts";
-import type { Body } from "./updates.ts";
 
-export interface Run {
+/** The results of running a part's experiment off screen, from which the lesson's text quotes numbers. */
+export interface LessonRun {
   report: StressReport;
   charts: Chart[];
 }
 
-/** The bug, or the fix. */
-export interface Side {
-  /** What the lab makes of it. A test holds every lesson to this. */
+export type VariantName = "bug" | "fix";
+
+/** What a part shows with the bug in place, or with the fix applied. */
+export interface LessonVariant {
+  /** The verdict that the experiment is expected to get. The tests check this for every lesson. */
   verdict: Verdict;
-  /** Its figures come from a run of the experiment, or of the code shown. */
-  text(run: Run): string;
-  /** What to look for. It stands in the verdict's place where the verdict is not the point. */
+  /**
+   * Returns the text for the student, with a blank line between paragraphs. Its numbers are measured from
+   * the run or computed by the snippet shown, so they cannot go out of date.
+   */
+  explain(run: LessonRun): string;
+  /** Tells the student what to watch. It replaces the verdict above the picture when that is not the point. */
   caption?: string | ((experiment: Experiment) => string);
-  /** The names of regions of the source: plain code, and the kernel that does the same. */
-  code: string;
-  kernel?: string;
+  /** The name of the `#region` in snippets.ts to show. */
+  snippet: string;
+  /** The name of the `#region` in the WASM kernel that takes the same step. */
+  kernelSnippet?: string;
 }
 
-export interface Part {
+export interface LessonPart {
   question: string;
   answers: readonly string[];
+  /** The index of the correct answer. */
   right: number;
+  /** The experiment that shows the bug. */
   experiment: ExperimentInput;
-  /** The one switch: its label, and what it changes. */
-  flip: { label: string; changes: ExperimentInput };
-  bug: Side;
-  fix: Side;
+  /** The button that applies the fix, and the settings that it changes. */
+  fixButton: { label: string; changes: ExperimentInput };
+  bug: LessonVariant;
+  fix: LessonVariant;
+  /** The formula to remember, which is shown with the fix. */
   formula: string;
-  /** The titles of the charts to show. */
-  charts?: RegExp;
-  /** Its words send the reader to the chart, so that opens however small the screen. */
-  needsCharts?: boolean;
-  aid?: "converter" | "spinner";
+  /** Matches the titles of the charts to show. Without it, the charts stay closed. */
+  chartFilter?: RegExp;
+  /** Opens the charts even in a small window, because the text refers to them. */
+  alwaysShowCharts?: boolean;
+  widget?: "half-life-converter" | "menu-spinner";
 }
 
 export interface Lesson {
   title: string;
-  parts: readonly Part[];
+  parts: readonly LessonPart[];
 }
 
-/** Where bodies act on one another, figures come from this many at most, so that they are there at once. */
-const FIGURE_BODIES = 400;
+/** The off-screen run of a scene whose bodies interact uses at most this many, so that the text appears promptly. */
+const MAX_INTERACTING_BODIES = 400;
 
-export function experimentOf({ experiment, flip: { changes } }: Part, fixed: boolean): Experiment {
-  const base: ExperimentInput = { stepping: "variable", displays: ["30", "144"], seconds: 6, ...experiment };
-  const view = { layout: "overlaid", ghost: false, ...experiment.view } as const;
-  return parseExperiment(
-    fixed ? { ...base, ...changes, params: { ...base.params, ...changes.params }, view } : { ...base, view },
-  );
+export function buildExperiment(part: LessonPart, variant: VariantName): Experiment {
+  const bug: ExperimentInput = {
+    stepping: "variable",
+    displays: ["30", "144"],
+    seconds: 6,
+    ...part.experiment,
+  };
+  const view = { layout: "overlaid", ghost: false, ...part.experiment.view } as const;
+  if (variant === "bug") return parseExperiment({ ...bug, view });
+
+  const { changes } = part.fixButton;
+  return parseExperiment({ ...bug, ...changes, params: { ...bug.params, ...changes.params }, view });
 }
 
-export function runSide(part: Part, fixed: boolean): Promise<Run> {
-  const experiment = experimentOf(part, fixed);
-  const most = getScene(experiment).physics.coupled ? FIGURE_BODIES : Infinity;
-  return runExperiment({ ...experiment, bodies: Math.min(experiment.bodies, most) });
-}
-
-/** A body that starts at 0, after some frames of an update. `time` is at the frame's end. */
-export function bodyAfter(
-  frames: number,
-  fps: number,
-  speed: number,
-  update: (body: Body, dt: number, time: number) => void,
-): Body {
-  const body = { x: 0, speed };
-  for (let frame = 1; frame <= frames; frame++) update(body, 1 / fps, frame / fps);
-  return body;
-}
-
-/** The values of one series of the first chart whose title matches. */
-export function seriesIn({ charts }: Run, title: RegExp, index: number): number[] {
-  return (
-    charts.find((chart) => title.test(chart.title))?.series[index].values.filter((value) => value !== null) ??
-    []
-  );
+/** Runs the experiment to its end off screen. */
+export function runVariant(part: LessonPart, variant: VariantName): Promise<LessonRun> {
+  const experiment = buildExperiment(part, variant);
+  const maxBodies = getScene(experiment).physics.coupled ? MAX_INTERACTING_BODIES : Infinity;
+  return runExperiment({ ...experiment, bodies: Math.min(experiment.bodies, maxBodies) });
 }

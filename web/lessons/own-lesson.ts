@@ -1,4 +1,4 @@
-// A lesson that a teacher makes: plain data, in a file or a link.
+// Loads and validates a lesson that a teacher has made. It is plain JSON, from a file, a link or the builder.
 import * as v from "valibot";
 import {
   countMaxLanes,
@@ -8,103 +8,171 @@ import {
   withChanges,
 } from "../lab/experiment/index.ts";
 import { LIMITS } from "../util/limits.ts";
-import { listOf, numberBetween, objectWith, validate } from "../util/schema.ts";
-import { formatInteger, getMessage, InputError } from "../util/text/index.ts";
+import { integerBetween, listOf, objectWith, textUpTo, validate } from "../util/schema.ts";
+import { formatCount, getMessage, InputError, quote, type SettingPath } from "../util/text/index.ts";
 
-export const LESSON_LIMITS = { screens: 50, answers: 6, line: 200, text: 4000 };
-const VERSION = 1;
+/** `lineLength` is the characters in a title, answer or button label, and `textLength` in any longer text. */
+export const LESSON_LIMITS = { screens: 50, answers: 6, lineLength: 200, textLength: 4000 };
+export const LESSON_VERSION = 1;
+export const DEFAULT_FIX_LABEL = "Fix it";
 
-export interface WrittenScreen {
+export interface QuestionData {
+  text: string;
+  answers: string[];
+  /** The index of the correct answer. Without it, the student's answer is not marked. */
+  right?: number;
+}
+
+export interface ScreenData {
   experiment: ExperimentInput;
   text: string;
-  /** Asked before it runs. With no `right`, the text gives the answer. */
-  question?: { text: string; answers: string[]; right?: number };
-  /** The switch that fixes it, and what to say then. */
+  /** A question to ask before the experiment runs. */
+  question?: QuestionData;
+  /** A button that fixes the bug: its label, the settings that it changes, and the text to show afterwards. */
   fix?: { label: string; changes: ExperimentInput; text: string };
 }
 
-export interface WrittenLesson {
-  version: typeof VERSION;
+/** A lesson as it is stored in a file, a link or a draft. */
+export interface LessonData {
+  version: typeof LESSON_VERSION;
   title: string;
-  screens: WrittenScreen[];
+  screens: ScreenData[];
 }
 
+export interface ScreenExperiments {
+  readonly bug: Experiment;
+  /** The experiment with the screen's fix applied, if the screen has one. */
+  readonly fix?: Experiment;
+}
+
+/** A teacher's lesson that has been validated and is ready to play. */
 export interface CustomLesson {
-  readonly written: WrittenLesson;
-  /** For each screen: its experiment and, if it has a switch, the same fixed. */
-  readonly experiments: readonly (readonly Experiment[])[];
+  readonly written: LessonData;
+  /** One entry for each screen, in order. */
+  readonly experiments: readonly ScreenExperiments[];
 }
 
-const words = (most: number) =>
-  v.pipe(v.string("text"), v.maxLength(most, `at most ${formatInteger(most)} characters`));
-const [line, text] = [words(LESSON_LIMITS.line), words(LESSON_LIMITS.text)];
-const experiment = v.custom<ExperimentInput>(() => true);
+const lineSchema = textUpTo(LESSON_LIMITS.lineLength);
+const textSchema = textUpTo(LESSON_LIMITS.textLength);
+const answersSchema = listOf(lineSchema, LESSON_LIMITS.answers, "answers");
+const answerIndexSchema = integerBetween(0, LESSON_LIMITS.answers - 1);
+/** Accepts anything, because `loadScreenExperiments` validates an experiment once its scene has loaded. */
+const uncheckedExperiment = v.custom<ExperimentInput>(() => true);
 
-const shape = objectWith({
-  version: v.literal(VERSION, `${VERSION}`),
-  title: line,
-  screens: listOf(
-    objectWith({
-      experiment,
-      text,
-      question: objectWith({
-        text,
-        answers: listOf(line, LESSON_LIMITS.answers, "answers"),
-        right: v.pipe(numberBetween(0, LESSON_LIMITS.answers - 1), v.integer("a whole number")),
-      }),
-      fix: objectWith({ label: line, changes: experiment, text }),
-    }),
-    LESSON_LIMITS.screens,
-    "screens",
-  ),
+/** `parseQuestion` checks the answers in detail, so that it can report too many against the screen. */
+const questionSchema = objectWith({
+  text: textSchema,
+  answers: v.array(v.unknown(), "a list of answers"),
+  right: v.unknown(),
+});
+const screenSchema = objectWith({
+  experiment: uncheckedExperiment,
+  text: textSchema,
+  question: questionSchema,
+  fix: objectWith({ label: lineSchema, changes: uncheckedExperiment, text: textSchema }),
+});
+const lessonSchema = objectWith({
+  version: v.literal(LESSON_VERSION, `${LESSON_VERSION}`),
+  title: lineSchema,
+  screens: listOf(screenSchema, LESSON_LIMITS.screens, "screens"),
 });
 
-export const isLesson = (data: unknown): boolean => data instanceof Object && "screens" in data;
+/** What the lesson builder calls each nested field of a screen. Any other field goes by its key. */
+const FIELD_NAMES: Readonly<Record<string, string>> = {
+  "question.text": "question",
+  "question.answers": "answers",
+  "fix.label": "fix button label",
+  "fix.text": "text after the fix",
+};
 
-async function experimentsOf({ experiment, question, fix }: WrittenScreen): Promise<Experiment[]> {
-  if (question && !question.text.trim()) throw new InputError("Its answers have no question.");
-  if (question?.right !== undefined && question.right >= question.answers.length)
-    throw new InputError(
-      `Its right answer is number ${question.right}, counting from 0, and there are ${question.answers.length}.`,
-    );
-  const bug = await loadExperiment(experiment);
-  const both = fix ? [bug, await withChanges({ ...bug, recording: undefined }, fix.changes)] : [bug];
-  if (both.some((each) => countMaxLanes(each) > LIMITS.lanesInPage))
-    throw new InputError(`The page shows up to ${LIMITS.lanesInPage} lanes.`);
-  return both;
+/** Names a value in a lesson as a teacher would, such as "Screen 2's question". */
+function describeLessonPath([key, screenIndex, ...fieldPath]: SettingPath): string {
+  if (screenIndex === undefined)
+    return key === "title" ? "The lesson's title" : `The lesson's ${quote(String(key))}`;
+  const screenName = `Screen ${Number(screenIndex) + 1}`;
+  if (fieldPath.length === 0) return screenName;
+  return `${screenName}'s ${FIELD_NAMES[fieldPath.join(".")] ?? fieldPath[0]}`;
 }
 
-/** Checks all of a lesson, so that it cannot fail in front of a class. Throws an `InputError` that names the screen. */
-export async function loadLesson(data: unknown): Promise<CustomLesson> {
-  const version = (data as { version?: unknown } | null)?.version;
-  if (typeof version === "number" && version > VERSION)
+function parseQuestion(question: v.InferOutput<typeof questionSchema>, screenNumber: number): QuestionData {
+  const screenName = `Screen ${screenNumber}`;
+  const describeAnswer = ([index]: SettingPath): string =>
+    `Answer ${Number(index) + 1} on screen ${screenNumber}`;
+  const answers = validate(answersSchema, question.answers ?? [], screenName, describeAnswer);
+  const { text = "" } = question;
+  if (!text.trim())
+    throw new InputError(`${screenName}'s question is empty. Write the question, or remove its answers.`);
+  if (question.right === undefined) return { text, answers };
+
+  const right = validate(answerIndexSchema, question.right, `${screenName}'s correct answer ("right")`);
+  if (right >= answers.length)
     throw new InputError(
-      `This lesson is version ${version}, from a newer Timestep Lab. This one reads up to version ${VERSION}.`,
+      `${screenName} marks answer ${right + 1} as correct, but has ${formatCount(answers.length, "answer")}. "right" counts from 0, so the first answer is 0.`,
     );
-  const given = validate(shape, data, "The lesson");
-  if (!given.screens?.length) throw new InputError("A lesson needs at least one screen.");
-  const screens = given.screens.map(
-    ({ experiment = {}, text = "", question, fix }): WrittenScreen => ({
-      experiment,
-      text,
-      ...(question && {
-        question: { ...question, text: question.text ?? "", answers: question.answers ?? [] },
-      }),
-      ...(fix && {
-        fix: { label: fix.label?.trim() || "Fix it", changes: fix.changes ?? {}, text: fix.text ?? "" },
-      }),
-    }),
+  return { text, answers, right };
+}
+
+/** Fills in the defaults for whatever a screen leaves out. */
+function parseScreen(
+  { experiment = {}, text = "", question, fix }: v.InferOutput<typeof screenSchema>,
+  screenNumber: number,
+): ScreenData {
+  const screen: ScreenData = { experiment, text };
+  if (question) screen.question = parseQuestion(question, screenNumber);
+  if (fix)
+    screen.fix = {
+      label: fix.label?.trim() || DEFAULT_FIX_LABEL,
+      changes: fix.changes ?? {},
+      text: fix.text ?? "",
+    };
+  return screen;
+}
+
+/** Waits for an experiment to load and checks that the page can show it. Any error starts with `name`. */
+async function checkExperiment(name: string, loading: Promise<Experiment>): Promise<Experiment> {
+  const experiment = await loading.catch((error: unknown) => {
+    throw new InputError(`${name}: ${getMessage(error)}`);
+  });
+  const laneCount = countMaxLanes(experiment);
+  if (laneCount > LIMITS.lanesInPage)
+    throw new InputError(
+      `${name} has ${laneCount} lanes, one for each display. The limit is ${LIMITS.lanesInPage}.`,
+    );
+  return experiment;
+}
+
+async function loadScreenExperiments(screen: ScreenData, screenNumber: number): Promise<ScreenExperiments> {
+  const bug = await checkExperiment(`Screen ${screenNumber}`, loadExperiment(screen.experiment));
+  if (!screen.fix) return { bug };
+  const fix = await checkExperiment(
+    `Screen ${screenNumber}'s fix`,
+    withChanges({ ...bug, recording: undefined }, screen.fix.changes),
   );
-  const experiments: Experiment[][] = [];
-  for (const [index, screen] of screens.entries()) {
-    try {
-      experiments.push(await experimentsOf(screen));
-    } catch (error) {
-      throw new InputError(`Screen ${index + 1}: ${getMessage(error)}`);
-    }
-  }
-  return {
-    written: { version: VERSION, title: given.title?.trim() || "Untitled lesson", screens },
-    experiments,
-  };
+  return { bug, fix };
+}
+
+/** True if parsed JSON is meant as a lesson rather than an experiment. It may still be invalid. */
+export function isLesson(json: unknown): boolean {
+  return json instanceof Object && "screens" in json;
+}
+
+/**
+ * Validates every screen up front, so that a lesson cannot fail halfway through a class. Throws an
+ * `InputError` that names the screen with the problem.
+ */
+export async function loadLesson(json: unknown): Promise<CustomLesson> {
+  const version = (json as { version?: unknown } | null)?.version;
+  if (typeof version === "number" && version > LESSON_VERSION)
+    throw new InputError(
+      `This lesson uses format version ${version}, and this copy of Timestep Lab reads only up to version ${LESSON_VERSION}. Open it in a newer Timestep Lab.`,
+    );
+  const lesson = validate(lessonSchema, json, "The lesson", describeLessonPath);
+  if (!lesson.screens?.length) throw new InputError("The lesson has no screens. Add at least one.");
+
+  const screens = lesson.screens.map((screen, index) => parseScreen(screen, index + 1));
+  const experiments: ScreenExperiments[] = [];
+  for (const [index, screen] of screens.entries())
+    experiments.push(await loadScreenExperiments(screen, index + 1));
+  const title = lesson.title?.trim() || "Untitled lesson";
+  return { written: { version: LESSON_VERSION, title, screens }, experiments };
 }
