@@ -1,134 +1,170 @@
 import "../styles/tabs.css";
+import "../styles/code-tab.css";
 import type { Outcome } from "../../diagnose/function/text/sandbox.ts";
 import { STARTERS } from "../../diagnose/function/text/starters.ts";
 import type { Thread } from "../../sim/index.ts";
 import { browserThread } from "../../sim/runtime/threads/browser-thread.ts";
-import { h } from "../dom/index.ts";
-import { attempt, type Drafts } from "../editor/drafts.ts";
+import { button, h } from "../dom/index.ts";
+import { type DraftStore, tryOrUndefined } from "../editor/drafts.ts";
 import { Editor } from "../editor/editor.ts";
 import type { Tab } from "../page/index.ts";
-import { helperList } from "./helpers.ts";
-import { Result } from "./result.ts";
+import { createHelperList } from "./helper-list.ts";
+import { ResultView } from "./result-view.ts";
 
+/** A check that runs for longer than this is assumed to be stuck in an endless loop. */
 const TIME_LIMIT_MS = 5000;
+/** The check waits for a pause this long in the typing, so that it does not report half-typed code. */
 const TYPING_PAUSE_MS = 400;
-const MILLISECONDS = "milliseconds";
+/** The note that is saved with a draft whose dt is in milliseconds. */
+const MILLISECONDS_NOTE = "milliseconds";
+/** Earlier releases stored a single draft under this localStorage key. */
+const LEGACY_DRAFT_KEY = "timestep-lab.code";
 
-/** Earlier releases kept one draft, under this key. */
-function adoptOldDraft(drafts: Drafts, key = "timestep-lab.code"): void {
-  attempt(() => {
-    const { text, milliseconds } = JSON.parse(localStorage.getItem(key) ?? "");
-    drafts.leave();
-    if (typeof text === "string" && drafts.keep(text, milliseconds === true ? MILLISECONDS : ""))
-      localStorage.removeItem(key);
+const INTRODUCTION =
+  "Write init() and update(state, dt), or top-level variables and update(dt), in JavaScript or TypeScript. Your code is run on four simulated displays, and every value in its state is compared between them. It never leaves this browser.";
+
+function migrateLegacyDraft(drafts: DraftStore): void {
+  tryOrUndefined(() => {
+    const legacy: { text?: unknown; milliseconds?: unknown } = JSON.parse(
+      localStorage.getItem(LEGACY_DRAFT_KEY) ?? "",
+    );
+    drafts.startNewDraft();
+    if (typeof legacy.text !== "string") return;
+    const wasSaved = drafts.save(legacy.text, legacy.milliseconds === true ? MILLISECONDS_NOTE : "");
+    if (wasSaved) localStorage.removeItem(LEGACY_DRAFT_KEY);
   });
 }
 
-/** An editor for an update function, with its curves and diagnosis. The text never enters or comes from the address. */
+/**
+ * The Your code tab, which checks an update function for frame-rate dependence as the user types it.
+ * The code is never written to the URL or read from it, so a link cannot make the page run someone's JavaScript.
+ */
 export class CodeTab implements Tab {
   readonly element: HTMLElement;
-  readonly #milliseconds = h("input", { type: "checkbox" });
+  readonly #millisecondsCheckbox = h("input", { type: "checkbox" });
   readonly #editor = new Editor({
-    kind: "code",
+    storageName: "code",
     label: "Your update function",
     examples: STARTERS,
-    note: () => (this.#milliseconds.checked ? MILLISECONDS : ""),
-    changed: (how, note) => {
-      this.#milliseconds.checked = note === MILLISECONDS;
-      this.#edited(how === "typed" ? TYPING_PAUSE_MS : 0);
+    getDraftNote: () => (this.#millisecondsCheckbox.checked ? MILLISECONDS_NOTE : ""),
+    onChange: (kind, draftNote) => {
+      this.#millisecondsCheckbox.checked = draftNote === MILLISECONDS_NOTE;
+      this.#scheduleCheck(kind === "typed" ? TYPING_PAUSE_MS : 0);
     },
   });
-  readonly #result = new Result();
-  /** The text before a fix was applied, and after. */
-  #applied: [string, string] | undefined;
-  #thread: Thread | undefined;
+  readonly #result = new ResultView();
+  #lastFix: { before: string; after: string } | undefined;
+  #worker: Thread | undefined;
+  /** Counts down to the start of a check and then, while the check runs, to its time limit. */
   #timer = 0;
 
   constructor() {
-    const { drafts, tools } = this.#editor;
-    adoptOldDraft(drafts);
-    this.#editor.show(drafts.latest?.text ?? Object.values(STARTERS)[0]);
-    this.#milliseconds.checked = drafts.latest?.note === MILLISECONDS;
-    this.#milliseconds.addEventListener("input", () => {
-      this.#editor.keep();
-      this.#edited(0);
-    });
-    tools.append(h("label", {}, this.#milliseconds, " dt in milliseconds"));
+    const { drafts, toolbar } = this.#editor;
+    migrateLegacyDraft(drafts);
+    this.#editor.setText(drafts.latest?.text ?? Object.values(STARTERS)[0]);
+    this.#millisecondsCheckbox.checked = drafts.latest?.note === MILLISECONDS_NOTE;
+    this.#millisecondsCheckbox.addEventListener("input", () => this.#saveAndCheck());
+    toolbar.append(
+      h(
+        "label",
+        { title: "Tick this if your update takes dt, the frame's length, in milliseconds instead of seconds." },
+        this.#millisecondsCheckbox,
+        " dt in milliseconds",
+      ),
+    );
     this.element = h(
       "section",
       { class: "view" },
       h("h2", {}, "Is your update frame-rate independent?"),
-      h(
-        "p",
-        { class: "cause" },
-        "Write init() and update(state, dt), or variables and update(dt), in JavaScript or TypeScript. They run on four displays, and the whole state is compared. Your text stays in this browser.",
-      ),
-      h("div", { class: "halves" }, h("div", {}, tools, this.#editor.element), this.#result.element),
-      helperList(),
+      h("p", { class: "cause" }, INTRODUCTION),
+      h("div", { class: "two-columns" }, h("div", {}, toolbar, this.#editor.element), this.#result.element),
+      createHelperList(),
     );
   }
 
   enter(): void {
-    this.#edited(0);
+    this.#scheduleCheck(0);
   }
 
   leave(): void {
+    this.#stopCheck();
+  }
+
+  #stopCheck(): void {
     clearTimeout(this.#timer);
-    this.#thread?.stop();
-    this.#thread = undefined;
+    this.#worker?.stop();
+    this.#worker = undefined;
   }
 
-  #edited(waitMs: number): void {
-    this.leave();
-    this.#editor.mark(undefined);
+  #scheduleCheck(delayMs: number): void {
+    this.#stopCheck();
+    this.#editor.clearUnderline();
     this.#result.showBusy();
-    this.#timer = window.setTimeout(() => this.#run(), waitMs);
+    this.#timer = window.setTimeout(() => this.#startCheck(), delayMs);
   }
 
-  /** The new text is a draft of its own, so the old one stays under Drafts. */
-  #replace(text: string): void {
-    this.#editor.show(text);
-    this.#editor.keep();
-    this.#edited(0);
+  #saveAndCheck(): void {
+    this.#editor.saveDraft();
+    this.#scheduleCheck(0);
   }
 
-  #run(): void {
-    const [{ text }, result] = [this.#editor, this.#result];
-    const thread = browserThread(
+  /** The new code is saved as a separate draft, so the old code stays under Drafts. */
+  #replaceCode(code: string): void {
+    this.#editor.setText(code);
+    this.#saveAndCheck();
+  }
+
+  /** Runs the code in a worker, which can be stopped even if the code never returns. */
+  #startCheck(): void {
+    const { text } = this.#editor;
+    const worker = browserThread(
       new Worker(new URL("../../diagnose/function/text/sandbox.ts", import.meta.url), { type: "module" }),
     );
-    let reported = false;
-    const take = (outcome: Outcome): void => {
-      // The user's code may post messages of its own.
-      if (this.#thread !== thread || !(outcome instanceof Object)) return;
+    let hasReport = false;
+    const handleOutcome = (outcome: Outcome): void => {
+      // The message may be from a check that was stopped, or the user's code may have posted it.
+      if (this.#worker !== worker || !(outcome instanceof Object)) return;
       if ("chart" in outcome) {
-        reported = true;
-        result.show(outcome.report, outcome.chart);
-        const [before, after] = this.#applied ?? [];
-        if (before && after === text) result.offer("Undo the fix", () => this.#replace(before));
+        hasReport = true;
+        this.#result.showReport(outcome.report, outcome.chart);
+        if (this.#lastFix?.after === text) this.#offerUndo(this.#lastFix.before);
       } else if ("fixed" in outcome) {
-        this.leave();
-        const { fixed } = outcome;
-        if (fixed) result.offer("Apply the fix", () => this.#apply(fixed), "primary");
+        this.#stopCheck();
+        if (outcome.fixed) this.#offerFix(outcome.fixed);
       } else if ("error" in outcome) {
-        this.leave();
-        if (reported) return;
-        this.#editor.mark(outcome.remark);
-        result.showTrouble(String(outcome.error));
+        this.#stopCheck();
+        // An error after the report only means that no fix was found, and the report is still valid.
+        if (hasReport) return;
+        if (outcome.remark) this.#editor.underline(outcome.remark, "error");
+        this.#result.showError(String(outcome.error));
       }
     };
-    this.#thread = thread;
-    this.#timer = window.setTimeout(
-      () => take({ error: `It was stopped after ${TIME_LIMIT_MS / 1000} s. Is there an endless loop?` }),
-      TIME_LIMIT_MS,
-    );
-    thread.listen((outcome) => take(outcome as Outcome));
-    thread.onFailure((error) => take({ error }));
-    thread.post({ text, options: this.#milliseconds.checked ? { milliseconds: true } : {} });
+    const timeoutError = `The check was stopped after ${TIME_LIMIT_MS / 1000} s. Look for an endless loop in your code.`;
+    this.#worker = worker;
+    this.#timer = window.setTimeout(() => handleOutcome({ error: timeoutError }), TIME_LIMIT_MS);
+    worker.listen((outcome) => handleOutcome(outcome as Outcome));
+    worker.onFailure((error) => handleOutcome({ error }));
+    worker.post({ text, options: this.#millisecondsCheckbox.checked ? { milliseconds: true } : {} });
   }
 
-  #apply(fixed: string): void {
-    this.#applied = [this.#editor.text, fixed];
-    this.#replace(fixed);
+  #offerFix(fixedCode: string): void {
+    const applyFix = (): void => {
+      this.#lastFix = { before: this.#editor.text, after: fixedCode };
+      this.#replaceCode(fixedCode);
+    };
+    this.#result.addButton(
+      button("Apply the fix", applyFix, {
+        class: "primary",
+        title: "Edit your code as suggested. The current version stays under Drafts.",
+      }),
+    );
+  }
+
+  #offerUndo(originalCode: string): void {
+    this.#result.addButton(
+      button("Undo the fix", () => this.#replaceCode(originalCode), {
+        title: "Go back to your code as it was before the fix.",
+      }),
+    );
   }
 }

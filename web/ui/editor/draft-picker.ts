@@ -1,46 +1,67 @@
+// The Drafts button, and the dialog in which the user opens or deletes a draft.
 import { button, h, showDialog } from "../dom/index.ts";
-import type { Draft, Drafts } from "./drafts.ts";
+import type { Draft, DraftStore } from "./drafts.ts";
 
-/** A button that lists the drafts, each to open or to delete. */
-export function draftPicker(
-  drafts: Drafts,
-  nameOf: (text: string) => string,
-  open: (draft: Draft) => void,
-  changed?: () => void,
-): HTMLButtonElement {
-  function row(draft: Draft, close: () => void): HTMLElement {
-    const when = new Date(draft.editedAt).toLocaleString("en-GB", {
-      dateStyle: "medium",
-      timeStyle: "short",
-    });
-    const name = nameOf(draft.text).slice(0, 80) || "Untitled";
-    const opener = button(name, () => {
-      close();
-      drafts.resume(draft);
-      open(draft);
-    });
-    opener.append(h("small", {}, when));
-    const remover = button("Delete", () => {
-      if (remover.textContent === "Delete") {
-        remover.textContent = "For good?";
-        return;
-      }
-      drafts.remove(draft);
-      element.remove();
-      changed?.();
-    });
-    const element = h("div", { class: "draft" }, opener, remover);
-    return element;
+/** A draft's name comes from its text, so it is cut to this many characters to fit in the dialog. */
+const MAX_NAME_LENGTH = 80;
+
+export interface DraftPickerOptions {
+  /** Returns the name under which to list a draft, given its text. */
+  getName(text: string): string;
+  onOpen(draft: Draft): void;
+  onDelete?(): void;
+}
+
+function createOpenButton(draft: Draft, name: string, open: () => void): HTMLButtonElement {
+  const editedAt = new Date(draft.editedAt).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+  const openButton = button(name.slice(0, MAX_NAME_LENGTH) || "Untitled", open, { title: "Open this draft." });
+  openButton.append(h("small", {}, editedAt));
+  return openButton;
+}
+
+/** Deleting cannot be undone, so the first click only asks for a second. */
+function createDeleteButton(deleteDraft: () => void): HTMLButtonElement {
+  let isConfirming = false;
+  function onClick(): void {
+    if (isConfirming) deleteDraft();
+    isConfirming = true;
+    deleteButton.textContent = "Really delete?";
   }
-  return button("Drafts", () => {
-    const rows = drafts.all.map((draft) => row(draft, () => dialog.close()));
-    const note =
-      rows.length > 0
-        ? "They are kept in this browser."
-        : "There are none yet. Whatever you type is kept here, in this browser.";
-    const dialog = showDialog(
-      "Your drafts",
-      h("div", { class: "choices" }, ...rows, h("p", { class: "cause" }, note)),
-    );
+  const deleteButton = button("Delete", onClick, {
+    title: "Click twice to delete this draft. This cannot be undone.",
+  });
+  return deleteButton;
+}
+
+function showDraftsDialog(drafts: DraftStore, options: DraftPickerOptions): void {
+  function createRow(draft: Draft): HTMLElement {
+    const openButton = createOpenButton(draft, options.getName(draft.text), () => {
+      dialog.close();
+      drafts.resume(draft);
+      options.onOpen(draft);
+    });
+    const deleteButton = createDeleteButton(() => {
+      drafts.remove(draft);
+      row.remove();
+      options.onDelete?.();
+    });
+    const row = h("div", { class: "draft" }, openButton, deleteButton);
+    return row;
+  }
+
+  const rows = drafts.list().map(createRow);
+  const note =
+    rows.length > 0
+      ? "Drafts are stored only in this browser."
+      : "You have no drafts yet. Whatever you type is saved here automatically, in this browser only.";
+  const dialog = showDialog(
+    "Your drafts",
+    h("div", { class: "choices" }, ...rows, h("p", { class: "cause" }, note)),
+  );
+}
+
+export function createDraftsButton(drafts: DraftStore, options: DraftPickerOptions): HTMLButtonElement {
+  return button("Drafts", () => showDraftsDialog(drafts, options), {
+    title: "Open or delete your earlier work, which this browser saves as you type.",
   });
 }

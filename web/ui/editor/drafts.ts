@@ -1,79 +1,104 @@
-// What a user has typed. Each draft has a key of its own in storage, and a tab writes only to one that it made or
-// that was chosen in it, so neither an example, a link nor another tab can overwrite one.
+// Saves what the user types in the browser's storage. Each draft has its own key, and a browser tab writes
+// only to a draft that it created or opened. So an example, a link or another tab can never overwrite one.
 import * as v from "valibot";
 
-const DRAFT = v.object({
+const draftSchema = v.object({
   text: v.string(),
-  /** Whatever else belongs with the text. */
+  /** Extra state that belongs with the text. Its meaning is up to the editor that saved it. */
   note: v.optional(v.string(), ""),
+  /** The draft's key in localStorage. */
   key: v.string(),
+  /** Milliseconds since the Unix epoch. */
   editedAt: v.number(),
 });
-export type Draft = v.InferOutput<typeof DRAFT>;
+export type Draft = v.InferOutput<typeof draftSchema>;
 
-/** Storage may be forbidden, full, or hold anything. */
-export function attempt<Result>(use: () => Result): Result | undefined {
+/** Returns undefined if `action` throws. Storage can be blocked, full or corrupt, and none of that is fatal. */
+export function tryOrUndefined<Result>(action: () => Result): Result | undefined {
   try {
-    return use();
+    return action();
   } catch {
     return undefined;
   }
 }
 
-const draftIn = (read: () => string | null): Draft | undefined =>
-  attempt(() => v.parse(DRAFT, JSON.parse(read() ?? "")));
+/** Takes the storage by name, because merely reading `window.localStorage` throws where storage is blocked. */
+function readDraft(storage: "localStorage" | "sessionStorage", key: string): Draft | undefined {
+  return tryOrUndefined(() => v.parse(draftSchema, JSON.parse(window[storage].getItem(key) ?? "")));
+}
 
-export class Drafts {
-  /** The one last worked on in this tab or, in a new tab, anywhere. */
+/** The drafts of one editor. localStorage holds them all, and sessionStorage holds this tab's current one. */
+export class DraftStore {
+  /** The draft that was last edited in this browser tab or, in a new tab, in any tab. */
   latest: Draft | undefined;
-  /** `latest` was this tab's own when the page loaded. */
-  readonly isOwn: boolean;
-  readonly #prefix: string;
-  /** Whether the next edit is one of `latest`. */
-  #continues = false;
+  /** True if this browser tab already had a current draft when the page loaded, as it does after a reload. */
+  readonly wasRestored: boolean;
+  readonly #keyPrefix: string;
+  /** Whether the next save updates `latest`, rather than creating a draft. */
+  #isEditingLatest: boolean;
 
-  constructor(kind: string) {
-    this.#prefix = `timestep-lab.${kind}.draft.`;
-    const own = draftIn(() => sessionStorage.getItem(this.#prefix));
-    this.latest = own ?? this.all[0];
-    this.#continues = this.isOwn = own !== undefined;
+  /** `storageName` keeps each editor's drafts apart from the others'. */
+  constructor(storageName: string) {
+    this.#keyPrefix = `timestep-lab.${storageName}.draft.`;
+    const restored = readDraft("sessionStorage", this.#keyPrefix);
+    this.latest = restored ?? this.list()[0];
+    this.wasRestored = restored !== undefined;
+    this.#isEditingLatest = this.wasRestored;
   }
 
-  /** Newest first. */
-  get all(): Draft[] {
-    return (attempt(() => Object.keys(localStorage)) ?? [])
-      .flatMap((key) => (key.startsWith(this.#prefix) && draftIn(() => localStorage.getItem(key))) || [])
+  /** Returns every draft, newest first. */
+  list(): Draft[] {
+    const keys = tryOrUndefined(() => Object.keys(localStorage)) ?? [];
+    return keys
+      .filter((key) => key.startsWith(this.#keyPrefix))
+      .map((key) => readDraft("localStorage", key))
+      .filter((draft) => draft !== undefined)
       .sort((a, b) => b.editedAt - a.editedAt);
   }
 
-  /** The text at hand now comes from elsewhere, so an edit to it starts a draft of its own. */
-  leave(): void {
-    this.#continues = false;
+  /** Makes the next save create a draft. Call it when an example or a link replaces the text. */
+  startNewDraft(): void {
+    this.#isEditingLatest = false;
   }
 
+  /** Makes the next save update this draft. */
   resume(draft: Draft): void {
     this.latest = draft;
-    this.#continues = true;
-    attempt(() => sessionStorage.setItem(this.#prefix, JSON.stringify(draft)));
+    this.#isEditingLatest = true;
+    tryOrUndefined(() => sessionStorage.setItem(this.#keyPrefix, JSON.stringify(draft)));
   }
 
-  /** False if the browser would not store it. */
-  keep(text: string, note = ""): boolean {
-    const { latest } = this;
-    const untouched =
-      this.#continues && latest && draftIn(() => localStorage.getItem(latest.key))?.text === latest.text;
+  /** Returns false if the browser would not store the draft. */
+  save(text: string, note = ""): boolean {
     const editedAt = Date.now();
-    const key = untouched ? latest.key : `${this.#prefix}${editedAt}-${Math.random().toString(36).slice(2)}`;
+    const key = this.#findKeyToUpdate() ?? this.#createKey(editedAt);
     const draft = { text, note, key, editedAt };
     this.resume(draft);
-    return attempt(() => localStorage.setItem(key, JSON.stringify(draft)) ?? true) ?? false;
+    try {
+      localStorage.setItem(key, JSON.stringify(draft));
+      return true;
+    } catch {
+      return false;
+    }
   }
 
   remove({ key }: Draft): void {
-    attempt(() => localStorage.removeItem(key));
+    tryOrUndefined(() => localStorage.removeItem(key));
     if (key !== this.latest?.key) return;
-    attempt(() => sessionStorage.removeItem(this.#prefix));
-    [this.latest] = this.all;
-    this.leave();
+    tryOrUndefined(() => sessionStorage.removeItem(this.#keyPrefix));
+    this.latest = this.list()[0];
+    this.startNewDraft();
+  }
+
+  /** Returns the current draft's key, unless another browser tab has changed or deleted that draft. */
+  #findKeyToUpdate(): string | undefined {
+    if (!this.#isEditingLatest || !this.latest) return undefined;
+    const { key, text } = this.latest;
+    return readDraft("localStorage", key)?.text === text ? key : undefined;
+  }
+
+  /** The random suffix keeps apart two drafts that are created in the same millisecond. */
+  #createKey(editedAt: number): string {
+    return `${this.#keyPrefix}${editedAt}-${Math.random().toString(36).slice(2)}`;
   }
 }

@@ -6,136 +6,177 @@ import { createEditor, type PrismEditor } from "prism-code-editor";
 import { defaultKeymap, editHistory, editorCommands } from "prism-code-editor/commands";
 import type { Remark } from "../../sim/compiler/index.ts";
 import { button, h } from "../dom/index.ts";
-import { draftPicker } from "./draft-picker.ts";
-import { type Draft, Drafts } from "./drafts.ts";
+import { createDraftsButton } from "./draft-picker.ts";
+import { type Draft, DraftStore } from "./drafts.ts";
+
+/** The user either typed in the editor, or replaced all of its text by opening an example or a draft. */
+export type ChangeKind = "typed" | "opened";
 
 export interface EditorOptions {
-  /** Names its drafts in storage. */
-  readonly kind: string;
+  /** Part of the storage key of this editor's drafts. Changing it would hide the drafts that users have. */
+  readonly storageName: string;
+  /** The editor's name for screen readers. */
   readonly label: string;
+  /** The code of each example, by its name in the Examples menu. */
   readonly examples: Record<string, string>;
-  /** The user changed the text: by typing, or by choosing an example or a draft, whose note comes with it. */
-  changed(how: "typed" | "chosen", note: string): void;
-  /** What to store beside the text. */
-  note(): string;
+  /** Returns the extra state to save with a draft. */
+  getDraftNote(): string;
+  /** Called when the user changes the text. `draftNote` is the extra state that belongs with the new text. */
+  onChange(kind: ChangeKind, draftNote: string): void;
 }
 
-/** A draft's first comment or, with none, its last line of any substance. */
-function nameOf(text: string): string {
-  return (/\/\/ *(.+)/.exec(text)?.[1] ?? text.split("\n").findLast((line) => /\w/.test(line)) ?? "").trim();
+/** Names a draft by its first comment or, if it has none, by its last line that is more than punctuation. */
+function getDraftName(code: string): string {
+  const firstComment = /\/\/ *(.+)/.exec(code)?.[1];
+  const lastLine = code.split("\n").findLast((line) => /\w/.test(line));
+  return (firstComment ?? lastLine ?? "").trim();
 }
 
-/** JavaScript with highlighting, line numbers, undo and a mark in place; and its examples and drafts. */
+/** Tab normally indents, which would trap a keyboard user. Straight after Escape, it moves the focus instead. */
+function allowEscapeThenTab(editorElement: HTMLElement): void {
+  let wasEscapePressed = false;
+  function onKeyDown(event: KeyboardEvent): void {
+    if (wasEscapePressed && event.key === "Tab") event.stopPropagation();
+    // Shift is ignored, so that Shift+Tab also works.
+    if (event.key !== "Shift") wasEscapePressed = event.key === "Escape";
+  }
+  editorElement.addEventListener("keydown", onKeyDown, { capture: true });
+}
+
+/** A JavaScript editor that underlines errors, offers examples, and saves drafts as the user types. */
 export class Editor {
-  readonly tools: HTMLElement;
+  readonly toolbar: HTMLElement;
   readonly element = h("div", { class: "editor" });
-  readonly drafts: Drafts;
+  readonly drafts: DraftStore;
   readonly #options: EditorOptions;
   readonly #prism: PrismEditor;
-  readonly #back: HTMLButtonElement;
-  readonly #unkept = h(
+  readonly #backButton = button("Back to my code", () => this.#openLatestDraft(), {
+    title: "Return to the code that you last edited.",
+  });
+  readonly #storageWarning = h(
     "p",
-    { class: "remark error", hidden: true },
-    "This browser will not store the text, so copy it before you leave.",
+    { class: "diagnostic error", hidden: true },
+    "This browser will not store drafts, so copy your code before you leave.",
   );
   #text = "";
-  #marked: HTMLElement | undefined;
+  #underline: HTMLElement | undefined;
 
   constructor(options: EditorOptions) {
     this.#options = options;
-    this.drafts = new Drafts(options.kind);
-    const examples = h(
-      "select",
-      { "aria-label": "Examples" },
-      h("option", { value: "" }, "Examples…"),
-      ...Object.keys(options.examples).map((name) => h("option", {}, name)),
-    );
-    examples.addEventListener("change", () => {
-      this.show(options.examples[examples.value]);
-      examples.value = "";
-      options.changed("chosen", "");
+    this.drafts = new DraftStore(options.storageName);
+    const draftsButton = createDraftsButton(this.drafts, {
+      getName: getDraftName,
+      onOpen: (draft) => this.#openDraft(draft),
+      onDelete: () => this.#updateBackButton(),
     });
-    this.#back = button("Back to my code", () => this.drafts.latest && this.#open(this.drafts.latest));
-    const picker = draftPicker(
-      this.drafts,
-      nameOf,
-      (draft) => this.#open(draft),
-      () => this.#offerBack(),
+    this.toolbar = h(
+      "div",
+      { class: "row" },
+      this.#createExamplesMenu(),
+      draftsButton,
+      this.#backButton,
+      this.#storageWarning,
     );
-    this.tools = h("div", { class: "row" }, examples, picker, this.#back, this.#unkept);
 
-    const onUpdate = (text: string): void => {
-      if (text === this.#text) return;
-      this.#text = text;
-      this.keep();
-      options.changed("typed", options.note());
-    };
     this.#prism = createEditor(
       this.element,
-      { language: "javascript", value: "", wordWrap: true, onUpdate },
+      { language: "javascript", value: "", wordWrap: true, onUpdate: (text) => this.#handleUpdate(text) },
       editorCommands(defaultKeymap),
       editHistory(),
     );
-    const { textarea } = this.#prism;
-    textarea.ariaLabel = options.label;
-    textarea.ariaDescription = "Tab indents. After Escape, it leaves the editor.";
-    let leaving = false;
-    const letTabOut = (event: KeyboardEvent): void => {
-      if (leaving && event.key === "Tab") event.stopPropagation();
-      if (event.key !== "Shift") leaving = event.key === "Escape";
-    };
-    this.element.addEventListener("keydown", letTabOut, { capture: true });
+    this.#prism.textarea.ariaLabel = options.label;
+    this.#prism.textarea.title = "Your code runs as you type. Tab indents. To leave the editor, press Escape and then Tab.";
+    allowEscapeThenTab(this.element);
   }
 
   get text(): string {
     return this.#text;
   }
 
-  /** Shows a text that the user did not just type. */
-  show(text: string): void {
+  /** Replaces the text, without saving a draft or calling `onChange`. */
+  setText(text: string): void {
     this.#text = text.replace(/\r\n?/g, "\n");
-    if (this.#text !== this.drafts.latest?.text) this.drafts.leave();
-    this.mark(undefined);
+    if (this.#text !== this.drafts.latest?.text) this.drafts.startNewDraft();
+    this.clearUnderline();
     this.#prism.setOptions({ value: this.#text });
-    this.#offerBack();
+    this.#updateBackButton();
   }
 
-  keep(): void {
-    this.#unkept.hidden = this.drafts.keep(this.#text, this.#options.note());
-    this.#offerBack();
+  saveDraft(): void {
+    const wasSaved = this.drafts.save(this.#text, this.#options.getDraftNote());
+    this.#storageWarning.hidden = wasSaved;
+    this.#updateBackButton();
   }
 
-  mark(remark: Remark | undefined, kind: "error" | "warning" = "error"): void {
-    this.#marked?.remove();
-    const line = remark && this.#prism.lines[remark.line];
-    if (!line) return;
-    // The line's text again, unseen, so that the mark wraps as it does.
-    const text = this.#text.split("\n")[remark.line - 1];
-    const [from, to] = [remark.column - 1, remark.column - 1 + remark.length];
-    this.#marked = h(
+  clearUnderline(): void {
+    this.#underline?.remove();
+  }
+
+  /** Underlines the code that a diagnostic is about, in place of any earlier underline. */
+  underline({ line, column, length }: Remark, severity: "error" | "warning"): void {
+    this.clearUnderline();
+    // Prism numbers its lines from 1, as diagnostics do.
+    const lineElement = this.#prism.lines[line];
+    if (!lineElement) return;
+    // The underline is on an invisible copy of the whole line, so that it wraps exactly as the line does.
+    const lineText = this.#text.split("\n")[line - 1];
+    const start = column - 1;
+    const end = start + length;
+    this.#underline = h(
       "span",
-      { class: `marked ${kind}`, "aria-hidden": "true" },
-      text.slice(0, from),
-      h("u", {}, text.slice(from, to) || " "),
-      text.slice(to),
+      { class: `marked ${severity}`, "aria-hidden": "true" },
+      lineText.slice(0, start),
+      h("u", {}, lineText.slice(start, end) || " "),
+      lineText.slice(end),
     );
-    line.append(this.#marked);
+    lineElement.append(this.#underline);
   }
 
-  goTo({ line, column }: Remark): void {
-    const offset = this.#text.split("\n", line - 1).reduce((sum, { length }) => sum + length + 1, column - 1);
+  moveCursorTo({ line, column }: Remark): void {
+    const linesAbove = this.#text.split("\n", line - 1);
+    const lineStart = linesAbove.reduce((total, text) => total + text.length + "\n".length, 0);
+    const offset = lineStart + column - 1;
     this.#prism.textarea.focus();
     this.#prism.textarea.setSelectionRange(offset, offset);
     this.#prism.lines[line]?.scrollIntoView({ block: "nearest" });
   }
 
-  #open(draft: Draft): void {
-    this.drafts.resume(draft);
-    this.show(draft.text);
-    this.#options.changed("chosen", draft.note);
+  #createExamplesMenu(): HTMLElement {
+    const { examples } = this.#options;
+    const menu = h(
+      "select",
+      { "aria-label": "Examples", title: "Load an example. Your own code stays under Drafts." },
+      h("option", { value: "" }, "Examples…"),
+      ...Object.keys(examples).map((name) => h("option", {}, name)),
+    );
+    menu.addEventListener("change", () => {
+      this.setText(examples[menu.value]);
+      menu.value = "";
+      this.#options.onChange("opened", "");
+    });
+    return menu;
   }
 
-  #offerBack(): void {
-    this.#back.hidden = (this.drafts.latest?.text ?? this.#text) === this.#text;
+  #handleUpdate(text: string): void {
+    // Prism also reports the changes that `setText` makes.
+    if (text === this.#text) return;
+    this.#text = text;
+    this.saveDraft();
+    this.#options.onChange("typed", this.#options.getDraftNote());
+  }
+
+  #openLatestDraft(): void {
+    if (this.drafts.latest) this.#openDraft(this.drafts.latest);
+  }
+
+  #openDraft(draft: Draft): void {
+    this.drafts.resume(draft);
+    this.setText(draft.text);
+    this.#options.onChange("opened", draft.note);
+  }
+
+  #updateBackButton(): void {
+    const { latest } = this.drafts;
+    this.#backButton.hidden = !latest || latest.text === this.#text;
   }
 }

@@ -8,195 +8,263 @@ import {
   withChanges,
 } from "../../lab/experiment/index.ts";
 import { explainVerdict } from "../../lab/report/index.ts";
+import type { VariantName } from "../../lessons/lesson.ts";
 import {
   type CustomLesson,
+  DEFAULT_FIX_LABEL,
   LESSON_LIMITS,
+  LESSON_VERSION,
+  type LessonData,
   loadLesson,
-  type WrittenLesson,
-  type WrittenScreen,
+  type ScreenData,
 } from "../../lessons/own-lesson.ts";
 import { getMessage } from "../../util/text/index.ts";
 import { button, copy, download, h } from "../dom/index.ts";
-import { draftPicker } from "../editor/draft-picker.ts";
-import { attempt, Drafts } from "../editor/drafts.ts";
+import { createDraftsButton } from "../editor/draft-picker.ts";
+import { DraftStore, tryOrUndefined } from "../editor/drafts.ts";
 import { buildAddress, type Page } from "../page/index.ts";
-import { OWN } from "./own-screens.ts";
-import { field, screenForm } from "./screen-form.ts";
+import { CUSTOM_LESSON_KEY } from "./custom-screens.ts";
+import { createScreenForm, getScreenExperiment, type ScreenActions } from "./screen-form.ts";
+import { createTextField } from "./text-field.ts";
 
-const blank = (): WrittenLesson => ({ version: 1, title: "", screens: [] });
-const lessonIn = (text = ""): WrittenLesson => attempt(() => JSON.parse(text)) ?? blank();
+/** The label of every fix that the playground suggests starts like this, and goes on to name that fix. */
+const SUGGESTED_LABEL_PREFIX = "Fix it with ";
 
-/** Makes a lesson out of what is on screen, one screen at a time. */
+const INSTRUCTIONS =
+  "A lesson is a series of screens. Choose a scene and its settings under All controls, then come back here and add that setup as a screen. Each screen shows your text, and can also ask a question and offer a fix.";
+
+function createEmptyLesson(): LessonData {
+  return { version: LESSON_VERSION, title: "", screens: [] };
+}
+
+/** A draft is not validated, because an unfinished lesson must still open. */
+function parseDraft(json = ""): LessonData {
+  return tryOrUndefined(() => JSON.parse(json) as LessonData | null) ?? createEmptyLesson();
+}
+
+/** True if a lane has its own value for a setting in `changes`, so that the change would not reach that lane. */
+function isOverriddenByLane(experiment: Experiment, changes: ExperimentInput): boolean {
+  return experiment.displays.some((lane) => Object.keys(changes).some((key) => key in lane));
+}
+
+function downloadLesson({ written }: CustomLesson): void {
+  download("lesson.json", `${JSON.stringify(written, null, 2)}\n`);
+}
+
+/** The form in which a teacher builds a lesson, one screen at a time, from setups made in the playground. */
 export class LessonBuilder {
   readonly element: HTMLElement;
   readonly #page: Page;
-  readonly #drafts = new Drafts("lesson");
-  readonly #forms = h("div", { class: "forms" });
-  readonly #adopt = button(
-    "Edit the opened lesson",
-    () => this.#page.lesson && this.#copyOf(this.#page.lesson),
-  );
-  readonly #undo = button("Bring the screen back", () => this.#putBack?.(), { hidden: true });
-  #putBack: (() => void) | undefined;
-  /** The last lesson that came from here, and so needs no offer to edit it. */
-  #played: CustomLesson | undefined;
-  #lesson = lessonIn(this.#drafts.latest?.text);
+  readonly #drafts = new DraftStore("lesson");
+  readonly #forms = h("div", { class: "screen-forms" });
+  readonly #editOpenedButton = button("Edit the opened lesson", () => this.#editOpenedLesson(), {
+    title: "Copy the lesson that you opened from a file or a link into a new draft.",
+  });
+  readonly #undoRemoveButton = button("Undo remove", () => this.#undoRemove(), {
+    title: "Put back the screen that you just removed.",
+    hidden: true,
+  });
+  #lesson = parseDraft(this.#drafts.latest?.text);
+  #lastRemoved: { screen: ScreenData; index: number } | undefined;
+  /** The last lesson that this builder exported or copied. There is no need to offer that one for editing. */
+  #knownLesson: CustomLesson | undefined;
 
   constructor(page: Page, close: () => void) {
     this.#page = page;
-    const tools = h(
+    this.element = h("div", { class: "builder" }, this.#createToolbar(close), this.#forms, this.#createFooter());
+    page.player.on("change", () => this.#updateEditOpenedButton());
+    this.#updateEditOpenedButton();
+    this.#render();
+  }
+
+  #createToolbar(close: () => void): HTMLElement {
+    return h(
       "div",
       { class: "row" },
-      button("New", () => this.#start(blank())),
-      draftPicker(
-        this.#drafts,
-        (text) => lessonIn(text).title,
-        ({ text }) => this.#render(lessonIn(text)),
-      ),
-      this.#adopt,
-      this.#undo,
-      button("Close", close),
+      button("New", () => this.#startDraft(createEmptyLesson()), {
+        title: "Start an empty lesson. The current one stays under Drafts.",
+      }),
+      createDraftsButton(this.#drafts, {
+        getName: (json) => parseDraft(json).title,
+        onOpen: (draft) => this.#showLesson(parseDraft(draft.text)),
+      }),
+      this.#editOpenedButton,
+      this.#undoRemoveButton,
+      button("Close", close, { title: "Close the lesson builder. Your lesson stays under Drafts." }),
     );
-    const foot = h(
+  }
+
+  #createFooter(): HTMLElement {
+    return h(
       "div",
       { class: "row" },
-      button("Play the lesson", () => this.#checked((lesson) => page.openLesson(lesson)), {
+      button("Play the lesson", () => this.#export((lesson) => this.#page.openLesson(lesson)), {
         class: "primary",
+        title: "Go through the lesson as a student will see it.",
       }),
-      button("Copy its link", () => this.#copyLink()),
-      button("Save its file", () =>
-        this.#checked(({ written }) => download("lesson.json", `${JSON.stringify(written, null, 2)}\n`)),
-      ),
+      button("Copy its link", () => this.#export((lesson) => this.#copyLink(lesson)), {
+        title: "Copy a link that contains the whole lesson, to send to students.",
+      }),
+      button("Save its file", () => this.#export(downloadLesson), {
+        title: "Download the lesson as a JSON file. Drop the file on this page to play it.",
+      }),
     );
-    this.element = h("div", { class: "builder" }, tools, this.#forms, foot);
-    const offer = (): void => {
-      const { lesson } = page;
-      this.#adopt.hidden = !lesson || lesson === this.#played;
-    };
-    page.player.on("change", offer);
-    offer();
-    this.#render();
   }
 
-  /** A copy has every key of each experiment, as a screen taken from the page does. */
-  #copyOf(lesson: CustomLesson): void {
-    const { written, experiments } = lesson;
-    const screens = written.screens.map((screen, index) => ({
+  #showError(message: string): void {
+    this.#page.player.showMessage(message, true);
+  }
+
+  #updateEditOpenedButton(): void {
+    const { lesson } = this.#page;
+    this.#editOpenedButton.hidden = !lesson || lesson === this.#knownLesson;
+  }
+
+  #editOpenedLesson(): void {
+    const { lesson } = this.#page;
+    if (!lesson) return;
+    // The forms need complete experiments, and a lesson's file may leave out the defaults.
+    const screens = lesson.written.screens.map((screen, index) => ({
       ...screen,
-      experiment: experiments[index][0] as ExperimentInput,
+      experiment: lesson.experiments[index].bug as ExperimentInput,
     }));
-    this.#played = lesson;
-    this.#adopt.hidden = true;
-    this.#start(structuredClone({ ...written, screens }));
+    this.#knownLesson = lesson;
+    this.#updateEditOpenedButton();
+    this.#startDraft(structuredClone({ ...lesson.written, screens }));
   }
 
-  #start(lesson: WrittenLesson): void {
-    this.#drafts.leave();
-    this.#render(lesson);
+  #startDraft(lesson: LessonData): void {
+    this.#drafts.startNewDraft();
+    this.#showLesson(lesson);
   }
 
-  #keep(): void {
-    if (!this.#drafts.keep(JSON.stringify(this.#lesson)))
-      this.#page.player.showMessage(
-        "This browser will not store the lesson, so save its file before you leave.",
-        true,
-      );
-  }
-
-  #change(make: () => void): void {
-    make();
-    this.#keep();
+  #showLesson(lesson: LessonData): void {
+    this.#lesson = lesson;
     this.#render();
   }
 
-  #attempt(work: Promise<unknown>): void {
-    work.catch((error: unknown) => this.#page.player.showMessage(getMessage(error), true));
+  #saveDraft(): void {
+    if (!this.#drafts.save(JSON.stringify(this.#lesson)))
+      this.#showError('This browser will not store drafts. Press "Save its file" before you leave.');
   }
 
-  #checked(use: (lesson: CustomLesson) => void): void {
-    this.#attempt(
-      loadLesson(structuredClone(this.#lesson)).then((lesson) => {
-        this.#played = lesson;
-        use(lesson);
-      }),
-    );
+  #saveAndRender(): void {
+    this.#saveDraft();
+    this.#render();
   }
 
-  #copyLink(): void {
-    const { player } = this.#page;
-    this.#checked(async ({ written }) => {
-      const link = packForLink(written);
-      if (!link) player.showMessage("This lesson is too long for a link. Save its file instead.", true);
-      else if (await copy(buildAddress(`view=lessons&${OWN}=${link}`)))
-        player.showMessage("Copied a link to the lesson.");
-    });
+  /** Validates the lesson and passes it to `deliver`, or shows what is wrong with it. */
+  async #export(deliver: (lesson: CustomLesson) => void | Promise<void>): Promise<void> {
+    try {
+      this.#knownLesson = await loadLesson(structuredClone(this.#lesson));
+      await deliver(this.#knownLesson);
+    } catch (error) {
+      this.#showError(getMessage(error));
+    }
   }
 
-  #add(): void {
+  async #copyLink({ written }: CustomLesson): Promise<void> {
+    const packedLesson = packForLink(written);
+    if (!packedLesson) {
+      this.#showError("This lesson is too long for a link. Save its file instead.");
+      return;
+    }
+    const url = buildAddress(`view=lessons&${CUSTOM_LESSON_KEY}=${packedLesson}`);
+    if (await copy(url)) this.#page.player.showMessage("Copied a link to the lesson.");
+  }
+
+  #addScreen(): void {
     const { experiment, run } = this.#page.player;
-    const { fix: cure } = explainVerdict(run);
-    const screen: WrittenScreen = { experiment: experiment as ExperimentInput, text: "" };
-    // A lane's own setting would outlast the cure.
-    if (cure && !experiment.displays.some((lane) => Object.keys(cure.changes).some((key) => key in lane)))
-      screen.fix = { ...cure, text: "" };
-    this.#change(() => this.#lesson.screens.push(screen));
+    const screen: ScreenData = { experiment: experiment as ExperimentInput, text: "" };
+    const suggestedFix = explainVerdict(run).fix;
+    if (suggestedFix && !isOverriddenByLane(experiment, suggestedFix.changes))
+      screen.fix = { ...suggestedFix, text: "" };
+    this.#lesson.screens.push(screen);
+    this.#saveAndRender();
     this.#forms.querySelector<HTMLElement>("section:last-of-type textarea")?.focus();
   }
 
-  #render(lesson = this.#lesson): void {
-    const { player } = this.#page;
-    const { screens } = lesson;
-    this.#lesson = lesson;
-    this.#undo.hidden = true;
-    const forms = screens.map((screen, index) =>
-      screenForm(screen, index, screens.length, {
-        edited: () => this.#keep(),
-        show: (fixed) =>
-          this.#attempt(
-            loadExperiment(screen.experiment)
-              .then((bug) => (fixed ? withChanges(bug, screen.fix?.changes ?? {}) : bug))
-              .then((experiment) => player.open(experiment)),
-          ),
-        takeExperiment: () => this.#change(() => Object.assign(screen, { experiment: player.experiment })),
-        takeFix: () => {
-          const changes = diffExperiments(screen.experiment as Experiment, player.experiment);
-          if (Object.keys(changes).length === 0)
-            player.showMessage(
-              "The picture has this screen's own settings. Change what fixes it first.",
-              true,
-            );
-          else
-            this.#change(() => {
-              const { label = "", text = "" } = screen.fix ?? {};
-              // A label that came with the lab's own cure names that cure.
-              screen.fix = { label: label && !/^Fix it with /.test(label) ? label : "Fix it", text, changes };
-            });
-        },
-        dropFix: () => this.#change(() => Object.assign(screen, { fix: undefined })),
-        move: (by) => this.#change(() => screens.splice(index + by, 0, ...screens.splice(index, 1))),
-        remove: () => {
-          this.#change(() => screens.splice(index, 1));
-          this.#putBack = () => this.#change(() => screens.splice(index, 0, screen));
-          this.#undo.hidden = false;
-        },
-      }),
-    );
-    const title = field("Title", lesson.title, 1, (value) => {
-      lesson.title = value;
-      this.#keep();
+  async #preview(screen: ScreenData, variant: VariantName): Promise<void> {
+    try {
+      const bug = await loadExperiment(screen.experiment);
+      const experiment = variant === "fix" ? await withChanges(bug, screen.fix?.changes ?? {}) : bug;
+      await this.#page.player.open(experiment);
+    } catch (error) {
+      this.#showError(getMessage(error));
+    }
+  }
+
+  #captureFix(screen: ScreenData): void {
+    const changes = diffExperiments(getScreenExperiment(screen), this.#page.player.experiment);
+    if (Object.keys(changes).length === 0) {
+      this.#showError("The current setup is the same as this screen's. Fix the bug under All controls first.");
+      return;
+    }
+    const { label = "", text = "" } = screen.fix ?? {};
+    // A suggested label describes the suggested fix, so it would be wrong for these changes.
+    const isTeachersLabel = label !== "" && !label.startsWith(SUGGESTED_LABEL_PREFIX);
+    screen.fix = { label: isTeachersLabel ? label : DEFAULT_FIX_LABEL, text, changes };
+    this.#saveAndRender();
+  }
+
+  #removeScreen(index: number): void {
+    const [screen] = this.#lesson.screens.splice(index, 1);
+    this.#saveAndRender();
+    this.#lastRemoved = { screen, index };
+    this.#undoRemoveButton.hidden = false;
+  }
+
+  #undoRemove(): void {
+    if (!this.#lastRemoved) return;
+    this.#lesson.screens.splice(this.#lastRemoved.index, 0, this.#lastRemoved.screen);
+    this.#saveAndRender();
+  }
+
+  #createActions(screen: ScreenData, index: number): ScreenActions {
+    return {
+      onTextEdited: () => this.#saveDraft(),
+      preview: (variant) => void this.#preview(screen, variant),
+      replaceSetup: () => {
+        screen.experiment = this.#page.player.experiment as ExperimentInput;
+        this.#saveAndRender();
+      },
+      captureFix: () => this.#captureFix(screen),
+      removeFix: () => {
+        screen.fix = undefined;
+        this.#saveAndRender();
+      },
+      move: (offset) => {
+        this.#lesson.screens.splice(index, 1);
+        this.#lesson.screens.splice(index + offset, 0, screen);
+        this.#saveAndRender();
+      },
+      remove: () => this.#removeScreen(index),
+    };
+  }
+
+  #render(): void {
+    const { title, screens } = this.#lesson;
+    // A removal can only be undone before any other change, because the screen's old index may no longer fit.
+    this.#undoRemoveButton.hidden = true;
+    const titleField = createTextField({
+      label: "Title",
+      hint: "The name that students see in the lesson menu.",
+      value: title,
+      onInput: (value) => {
+        this.#lesson.title = value;
+        this.#saveDraft();
+      },
     });
-    const hint =
-      screens.length === 0 &&
-      h(
-        "p",
-        { class: "cause" },
-        "Set up a picture under All controls, come back here, and add it. Each screen has your text, and may ask a question and offer a fix.",
-      );
-    const add = button("Add what is on screen", () => this.#add(), {
+    const forms = screens.map((screen, index) =>
+      createScreenForm(screen, index, screens.length, this.#createActions(screen, index)),
+    );
+    const contents = forms.length > 0 ? forms : [h("p", { class: "cause" }, INSTRUCTIONS)];
+    const addButton = button("Add the current setup as a screen", () => this.#addScreen(), {
+      title: `Add the scene and settings that the picture has now. A lesson can have ${LESSON_LIMITS.screens} screens.`,
       disabled: screens.length >= LESSON_LIMITS.screens,
     });
     const { scrollTop } = this.#forms;
-    this.#forms.replaceChildren(title, ...forms, ...(hint ? [hint] : []), add);
+    this.#forms.replaceChildren(titleField, ...contents, addButton);
     this.#forms.scrollTop = scrollTop;
   }
 }

@@ -1,26 +1,42 @@
 import "../styles/tabs.css";
-import { packForLink, unpackFromLink } from "../../lab/experiment/index.ts";
+import "../styles/lessons.css";
+import { type Experiment, packForLink, unpackFromLink } from "../../lab/experiment/index.ts";
 import { LESSONS } from "../../lessons/index.ts";
 import { loadLesson } from "../../lessons/own-lesson.ts";
 import { getMessage, InputError } from "../../util/text/index.ts";
 import { button, h } from "../dom/index.ts";
 import type { Page, Tab } from "../page/index.ts";
-import { ourScreens } from "./our-screens.ts";
-import { OWN, ownScreens } from "./own-screens.ts";
-import type { Screen } from "./screen.ts";
+import { createBuiltInScreens } from "./built-in-screens.ts";
+import { CUSTOM_LESSON_KEY, createCustomScreens } from "./custom-screens.ts";
+import { createAnswerFeedback, createQuestion } from "./question.ts";
+import type { Question, Screen } from "./screen.ts";
 
-const MAKE = "make";
+/** In a window smaller than this, in CSS pixels, an open chart leaves too little room for the picture. */
+const MIN_WINDOW_FOR_CHARTS = { width: 860, height: 480 };
 
-/** Plays our lessons, and any that a teacher has made. */
+function shouldOpenCharts({ stage, chartFilter, alwaysShowCharts = false }: Screen): boolean {
+  if (stage === "predict" || !chartFilter) return false;
+  const hasRoom = innerWidth >= MIN_WINDOW_FOR_CHARTS.width && innerHeight >= MIN_WINDOW_FOR_CHARTS.height;
+  return alwaysShowCharts || hasRoom;
+}
+
+/** A parameter that the URL leaves out matches any screen, so that `lesson=3` opens that lesson's first screen. */
+function matchesUrl({ route }: Screen, fragment: URLSearchParams): boolean {
+  return Object.entries(route).every(
+    ([key, value]) => key === CUSTOM_LESSON_KEY || !fragment.has(key) || fragment.get(key) === value,
+  );
+}
+
+/** Plays the built-in lessons, and any custom lesson that a teacher has made. */
 export class LessonsTab implements Tab {
   readonly element: HTMLElement;
   readonly #page: Page;
-  readonly #ownOption = h("option", { value: OWN });
-  readonly #chooser = h(
+  readonly #customLessonOption = h("option", { value: CUSTOM_LESSON_KEY });
+  readonly #lessonMenu = h(
     "select",
-    { "aria-label": "Lesson" },
+    { "aria-label": "Lesson", title: "Choose a lesson, or make one of your own." },
     ...LESSONS.map(({ title }, index) => h("option", { value: index + 1 }, `${index + 1}. ${title}`)),
-    h("option", { value: MAKE }, "Make a lesson of your own…"),
+    h("option", { value: "make" }, "Make a lesson of your own…"),
   );
   readonly #body = h("div", {
     class: "lesson-body",
@@ -28,52 +44,49 @@ export class LessonsTab implements Tab {
     role: "region",
     "aria-label": "The lesson",
   });
-  readonly #back = button("Back", () => this.turnPage(-1));
-  readonly #next = button("", () => this.turnPage(1), { class: "primary" });
-  readonly #ours: Screen[];
-  #own: Screen[] = [];
+  readonly #backButton = button("Back", () => this.turnPage(-1), {
+    title: "Go back to the previous screen (Page Up).",
+  });
+  readonly #nextButton = button("", () => this.turnPage(1), { class: "primary" });
+  readonly #builtInScreens: Screen[];
+  #customScreens: Screen[] = [];
   #screen: Screen;
-  #guess: { question: unknown; answer: number } | undefined;
+  #lastAnswer: { question: Question; index: number } | undefined;
 
   constructor(page: Page) {
     this.#page = page;
-    this.#ours = ourScreens(page.player);
-    [this.#screen] = this.#ours;
-    this.#chooser.addEventListener("change", () => {
-      const first = [...this.#own, ...this.#ours].find(({ lesson }) => lesson === this.#chooser.value);
-      if (first) void this.#show(first);
-      else page.openLessonBuilder();
-    });
+    this.#builtInScreens = createBuiltInScreens(page.player);
+    this.#screen = this.#builtInScreens[0];
+    this.#lessonMenu.addEventListener("change", () => this.#openChosenLesson());
     this.element = h(
       "section",
       { class: "lesson" },
-      this.#chooser,
+      this.#lessonMenu,
       this.#body,
-      h("div", { class: "lesson-foot" }, this.#back, this.#next),
+      h("div", { class: "lesson-foot" }, this.#backButton, this.#nextButton),
     );
   }
 
   async enter(fragment?: URLSearchParams): Promise<void> {
-    const { player, playerView } = this.#page;
-    playerView.headline.setLesson({});
+    this.#setCaption(undefined);
     if (!fragment) return this.#show(this.#screen);
-    const link = fragment.get(OWN);
-    let problem: string | undefined;
-    // Until it has loaded, the page still holds whatever ran before.
+
+    // The previous scene stays in the picture until the lesson has loaded, so it must not look like the lesson.
+    const { player } = this.#page;
     player.pause();
-    playerView.headline.setLesson({ caption: () => "Opening the lesson…" });
+    this.#setCaption("Opening the lesson…");
     this.element.style.visibility = this.#body.hasChildNodes() ? "" : "hidden";
+
+    const packedLesson = fragment.get(CUSTOM_LESSON_KEY);
     try {
-      if (link !== null) await this.#open(link);
+      if (packedLesson !== null) await this.#loadCustomLesson(packedLesson);
     } catch (error) {
-      problem = `${getMessage(error)} Our first lesson is shown instead.`;
+      await this.#show(this.#builtInScreens[0]);
+      player.showMessage(`${getMessage(error)} The first lesson is shown instead.`, true);
+      return;
     }
-    const screens = link === null || problem ? this.#ours : this.#own;
-    const linked = screens.find(({ place }) =>
-      Object.entries(place).every(([key, value]) => key === OWN || (fragment.get(key) ?? value) === value),
-    );
-    await this.#show((!problem && linked) || screens[0]);
-    if (problem) player.showMessage(problem, true);
+    const screens = packedLesson === null ? this.#builtInScreens : this.#customScreens;
+    await this.#show(screens.find((screen) => matchesUrl(screen, fragment)) ?? screens[0]);
   }
 
   leave(): void {
@@ -84,90 +97,117 @@ export class LessonsTab implements Tab {
     player.playUnlessReducedMotion();
   }
 
-  turnPage(by: 1 | -1): void {
-    const next = this.#neighbour(by);
-    if (next) void this.#show(next);
+  turnPage(direction: 1 | -1): void {
+    const screen = this.#findAdjacentScreen(direction);
+    if (screen) void this.#show(screen);
   }
 
   toggleFix(): void {
-    const { phase } = this.#screen;
-    if (phase !== "bug" || this.#neighbour(1)?.phase === "fix") this.turnPage(phase === "fix" ? -1 : 1);
+    const { stage } = this.#screen;
+    if (stage === "fix") this.turnPage(-1);
+    else if (stage === "predict" || this.#isFixNext()) this.turnPage(1);
   }
 
-  #neighbour(by: 1 | -1): Screen | undefined {
-    const screens = this.#screen.lesson === OWN ? this.#own : this.#ours;
-    return screens[screens.indexOf(this.#screen) + by];
+  #findAdjacentScreen(direction: 1 | -1): Screen | undefined {
+    const screens = this.#screen.lessonId === CUSTOM_LESSON_KEY ? this.#customScreens : this.#builtInScreens;
+    return screens[screens.indexOf(this.#screen) + direction];
   }
 
-  /** An empty link stands for the lesson that the page already holds. */
-  async #open(link: string): Promise<void> {
+  #isFixNext(): boolean {
+    return this.#findAdjacentScreen(1)?.stage === "fix";
+  }
+
+  #openChosenLesson(): void {
+    const allScreens = [...this.#customScreens, ...this.#builtInScreens];
+    const firstScreen = allScreens.find(({ lessonId }) => lessonId === this.#lessonMenu.value);
+    if (firstScreen) void this.#show(firstScreen);
+    else this.#page.openLessonBuilder();
+  }
+
+  /** An empty `packedLesson` means the lesson that the page already has, from a file or from the builder. */
+  async #loadCustomLesson(packedLesson: string): Promise<void> {
     const page = this.#page;
-    if (link && link === this.#own[0]?.place[OWN]) return;
-    if (link) page.lesson = await loadLesson(await unpackFromLink(link));
-    if (!page.lesson) throw new InputError("That lesson was too long for a link, so open its file.");
-    this.#own = ownScreens(page.lesson, link || (packForLink(page.lesson.written) ?? ""));
-    this.#ownOption.textContent = page.lesson.written.title;
-    this.#chooser.prepend(this.#ownOption);
+    if (packedLesson) {
+      const isAlreadyLoaded = packedLesson === this.#customScreens[0]?.route[CUSTOM_LESSON_KEY];
+      if (isAlreadyLoaded) return;
+      page.lesson = await loadLesson(await unpackFromLink(packedLesson));
+    }
+    const { lesson } = page;
+    if (!lesson) throw new InputError("That lesson was too long to fit in a link. Open its file to play it.");
+    this.#customScreens = createCustomScreens(lesson, packedLesson || (packForLink(lesson.written) ?? ""));
+    this.#customLessonOption.textContent = lesson.written.title;
+    this.#lessonMenu.prepend(this.#customLessonOption);
+  }
+
+  /** Replaces the verdict above the picture with a caption. Without a caption, the verdict is shown. */
+  #setCaption(caption: Screen["caption"]): void {
+    const { headline } = this.#page.playerView;
+    headline.setLesson({ caption: typeof caption === "string" ? () => caption : caption });
   }
 
   async #show(screen: Screen): Promise<void> {
-    const { player, drawer, address, playerView } = this.#page;
-    const { phase, question, charts } = screen;
-    const runs = phase !== "predict";
-    const experiment = screen.experiment();
+    const { player, address } = this.#page;
+    const experiment = screen.getExperiment();
     this.#screen = screen;
-    const [contents] = await Promise.all([runs ? screen.contents() : [], player.open(experiment)]);
+    const [contents] = await Promise.all([screen.createContents(), player.open(experiment)]);
+    // The student may have moved on while this screen was loading.
     if (this.#screen !== screen || this.element.hidden) return;
 
-    address.setRoute({ view: "lessons", ...screen.place });
-    if (!runs) player.pause();
-    else if (experiment.view.at === null && !experiment.recording?.at) player.playUnlessReducedMotion();
-    // The scene's own description would give the answer away.
-    const caption = runs ? screen.caption : "Make a prediction, and then it runs.";
-    playerView.headline.setLesson({ caption: typeof caption === "string" ? () => caption : caption });
-    drawer.titleFilter = charts;
-    // On a phone a chart leaves little of the picture.
-    drawer.setOpen(runs && !!charts && (!!screen.needsCharts || (innerHeight >= 480 && innerWidth >= 860)));
-    this.#chooser.value = screen.lesson;
+    address.setRoute({ view: "lessons", ...screen.route });
+    this.#setUpPicture(screen, experiment);
+    this.#render(screen, contents);
+  }
+
+  #setUpPicture(screen: Screen, experiment: Experiment): void {
+    const { player, drawer } = this.#page;
+    if (screen.stage === "predict") {
+      player.pause();
+      // The scene's usual description would give the answer away.
+      this.#setCaption("Make a prediction. The game runs when you answer.");
+    } else {
+      const opensPaused = experiment.view.at !== null || Boolean(experiment.recording?.at);
+      if (!opensPaused) player.playUnlessReducedMotion();
+      this.#setCaption(screen.caption);
+    }
+    drawer.titleFilter = screen.chartFilter;
+    drawer.setOpen(shouldOpenCharts(screen));
+  }
+
+  #render(screen: Screen, contents: HTMLElement[]): void {
+    this.#lessonMenu.value = screen.lessonId;
     this.element.style.visibility = "";
 
     const hadFocus = this.#body.contains(document.activeElement);
-    const answers = (question?.answers ?? []).map((answer, index) =>
-      button(answer, () => this.#answer(index)),
-    );
-    const opening = runs
-      ? [phase === "bug" && this.#outcome()]
-      : [h("p", { class: "question prose" }, question?.text), h("div", { class: "choices" }, ...answers)];
-    this.#body.replaceChildren(
-      h("h2", {}, screen.heading),
-      ...[...opening, ...contents].filter((node) => node !== false),
-    );
+    this.#body.replaceChildren(h("h2", {}, screen.heading), ...this.#createQuestionOrAnswer(), ...contents);
     this.#body.scrollTop = 0;
-    this.#back.disabled = !this.#neighbour(-1);
-    this.#next.disabled = !this.#neighbour(1);
-    this.#next.className = runs ? "primary" : "";
-    this.#next.textContent = screen.onward;
-    if (hadFocus) this.#next.focus();
+
+    this.#backButton.disabled = !this.#findAdjacentScreen(-1);
+    this.#nextButton.disabled = !this.#findAdjacentScreen(1);
+    // Skipping the question is allowed, but it is not highlighted.
+    this.#nextButton.className = screen.stage === "predict" ? "" : "primary";
+    this.#nextButton.textContent = screen.nextLabel;
+    this.#nextButton.title = this.#explainNextButton();
+    // The focused element has just been removed, so a keyboard user would otherwise lose their place.
+    if (hadFocus) this.#nextButton.focus();
   }
 
-  #answer(answer: number): void {
-    this.#guess = { question: this.#screen.question, answer };
-    this.turnPage(1);
+  #explainNextButton(): string {
+    if (this.#nextButton.disabled) return "There are no more screens.";
+    if (this.#screen.stage === "predict") return "Skip the question, and run the game (Page Down).";
+    if (this.#isFixNext()) return "Apply the fix, and run the game again (F or Page Down).";
+    return "Go on to the next screen (Page Down).";
   }
 
-  #outcome(): HTMLElement | false {
-    const { question } = this.#screen;
-    if (question?.right === undefined) return false;
-    const opening =
-      this.#guess?.question !== question
-        ? "The answer:"
-        : this.#guess.answer === question.right
-          ? "✓ You were right:"
-          : "✗ Not quite. The answer:";
-    return h(
-      "p",
-      { class: "outcome" },
-      `${opening} ${question.answers[question.right].replace(/[^.!?]$/, "$&.")}`,
-    );
+  #createQuestionOrAnswer(): HTMLElement[] {
+    const { stage, question } = this.#screen;
+    if (!question || stage === "fix") return [];
+    if (stage === "bug") {
+      const chosen = this.#lastAnswer?.question === question ? this.#lastAnswer.index : undefined;
+      return createAnswerFeedback(question, chosen);
+    }
+    return createQuestion(question, (index) => {
+      this.#lastAnswer = { question, index };
+      this.turnPage(1);
+    });
   }
 }

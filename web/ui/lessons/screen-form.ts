@@ -1,123 +1,192 @@
+// The lesson builder's form for one screen.
 import {
   describeChanges,
   describeLane,
   describeStepping,
   type Experiment,
 } from "../../lab/experiment/index.ts";
-import { LESSON_LIMITS, type WrittenScreen } from "../../lessons/own-lesson.ts";
+import type { VariantName } from "../../lessons/lesson.ts";
+import { LESSON_LIMITS, type QuestionData, type ScreenData } from "../../lessons/own-lesson.ts";
 import { formatList } from "../../util/text/index.ts";
 import { button, h } from "../dom/index.ts";
+import { createTextField } from "./text-field.ts";
 
-export interface FormActions {
-  /** Some text changed. */
-  edited(): void;
-  show(fixed: boolean): void;
-  takeExperiment(): void;
-  takeFix(): void;
-  dropFix(): void;
-  move(by: 1 | -1): void;
+/** The form edits a screen's text in place, and asks the builder to make any other change. */
+export interface ScreenActions {
+  onTextEdited(): void;
+  preview(variant: VariantName): void;
+  replaceSetup(): void;
+  captureFix(): void;
+  removeFix(): void;
+  move(offset: 1 | -1): void;
   remove(): void;
 }
 
-export function field(label: string, value: string, rows: number, set: (value: string) => void): HTMLElement {
-  const maxlength = rows === 1 ? LESSON_LIMITS.line : LESSON_LIMITS.text;
-  const input = rows === 1 ? h("input", { type: "text", maxlength }) : h("textarea", { rows, maxlength });
-  input.value = value;
-  input.addEventListener("input", () => set(input.value));
-  return h("label", {}, label, input);
+/** The builder always stores a complete experiment, although a lesson's file may leave out the defaults. */
+export function getScreenExperiment(screen: ScreenData): Experiment {
+  return screen.experiment as Experiment;
 }
 
-/** The form for one screen. It edits the words in place, and leaves the rest to its owner. */
-export function screenForm(
-  screen: WrittenScreen,
-  index: number,
-  count: number,
-  actions: FormActions,
-): HTMLElement {
-  const experiment = screen.experiment as Experiment;
-  const { question, fix } = screen;
-  const typed = {
-    text: question?.text ?? "",
-    answers: (question?.answers ?? [])
-      .map((answer, i) => (i === question?.right ? `* ${answer}` : answer))
-      .join("\n"),
-  };
-  const edit =
-    <Key extends string>(target: Record<Key, unknown>, key: Key, then?: () => void) =>
-    (value: string): void => {
-      target[key] = value;
-      then?.();
-      actions.edited();
-    };
-  function readQuestion(): void {
-    const lines = typed.answers.split("\n").flatMap((line) => line.trim() || []);
-    const right = lines.findIndex((line) => line.startsWith("*"));
-    const answers = lines.map((line, i) => (i === right ? line.slice(1).trim() : line));
-    screen.question =
-      typed.text.trim() || answers.length > 0
-        ? { text: typed.text, answers, ...(right >= 0 && { right }) }
-        : undefined;
-  }
+function formatAnswers({ answers, right }: QuestionData): string {
+  return answers.map((answer, index) => (index === right ? `* ${answer}` : answer)).join("\n");
+}
 
-  const head = h(
+/** Reads the Question and Answers fields. Returns undefined if both are empty. */
+function parseQuestionFields(text: string, answerLines: string): QuestionData | undefined {
+  const answers = answerLines
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+  if (!text.trim() && answers.length === 0) return undefined;
+  const right = answers.findIndex((answer) => answer.startsWith("*"));
+  if (right === -1) return { text, answers };
+  answers[right] = answers[right].slice(1).trim();
+  return { text, answers, right };
+}
+
+function createHeader(index: number, screenCount: number, actions: ScreenActions): HTMLElement {
+  return h(
     "div",
     { class: "row" },
     h("h3", {}, `Screen ${index + 1}`),
-    button("↑", () => actions.move(-1), { "aria-label": "Move up", disabled: index === 0 }),
-    button("↓", () => actions.move(1), { "aria-label": "Move down", disabled: index === count - 1 }),
-    button("Remove", actions.remove),
+    button("↑", () => actions.move(-1), {
+      "aria-label": "Move up",
+      title: "Move this screen earlier in the lesson.",
+      disabled: index === 0,
+    }),
+    button("↓", () => actions.move(1), {
+      "aria-label": "Move down",
+      title: "Move this screen later in the lesson.",
+      disabled: index === screenCount - 1,
+    }),
+    button("Remove", actions.remove, { title: "Remove this screen from the lesson." }),
   );
-  const asks = h(
-    "details",
-    { open: !!question },
-    h("summary", {}, "A question to ask first"),
-    field("Question", typed.text, 2, edit(typed, "text", readQuestion)),
-    field(
-      "Answers, one a line, with * before the right one",
-      typed.answers,
-      3,
-      edit(typed, "answers", readQuestion),
-    ),
-  );
-  const takeFix = button("Use what is on screen as the fix", actions.takeFix);
-  const fixes = h(
-    "details",
-    { open: !!fix },
-    h("summary", {}, "A switch that fixes it"),
-    h(
-      "p",
-      { class: "cause" },
-      fix
-        ? describeChanges(experiment, fix.changes)
-        : "Fix the picture with the controls, and then take it from here.",
-    ),
+}
+
+function createSetupSection(screen: ScreenData, actions: ScreenActions): HTMLElement[] {
+  const experiment = getScreenExperiment(screen);
+  const lanes = formatList(experiment.displays.map(describeLane));
+  return [
+    h("p", { class: "cause" }, `The ${experiment.scene} scene with ${describeStepping(experiment)}: ${lanes}.`),
     h(
       "div",
       { class: "row" },
-      takeFix,
-      fix && button("Show", () => actions.show(true), { "aria-label": "Show the fix" }),
-      fix && button("No fix", actions.dropFix),
+      button("Preview", () => actions.preview("bug"), {
+        title: "Load this screen's scene and settings into the picture.",
+      }),
+      button("Replace with the current setup", actions.replaceSetup, {
+        title: "Give this screen the scene and settings that the picture has now.",
+      }),
     ),
-    fix && field("The switch's label", fix.label, 1, edit(fix, "label")),
-    fix && field("Text once it is fixed", fix.text, 2, edit(fix, "text")),
+    createTextField({
+      label: "Text",
+      hint: "What students read while the scene runs. A blank line starts a new paragraph.",
+      value: screen.text,
+      rows: 3,
+      onInput(text) {
+        screen.text = text;
+        actions.onTextEdited();
+      },
+    }),
+  ];
+}
+
+function createQuestionSection(screen: ScreenData, actions: ScreenActions): HTMLElement {
+  const fields = {
+    question: screen.question?.text ?? "",
+    answers: screen.question ? formatAnswers(screen.question) : "",
+  };
+  function updateField(name: keyof typeof fields, value: string): void {
+    fields[name] = value;
+    screen.question = parseQuestionFields(fields.question, fields.answers);
+    actions.onTextEdited();
+  }
+  return h(
+    "details",
+    { open: screen.question !== undefined },
+    h("summary", { title: "Optional. The scene stays paused until students answer." }, "A question to ask first"),
+    createTextField({
+      label: "Question",
+      hint: "Ask students to predict what will happen.",
+      value: fields.question,
+      rows: 2,
+      onInput: (value) => updateField("question", value),
+    }),
+    createTextField({
+      label: "Answers, one per line, with * before the correct one",
+      hint: `Up to ${LESSON_LIMITS.answers} answers. If none has a *, students are not told whether they were right.`,
+      value: fields.answers,
+      rows: 3,
+      onInput: (value) => updateField("answers", value),
+    }),
   );
+}
+
+function createFixSection(screen: ScreenData, actions: ScreenActions): HTMLElement {
+  const { fix } = screen;
+  const summary = h(
+    "summary",
+    { title: "Optional. Students press this button to change the settings and see the bug go away." },
+    "A button that fixes the bug",
+  );
+  const captureButton = button("Use the current setup as the fix", actions.captureFix, {
+    title: "Store the differences between this screen's settings and those that the picture has now.",
+  });
+  if (!fix)
+    return h(
+      "details",
+      {},
+      summary,
+      h("p", { class: "cause" }, "Fix the bug under All controls, and then come back and press this button."),
+      h("div", { class: "row" }, captureButton),
+    );
+
+  const updateFix = (key: "label" | "text", value: string): void => {
+    fix[key] = value;
+    actions.onTextEdited();
+  };
+  return h(
+    "details",
+    { open: true },
+    summary,
+    h("p", { class: "cause" }, describeChanges(getScreenExperiment(screen), fix.changes)),
+    h(
+      "div",
+      { class: "row" },
+      captureButton,
+      button("Preview the fix", () => actions.preview("fix"), {
+        title: "Load this screen into the picture, with its fix applied.",
+      }),
+      button("Remove the fix", actions.removeFix, { title: "Show this screen without a fix button." }),
+    ),
+    createTextField({
+      label: "Fix button label",
+      hint: "The words on the button that applies the fix.",
+      value: fix.label,
+      onInput: (value) => updateFix("label", value),
+    }),
+    createTextField({
+      label: "Text after the fix",
+      hint: "What students read after they press the button. If it is empty, they see which settings changed.",
+      value: fix.text,
+      rows: 2,
+      onInput: (value) => updateFix("text", value),
+    }),
+  );
+}
+
+export function createScreenForm(
+  screen: ScreenData,
+  index: number,
+  screenCount: number,
+  actions: ScreenActions,
+): HTMLElement {
   return h(
     "section",
     { class: "screen-form", "aria-label": `Screen ${index + 1}` },
-    head,
-    h(
-      "p",
-      { class: "cause" },
-      `${experiment.scene}, ${describeStepping(experiment)}: ${formatList(experiment.displays.map(describeLane))}.`,
-    ),
-    h(
-      "div",
-      { class: "row" },
-      button("Show", () => actions.show(false)),
-      button("Replace with what is on screen", actions.takeExperiment),
-    ),
-    field("Text", screen.text, 3, edit(screen, "text")),
-    asks,
-    fixes,
+    createHeader(index, screenCount, actions),
+    ...createSetupSection(screen, actions),
+    createQuestionSection(screen, actions),
+    createFixSection(screen, actions),
   );
 }

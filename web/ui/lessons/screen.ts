@@ -1,34 +1,33 @@
 import type { Experiment } from "../../lab/experiment/index.ts";
-import type { Part, Side } from "../../lessons/lesson.ts";
-import { h } from "../dom/index.ts";
+import type { LessonPart, LessonVariant } from "../../lessons/lesson.ts";
 
-/** One screen of a lesson, ours or a teacher's. */
-export interface Screen extends Pick<Side, "caption">, Pick<Part, "charts" | "needsCharts"> {
-  /** Its lesson's entry in the chooser. */
-  readonly lesson: string;
-  /** What names it in the address. */
-  readonly place: Record<string, string>;
-  readonly phase: "predict" | "bug" | "fix";
+/** A lesson asks the student to predict what will happen, then shows the bug, and then shows the fix. */
+export type Stage = "predict" | "bug" | "fix";
+
+export interface Question {
+  readonly text: string;
+  readonly answers: readonly string[];
+  /** The index of the correct answer. Without it, the student's answer is not marked. */
+  readonly right?: number;
+}
+
+/** What the Lessons tab shows between two presses of its next button, for a built-in or a custom lesson. */
+export interface Screen
+  extends Pick<LessonVariant, "caption">,
+    Pick<LessonPart, "chartFilter" | "alwaysShowCharts"> {
+  /** The value of the lesson's option in the lesson menu. */
+  readonly lessonId: string;
+  /** The parameters that identify this screen in the page's URL. */
+  readonly route: Record<string, string>;
+  readonly stage: Stage;
   readonly heading: string;
-  /** The label of the button that leads on. */
-  readonly onward: string;
-  /** The screens of one part share this object. */
-  readonly question?: { readonly text: string; readonly answers: readonly string[]; readonly right?: number };
-  experiment(): Experiment;
-  /** What it says, once the question is past. */
-  contents(): Promise<(HTMLElement | false)[]>;
+  /** The label of the button that goes to the next screen. */
+  readonly nextLabel: string;
+  /** The stages of one question share this object, which is how an answer is matched to its question. */
+  readonly question?: Question;
+  getExperiment(): Experiment;
+  /** Creates what follows the question or its answer: the text, the code and any widget. */
+  createContents(): Promise<HTMLElement[]>;
 }
 
-/** Keeps each number on one line with its unit. */
-export function prose(text: string): HTMLElement {
-  return h("p", { class: "prose" }, text.replace(/(\d) (?=(m|s|ms|fps|Hz)\b)/g, "$1\u00a0"));
-}
-
-export function listing(label: string, code: string, file = "", className = ""): HTMLElement {
-  return h(
-    "figure",
-    { class: `listing ${className}` },
-    h("figcaption", {}, h("strong", {}, label), file),
-    h("pre", {}, ...code.split("\n").map((line) => h("span", {}, `${line}\n`))),
-  );
-}
+export const SKIP_QUESTION_LABEL = "Just show me";

@@ -6,6 +6,7 @@ import lerp from "../../sim/scenes/custom/examples/lerp.js?raw";
 import pendulums from "../../sim/scenes/custom/examples/pendulums.js?raw";
 import pointer from "../../sim/scenes/custom/examples/pointer.js?raw";
 
+/** The code of each example scene, by its name in the Examples menu. */
 export const EXAMPLES: Record<string, string> = {
   "A flow field": flow,
   "A lerp to fix": lerp,

@@ -1,36 +1,40 @@
 import { MATH_FUNCTIONS, SOURCE_LIMITS, TIME_LIBRARY } from "../../sim/compiler/index.ts";
 import { h, showDialog } from "../dom/index.ts";
 
-const ROWS = [
-  ["start(b)", "Runs once for each body. Every field begins at 0"],
-  ["force(b, time)", "Sets b.ax and b.ay, and the integrator does the moving"],
-  ["update(b, dt, time)", "Your own rule, once a step, after the integrator"],
-  ["b.x, y, vx, vy", `And up to ${SOURCE_LIMITS.ownFields} fields of your own, such as b.age`],
+const ENTRIES: [usage: string, description: string][] = [
+  ["start(b)", "Runs once for each body, b, to set it up. Every field starts at 0."],
+  [
+    "force(b, time)",
+    "Sets the body's acceleration, b.ax and b.ay. The integrator (the method that steps the physics) then moves the body.",
+  ],
+  ["update(b, dt, time)", "Runs once per step, after the integrator. dt is the step's length in seconds."],
+  [
+    "b.x, y, vx, vy",
+    `The body's position and velocity. You can add up to ${SOURCE_LIMITS.ownFields} fields of your own, such as b.age.`,
+  ],
   [
     "b.colour, b.radius",
-    "How it is drawn. Colour goes round the palette from 0 to 1, and shows with one lane",
+    "How the body is drawn. A colour from 0 to 1 picks from the palette, and shows only when there is a single lane.",
   ],
-  ["b.index, count", "Its number from 0, and how many there are"],
-  ["random()", "From 0 to 1, seeded by body and step"],
-  ["pointer", "Its x, y, vx, vy and down"],
-  ["const k = param(4, 0, 9)", "A slider: its usual value, least and most"],
-  ["view(3)", "What to frame; or view(left, right, bottom, top)"],
+  ["b.index, count", "The body's index, from 0, and the total number of bodies."],
+  ["random()", "Returns a number from 0 to 1. It is seeded by the body and the step, so runs are repeatable."],
+  ["pointer", "The mouse or finger: its position (x, y), its velocity (vx, vy) and whether it is pressed (down)."],
+  ["const k = param(4, 0, 9)", "Adds a slider to the controls. The arguments are its default, min and max."],
+  ["view(3)", "Shows at least 3 units on each side of the origin. You can also call view(left, right, bottom, top)."],
   ["Math", [...MATH_FUNCTIONS.keys(), "PI", "E"].join(", ")],
   ["Smoothing", [...TIME_LIBRARY.values()].map(({ usage }) => usage).join(", ")],
 ];
 
+/** Opens a dialog that lists what the code of a custom scene can use. */
 export function showReference(): void {
+  const rows = ENTRIES.flatMap(([usage, description]) => [h("dt", {}, usage), h("dd", {}, description)]);
   showDialog(
     "What a scene can use",
-    h(
-      "dl",
-      { class: "reference" },
-      ...ROWS.flatMap(([name, meaning]) => [h("dt", {}, name), h("dd", {}, meaning)]),
-    ),
+    h("dl", { class: "reference" }, ...rows),
     h(
       "p",
       { class: "cause" },
-      "It is JavaScript with numbers, const, let, if, return and functions, and no loops, strings or objects.",
+      "A scene is written in a subset of JavaScript. It has numbers, const, let, if, return and functions, but no loops, strings or objects.",
     ),
   );
 }

@@ -2,98 +2,123 @@ import { withScene, withSource } from "../../lab/experiment/index.ts";
 import { type Remark, SourceError } from "../../sim/compiler/index.ts";
 import { compileScene } from "../../sim/scenes/custom/index.ts";
 import { button, h, setText } from "../dom/index.ts";
-import { Editor } from "../editor/editor.ts";
+import { type ChangeKind, Editor } from "../editor/editor.ts";
 import type { Player } from "../player/index.ts";
 import { EXAMPLES } from "./examples.ts";
 import { showReference } from "./reference.ts";
 
-/** The editor of a custom scene. A draft's note is the source that was running under it. */
+interface CompileProblem {
+  readonly severity: "error" | "warning";
+  readonly diagnostic: Remark;
+}
+
+/** Compiles a scene, and returns its error or else its first warning. */
+function findCompileProblem(source: string): CompileProblem | undefined {
+  try {
+    const [warning] = compileScene(source).program.warnings;
+    return warning && { severity: "warning", diagnostic: warning };
+  } catch (error) {
+    if (!(error instanceof SourceError)) throw error;
+    return { severity: "error", diagnostic: error.remark };
+  }
+}
+
+function describeProblem({ severity, diagnostic }: CompileProblem): string {
+  const message = `Line ${diagnostic.line}, column ${diagnostic.column}: ${diagnostic.text}`;
+  return severity === "error" ? `${message} The last good version is still running.` : message;
+}
+
+/** The pane in which the user edits a custom scene. Every edit that compiles is applied to the running scene. */
 export class SourcePane {
   readonly element: HTMLElement;
   readonly #player: Player;
-  readonly #editor: Editor;
-  readonly #remark = button("", () => this.#shown && this.#editor.goTo(this.#shown));
-  #shown: Remark | undefined;
-  #running: string | undefined;
+  readonly #editor = new Editor({
+    storageName: "scene",
+    label: "The scene's source",
+    examples: EXAMPLES,
+    // A draft records the source that was running, so that a reload can tell which scene it was an edit of.
+    getDraftNote: () => this.#runningSource ?? "",
+    onChange: (kind) => void this.#applyEdit(kind),
+  });
+  readonly #problemButton = button("", () => this.#goToProblem(), {
+    title: "Move the cursor to this problem in the code.",
+  });
+  #problem: CompileProblem | undefined;
+  /** The source that the player has. It differs from the editor's text while that has an error. */
+  #runningSource: string | undefined;
 
   constructor(player: Player) {
     this.#player = player;
-    const editor = new Editor({
-      kind: "scene",
-      label: "The scene's source",
-      examples: EXAMPLES,
-      note: () => this.#running ?? "",
-      changed: (how) => void this.#run(how),
-    });
-    this.#editor = editor;
-    editor.tools.append(button("Reference", showReference));
+    const { toolbar } = this.#editor;
+    toolbar.append(
+      button("Reference", showReference, { title: "List the functions and fields that a scene can use." }),
+    );
     this.element = h(
       "div",
       { class: "source" },
-      editor.tools,
-      editor.element,
-      h("div", { role: "status" }, this.#remark),
+      toolbar,
+      this.#editor.element,
+      h("div", { role: "status" }, this.#problemButton),
     );
-    player.on("wanted", () => this.#follow());
-    this.#follow();
-    // After a reload, an unfinished edit is where it was left.
-    const { latest } = editor.drafts;
-    if (latest && latest.note === this.#running && editor.drafts.isOwn) {
-      editor.drafts.resume(latest);
-      editor.show(latest.text);
-      void this.#run("typed");
-    }
+    player.on("wanted", () => this.#showPlayerSource());
+    this.#showPlayerSource();
+    this.#restoreUnfinishedEdit();
   }
 
-  /** Shows a source that came from a link, a file or a rewind. */
-  #follow(): void {
+  /** The URL holds only code that compiles, so after a reload an unfinished edit comes from its draft. */
+  #restoreUnfinishedEdit(): void {
+    const { drafts } = this.#editor;
+    const { latest } = drafts;
+    if (!drafts.wasRestored || !latest || latest.note !== this.#runningSource) return;
+    drafts.resume(latest);
+    this.#editor.setText(latest.text);
+    void this.#applyEdit("typed");
+  }
+
+  /** Updates the editor when a link, a file or a rewind gives the player a different source. */
+  #showPlayerSource(): void {
     const { source } = this.#player.requested;
-    if (source === undefined || source === this.#running) return;
-    this.#running = source;
-    this.#editor.show(source);
-    this.#check();
+    if (source === undefined || source === this.#runningSource) return;
+    this.#runningSource = source;
+    this.#editor.setText(source);
+    this.#showProblem(findCompileProblem(this.#editor.text));
   }
 
-  /** Marks what is wrong with the text. False if it cannot run. */
-  #check(): boolean {
-    let failed = false;
-    try {
-      [this.#shown] = compileScene(this.#editor.text).program.warnings;
-    } catch (error) {
-      if (!(error instanceof SourceError)) throw error;
-      [this.#shown, failed] = [error.remark, true];
+  #showProblem(problem: CompileProblem | undefined): void {
+    this.#problem = problem;
+    this.#problemButton.hidden = !problem;
+    setText(this.#problemButton, problem ? describeProblem(problem) : "");
+    if (!problem) {
+      this.#editor.clearUnderline();
+      return;
     }
-    const kind = failed ? "error" : "warning";
-    const { line, column, text } = this.#shown ?? {};
-    this.#editor.mark(this.#shown, kind);
-    this.#remark.hidden = !text;
-    this.#remark.className = `remark ${kind}`;
-    setText(
-      this.#remark,
-      text
-        ? `Line ${line}, column ${column}: ${text}${failed ? " The last good version is still in use." : ""}`
-        : "",
-    );
-    return !failed;
+    this.#problemButton.className = `diagnostic ${problem.severity}`;
+    this.#editor.underline(problem.diagnostic, problem.severity);
   }
 
-  async #run(how: "typed" | "chosen"): Promise<void> {
+  #goToProblem(): void {
+    if (this.#problem) this.#editor.moveCursorTo(this.#problem.diagnostic);
+  }
+
+  /** Typing changes the code under the running bodies. Opening an example or a draft restarts the scene. */
+  async #applyEdit(kind: ChangeKind): Promise<void> {
     const player = this.#player;
     const source = this.#editor.text;
-    if (
-      !this.#check() ||
-      player.requested.source === undefined ||
-      (how === "typed" && source === this.#running)
-    )
-      return;
-    this.#running = source;
-    if (how === "chosen") {
+    const problem = findCompileProblem(source);
+    this.#showProblem(problem);
+    const isCustomScene = player.requested.source !== undefined;
+    if (problem?.severity === "error" || !isCustomScene) return;
+    if (kind === "typed" && source === this.#runningSource) return;
+
+    this.#runningSource = source;
+    if (kind === "opened") {
       const { bodies } = player.requested;
       await player.open({ ...withScene(player.requested, { source }), bodies });
       return;
     }
-    // No edit could bring back bodies that have blown up.
-    const { blowUp: blownUp } = player.run.comparison.result;
-    if ((await player.update(withSource(player.requested, source))) && blownUp) player.reset();
+    const hadBlownUp = Boolean(player.run.comparison.result.blowUp);
+    const wasApplied = await player.update(withSource(player.requested, source));
+    // No edit can bring back bodies that have blown up, so the scene has to restart.
+    if (wasApplied && hadBlownUp) player.reset();
   }
 }

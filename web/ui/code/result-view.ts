@@ -1,0 +1,69 @@
+import type { Diagnosis } from "../../diagnose/function/advice/index.ts";
+import type { CheckReport } from "../../diagnose/function/check.ts";
+import { describeDisplay } from "../../displays/index.ts";
+import type { Chart } from "../../lab/report/index.ts";
+import { formatDuration, formatNumber } from "../../util/text/index.ts";
+import { exportablePlot } from "../charts/index.ts";
+import { h, setText, table } from "../dom/index.ts";
+import { showVerdict } from "../page/index.ts";
+
+/** A message may repeat the suggested code after its first line. That code is shown as a block instead. */
+function renderDiagnosis({ message, code }: Diagnosis): HTMLElement[] {
+  const [firstLine, ...otherLines] = message.split("\n");
+  const paragraph = h("p", {}, firstLine);
+  return code && otherLines.length > 0 ? [paragraph, h("pre", {}, code)] : [paragraph];
+}
+
+function renderValuesTable({ field, at, values }: CheckReport): HTMLElement {
+  const header = ["Display", `${field} at ${formatDuration(at)}`];
+  const rows = values.map(({ display, value, text }) => [describeDisplay(display), text ?? formatNumber(value)]);
+  return table([header, ...rows], "Values");
+}
+
+/** Shows a check's verdict, its causes and their fixes, and a chart of the value that differs the most. */
+export class ResultView {
+  readonly element: HTMLElement;
+  readonly #badge = h("span");
+  readonly #summary = h("span");
+  readonly #causes = h("div", { class: "causes" });
+  readonly #buttons = h("div", { class: "row" });
+  readonly #values = h("div");
+  readonly #plot = exportablePlot();
+
+  constructor() {
+    const headline = h("p", { class: "finding" }, this.#badge, this.#summary);
+    const status = h("div", { role: "status", class: "diagnosis" }, headline, this.#causes);
+    this.element = h("div", {}, status, this.#buttons, this.#plot.element, this.#values);
+  }
+
+  /** Also clears the last result, which was about code that has since changed. */
+  showBusy(): void {
+    this.#showStatus("Checking…", []);
+  }
+
+  showError(message: string): void {
+    this.#showStatus("Your code could not be checked.", [h("p", {}, message)]);
+  }
+
+  showReport(report: CheckReport, chart: Chart): void {
+    const causes = report.diagnoses.flatMap(renderDiagnosis);
+    const notes = report.notes.map((note) => h("p", { class: "cause" }, note));
+    this.#showStatus(report.finding, [...causes, ...notes], report.verdict);
+    this.#plot.show(chart);
+    this.#values.replaceChildren(renderValuesTable(report));
+  }
+
+  /** Adds a button under the current result. It is removed when the result changes. */
+  addButton(element: HTMLButtonElement): void {
+    this.#buttons.append(element);
+  }
+
+  #showStatus(summary: string, details: HTMLElement[], verdict?: CheckReport["verdict"]): void {
+    this.#plot.element.hidden = !verdict;
+    this.#values.hidden = !verdict;
+    showVerdict(this.#badge, verdict);
+    setText(this.#summary, summary);
+    this.#causes.replaceChildren(...details);
+    this.#buttons.replaceChildren();
+  }
+}
