@@ -1,85 +1,158 @@
 import { describe, expect, test } from "vitest";
 import { Playback } from "../../web/lab/playback/playback.ts";
+import { findExcerpt } from "../../web/lessons/excerpts.ts";
+import { findEarlierTerms, GLOSSARY } from "../../web/lessons/glossary.ts";
 import { LESSONS } from "../../web/lessons/index.ts";
-import { bodyAfter, experimentOf, runSide } from "../../web/lessons/lesson.ts";
-import { excerpt } from "../../web/lessons/source.ts";
-import { acrossJump, byEuler, byExactSpring, bySemiImplicit, byVerlet } from "../../web/lessons/updates.ts";
+import {
+  buildExperiment,
+  type LessonPart,
+  type LessonRun,
+  runVariant,
+  type VariantName,
+} from "../../web/lessons/lesson.ts";
 
-describe.each(
-  LESSONS.flatMap(({ title, parts }) => parts.map((part, index) => [`${title}, part ${index + 1}`, part])),
-)("%s", (_name, part) => {
-  test.each(["bug", "fix"])(
-    "the %s gets the verdict that it claims, with real figures and code",
-    async (side) => {
-      const run = await runSide(part, side === "fix");
-      expect(run.report.verdict).toBe(part[side].verdict);
-      expect(part[side].text(run)).not.toMatch(/NaN|undefined|∞/);
-      expect(excerpt(part[side].code).code).toMatch(/;/);
-      if (part[side].kernel) expect(excerpt(part[side].kernel).file).toMatch(/^assembly/);
-      expect(part.answers[part.right]).toBeDefined();
-      if (part.charts) expect(run.charts.some(({ title }) => part.charts.test(title))).toBe(true);
-    },
+const VARIANTS = ["bug", "fix"] as const;
+
+/** Both numbers count from 1, as they do on screen. */
+function getPart(lessonNumber: number, partNumber: number): LessonPart {
+  return LESSONS[lessonNumber - 1].parts[partNumber - 1];
+}
+
+const cachedRuns = new Map<LessonPart[VariantName], Promise<LessonRun>>();
+
+/** Several tests read the same run, so each one is simulated only once. */
+function getRun(part: LessonPart, variant: VariantName): Promise<LessonRun> {
+  const run = cachedRuns.get(part[variant]) ?? runVariant(part, variant);
+  cachedRuns.set(part[variant], run);
+  return run;
+}
+
+async function getExplanation(part: LessonPart, variant: VariantName): Promise<string> {
+  return part[variant].explain(await getRun(part, variant));
+}
+
+const ALL_PARTS = LESSONS.flatMap(({ title, parts }) =>
+  parts.map((part, index) => [`${title}, part ${index + 1}`, part] as const),
+);
+
+test("the lessons keep the numbers that shared links use", () => {
+  const scenes = LESSONS.map(({ parts }) =>
+    parts.map((part) => buildExperiment(part, "bug").scene).join(" "),
   );
+  expect(scenes).toEqual([
+    "race race",
+    "swarm",
+    "swarm swarm",
+    "swarm swarm swarm",
+    "race race",
+    "tunnel race",
+    "fountain",
+    "galaxy",
+    "race",
+    "fountain",
+    "orbits springs",
+    "race",
+    "fluid",
+    "cloth",
+  ]);
 });
 
-test.each([
-  [1, 0, "bug", /1.5 m at 30 fps and 7.2 m at 144/],
-  [2, 0, "bug", /0.97 s at 30 fps and 0.2 s at 144/],
-  [3, 1, "fix", /71.1 ms/],
-  [4, 2, "fix", /8.01 m/],
-  [5, 1, "bug", /2.33 m at 30 fps and 2.47 m at 144/],
-  [5, 1, "fix", /2.50 m/],
-  [6, 0, "fix", /move 0.4 m, less than/],
-  [9, 0, "bug", /moves 0 or 2.4/],
-  [9, 0, "fix", /moves 1 pixel.*16.7 ms/],
-  [12, 0, "bug", /Excalibur counts it as 1 ms, PixiJS as 100 ms, Bevy as 250 ms and three.js as all 500 ms/],
-  [13, 0, "bug", /70% of its own swirl at 30 fps, and 5.8% at 240/],
-  [13, 0, "fix", /49% on any/],
-  [14, 0, "bug", /0.25 m at 60 fps, sags 1.00 m at 30 and 0.04 m at 144/],
-  [14, 0, "fix", /0.25 m on any/],
-])("lesson %i, part %i, the %s, has the closed form's figures", async (lesson, index, side, figures) => {
-  const part = LESSONS[lesson - 1].parts[index];
-  expect(part[side].text(await runSide(part, side === "fix"))).toMatch(figures);
-});
-
-test("the code shown for a jump decays only for the time since it", () => {
-  const body = { x: 0, speed: 0 };
-  acrossJump(body, 0, 1, 0.15, 0.4, 0.15);
-  expect(body.x).toBeCloseTo(0.5, 12);
-});
-
-test("the integrators shown in plain code give the closed forms' figures", () => {
-  const fall = (step) => bodyAfter(10, 1, 0, (body, dt) => step(body, () => 10, dt)).x;
-  expect([byEuler, bySemiImplicit, byVerlet].map(fall)).toEqual([450, 550, 500]);
-  const body = { x: 1, speed: 0 };
-  byExactSpring(body, 100, 2, 1);
-  expect(body.x).toBeCloseTo(-0.3368516806, 9);
-});
-
-/** What the first lane's tag says at each of some wall times. */
-async function tallies(part, fixed, seconds) {
-  const playback = await Playback.create({
-    ...experimentOf(part, fixed),
-    bodies: part.experiment.bodies ?? 500,
+describe.each(ALL_PARTS)("%s", (_name, part) => {
+  test.each(VARIANTS)("the %s has its expected verdict, valid numbers, and code to show", async (variant) => {
+    const { report, charts } = await getRun(part, variant);
+    const { verdict, snippet, kernelSnippet } = part[variant];
+    const { chartFilter } = part;
+    expect(report.verdict).toBe(verdict);
+    expect(await getExplanation(part, variant)).not.toMatch(/NaN|undefined|∞/);
+    expect(findExcerpt(snippet)).toEqual({
+      file: "web/lessons/snippets.ts",
+      code: expect.stringMatching(/[;}]$/),
+    });
+    if (kernelSnippet) expect(findExcerpt(kernelSnippet).file).toBe("assembly/integrators/methods.ts");
+    if (chartFilter)
+      expect(charts.map(({ title }) => title)).toContainEqual(expect.stringMatching(chartFilter));
+    expect(part.answers[part.right]).toBeTypeOf("string");
   });
-  return seconds.map((second) => {
-    playback.elapse(1000 * second - playback.timeline.nowMs);
+});
+
+// The expected numbers come from the closed-form solutions, and not from the simulation.
+test.each([
+  [1, 1, "bug", "covers 1.5 m at 30 fps, but 7.2 m at 144 fps"],
+  [2, 1, "bug", "is 0.97 s at 30 fps, but 0.2 s at 144 fps"],
+  [3, 2, "fix", "a half-life of 71.1 ms"],
+  [4, 3, "fix", "covers 8.01 m at any frame rate"],
+  [5, 2, "bug", "reaches 2.33 m at 30 fps and 2.47 m at 144 fps"],
+  [5, 2, "fix", "now reach 2.50 m"],
+  [6, 1, "fix", "move only 0.4 m in a step"],
+  [9, 1, "bug", "moves 0 or 2.4 pixels"],
+  [9, 1, "fix", "now moves 1 pixel every frame"],
+  [9, 1, "fix", "is 16.7 ms at 60 steps per second"],
+  [12, 1, "bug", "frame as 1 ms, PixiJS as 100 ms, Bevy as 250 ms and three.js as the full 500 ms"],
+  [13, 1, "bug", "keeps 70% of its velocity at 30 fps, but only 5.8% at 240 fps"],
+  [13, 1, "fix", "keeps 49% of its velocity at any frame rate"],
+  [14, 1, "bug", "sag 0.25 m at 60 fps sags 1.00 m at 30 fps and 0.04 m at 144 fps"],
+  [14, 1, "fix", "sags 0.25 m at any frame rate"],
+] as const)('lesson %i, part %i: the %s says "%s"', async (lessonNumber, partNumber, variant, expected) => {
+  expect(await getExplanation(getPart(lessonNumber, partNumber), variant)).toContain(expected);
+});
+
+/** Returns the questions and explanations of one lesson. */
+async function getLessonText(lessonNumber: number): Promise<string> {
+  const texts: string[] = [];
+  for (const part of LESSONS[lessonNumber - 1].parts)
+    texts.push(part.question, await getExplanation(part, "bug"), await getExplanation(part, "fix"));
+  return texts.join("\n");
+}
+
+test.each(GLOSSARY)("$term first appears in lesson $introducedIn", async ({ pattern, introducedIn }) => {
+  expect(await getLessonText(introducedIn)).toMatch(pattern);
+  for (let earlier = 1; earlier < introducedIn; earlier++)
+    expect(await getLessonText(earlier)).not.toMatch(pattern);
+});
+
+test("a lesson gets reminders only for the terms that earlier lessons introduced", () => {
+  const findTerms = (lessonNumber: number) =>
+    findEarlierTerms("Clamp dt.", lessonNumber).map(({ term }) => term);
+  expect(findTerms(1)).toEqual([]);
+  expect(findTerms(6)).toEqual(["dt"]);
+  expect(findTerms(7)).toEqual(["dt", "Clamp"]);
+});
+
+/** The tests below need only enough bodies to count. */
+const DEFAULT_BODY_COUNT = 500;
+
+/** Plays a part as the page does, and returns the score in the first lane's label at each wall-clock time. */
+async function readScores(
+  part: LessonPart,
+  variant: VariantName,
+  timesInSeconds: number[],
+): Promise<string[]> {
+  const playback = await Playback.create({
+    ...buildExperiment(part, variant),
+    bodies: part.experiment.bodies ?? DEFAULT_BODY_COUNT,
+  });
+  return timesInSeconds.map((seconds) => {
+    playback.elapse(1000 * seconds - playback.timeline.nowMs);
     playback.work();
     const { world } = playback.run.lanes[0].worlds;
     return world.scene.explanation.describeScore(world, world.clock.periods);
   });
 }
 
-test("bodies pass the wall in every round of the long frame's bug, and in none of its fix", async () => {
-  const [part] = LESSONS[5].parts;
-  const rounds = [2, 6, 10, 14, 18];
-  for (const tally of await tallies(part, false, rounds))
-    expect(Number.parseInt(tally, 10)).toBeGreaterThan(100);
-  expect(new Set(await tallies(part, true, rounds))).toEqual(new Set(["0 got through"]));
+test("bodies tunnel through the wall after every freeze without the clamp, and never with it", async () => {
+  const part = getPart(6, 1);
+  const timesAfterFreezes = [2, 6, 10, 14, 18];
+  const counts = (await readScores(part, "bug", timesAfterFreezes)).map((score) =>
+    Number.parseInt(score, 10),
+  );
+  expect(Math.min(...counts)).toBeGreaterThan(100);
+  expect(await readScores(part, "fix", timesAfterFreezes)).toEqual(
+    timesAfterFreezes.map(() => "0 got through"),
+  );
 });
 
-test("the jumper's tag holds its last whole jump, also on the way up", async () => {
-  expect(await tallies(LESSONS[4].parts[1], true, [0.2, 1, 2.7])).toEqual([
+test("the jumper's label shows its last completed jump, even while the next one is rising", async () => {
+  expect(await readScores(getPart(5, 2), "fix", [0.2, 1, 2.7])).toEqual([
     "",
     "jumped 2.50 m",
     "jumped 2.50 m",

@@ -32,13 +32,14 @@ export const deltaTime: Lesson = {
           joinParagraphs(
             `Each mark on the track is one frame, and more frames mean more moves. In one second the top runner covers ${formatDistanceInOneSecond(30, moveWithoutDt)} at 30 fps, but ${formatDistanceInOneSecond(144, moveWithoutDt)} at 144 fps.`,
             "Each colour is a lane: one copy of the game, running on its own simulated display. Orange is the 30 fps lane and blue is the 144 fps lane.",
+            "The fix uses dt, short for delta time: how long the frame took, in seconds.",
           ),
       },
       fix: {
         verdict: "close",
         snippet: "with-dt",
         explain: () =>
-          `dt, short for delta time, is how long the frame took, in seconds. Multiplying by dt gives a shorter frame a shorter move, so both runners cover ${formatDistanceInOneSecond(144, moveWithDt)} every second.`,
+          `Multiplying by dt, the length of the frame, gives a shorter frame a shorter move, so both runners cover ${formatDistanceInOneSecond(144, moveWithDt)} every second.`,
       },
     },
     {

@@ -1,6 +1,7 @@
 import { formatDuration, formatNumber, formatPercentBound } from "../../util/text/index.ts";
 import type { Lesson, LessonPart, LessonRun } from "../lesson.ts";
 import { readSeries } from "../measure.ts";
+import { joinParagraphs } from "./shared.ts";
 
 /** Formats the first lane's largest change in energy. The chart's values are already percentages. */
 function formatMaxEnergyDrift(run: LessonRun): string {
@@ -50,7 +51,10 @@ const stability: LessonPart = {
     snippet: "plain-semi-implicit",
     kernelSnippet: "semi-implicit",
     explain: ({ report }) =>
-      `${report.cause} The spring overshoots its rest position, gets pulled back even harder, and then overshoots further. The rows of softer springs stay stable.`,
+      joinParagraphs(
+        "This integrator is semi-implicit Euler, which updates the velocity before it moves the body. In too long a step, a spring overshoots its rest position, gets pulled back even harder, and then overshoots further.",
+        `${report.cause} The rows of softer springs stay stable.`,
+      ),
   },
   fix: {
     verdict: "close",

@@ -67,7 +67,9 @@ export class CodeTab implements Tab {
     toolbar.append(
       h(
         "label",
-        { title: "Tick this if your update takes dt, the frame's length, in milliseconds instead of seconds." },
+        {
+          title: "Tick this if your update takes dt, the frame's length, in milliseconds instead of seconds.",
+        },
         this.#millisecondsCheckbox,
         " dt in milliseconds",
       ),

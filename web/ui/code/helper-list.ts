@@ -29,8 +29,14 @@ const HELPERS: [usage: string, description: string][] = [
     "chance(rate, dt)",
     "Returns the probability that a random event happens in this frame, given its average rate per second.",
   ],
-  ["new Cooldown(seconds)", "Limits how often an action can happen. Call update(dt) every frame, and use() to act."],
-  ["new Emitter(rate)", "Spawns at a steady rate per second. count(dt) returns how many to spawn in this frame."],
+  [
+    "new Cooldown(seconds)",
+    "Limits how often an action can happen. Call update(dt) every frame, and use() to act.",
+  ],
+  [
+    "new Emitter(rate)",
+    "Spawns at a steady rate per second. count(dt) returns how many to spawn in this frame.",
+  ],
   [
     "new Clock({ stepRate })",
     "Turns frames into fixed steps. tick(timeInMs) returns { steps, stepSize, alpha }.",
@@ -42,7 +48,11 @@ export function createHelperList(): HTMLElement {
   return h(
     "details",
     { class: "helpers", open: true },
-    h("summary", { title: "These come from timestep-lab/time, and need no import here." }, "Helpers that you can call"),
+    h(
+      "summary",
+      { title: "These come from timestep-lab/time, and need no import here." },
+      "Helpers that you can call",
+    ),
     h("dl", {}, ...rows),
   );
 }

@@ -16,7 +16,10 @@ function renderDiagnosis({ message, code }: Diagnosis): HTMLElement[] {
 
 function renderValuesTable({ field, at, values }: CheckReport): HTMLElement {
   const header = ["Display", `${field} at ${formatDuration(at)}`];
-  const rows = values.map(({ display, value, text }) => [describeDisplay(display), text ?? formatNumber(value)]);
+  const rows = values.map(({ display, value, text }) => [
+    describeDisplay(display),
+    text ?? formatNumber(value),
+  ]);
   return table([header, ...rows], "Values");
 }
 

@@ -13,8 +13,13 @@ export interface DraftPickerOptions {
 }
 
 function createOpenButton(draft: Draft, name: string, open: () => void): HTMLButtonElement {
-  const editedAt = new Date(draft.editedAt).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
-  const openButton = button(name.slice(0, MAX_NAME_LENGTH) || "Untitled", open, { title: "Open this draft." });
+  const editedAt = new Date(draft.editedAt).toLocaleString("en-GB", {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+  const openButton = button(name.slice(0, MAX_NAME_LENGTH) || "Untitled", open, {
+    title: "Open this draft.",
+  });
   openButton.append(h("small", {}, editedAt));
   return openButton;
 }

@@ -85,7 +85,8 @@ export class Editor {
       editHistory(),
     );
     this.#prism.textarea.ariaLabel = options.label;
-    this.#prism.textarea.title = "Your code runs as you type. Tab indents. To leave the editor, press Escape and then Tab.";
+    this.#prism.textarea.title =
+      "Your code runs as you type. Tab indents. To leave the editor, press Escape and then Tab.";
     allowEscapeThenTab(this.element);
   }
 

@@ -71,7 +71,13 @@ export class LessonBuilder {
 
   constructor(page: Page, close: () => void) {
     this.#page = page;
-    this.element = h("div", { class: "builder" }, this.#createToolbar(close), this.#forms, this.#createFooter());
+    this.element = h(
+      "div",
+      { class: "builder" },
+      this.#createToolbar(close),
+      this.#forms,
+      this.#createFooter(),
+    );
     page.player.on("change", () => this.#updateEditOpenedButton());
     this.#updateEditOpenedButton();
     this.#render();
@@ -197,7 +203,9 @@ export class LessonBuilder {
   #captureFix(screen: ScreenData): void {
     const changes = diffExperiments(getScreenExperiment(screen), this.#page.player.experiment);
     if (Object.keys(changes).length === 0) {
-      this.#showError("The current setup is the same as this screen's. Fix the bug under All controls first.");
+      this.#showError(
+        "The current setup is the same as this screen's. Fix the bug under All controls first.",
+      );
       return;
     }
     const { label = "", text = "" } = screen.fix ?? {};

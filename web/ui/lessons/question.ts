@@ -18,7 +18,10 @@ function describeResult(right: number, chosen: number | undefined): string {
  * Reveals the correct answer, if the question has one. `chosen` is the index of the student's answer, and is
  * undefined if they skipped the question.
  */
-export function createAnswerFeedback({ answers, right }: Question, chosen: number | undefined): HTMLElement[] {
+export function createAnswerFeedback(
+  { answers, right }: Question,
+  chosen: number | undefined,
+): HTMLElement[] {
   if (right === undefined) return [];
   const answerWithFullStop = answers[right].replace(/[^.!?]$/, "$&.");
   return [h("p", { class: "outcome" }, `${describeResult(right, chosen)} ${answerWithFullStop}`)];

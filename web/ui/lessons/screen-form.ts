@@ -67,7 +67,11 @@ function createSetupSection(screen: ScreenData, actions: ScreenActions): HTMLEle
   const experiment = getScreenExperiment(screen);
   const lanes = formatList(experiment.displays.map(describeLane));
   return [
-    h("p", { class: "cause" }, `The ${experiment.scene} scene with ${describeStepping(experiment)}: ${lanes}.`),
+    h(
+      "p",
+      { class: "cause" },
+      `The ${experiment.scene} scene with ${describeStepping(experiment)}: ${lanes}.`,
+    ),
     h(
       "div",
       { class: "row" },
@@ -104,7 +108,11 @@ function createQuestionSection(screen: ScreenData, actions: ScreenActions): HTML
   return h(
     "details",
     { open: screen.question !== undefined },
-    h("summary", { title: "Optional. The scene stays paused until students answer." }, "A question to ask first"),
+    h(
+      "summary",
+      { title: "Optional. The scene stays paused until students answer." },
+      "A question to ask first",
+    ),
     createTextField({
       label: "Question",
       hint: "Ask students to predict what will happen.",

@@ -17,10 +17,19 @@ const ENTRIES: [usage: string, description: string][] = [
     "How the body is drawn. A colour from 0 to 1 picks from the palette, and shows only when there is a single lane.",
   ],
   ["b.index, count", "The body's index, from 0, and the total number of bodies."],
-  ["random()", "Returns a number from 0 to 1. It is seeded by the body and the step, so runs are repeatable."],
-  ["pointer", "The mouse or finger: its position (x, y), its velocity (vx, vy) and whether it is pressed (down)."],
+  [
+    "random()",
+    "Returns a number from 0 to 1. It is seeded by the body and the step, so runs are repeatable.",
+  ],
+  [
+    "pointer",
+    "The mouse or finger: its position (x, y), its velocity (vx, vy) and whether it is pressed (down).",
+  ],
   ["const k = param(4, 0, 9)", "Adds a slider to the controls. The arguments are its default, min and max."],
-  ["view(3)", "Shows at least 3 units on each side of the origin. You can also call view(left, right, bottom, top)."],
+  [
+    "view(3)",
+    "Shows at least 3 units on each side of the origin. You can also call view(left, right, bottom, top).",
+  ],
   ["Math", [...MATH_FUNCTIONS.keys(), "PI", "E"].join(", ")],
   ["Smoothing", [...TIME_LIBRARY.values()].map(({ usage }) => usage).join(", ")],
 ];
