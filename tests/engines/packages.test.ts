@@ -1,4 +1,4 @@
-// Each rule beside the engine's own package, on a screen and a timer that the test turns.
+// Compares each model with the engine's real npm package, under a fake requestAnimationFrame and timer.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { afterAll, describe, expect, test, vi } from "vitest";
@@ -6,13 +6,13 @@ import { ENGINE_NAMES, ENGINES, engineLoop } from "../../web/engines/index.ts";
 import { hitchTrace, roughTrace, steadyTrace } from "./traces.ts";
 
 const require = createRequire(import.meta.url);
-const folder = (path) => new URL(`../../node_modules/${path}`, import.meta.url);
-const phaser = (path) => require(folder(`phaser/src/${path}.js`).pathname);
+const resolveInPackages = (path) => new URL(`../../node_modules/${path}`, import.meta.url);
+const requirePhaser = (path) => require(resolveInPackages(`phaser/src/${path}.js`).pathname);
 
 let nowMs = 0;
-let waiting = [];
+let frameCallbacks = [];
 vi.spyOn(performance, "now").mockImplementation(() => nowMs);
-vi.stubGlobal("requestAnimationFrame", (callback) => waiting.push(callback));
+vi.stubGlobal("requestAnimationFrame", (callback) => frameCallbacks.push(callback));
 vi.stubGlobal("cancelAnimationFrame", () => {});
 vi.stubGlobal("navigator", { userAgent: "" });
 vi.stubGlobal("window", globalThis);
@@ -23,17 +23,20 @@ afterAll(() => {
 
 function showFrame(timestampMs) {
   nowMs = timestampMs;
-  for (const callback of waiting.splice(0)) callback(timestampMs);
+  for (const callback of frameCallbacks.splice(0)) callback(timestampMs);
 }
 
-/** Each starts its engine, which then tells `update` every dt in ms, and `draw` any alpha. */
+/** Each function starts an engine, which then calls `update` with every dt in ms, and `draw` with any alpha. */
 const STARTERS = {
   phaser(update) {
-    new (phaser("core/TimeStep"))({}, {}).start((_time, ms) => update(ms));
+    const TimeStep = requirePhaser("core/TimeStep");
+    new TimeStep({}, {}).start((_time, ms) => update(ms));
   },
   arcade(update) {
-    const world = new (phaser("physics/arcade/World"))({ sys: { scale: { width: 9, height: 9 } } }, {});
-    world.add(new (phaser("physics/arcade/Body"))(world));
+    const World = requirePhaser("physics/arcade/World");
+    const Body = requirePhaser("physics/arcade/Body");
+    const world = new World({ sys: { scale: { width: 9, height: 9 } } }, {});
+    world.add(new Body(world));
     world.on("worldstep", (seconds) => update(1000 * seconds));
     STARTERS.phaser((ms) => world.update(nowMs, ms));
   },
@@ -49,32 +52,36 @@ const STARTERS = {
     Runner.run(Runner.create(), engine);
   },
   mainloop(update, draw) {
+    // MainLoop.js is a singleton, so each test needs a fresh copy.
     delete require.cache[require.resolve("mainloop.js")];
     const loop = require("mainloop.js").setUpdate(update).start();
     showFrame(nowMs);
     loop.setDraw(draw);
   },
   async three(update) {
-    const timer = new (await import("three")).Timer();
-    everyFrame((timestampMs) => update(1000 * timer.update(timestampMs).getDelta()));
+    const { Timer } = await import("three");
+    const timer = new Timer();
+    onEveryFrame((timestampMs) => update(1000 * timer.update(timestampMs).getDelta()));
   },
   async cannon(update, draw) {
-    const world = new (await import("cannon-es")).World();
+    const { World } = await import("cannon-es");
+    const world = new World();
     world.addEventListener("postStep", () => update(1000 * world.dt));
-    everyFrame((timestampMs, lastMs) => {
+    onEveryFrame((timestampMs, lastMs) => {
       world.step(1 / 60, (timestampMs - lastMs) / 1000, 10);
       draw(world.accumulator * 60);
     });
   },
   async excalibur(update) {
     const { Engine, StandardClock } = await import("excalibur");
-    const stats = () => ({ reset() {}, duration: {}, graphics: {} });
-    const nothing = () => {};
+    const createStats = () => ({ reset() {}, duration: {}, graphics: {} });
+    const noop = () => {};
+    // A real Engine needs a canvas, so its main loop runs on a stub with only the members that it uses.
     const game = {
       scope: (run) => run(),
-      emit: nothing,
+      emit: noop,
       timescale: 1,
-      stats: { prevFrame: stats(), currFrame: stats() },
+      stats: { prevFrame: createStats(), currFrame: createStats() },
       clock: new StandardClock({
         tick: (ms) => Engine.prototype._mainloop.call(game, ms),
         onFatalException(error) {
@@ -82,19 +89,21 @@ const STARTERS = {
         },
       }),
       _update: update,
-      _draw: nothing,
-      _monitorPerformanceThresholdAndTriggerFallback: nothing,
+      _draw: noop,
+      _monitorPerformanceThresholdAndTriggerFallback: noop,
     };
     game.clock.start();
   },
 };
 
-function everyFrame(run, lastMs = nowMs) {
+function onEveryFrame(run, lastMs = nowMs) {
   requestAnimationFrame((timestampMs) => {
     run(timestampMs, lastMs);
-    everyFrame(run, timestampMs);
+    onEveryFrame(run, timestampMs);
   });
 }
+
+const ENGINES_WITH_ALPHA = ["mainloop", "cannon"];
 
 const TRACES = {
   "a hitch": hitchTrace(),
@@ -105,26 +114,28 @@ const TRACES = {
 
 describe.each(Object.keys(STARTERS))("%s", (name) => {
   test.each(Object.keys(TRACES))("matches its package call for call on %s", async (trace) => {
-    const stamps = TRACES[trace];
+    const timestamps = TRACES[trace];
     const loop = engineLoop(name);
-    const calls = [];
-    let drawn = null;
-    [nowMs, waiting] = [stamps[0], []];
+    const engineStepsMs = [];
+    let engineAlpha = null;
+    nowMs = timestamps[0];
+    frameCallbacks = [];
     await STARTERS[name](
-      (ms) => calls.push(ms),
-      (alpha) => (drawn = alpha),
+      (ms) => engineStepsMs.push(ms),
+      (alpha) => (engineAlpha = alpha),
     );
-    for (const [index, stamp] of stamps.entries()) {
-      if (index > 0) showFrame(stamp);
-      const { steps, stepSize, alpha } = loop.tick(stamp);
-      expect(calls.splice(0), `frame ${index}`).toEqual(
+    for (const [index, timestamp] of timestamps.entries()) {
+      if (index > 0) showFrame(timestamp);
+      const { steps, stepSize, alpha } = loop.tick(timestamp);
+      expect(engineStepsMs.splice(0), `frame ${index}`).toEqual(
         Array(steps).fill(expect.closeTo(1000 * stepSize, 8)),
       );
-      if (drawn !== null) expect(alpha).toBeCloseTo(drawn, 8);
+      if (engineAlpha !== null) expect(alpha).toBeCloseTo(engineAlpha, 8);
     }
+    expect(engineAlpha !== null).toBe(ENGINES_WITH_ALPHA.includes(name));
   });
 
-  test("names the version that was run", () => {
+  test("lists the version that is installed", () => {
     const packages = {
       arcade: "phaser",
       pixi: "pixi.js",
@@ -132,12 +143,14 @@ describe.each(Object.keys(STARTERS))("%s", (name) => {
       mainloop: "mainloop.js",
       cannon: "cannon-es",
     };
-    const { version } = JSON.parse(readFileSync(folder(`${packages[name] ?? name}/package.json`), "utf8"));
+    const { version } = JSON.parse(
+      readFileSync(resolveInPackages(`${packages[name] ?? name}/package.json`), "utf8"),
+    );
     expect(ENGINES[name]).toMatchObject({ version, basis: "run" });
   });
 });
 
-test("no other rule claims to have been run, but for GSAP, whose figures are tested instead", () => {
+test('every engine whose basis is "run" is compared here, except GSAP, which uses recorded values', () => {
   expect(ENGINE_NAMES.filter((name) => ENGINES[name].basis === "run" && !(name in STARTERS))).toEqual([
     "gsap",
   ]);

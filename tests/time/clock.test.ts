@@ -4,21 +4,27 @@ import { Clock, Emitter } from "../../web/time/index.ts";
 import { hashRandom } from "../../web/util/random.ts";
 import { number } from "../arbitraries.ts";
 
-function play(clock, count, timestampOf) {
-  clock.tick(timestampOf(0));
-  return Array.from({ length: count }, (_, i) => clock.tick(timestampOf(i + 1)));
+/** Starts the clock at timestamp 0 of a sequence, and returns the next `count` frames. */
+function runFrames(clock, count, getTimestamp) {
+  clock.tick(getTimestamp(0));
+  return Array.from({ length: count }, (_, i) => clock.tick(getTimestamp(i + 1)));
 }
-const at = (hz) => (i) => (i * 1000) / hz;
-const stepsIn = (frames) => frames.reduce((sum, frame) => sum + frame.steps, 0);
-const cadence = (frames) => [...new Set(frames.map((frame) => frame.steps))].sort();
+
+/** Returns a function from a frame's index to its timestamp on a display with no jitter. */
+const steadyAt = (hz) => (i) => (i * 1000) / hz;
+const sumSteps = (frames) => frames.reduce((sum, frame) => sum + frame.steps, 0);
+/** Lists the distinct numbers of steps per frame. A steady cadence has only one. */
+const listStepCounts = (frames) => [...new Set(frames.map((frame) => frame.steps))].sort();
+
+const HUNDRED_DAYS_MS = 8_640_000_000;
 
 describe("counting steps", () => {
-  test("the first tick only sets the origin", () => {
+  test("the first tick only sets the start time", () => {
     expect(new Clock().tick(5000)).toMatchObject({ steps: 0, delta: 0, time: 0, unscaledTime: 0, alpha: 0 });
   });
 
   test.each([true, false])("144 frames at 144 Hz are 60 steps (snap %s)", (snap) => {
-    expect(stepsIn(play(new Clock({ snap }), 144, at(144)))).toBe(60);
+    expect(sumSteps(runFrames(new Clock({ snap }), 144, steadyAt(144)))).toBe(60);
   });
 
   test.each([24, 30, 144, 240])("an hour at %i Hz is 216,000 steps", (hz) => {
@@ -34,72 +40,79 @@ describe("counting steps", () => {
     [0.1, 864_000],
     [1 / 3, 2_880_000],
     [1000, 8_640_000_000],
-  ])("100 days at %f steps a second are exact", (stepRate, expected) => {
+  ])("100 days at %f steps per second give exactly %i steps", (stepRate, expected) => {
     const clock = new Clock({ stepRate, maxDelta: Infinity });
-    expect(stepsIn(play(clock, 9973, (i) => (i * 8_640_000_000) / 9973))).toBe(expected);
+    // A prime number of frames, so that the frames do not end on step boundaries.
+    const frameCount = 9973;
+    const frames = runFrames(clock, frameCount, (i) => (i * HUNDRED_DAYS_MS) / frameCount);
+    expect(sumSteps(frames)).toBe(expected);
   });
 
-  test("the cadence holds after 100 days", () => {
+  test("60 Hz is still one step per frame after 100 days", () => {
     const clock = new Clock({ maxDelta: Infinity, snap: false });
     clock.tick(0);
-    expect(cadence(play(clock, 600, (i) => 8_640_000_000 + (i * 1000) / 60))).toEqual([1]);
+    expect(listStepCounts(runFrames(clock, 600, (i) => HUNDRED_DAYS_MS + (i * 1000) / 60))).toEqual([1]);
   });
 
   test("one 5 s frame with no clamp is 300 steps", () => {
-    expect(play(new Clock({ maxDelta: Infinity }), 1, (i) => i * 5000)[0].steps).toBe(300);
+    expect(runFrames(new Clock({ maxDelta: Infinity }), 1, (i) => i * 5000)[0].steps).toBe(300);
   });
 
-  test("any split of a span gives the same steps", () => {
-    const cuts = fc.array(number(0, 10_000), { maxLength: 200 });
+  test("10 s give the same number of steps however they are split into frames", () => {
+    const frameTimes = fc.array(number(0, 10_000), { maxLength: 200 });
     fc.assert(
-      fc.property(cuts, fc.integer({ min: 1, max: 2400 }), (times, tenths) => {
-        const stamps = [0, ...times.sort((a, b) => a - b), 10_000];
-        const clock = new Clock({ stepRate: tenths / 10, maxDelta: Infinity });
-        expect(stepsIn(play(clock, stamps.length - 1, (i) => stamps[i]))).toBe(tenths);
+      fc.property(frameTimes, fc.integer({ min: 1, max: 2400 }), (times, expectedSteps) => {
+        const timestamps = [0, ...times.sort((a, b) => a - b), 10_000];
+        const clock = new Clock({ stepRate: expectedSteps / 10, maxDelta: Infinity });
+        expect(sumSteps(runFrames(clock, timestamps.length - 1, (i) => timestamps[i]))).toBe(expectedSteps);
       }),
     );
   });
 
   test("time scale changes how many steps run, never their size", () => {
     for (const timeScale of [0.25, 1, 4]) {
-      const frames = play(new Clock({ timeScale }), 600 / timeScale, at(60));
-      expect(stepsIn(frames)).toBe(600);
-      expect(frames.every((frame) => frame.stepSize === 1 / 60)).toBe(true);
+      const frames = runFrames(new Clock({ timeScale }), 600 / timeScale, steadyAt(60));
+      expect(sumSteps(frames)).toBe(600);
+      expect(new Set(frames.map((frame) => frame.stepSize))).toEqual(new Set([1 / 60]));
     }
   });
 
   test.each([{ timeScale: 0 }, { paused: true }])("with %o only unscaled time runs", (options) => {
     for (const stepping of ["fixed", "variable", "per-frame"]) {
-      const frames = play(new Clock({ ...options, stepping }), 60, at(60));
-      expect(stepsIn(frames)).toBe(0);
+      const frames = runFrames(new Clock({ ...options, stepping }), 60, steadyAt(60));
+      expect(sumSteps(frames)).toBe(0);
       expect(frames.at(-1)).toMatchObject({ time: 0, unscaledTime: 1 });
     }
   });
 
   test("per-frame stepping ignores dt, and the ledger shows the game running ahead", () => {
     const clock = new Clock({ stepping: "per-frame" });
-    expect(stepsIn(play(clock, 144, at(144)))).toBe(144);
+    expect(sumSteps(runFrames(clock, 144, steadyAt(144)))).toBe(144);
     expect(clock.ledger.simulated).toBeCloseTo(2.4, 12);
     expect(clock.ledger.scaled).toBeCloseTo(-1.4, 12);
   });
 });
 
 describe("snapping", () => {
-  test.each([1e-9, 0.1, 1, 2, 4])("60 Hz through a %f ms timer is one step a frame", (timer) => {
+  test.each([1e-9, 0.1, 1, 2, 4])("60 Hz through a %f ms timer is one step per frame", (resolutionMs) => {
     for (const round of [Math.round, Math.floor]) {
       for (const phase of [0, 0.37, 0.99]) {
-        const frames = play(new Clock(), 3600, (i) => round(at(60)(i) / timer + phase) * timer);
-        expect(cadence(frames)).toEqual([1]);
+        const frames = runFrames(
+          new Clock(),
+          3600,
+          (i) => round(steadyAt(60)(i) / resolutionMs + phase) * resolutionMs,
+        );
+        expect(listStepCounts(frames)).toEqual([1]);
       }
     }
   });
 
   test("59.94 Hz through a 1 ms timer never has a frame without a step", () => {
-    const stamps = (i) => Math.round(at(59.94)(i));
-    const frames = play(new Clock(), 3600, stamps);
-    expect(Math.abs(stepsIn(frames) - 3603)).toBeLessThanOrEqual(1);
-    expect(cadence(frames)).toEqual([1, 2]);
-    expect(cadence(play(new Clock({ snap: false }), 3600, stamps))).toContain(0);
+    const timestamps = (i) => Math.round(steadyAt(59.94)(i));
+    const frames = runFrames(new Clock(), 3600, timestamps);
+    expect(Math.abs(sumSteps(frames) - 3603)).toBeLessThanOrEqual(1);
+    expect(listStepCounts(frames)).toEqual([1, 2]);
+    expect(listStepCounts(runFrames(new Clock({ snap: false }), 3600, timestamps))).toContain(0);
   });
 
   test.each([
@@ -107,16 +120,16 @@ describe("snapping", () => {
     [30, 2],
   ])("±2 ms of jitter at %i Hz keeps a steady cadence", (hz, steps) => {
     for (let seed = 0; seed < 20; seed++) {
-      const frames = play(new Clock(), 1000, (i) => at(hz)(i) + 4 * hashRandom(i, seed * 7919, 0));
-      expect(cadence(frames)).toEqual([steps]);
+      const frames = runFrames(new Clock(), 1000, (i) => steadyAt(hz)(i) + 4 * hashRandom(i, seed * 7919, 0));
+      expect(listStepCounts(frames)).toEqual([steps]);
     }
   });
 
   test("the long-run count stays right to one step at any rate near the step rate", () => {
     fc.assert(
       fc.property(number(50, 70), (hz) => {
-        const frames = play(new Clock(), 2000, (i) => Math.round(at(hz)(i)));
-        expect(Math.abs(stepsIn(frames) - frames.at(-1).time * 60)).toBeLessThan(1);
+        const frames = runFrames(new Clock(), 2000, (i) => Math.round(steadyAt(hz)(i)));
+        expect(Math.abs(sumSteps(frames) - frames.at(-1).time * 60)).toBeLessThan(1);
       }),
       { numRuns: 25 },
     );
@@ -124,21 +137,21 @@ describe("snapping", () => {
 
   test.each([75, 90, 100, 144])("interpolated motion is even at %i Hz", (hz) => {
     let steps = 0;
-    const shown = play(new Clock(), hz, at(hz)).map((frame) => {
+    const positions = runFrames(new Clock(), hz, steadyAt(hz)).map((frame) => {
       steps += frame.steps;
       return ((steps - 1 + frame.alpha) * hz) / 60;
     });
-    for (let i = 2; i < shown.length; i++) expect(shown[i] - shown[i - 1]).toBeCloseTo(1, 5);
+    for (let i = 2; i < positions.length; i++) expect(positions[i] - positions[i - 1]).toBeCloseTo(1, 5);
   });
 
-  test("an uneven display with no cadence never borrows, once that is plain", () => {
-    const stamps = (i) => at(100)(i) + 4 * hashRandom(i, 1, 0);
-    const alphas = (snap) => play(new Clock({ snap }), 500, stamps).map((frame) => frame.alpha);
-    expect(alphas(true).slice(10)).toEqual(alphas(false).slice(10));
+  test("a jittery 100 Hz display is not snapped after its first 10 frames", () => {
+    const timestamps = (i) => steadyAt(100)(i) + 4 * hashRandom(i, 1, 0);
+    const listAlphas = (snap) => runFrames(new Clock({ snap }), 500, timestamps).map((frame) => frame.alpha);
+    expect(listAlphas(true).slice(10)).toEqual(listAlphas(false).slice(10));
   });
 
-  test("without interpolation, 144 units a second at 144 Hz move by 0 or 2.4", () => {
-    const moves = play(new Clock(), 144, at(144)).map((frame) =>
+  test("without interpolation, a speed of 144 units per second at 144 Hz moves 0 or 2.4 per frame", () => {
+    const moves = runFrames(new Clock(), 144, steadyAt(144)).map((frame) =>
       (frame.steps * frame.stepSize * 144).toFixed(6),
     );
     expect(new Set(moves)).toEqual(new Set(["0.000000", "2.400000"]));
@@ -148,21 +161,25 @@ describe("snapping", () => {
 describe("long frames", () => {
   test("a 120 s frame is clamped and capped, and the next frames are normal at once", () => {
     const clock = new Clock({ maxSteps: 5 });
-    const frames = play(clock, 11, (i) => (i === 0 ? 0 : 120_000 + at(60)(i - 1)));
+    const frames = runFrames(clock, 11, (i) => (i === 0 ? 0 : 120_000 + steadyAt(60)(i - 1)));
     expect(frames.map((frame) => frame.steps)).toEqual([5, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]);
     expect(clock.ledger.clamped).toBeCloseTo(119.9, 9);
     expect(clock.ledger.dropped).toBeCloseTo(1 / 60, 9);
   });
 
   test("alpha stays within 0 and 1 through one long frame after another", () => {
-    for (const { alpha } of play(new Clock({ maxSteps: 5, maxDelta: Infinity }), 200, (i) => i * 437.3)) {
+    for (const { alpha } of runFrames(
+      new Clock({ maxSteps: 5, maxDelta: Infinity }),
+      200,
+      (i) => i * 437.3,
+    )) {
       expect(alpha).toBeGreaterThanOrEqual(0);
       expect(alpha).toBeLessThanOrEqual(1);
     }
   });
 
-  test("steps that cost 20 ms settle at 6 a frame with the clamp, and grow without it", () => {
-    function spiral(maxDelta) {
+  test("the clamp stops a spiral of death: steps that cost 20 ms settle at 6 per frame", () => {
+    function runSlowSteps(maxDelta) {
       const clock = new Clock({ maxDelta });
       let now = 0;
       return Array.from({ length: 60 }, () => {
@@ -171,12 +188,12 @@ describe("long frames", () => {
         return steps;
       });
     }
-    expect(new Set(spiral(0.1).slice(30))).toEqual(new Set([6]));
-    const unclamped = spiral(Infinity);
+    expect(new Set(runSlowSteps(0.1).slice(30))).toEqual(new Set([6]));
+    const unclamped = runSlowSteps(Infinity);
     expect(unclamped[59]).toBeGreaterThan(100 * unclamped[30]);
   });
 
-  test("it reproduces the table in Unity's manual", () => {
+  test("a hitch reproduces the table in Unity's manual", () => {
     const deltas = [0, 18, 18, 18, 17, 18, 18, 1016, 17, 17, 18, 18, 18, 18, 18, 18];
     const clock = new Clock({ stepping: "variable", maxDelta: 1 / 3 });
     let now = 0;
@@ -184,38 +201,42 @@ describe("long frames", () => {
       now += delta;
       return clock.tick(now);
     });
-    expect([frames[7].delta, frames[7].time, frames[7].unscaledTime].map((v) => v.toFixed(3))).toEqual([
-      "0.333",
-      "0.440",
-      "1.123",
+    expect(
+      [frames[7].delta, frames[7].time, frames[7].unscaledTime].map((seconds) => seconds.toFixed(3)),
+    ).toEqual(["0.333", "0.440", "1.123"]);
+    expect([frames[15].time, frames[15].unscaledTime].map((seconds) => seconds.toFixed(3))).toEqual([
+      "0.582",
+      "1.265",
     ]);
-    expect([frames[15].time, frames[15].unscaledTime].map((v) => v.toFixed(3))).toEqual(["0.582", "1.265"]);
+    // The manual rounds both its deltas and its averages to a millisecond.
     for (const [i, ms] of [81, 66, 56, 49, 42, 38, 34, 31, 28].entries()) {
       expect(Math.abs(frames[7 + i].smoothDelta * 1000 - ms)).toBeLessThan(2.5);
     }
   });
 });
 
-describe("odd input", () => {
+describe("unusual and invalid input", () => {
   test("a timestamp that repeats or runs backward has delta 0, and the clock carries on from it", () => {
-    const stamps = [1000, 1000, 400, 450];
-    expect(play(new Clock(), 3, (i) => stamps[i]).map((frame) => frame.delta)).toEqual([0, 0, 0.05]);
+    const timestamps = [1000, 1000, 400, 450];
+    expect(runFrames(new Clock(), 3, (i) => timestamps[i]).map((frame) => frame.delta)).toEqual([0, 0, 0.05]);
   });
 
   test("a 100 ms timer loses no step", () => {
-    expect(stepsIn(play(new Clock(), 600, (i) => Math.floor(at(60)(i) / 100 + 1e-9) * 100))).toBe(600);
+    expect(sumSteps(runFrames(new Clock(), 600, (i) => Math.floor(steadyAt(60)(i) / 100 + 1e-9) * 100))).toBe(
+      600,
+    );
   });
 
-  test.each([1e15, 1e300, Number.MAX_VALUE])("a timestamp of %f is one clamped frame", (stamp) => {
+  test.each([1e15, 1e300, Number.MAX_VALUE])("a timestamp of %f is one clamped frame", (timestamp) => {
     const clock = new Clock();
-    expect(play(clock, 1, (i) => i * stamp)[0]).toMatchObject({ steps: 6, delta: 0.1 });
-    expect(clock.ledger.wall / stamp).toBeCloseTo(0.001, 12);
+    expect(runFrames(clock, 1, (i) => i * timestamp)[0]).toMatchObject({ steps: 6, delta: 0.1 });
+    expect(clock.ledger.wall / timestamp).toBeCloseTo(0.001, 12);
   });
 
-  test.each([NaN, Infinity, "16", undefined])("a timestamp of %s is refused and changes nothing", (stamp) => {
+  test.each([NaN, Infinity, "16", undefined])("a timestamp of %s throws and changes nothing", (timestamp) => {
     const clock = new Clock();
     clock.tick(0);
-    expect(() => clock.tick(stamp)).toThrow(/timestampMs/);
+    expect(() => clock.tick(timestamp)).toThrow(/^timestampMs must be a finite number, not /);
     expect(clock.tick(50).steps).toBe(3);
   });
 
@@ -231,21 +252,24 @@ describe("odd input", () => {
     ["timeScale", -1],
     ["snap", 1],
     ["paused", null],
-  ])("%s = %s is refused by name", (name, value) => {
-    expect(() => new Clock({ [name]: value })).toThrow(name);
+  ])("%s = %s throws an error that names the option, and changes nothing", (name, value) => {
+    const message = new RegExp(`^${name} must be .+, not "?${value}"?$`);
+    expect(() => new Clock({ [name]: value })).toThrow(message);
     const clock = new Clock();
-    expect(() => Object.assign(clock, { [name]: value })).toThrow(name);
+    expect(() => Object.assign(clock, { [name]: value })).toThrow(message);
     expect(clock[name]).toBe(new Clock()[name]);
   });
 
-  test("a misspelt option gets the real ones", () => {
-    expect(() => new Clock({ steprate: 30 })).toThrow(/stepRate.*"steprate"/);
+  test("a misspelt option throws an error that lists the valid ones", () => {
+    expect(() => new Clock({ steprate: 30 })).toThrow(
+      /must be one of stepping, stepRate, .*, not "steprate"$/,
+    );
   });
 });
 
-test("a clone carries on exactly as the original, and apart from it", () => {
+test("a clone is independent of the original, and continues exactly as it does", () => {
   const clock = new Clock({ stepRate: 250, timeScale: 0.5 });
-  play(clock, 10, at(144));
+  runFrames(clock, 10, steadyAt(144));
   const copy = clock.clone();
   const frame = clock.tick(100);
   expect(copy.ledger.wall).toBeLessThan(0.1);
@@ -265,11 +289,13 @@ test("the ledger balances under random timestamps and option changes", () => {
     },
     { requiredKeys: [] },
   );
-  const gap = fc.oneof(number(-50, 50), number(15, 18), number(0, 5000));
+  const frameMs = fc.oneof(number(-50, 50), number(15, 18), number(0, 5000));
   fc.assert(
-    fc.property(fc.array(fc.tuple(gap, options), { maxLength: 80, size: "max" }), (script) => {
+    fc.property(fc.array(fc.tuple(frameMs, options), { maxLength: 80, size: "max" }), (script) => {
       const clock = new Clock();
-      let [now, stepped, time] = [0, 0, 0];
+      let now = 0;
+      let stepped = 0;
+      let time = 0;
       for (const [ms, changes] of script) {
         now += ms;
         const frame = Object.assign(clock, changes).tick(now);
@@ -278,21 +304,25 @@ test("the ledger balances under random timestamps and option changes", () => {
         expect(Math.abs(simulated + pending + clamped + dropped + scaled - wall)).toBeLessThan(1e-10);
         expect(Math.abs(simulated - stepped)).toBeLessThan(1e-7);
         expect(frame.time - time).toBeCloseTo(frame.delta, 9);
-        expect(frame.delta >= 0 && frame.alpha >= 0 && frame.alpha <= 1).toBe(true);
+        expect(frame.delta).toBeGreaterThanOrEqual(0);
+        expect(frame.alpha).toBeGreaterThanOrEqual(0);
+        expect(frame.alpha).toBeLessThanOrEqual(1);
         time = frame.time;
       }
     }),
   );
 });
 
-test("a clock and an emitter work behind a deep Proxy, as in Vue, and can be in JSON", () => {
-  const reactive = (value) =>
+test("a clock and an emitter work behind a deep Proxy, as in Vue, and can be serialised to JSON", () => {
+  const makeReactive = (value) =>
     typeof value === "object" && value
-      ? new Proxy(value, { get: (...args) => reactive(Reflect.get(...args)) })
+      ? new Proxy(value, { get: (...args) => makeReactive(Reflect.get(...args)) })
       : value;
-  const { clock, emitter } = reactive({ clock: new Clock(), emitter: new Emitter(10) });
+  const { clock, emitter } = makeReactive({ clock: new Clock(), emitter: new Emitter(10) });
   clock.stepRate = 100;
   clock.tick(0);
-  expect([clock.tick(50).steps, clock.clone().ledger.wall, emitter.count(0.25)]).toEqual([5, 0.05, 2]);
+  expect(clock.tick(50).steps).toBe(5);
+  expect(clock.clone().ledger.wall).toBe(0.05);
+  expect(emitter.count(0.25)).toBe(2);
   expect(JSON.stringify(clock)).toBe("{}");
 });

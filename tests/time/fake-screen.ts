@@ -1,19 +1,24 @@
-/** A window whose frames come when the test says. */
+/** A `FrameSource` that shows a frame only when the test calls `frame`. */
 export function fakeScreen() {
-  let waiting = null;
+  let pendingCallback = null;
   return {
     document: new EventTarget(),
     requestAnimationFrame(callback) {
-      waiting = callback;
+      pendingCallback = callback;
       return 1;
     },
     cancelAnimationFrame() {
-      waiting = null;
+      pendingCallback = null;
     },
     frame(timestampMs) {
-      const callback = waiting;
-      waiting = null;
+      const callback = pendingCallback;
+      pendingCallback = null;
       callback?.(timestampMs);
     },
   };
+}
+
+/** The timestamps of a display with no jitter, in milliseconds, including both ends. */
+export function makeTimestamps(hz, seconds, startMs = 0) {
+  return Array.from({ length: hz * seconds + 1 }, (_, i) => startMs + (1000 * i) / hz);
 }

@@ -1,48 +1,61 @@
-// Bevy, Unity and Unreal. LÖVE's loop is the plain `Rule`, and Godot's has files of its own.
-import { clamp, Rule, type Updates } from "./rule.ts";
+// The loops of Bevy, Unity and Unreal, at their default settings. LÖVE uses the base `Rule` unchanged, and
+// Godot has its own folder.
+import { clamp, type FrameUpdates, Rule } from "./rule.ts";
 
-/** A clamp, and then an accumulator of whole nanoseconds with no cap on steps. */
-class ClampedSteps extends Rule {
-  override readonly fixedMs: number;
-  private readonly longestMs: number;
-  private storedNs = 0;
+const NS_PER_MS = 1e6;
 
-  constructor(stepRate: number, longestMs: number) {
+/** Clamps the delta, and then runs any number of fixed steps from an accumulator of whole nanoseconds. */
+class ClampedFixedStep extends Rule {
+  override readonly fixedStepMs: number;
+  private readonly maxDeltaMs: number;
+  private accumulatorNs = 0;
+
+  constructor({ stepRate, maxDeltaMs }: { stepRate: number; maxDeltaMs: number }) {
     super();
-    this.fixedMs = 1000 / stepRate;
-    this.longestMs = longestMs;
+    this.fixedStepMs = 1000 / stepRate;
+    this.maxDeltaMs = maxDeltaMs;
   }
 
-  override read(timestampMs: number): number {
-    return Math.round(timestampMs * 1e6) / 1e6;
+  override readTimer(timestampMs: number): number {
+    return Math.round(timestampMs * NS_PER_MS) / NS_PER_MS;
   }
 
-  override count(rawMs: number): number {
-    return clamp(rawMs, 0, this.longestMs);
+  override limitDelta(rawMs: number): number {
+    return clamp(rawMs, 0, this.maxDeltaMs);
   }
 
-  override deal(ms: number): Updates {
-    const [ns, stepNs] = [this.storedNs + Math.round(ms * 1e6), this.fixedMs * 1e6];
-    this.storedNs = ns % stepNs;
-    this.storedMs = this.storedNs / 1e6;
-    return { steps: Math.floor(ns / stepNs), stepMs: this.fixedMs, alpha: this.storedNs / stepNs };
+  override advance(deltaMs: number): FrameUpdates {
+    const availableNs = this.accumulatorNs + Math.round(deltaMs * NS_PER_MS);
+    const stepNs = this.fixedStepMs * NS_PER_MS;
+    this.accumulatorNs = availableNs % stepNs;
+    this.pendingMs = this.accumulatorNs / NS_PER_MS;
+    return {
+      steps: Math.floor(availableNs / stepNs),
+      stepMs: this.fixedStepMs,
+      alpha: this.accumulatorNs / stepNs,
+    };
   }
 }
 
-export class Bevy extends ClampedSteps {
+/** Bevy's `FixedUpdate` schedule. */
+export class Bevy extends ClampedFixedStep {
   constructor() {
-    super(64, 250);
+    super({ stepRate: 64, maxDeltaMs: 250 });
   }
 }
 
-export class Unity extends ClampedSteps {
+/** Unity's `FixedUpdate`. */
+export class Unity extends ClampedFixedStep {
   constructor() {
-    super(50, 333.333333);
+    super({ stepRate: 50, maxDeltaMs: 333.333333 });
   }
 }
 
+const UNREAL_MAX_PHYSICS_DELTA_MS = 1000 / 30;
+
+/** Unreal's physics step, with substepping off. */
 export class Unreal extends Rule {
-  override count(rawMs: number): number {
-    return clamp(rawMs, 0, 1000 / 30);
+  override limitDelta(rawMs: number): number {
+    return clamp(rawMs, 0, UNREAL_MAX_PHYSICS_DELTA_MS);
   }
 }

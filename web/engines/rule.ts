@@ -1,62 +1,74 @@
-/** What a rule makes of one frame. */
-export interface Updates {
+/** The updates that an engine runs in one frame. */
+export interface FrameUpdates {
   readonly steps: number;
   readonly stepMs: number;
-  /** Default 1. */
+  /** The interpolation factor, for an engine with fixed steps. */
   readonly alpha?: number;
-  /** Stored time that it threw away. */
+  /** The time that the engine discarded from its accumulator. */
   readonly droppedMs?: number;
-  /** The dt of its per-frame callback, where that is not what it was given to deal. */
+  /** The dt of the engine's per-frame callback, if that differs from the game time passed to `advance`. */
   readonly deltaMs?: number;
 }
 
-export const NO_UPDATES: Updates = { steps: 0, stepMs: 0 };
+export const NO_UPDATES: FrameUpdates = { steps: 0, stepMs: 0 };
 
 /**
- * One engine's way with a frame, in milliseconds and in four stages: read, count, smooth and deal.
- * As it stands it passes the raw length on to one update, and an engine overrides where it differs.
- * Its fields must be plain data, since they are copied for rewind.
+ * How one engine's main loop handles a frame, in four stages: `readTimer`, `limitDelta`, `smoothDelta` and
+ * `advance`. This base class runs one update per frame with the raw delta, and each engine overrides the
+ * stages in which it differs. Fields must be plain data, because `structuredClone` copies them for rewind.
  */
 export class Rule {
-  /** The length of a step, where that is fixed. */
-  readonly fixedMs: number | undefined = undefined;
-  /** It ignores a timestamp that runs backward, and goes on measuring from the one before. */
-  readonly holdsOrigin: boolean = false;
-  /** What waits to be dealt out. */
-  storedMs = 0;
+  /** The size of a fixed step, or undefined if the engine has a variable timestep. */
+  readonly fixedStepMs: number | undefined = undefined;
+  /** True if the engine skips a timestamp that runs backward, and keeps measuring from the previous one. */
+  readonly ignoresBackwardTime: boolean = false;
+  /** The game time that has not been simulated yet. */
+  pendingMs = 0;
 
-  /** What it does on starting, before any frame. */
-  start(): Updates {
+  /** Returns the updates that the engine runs at startup, before its first frame. */
+  start(): FrameUpdates {
     return NO_UPDATES;
   }
 
-  /** What its timer makes of a timestamp. */
-  read(timestampMs: number): number {
+  /** Rounds a timestamp to the resolution of the engine's timer. */
+  readTimer(timestampMs: number): number {
     return timestampMs;
   }
 
-  /** How much of a frame's length it believes. That length is negative where timestamps ran backward. */
-  count(rawMs: number): number {
+  /** Clamps or replaces an out-of-range delta. The raw delta is negative if the timestamps ran backward. */
+  limitDelta(rawMs: number): number {
     return Math.max(rawMs, 0);
   }
 
-  smooth(countedMs: number): number {
-    return countedMs;
+  /** Filters the delta, for an engine that averages or rounds its frame times. */
+  smoothDelta(limitedMs: number): number {
+    return limitedMs;
   }
 
-  /** Turns game time into updates. */
-  deal(ms: number): Updates {
-    return { steps: 1, stepMs: ms };
+  /** Turns a frame's game time into updates. */
+  advance(deltaMs: number): FrameUpdates {
+    return { steps: 1, stepMs: deltaMs };
   }
 }
 
-/** A plain accumulator. It subtracts step by step, as the engines do, since their rounding decides whole steps. */
-export function stepsFrom(stored: number, step: number, most = Infinity): { steps: number; left: number } {
-  let [steps, left] = [0, stored];
-  for (; left >= step && steps < most; steps++) left -= step;
-  return { steps, left };
+/**
+ * Takes whole steps out of an accumulator. It subtracts in a loop, as the engines do, because dividing rounds
+ * differently and would sometimes give a different number of steps.
+ */
+export function drainAccumulator(
+  accumulator: number,
+  stepSize: number,
+  maxSteps = Infinity,
+): { steps: number; remainder: number } {
+  let steps = 0;
+  let remainder = accumulator;
+  while (remainder >= stepSize && steps < maxSteps) {
+    remainder -= stepSize;
+    steps++;
+  }
+  return { steps, remainder };
 }
 
-export function clamp(value: number, least: number, most: number): number {
-  return value < least ? least : Math.min(value, most);
+export function clamp(value: number, min: number, max: number): number {
+  return value < min ? min : Math.min(value, max);
 }

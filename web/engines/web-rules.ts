@@ -1,142 +1,208 @@
-// The engines that run in a browser.
-import { clamp, NO_UPDATES, Rule, stepsFrom, type Updates } from "./rule.ts";
+// The loops of the engines that run in a browser. Every constant here is that engine's own default.
+import { clamp, drainAccumulator, type FrameUpdates, NO_UPDATES, Rule } from "./rule.ts";
 
-const SIXTIETH = 1000 / 60;
+const STEP_60_HZ_MS = 1000 / 60;
 
+/** three.js's `Timer`, which passes on even a negative delta. */
 export class Three extends Rule {
-  override count(rawMs: number): number {
+  override limitDelta(rawMs: number): number {
     return rawMs;
   }
 }
 
+const PIXI_MAX_DELTA_MS = 100;
+
+/** PixiJS's `Ticker`. */
 export class Pixi extends Rule {
-  override count(rawMs: number): number {
-    return clamp(rawMs, 0, 100);
+  override limitDelta(rawMs: number): number {
+    return clamp(rawMs, 0, PIXI_MAX_DELTA_MS);
   }
 
-  override deal(ms: number): Updates {
-    return ms > 0 ? super.deal(ms) : NO_UPDATES;
+  override advance(deltaMs: number): FrameUpdates {
+    return deltaMs > 0 ? super.advance(deltaMs) : NO_UPDATES;
   }
 }
 
+const EXCALIBUR_MAX_DELTA_MS = 200;
+/** The dt of the first update, and of any frame that is too long or has a delta of 0. */
+const EXCALIBUR_FALLBACK_DELTA_MS = 1;
+
+/** Excalibur's `StandardClock`. */
 export class Excalibur extends Rule {
-  override readonly holdsOrigin = true;
+  override readonly ignoresBackwardTime = true;
 
-  override start(): Updates {
-    return this.deal(1);
+  override start(): FrameUpdates {
+    return this.advance(EXCALIBUR_FALLBACK_DELTA_MS);
   }
 
-  override count(rawMs: number): number {
-    return rawMs === 0 || rawMs > 200 ? 1 : rawMs;
+  override limitDelta(rawMs: number): number {
+    return rawMs === 0 || rawMs > EXCALIBUR_MAX_DELTA_MS ? EXCALIBUR_FALLBACK_DELTA_MS : rawMs;
   }
 }
 
+/** GSAP's lag smoothing replaces a frame longer than the threshold with the adjusted lag. */
+const GSAP_LAG_THRESHOLD_MS = 500;
+const GSAP_ADJUSTED_LAG_MS = 33;
+const GSAP_MIN_INTERVAL_MS = 1000 / 240;
+
+/** GSAP's ticker. */
 export class Gsap extends Rule {
   private timeMs = 0;
-  private dueMs = 1000 / 240;
+  private nextUpdateMs = GSAP_MIN_INTERVAL_MS;
 
-  /** It reads `Date.now`. */
-  override read(timestampMs: number): number {
+  /** GSAP reads `Date.now()`, which has whole milliseconds. */
+  override readTimer(timestampMs: number): number {
     return Math.floor(timestampMs);
   }
 
-  override count(rawMs: number): number {
-    return rawMs > 500 || rawMs < 0 ? 33 : rawMs;
+  override limitDelta(rawMs: number): number {
+    return rawMs > GSAP_LAG_THRESHOLD_MS || rawMs < 0 ? GSAP_ADJUSTED_LAG_MS : rawMs;
   }
 
-  override deal(ms: number): Updates {
-    this.timeMs += ms;
-    this.storedMs += ms;
-    if (this.timeMs <= this.dueMs) return NO_UPDATES;
-    this.dueMs = Math.max(this.dueMs + 1000 / 240, this.timeMs);
-    const updates = super.deal(this.storedMs);
-    this.storedMs = 0;
+  override advance(deltaMs: number): FrameUpdates {
+    this.timeMs += deltaMs;
+    this.pendingMs += deltaMs;
+    if (this.timeMs <= this.nextUpdateMs) return NO_UPDATES;
+    this.nextUpdateMs = Math.max(this.nextUpdateMs + GSAP_MIN_INTERVAL_MS, this.timeMs);
+    const updates = super.advance(this.pendingMs);
+    this.pendingMs = 0;
     return updates;
   }
 }
 
+/** The delta is the mean of this many frames. */
+const PHASER_HISTORY_FRAMES = 10;
+/** For this many frames after startup, the delta is clamped to 1/60 s. */
+const PHASER_STARTUP_FRAMES = 120;
+/** A longer frame is replaced by the oldest one in the history. */
+const PHASER_MAX_DELTA_MS = 200;
+
+/** Phaser's `TimeStep`. */
 export class Phaser extends Rule {
   private frames = 0;
-  private readonly lastTen = new Array<number>(10).fill(SIXTIETH);
+  /** A ring buffer of recent deltas. */
+  private readonly historyMs = new Array<number>(PHASER_HISTORY_FRAMES).fill(STEP_60_HZ_MS);
 
-  override count(rawMs: number): number {
-    const ms = clamp(rawMs, 0, this.frames < 120 ? SIXTIETH : Infinity);
-    return ms > 200 ? this.lastTen[this.frames % 10] : ms;
+  override limitDelta(rawMs: number): number {
+    const clampedMs = clamp(rawMs, 0, this.frames < PHASER_STARTUP_FRAMES ? STEP_60_HZ_MS : Infinity);
+    return clampedMs > PHASER_MAX_DELTA_MS ? this.historyMs[this.frames % PHASER_HISTORY_FRAMES] : clampedMs;
   }
 
-  override smooth(countedMs: number): number {
-    this.lastTen[this.frames++ % 10] = countedMs;
-    return this.lastTen.reduce((sum, ms) => sum + ms) / 10;
+  override smoothDelta(limitedMs: number): number {
+    this.historyMs[this.frames % PHASER_HISTORY_FRAMES] = limitedMs;
+    this.frames++;
+    return this.historyMs.reduce((sum, ms) => sum + ms) / PHASER_HISTORY_FRAMES;
   }
 }
 
+/** Phaser's Arcade Physics, which runs fixed steps from Phaser's smoothed delta. */
 export class Arcade extends Phaser {
-  override readonly fixedMs = 1000 * (1 / 60);
+  /** This is written as Arcade computes it, so that it has the same rounding. */
+  override readonly fixedStepMs = 1000 * (1 / 60);
 
-  override deal(ms: number): Updates {
-    const { steps, left } = stepsFrom(this.storedMs + ms, this.fixedMs);
-    this.storedMs = left;
-    return { steps, stepMs: this.fixedMs, alpha: left / this.fixedMs };
+  override advance(deltaMs: number): FrameUpdates {
+    const { steps, remainder } = drainAccumulator(this.pendingMs + deltaMs, this.fixedStepMs);
+    this.pendingMs = remainder;
+    return { steps, stepMs: this.fixedStepMs, alpha: remainder / this.fixedStepMs };
   }
 }
 
+const MAINLOOP_MAX_STEPS = 240;
+
+/** MainLoop.js, which keeps the backlog when it reaches its step limit. */
 export class MainLoop extends Rule {
-  override readonly fixedMs = SIXTIETH;
-  override readonly holdsOrigin = true;
+  override readonly fixedStepMs = STEP_60_HZ_MS;
+  override readonly ignoresBackwardTime = true;
 
-  override deal(ms: number): Updates {
-    const { steps, left } = stepsFrom(this.storedMs + ms, SIXTIETH, 240);
-    this.storedMs = left;
-    return { steps, stepMs: SIXTIETH, alpha: left / SIXTIETH };
+  override advance(deltaMs: number): FrameUpdates {
+    const { steps, remainder } = drainAccumulator(
+      this.pendingMs + deltaMs,
+      STEP_60_HZ_MS,
+      MAINLOOP_MAX_STEPS,
+    );
+    this.pendingMs = remainder;
+    return { steps, stepMs: STEP_60_HZ_MS, alpha: remainder / STEP_60_HZ_MS };
   }
 }
 
-export class Cannon extends Rule {
-  override readonly fixedMs = SIXTIETH;
-  /** It works in seconds, which round differently. */
-  private stored = 0;
+const CANNON_STEP_SECONDS = 1 / 60;
+const CANNON_MAX_STEPS = 10;
 
-  override count(rawMs: number): number {
+/** cannon-es's `world.step(1 / 60, dt, 10)`, which drops the backlog when it reaches its step limit. */
+export class Cannon extends Rule {
+  override readonly fixedStepMs = STEP_60_HZ_MS;
+  /** cannon-es accumulates seconds, which round differently from milliseconds. */
+  private accumulatorSeconds = 0;
+
+  override limitDelta(rawMs: number): number {
     return rawMs;
   }
 
-  override deal(ms: number): Updates {
-    const { steps, left } = stepsFrom(this.stored + ms / 1000, 1 / 60, 10);
-    this.stored = left % (1 / 60);
-    this.storedMs = 1000 * this.stored;
-    return { steps, stepMs: SIXTIETH, alpha: this.stored / (1 / 60), droppedMs: 1000 * (left - this.stored) };
+  override advance(deltaMs: number): FrameUpdates {
+    const availableSeconds = this.accumulatorSeconds + deltaMs / 1000;
+    const { steps, remainder } = drainAccumulator(availableSeconds, CANNON_STEP_SECONDS, CANNON_MAX_STEPS);
+    this.accumulatorSeconds = remainder % CANNON_STEP_SECONDS;
+    this.pendingMs = 1000 * this.accumulatorSeconds;
+    return {
+      steps,
+      stepMs: STEP_60_HZ_MS,
+      alpha: this.accumulatorSeconds / CANNON_STEP_SECONDS,
+      droppedMs: 1000 * (remainder - this.accumulatorSeconds),
+    };
   }
 }
 
+/** A longer frame is replaced by the previous smoothed delta. */
+const MATTER_MAX_DELTA_MS = 1000 / 15;
+const MATTER_HISTORY_FRAMES = 100;
+/** The mean is taken over the history between these two fractions of its length. */
+const MATTER_MEAN_START = 0.1;
+const MATTER_MEAN_END = 0.9;
+/** A step runs only while the accumulator holds at least this much, which is one and a half steps. */
+const MATTER_STEP_THRESHOLD_MS = 1.5 * STEP_60_HZ_MS;
+const MATTER_MAX_STEPS = 2;
+
+/** Matter.js's `Runner`. */
 export class Matter extends Rule {
-  override readonly fixedMs = SIXTIETH;
-  private readonly history: number[] = [];
-  private lastMs = SIXTIETH;
-  /** It starts with a step in hand, and steps only while it has one and a half. */
-  private bufferMs = SIXTIETH;
+  override readonly fixedStepMs = STEP_60_HZ_MS;
+  private readonly historyMs: number[] = [];
+  private smoothedMs = STEP_60_HZ_MS;
+  /** The accumulator starts with one step in it, which `pendingMs` leaves out. */
+  private accumulatorMs = STEP_60_HZ_MS;
 
-  override count(rawMs: number): number {
-    return this.history.length === 0 || rawMs === 0 || rawMs > 1000 / 15 ? this.lastMs : rawMs;
+  override limitDelta(rawMs: number): number {
+    const isUnusable = this.historyMs.length === 0 || rawMs === 0 || rawMs > MATTER_MAX_DELTA_MS;
+    return isUnusable ? this.smoothedMs : rawMs;
   }
 
-  override smooth(countedMs: number): number {
-    const { history } = this;
-    if (history.push(countedMs) > 100) history.shift();
-    // The middle eight tenths by age, not by length, so a change of rate is felt ten frames late.
-    const [from, to] = [Math.floor(0.1 * history.length), Math.floor(0.9 * history.length)];
-    let sum = 0;
-    for (let i = from; i < to; i++) sum += history[i];
-    this.lastMs = 1000 / Math.round(1000 / (sum / (to - from) || countedMs));
-    return this.lastMs;
+  override smoothDelta(limitedMs: number): number {
+    const { historyMs } = this;
+    historyMs.push(limitedMs);
+    if (historyMs.length > MATTER_HISTORY_FRAMES) historyMs.shift();
+    // The history is trimmed without being sorted, so the oldest and newest frames are left out, not the
+    // outliers. A change of frame rate therefore takes effect ten frames late.
+    const start = Math.floor(MATTER_MEAN_START * historyMs.length);
+    const end = Math.floor(MATTER_MEAN_END * historyMs.length);
+    let sumMs = 0;
+    for (let i = start; i < end; i++) sumMs += historyMs[i];
+    const meanMs = sumMs / (end - start) || limitedMs;
+    const wholeFps = Math.round(1000 / meanMs);
+    this.smoothedMs = 1000 / wholeFps;
+    return this.smoothedMs;
   }
 
-  override deal(ms: number): Updates {
-    const offered = this.bufferMs + ms;
-    this.bufferMs = clamp(offered, 0, ms + 1.5 * SIXTIETH);
-    const droppedMs = offered - this.bufferMs;
+  override advance(deltaMs: number): FrameUpdates {
+    const availableMs = this.accumulatorMs + deltaMs;
+    this.accumulatorMs = clamp(availableMs, 0, deltaMs + MATTER_STEP_THRESHOLD_MS);
+    const droppedMs = availableMs - this.accumulatorMs;
     let steps = 0;
-    for (; this.bufferMs >= 1.5 * SIXTIETH && steps < 2; steps++) this.bufferMs -= SIXTIETH;
-    this.storedMs = this.bufferMs - SIXTIETH;
-    return { steps, stepMs: SIXTIETH, alpha: clamp(this.bufferMs / SIXTIETH - 0.5, 0, 1), droppedMs };
+    while (this.accumulatorMs >= MATTER_STEP_THRESHOLD_MS && steps < MATTER_MAX_STEPS) {
+      this.accumulatorMs -= STEP_60_HZ_MS;
+      steps++;
+    }
+    this.pendingMs = this.accumulatorMs - STEP_60_HZ_MS;
+    // The accumulator normally ends a frame holding between 0.5 and 1.5 steps.
+    const alpha = clamp(this.accumulatorMs / STEP_60_HZ_MS - 0.5, 0, 1);
+    return { steps, stepMs: STEP_60_HZ_MS, alpha, droppedMs };
   }
 }

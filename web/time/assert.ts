@@ -1,26 +1,32 @@
-/** Throws an error that names the value, unless it is acceptable. */
-export function assertValid(acceptable: boolean, name: string, expected: string, value: unknown): void {
-  if (acceptable) return;
+// Argument checks. A bad argument would otherwise become a NaN that shows up far from its cause.
+
+/** Throws a `RangeError` that reads "`name` must be `expected`, not `value`", unless `isValid`. */
+export function assertValid(isValid: boolean, name: string, expected: string, value: unknown): void {
+  if (isValid) return;
   throw new RangeError(
     `${name} must be ${expected}, not ${typeof value === "string" ? `"${value}"` : String(value)}`,
   );
 }
 
-export function isInRange(value: unknown, least: number, most: number): boolean {
-  return typeof value === "number" && value >= least && value <= most;
+/** True for a number from `min` to `max` inclusive. NaN and values of other types are never in range. */
+export function isInRange(value: unknown, min: number, max: number): boolean {
+  return typeof value === "number" && value >= min && value <= max;
 }
 
 export function assertNonNegative(name: string, value: number): void {
   assertValid(isInRange(value, 0, Number.MAX_VALUE), name, "finite and 0 or more", value);
 }
 
-/** Arithmetic on a vector makes NaN or a string, and no error. This names the function that was meant. */
-export function assertScalars(name: string, instead: string, a: unknown, b: unknown, c?: unknown): void {
+/**
+ * Rejects a vector passed to a scalar function, and suggests `alternative`. JavaScript arithmetic on an
+ * object would silently give NaN or a string.
+ */
+export function assertScalars(name: string, alternative: string, a: unknown, b: unknown, c?: unknown): void {
   if (a instanceof Object || b instanceof Object || c instanceof Object)
-    throw new TypeError(`${name} takes numbers. For a vector, use ${instead}.`);
+    throw new TypeError(`${name} takes numbers. For a vector, use ${alternative}.`);
 }
 
-/** An argument that was left out would put NaN into the game. */
+/** Rejects NaN and a missing argument. Infinity is allowed. */
 export function assertNumber(name: string, value: number): void {
   assertValid(isInRange(value, -Infinity, Infinity), name, "a number", value);
 }

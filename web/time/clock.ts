@@ -1,82 +1,35 @@
 import { assertValid, isInRange } from "./assert.ts";
-import { fixedPoint, fromMs, ONE, SECOND, toSeconds } from "./exact.ts";
-import { watchUnits } from "./watch.ts";
+import type { ClockOptions, Frame, Ledger, Stepping, TickDetails } from "./clock-types.ts";
+import { msToTime, ONE, SECOND, toFixedPoint, toSeconds } from "./fixed-point.ts";
+import { canSnap, recordFrame } from "./snapping.ts";
+import { createUnitCheck } from "./unit-check.ts";
 
-export type Stepping = "per-frame" | "variable" | "fixed";
-
-export interface ClockOptions {
-  /** `fixed` (the default) runs whole steps, `variable` one step of the frame's dt, and `per-frame` one step whatever the dt. */
-  stepping?: Stepping;
-  /** Fixed steps a second of game time. Default 60. */
-  stepRate?: number;
-  /** The longest frame that counts, in seconds. Default 0.1; `Infinity` turns the clamp off. */
-  maxDelta?: number;
-  /** The most steps in one frame. The surplus is dropped, not queued. Default `Infinity`. */
-  maxSteps?: number;
-  /** Game seconds a real second. Default 1. */
-  timeScale?: number;
-  /** Keeps a steady step cadence through timer noise. Default true. */
-  snap?: boolean;
-  /** Stops game time, while unscaled time runs on. Default false. */
-  paused?: boolean;
-}
-
-/** What to do in one frame. Durations are seconds. */
-export interface Frame {
-  /** Run this many updates… */
-  steps: number;
-  /** …each of this dt… */
-  stepSize: number;
-  /** …and draw this fraction of the way from the state before the last step to the state after it. */
-  alpha: number;
-  /** The frame's length, clamped and then scaled. */
-  delta: number;
-  /** The sum of every `delta`. */
-  time: number;
-  unscaledDelta: number;
-  unscaledTime: number;
-  /** A moving average of `delta`, with weight 0.2 on the newest. */
-  smoothDelta: number;
-}
-
-/** Where every second went: wall = simulated + pending + clamped + dropped + scaled. */
-export interface Ledger {
-  wall: number;
-  simulated: number;
-  /** Waiting in the accumulator. Up to half a step below zero while snapping. */
-  pending: number;
-  /** Cut from long frames by `maxDelta`. */
-  clamped: number;
-  /** Whole steps beyond `maxSteps`. */
-  dropped: number;
-  /** Taken away by slow motion, pause or `per-frame` stepping. Negative when the game ran ahead. */
-  scaled: number;
-}
-
-/** A tick in exact time, for an input queue. */
-export interface Tick {
-  now: bigint;
-  elapsed: bigint;
-  clamped: bigint;
-  scale: number;
-  /** What was in the accumulator before it. */
-  stored: bigint;
-  step: bigint;
-  steps: number;
-  /** The steps taken and those dropped. */
-  due: bigint;
-}
-
-// Private fields would throw behind a Proxy, such as Vue's. Symbols work there, and stay out of JSON.
+// State is keyed by symbols because `#private` fields throw when an object is wrapped in a Proxy, as Vue
+// does. Symbols work there, and are left out of JSON too.
 const OPTIONS: unique symbol = /* @__PURE__ */ Symbol();
-const BOOKS: unique symbol = /* @__PURE__ */ Symbol();
-const RECENT: unique symbol = /* @__PURE__ */ Symbol();
+const TOTALS: unique symbol = /* @__PURE__ */ Symbol();
+const HISTORY: unique symbol = /* @__PURE__ */ Symbol();
 export const LISTENERS: unique symbol = /* @__PURE__ */ Symbol();
 export const WATCH: unique symbol = /* @__PURE__ */ Symbol();
 
+/** A `maxDelta` of this many seconds or more means no clamp, since Infinity has no fixed-point value. */
+const UNLIMITED_DELTA = 1e300;
+
 /**
- * Turns frame timestamps into updates. Real time is clamped and scaled into game time, which is
- * dealt out in steps, and the ledger accounts for all of it.
+ * Turns frame timestamps into updates, so that a game behaves the same on any display.
+ *
+ * A jump that is stepped by each frame's delta reaches one height at 30 Hz and another at 144 Hz. And when a
+ * laptop wakes from sleep, a single hour-long delta sends the player through the floor. A clock clamps each
+ * frame, applies the time scale, and divides the resulting game time into fixed steps. Its {@link ledger}
+ * accounts for any time that was lost on the way.
+ *
+ * @example
+ * const clock = new Clock({ stepRate: 60 });
+ * clock.tick(0); // The first tick only sets the start time.
+ * const { steps, stepSize, alpha } = clock.tick(40);
+ * steps; // 2
+ * stepSize; // 0.0167
+ * alpha; // 0.4
  */
 export class Clock {
   private [OPTIONS]: Required<ClockOptions> = {
@@ -88,20 +41,22 @@ export class Clock {
     snap: true,
     paused: false,
   };
-  private [BOOKS] = { wall: 0n, time: 0n, simulated: 0n, pending: 0n, clamped: 0n, dropped: 0n, scaled: 0n };
-  private [RECENT] = {
+  /** The ledger's entries and the total game time, in fixed point. `pending` is the accumulator. */
+  private [TOTALS] = { wall: 0n, time: 0n, simulated: 0n, pending: 0n, clamped: 0n, dropped: 0n, scaled: 0n };
+  private [HISTORY] = {
     timestamp: undefined as bigint | undefined,
     frames: 0,
     delta: 0,
     smoothDelta: 0,
-    noise: 0,
+    jitter: 0,
     snapped: false,
   };
-  /** @internal Its input queues. */
-  [LISTENERS]: ((tick: Tick) => void)[] = [];
-  /** @internal */
-  [WATCH]: ((timestampMs: number) => void) | undefined = watchUnits();
+  /** @internal One callback for each `InputQueue` that is attached to this clock. */
+  [LISTENERS]: ((tick: TickDetails) => void)[] = [];
+  /** @internal Warns about timestamps in the wrong unit. Set it to undefined to turn the warning off. */
+  [WATCH]: ((timestampMs: number) => void) | undefined = createUnitCheck();
 
+  /** Creates a clock. An unknown option or an invalid value throws a `RangeError`. */
   constructor(options: ClockOptions = {}) {
     const names = Object.keys(this[OPTIONS]);
     for (const [name, value] of Object.entries(options)) {
@@ -110,6 +65,7 @@ export class Clock {
     }
   }
 
+  /** Whether to run fixed steps, one variable step, or one constant step per frame. Default `"fixed"`. */
   get stepping(): Stepping {
     return this[OPTIONS].stepping;
   }
@@ -123,6 +79,7 @@ export class Clock {
     this[OPTIONS].stepping = value;
   }
 
+  /** Fixed steps per second of game time, from 0.000001 to 1,000,000. Default 60. */
   get stepRate(): number {
     return this[OPTIONS].stepRate;
   }
@@ -131,6 +88,7 @@ export class Clock {
     this[OPTIONS].stepRate = value;
   }
 
+  /** Longer frames are clamped to this many seconds. Default 0.1; `Infinity` turns the clamp off. */
   get maxDelta(): number {
     return this[OPTIONS].maxDelta;
   }
@@ -139,6 +97,7 @@ export class Clock {
     this[OPTIONS].maxDelta = value;
   }
 
+  /** The maximum number of steps in one frame. Any more are dropped, not queued. Default `Infinity`. */
   get maxSteps(): number {
     return this[OPTIONS].maxSteps;
   }
@@ -152,6 +111,10 @@ export class Clock {
     this[OPTIONS].maxSteps = value;
   }
 
+  /**
+   * Seconds of game time per wall-clock second. It changes how many fixed steps run, not their size.
+   * Default 1.
+   */
   get timeScale(): number {
     return this[OPTIONS].timeScale;
   }
@@ -160,6 +123,7 @@ export class Clock {
     this[OPTIONS].timeScale = value;
   }
 
+  /** Keeps the number of steps per frame steady despite timer jitter. Default true. */
   get snap(): boolean {
     return this[OPTIONS].snap;
   }
@@ -168,6 +132,7 @@ export class Clock {
     this[OPTIONS].snap = value;
   }
 
+  /** Stops game time without changing `timeScale`. Unscaled time keeps running. Default false. */
   get paused(): boolean {
     return this[OPTIONS].paused;
   }
@@ -176,10 +141,19 @@ export class Clock {
     this[OPTIONS].paused = value;
   }
 
+  /**
+   * Where the wall-clock time has gone since the first tick, in seconds.
+   *
+   * @example
+   * const clock = new Clock({ maxDelta: 0.1 });
+   * clock.tick(0);
+   * clock.tick(500);
+   * clock.ledger.clamped; // 0.4
+   */
   get ledger(): Ledger {
-    const { wall, simulated, pending, clamped, dropped, scaled } = this[BOOKS];
-    // A step taken a nanosecond early is the timestamp's rounding, not a debt.
-    const rounding = pending < 0n && !this[RECENT].snapped ? pending : 0n;
+    const { wall, simulated, pending, clamped, dropped, scaled } = this[TOTALS];
+    // A step that ran a nanosecond early because of timestamp rounding is not reported as borrowed time.
+    const rounding = pending < 0n && !this[HISTORY].snapped ? pending : 0n;
     return {
       wall: toSeconds(wall),
       simulated: toSeconds(simulated + rounding),
@@ -190,124 +164,110 @@ export class Clock {
     };
   }
 
-  /** Makes the next tick only set the origin, as after a hidden tab. The gap enters no account. */
+  /**
+   * Ignores the time between the last tick and the next, such as time spent in a hidden tab. The next tick
+   * has a delta of 0, and the gap does not appear in the ledger.
+   */
   skipGap(): void {
-    this[RECENT].timestamp = undefined;
+    this[HISTORY].timestamp = undefined;
   }
 
-  /** An independent copy, for rollback or rewind. */
+  /** Returns an independent copy of the clock in its current state, for rollback or rewind. */
   clone(): Clock {
     const copy = new Clock(this[OPTIONS]);
-    copy[BOOKS] = { ...this[BOOKS] };
-    copy[RECENT] = { ...this[RECENT] };
-    // A copy must step as this one does, but feed none of its queues and repeat no warning.
+    copy[TOTALS] = { ...this[TOTALS] };
+    copy[HISTORY] = { ...this[HISTORY] };
+    // Having listeners changes how a clock snaps, so the copy gets no-op ones in place of the input queues.
     copy[LISTENERS] = this[LISTENERS].map(() => () => {});
     copy[WATCH] = undefined;
     return copy;
   }
 
-  /** Starts a frame. The first tick only sets the origin; a timestamp that repeats or runs backward has delta 0. */
+  /**
+   * Advances the clock to a new frame, and returns the updates to run in it. Call it once per frame. The
+   * first tick has a delta of 0, and so does a timestamp that repeats or runs backward.
+   *
+   * @param timestampMs The frame's timestamp in milliseconds, as `requestAnimationFrame` provides.
+   */
   tick(timestampMs: number): Frame {
     assertValid(Number.isFinite(timestampMs), "timestampMs", "a finite number", timestampMs);
     this[WATCH]?.(timestampMs);
     const { stepping, stepRate, maxDelta, maxSteps, timeScale, paused } = this[OPTIONS];
-    const books = this[BOOKS];
-    const recent = this[RECENT];
+    const totals = this[TOTALS];
+    const history = this[HISTORY];
 
-    const now = fromMs(timestampMs);
-    const elapsed = recent.timestamp !== undefined && now > recent.timestamp ? now - recent.timestamp : 0n;
-    recent.timestamp = now;
+    const now = msToTime(timestampMs);
+    const elapsed = history.timestamp !== undefined && now > history.timestamp ? now - history.timestamp : 0n;
+    history.timestamp = now;
 
-    const longest = maxDelta < 1e300 ? fromMs(maxDelta * 1000) : elapsed;
-    const clamped = elapsed < longest ? elapsed : longest;
+    const maxElapsed = maxDelta < UNLIMITED_DELTA ? msToTime(maxDelta * 1000) : elapsed;
+    const clamped = elapsed < maxElapsed ? elapsed : maxElapsed;
     const scale = paused ? 0 : timeScale;
-    const scaled = (clamped * fixedPoint(scale)) / ONE;
-    books.wall += elapsed;
-    books.clamped += elapsed - clamped;
-    books.scaled += clamped - scaled;
-    books.time += scaled;
+    const scaled = (clamped * toFixedPoint(scale)) / ONE;
+    totals.wall += elapsed;
+    totals.clamped += elapsed - clamped;
+    totals.scaled += clamped - scaled;
+    totals.time += scaled;
 
     const delta = toSeconds(scaled);
-    if (elapsed > 0n) this.remember(delta);
+    if (elapsed > 0n) recordFrame(history, delta, stepRate);
 
     let steps = scaled > 0n ? 1 : 0;
     let stepSize = delta;
     let alpha = 1;
-    const step = (SECOND * ONE) / fixedPoint(stepRate);
-    const stored = books.pending;
+    const step = (SECOND * ONE) / toFixedPoint(stepRate);
+    const accumulator = totals.pending;
     let due = 0n;
     if (stepping === "fixed") {
-      books.pending += scaled;
-      if (scaled > 0n) due = this.stepsDue(step, delta, scale);
+      totals.pending += scaled;
+      if (scaled > 0n) due = this.countSteps(step, scale);
       const taken = due > maxSteps ? BigInt(maxSteps) : due;
-      books.pending -= due * step;
-      books.simulated += taken * step;
-      books.dropped += (due - taken) * step;
-      alpha = Math.min(Math.max(Number(books.pending) / Number(step), 0), 1);
+      totals.pending -= due * step;
+      totals.simulated += taken * step;
+      totals.dropped += (due - taken) * step;
+      alpha = Math.min(Math.max(Number(totals.pending) / Number(step), 0), 1);
       steps = Number(taken);
       stepSize = 1 / stepRate;
     } else if (stepping === "variable") {
-      books.simulated += scaled;
+      totals.simulated += scaled;
     } else {
-      const pretended = (BigInt(steps) * step * fixedPoint(scale)) / ONE;
-      books.simulated += pretended;
-      books.scaled += scaled - pretended;
+      // Per-frame stepping assumes that every frame lasts exactly one step.
+      const assumed = (BigInt(steps) * step * toFixedPoint(scale)) / ONE;
+      totals.simulated += assumed;
+      totals.scaled += scaled - assumed;
       stepSize = scale / stepRate;
     }
 
     for (const listener of this[LISTENERS])
-      listener({ now, elapsed, clamped, scale, stored, step, steps, due });
+      listener({ now, elapsed, clamped, scale, accumulator, step, steps, due });
     return {
       steps,
       stepSize,
       alpha,
       delta,
-      time: toSeconds(books.time),
+      time: toSeconds(totals.time),
       unscaledDelta: toSeconds(elapsed),
-      unscaledTime: toSeconds(books.wall),
-      smoothDelta: recent.smoothDelta,
+      unscaledTime: toSeconds(totals.wall),
+      smoothDelta: history.smoothDelta,
     };
   }
 
-  private remember(delta: number): void {
-    const recent = this[RECENT];
-    const change = Math.abs(delta - recent.delta);
-    const steps = delta * this.stepRate;
-    // Noise is a fading peak that starts high. Two equal frames of no whole number of steps, as on a
-    // 75 Hz screen, show at once that there is no cadence to protect.
-    const offBeat = change < 1e-6 && Math.abs(steps - Math.round(steps)) > 0.1;
-    if (recent.frames === 0) recent.noise = delta / 4;
-    else if (recent.frames === 1 && offBeat) recent.noise = 0;
-    else recent.noise = Math.max(Math.min(change, delta), recent.noise * 0.98);
-    recent.smoothDelta += (delta - recent.smoothDelta) * (recent.frames++ === 0 ? 1 : 0.2);
-    recent.delta = delta;
-  }
+  /** Counts the fixed steps that are due in this frame, after snapping and before `maxSteps` applies. */
+  private countSteps(step: bigint, scale: number): bigint {
+    const { pending, time } = this[TOTALS];
+    // A step counts as due if it is short by no more than the rounding error. Timestamps are rounded to a
+    // nanosecond, and both they and the step rate have only a double's 53 bits of precision.
+    const roundingError = toFixedPoint(1 + scale) + (time >> 51n);
+    const available = pending + (roundingError < step / 4n ? roundingError : step / 4n);
+    const due = available > 0n ? available / step : 0n;
 
-  private stepsDue(step: bigint, delta: number, scale: number): bigint {
-    const { pending, time } = this[BOOKS];
-    // Timestamps are rounded to a nanosecond, and to 53 bits; so is the step rate.
-    const rounding = fixedPoint(1 + scale) + (time >> 51n);
-    const covered = pending + (rounding < step / 4n ? rounding : step / 4n);
-    const due = covered > 0n ? covered / step : 0n;
-
-    // A frame that is a whole number of steps long, give or take the timer's noise, may borrow
-    // that noise from the next. The debt stays in `pending`, so the long-run count is untouched.
-    const size = 1 / this.stepRate;
-    const usual = Math.round(delta / size);
-    const { noise, smoothDelta, frames } = this[RECENT];
-    const allowance = Math.min(size / 2, 0.002 * scale + 2 * noise);
-    // An uneven 100 Hz has no cadence to keep, and borrowing there would only spoil interpolation.
-    const hasCadence = Math.abs(smoothDelta / size - usual) <= 0.15 + 0.35 / frames;
-    // A step taken early would miss the presses still to come in it, so a clock with input lends instead.
-    const shift = this[LISTENERS].length > 0 ? -1 : 1;
-    const shifts =
+    // Snapping normally runs one step early. That step would miss input events that have yet to happen, so a
+    // clock with an input queue delays one step instead.
+    const snappedSteps = Number(due) + (this[LISTENERS].length > 0 ? -1 : 1);
+    const shouldSnap =
       this.snap &&
-      hasCadence &&
-      usual > 0 &&
-      usual === Number(due) + shift &&
-      Math.abs(usual * size - delta) <= allowance &&
-      Math.abs(Math.max(usual, Number(due)) * size - toSeconds(pending)) <= allowance;
-    this[RECENT].snapped = shifts || covered < 0n;
-    return shifts ? BigInt(usual) : due;
+      canSnap(this[HISTORY], snappedSteps, Number(due), toSeconds(pending), 1 / this.stepRate, scale);
+    this[HISTORY].snapped = shouldSnap || available < 0n;
+    return shouldSnap ? BigInt(snappedSteps) : due;
   }
 }

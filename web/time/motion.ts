@@ -1,34 +1,84 @@
 import { assertNumber, assertScalars, assertValid, isInRange } from "./assert.ts";
 
+/** Below this value of |drag × dt|, drag is smaller than a double's rounding error. */
+const NEGLIGIBLE_DRAG = 1e-16;
+/** Below this value of |drag × dt|, the closed form loses digits to cancellation, and a Taylor series is used. */
+const TAYLOR_SERIES_LIMIT = 1e-3;
+
+/**
+ * The state of an object along one axis.
+ *
+ * @example
+ * const falling: Motion = moveWithDrag(0, 0, 0, 1, -10);
+ * falling; // { position: -5, velocity: -10 }
+ */
 export interface Motion {
+  /** The position, in any unit of length. */
   position: number;
+  /** The velocity, in that unit per second. */
   velocity: number;
 }
 
-/** Holds a frame's dt between 0 and `maximum`, so that one long frame cannot wreck the game. */
+/**
+ * Clamps a frame's dt between 0 and `maximum`, so that one long frame cannot send objects through walls.
+ *
+ * @param dt The frame's duration, in seconds.
+ * @param maximum The longest dt to allow, in seconds.
+ * @example
+ * clampDt(0.016); // 0.016
+ * clampDt(5); // 0.1
+ */
 export function clampDt(dt: number, maximum = 0.1): number {
   assertNumber("dt", dt);
   assertValid(isInRange(maximum, 0, Infinity), "maximum", "0 or more", maximum);
   return Math.min(Math.max(dt, 0), maximum);
 }
 
-/** Moves at a steady speed, and stops on the target. */
+/**
+ * Moves `current` toward `target` at a constant speed, without overshooting.
+ *
+ * @param speed Units per second.
+ * @param dt The timestep, in seconds.
+ * @example
+ * moveToward(0, 10, 4, 0.5); // 2
+ * moveToward(9, 10, 4, 0.5); // 10
+ */
 export function moveToward(current: number, target: number, speed: number, dt: number): number {
   assertScalars("moveToward", "moveTowardVector", current, target);
   assertNumber("dt", dt);
-  const reach = dt && speed * dt;
-  return Math.abs(target - current) <= reach ? target : current + Math.sign(target - current) * reach;
+  // A zero dt is handled separately, because multiplying it by an infinite speed would give NaN.
+  const maxDistance = dt && speed * dt;
+  if (Math.abs(target - current) <= maxDistance) return target;
+  return current + Math.sign(target - current) * maxDistance;
 }
 
-/** `value *= factor` once a frame at `referenceFps`, made the same at any frame rate. */
+/**
+ * The frame-rate independent form of `value *= factor` once per frame.
+ *
+ * @param factor The fraction of the value that remains after one frame at `referenceFps`.
+ * @param dt The timestep, in seconds.
+ * @param referenceFps The frame rate at which `factor` was tuned.
+ * @example
+ * damp(100, 0.9, 1 / 60); // 90
+ * damp(100, 0.9, 1 / 30); // 81
+ */
 export function damp(value: number, factor: number, dt: number, referenceFps = 60): number {
   assertScalars("damp", "it on each axis, or smoothVector toward zero", value, factor);
   return factor === 1 ? value : value * factor ** (dt * referenceFps);
 }
 
 /**
- * Exact motion under linear drag (per second) and a constant acceleration. Damping the velocity
- * and then adding velocity × dt gets the velocity right but the distance wrong.
+ * Advances an object exactly under linear drag and a constant acceleration. Damping the velocity and then
+ * adding `velocity × dt` gets the velocity right, but the distance still depends on the frame rate.
+ *
+ * @param velocity Units per second.
+ * @param drag The rate at which velocity decays, per second.
+ * @param dt The timestep, in seconds.
+ * @param acceleration Units per second squared, such as gravity.
+ * @example
+ * const { position, velocity } = moveWithDrag(0, 100, 6, 1);
+ * position; // 16.625
+ * velocity; // 0.248
  */
 export function moveWithDrag(
   position: number,
@@ -40,12 +90,16 @@ export function moveWithDrag(
   assertScalars("moveWithDrag", "it on each axis", position, velocity, acceleration);
   if (dt === 0) return { position, velocity };
   const z = drag * dt;
-  // The integral of exp(-drag·t) over the step, and the integral of that. The second cancels near 0.
-  const once = Math.abs(z) < 1e-16 ? dt : -Math.expm1(-z) / drag;
-  const twice =
-    Math.abs(z) < 1e-3 ? dt * dt * (1 / 2 - z * (1 / 6 - z * (1 / 24 - z / 120))) : (dt - once) / drag;
+  // These are the first and second integrals of exp(-drag·t) over the step. With no drag they are dt and dt²/2.
+  const firstIntegral = Math.abs(z) < NEGLIGIBLE_DRAG ? dt : -Math.expm1(-z) / drag;
+  const secondIntegral =
+    Math.abs(z) < TAYLOR_SERIES_LIMIT
+      ? dt * dt * (1 / 2 - z * (1 / 6 - z * (1 / 24 - z / 120)))
+      : (dt - firstIntegral) / drag;
+  // A zero acceleration is handled separately, because multiplying it by an infinite integral would give NaN.
+  const accelerationTerm = acceleration && acceleration * secondIntegral;
   return {
-    position: position + velocity * once + (acceleration && acceleration * twice),
-    velocity: velocity * Math.exp(-z) + acceleration * once,
+    position: position + velocity * firstIntegral + accelerationTerm,
+    velocity: velocity * Math.exp(-z) + acceleration * firstIntegral,
   };
 }

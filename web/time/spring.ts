@@ -1,45 +1,71 @@
+// The closed-form solution of a damped harmonic oscillator. With decay rate γ = damping / 2 and damped
+// frequency ω, the offset from the target after time t is
+//   x(t) = exp(-γt)·cos(ωt)·x₀ + exp(-γt)·sin(ωt)/ω·(v₀ + γx₀).
+// An overdamped spring has cosh and sinh in place of cos and sin.
 import { assertNumber, assertScalars } from "./assert.ts";
+import { countSharedComponents, getComponent, setComponent, type Vector } from "./components.ts";
 import type { Motion } from "./motion.ts";
-import { partOf, partsOf, setPart, type Vector } from "./parts.ts";
 
-/** One object for every call, so that a step makes no garbage. */
-const swing = { even: 1, odd: 0, fade: 0 };
+/** Below this value of ωt, sinh(ωt)/ω equals t in double precision. This avoids 0/0 at critical damping. */
+const NEGLIGIBLE_PHASE = 1e-17;
 
-/** Fills in `swing`: how much of a spring's offset and of its velocity is in the offset after `dt`. */
-function swingFor(stiffness: number, damping: number, dt: number): void {
+/**
+ * The current step's coefficients: exp(-γt)·cos(ωt), exp(-γt)·sin(ωt)/ω and γ. Every call shares this object,
+ * so that computing them allocates nothing.
+ */
+const coefficients = { cosTerm: 1, sinTerm: 0, decayRate: 0 };
+
+function updateCoefficients(stiffness: number, damping: number, dt: number): void {
   const t = Math.min(dt, Number.MAX_VALUE);
-  const fade = damping / 2;
-  const natural = Math.sqrt(stiffness);
-  const frequency = Math.sqrt(Math.abs(natural - fade)) * Math.sqrt(natural + fade);
+  const decayRate = damping / 2;
+  const naturalFrequency = Math.sqrt(stiffness);
+  const frequency =
+    Math.sqrt(Math.abs(naturalFrequency - decayRate)) * Math.sqrt(naturalFrequency + decayRate);
 
-  // Every case is exp(-fade·t) times cos(ωt) and sin(ωt)/ω, or their hyperbolic twins.
-  let even: number;
-  let odd: number;
-  if (fade < natural) {
-    const envelope = Math.exp(-fade * t);
+  let cosTerm: number;
+  let sinTerm: number;
+  if (decayRate < naturalFrequency) {
+    // The spring is underdamped, so it oscillates.
+    const envelope = Math.exp(-decayRate * t);
     const phase = Math.min(frequency * t, Number.MAX_VALUE);
-    even = envelope * Math.cos(phase);
-    odd = (envelope * Math.sin(phase)) / frequency;
+    cosTerm = envelope * Math.cos(phase);
+    sinTerm = (envelope * Math.sin(phase)) / frequency;
   } else {
-    // Written from the slower root, so that nothing overflows and nothing cancels near critical.
-    const envelope = stiffness === 0 ? 1 : Math.exp((-stiffness / (fade + frequency)) * t);
-    odd = envelope * (frequency * t < 1e-17 ? t : -Math.expm1(-2 * frequency * t) / (2 * frequency));
-    even = envelope - frequency * odd;
+    // The spring is critically damped or overdamped. Factoring out the slower of its two exponentials avoids
+    // overflow in cosh and sinh, and cancellation near critical damping.
+    const envelope = stiffness === 0 ? 1 : Math.exp((-stiffness / (decayRate + frequency)) * t);
+    sinTerm =
+      envelope * (frequency * t < NEGLIGIBLE_PHASE ? t : -Math.expm1(-2 * frequency * t) / (2 * frequency));
+    cosTerm = envelope - frequency * sinTerm;
   }
-  swing.even = even;
-  swing.odd = odd;
-  swing.fade = fade;
+  coefficients.cosTerm = cosTerm;
+  coefficients.sinTerm = sinTerm;
+  coefficients.decayRate = decayRate;
 }
 
-function positionAfter(offset: number, velocity: number, target: number): number {
-  return target + swing.even * offset + swing.odd * (velocity + swing.fade * offset);
+function solvePosition(offset: number, velocity: number, target: number): number {
+  const { cosTerm, sinTerm, decayRate } = coefficients;
+  return target + cosTerm * offset + sinTerm * (velocity + decayRate * offset);
 }
 
-function velocityAfter(offset: number, velocity: number, stiffness: number): number {
-  return swing.even * velocity - swing.odd * (stiffness * offset + swing.fade * velocity);
+function solveVelocity(offset: number, velocity: number, stiffness: number): number {
+  const { cosTerm, sinTerm, decayRate } = coefficients;
+  return cosTerm * velocity - sinTerm * (stiffness * offset + decayRate * velocity);
 }
 
-/** The exact step of a damped spring of unit mass: x″ = -stiffness·(x - target) - damping·x′. */
+/**
+ * Advances a damped spring of unit mass exactly: x″ = -stiffness·(x - target) - damping·x′. Unlike an Euler
+ * step, it is stable at any stiffness and any dt.
+ *
+ * @param velocity Units per second.
+ * @param stiffness The square of the undamped angular frequency, in 1/s².
+ * @param damping In 1/s. Critical damping, the least that does not oscillate, is 2·√stiffness.
+ * @param dt The timestep, in seconds.
+ * @example
+ * const { position, velocity } = spring(0, 0, 1, 100, 20, 0.1);
+ * position; // 0.264
+ * velocity; // 3.679
+ */
 export function spring(
   position: number,
   velocity: number,
@@ -50,15 +76,27 @@ export function spring(
 ): Motion {
   assertScalars("spring", "springVector, or smoothVector", position, velocity, target);
   if (dt === 0) return { position, velocity };
-  swingFor(stiffness, damping, dt);
+  updateCoefficients(stiffness, damping, dt);
   const offset = position - target;
   return {
-    position: positionAfter(offset, velocity, target),
-    velocity: velocityAfter(offset, velocity, stiffness),
+    position: solvePosition(offset, velocity, target),
+    velocity: solveVelocity(offset, velocity, stiffness),
   };
 }
 
-/** `spring` on each axis. It changes `position` and `velocity` in place, and returns the first. */
+/**
+ * Applies {@link spring} to each axis. It changes `position` and `velocity` in place, and returns `position`.
+ *
+ * @param velocity Units per second.
+ * @param stiffness The square of the undamped angular frequency, in 1/s².
+ * @param damping In 1/s. Critical damping, the least that does not oscillate, is 2·√stiffness.
+ * @param dt The timestep, in seconds.
+ * @example
+ * const position = { x: 0, y: 0 };
+ * const velocity = { x: 0, y: 0 };
+ * springVector(position, velocity, { x: 1, y: 2 }, 100, 20, 0.1);
+ * position; // { x: 0.264, y: 0.528 }
+ */
 export function springVector<V extends Vector>(
   position: V,
   velocity: Vector,
@@ -68,14 +106,14 @@ export function springVector<V extends Vector>(
   dt: number,
 ): V {
   assertNumber("dt", dt);
-  const parts = Math.min(partsOf(position, target), partsOf(position, velocity));
+  const axes = Math.min(countSharedComponents(position, target), countSharedComponents(position, velocity));
   if (dt === 0) return position;
-  swingFor(stiffness, damping, dt);
-  for (let i = 0; i < parts; i++) {
-    const offset = partOf(position, i) - partOf(target, i);
-    const speed = partOf(velocity, i);
-    setPart(position, i, positionAfter(offset, speed, partOf(target, i)));
-    setPart(velocity, i, velocityAfter(offset, speed, stiffness));
+  updateCoefficients(stiffness, damping, dt);
+  for (let i = 0; i < axes; i++) {
+    const offset = getComponent(position, i) - getComponent(target, i);
+    const axisVelocity = getComponent(velocity, i);
+    setComponent(position, i, solvePosition(offset, axisVelocity, getComponent(target, i)));
+    setComponent(velocity, i, solveVelocity(offset, axisVelocity, stiffness));
   }
   return position;
 }
