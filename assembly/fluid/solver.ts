@@ -1,106 +1,118 @@
-// Solves for the pressure by conjugate gradients. Each direction comes from one multigrid cycle, which
-// carries news across the whole tank at once, so a few iterations do for a grid of any size.
+// Solves the pressure equation A·pressure = b by the conjugate gradient method, preconditioned with one
+// multigrid V-cycle (MGPCG). A V-cycle spreads a correction across the whole tank, so a few iterations are
+// enough for a grid of any size. web/sim/scenes/fluid/pressure.ts runs these kernels in order.
 import { choose, doubled, Ints, Real, Reals, splat } from "../runtime";
-import { eachWetCell, Level, Strip, sumOverWetCells } from "./levels";
+import { eachWaterCell, MultigridLevel, Strip, sumOverWaterCells } from "./multigrid";
 
-abstract class Cycle extends Level {
-  /** The outflow still to be made. */
-  wanted: Reals;
-  /** A first guess at the pressure that would make it, what that leaves over, and a better guess. */
-  guess: Reals;
-  leftOver: Reals;
-  better: Reals;
+abstract class PressureSolverPass extends MultigridLevel {
+  /** The outflow that the pressure has yet to cause. On the finest level it is b − A·pressure. */
+  residual: Reals;
+  /** The V-cycle's estimate of the pressure that would remove the residual, before its last smoothing. */
+  estimate: Reals;
+  /** This holds residual − A·estimate during a V-cycle, and A·direction after it. */
+  scratch: Reals;
+  /** The V-cycle's result. On the finest level it is the preconditioned residual. */
+  smoothed: Reals;
 
-  want(cell: i32, outflow: Real): void {
-    this.wanted[cell] = outflow;
-    this.guess[cell] = outflow * this.relaxation[cell];
+  /** Also does the V-cycle's first smoothing, which is one Jacobi iteration from zero. */
+  setResidual(cell: i32, residual: Real): void {
+    this.residual[cell] = residual;
+    this.estimate[cell] = residual * this.jacobiScale[cell];
   }
 }
 
-/** Takes off what the last substep's pressure does already. */
-@kernel(eachWetCell)
+/** Subtracts from b the outflow that the warm-start pressure already causes. */
+@kernel(eachWaterCell)
 @barrier(16)
-export class StartFromLast extends Cycle {
+export class ComputeInitialResidual extends PressureSolverPass {
   pressure: Reals;
 
-  at(cell: i32, _strip: Ints, _k: i32): void {
-    this.want(cell, this.wanted[cell] - this.driven(this.pressure, cell));
+  visitCell(cell: i32, _strip: Ints, _offset: i32): void {
+    this.setResidual(cell, this.residual[cell] - this.applyMatrix(this.pressure, cell));
   }
 }
 
-@kernel(eachWetCell)
+/** Finds the residual that the estimate leaves, for the coarser level to remove. */
+@kernel(eachWaterCell)
 @barrier(16)
-export class FindLeftOver extends Cycle {
-  at(cell: i32, _strip: Ints, _k: i32): void {
-    this.leftOver[cell] = this.wanted[cell] - this.driven(this.guess, cell);
+export class ComputeRemainingResidual extends PressureSolverPass {
+  visitCell(cell: i32, _strip: Ints, _offset: i32): void {
+    this.scratch[cell] = this.residual[cell] - this.applyMatrix(this.estimate, cell);
   }
 }
 
-@kernel(eachWetCell)
+/** Restriction: takes the finer level's remaining residual as this level's residual. */
+@kernel(eachWaterCell)
 @barrier(16)
-export class TakeFromFiner extends Cycle {
-  at(cell: i32, strip: Ints, k: i32): void {
-    this.want(cell, this.ofFour(this.leftOver, strip, k));
+export class RestrictResidual extends PressureSolverPass {
+  visitCell(cell: i32, strip: Ints, offset: i32): void {
+    this.setResidual(cell, this.sumFinerCells(this.scratch, strip, offset));
   }
 }
 
-@kernel(eachWetCell)
+/** Prolongation: adds the coarser level's result to this level's estimate. */
+@kernel(eachWaterCell)
 @barrier(16)
-export class TakeFromCoarser extends Cycle {
-  at(cell: i32, strip: Ints, k: i32): void {
-    const correction = doubled(this.better.from(strip[Strip.Coarser]), k);
-    this.guess[cell] += choose(this.diagonal[cell] > splat(0), correction, splat(0));
+export class ProlongCorrection extends PressureSolverPass {
+  visitCell(cell: i32, strip: Ints, offset: i32): void {
+    const correction = doubled(this.smoothed.from(strip[Strip.CoarserCell]), offset);
+    this.estimate[cell] += choose(this.diagonal[cell] > splat(0), correction, splat(0));
   }
 }
 
-/** Its sum measures the error that is left. */
-@kernel(sumOverWetCells)
+/** Does one Jacobi iteration. It also sums smoothed · residual, which measures the remaining error. */
+@kernel(sumOverWaterCells)
 @barrier(16)
-export class SmoothGuess extends Cycle {
-  sums: Reals;
+export class SmoothEstimate extends PressureSolverPass {
+  partialSums: Reals;
 
-  at(cell: i32): Real {
-    const wanted = this.wanted[cell];
-    const better = this.guess[cell] + this.relaxation[cell] * (wanted - this.driven(this.guess, cell));
-    this.better[cell] = better;
-    return better * wanted;
+  visitCell(cell: i32): Real {
+    const residual = this.residual[cell];
+    const smoothed =
+      this.estimate[cell] + this.jacobiScale[cell] * (residual - this.applyMatrix(this.estimate, cell));
+    this.smoothed[cell] = smoothed;
+    return smoothed * residual;
   }
 }
 
-@kernel(eachWetCell)
+/** Computes the next search direction of the conjugate gradient method. */
+@kernel(eachWaterCell)
 @barrier(16)
-export class TurnDirection extends Cycle {
+export class UpdateSearchDirection extends PressureSolverPass {
   direction: Reals;
-  amount: Real;
+  /** The weight of the previous direction, which textbooks call β. */
+  previousDirectionWeight: Real;
 
-  at(cell: i32, _strip: Ints, _k: i32): void {
-    this.direction[cell] = this.better[cell] + this.amount * this.direction[cell];
+  visitCell(cell: i32, _strip: Ints, _offset: i32): void {
+    this.direction[cell] = this.smoothed[cell] + this.previousDirectionWeight * this.direction[cell];
   }
 }
 
-/** Its sum says how far to go. */
-@kernel(sumOverWetCells)
+/** Computes A·direction. It also sums direction · A·direction, from which the host gets the search distance. */
+@kernel(sumOverWaterCells)
 @barrier(16)
-export class TryDirection extends Cycle {
+export class MultiplySearchDirection extends PressureSolverPass {
   direction: Reals;
-  sums: Reals;
+  partialSums: Reals;
 
-  at(cell: i32): Real {
-    const outflow = this.driven(this.direction, cell);
-    this.leftOver[cell] = outflow;
+  visitCell(cell: i32): Real {
+    const outflow = this.applyMatrix(this.direction, cell);
+    this.scratch[cell] = outflow;
     return outflow * this.direction[cell];
   }
 }
 
-@kernel(eachWetCell)
+/** Moves the pressure along the search direction, and updates the residual to match. */
+@kernel(eachWaterCell)
 @barrier(16)
-export class FollowDirection extends Cycle {
+export class UpdatePressure extends PressureSolverPass {
   direction: Reals;
   pressure: Reals;
-  amount: Real;
+  /** How far to move along the direction, which textbooks call α. */
+  searchDistance: Real;
 
-  at(cell: i32, _strip: Ints, _k: i32): void {
-    this.pressure[cell] += this.amount * this.direction[cell];
-    this.want(cell, this.wanted[cell] - this.amount * this.leftOver[cell]);
+  visitCell(cell: i32, _strip: Ints, _offset: i32): void {
+    this.pressure[cell] += this.searchDistance * this.direction[cell];
+    this.setResidual(cell, this.residual[cell] - this.searchDistance * this.scratch[cell]);
   }
 }

@@ -1,7 +1,8 @@
-// FLIP: particles carry the water, and lend their velocities to a grid that can keep it from compressing.
+// The two transfers of a FLIP fluid. Particles carry the water. Each substep copies their velocities to a
+// grid, makes the grid's flow incompressible (projection.ts), and copies the result back.
 //
-// The grid is staggered. A cell has the sideways speed of its left face and the upward speed of its
-// bottom face, each as one of a pair of floats, so that two faces in a row load as one record.
+// The grid is staggered (a MAC grid): a cell stores the horizontal velocity u on its left face and the vertical
+// velocity v on its bottom face. A face holds two floats, so two adjacent faces load as one four-float record.
 import {
   addRecords,
   Bits,
@@ -24,156 +25,147 @@ import {
   splat,
   toBits,
 } from "../runtime";
-import { NearWalls, wallDistance, wallNormalX, wallNormalY } from "../walls";
 
-/** In m/s. Faster water could pass through a wall in one substep. */
-const FASTEST_WATER: f32 = 40;
-/** In metres: how deep a layer the floor drags on. */
-const FLOOR_LAYER: f32 = 0.3;
-/** The squared speed between a particle and the water round it above which it froths. */
-const FROTHS_ABOVE: f32 = 0.15;
+/** In metres. The floor slows the water that is below this height. */
+const FLOOR_LAYER_HEIGHT: f32 = 0.3;
+/** In m²/s². A particle foams when its squared speed relative to the grid exceeds this, so calm water stays clear. */
+const FOAM_THRESHOLD: f32 = 0.15;
+const WORDS_PER_FACE = 2;
 
-// Where the particles at hand are among four faces: the first one's word, and how far right of it and above.
+// `locateFaces` returns its results in these variables, because a kernel cannot allocate an object.
+/** The word offset of the bottom-left one of the four faces around a particle. */
 let faceWord: Bits;
-let faceRight: Real;
-let faceUp: Real;
+/** The particle's position between those faces, from 0 to 1. */
+let fractionX: Real;
+let fractionY: Real;
 
-abstract class Transfer extends Pass {
-  cellsPerUnit: Real;
+abstract class FluidTransfer extends Pass {
+  inverseCellSize: Real;
   tankColumns: Real;
   tankRows: Real;
+  /** The index distance between rows of cells. */
   stride: i32;
-  /** The first cell inside the tank. */
+  /** The index of the tank's bottom-left cell. */
   origin: i32;
-  sideFaces: Reals;
-  bottomFaces: Reals;
+  uFaces: Reals;
+  vFaces: Reals;
 
-  /** The faces lie `inX` and `inY` of a cell in from its corner. */
-  locate(x: Real, y: Real, inX: f32, inY: f32): void {
-    const across = clamp(x * this.cellsPerUnit - splat(inX), splat(0), this.tankColumns - splat(2 * inX));
-    const up = clamp(y * this.cellsPerUnit - splat(inY), splat(0), this.tankRows - splat(2 * inY));
-    const cell = floor(up) * splat(<f32>this.stride) + floor(across) + splat(<f32>this.origin);
+  /** Finds the four faces around a point. The offsets give a face's position within its cell, in cells. */
+  locateFaces(x: Real, y: Real, offsetX: f32, offsetY: f32): void {
+    const maxGridX = this.tankColumns - splat(2 * offsetX);
+    const maxGridY = this.tankRows - splat(2 * offsetY);
+    const gridX = clamp(x * this.inverseCellSize - splat(offsetX), splat(0), maxGridX);
+    const gridY = clamp(y * this.inverseCellSize - splat(offsetY), splat(0), maxGridY);
+    const cell = floor(gridY) * splat(<f32>this.stride) + floor(gridX) + splat(<f32>this.origin);
     faceWord = toBits(cell + cell);
-    faceRight = across - floor(across);
-    faceUp = up - floor(up);
+    fractionX = gridX - floor(gridX);
+    fractionY = gridY - floor(gridY);
   }
 }
 
 /**
- * Gives each face (momentum, weight). Its range counts every second band of the tank, from `firstBand`:
- * those share no faces, so each sum has one order on any number of threads.
+ * Accumulates (momentum, weight) on each face. The range counts every second row of tiles, starting at
+ * `tileRowParity`. Those rows share no faces, so the order of each sum is the same on any number of threads.
  */
 @kernel
 @barrier(1)
-export class SpreadOnGrid extends Transfer {
+export class ParticlesToGrid extends FluidTransfer {
   x: Floats;
   y: Floats;
   vx: Floats;
   vy: Floats;
+  /** The particles, sorted into tiles by `SortIntoCells`. */
   order: Ints;
   starts: Ints;
-  tilesAcross: i32;
-  firstBand: i32;
+  tileColumns: i32;
+  /** 0 for the even rows of tiles, and 1 for the odd rows. */
+  tileRowParity: i32;
 
   run(from: i32, to: i32): void {
-    for (let band = this.firstBand + 2 * from; band < 2 * to; band += 2)
-      eachBody(this, this.starts[band * this.tilesAcross], this.starts[(band + 1) * this.tilesAcross]);
+    for (let row = this.tileRowParity + 2 * from; row < 2 * to; row += 2)
+      eachBody(this, this.starts[row * this.tileColumns], this.starts[(row + 1) * this.tileColumns]);
   }
 
   each(): void {
     const particles = this.order.from(bodyIndex());
     const x = pick(this.x, particles);
     const y = pick(this.y, particles);
-    this.locate(x, y, 0, 0.5);
-    this.spread(this.sideFaces, pick(this.vx, particles));
-    this.locate(x, y, 0.5, 0);
-    this.spread(this.bottomFaces, pick(this.vy, particles));
+    this.locateFaces(x, y, 0, 0.5);
+    this.addToFaces(this.uFaces, pick(this.vx, particles));
+    this.locateFaces(x, y, 0.5, 0);
+    this.addToFaces(this.vFaces, pick(this.vy, particles));
   }
 
-  spread(faces: Reals, speed: Real): void {
-    const d = faceRight * faceUp;
-    const c = faceUp - d;
-    const b = faceRight - d;
-    const a = splat(1) - faceUp - b;
-    addRecords(faces, faceWord, 2 * this.stride, a * speed, a, b * speed, b, c * speed, c, d * speed, d);
+  /** Shares one velocity component among the four located faces, with bilinear weights. */
+  addToFaces(faces: Reals, velocity: Real): void {
+    const topRight = fractionX * fractionY;
+    const topLeft = fractionY - topRight;
+    const bottomRight = fractionX - topRight;
+    const bottomLeft = splat(1) - fractionY - bottomRight;
+    // biome-ignore format: each line is one record
+    addRecords(
+      faces, faceWord, WORDS_PER_FACE * this.stride,
+      bottomLeft * velocity, bottomLeft, bottomRight * velocity, bottomRight,
+      topLeft * velocity, topLeft, topRight * velocity, topRight,
+    );
   }
 }
 
-/** Each face now has (its speed, how much that changed). The particles take theirs back, and move. */
+/** Updates the particles' velocities from faces that hold (velocity, change in velocity), and advects them. */
 @kernel(eachBody)
 @barrier(2048)
-export class TakeFromGrid extends Transfer {
+export class GridToParticles extends FluidTransfer {
   x: Column;
   y: Column;
   vx: Column;
   vy: Column;
+  /** From 0 to 1. It affects only the rendering. */
   foam: Column;
   dt: Real;
-  /** How far a particle's velocity goes toward the grid's (PIC), after it has taken the grid's change (FLIP). */
-  blend: Real;
-  frothing: Real;
-  foamKept: Real;
-  /** The share of its sideways speed that water keeps against the floor. */
-  floorKept: Real;
+  /**
+   * 1 − flipRatio. FLIP adds the grid's change to a particle's own velocity, which is lively but noisy.
+   * PIC replaces it with the grid's velocity, which is smooth but viscous.
+   */
+  picRatio: Real;
+  /** The foam added in this substep for each m²/s² above `FOAM_THRESHOLD`. */
+  foamGain: Real;
+  /** The fraction of foam that survives this substep. */
+  foamRetention: Real;
+  /** The fraction of its horizontal velocity that water near the floor keeps in this substep. */
+  floorRetention: Real;
 
   each(): void {
-    this.locate(this.x, this.y, 0, 0.5);
-    const gridVx = this.sample(this.sideFaces, 0);
-    const vx = this.vx + this.sample(this.sideFaces, 1);
-    this.locate(this.x, this.y, 0.5, 0);
-    const gridVy = this.sample(this.bottomFaces, 0);
-    const vy = this.vy + this.sample(this.bottomFaces, 1);
-    const slip = (vx - gridVx) * (vx - gridVx) + (vy - gridVy) * (vy - gridVy);
-    const froth = this.frothing * pmax(splat(0), slip - splat(FROTHS_ABOVE));
-    this.foam = pmin(this.foam * this.foamKept + froth, splat(1));
-    this.vx = lerp(vx, gridVx, this.blend) * choose(this.y < splat(FLOOR_LAYER), this.floorKept, splat(1));
-    this.vy = lerp(vy, gridVy, this.blend);
-    this.x += gridVx * this.dt;
-    this.y += gridVy * this.dt;
+    this.locateFaces(this.x, this.y, 0, 0.5);
+    const picVx = this.sampleFaces(this.uFaces, 0);
+    const flipVx = this.vx + this.sampleFaces(this.uFaces, 1);
+    this.locateFaces(this.x, this.y, 0.5, 0);
+    const picVy = this.sampleFaces(this.vFaces, 0);
+    const flipVy = this.vy + this.sampleFaces(this.vFaces, 1);
+
+    const relativeSpeedSquared = (flipVx - picVx) * (flipVx - picVx) + (flipVy - picVy) * (flipVy - picVy);
+    const newFoam = this.foamGain * pmax(splat(0), relativeSpeedSquared - splat(FOAM_THRESHOLD));
+    this.foam = pmin(this.foam * this.foamRetention + newFoam, splat(1));
+
+    const retention = choose(this.y < splat(FLOOR_LAYER_HEIGHT), this.floorRetention, splat(1));
+    this.vx = lerp(flipVx, picVx, this.picRatio) * retention;
+    this.vy = lerp(flipVy, picVy, this.picRatio);
+    this.x += picVx * this.dt;
+    this.y += picVy * this.dt;
   }
 
-  sample(faces: Reals, field: i32): Real {
-    const above = faces.from(2 * this.stride);
-    const low = lerp(fieldAt(faces, faceWord, field), fieldAt(faces, faceWord, field + 2), faceRight);
-    const high = lerp(fieldAt(above, faceWord, field), fieldAt(above, faceWord, field + 2), faceRight);
-    return lerp(low, high, faceUp);
-  }
-}
-
-/** Puts particles back outside the walls and inside the tank. */
-@kernel(eachBody)
-@barrier(8192)
-export class Confine extends NearWalls {
-  x: Column;
-  y: Column;
-  vx: Column;
-  vy: Column;
-  walled: bool;
-  /** The box that their centres stay in, from (`edge`, `edge`). */
-  edge: Real;
-  farX: Real;
-  farY: Real;
-
-  each(): void {
-    const zero = splat(0);
-    let x = this.x;
-    let y = this.y;
-    let vx = clamp(this.vx, splat(-FASTEST_WATER), splat(FASTEST_WATER));
-    let vy = clamp(this.vy, splat(-FASTEST_WATER), splat(FASTEST_WATER));
-    if (this.walled) {
-      this.findWall(x, y);
-      const depth = pmax(zero, zero - wallDistance);
-      const inward = choose(depth > zero, pmin(zero, vx * wallNormalX + vy * wallNormalY), zero);
-      x += depth * wallNormalX;
-      y += depth * wallNormalY;
-      vx -= inward * wallNormalX;
-      vy -= inward * wallNormalY;
-    }
-    this.x = clamp(x, this.edge, this.farX);
-    // The lid mirrors. Clamping would fold a jet up a side onto one point, and particles that meet never part.
-    this.y = pmax(pmin(y, this.farY + this.farY - y), this.edge);
-    this.vx = vx;
-    // The grid stops water at the floor and the sides. To the grid the lid is open, or water would cling to it.
-    this.vy = choose(y > this.farY, pmin(vy, zero), vy);
+  /** Interpolates the first (0) or second (1) float of the four located faces. */
+  sampleFaces(faces: Reals, field: i32): Real {
+    const rowAbove = faces.from(WORDS_PER_FACE * this.stride);
+    const bottom = lerp(
+      fieldAt(faces, faceWord, field),
+      fieldAt(faces, faceWord, field + WORDS_PER_FACE),
+      fractionX,
+    );
+    const top = lerp(
+      fieldAt(rowAbove, faceWord, field),
+      fieldAt(rowAbove, faceWord, field + WORDS_PER_FACE),
+      fractionX,
+    );
+    return lerp(bottom, top, fractionY);
   }
 }

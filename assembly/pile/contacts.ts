@@ -1,12 +1,16 @@
-// Contacts between discs. Each disc sums the impulses on itself from the state before the substep,
-// so discs can be done in any order, four at a time and on any thread. Both discs of a pair work
-// out the same impulse with opposite signs, which conserves momentum.
+// Contacts between discs, solved by Jacobi iteration. Each disc sums the impulses on itself from the state
+// before the substep, so discs can be processed in any order, four at a time and on any thread. Both discs
+// of a pair compute the same impulse with opposite signs, which conserves momentum.
 //
-// A contact's normal n is held for as long as its list. Then the two speeds that it could ask for
-// are each its first overlap plus n · (the difference of one vector per disc), its *signals*:
-//   firm    stiffness·moved + memory·recent velocity + velocity     a damped spring
-//   full    moved/dt + velocity                                     just touching after the substep
-// So a substep needs one load per neighbour, and no root or division.
+// A contact's normal n stays fixed until the neighbour lists are rebuilt. The solver chooses between two
+// corrections to a pair's separating speed, and both are linear in one vector per disc, its contact term:
+//
+//   spring = n · (neighbour's term − own term) + stiffness · overlap     a damped spring
+//            where term = velocity + stiffness · displacement + averageDamping · average velocity
+//   rigid  = n · (neighbour's term − own term) + overlap / dt            ends the substep just touching
+//            where term = velocity + displacement / dt
+//
+// The two terms fit in one four-float record, so a contact costs one load, and no square root or division.
 import {
   choose,
   fieldOf,
@@ -23,82 +27,109 @@ import {
   sqrt,
   WIDTH,
 } from "../runtime";
-import { blockOf, DISCS_A_RUN, Disc, Entry, endOfList, listOf, Own } from "./layout";
+import {
+  Contact,
+  DISCS_PER_BATCH,
+  DiscRecord,
+  DiscState,
+  getDiscState,
+  getListEnd,
+  getListStart,
+} from "./layout";
 
-/** Overlap beyond this pushes no harder, so that discs forced into one another part without a blast. */
-const DEEPEST: f32 = 0.1;
+/** In metres. Deeper overlap pushes no harder, so discs that are forced together separate without exploding. */
+const MAX_OVERLAP: f32 = 0.1;
+/** Added to a squared distance, so that a zero offset normalises to zero instead of NaN. */
+const EPSILON: f32 = 1e-12;
+/**
+ * A disc's contacts are all solved at once, so their full corrections would overshoot. Each is divided by
+ * max(neighbour count, MIN_CROWD_SIZE) × RELAXATION_PER_NEIGHBOUR. Larger values are more stable but softer.
+ */
+const MIN_CROWD_SIZE: f32 = 6;
+const RELAXATION_PER_NEIGHBOUR: f32 = 0.48;
 
-export enum Signal {
-  FirmX,
-  FirmY,
-  FullX,
-  FullY,
+/** The fields of the record that holds a disc's two contact terms. */
+export enum ContactTerm {
+  SpringX,
+  SpringY,
+  RigidX,
+  RigidY,
 }
 
-export abstract class Contacts extends Pass {
+export abstract class ContactPass extends Pass {
   blocks: Reals;
-  extents: Ints;
-  /** The records that this pass writes for the next to read. */
-  newSignals: Reals;
-  newVelocities: Reals;
-  /** 1 / dt */
-  rate: Real;
+  listBounds: Ints;
+  /** The back buffers, which this pass writes and the next substep reads. */
+  nextTerms: Reals;
+  nextVelocities: Reals;
+  inverseDt: Real;
+  /** Separating speed per metre of overlap, in 1/s. */
   stiffness: Real;
-  memory: Real;
-  /** There is friction or restitution, which need the neighbours' velocities too. */
-  lively: bool;
+  /** How strongly a contact resists the pair's average closing velocity. */
+  averageDamping: Real;
+  /** Friction and restitution are the only features that need the neighbours' velocities. */
+  hasFrictionOrBounce: bool;
 
-  publish(place: i32, own: Reals, lively: bool): void {
-    const vx = own[Own.VX];
-    const vy = own[Own.VY];
-    const movedX = own[Own.MovedX];
-    const movedY = own[Own.MovedY];
-    const firmX = vx + this.stiffness * movedX + this.memory * own[Own.RecentVX];
-    const firmY = vy + this.stiffness * movedY + this.memory * own[Own.RecentVY];
-    const record = place * RECORD_WORDS;
-    scatter(this.newSignals.from(record), firmX, firmY, vx + this.rate * movedX, vy + this.rate * movedY);
-    if (lively) scatter(this.newVelocities.from(record), vx, vy, vx, vy);
+  /** Writes what a disc's neighbours will read in the next substep. */
+  writeTerms(slot: i32, state: Reals, hasFrictionOrBounce: bool): void {
+    const vx = state[DiscState.VX];
+    const vy = state[DiscState.VY];
+    const deltaX = state[DiscState.DeltaX];
+    const deltaY = state[DiscState.DeltaY];
+    const springX = vx + this.stiffness * deltaX + this.averageDamping * state[DiscState.AverageVX];
+    const springY = vy + this.stiffness * deltaY + this.averageDamping * state[DiscState.AverageVY];
+    const rigidX = vx + this.inverseDt * deltaX;
+    const rigidY = vy + this.inverseDt * deltaY;
+    const record = slot * RECORD_WORDS;
+    scatter(this.nextTerms.from(record), springX, springY, rigidX, rigidY);
+    if (hasFrictionOrBounce) scatter(this.nextVelocities.from(record), vx, vy, vx, vy);
   }
 }
 
-/** Works out what holds for a whole list: each contact's normal and overlap, and this disc's part of its correction. */
+/** Computes each contact's normal, overlap and weight, which stay fixed until the neighbour lists are rebuilt. */
 @kernel
-@barrier(DISCS_A_RUN)
-export class WeighContacts extends Contacts {
+@barrier(DISCS_PER_BATCH)
+export class PrepareContacts extends ContactPass {
   discs: Reals;
 
   run(from: i32, to: i32): void {
     const one = splat(1);
-    for (let place = from; place < to; place += WIDTH) {
-      const disc = this.discs.from(place * RECORD_WORDS);
-      const x = fieldOf(disc, Disc.X);
-      const y = fieldOf(disc, Disc.Y);
-      const radius = fieldOf(disc, Disc.Radius);
-      const crowd = fieldOf(disc, Disc.Neighbours);
-      const own = blockOf(this.blocks, place);
-      own[Own.X] = x;
-      own[Own.Y] = y;
-      own[Own.Radius] = radius;
-      own[Own.MovedX] = splat(0);
-      own[Own.MovedY] = splat(0);
-      this.publish(place, own, this.lively);
+    for (let slot = from; slot < to; slot += WIDTH) {
+      const disc = this.discs.from(slot * RECORD_WORDS);
+      const x = fieldOf(disc, DiscRecord.X);
+      const y = fieldOf(disc, DiscRecord.Y);
+      const radius = fieldOf(disc, DiscRecord.Radius);
+      const neighbourCount = fieldOf(disc, DiscRecord.NeighbourCount);
+      const state = getDiscState(this.blocks, slot);
+      state[DiscState.X] = x;
+      state[DiscState.Y] = y;
+      state[DiscState.Radius] = radius;
+      state[DiscState.DeltaX] = splat(0);
+      state[DiscState.DeltaY] = splat(0);
+      this.writeTerms(slot, state, this.hasFrictionOrBounce);
 
-      const end = endOfList(this.extents, place);
-      for (let entry = listOf(this.extents, place); entry < end; entry = entry.from(Entry.Words)) {
-        const others = changetype<Ints>(entry);
-        // A list is padded with the disc itself, whose normal comes out as zero.
-        const dx = x - gather(this.discs, others, Disc.X);
-        const dy = y - gather(this.discs, others, Disc.Y);
-        const otherRadius = gather(this.discs, others, Disc.Radius);
-        const most = pmax(crowd, gather(this.discs, others, Disc.Neighbours));
-        const distance = sqrt(dx * dx + dy * dy + splat(1e-12));
-        // A lone pair is solved in full. In a crowd every contact acts at once, so each does less.
-        const divisor = choose(most > one, pmax(most, splat(6)) * splat(0.48), one);
+      const end = getListEnd(this.listBounds, slot);
+      for (
+        let contact = getListStart(this.listBounds, slot);
+        contact < end;
+        contact = contact.from(Contact.Words)
+      ) {
+        const neighbours = changetype<Ints>(contact);
+        // Lists are padded with the disc itself. Such an entry gets a zero normal, and so has no effect.
+        const dx = x - gather(this.discs, neighbours, DiscRecord.X);
+        const dy = y - gather(this.discs, neighbours, DiscRecord.Y);
+        const otherRadius = gather(this.discs, neighbours, DiscRecord.Radius);
+        const crowdSize = pmax(neighbourCount, gather(this.discs, neighbours, DiscRecord.NeighbourCount));
+        const distance = sqrt(dx * dx + dy * dy + splat(EPSILON));
+        const crowdDivisor = pmax(crowdSize, splat(MIN_CROWD_SIZE)) * splat(RELAXATION_PER_NEIGHBOUR);
+        // An isolated pair cannot overshoot, so it gets the full correction.
+        const divisor = choose(crowdSize > one, crowdDivisor, one);
+        // Mass is proportional to area.
         const otherMass = otherRadius * otherRadius;
-        entry[Entry.NormalX] = dx * (one / distance);
-        entry[Entry.NormalY] = dy * (one / distance);
-        entry[Entry.Overlap] = pmin(radius + otherRadius - distance, splat(DEEPEST));
-        entry[Entry.Weight] = otherMass / ((otherMass + radius * radius) * divisor);
+        contact[Contact.NormalX] = dx * (one / distance);
+        contact[Contact.NormalY] = dy * (one / distance);
+        contact[Contact.Overlap] = pmin(radius + otherRadius - distance, splat(MAX_OVERLAP));
+        contact[Contact.Weight] = otherMass / ((otherMass + radius * radius) * divisor);
       }
     }
   }

@@ -1,3 +1,4 @@
+// One substep of the pile. contacts.ts explains the contact model, and layout.ts the memory layout.
 import {
   choose,
   gather,
@@ -11,146 +12,167 @@ import {
   splat,
   WIDTH,
 } from "../runtime";
-import { Contacts, Signal } from "./contacts";
-import { blockOf, DISCS_A_RUN, Entry, endOfList, listOf, Own } from "./layout";
+import { ContactPass, ContactTerm } from "./contacts";
+import { Contact, DISCS_PER_BATCH, DiscState, getDiscState, getListEnd, getListStart } from "./layout";
 
-/** Slower approaches do not bounce, so that resting contacts rest. */
-const BOUNCES_ABOVE: f32 = 0.5;
-/** In m/s. */
-const LIFTS_AT: f32 = 4;
+/** In m/s. Slower impacts do not bounce, so that resting contacts stay at rest. */
+const RESTITUTION_THRESHOLD: f32 = 0.5;
+/** The fastest that a disc is pushed out of a drawn wall, in m/s. */
+const MAX_PUSH_OUT_SPEED: f32 = 4;
 
-/** How much of a sliding speed friction takes: all of it, up to `grip`. */
-function rubbed(sliding: Real, grip: Real): Real {
-  return pmin(pmax(sliding, splat(0) - grip), grip);
+/** Coulomb friction: the impulse cancels all of the sliding speed, up to `maxImpulse` in either direction. */
+function clampFriction(slidingSpeed: Real, maxImpulse: Real): Real {
+  return pmin(pmax(slidingSpeed, splat(0) - maxImpulse), maxImpulse);
 }
 
-/** One substep: the contacts' impulses, then gravity and the walls, then the move. */
+/** Applies the contact impulses, then gravity and the walls, and then integrates the position. Impulses are per unit mass. */
 @kernel
-@barrier(DISCS_A_RUN)
-export class SolveContacts extends Contacts {
-  signals: Reals;
+@barrier(DISCS_PER_BATCH)
+export class SolveContacts extends ContactPass {
+  /** The front buffers, which the previous pass wrote. */
+  terms: Reals;
   velocities: Reals;
   dt: Real;
-  /** How far the recent velocity goes toward the present one. */
-  forgetting: Real;
-  /** However a contact has moved lately, it makes this fraction of the full correction. */
-  leastFraction: Real;
-  /** gravity × dt */
-  fall: Real;
-  width: Real;
+  /** The lerp factor that moves the average velocity towards the current one. */
+  averageBlend: Real;
+  /** A contact always applies at least this fraction of the rigid correction. */
+  minRigidFraction: Real;
+  /** gravity × dt, in m/s. */
+  gravityDt: Real;
+  /** The box's sides are at x = 0 and x = boxWidth, and its floor is at y = 0. */
+  boxWidth: Real;
   friction: Real;
   restitution: Real;
-  /** The floor never gives back more than a disc came with, less this. */
-  bounceLoss: Real;
-  /** There are drawn walls, and `FindWalls` has run. */
-  walled: bool;
-  wallX: Reals;
-  wallY: Reals;
-  wallGap: Reals;
+  /** A bounce off the floor or a drawn wall loses at least this much speed, in m/s. */
+  minBounceLoss: Real;
+  /** If true, `PrepareWallContacts` has filled the three arrays below. */
+  hasWalls: bool;
+  wallNormalsX: Reals;
+  wallNormalsY: Reals;
+  wallGaps: Reals;
 
   run(from: i32, to: i32): void {
-    // The plain case has a loop of its own, short enough to stay in registers.
-    if (this.lively) for (let place = from; place < to; place += WIDTH) this.solve(place, true);
-    else for (let place = from; place < to; place += WIDTH) this.solve(place, false);
+    // Passing a constant gives the frictionless case a loop of its own, short enough to stay in registers.
+    if (this.hasFrictionOrBounce) {
+      for (let slot = from; slot < to; slot += WIDTH) this.solveDisc(slot, true);
+    } else {
+      for (let slot = from; slot < to; slot += WIDTH) this.solveDisc(slot, false);
+    }
   }
 
-  solve(place: i32, lively: bool): void {
-    const record = this.signals.from(place * RECORD_WORDS);
-    const own = blockOf(this.blocks, place);
-    const end = endOfList(this.extents, place);
-    let kickX = splat(0);
-    let kickY = splat(0);
+  solveDisc(slot: i32, hasFrictionOrBounce: bool): void {
+    const ownTerms = this.terms.from(slot * RECORD_WORDS);
+    const state = getDiscState(this.blocks, slot);
+    const end = getListEnd(this.listBounds, slot);
+    let impulseX = splat(0);
+    let impulseY = splat(0);
 
-    for (let entry = listOf(this.extents, place); entry < end; entry = entry.from(Entry.Words)) {
-      const nx = entry[Entry.NormalX];
-      const ny = entry[Entry.NormalY];
-      const correction = this.correction(entry, record);
-      if (lively) {
-        const dvx = gather(this.velocities, changetype<Ints>(entry), 0) - own[Own.VX];
-        const dvy = gather(this.velocities, changetype<Ints>(entry), 1) - own[Own.VY];
-        const push = this.withBounce(correction, nx * dvx + ny * dvy);
-        const rub = rubbed((dvx * ny - dvy * nx) * splat(0.5), this.friction * push);
-        kickX += entry[Entry.Weight] * (push * nx + rub * ny);
-        kickY += entry[Entry.Weight] * (push * ny - rub * nx);
+    for (
+      let contact = getListStart(this.listBounds, slot);
+      contact < end;
+      contact = contact.from(Contact.Words)
+    ) {
+      const nx = contact[Contact.NormalX];
+      const ny = contact[Contact.NormalY];
+      const correction = this.computeCorrection(contact, ownTerms);
+      if (hasFrictionOrBounce) {
+        const relativeVx = gather(this.velocities, changetype<Ints>(contact), 0) - state[DiscState.VX];
+        const relativeVy = gather(this.velocities, changetype<Ints>(contact), 1) - state[DiscState.VY];
+        const normalImpulse = this.applyRestitution(correction, nx * relativeVx + ny * relativeVy);
+        const slidingSpeed = relativeVx * ny - relativeVy * nx;
+        const tangentImpulse = clampFriction(slidingSpeed * splat(0.5), this.friction * normalImpulse);
+        impulseX += contact[Contact.Weight] * (normalImpulse * nx + tangentImpulse * ny);
+        impulseY += contact[Contact.Weight] * (normalImpulse * ny - tangentImpulse * nx);
       } else {
-        const impulse = correction * entry[Entry.Weight];
-        kickX += impulse * nx;
-        kickY += impulse * ny;
+        const impulse = correction * contact[Contact.Weight];
+        impulseX += impulse * nx;
+        impulseY += impulse * ny;
       }
     }
 
-    this.move(place, own, own[Own.VX] + kickX, own[Own.VY] + kickY, lively);
-    this.publish(place, own, lively);
+    const vx = state[DiscState.VX] + impulseX;
+    const vy = state[DiscState.VY] + impulseY;
+    this.integrateDisc(slot, state, vx, vy, hasFrictionOrBounce);
+    this.writeTerms(slot, state, hasFrictionOrBounce);
   }
 
-  /** How much faster a pair should part: what the spring asks, kept between a fraction of the full correction and all of it. */
-  correction(entry: Reals, record: Reals): Real {
-    const others = changetype<Ints>(entry);
-    const firmDx = gatherLess(this.signals, others, record, Signal.FirmX);
-    const firmDy = gatherLess(this.signals, others, record, Signal.FirmY);
-    const fullDx = gatherLess(this.signals, others, record, Signal.FullX);
-    const fullDy = gatherLess(this.signals, others, record, Signal.FullY);
-    const nx = entry[Entry.NormalX];
-    const ny = entry[Entry.NormalY];
-    const overlap = entry[Entry.Overlap];
-    const firm = nx * firmDx + ny * firmDy + overlap * this.stiffness;
-    const full = pmax(nx * fullDx + ny * fullDy + overlap * this.rate, splat(0));
-    return pmin(pmax(firm, full * this.leastFraction), full);
+  /** Returns the separating speed to add to a pair: the spring correction, clamped to [minRigidFraction × rigid, rigid]. */
+  computeCorrection(contact: Reals, ownTerms: Reals): Real {
+    const neighbours = changetype<Ints>(contact);
+    const springDx = gatherLess(this.terms, neighbours, ownTerms, ContactTerm.SpringX);
+    const springDy = gatherLess(this.terms, neighbours, ownTerms, ContactTerm.SpringY);
+    const rigidDx = gatherLess(this.terms, neighbours, ownTerms, ContactTerm.RigidX);
+    const rigidDy = gatherLess(this.terms, neighbours, ownTerms, ContactTerm.RigidY);
+    const nx = contact[Contact.NormalX];
+    const ny = contact[Contact.NormalY];
+    const overlap = contact[Contact.Overlap];
+    const spring = nx * springDx + ny * springDy + overlap * this.stiffness;
+    const rigid = pmax(nx * rigidDx + ny * rigidDy + overlap * this.inverseDt, splat(0));
+    return pmin(pmax(spring, rigid * this.minRigidFraction), rigid);
   }
 
-  withBounce(correction: Real, closing: Real): Real {
-    const bounced = pmax(correction, closing + closing * this.restitution);
-    const ifTouching = choose(closing > splat(BOUNCES_ABOVE), bounced, correction);
-    return choose(correction * this.restitution > splat(0), ifTouching, correction);
+  /** Raises the correction to (1 + restitution) × closing speed, for a pair that touches and is closing fast enough. */
+  applyRestitution(correction: Real, closingSpeed: Real): Real {
+    const bounce = pmax(correction, closingSpeed + closingSpeed * this.restitution);
+    const withBounce = choose(closingSpeed > splat(RESTITUTION_THRESHOLD), bounce, correction);
+    // One product tests both that the pair touches (correction > 0) and that there is any restitution.
+    return choose(correction * this.restitution > splat(0), withBounce, correction);
   }
 
-  /** The velocity away from a wall `gap` away: no more toward it than just arrives, or else a bounce. */
-  offWall(velocity: Real, gap: Real, loss: Real, lively: bool): Real {
+  /**
+   * Solves a speculative contact with a plane that is `gap` metres away, and returns the new velocity along
+   * the plane's normal. A disc that would cross the plane in this substep bounces, or slows to just reach it.
+   */
+  solvePlane(normalVelocity: Real, gap: Real, minLoss: Real, hasFrictionOrBounce: bool): Real {
     const zero = splat(0);
-    const arriving = pmin(zero - gap, zero) * this.rate;
-    if (!lively) return pmax(velocity, arriving);
-    const rebound = pmin(this.restitution * (zero - velocity), zero - velocity - loss);
-    const bounced = choose(velocity < splat(-BOUNCES_ABOVE), rebound, arriving);
-    return choose(velocity < arriving, choose(this.restitution > zero, bounced, arriving), velocity);
+    const minVelocity = pmin(zero - gap, zero) * this.inverseDt;
+    if (!hasFrictionOrBounce) return pmax(normalVelocity, minVelocity);
+    const rebound = pmin(this.restitution * (zero - normalVelocity), zero - normalVelocity - minLoss);
+    const afterBounce = choose(normalVelocity < splat(-RESTITUTION_THRESHOLD), rebound, minVelocity);
+    const afterImpact = choose(this.restitution > zero, afterBounce, minVelocity);
+    return choose(normalVelocity < minVelocity, afterImpact, normalVelocity);
   }
 
-  /** Applies gravity and the walls to a disc whose contacts have left it this velocity, and moves it. */
-  move(place: i32, own: Reals, vx: Real, vy: Real, lively: bool): void {
-    let movedX = own[Own.MovedX];
-    let movedY = own[Own.MovedY];
-    const radius = own[Own.Radius];
-    // How far the disc could move from where its list was made before it met each wall.
-    const left = radius - own[Own.X];
-    const right = this.width - radius - own[Own.X];
-    const down = radius - own[Own.Y];
+  /** Takes the velocity after the contact impulses, applies gravity and the walls, and moves the disc. */
+  integrateDisc(slot: i32, state: Reals, vx: Real, vy: Real, hasFrictionOrBounce: bool): void {
+    let deltaX = state[DiscState.DeltaX];
+    let deltaY = state[DiscState.DeltaY];
+    const radius = state[DiscState.Radius];
+    // These are the displacements at which the disc touches the box's left side, right side and floor.
+    const minDeltaX = radius - state[DiscState.X];
+    const maxDeltaX = this.boxWidth - radius - state[DiscState.X];
+    const minDeltaY = radius - state[DiscState.Y];
 
-    let falling = vy - this.fall;
-    if (this.walled) {
-      const nx = this.wallX[place];
-      const ny = this.wallY[place];
-      const gap = this.wallGap[place] + nx * movedX + ny * movedY;
-      const away = nx * vx + ny * falling;
-      const push = this.offWall(away, gap, this.bounceLoss, lively) - away;
-      const rub = rubbed(falling * nx - vx * ny, this.friction * push);
-      vx += push * nx + rub * ny;
-      falling += push * ny - rub * nx;
-      // A disc inside a wall is lifted out with no speed, or a wall drawn across the pile would blast it.
-      const lift = pmin(pmax(splat(0), splat(0) - gap), splat(LIFTS_AT) * this.dt);
-      movedX += lift * nx;
-      movedY += lift * ny;
+    let vyBeforeFloor = vy - this.gravityDt;
+    if (this.hasWalls) {
+      const nx = this.wallNormalsX[slot];
+      const ny = this.wallNormalsY[slot];
+      const gap = this.wallGaps[slot] + nx * deltaX + ny * deltaY;
+      const normalVelocity = nx * vx + ny * vyBeforeFloor;
+      const normalImpulse =
+        this.solvePlane(normalVelocity, gap, this.minBounceLoss, hasFrictionOrBounce) - normalVelocity;
+      const tangentImpulse = clampFriction(vyBeforeFloor * nx - vx * ny, this.friction * normalImpulse);
+      vx += normalImpulse * nx + tangentImpulse * ny;
+      vyBeforeFloor += normalImpulse * ny - tangentImpulse * nx;
+      // Penetration is resolved by position alone. Otherwise a wall drawn across the pile would blow it apart.
+      const penetration = pmax(splat(0), splat(0) - gap);
+      const pushOut = pmin(penetration, splat(MAX_PUSH_OUT_SPEED) * this.dt);
+      deltaX += pushOut * nx;
+      deltaY += pushOut * ny;
     }
-    vy = this.offWall(falling, movedY - down, this.bounceLoss, lively);
-    if (lively) vx -= rubbed(vx, this.friction * (vy - falling));
-    vx = this.offWall(vx, movedX - left, splat(0), lively);
-    vx = splat(0) - this.offWall(splat(0) - vx, right - movedX, splat(0), lively);
+    vy = this.solvePlane(vyBeforeFloor, deltaY - minDeltaY, this.minBounceLoss, hasFrictionOrBounce);
+    if (hasFrictionOrBounce) vx -= clampFriction(vx, this.friction * (vy - vyBeforeFloor));
+    vx = this.solvePlane(vx, deltaX - minDeltaX, splat(0), hasFrictionOrBounce);
+    // The right side's normal points along -x.
+    vx = splat(0) - this.solvePlane(splat(0) - vx, maxDeltaX - deltaX, splat(0), hasFrictionOrBounce);
 
-    const recentX = own[Own.RecentVX];
-    const recentY = own[Own.RecentVY];
-    own[Own.VX] = vx;
-    own[Own.VY] = vy;
-    own[Own.MovedX] = pmin(pmax(movedX + vx * this.dt, left), right);
-    own[Own.MovedY] = pmax(movedY + vy * this.dt, down);
-    own[Own.RecentVX] = recentX + (vx - recentX) * this.forgetting;
-    own[Own.RecentVY] = recentY + (vy - recentY) * this.forgetting;
+    const averageVx = state[DiscState.AverageVX];
+    const averageVy = state[DiscState.AverageVY];
+    state[DiscState.VX] = vx;
+    state[DiscState.VY] = vy;
+    state[DiscState.DeltaX] = pmin(pmax(deltaX + vx * this.dt, minDeltaX), maxDeltaX);
+    state[DiscState.DeltaY] = pmax(deltaY + vy * this.dt, minDeltaY);
+    state[DiscState.AverageVX] = averageVx + (vx - averageVx) * this.averageBlend;
+    state[DiscState.AverageVY] = averageVy + (vy - averageVy) * this.averageBlend;
   }
 }

@@ -1,23 +1,24 @@
 import { Reals, WIDTH } from "../runtime";
-import { NearWalls, wallDistance, wallNormalX, wallNormalY } from "../walls";
-import { blockOf, DISCS_A_RUN, Own } from "./layout";
+import { WallSampler, wallDistance, wallNormalX, wallNormalY } from "../walls";
+import { DISCS_PER_BATCH, DiscState, getDiscState } from "./layout";
 
-/** Gives each disc its nearest drawn wall, as a plane that holds for as long as its list of neighbours. */
+/** Approximates each disc's nearest drawn wall by a plane, which stays fixed until the neighbour lists are rebuilt. */
 @kernel
-@barrier(DISCS_A_RUN)
-export class FindWalls extends NearWalls {
+@barrier(DISCS_PER_BATCH)
+export class PrepareWallContacts extends WallSampler {
   blocks: Reals;
-  wallX: Reals;
-  wallY: Reals;
-  wallGap: Reals;
+  wallNormalsX: Reals;
+  wallNormalsY: Reals;
+  /** The distance from each disc's edge to its plane, in metres. It is negative if they overlap. */
+  wallGaps: Reals;
 
   run(from: i32, to: i32): void {
-    for (let place = from; place < to; place += WIDTH) {
-      const own = blockOf(this.blocks, place);
-      this.findWall(own[Own.X], own[Own.Y]);
-      this.wallX[place] = wallNormalX;
-      this.wallY[place] = wallNormalY;
-      this.wallGap[place] = wallDistance - own[Own.Radius];
+    for (let slot = from; slot < to; slot += WIDTH) {
+      const state = getDiscState(this.blocks, slot);
+      this.sampleSdf(state[DiscState.X], state[DiscState.Y]);
+      this.wallNormalsX[slot] = wallNormalX;
+      this.wallNormalsY[slot] = wallNormalY;
+      this.wallGaps[slot] = wallDistance - state[DiscState.Radius];
     }
   }
 }

@@ -1,141 +1,187 @@
-// The host's side of the pressure solver in assembly/fluid.
+// The host's side of the pressure solver. assembly/fluid/solver.ts and multigrid.ts explain the method.
 import {
   type Arrays,
-  CELLS_A_STRIP,
-  CoarsenLinks,
-  FindLeftOver,
-  FollowDirection,
+  CELLS_PER_STRIP,
+  CoarsenMatrix,
+  ComputeDiagonal,
+  ComputeInitialResidual,
+  ComputeRemainingResidual,
   floats,
   Ints,
   ints,
   type Kernel,
-  ListWetStrips,
+  ListWaterStrips,
+  MultiplySearchDirection,
+  ProlongCorrection,
   type Queue,
-  SmoothGuess,
-  STRIPS_A_BATCH,
-  StartFromLast,
+  RestrictResidual,
+  SmoothEstimate,
+  STRIPS_PER_BATCH,
   Strip,
-  SumLinks,
   saved,
-  TakeFromCoarser,
-  TakeFromFiner,
-  TryDirection,
-  TurnDirection,
+  UpdatePressure,
+  UpdateSearchDirection,
 } from "../../runtime/index.ts";
 import type { Tank } from "./tank.ts";
 
-const MOST_ITERATIONS = 30;
+/** A few iterations are normally enough. The limit bounds the cost of an equation that does not converge. */
+const MAX_ITERATIONS = 30;
+/** A search distance is normally near 1. One above this, or one that is not positive, is only rounding error. */
+const MAX_SEARCH_DISTANCE = 1e6;
 
-/** The finest first. Each has a border of air, wide enough for a whole strip of the next to read. */
-export function levelsOf({ columns, rows }: Tank) {
-  const levels = [];
-  let [cells, strips] = [0, 0];
-  for (let size = 1; size < 2 * columns; size *= 2) {
-    const [cellsAcross, cellsUp] = [Math.ceil(columns / size), Math.ceil(rows / size)];
-    const stride = 2 * CELLS_A_STRIP * Math.ceil((cellsAcross + 1) / (2 * CELLS_A_STRIP));
-    const firstStrip = strips;
-    const origin = cells + stride + CELLS_A_STRIP;
-    cells = origin + (cellsUp + 3) * stride;
-    strips += (cellsUp * stride) / CELLS_A_STRIP;
-    levels.push({ cellsAcross, cellsUp, stride, origin, end: cells, firstStrip, endStrip: strips });
+/** Where one multigrid level lies in the arrays that all levels share. */
+export interface LevelLayout {
+  readonly columns: number;
+  readonly rows: number;
+  /** The index distance between rows. */
+  readonly stride: number;
+  /** The index of the bottom-left cell. */
+  readonly origin: number;
+  /** The index just past the level's cells and their border. */
+  readonly endCell: number;
+  /** The level's range in the strip list. */
+  readonly firstStrip: number;
+  readonly endStrip: number;
+}
+
+/** Returns the levels, finest first. Each has a border of air, wide enough for a whole coarser strip to read. */
+export function layOutLevels(tank: Tank): LevelLayout[] {
+  const strideMultiple = 2 * CELLS_PER_STRIP;
+  const levels: LevelLayout[] = [];
+  let endCell = 0;
+  let endStrip = 0;
+  for (let scale = 1; scale < 2 * tank.columns; scale *= 2) {
+    const columns = Math.ceil(tank.columns / scale);
+    const rows = Math.ceil(tank.rows / scale);
+    const stride = strideMultiple * Math.ceil((columns + 1) / strideMultiple);
+    const origin = endCell + stride + CELLS_PER_STRIP;
+    const firstStrip = endStrip;
+    endCell = origin + (rows + 3) * stride;
+    endStrip += (rows * stride) / CELLS_PER_STRIP;
+    levels.push({ columns, rows, stride, origin, endCell, firstStrip, endStrip });
   }
   return levels;
 }
 
-export function pressureMemory(tank: Tank) {
-  const levels = levelsOf(tank);
-  const [finest, last] = [levels[0], levels[levels.length - 1]];
-  const all = floats(last.end);
+export function declarePressureArrays(tank: Tank) {
+  const levels = layOutLevels(tank);
+  const finest = levels[0];
+  const coarsest = levels[levels.length - 1];
+  const allLevels = floats(coarsest.endCell);
   return {
-    pressure: saved(floats(finest.end)),
-    direction: floats(finest.end),
-    east: all,
-    north: all,
-    leak: all,
-    diagonal: all,
-    relaxation: all,
-    wanted: all,
-    guess: all,
-    leftOver: all,
-    better: all,
-    strips: ints(last.endStrip * Strip.Words),
-    found: ints(1),
-    sums: floats(CELLS_A_STRIP * Math.ceil(finest.endStrip / STRIPS_A_BATCH)),
+    // The next substep warm starts from the pressure, so it is part of the state.
+    pressure: saved(floats(finest.endCell)),
+    direction: floats(finest.endCell),
+    couplingX: allLevels,
+    couplingY: allLevels,
+    airCoupling: allLevels,
+    diagonal: allLevels,
+    jacobiScale: allLevels,
+    residual: allLevels,
+    estimate: allLevels,
+    scratch: allLevels,
+    smoothed: allLevels,
+    strips: ints(coarsest.endStrip * Strip.Words),
+    listedStripCount: ints(1),
+    partialSums: floats(CELLS_PER_STRIP * Math.ceil(finest.endStrip / STRIPS_PER_BATCH)),
   };
 }
 
-/** Gives what solves the equation that `PosePressure` wrote, until the speeds' RMS error is within a tolerance. */
-export function pressureSolver(
-  tank: Tank,
-  arrays: Arrays<ReturnType<typeof pressureMemory>>,
-  queue: Queue,
-): (tolerance: number) => void {
-  const levels = levelsOf(tank).map((level, index, all) => {
-    const [finer, coarser] = [all[index - 1] ?? level, all[index + 1] ?? level];
+type PressureArrays = Arrays<ReturnType<typeof declarePressureArrays>>;
+
+/** Creates the kernel arguments of each level, finest first. */
+function createLevelArgs(tank: Tank, arrays: PressureArrays) {
+  return layOutLevels(tank).map((level, index, levels) => {
+    const finer = levels[index - 1] ?? level;
+    const coarser = levels[index + 1] ?? level;
     return {
       ...arrays,
       ...level,
       strips: new Ints(arrays.strips.buffer, arrays.strips.address + 4 * level.firstStrip * Strip.Words, 0),
-      finest: index === 0,
+      isFinest: index === 0,
       finerOrigin: finer.origin,
       finerStride: finer.stride,
       coarserOrigin: coarser.origin,
       coarserStride: coarser.stride,
       stripCount: 0,
-      amount: 0,
+      previousDirectionWeight: 0,
+      searchDistance: 0,
     };
   });
-  type Level = (typeof levels)[number];
-  const [finest] = levels;
-  const links = [arrays.east, arrays.north, arrays.leak];
-  const guesses = [arrays.direction, arrays.guess, arrays.leftOver, arrays.better];
+}
 
-  const batches = ({ stripCount }: Level): number => Math.ceil(stripCount / STRIPS_A_BATCH);
-  const run = (kernel: Kernel<Level>, level: Level): void => queue.add(kernel, level, 0, batches(level));
+type LevelArgs = ReturnType<typeof createLevelArgs>[number];
 
-  function finestSum(): number {
+function countBatches({ stripCount }: LevelArgs): number {
+  return Math.ceil(stripCount / STRIPS_PER_BATCH);
+}
+
+/**
+ * Returns a function that solves the equation that `BuildPressureEquation` wrote. It stops when the RMS error
+ * of the velocities is within `tolerance`, in m/s.
+ */
+export function createPressureSolver(
+  tank: Tank,
+  arrays: PressureArrays,
+  queue: Queue,
+): (tolerance: number) => void {
+  const levels = createLevelArgs(tank, arrays);
+  const finest = levels[0];
+  const matrixArrays = [arrays.couplingX, arrays.couplingY, arrays.airCoupling];
+  const workArrays = [arrays.direction, arrays.estimate, arrays.scratch, arrays.smoothed];
+
+  function runOnLevel(kernel: Kernel<LevelArgs>, level: LevelArgs): void {
+    queue.add(kernel, level, 0, countBatches(level));
+  }
+
+  /** Returns the dot product that the last kernel summed over the finest level. */
+  function readDotProduct(): number {
     let sum = 0;
-    for (let at = batches(finest) * CELLS_A_STRIP - 1; at >= 0; at--) sum += arrays.sums[at];
+    for (let i = countBatches(finest) * CELLS_PER_STRIP - 1; i >= 0; i--) sum += arrays.partialSums[i];
     return sum;
   }
 
-  function prepare(): void {
-    // Strips that are not listed are still read by their neighbours.
-    for (const array of links) array.fill(0, finest.end);
-    for (const array of guesses) array.fill(0);
+  function buildLevels(): void {
+    // Strips of air are never written, but their neighbours read them, so old values must be cleared.
+    for (const array of matrixArrays) array.fill(0, finest.endCell);
+    for (const array of workArrays) array.fill(0);
     for (const level of levels) {
-      queue.add(ListWetStrips, level, 0, level.cellsUp);
-      level.stripCount = arrays.found[0];
-      if (!level.finest) run(CoarsenLinks, level);
-      run(SumLinks, level);
+      queue.add(ListWaterStrips, level, 0, level.rows);
+      level.stripCount = arrays.listedStripCount[0];
+      if (!level.isFinest) runOnLevel(CoarsenMatrix, level);
+      runOnLevel(ComputeDiagonal, level);
     }
   }
 
-  function cycle(depth: number): void {
+  function runVCycle(depth: number): void {
     if (depth + 1 < levels.length) {
-      run(FindLeftOver, levels[depth]);
-      run(TakeFromFiner, levels[depth + 1]);
-      cycle(depth + 1);
-      run(TakeFromCoarser, levels[depth]);
+      runOnLevel(ComputeRemainingResidual, levels[depth]);
+      runOnLevel(RestrictResidual, levels[depth + 1]);
+      runVCycle(depth + 1);
+      runOnLevel(ProlongCorrection, levels[depth]);
     }
-    run(SmoothGuess, levels[depth]);
+    runOnLevel(SmoothEstimate, levels[depth]);
   }
 
   return (tolerance) => {
-    prepare();
-    run(StartFromLast, finest);
-    const enough = tolerance * tolerance * finest.stripCount * CELLS_A_STRIP;
-    for (let iteration = 0, before = Infinity; iteration < MOST_ITERATIONS; iteration++) {
-      cycle(0);
-      const error = finestSum();
-      finest.amount = error / before;
-      run(TurnDirection, finest);
-      run(TryDirection, finest);
-      finest.amount = error / finestSum();
-      if (!(finest.amount > 0 && finest.amount < 1e6)) return;
-      run(FollowDirection, finest);
-      if (error < enough) return;
-      before = error;
+    buildLevels();
+    runOnLevel(ComputeInitialResidual, finest);
+    const maxError = tolerance * tolerance * finest.stripCount * CELLS_PER_STRIP;
+    // Dividing by infinity gives the previous direction no weight in the first iteration.
+    let previousError = Infinity;
+    for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
+      runVCycle(0);
+      const error = readDotProduct();
+      finest.previousDirectionWeight = error / previousError;
+      runOnLevel(UpdateSearchDirection, finest);
+      runOnLevel(MultiplySearchDirection, finest);
+      const searchDistance = error / readDotProduct();
+      // This also stops on NaN, which an exact solution gives.
+      if (!(searchDistance > 0 && searchDistance < MAX_SEARCH_DISTANCE)) return;
+      finest.searchDistance = searchDistance;
+      runOnLevel(UpdatePressure, finest);
+      if (error < maxError) return;
+      previousError = error;
     }
   };
 }

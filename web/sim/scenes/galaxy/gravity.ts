@@ -1,166 +1,197 @@
-// The two ways to sum the stars' pulls: every pair, or a tree.
+// The host's side of the two gravity solvers in assembly/gravity: direct summation, and Barnes–Hut for many stars.
 import {
   type Arrays,
   Attract,
+  BuildTreeLeaves,
+  BuildTreeLevel,
   COLUMN,
+  ComputeHilbertKeys,
   createSubarray,
-  DIGITS,
   floats,
   ints,
-  JoinHalves,
-  Nearness,
   PAIR_GROUPS,
-  PlaceOnCurve,
-  PlantLeaves,
   type Queue,
+  RADIX,
   RECORD_WORDS,
-  SortAlongCurve,
-  STARS_A_GROUP,
+  SortByHilbertKey,
+  STARS_PER_GROUP,
+  SumInverseDistances,
   SumPulls,
-  WalkTree,
+  TraverseTree,
 } from "../../runtime/index.ts";
 import type { Positions } from "../../world/index.ts";
 
-/** Up to here every pair is summed. Stored experiments replay to those bits. */
+/** Up to this many stars, every pair is summed. Changing it would change the results of saved experiments. */
 export const MAX_ALL_PAIRS_BODIES = 16_384;
-const MOST_STAGES = 4;
-/** The force's error goes as this, and the work as its inverse. */
-const OPENING = 0.018;
-/** Softening smooths the pull of near patches, but counting more of it than this lets the error past 1%. */
-const MOST_SMOOTHING = 0.25;
-/** So far that the cube of the distance overflows, and the pull is exactly zero. */
-const NOWHERE = 1e15;
-const SAMPLED = 63;
+/** RK4 has the most stages of any integrator. */
+const MAX_STAGES = 4;
+/** The square of Barnes–Hut's opening angle θ. The force error is proportional to it, and the work to its inverse. */
+const OPENING_ANGLE_SQUARED = 0.018;
+/** In metres. Softening lets nearby nodes stay closed, but counting more than this raises the force error above 1%. */
+const MAX_OPENING_SOFTENING = 0.25;
+/** In metres. The cube of this distance overflows a 32-bit float, so a star there exerts exactly no force. */
+const PADDING_POSITION = 1e15;
+/** Medians are estimated from this many stars. */
+const MEDIAN_SAMPLE_SIZE = 63;
+const WORDS_PER_CACHE_LINE = 16;
 
-/** Whole cache lines, with room after the bodies for the kernel's sums. */
-export function strideFor(count: number): number {
-  return 16 * Math.ceil(count / 16) + 16;
+/** Returns the distance between columns of forces, in words. A spare cache line holds the kernel's partial sums. */
+export function computeColumnStride(count: number): number {
+  return WORDS_PER_CACHE_LINE * (Math.ceil(count / WORDS_PER_CACHE_LINE) + 1);
 }
 
-const leavesFor = (count: number): number => 2 ** (32 - Math.clz32(count - 1));
+function roundUpToPowerOfTwo(value: number): number {
+  return 2 ** (32 - Math.clz32(value - 1));
+}
 
-/** The arrays of the way that is not taken are empty. */
-export function gravityMemory(count: number) {
-  const stride = strideFor(count);
-  const inTree = count > MAX_ALL_PAIRS_BODIES ? count : 0;
-  const leaves = inTree && leavesFor(count);
-  const grouped = floats(STARS_A_GROUP * Math.ceil(inTree / STARS_A_GROUP));
+export function usesBarnesHut(count: number): boolean {
+  return count > MAX_ALL_PAIRS_BODIES;
+}
+
+/** The arrays of the solver that is not used are empty. */
+export function declareGravityArrays(count: number) {
+  const stride = computeColumnStride(count);
+  const hasTree = usesBarnesHut(count);
+  const starsInTree = hasTree ? count : 0;
+  const leafCount = hasTree ? roundUpToPowerOfTwo(count) : 0;
+  const slots = floats(STARS_PER_GROUP * Math.ceil(starsInTree / STARS_PER_GROUP));
   return {
     stageX: floats(stride),
     stageY: floats(stride),
-    accelerations: floats(2 * MOST_STAGES * stride),
-    nearness: COLUMN,
-    pulls: floats(inTree ? 0 : 2 * PAIR_GROUPS * stride),
-    places: floats(inTree),
-    order: ints(inTree),
-    unsorted: ints(inTree),
-    tallies: ints(3 * DIGITS),
-    nodes: floats(2 * leaves * RECORD_WORDS),
-    sortedX: grouped,
-    sortedY: grouped,
-    sumsX: grouped,
-    sumsY: grouped,
+    accelerations: floats(2 * MAX_STAGES * stride),
+    inverseDistanceSums: COLUMN,
+    groupForces: floats(hasTree ? 0 : 2 * PAIR_GROUPS * stride),
+    keys: floats(starsInTree),
+    order: ints(starsInTree),
+    scratchOrder: ints(starsInTree),
+    histograms: ints(3 * RADIX),
+    nodes: floats(2 * leafCount * RECORD_WORDS),
+    sortedX: slots,
+    sortedY: slots,
+    sumsX: slots,
+    sumsY: slots,
   };
 }
 
-type Sky = Positions & Arrays<ReturnType<typeof gravityMemory>>;
+type GravityArrays = Positions & Arrays<ReturnType<typeof declareGravityArrays>>;
 
-export interface Gravity {
-  /** Works out a stage's accelerations, at the positions that it has noted. `mass` is one star's. */
-  accelerate(stage: number, mass: number, softening: number): void;
-  /** Fills `nearness` with each star's sum of 1/distance to every star, itself included. */
-  findNearness(softening: number): void;
+/** `softening` is in metres. */
+export interface GravitySolver {
+  /** Computes one integrator stage's accelerations at `stageX` and `stageY`. `mass` is G × one star's mass, in m³/s². */
+  computeAccelerations(stage: number, mass: number, softening: number): void;
+  /** Fills `inverseDistanceSums` with the sum of 1 / distance from each star to every star, including itself. */
+  sumInverseDistances(softening: number): void;
 }
 
-function allPairs(count: number, arrays: Sky, queue: Queue): Gravity {
-  const pairs = { ...arrays, count, stride: strideFor(count), stage: 0, mass: 0, softeningSquared: 0 };
-  arrays.stageX.fill(NOWHERE);
-  return {
-    accelerate(stage, mass, softening) {
-      pairs.stage = stage;
-      pairs.mass = mass;
-      pairs.softeningSquared = softening * softening;
-      queue.add(Attract, pairs, 0, PAIR_GROUPS);
-      queue.add(SumPulls, pairs);
-    },
-    findNearness(softening) {
-      pairs.softeningSquared = softening * softening;
-      queue.add(Nearness, pairs);
-    },
-  };
-}
-
-function tree(count: number, arrays: Sky, queue: Queue): Gravity {
-  const [stride, leaves] = [strideFor(count), leavesFor(count)];
-  const axes = Array.from({ length: 2 * MOST_STAGES }, (_, i) =>
-    createSubarray(arrays.accelerations, i * stride, count),
-  );
-  const sample = new Float32Array(SAMPLED);
-  const frame = { middleX: 0, middleY: 0, extent: 0 };
-  const walk = {
-    softeningSquared: 0,
-    opening: OPENING,
-    smoothingSquared: 0,
+function createAllPairsSolver(count: number, arrays: GravityArrays, queue: Queue): GravitySolver {
+  const args = {
+    ...arrays,
+    count,
+    stride: computeColumnStride(count),
+    stage: 0,
     mass: 0,
-    potential: false,
-    outX: axes[0],
-    outY: axes[1],
+    softeningSquared: 0,
   };
-  const stars = { ...arrays, ...frame, ...walk, count, leaves, firstNode: 0 };
-
-  function median(of: (star: number) => number): number {
-    for (let k = 0; k < SAMPLED; k++) sample[k] = of(Math.floor((k * count) / SAMPLED));
-    return sample.sort()[SAMPLED >> 1];
-  }
-
-  function sum(softening: number): void {
-    const { stageX, stageY } = stars;
-    queue.run();
-    stars.middleX = median((i) => stageX[i]);
-    stars.middleY = median((i) => stageY[i]);
-    stars.extent =
-      2 * median((i) => Math.abs(stageX[i] - stars.middleX) + Math.abs(stageY[i] - stars.middleY));
-    stars.softeningSquared = softening * softening;
-    stars.smoothingSquared = Math.min(stars.softeningSquared, MOST_SMOOTHING * MOST_SMOOTHING);
-    queue.add(PlaceOnCurve, stars);
-    queue.add(SortAlongCurve, stars);
-    queue.add(PlantLeaves, stars, 0, arrays.sortedX.length);
-    // Nodes with no stars are never written, and stay 0.
-    for (let size = 2; size < leaves; size *= 2) {
-      stars.firstNode = leaves / size;
-      queue.add(JoinHalves, stars, 0, Math.ceil(count / size));
-    }
-    queue.add(WalkTree, stars, 0, arrays.sortedX.length / STARS_A_GROUP);
-  }
-
+  // Each step overwrites the stars' own entries, so only the padding keeps this value.
+  arrays.stageX.fill(PADDING_POSITION);
   return {
-    accelerate(stage, mass, softening) {
-      const { stageX, stageY } = arrays;
-      Object.assign(stars, {
-        stageX,
-        stageY,
-        mass,
-        potential: false,
-        outX: axes[2 * stage],
-        outY: axes[2 * stage + 1],
-      });
-      sum(softening);
+    computeAccelerations(stage, mass, softening) {
+      args.stage = stage;
+      args.mass = mass;
+      args.softeningSquared = softening * softening;
+      queue.add(Attract, args, 0, PAIR_GROUPS);
+      queue.add(SumPulls, args);
     },
-    findNearness(softening) {
-      const { x, y, nearness } = arrays;
-      Object.assign(stars, {
-        stageX: x,
-        stageY: y,
-        mass: 1,
-        potential: true,
-        outX: nearness,
-        outY: nearness,
-      });
-      sum(softening);
+    sumInverseDistances(softening) {
+      args.softeningSquared = softening * softening;
+      queue.add(SumInverseDistances, args);
     },
   };
 }
 
-export function gravityFor(count: number, arrays: Sky, queue: Queue): Gravity {
-  return (count > MAX_ALL_PAIRS_BODIES ? tree : allPairs)(count, arrays, queue);
+function createBarnesHutSolver(count: number, arrays: GravityArrays, queue: Queue): GravitySolver {
+  const stride = computeColumnStride(count);
+  const leafCount = roundUpToPowerOfTwo(count);
+  const slotCount = arrays.sortedX.length;
+  const accelerationColumns = Array.from({ length: 2 * MAX_STAGES }, (_, column) =>
+    createSubarray(arrays.accelerations, column * stride, count),
+  );
+  const samples = new Float32Array(MEDIAN_SAMPLE_SIZE);
+  const args = {
+    ...arrays,
+    count,
+    leafCount,
+    openingAngleSquared: OPENING_ANGLE_SQUARED,
+    centreX: 0,
+    centreY: 0,
+    coreRadius: 0,
+    firstNode: 0,
+    softeningSquared: 0,
+    openingSofteningSquared: 0,
+    mass: 0,
+    computesPotential: false,
+    outX: accelerationColumns[0],
+    outY: accelerationColumns[1],
+  };
+
+  function estimateMedian(getValue: (star: number) => number): number {
+    for (let i = 0; i < MEDIAN_SAMPLE_SIZE; i++)
+      samples[i] = getValue(Math.floor((i * count) / MEDIAN_SAMPLE_SIZE));
+    return samples.sort()[MEDIAN_SAMPLE_SIZE >> 1];
+  }
+
+  function sortStars(): void {
+    const { stageX: x, stageY: y } = args;
+    // The medians read the positions, so the queued passes must run first. Unlike means, they ignore escaping stars.
+    queue.run();
+    args.centreX = estimateMedian((i) => x[i]);
+    args.centreY = estimateMedian((i) => y[i]);
+    args.coreRadius =
+      2 * estimateMedian((i) => Math.abs(x[i] - args.centreX) + Math.abs(y[i] - args.centreY));
+    queue.add(ComputeHilbertKeys, args);
+    queue.add(SortByHilbertKey, args);
+  }
+
+  function buildAndTraverseTree(softening: number): void {
+    sortStars();
+    queue.add(BuildTreeLeaves, args, 0, slotCount);
+    // Nodes with no stars are never written, so they stay 0. The root is not needed, because it is always opened.
+    for (let leavesPerNode = 2; leavesPerNode < leafCount; leavesPerNode *= 2) {
+      args.firstNode = leafCount / leavesPerNode;
+      queue.add(BuildTreeLevel, args, 0, Math.ceil(count / leavesPerNode));
+    }
+    args.softeningSquared = softening * softening;
+    args.openingSofteningSquared = Math.min(
+      args.softeningSquared,
+      MAX_OPENING_SOFTENING * MAX_OPENING_SOFTENING,
+    );
+    queue.add(TraverseTree, args, 0, slotCount / STARS_PER_GROUP);
+  }
+
+  return {
+    computeAccelerations(stage, mass, softening) {
+      args.stageX = arrays.stageX;
+      args.stageY = arrays.stageY;
+      args.mass = mass;
+      args.computesPotential = false;
+      args.outX = accelerationColumns[2 * stage];
+      args.outY = accelerationColumns[2 * stage + 1];
+      buildAndTraverseTree(softening);
+    },
+    sumInverseDistances(softening) {
+      args.stageX = arrays.x;
+      args.stageY = arrays.y;
+      args.mass = 1;
+      args.computesPotential = true;
+      args.outX = arrays.inverseDistanceSums;
+      args.outY = arrays.inverseDistanceSums;
+      buildAndTraverseTree(softening);
+    },
+  };
+}
+
+export function createGravitySolver(count: number, arrays: GravityArrays, queue: Queue): GravitySolver {
+  return usesBarnesHut(count)
+    ? createBarnesHutSolver(count, arrays, queue)
+    : createAllPairsSolver(count, arrays, queue);
 }

@@ -1,234 +1,160 @@
+// The pile scene: discs that collide and settle in an open box, among walls that the user can draw.
 import { hashRandom, makeSalt } from "../../../util/random.ts";
-import {
-  COLUMN,
-  countBodiesForThreads,
-  Entry,
-  FindFastest,
-  FindWalls,
-  floats,
-  ints,
-  ListNeighbours,
-  MOST_NEIGHBOURS,
-  Own,
-  PackDiscs,
-  RECORD_WORDS,
-  SolveContacts,
-  saved,
-  UnpackDiscs,
-  WeighContacts,
-} from "../../runtime/index.ts";
-import { type Appearance, type Explanation, type Physics, VELOCITIES } from "../../world/index.ts";
+import { countBodiesForThreads, SolveContacts } from "../../runtime/index.ts";
+import type { Appearance, Explanation, Physics } from "../../world/index.ts";
 import { meanEnergy } from "../shared/energy.ts";
-import { gridMemory, gridOver, sortIntoCells } from "../shared/grid.ts";
-import { Walls, wallMemory, wallsToDraw } from "../shared/walls.ts";
-import { frameOf, lattice, placesIn, RADIUS, STARTS, wallPlan, wallsOf } from "./starts.ts";
+import { previewWalls, Walls } from "../shared/walls.ts";
+import {
+  type ContactParams,
+  countSubstepsPerFrame,
+  createContactSolver,
+  declarePileArrays,
+  MAX_FRAMES_PER_STEP,
+  MIN_AUTO_SUBSTEPS,
+  type PileLayout,
+  REFERENCE_RATE,
+} from "./solver.ts";
+import {
+  computeSlabBounds,
+  computeViewBounds,
+  createStartWalls,
+  createWallConfig,
+  DISC_RADIUS,
+  generateStartPositions,
+  STARTS,
+} from "./starts.ts";
 
-type Params = {
-  start: string;
-  gravity: number;
-  friction: number;
-  restitution: number;
-  variety: number;
-  substeps: number;
-};
+type Params = ContactParams & { start: string; variety: number };
 
-/** Discs within a margin of touching are listed as neighbours. It widens with the fastest disc's speed. */
-const NARROWEST_MARGIN = 0.03;
-const WIDEST_MARGIN = 0.2;
-const SMALLEST_CELL = 2 * RADIUS + NARROWEST_MARGIN;
-/** The fraction of an overlap that a contact tries to undo in one substep. */
-const FIRMNESS = 0.7;
-/** A contact also resists having closed lately, this firmly. That damps the slow heaving of a deep pile. */
-const MEMORY = 0.7;
-/** A bounce returns the substep's gravity too, which gains height unless restitution takes as much away. Above this, it does not. */
-const NEARLY_ELASTIC = 0.95;
-/** A step of more 60ths of a second than this gets longer substeps instead of more. */
-const LONGEST_FINE_STEP = 8;
+/** The range of the random offset from each lattice position, in metres. Without it, discs would balance in columns. */
+const START_JITTER = 0.04;
 
-/** Overlap goes as depth × substep², and depth as √count. */
-function substepsFor(count: number, { substeps }: Params): number {
-  return Math.ceil(substeps) || Math.max(9, Math.ceil(0.9 * Math.sqrt(Math.sqrt(count)) - 1e-9));
-}
-
-/** See assembly/pile/layout.ts. */
-function memory(count: number) {
-  const fours = Math.ceil(count / 4);
-  const records = floats(4 * fours * RECORD_WORDS);
-  return {
-    ...VELOCITIES,
-    recentVx: saved(COLUMN),
-    recentVy: saved(COLUMN),
-    radius: COLUMN,
-    ...gridMemory(count, lattice(count), SMALLEST_CELL),
-    fastest: floats(1),
-    discs: records,
-    blocks: floats(fours * Own.Words),
-    lists: ints(fours * MOST_NEIGHBOURS * Entry.Words),
-    extents: ints(2 * fours),
-    signals: records,
-    velocities: records,
-    newSignals: records,
-    newVelocities: records,
-    ...wallMemory(wallPlan(count)),
-    wallX: COLUMN,
-    wallY: COLUMN,
-    wallGap: COLUMN,
-  };
-}
-
-type Memory = ReturnType<typeof memory>;
-
-export const physics: Physics<Params, Memory> = {
+export const physics: Physics<Params, PileLayout> = {
   bodies: { default: 10_000, max: 200_000 },
   pageDefaults: { bodies: 2000, params: { start: "galton board", restitution: 0.4 } },
   coupled: true,
   tools: ["wall", "erase", "throw", "stir", "attract", "repel"],
   minBodiesForThreads: countBodiesForThreads(SolveContacts.grain),
   params: {
-    start: { label: "Start", value: STARTS[0], choices: STARTS, restarts: true },
-    gravity: { label: "Gravity (m/s²)", value: 10, range: [0, 30, 0.1] },
-    friction: { label: "Friction", value: 0, range: [0, 1, 0.01] },
-    restitution: { label: "Restitution", value: 0, range: [0, 1, 0.01] },
-    variety: { label: "Mixed sizes", value: 0, range: [0, 1, 0.05], restarts: true },
-    substeps: { label: "Substeps (0: auto)", value: 0, range: [0, 32, 1] },
+    start: {
+      label: "Start",
+      hint: "The discs start as a block on the floor, in an hourglass, or above a board of pegs.",
+      value: STARTS[0],
+      choices: STARTS,
+      restarts: true,
+    },
+    gravity: {
+      label: "Gravity (m/s²)",
+      hint: "The downward acceleration. Earth's is about 10 m/s².",
+      value: 10,
+      range: [0, 30, 0.1],
+    },
+    friction: {
+      label: "Friction",
+      hint: "How strongly touching surfaces resist sliding: 0 is like ice, and 1 is like rubber.",
+      value: 0,
+      range: [0, 1, 0.01],
+    },
+    restitution: {
+      label: "Restitution",
+      hint: "The fraction of its impact speed that a disc keeps in a bounce: 0 means no bounce.",
+      value: 0,
+      range: [0, 1, 0.01],
+    },
+    variety: {
+      label: "Size variation",
+      hint: "At 0 all discs are the same size. At 1 their radii range from half to full size.",
+      value: 0,
+      range: [0, 1, 0.05],
+      restarts: true,
+    },
+    substeps: {
+      label: "Substeps (0 = auto)",
+      hint: "How many times collisions are solved per 1/60 s. With too few, discs sink into one another.",
+      value: 0,
+      range: [0, 32, 1],
+    },
   },
   benchmark: { counts: [100, 5000], warmUpSteps: 90, rewinds: true },
-  memory,
-  bounds: (count) => frameOf(count, "slab"),
-  size: (count) => lattice(count).top,
-  energyTolerance: (count) => lattice(count).top,
+  memory: declarePileArrays,
+  bounds: (count) => computeViewBounds(count, "slab"),
+  size: (count) => computeSlabBounds(count).top,
+  energyTolerance: (count) => computeSlabBounds(count).top,
 
   create({ count, seed, settings, arrays }, bodies) {
-    const { queue } = bodies;
-    const { right: width } = lattice(count);
-    const walls = new Walls(arrays, wallPlan(count));
-    const padded = (count + 3) & ~3;
-    // How many substeps count as "lately": longer for a deeper pile, which heaves more slowly.
-    const lately = Math.max(64, 0.64 * Math.sqrt(count));
-    const grid = { ...arrays, ...gridOver(arrays, lattice(count), SMALLEST_CELL), count, margin: 0 };
-    const timing = { dt: 0, rate: 0, stiffness: 0, forgetting: 0, memory: 0, fall: 0, bounceLoss: 0 };
-    const contacts = {
-      ...arrays,
-      ...timing,
-      ...walls.field,
-      walled: false,
-      width,
-      leastFraction: 0.25,
-      lively: false,
-      friction: 0,
-      restitution: 0,
-    };
-
-    /** What one pass wrote, the next reads. */
-    function swapRecords(): void {
-      const { signals, velocities } = contacts;
-      contacts.signals = contacts.newSignals;
-      contacts.velocities = contacts.newVelocities;
-      contacts.newSignals = signals;
-      contacts.newVelocities = velocities;
-    }
-
-    function takeSubsteps(substeps: number): void {
-      grid.side = 2 * RADIUS + grid.margin;
-      sortIntoCells(queue, grid);
-      queue.add(PackDiscs, contacts);
-      queue.add(ListNeighbours, grid, 0, padded);
-      queue.add(WeighContacts, contacts, 0, padded);
-      if (contacts.walled) queue.add(FindWalls, contacts, 0, padded);
-      for (let substep = 0; substep < substeps; substep++) {
-        swapRecords();
-        queue.add(SolveContacts, contacts, 0, padded);
-      }
-      queue.add(UnpackDiscs, contacts);
-    }
+    const walls = new Walls(arrays, createWallConfig(count));
+    const advanceDiscs = createContactSolver(count, arrays, walls, bodies.queue);
 
     return {
       start() {
+        const { start, variety } = settings.params;
         const salt = makeSalt(seed);
-        const places = placesIn(count, settings.params.start);
-        walls.build(wallsOf(count, settings.params.start));
+        const positions = generateStartPositions(count, start);
+        walls.add(createStartWalls(count, start));
         bodies.forEachBody((i) => {
-          const [x, y] = places.next().value;
-          bodies.place(
-            i,
-            x + 0.04 * (hashRandom(i, salt, 0) - 0.5),
-            y + 0.04 * (hashRandom(i, salt, 1) - 0.5),
-            0,
-            0,
-          );
-          arrays.recentVx[i] = arrays.recentVy[i] = 0;
-          arrays.radius[i] = RADIUS * (1 - 0.5 * settings.params.variety * hashRandom(i, salt, 2));
+          const [x, y] = positions.next().value;
+          const jitterX = START_JITTER * (hashRandom(i, salt, 0) - 0.5);
+          const jitterY = START_JITTER * (hashRandom(i, salt, 1) - 0.5);
+          bodies.place(i, x + jitterX, y + jitterY, 0, 0);
+          arrays.averageVx[i] = 0;
+          arrays.averageVy[i] = 0;
+          arrays.radius[i] = DISC_RADIUS * (1 - 0.5 * variety * hashRandom(i, salt, 2));
         });
       },
 
-      // Of all the discs, since some can gain what others lose.
+      // Collisions pass energy between discs, so the mean is always taken over all of them.
       energy: () => meanEnergy(arrays, [[0, count]], (i) => settings.params.gravity * arrays.y[i]),
 
-      step(span) {
-        const { gravity, friction, restitution } = settings.params;
-        const usual = substepsFor(count, settings.params);
-        let left = Math.max(1, Math.ceil(usual * Math.min(60 * span.dt, LONGEST_FINE_STEP) - 1e-3));
-        const dt = span.dt / left;
-        const longest = Math.max(1 / (60 * usual), dt);
-        walls.follow(settings.input, span);
-        contacts.walled = walls.any;
-        contacts.dt = dt;
-        contacts.rate = Math.min(1 / dt, 1e12);
-        // A shorter substep pushes less, so that the discs are equally hard at any frame rate.
-        contacts.stiffness = (FIRMNESS * dt) / (longest * longest);
-        contacts.forgetting = dt / longest / lately;
-        contacts.memory = (MEMORY * lately * dt) / longest;
-        contacts.fall = gravity * dt;
-        contacts.bounceLoss = restitution > NEARLY_ELASTIC ? contacts.fall : 0;
-        contacts.friction = friction;
-        contacts.restitution = restitution;
-        contacts.lively = Math.fround(friction) + Math.fround(restitution) > 0;
-        while (left > 0) {
-          // A list holds until two discs could have closed its margin, so a calm pile makes one a step.
-          queue.add(FindFastest, contacts);
-          const closing = 2 * Math.sqrt(arrays.fastest[0]) * dt;
-          const lasts = Math.min(left, Math.max(2, Math.floor(WIDEST_MARGIN / closing)));
-          grid.margin = Math.min(NARROWEST_MARGIN + lasts * closing, WIDEST_MARGIN);
-          takeSubsteps(lasts);
-          left -= lasts;
-        }
+      step(slice) {
+        walls.update(settings.input, slice);
+        advanceDiscs(slice.dt, settings.params);
       },
     };
   },
 };
 
-export const appearance: Appearance<Params, Memory> = {
-  radius: RADIUS,
+export const appearance: Appearance<Params, PileLayout> = {
+  radius: DISC_RADIUS,
   glow: 1,
   fastSpeed: 12,
   solid: true,
   packed: true,
   tintShift: () => 0,
-  closeUp: (count, { start }) => frameOf(count, start),
+  closeUp: (count, { start }) => computeViewBounds(count, start),
   guides(count, { start }) {
-    const [width, height] = [lattice(count).right, frameOf(count, start).top];
+    const width = computeSlabBounds(count).right;
+    const height = computeViewBounds(count, start).top;
     return [{ points: [0, height, 0, 0, width, 0, width, height] }];
   },
   walls: ({ count, arrays, settings }, inputFrom, inputTo) =>
-    wallsToDraw(arrays, wallPlan(count), settings.input, { inputFrom, inputTo }),
+    previewWalls(arrays, createWallConfig(count), settings.input, { inputFrom, inputTo }),
 };
 
 export const explanation: Explanation<Params> = {
-  about: "Discs collide and settle, among any walls that you draw.",
-  hint: () => "Where each one comes to rest depends on every step before, so only a fixed step replays.",
-  derived: (count, { params }) => ({ "Substeps in 1/60 s": String(substepsFor(count, params)) }),
-  explainDivergence: () => ({ cause: "Each collision magnifies any difference in the steps before it." }),
-  explainInstability({ params }, longestStep) {
-    if (longestStep > LONGEST_FINE_STEP / 60)
+  about: "Discs collide and settle among any walls that you draw.",
+  hint: () =>
+    "Where a disc comes to rest depends on every earlier step, so only a fixed timestep gives the same pile at every frame rate.",
+  derived: (count, { params }) => ({ "Substeps per 1/60 s": String(countSubstepsPerFrame(count, params)) }),
+  explainDivergence: () => ({
+    cause:
+      "Different timesteps give slightly different positions, and every collision amplifies the difference.",
+  }),
+  explainInstability({ params }, maxStepDt) {
+    if (maxStepDt > MAX_FRAMES_PER_STEP / REFERENCE_RATE) {
       return {
         cause:
-          "A step this long gets coarse substeps, in which discs sink into one another and are thrown out.",
+          "A step this long is split into coarse substeps, so discs sink into one another and are then pushed apart too fast.",
       };
-    return params.substeps > 0 && params.substeps < 9
-      ? {
-          cause:
-            "With so few substeps, discs sink into one another and are thrown out. Set substeps to 0 for enough.",
-        }
-      : { cause: "In a crowd, bounces add up to more energy than they took. A lower restitution calms it." };
+    }
+    if (params.substeps > 0 && params.substeps < MIN_AUTO_SUBSTEPS) {
+      return {
+        cause:
+          "With so few substeps, discs sink into one another and are then pushed apart too fast. Set Substeps to 0 to choose the number automatically.",
+      };
+    }
+    return {
+      cause:
+        "When a disc bounces off several others at once, the bounces add energy. Lower the restitution to let the pile settle.",
+    };
   },
 };

@@ -1,4 +1,4 @@
-// The host's side of assembly/grid.ts.
+// The host's side of the uniform grid for neighbour searches in assembly/grid.ts.
 import {
   type ArraySpec,
   type Arrays,
@@ -12,33 +12,40 @@ import type { Box } from "../../world/index.ts";
 
 type GridLayout = Record<"cells" | "order" | "starts", ArraySpec<Ints>>;
 
-/** The cells that cover a length, and two to spare. */
-function cellsOver(length: number, side: number): number {
-  return Math.ceil(length / side) + 2;
-}
-
-export function gridMemory(count: number, { left, right, bottom, top }: Box, leastSide: number): GridLayout {
-  const cells = cellsOver(right - left, leastSide) * cellsOver(top - bottom, leastSide);
-  return { cells: ints(count), order: ints(count), starts: ints(cells + 1) };
-}
-
-/** The arguments of the sort, and of any kernel that extends `Neighbours`. Bodies outside the box are still found, only more slowly. */
+/** The arguments of `SortIntoCells`, and of any kernel that extends `NeighbourGrid`. */
 export interface Grid extends SortIntoCells, Pick<Box, "right" | "top"> {
-  /** A cell's side: bodies within this of one another are neighbours. No less than `gridMemory` was told. */
-  side: number;
+  /**
+   * In metres. A search finds every body within this distance. It may change between sorts, but must not
+   * drop below the `minCellSize` that the arrays were declared for.
+   */
+  cellSize: number;
 }
 
+/** Counts the cells that cover a length, plus a border cell at each end. */
+function countCells(length: number, cellSize: number): number {
+  return Math.ceil(length / cellSize) + 2;
+}
+
+/** Declares the arrays of a grid that covers `box` and holds `count` bodies. */
+export function gridMemory(count: number, box: Box, minCellSize: number): GridLayout {
+  const columns = countCells(box.right - box.left, minCellSize);
+  const rows = countCells(box.top - box.bottom, minCellSize);
+  return { cells: ints(count), order: ints(count), starts: ints(columns * rows + 1) };
+}
+
+/** Creates a grid that covers `box`. Bodies outside the box are still found, only more slowly. */
 export function gridOver(
   { x, y, cells, order, starts }: Arrays<GridLayout> & { x: Floats; y: Floats },
   box: Box,
-  side: number,
+  cellSize: number,
 ): Grid {
-  return { x, y, cells, order, starts, ...box, side, columns: 0, rows: 0, cellsPerUnit: 0 };
+  return { x, y, cells, order, starts, ...box, cellSize, columns: 0, rows: 0, inverseCellSize: 0 };
 }
 
+/** Fits the grid's columns and rows to its current `cellSize`, and sorts the bodies into it. */
 export function sortIntoCells(queue: Queue, grid: Grid): void {
-  grid.columns = cellsOver(grid.right - grid.left, grid.side);
-  grid.rows = cellsOver(grid.top - grid.bottom, grid.side);
-  grid.cellsPerUnit = 1 / grid.side;
+  grid.columns = countCells(grid.right - grid.left, grid.cellSize);
+  grid.rows = countCells(grid.top - grid.bottom, grid.cellSize);
+  grid.inverseCellSize = 1 / grid.cellSize;
   queue.add(SortIntoCells, grid);
 }

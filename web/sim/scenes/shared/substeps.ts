@@ -1,10 +1,17 @@
-/** Of a step longer than this, a scene with substeps plays only this much, so that one stall cannot cost minutes. */
-const LONGEST_PLAYED = 10;
+/** A scene with substeps simulates at most this much of one step, so that a single stall cannot cost minutes. */
+const MAX_SIMULATED_SECONDS = 10;
+/** A step may exceed a whole number of substeps by this fraction of one, so that rounding does not add a substep. */
+const SUBSTEP_TOLERANCE = 0.01;
 
-/** Cuts a step into the fewest equal substeps that are none too long. */
-export function splitIntoSubsteps(dt: number, longest: number): { count: number; dt: number } {
-  const played = Math.min(dt, LONGEST_PLAYED);
-  // A frame that is a hair over a whole number of substeps takes no extra one.
-  const count = Math.max(1, Math.ceil(played / longest - 0.01));
-  return { count, dt: played / count };
+/**
+ * A warm start scales the previous substep's solution by the ratio of the two substeps' lengths, up to this
+ * limit. After a very short substep, the full ratio would amplify rounding error.
+ */
+export const MAX_WARM_START_SCALE = 2;
+
+/** Splits a step of `dt` seconds into the fewest equal substeps that last at most `maxSubstepDt` seconds. */
+export function splitIntoSubsteps(dt: number, maxSubstepDt: number): { count: number; dt: number } {
+  const simulated = Math.min(dt, MAX_SIMULATED_SECONDS);
+  const count = Math.max(1, Math.ceil(simulated / maxSubstepDt - SUBSTEP_TOLERANCE));
+  return { count, dt: simulated / count };
 }

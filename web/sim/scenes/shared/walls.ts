@@ -1,170 +1,199 @@
-// Walls that the pointer draws and erases. A list of short lines is the state; kernels read a field of distances made from it.
-import { type Arrays, floats, ints, saved } from "../../runtime/index.ts";
-import type { InputEvent, StepSlice, WallLines } from "../../world/index.ts";
-import { distanceTo, eachStroke, type Line, PEN } from "./strokes.ts";
+// Walls that the pointer draws and erases. The saved state is a list of short segments, each thickened into
+// a capsule. Kernels collide with a signed distance field (SDF) that is rebuilt whenever the list changes.
+import { type Arrays, floats, ints, saved, type WallSampler } from "../../runtime/index.ts";
+import type { InputEvent, WallLines } from "../../world/index.ts";
+import { clipSegment, distanceToSegment, measureSegment, type Segment, sliceSegment } from "./segments.ts";
+import { forEachStrokeSegment, type InputRange, PEN_ARRAY } from "./strokes.ts";
 
-const MOST_WALL_LINES = 4096;
-/** In wall radii. The eraser takes whole lines, so they are kept short. */
-const LONGEST_LINE = 2;
-const ERASER = 3;
+/** A world's memory has a fixed size, so the list has a fixed capacity. */
+const MAX_SEGMENTS = 4096;
+/** In wall radii. The eraser removes whole segments, so they are kept short. */
+const MAX_SEGMENT_LENGTH = 2;
+/** In wall radii. The eraser removes each segment whose midpoint is this close to its path. */
+const ERASER_RADIUS = 3;
+/** In wall radii. Shorter pointer moves are merged, so that a slow stroke does not fill the list. */
+const MIN_STROKE_LENGTH = 0.5;
 
-/** Where walls can be: from the origin to a width and height. The field has a node at every `cell`. */
-export interface WallPlan {
+/** The dimensions of a scene's walls and their SDF, in metres. */
+export interface WallConfig {
+  /** Walls are clipped to the rectangle from (0, 0) to (width, height). */
   readonly width: number;
   readonly height: number;
+  /** Half the thickness of a wall. */
   readonly radius: number;
-  readonly cell: number;
-  /** Distances beyond this are not needed. */
-  readonly far: number;
+  /** The spacing of the SDF's nodes. */
+  readonly cellSize: number;
+  /** The SDF is clamped to this distance. */
+  readonly maxDistance: number;
 }
 
-/** The field goes on above the highest wall, so that a body above the field finds none. */
-export function nodesOf({ width, height, radius, cell, far }: WallPlan): { across: number; up: number } {
-  return { across: Math.ceil(width / cell) + 2, up: Math.ceil((height + radius + far) / cell) + 3 };
-}
-
-export function wallMemory(plan: WallPlan) {
-  const { across, up } = nodesOf(plan);
+/** The SDF extends past the highest possible wall, so a body above it samples a row that is clear of walls. */
+export function countSdfNodes(config: WallConfig): { columns: number; rows: number } {
+  const { width, height, radius, cellSize, maxDistance } = config;
   return {
-    pen: PEN,
-    wallCount: saved(ints(1)),
-    wallLines: saved(floats(4 * MOST_WALL_LINES)),
-    distances: floats(across * up),
+    columns: Math.ceil(width / cellSize) + 2,
+    rows: Math.ceil((height + radius + maxDistance) / cellSize) + 3,
   };
 }
 
-type WallArrays = Arrays<ReturnType<typeof wallMemory>>;
-type WallList = { pen: Float64Array; wallCount: Int32Array; wallLines: Float32Array };
-type Stretch = Pick<StepSlice, "inputFrom" | "inputTo">;
+export function declareWallArrays(config: WallConfig) {
+  const { columns, rows } = countSdfNodes(config);
+  return {
+    pen: PEN_ARRAY,
+    segmentCount: saved(ints(1)),
+    segments: saved(floats(4 * MAX_SEGMENTS)),
+    sdf: floats(columns * rows),
+  };
+}
 
-const lineAt = (lines: Float32Array, at: number): Line => [
-  lines[at],
-  lines[at + 1],
-  lines[at + 2],
-  lines[at + 3],
-];
+type WallArrays = Arrays<ReturnType<typeof declareWallArrays>>;
 
-/** The part of a line that is inside the plan, if any is. */
-function clipped([x0, y0, x1, y1]: Line, { width, height }: WallPlan): Line | undefined {
-  let [from, to] = [0, 1];
-  for (const [start, change, end] of [
-    [x0, x1 - x0, width],
-    [y0, y1 - y0, height],
-  ]) {
-    if (change === 0 && (start < 0 || start > end)) return undefined;
-    if (change === 0) continue;
-    from = Math.max(from, Math.min(-start / change, (end - start) / change));
-    to = Math.min(to, Math.max(-start / change, (end - start) / change));
+/** The saved wall arrays, or a copy of them. `segments` holds x0, y0, x1, y1 for each segment. */
+interface WallList {
+  readonly pen: Float64Array;
+  readonly segmentCount: Int32Array;
+  readonly segments: Float32Array;
+}
+
+function readSegment(segments: Float32Array, index: number): Segment {
+  const offset = 4 * index;
+  return [segments[offset], segments[offset + 1], segments[offset + 2], segments[offset + 3]];
+}
+
+/** Clips a wall, splits it into short segments, and appends as many as fit. */
+function addWall({ segmentCount, segments }: WallList, config: WallConfig, path: Segment): void {
+  const wall = clipSegment(path, config.width, config.height);
+  if (!wall) return;
+  const pieces = Math.max(1, Math.ceil(measureSegment(wall) / (MAX_SEGMENT_LENGTH * config.radius)));
+  for (let piece = 0; piece < pieces && segmentCount[0] < MAX_SEGMENTS; piece++) {
+    segments.set(sliceSegment(wall, piece / pieces, (piece + 1) / pieces), 4 * segmentCount[0]);
+    segmentCount[0]++;
   }
-  return from <= to ? partOf([x0, y0, x1, y1], from, to) : undefined;
 }
 
-function partOf([x0, y0, x1, y1]: Line, from: number, to: number): Line {
-  return [x0 + from * (x1 - x0), y0 + from * (y1 - y0), x0 + to * (x1 - x0), y0 + to * (y1 - y0)];
-}
-
-function add({ wallCount, wallLines }: WallList, plan: WallPlan, drawn: Line): void {
-  const line = clipped(drawn, plan);
-  if (!line) return;
-  const length = distanceTo(partOf(line, 0, 0), line[2], line[3]);
-  const pieces = Math.max(1, Math.ceil(length / (LONGEST_LINE * plan.radius)));
-  for (let piece = 0; piece < pieces && wallCount[0] < MOST_WALL_LINES; piece++)
-    wallLines.set(partOf(line, piece / pieces, (piece + 1) / pieces), 4 * wallCount[0]++);
-}
-
-function erase({ wallCount, wallLines }: WallList, { radius }: WallPlan, path: Line): void {
-  let kept = 0;
-  for (let at = 0; at < 4 * wallCount[0]; at += 4) {
-    const [x, y] = partOf(lineAt(wallLines, at), 0.5, 0.5);
-    if (distanceTo(path, x, y) > ERASER * radius) wallLines.copyWithin(4 * kept++, at, at + 4);
+function eraseWalls({ segmentCount, segments }: WallList, { radius }: WallConfig, path: Segment): void {
+  let keptCount = 0;
+  for (let index = 0; index < segmentCount[0]; index++) {
+    const [midX, midY] = sliceSegment(readSegment(segments, index), 0.5, 0.5);
+    if (distanceToSegment(path, midX, midY) > ERASER_RADIUS * radius) {
+      segments.copyWithin(4 * keptCount, 4 * index, 4 * index + 4);
+      keptCount++;
+    }
   }
-  wallCount[0] = kept;
+  segmentCount[0] = keptCount;
 }
 
-function draw(list: WallList, plan: WallPlan, input: readonly InputEvent[], stretch: Stretch): void {
-  eachStroke(list.pen, input, stretch, plan.radius / 2, (tool, line) =>
-    (tool === "wall" ? add : erase)(list, plan, line),
-  );
-}
-
-/** For `Look.walls`. */
-export function wallsToDraw(
+function applyStrokes(
   list: WallList,
-  plan: WallPlan,
+  config: WallConfig,
   input: readonly InputEvent[],
-  stretch: Stretch,
+  range: InputRange,
+): void {
+  forEachStrokeSegment(list.pen, input, range, MIN_STROKE_LENGTH * config.radius, (tool, path) => {
+    if (tool === "wall") addWall(list, config, path);
+    else eraseWalls(list, config, path);
+  });
+}
+
+/**
+ * Returns the walls to render, for `Appearance.walls`. Strokes in `pending`, which no step has reached yet,
+ * are applied to a copy, so that they show at once, even while the world is paused.
+ */
+export function previewWalls(
+  list: WallList,
+  config: WallConfig,
+  input: readonly InputEvent[],
+  pending: InputRange,
 ): WallLines {
-  const { pen, wallCount, wallLines } = list;
   let shown = list;
-  if (stretch.inputTo > stretch.inputFrom) {
-    shown = { pen: pen.slice(), wallCount: wallCount.slice(), wallLines: wallLines.slice() };
-    draw(shown, plan, input, stretch);
+  if (pending.inputTo > pending.inputFrom) {
+    shown = {
+      pen: list.pen.slice(),
+      segmentCount: list.segmentCount.slice(),
+      segments: list.segments.slice(),
+    };
+    applyStrokes(shown, config, input, pending);
   }
-  const [count] = shown.wallCount;
+  const count = shown.segmentCount[0];
   return {
-    lines: shown.wallLines.subarray(0, 4 * count),
-    radius: plan.radius,
-    full: count === MOST_WALL_LINES,
+    lines: shown.segments.subarray(0, 4 * count),
+    radius: config.radius,
+    full: count === MAX_SEGMENTS,
   };
 }
 
-/** One world's walls. Its public fields are the arguments of a kernel that extends `NearWalls`. */
+/** The walls of one world. */
 export class Walls {
-  readonly field;
+  /** The arguments for a kernel that extends `WallSampler`. */
+  readonly samplerArgs: WallSampler;
   readonly #arrays: WallArrays;
-  readonly #plan: WallPlan;
-  /** The lines that the field was made from. A rewind may bring back any others. */
-  #built: Float32Array | undefined;
+  readonly #config: WallConfig;
+  /** The segments that the SDF was built from. A dirty flag would not do, since a rewind can replace the list. */
+  #sdfSegments: Float32Array | undefined;
 
-  constructor(arrays: WallArrays, plan: WallPlan) {
-    const { across, up } = nodesOf(plan);
-    this.field = {
-      distances: arrays.distances,
-      nodesAcross: across,
-      nodesUp: up,
-      nodesPerUnit: 1 / plan.cell,
+  constructor(arrays: WallArrays, config: WallConfig) {
+    const { columns, rows } = countSdfNodes(config);
+    this.samplerArgs = {
+      sdf: arrays.sdf,
+      sdfColumns: columns,
+      sdfRows: rows,
+      sdfInverseCellSize: 1 / config.cellSize,
     };
     this.#arrays = arrays;
-    this.#plan = plan;
+    this.#config = config;
   }
 
-  get any(): boolean {
-    return this.#arrays.wallCount[0] > 0;
+  get isEmpty(): boolean {
+    return this.#arrays.segmentCount[0] === 0;
   }
 
   /** Adds the walls that a scene starts with. */
-  build(lines: readonly Line[]): void {
-    for (const line of lines) add(this.#arrays, this.#plan, line);
+  add(walls: readonly Segment[]): void {
+    for (const wall of walls) addWall(this.#arrays, this.#config, wall);
   }
 
-  /** Follows the pointer through a step. True if the field has changed. */
-  follow(input: readonly InputEvent[], span: StepSlice): boolean {
-    if (input.length > 0) draw(this.#arrays, this.#plan, input, span);
-    const { wallCount, wallLines } = this.#arrays;
-    const built = this.#built;
-    let same = built?.length === 4 * wallCount[0];
-    for (let at = 0; built && same && at < built.length; at++) same = built[at] === wallLines[at];
-    if (!same) this.#makeField();
-    return !same;
+  /** Applies the strokes in a step's range of input. Returns true if the SDF had to be rebuilt. */
+  update(input: readonly InputEvent[], range: InputRange): boolean {
+    if (input.length > 0) applyStrokes(this.#arrays, this.#config, input, range);
+    if (this.#isSdfCurrent()) return false;
+    this.#buildSdf();
+    return true;
   }
 
-  #makeField(): void {
-    const { wallCount, wallLines, distances } = this.#arrays;
-    const { radius, cell, far } = this.#plan;
-    const { nodesAcross, nodesUp } = this.field;
-    const nodes = (a: number, b: number, count: number): number[] => [
-      Math.max(Math.ceil((Math.min(a, b) - radius - far) / cell), 0),
-      Math.min((Math.max(a, b) + radius + far) / cell, count - 1),
+  #isSdfCurrent(): boolean {
+    const { segmentCount, segments } = this.#arrays;
+    const built = this.#sdfSegments;
+    if (built?.length !== 4 * segmentCount[0]) return false;
+    for (let i = 0; i < built.length; i++) {
+      if (built[i] !== segments[i]) return false;
+    }
+    return true;
+  }
+
+  #buildSdf(): void {
+    const { segmentCount, segments, sdf } = this.#arrays;
+    const { radius, cellSize, maxDistance } = this.#config;
+    const { sdfColumns, sdfRows } = this.samplerArgs;
+
+    /** Returns the first and last node, along one axis, that a segment from `a` to `b` can affect. */
+    const findNodeRange = (a: number, b: number, nodeCount: number): [first: number, last: number] => [
+      Math.max(Math.ceil((Math.min(a, b) - radius - maxDistance) / cellSize), 0),
+      Math.min((Math.max(a, b) + radius + maxDistance) / cellSize, nodeCount - 1),
     ];
-    this.#built = wallLines.slice(0, 4 * wallCount[0]);
-    distances.fill(far);
-    for (let at = 0; at < this.#built.length; at += 4) {
-      const line = lineAt(wallLines, at);
-      const [left, right] = nodes(line[0], line[2], nodesAcross);
-      const [bottom, top] = nodes(line[1], line[3], nodesUp);
-      for (let j = bottom; j <= top; j++) {
-        for (let i = left, node = j * nodesAcross + i; i <= right; i++, node++)
-          distances[node] = Math.min(distances[node], distanceTo(line, i * cell, j * cell) - radius);
+
+    this.#sdfSegments = segments.slice(0, 4 * segmentCount[0]);
+    sdf.fill(maxDistance);
+    for (let index = 0; index < segmentCount[0]; index++) {
+      const segment = readSegment(segments, index);
+      const [x0, y0, x1, y1] = segment;
+      const [firstColumn, lastColumn] = findNodeRange(x0, x1, sdfColumns);
+      const [firstRow, lastRow] = findNodeRange(y0, y1, sdfRows);
+      for (let row = firstRow; row <= lastRow; row++) {
+        for (let column = firstColumn; column <= lastColumn; column++) {
+          const node = row * sdfColumns + column;
+          const distance = distanceToSegment(segment, column * cellSize, row * cellSize) - radius;
+          sdf[node] = Math.min(sdf[node], distance);
+        }
       }
     }
   }
