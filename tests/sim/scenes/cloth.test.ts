@@ -5,53 +5,73 @@ import { after, mean, stroke } from "../helpers.ts";
 
 const BODIES = 864;
 const ROWS = rowsFor(BODIES);
-const hemOf = ({ y }) => mean(y.filter((_, i) => i % ROWS === ROWS - 1));
-/** The rod is 6.6 m up, and a thread 5 m long. */
-const sagAt = async (fps, params) =>
-  1.6 - hemOf(await after({ scene: "cloth", bodies: BODIES, params }, 12, fps));
-const cloth = (params) =>
-  createWorld({ scene: "cloth", bodies: BODIES, params: { corrected: true, ...params } });
+const GRAVITY = 10;
+/** In metres. */
+const STRAND_LENGTH = 5;
+const ROD_HEIGHT = 6.6;
 
-test("with a stiffness per iteration, the sag goes as the square of the step", async () => {
-  const [slow, tuned, fast] = await Promise.all([30, 60, 144].map((fps) => sagAt(fps, {})));
-  expect(slow / tuned).toBeCloseTo(4, 1);
-  expect(tuned / fast).toBeCloseTo(2.4 ** 2, 1);
+/** Returns how far the hem has dropped after 12 s, in metres. */
+async function measureSag(fps, params) {
+  const { y } = await after({ scene: "cloth", bodies: BODIES, params }, 12, fps);
+  const hemHeight = mean(y.filter((_, i) => i % ROWS === ROWS - 1));
+  return ROD_HEIGHT - STRAND_LENGTH - hemHeight;
+}
+
+function createXpbdCloth(params) {
+  return createWorld({ scene: "cloth", bodies: BODIES, params: { corrected: true, ...params } });
+}
+
+test("with plain PBD, the sag is proportional to dt²", async () => {
+  const [at30, at60, at144] = await Promise.all([30, 60, 144].map((fps) => measureSag(fps, {})));
+  expect(at30 / at60).toBeCloseTo((60 / 30) ** 2, 1);
+  expect(at60 / at144).toBeCloseTo((144 / 60) ** 2, 1);
 });
 
-test("with a compliance, the sag agrees within 3% from 30 to 240 steps a second", async () => {
-  const sags = await Promise.all([30, 47, 60, 144, 240].map((fps) => sagAt(fps, { corrected: true })));
+test("with XPBD, the sag is the same from 30 to 240 fps, within 3%", async () => {
+  const sags = await Promise.all([30, 47, 60, 144, 240].map((fps) => measureSag(fps, { corrected: true })));
+  expect(Math.min(...sags)).toBeGreaterThan(0.2);
   expect(Math.max(...sags) / Math.min(...sags)).toBeLessThan(1.03);
-  expect(sags[0]).toBeGreaterThan(0.2);
 });
 
 test.each([
-  [30, 0.05, 864],
-  [144, 0.02, 100],
-  [240, 0.1, 6144],
-])("at %i fps, a chain's top link stretches by n·m·g·compliance", async (fps, compliance, bodies) => {
-  const params = { corrected: true, shape: "ropes", compliance };
-  const { y } = await after({ scene: "cloth", bodies, params }, 12, fps);
-  // The thread's 1 kg and its compliance are shared among its links.
-  const links = rowsFor(bodies) - 1;
-  const stretch = y[0] - y[1] - 5 / links;
-  expect(Math.abs(stretch / ((10 * compliance) / links) - 1)).toBeLessThan(0.02);
-});
+  { fps: 30, compliance: 0.05, bodies: 864 },
+  { fps: 144, compliance: 0.02, bodies: 100 },
+  { fps: 240, compliance: 0.1, bodies: 6144 },
+])(
+  "at $fps fps, a rope's top link stretches by the rope's weight × the link's compliance",
+  async ({ fps, compliance, bodies }) => {
+    const params = { corrected: true, shape: "ropes", compliance };
+    const { y } = await after({ scene: "cloth", bodies, params }, 12, fps);
+    // A rope has a mass of 1 kg, and its compliance is divided among its links.
+    const linkCount = rowsFor(bodies) - 1;
+    const expectedStretch = (GRAVITY * compliance) / linkCount;
+    const stretch = y[0] - y[1] - STRAND_LENGTH / linkCount;
+    expect(Math.abs(stretch / expectedStretch - 1)).toBeLessThan(0.02);
+  },
+);
 
-test("a cut right across drops all below it to the floor", async () => {
-  const world = await cloth();
-  const before = world.read();
-  stroke(world, "cut", [-5, 4], [5, 4]);
+test("a cut across the whole cloth drops everything below it to the floor", async () => {
+  const cutHeight = 4;
+  const world = await createXpbdCloth();
+  const initialY = world.read().y;
+  stroke(world, "cut", [-5, cutHeight], [5, cutHeight]);
   world.step(1 / 60, 240);
-  const { y } = world.view();
-  expect(y.every((height, i) => (before.y[i] > 4 ? height > 3.8 : height < 1))).toBe(true);
+
+  const { y } = world.read();
+  const aboveCut = y.filter((_, i) => initialY[i] > cutHeight);
+  const belowCut = y.filter((_, i) => initialY[i] <= cutHeight);
+  expect(Math.min(aboveCut.length, belowCut.length)).toBeGreaterThan(BODIES / 3);
+  expect(Math.min(...aboveCut)).toBeGreaterThan(3.8);
+  expect(Math.max(...belowCut)).toBeLessThan(1);
 });
 
-test("the hand carries what it holds, and tears the cloth only past its strength", async () => {
-  const hemAfterPulling = async (strength) => {
-    const world = await cloth({ shape: "ropes", strength });
+test("the grab tool drags a rope's end, and tears the rope only if the tension exceeds its strength", async () => {
+  /** Pulls the first rope's end to the floor, releases it, and returns the height at which it settles. */
+  async function pullAndRelease(strength) {
+    const world = await createXpbdCloth({ shape: "ropes", strength });
     const { x, y } = world.view();
-    const [end, below] = [ROWS - 1, y[ROWS - 1]];
-    world.point("grab", x[end], below);
+    const end = ROWS - 1;
+    world.point("grab", x[end], y[end]);
     world.step(1 / 60);
     world.point("grab", x[end], 0.1);
     world.step(1 / 60, 60);
@@ -59,29 +79,31 @@ test("the hand carries what it holds, and tears the cloth only past its strength
     world.point("none");
     world.step(1 / 60, 400);
     return y[end];
-  };
-  // Stretching a thread by 1.5 m takes 30 N.
-  expect(await hemAfterPulling(1000)).toBeCloseTo(1.35, 1);
-  expect(await hemAfterPulling(20)).toBeLessThan(0.3);
+  }
+  // Stretching a rope by 1.5 m takes 30 N.
+  expect(await pullAndRelease(1000)).toBeCloseTo(1.35, 1);
+  expect(await pullAndRelease(20)).toBeLessThan(0.3);
 });
 
-test("wind and the blow tool move cloth that would hang still", async () => {
-  const swing = async (params, tool) => {
-    const world = await cloth(params);
-    const before = world.read();
+test("wind and the blow tool move a cloth that otherwise hangs still", async () => {
+  async function measureSwing(params, tool) {
+    const world = await createXpbdCloth(params);
+    const initialX = world.read().x;
     world.point(tool, 0, 3, 5, 0);
     world.step(1 / 60, 90);
-    return Math.max(...world.view().x.map((x, i) => Math.abs(x - before.x[i])));
-  };
-  expect(await swing({}, "none")).toBeLessThan(0.01);
-  expect(await swing({ wind: 4 }, "none")).toBeGreaterThan(0.3);
-  expect(await swing({}, "blow")).toBeGreaterThan(0.3);
+    return Math.max(...world.read().x.map((x, i) => Math.abs(x - initialX[i])));
+  }
+  expect(await measureSwing({}, "none")).toBeLessThan(0.01);
+  expect(await measureSwing({ wind: 4 }, "none")).toBeGreaterThan(0.3);
+  expect(await measureSwing({}, "blow")).toBeGreaterThan(0.3);
 });
 
-test("the verdict gives each lane's sag, but none for a cloth that has torn", async () => {
-  const finding = async (params) =>
-    (await stress({ scene: "cloth", bodies: BODIES, stepping: "variable", displays: ["30", "144"], params }))
-      .finding;
-  expect(await finding({})).toMatch(/their sag averaged (0.9|1.0)\d and 0.04 m/);
-  expect(await finding({ gravity: 30, strength: 20 })).not.toMatch(/sag/);
+test("the report gives each lane's sag, unless the cloth has torn", async () => {
+  const options = { scene: "cloth", bodies: BODIES, stepping: "variable", displays: ["30", "144"] };
+  const intact = await stress(options);
+  expect(intact.finding).toMatch(/their sag averaged (0\.9|1\.0)\d and 0\.04 m/);
+
+  const torn = await stress({ ...options, params: { gravity: 30, strength: 20 } });
+  expect(torn.verdict).toBe("dependent");
+  expect(torn.finding).not.toMatch(/sag/);
 });

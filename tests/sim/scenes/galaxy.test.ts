@@ -2,40 +2,48 @@ import { expect, test } from "vitest";
 import { forceError } from "../../../bench/force-error.ts";
 import { createWorld } from "../../../web/index.ts";
 
-test("up to 16,384 stars every pair is summed", async () => {
-  expect(forceError(await createWorld({ scene: "galaxy", bodies: 16_384 }))).toBeLessThan(1e-5);
+/** The default of the `mass` param. */
+const TOTAL_MASS = 16;
+
+test("up to 16,384 stars, every pair is summed, so the forces have only rounding error", async () => {
+  const world = await createWorld({ scene: "galaxy", bodies: 16_384 });
+  expect(forceError(world)).toBeLessThan(1e-5);
 });
 
-test.each([
-  [16_385, 0.01, 40],
-  [16_385, 0.2, 40],
-  [16_385, 1, 40],
-  [200_000, 0.2, 0],
-])(
-  "the tree pulls %i stars within a hundredth of the direct sum, softened by %f",
-  async (bodies, softening, steps) => {
-    const world = await createWorld({ scene: "galaxy", bodies, params: { softening } });
-    expect(forceError(world, 16, softening)).toBeLessThan(0.01);
-    world.step(1 / 20, steps);
-    expect(forceError(world, 16, softening)).toBeLessThan(0.01);
+test.each([0.01, 0.2, 1])(
+  "with a softening of %f m, Barnes–Hut is within 1% of direct summation before and during the collision",
+  async (softening) => {
+    const world = await createWorld({ scene: "galaxy", bodies: 16_385, params: { softening } });
+    expect(forceError(world, TOTAL_MASS, softening)).toBeLessThan(0.01);
+    world.step(1 / 20, 40);
+    expect(forceError(world, TOTAL_MASS, softening)).toBeLessThan(0.01);
   },
 );
 
-test("the tree copes with stars on one spot, and with one that is very far away", async () => {
-  const world = await createWorld({ scene: "galaxy", bodies: 16_400 });
-  const { x, y } = world.read();
-  world.write({ x: x.fill(1, 0, 9000).fill(1e9, 9000, 9001), y: y.fill(1, 0, 9000) });
+test("Barnes–Hut is within 1% of direct summation for 200,000 stars", async () => {
+  const world = await createWorld({ scene: "galaxy", bodies: 200_000 });
   expect(forceError(world)).toBeLessThan(0.01);
 });
 
-test("the tree gives the same bits on every backend and thread count", async () => {
-  const hashes = [];
-  for (const [backend, threads] of [
-    ["simd", 1],
-    ["simd", 3],
-    ["wasm", 2],
-    ["js", 1],
-  ]) {
+test("Barnes–Hut stays within 1% with 9,000 stars at one point and one star very far away", async () => {
+  const coincidentCount = 9000;
+  const world = await createWorld({ scene: "galaxy", bodies: 16_400 });
+  const { x, y } = world.read();
+  x.fill(1, 0, coincidentCount);
+  y.fill(1, 0, coincidentCount);
+  x[coincidentCount] = 1e9;
+  world.write({ x, y });
+  expect(forceError(world)).toBeLessThan(0.01);
+});
+
+test.each([
+  { backend: "simd", threads: 1 },
+  { backend: "simd", threads: 3 },
+  { backend: "wasm", threads: 2 },
+  { backend: "js", threads: 1 },
+])(
+  "Barnes–Hut reaches its golden hash on $backend with a thread count of $threads",
+  async ({ backend, threads }) => {
     const world = await createWorld({
       scene: "galaxy",
       bodies: 16_391,
@@ -44,8 +52,8 @@ test("the tree gives the same bits on every backend and thread count", async () 
       threads,
     });
     world.step(1 / 60, 2);
-    hashes.push(world.hash());
+    const hash = world.hash();
     world.dispose();
-  }
-  expect(hashes).toEqual(new Array(4).fill("d340199cf6693251"));
-});
+    expect(hash).toBe("d340199cf6693251");
+  },
+);
