@@ -1,40 +1,77 @@
-import { byCase, fastestJs, type Result } from "../web/benchmark/index.ts";
+// Draws docs/speed.svg, a bar chart of each contender's speed as a multiple of the fastest JavaScript's.
+import {
+  type ContenderResult,
+  findFastestJavaScript,
+  groupByCase,
+  isJavaScript,
+} from "../web/benchmark/index.ts";
 import { LANE_COLOURS } from "../web/lab/report/index.ts";
 import { formatInteger } from "../web/util/text/index.ts";
 
-/** The docs' chart: each contender's speed as a multiple of the fastest JavaScript's. */
-export function speedChart(results: readonly Result[]): string {
-  const cases = byCase(results)
-    .filter((each) => each.some(({ contender }) => contender === "js-tuned"))
-    .filter(
-      ([{ scene, frame }], index, all) =>
-        !frame && all.findIndex(([first]) => first.scene === scene) === index,
+const [JAVASCRIPT_COLOUR, WASM_COLOUR] = LANE_COLOURS;
+
+// The layout, in pixels.
+const WIDTH = 740;
+const MARGIN = 16;
+const TITLE_HEIGHT = 30;
+const ROW_HEIGHT = 16;
+const GROUP_GAP = 12;
+const FONT_SIZE = 12;
+const BAR_LEFT = 258;
+const MAX_BAR_WIDTH = 420;
+
+interface Bar {
+  result: ContenderResult;
+  relativeSpeed: number;
+}
+
+/** Returns a group of bars for each scene that has tuned JavaScript, from the first of its step cases. */
+function listBarGroups(results: readonly ContenderResult[]): Bar[][] {
+  const groups = new Map<string, Bar[]>();
+  for (const caseResults of groupByCase(results)) {
+    const { scene, frame } = caseResults[0];
+    const hasTunedBaseline = caseResults.some(({ contender }) => contender === "js-tuned");
+    if (frame || !hasTunedBaseline || groups.has(scene)) continue;
+    const baselineNs = findFastestJavaScript(caseResults).nsPerBodyStep;
+    groups.set(
+      scene,
+      caseResults.map((result) => ({ result, relativeSpeed: baselineNs / result.nsPerBodyStep })),
     );
-  const speed = (result: Result, each: Result[]): number =>
-    fastestJs(each).nsPerBodyStep / result.nsPerBodyStep;
-  const scale = 420 / Math.max(...cases.flatMap((each) => each.map((result) => speed(result, each))));
-  const parts: string[] = [];
-  let y = 30;
-  for (const each of cases) {
-    parts.push(
-      `<text x="16" y="${y + 12}" font-weight="600">${each[0].scene}, ${formatInteger(each[0].bodies)}</text>`,
-    );
-    for (const result of each) {
-      const width = speed(result, each) * scale;
-      parts.push(
-        `<text x="250" y="${y + 12}" text-anchor="end">${result.contender}</text>`,
-        `<rect x="258" y="${y + 2}" width="${width.toFixed(1)}" height="12" fill="${LANE_COLOURS[result.contender.startsWith("js") ? 0 : 1]}"/>`,
-        `<text x="${(264 + width).toFixed(1)}" y="${y + 12}">${speed(result, each).toFixed(1)}×</text>`,
-      );
-      y += 16;
-    }
-    y += 12;
   }
-  return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 740 ${y}" width="740" font-family="sans-serif" font-size="12" fill="#e8ecf6">
+  return [...groups.values()];
+}
+
+function renderBar({ result: { contender }, relativeSpeed }: Bar, top: number, scale: number): string[] {
+  const width = relativeSpeed * scale;
+  const colour = isJavaScript(contender) ? JAVASCRIPT_COLOUR : WASM_COLOUR;
+  const textY = top + FONT_SIZE;
+  return [
+    `<text x="${BAR_LEFT - 8}" y="${textY}" text-anchor="end">${contender}</text>`,
+    `<rect x="${BAR_LEFT}" y="${top + 2}" width="${width.toFixed(1)}" height="${FONT_SIZE}" fill="${colour}"/>`,
+    `<text x="${(BAR_LEFT + width + 6).toFixed(1)}" y="${textY}">${relativeSpeed.toFixed(1)}×</text>`,
+  ];
+}
+
+export function renderSpeedChart(results: readonly ContenderResult[]): string {
+  const groups = listBarGroups(results);
+  const scale = MAX_BAR_WIDTH / Math.max(...groups.flat().map(({ relativeSpeed }) => relativeSpeed));
+  const elements: string[] = [];
+  let y = TITLE_HEIGHT;
+  for (const bars of groups) {
+    const { scene, bodies } = bars[0].result;
+    const heading = `${scene}, ${formatInteger(bodies)}`;
+    elements.push(`<text x="${MARGIN}" y="${y + FONT_SIZE}" font-weight="600">${heading}</text>`);
+    for (const bar of bars) {
+      elements.push(...renderBar(bar, y, scale));
+      y += ROW_HEIGHT;
+    }
+    y += GROUP_GAP;
+  }
+  return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${y}" width="${WIDTH}" font-family="sans-serif" font-size="${FONT_SIZE}" fill="#e8ecf6">
 <title>Speed against the fastest JavaScript</title>
-<rect width="740" height="${y}" rx="10" fill="#10141f"/>
-<text x="16" y="20" fill="#9aa5c0">Speed against the fastest JavaScript (longer is faster)</text>
-${parts.join("\n")}
+<rect width="${WIDTH}" height="${y}" rx="10" fill="#10141f"/>
+<text x="${MARGIN}" y="20" fill="#9aa5c0">Speed against the fastest JavaScript (longer is faster)</text>
+${elements.join("\n")}
 </svg>
 `;
 }

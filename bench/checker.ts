@@ -1,66 +1,79 @@
-// How long the checker takes at its limit of 100,000 numbers, diagnosis and advice included.
+// Times the checker on its largest allowed state, 100,000 numbers, including the diagnosis and the advice.
+// Usage: npm run bench:checker
 import { checkFrameRate } from "../web/check.ts";
 
 type Particle = Record<"x" | "y" | "vx" | "vy", number>;
 
+/** Each particle has four numbers, so this many reach the checker's limit. */
+const PARTICLE_COUNT = 25_000;
+/** A check should fit in a test runner's usual default timeout. */
+const TARGET_SECONDS = 5;
+
+/** Common patterns in game code. Some depend on the frame rate and some do not. */
 const UPDATES: Record<string, (particles: Particle[], dt: number) => void> = {
-  right(particles, dt) {
-    for (const p of particles) p.x += p.vx * dt;
+  "velocity times dt (correct)"(particles, dt) {
+    for (const particle of particles) particle.x += particle.vx * dt;
   },
-  "no dt"(particles) {
-    for (const p of particles) p.x += p.vx;
+  "velocity without dt"(particles) {
+    for (const particle of particles) particle.x += particle.vx;
   },
-  "friction each frame"(particles, dt) {
-    for (const p of particles) {
-      p.vx *= 0.95;
-      p.x += p.vx * dt;
+  "friction per frame"(particles, dt) {
+    for (const particle of particles) {
+      particle.vx *= 0.95;
+      particle.x += particle.vx * dt;
     }
   },
-  "Euler steps"(particles, dt) {
-    for (const p of particles) {
-      p.vy -= 10 * dt;
-      p.y += p.vy * dt;
+  "semi-implicit Euler"(particles, dt) {
+    for (const particle of particles) {
+      particle.vy -= 10 * dt;
+      particle.y += particle.vy * dt;
     }
   },
-  rounding(particles, dt) {
-    for (const p of particles) p.x = Math.floor(p.x + 100 * dt);
+  "rounding to whole pixels"(particles, dt) {
+    for (const particle of particles) particle.x = Math.floor(particle.x + 100 * dt);
   },
-  "a chance times dt"(particles, dt) {
-    for (const p of particles) if (Math.random() < 4 * dt) p.y++;
+  "probability times dt"(particles, dt) {
+    for (const particle of particles) if (Math.random() < 4 * dt) particle.y++;
   },
-  "a chance each frame"(particles) {
-    for (const p of particles) if (Math.random() < 0.2) p.y++;
+  "probability per frame"(particles) {
+    for (const particle of particles) if (Math.random() < 0.2) particle.y++;
   },
-  "a cooldown"(particles, dt) {
-    for (const p of particles) if (p.vy > 0) p.vy -= 11 * dt;
+  cooldown(particles, dt) {
+    for (const particle of particles) if (particle.vy > 0) particle.vy -= 11 * dt;
   },
-  "a repeating timer"(particles, dt) {
-    for (const p of particles) {
-      p.vy -= 11 * dt;
-      if (p.vy <= 0) p.vy += 5.5;
+  "repeating timer"(particles, dt) {
+    for (const particle of particles) {
+      particle.vy -= 11 * dt;
+      if (particle.vy <= 0) particle.vy += 5.5;
     }
   },
-  "a timer that stops"(particles, dt) {
-    for (const p of particles) if (p.vx > 0) p.vx -= 5 * dt;
+  "timer that stops at zero"(particles, dt) {
+    for (const particle of particles) if (particle.vx > 0) particle.vx -= 5 * dt;
   },
-  "a rare chance each frame"(particles) {
-    for (const p of particles) if (Math.random() < 0.02) p.y++;
+  "small probability per frame"(particles) {
+    for (const particle of particles) if (Math.random() < 0.02) particle.y++;
   },
-  "a lerp"(particles) {
-    for (const p of particles) p.y += (100 - p.y) * 0.1;
+  "lerp per frame"(particles) {
+    for (const particle of particles) particle.y += (100 - particle.y) * 0.1;
   },
-  "a tight clamp"(particles, dt) {
-    for (const p of particles) p.x += Math.min(dt, 0.02);
+  "dt clamped to 20 ms"(particles, dt) {
+    for (const particle of particles) particle.x += Math.min(dt, 0.02);
   },
 };
 
-const init = (): Particle[] =>
-  Array.from({ length: 25_000 }, (_, i) => ({ x: i + 0.5, y: 0.5, vx: 1.5 + (i % 7), vy: 5.5 }));
+function init(): Particle[] {
+  return Array.from({ length: PARTICLE_COUNT }, (_, i) => ({
+    x: i + 0.5,
+    y: 0.5,
+    vx: 1.5 + (i % 7),
+    vy: 5.5,
+  }));
+}
 
+console.log(`The target for each check is under ${TARGET_SECONDS} s.`);
 for (const [name, update] of Object.entries(UPDATES)) {
-  const start = performance.now();
+  const startMs = performance.now();
   const { verdict, diagnosis } = checkFrameRate({ init, update });
-  console.log(
-    `${name}: ${verdict}, ${diagnosis.kind}, in ${((performance.now() - start) / 1000).toFixed(1)} s (target: under 5)`,
-  );
+  const seconds = (performance.now() - startMs) / 1000;
+  console.log(`${name}: ${seconds.toFixed(1)} s (verdict: ${verdict}, diagnosis: ${diagnosis.kind})`);
 }

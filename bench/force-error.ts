@@ -1,28 +1,43 @@
 import type { World } from "../web/index.ts";
 
-const SAMPLED = 400;
+/** The exact force on one star takes a pass over all the stars, so only this many are checked. */
+const SAMPLED_STARS = 400;
+/** In seconds. It is a power of two, so dividing a velocity by it adds no rounding error. */
+const PROBE_DT = 1 / 256;
 
-/** Takes one semi-implicit step from rest, and gives the RMS error of its forces against the direct sum in f64, as a share of their RMS. The world is left as it was. */
+/**
+ * Measures the error in a `galaxy` world's gravity: the RMS difference from a direct sum in f64, as a fraction of
+ * the RMS force. The world must use semi-implicit Euler, and is left unchanged.
+ *
+ * @param mass The total mass of the stars, which must match the world's param.
+ * @param softening The softening length, which must match the world's param.
+ */
 export function forceError(world: World, mass = 16, softening = 0.2): number {
-  const before = world.save();
+  const snapshot = world.save();
   const { x, y } = world.read();
-  world.write({ vx: new Float32Array(x.length), vy: new Float32Array(x.length) });
-  world.step(1 / 256);
+  const count = x.length;
+  // After one step from rest, each star's velocity is its acceleration times dt.
+  world.write({ vx: new Float32Array(count), vy: new Float32Array(count) });
+  world.step(PROBE_DT);
   const { vx, vy } = world.read();
-  world.restore(before);
-  let [errors, forces] = [0, 0];
-  for (let k = 0; k < SAMPLED; k++) {
-    const i = Math.floor((k * x.length) / SAMPLED);
-    let [ax, ay] = [0, 0];
-    for (let j = 0; j < x.length; j++) {
-      const [dx, dy] = [x[j] - x[i], y[j] - y[i]];
-      const squared = dx * dx + dy * dy + softening * softening;
-      const pull = mass / x.length / (squared * Math.sqrt(squared));
-      ax += pull * dx;
-      ay += pull * dy;
+  world.restore(snapshot);
+
+  let totalErrorSquared = 0;
+  let totalForceSquared = 0;
+  for (let sample = 0; sample < SAMPLED_STARS; sample++) {
+    const i = Math.floor((sample * count) / SAMPLED_STARS);
+    let ax = 0;
+    let ay = 0;
+    for (let j = 0; j < count; j++) {
+      const dx = x[j] - x[i];
+      const dy = y[j] - y[i];
+      const distanceSquared = dx * dx + dy * dy + softening * softening;
+      const massOverDistanceCubed = mass / count / (distanceSquared * Math.sqrt(distanceSquared));
+      ax += massOverDistanceCubed * dx;
+      ay += massOverDistanceCubed * dy;
     }
-    errors += (256 * vx[i] - ax) ** 2 + (256 * vy[i] - ay) ** 2;
-    forces += ax * ax + ay * ay;
+    totalErrorSquared += (vx[i] / PROBE_DT - ax) ** 2 + (vy[i] / PROBE_DT - ay) ** 2;
+    totalForceSquared += ax * ax + ay * ay;
   }
-  return Math.sqrt(errors / forces);
+  return Math.sqrt(totalErrorSquared / totalForceSquared);
 }

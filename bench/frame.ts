@@ -1,102 +1,130 @@
-// npm run bench:frame [-- --against URL]: what a frame costs in the page, beside another build's if one is served.
+// Measures what a frame costs in the built playground. With --against, it also compares the cost with that of
+// another build, which must already be served at that URL.
+// Usage: npm run bench:frame [-- --against URL]
 import { parseArgs } from "node:util";
-import { preview } from "vite";
 import { launchBrowser } from "../cli/browser/launch.ts";
-import { formatTable } from "../cli/io/terminal.ts";
+import { serveSite } from "../scripts/serve-site.ts";
 import { type ExperimentInput, parseExperiment, writeLink } from "../web/lab/experiment/index.ts";
-import { formatNumber } from "../web/util/text/index.ts";
-import { interleave, targetRow } from "./timing.ts";
+import { formatInteger } from "../web/util/text/index.ts";
+import { type Figure, formatFigures } from "./figures.ts";
+import { interleave } from "./timing.ts";
 
 const ROUNDS = 5;
-const SETTLE_MS = 6000;
-const WATCH_MS = 3000;
+/** Long enough for the JIT to warm up, and for the page to adapt its drawing quality to the machine. */
+const WARM_UP_MS = 6000;
+const MEASURE_MS = 3000;
 const BODIES = 1_000_000;
 
-interface Tally {
+interface FrameCounters {
   frames: number;
-  ms: number;
-  bytes: number;
+  /** The total time spent in `requestAnimationFrame` callbacks. */
+  callbackMs: number;
+  uploadedBytes: number;
 }
 
-/** Runs in the page. Without `draws`, draw calls do nothing, which leaves out the rasterising alone. */
-function instrument(draws: boolean): void {
-  const tally: Tally = { frames: 0, ms: 0, bytes: 0 };
+/** Runs in the page, and keeps the global `frameCounters` up to date. */
+function installCounters(skipDrawCalls: boolean): void {
+  const frameCounters: FrameCounters = { frames: 0, callbackMs: 0, uploadedBytes: 0 };
   const { prototype } = WebGL2RenderingContext;
-  const [request, upload] = [requestAnimationFrame, prototype.bufferSubData];
-  let last = 0;
+  const realRequestFrame = requestAnimationFrame;
+  const realBufferSubData = prototype.bufferSubData;
+  let lastTimestamp = 0;
   Object.assign(window, {
-    tally,
+    frameCounters,
     requestAnimationFrame: (callback: FrameRequestCallback) =>
-      request((now) => {
-        const began = performance.now();
-        callback(now);
-        tally.ms += performance.now() - began;
-        if (now !== last) tally.frames++;
-        last = now;
+      realRequestFrame((timestamp) => {
+        const startMs = performance.now();
+        callback(timestamp);
+        frameCounters.callbackMs += performance.now() - startMs;
+        // All the callbacks of one frame get the same timestamp.
+        if (timestamp !== lastTimestamp) frameCounters.frames++;
+        lastTimestamp = timestamp;
       }),
   });
   Object.assign(prototype, {
-    bufferSubData(this: WebGL2RenderingContext, ...args: Parameters<typeof upload>): void {
-      tally.bytes += args[2].byteLength;
-      upload.apply(this, args);
+    bufferSubData(this: WebGL2RenderingContext, ...args: Parameters<typeof realBufferSubData>): void {
+      const [, , data] = args;
+      frameCounters.uploadedBytes += data.byteLength;
+      realBufferSubData.apply(this, args);
     },
-    ...(!draws && { drawArrays() {}, drawArraysInstanced() {}, drawElements() {}, clear() {} }),
+    ...(skipDrawCalls && { drawArrays() {}, drawArraysInstanced() {}, drawElements() {}, clear() {} }),
   });
 }
 
-const { against } = parseArgs({ options: { against: { type: "string" } } }).values;
-const server = await preview({ logLevel: "warn", preview: { port: 0 } });
-const ours = server.resolvedUrls?.local[0] ?? "";
+const { against: otherBuildUrl } = parseArgs({ options: { against: { type: "string" } } }).values;
+const server = await serveSite();
 const browser = await launchBrowser();
 
-/** Without an experiment, it watches the first screen, drawn in full. */
-async function watch(url: string, experiment?: ExperimentInput): Promise<Tally> {
+/**
+ * With no experiment, it measures the first screen as a visitor sees it. With one, it skips the draw calls,
+ * because software WebGL would otherwise spend nearly the whole frame rasterising.
+ */
+async function countFrames(url: string, experiment?: ExperimentInput): Promise<FrameCounters> {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-  await page.addInitScript(instrument, !experiment);
+  await page.addInitScript(installCounters, experiment !== undefined);
   await page.goto(experiment ? `${url}#${writeLink(parseExperiment(experiment))}` : url);
-  await page.waitForTimeout(SETTLE_MS);
-  const before = await page.evaluate<Tally>("tally");
-  await page.waitForTimeout(WATCH_MS);
-  const { frames, ms, bytes } = await page.evaluate<Tally>("tally");
+  await page.waitForTimeout(WARM_UP_MS);
+  const before = await page.evaluate<FrameCounters>("frameCounters");
+  await page.waitForTimeout(MEASURE_MS);
+  const after = await page.evaluate<FrameCounters>("frameCounters");
   await page.close();
-  return { frames: frames - before.frames, ms: ms - before.ms, bytes: bytes - before.bytes };
+  return {
+    frames: after.frames - before.frames,
+    callbackMs: after.callbackMs - before.callbackMs,
+    uploadedBytes: after.uploadedBytes - before.uploadedBytes,
+  };
 }
 
-/** Ours, and its ratio to the other build's. */
-async function compare(read: (url: string) => Promise<number>): Promise<{ value: number; ratio: number }> {
-  const urls = against ? [against, ours] : [ours];
-  const results = await interleave(
-    ROUNDS,
-    urls.map((url) => () => read(url)),
-  );
-  return results[urls.length - 1];
+/** Returns this build's figure. If there is another build, a second figure gives the ratio of the two. */
+async function compareBuilds(
+  figure: Pick<Figure, "label" | "unit">,
+  ratioTarget: Pick<Figure, "min" | "max">,
+  measure: (url: string) => Promise<number>,
+): Promise<Figure[]> {
+  const measureThisBuild = (): Promise<number> => measure(server.url.href);
+  if (!otherBuildUrl) {
+    const [{ value }] = await interleave(ROUNDS, [measureThisBuild]);
+    return [{ ...figure, value }];
+  }
+  const [, { value, ratio }] = await interleave(ROUNDS, [() => measure(otherBuildUrl), measureThisBuild]);
+  return [
+    { ...figure, value },
+    { label: `${figure.label}, relative to the other build`, value: ratio, unit: "×", ...ratioTarget },
+  ];
 }
 
-const million = (scene: "swarm" | "fountain", colour: "lane" | "speed" = "lane"): ExperimentInput => ({
-  scene,
-  bodies: BODIES,
-  displays: ["screen"],
-  view: { ghost: false, colour },
-});
+function createExperiment(scene: "swarm" | "fountain", colour: "lane" | "speed"): ExperimentInput {
+  return { scene, bodies: BODIES, displays: ["screen"], view: { ghost: false, colour } };
+}
 
-const rows: string[][] = [];
-const fps = await compare(async (url) => (1000 * (await watch(url)).frames) / WATCH_MS);
-rows.push(["the first screen", `${formatNumber(fps.value)} fps`, "", ""]);
-if (against) rows.push(targetRow("the same, against the other build", fps.ratio, "≥", 4));
-for (const scene of ["swarm", "fountain"] as const) {
-  const cost = await compare((url) => watch(url, million(scene)).then(({ ms, frames }) => ms / frames));
-  rows.push([`${scene}, 1,000,000: the page's time for a frame`, `${formatNumber(cost.value)} ms`, "", ""]);
-  if (against) rows.push(targetRow("the same, against the other build", cost.ratio, "≤", 0.333));
+function measureFirstScreen(): Promise<Figure[]> {
+  return compareBuilds({ label: "first screen: frame rate", unit: "fps" }, { min: 4 }, async (url) => {
+    const { frames } = await countFrames(url);
+    return (1000 * frames) / MEASURE_MS;
+  });
 }
-for (const [colour, most] of [
-  ["lane", 5],
-  ["speed", 6],
-] as const) {
-  const { bytes, frames } = await watch(ours, million("fountain", colour));
-  rows.push(
-    targetRow(`uploaded for a body, coloured by ${colour}`, bytes / frames / BODIES, "≤", most, " bytes"),
-  );
+
+function measureFrameTime(scene: "swarm" | "fountain"): Promise<Figure[]> {
+  const label = `${scene} (${formatInteger(BODIES)} bodies): main thread time per frame`;
+  return compareBuilds({ label, unit: "ms" }, { max: 0.333 }, async (url) => {
+    const { callbackMs, frames } = await countFrames(url, createExperiment(scene, "lane"));
+    return callbackMs / frames;
+  });
 }
-console.log(`Chromium ${browser.version()}\n\n${formatTable([["Work", "Measured", "Target", ""], ...rows])}`);
+
+async function measureUpload(colour: "lane" | "speed", maxBytes: number): Promise<Figure> {
+  const { uploadedBytes, frames } = await countFrames(server.url.href, createExperiment("fountain", colour));
+  const label = `fountain, coloured by ${colour}: upload per body per frame`;
+  return { label, value: uploadedBytes / frames / BODIES, unit: "bytes", max: maxBytes };
+}
+
+const figures = [
+  ...(await measureFirstScreen()),
+  ...(await measureFrameTime("swarm")),
+  ...(await measureFrameTime("fountain")),
+  await measureUpload("lane", 5),
+  await measureUpload("speed", 6),
+];
+console.log(`Chromium ${browser.version()}\n\n${formatFigures(figures)}`);
 await browser.close();
-await server.close();
+server.close();

@@ -1,36 +1,45 @@
 import type { CDPSession } from "playwright-core";
 
-export interface HeapKb {
+export interface HeapSize {
   /** Objects, strings and the contents of typed arrays. */
-  data: number;
-  /** What the engine has compiled. It grows for as long as more functions turn hot. */
-  code: number;
+  dataKb: number;
+  /** Code compiled by the JIT. It keeps growing for as long as more functions become hot. */
+  codeKb: number;
 }
 
-interface Snapshot {
+/** The parts of V8's heap snapshot format that are read here. */
+interface HeapSnapshot {
   snapshot: { meta: { node_fields: string[]; node_types: [string[]] } };
+  /** A flat list, with one number for each of `node_fields` for each node. */
   nodes: number[];
   strings: string[];
 }
 
-/** A page's live heap, from a snapshot. The browser's own records, as of layout shifts, are left out. */
-export async function heapKb(devTools: CDPSession): Promise<HeapKb> {
-  let text = "";
-  const collect = ({ chunk }: { chunk: string }): void => {
-    text += chunk;
+async function takeHeapSnapshot(devTools: CDPSession): Promise<HeapSnapshot> {
+  let json = "";
+  const appendChunk = ({ chunk }: { chunk: string }): void => {
+    json += chunk;
   };
-  devTools.on("HeapProfiler.addHeapSnapshotChunk", collect);
+  devTools.on("HeapProfiler.addHeapSnapshotChunk", appendChunk);
   await devTools.send("HeapProfiler.takeHeapSnapshot");
-  devTools.off("HeapProfiler.addHeapSnapshotChunk", collect);
+  devTools.off("HeapProfiler.addHeapSnapshotChunk", appendChunk);
+  return JSON.parse(json);
+}
 
-  const { snapshot, nodes, strings }: Snapshot = JSON.parse(text);
-  const { node_fields: fields, node_types: types } = snapshot.meta;
-  const [type, name, size] = ["type", "name", "self_size"].map((field) => fields.indexOf(field));
-  const heap = { data: 0, code: 0 };
+/** Measures a page's live heap. It leaves out the browser's own records, such as its log of layout shifts. */
+export async function measureHeap(devTools: CDPSession): Promise<HeapSize> {
+  const { snapshot, nodes, strings } = await takeHeapSnapshot(devTools);
+  const fields = snapshot.meta.node_fields;
+  const [typeNames] = snapshot.meta.node_types;
+  const typeField = fields.indexOf("type");
+  const nameField = fields.indexOf("name");
+  const sizeField = fields.indexOf("self_size");
+  const heap = { dataKb: 0, codeKb: 0 };
   for (let node = 0; node < nodes.length; node += fields.length) {
-    const kind = types[0][nodes[node + type]];
-    if (kind === "native" && !strings[nodes[node + name]].endsWith("JSArrayBufferData")) continue;
-    heap[kind === "code" ? "code" : "data"] += nodes[node + size] / 1000;
+    const type = typeNames[nodes[node + typeField]];
+    const isBrowserRecord =
+      type === "native" && !strings[nodes[node + nameField]].endsWith("JSArrayBufferData");
+    if (!isBrowserRecord) heap[type === "code" ? "codeKb" : "dataKb"] += nodes[node + sizeField] / 1000;
   }
   return heap;
 }

@@ -1,16 +1,21 @@
-// The benchmark harness as a script, for browser.ts to run in a page.
-import { type BenchReport, type Case, type HarnessOptions, runBench } from "../web/benchmark/index.ts";
+// The benchmark harness as a script, which browser.ts injects into a page.
+import {
+  type BenchmarkCase,
+  type BenchmarkReport,
+  type HarnessOptions,
+  runBenchmark,
+} from "../web/benchmark/index.ts";
 import { browserThread } from "../web/sim/runtime/threads/browser-thread.ts";
+import { getBrowserInfo } from "../web/ui/benchmark/browser-info.ts";
 
-export function bench(worker: string, cases: Case[], care: Partial<HarnessOptions>): Promise<BenchReport> {
-  const machine = {
-    engine: navigator.userAgent,
-    cpu: navigator.platform,
-    cores: navigator.hardwareConcurrency,
-  };
-  return runBench(cases, {
-    ...care,
-    machine,
-    spawn: () => browserThread(new Worker(worker, { type: "module" })),
+export function runInPage(
+  workerUrl: string,
+  cases: BenchmarkCase[],
+  options: Partial<HarnessOptions>,
+): Promise<BenchmarkReport> {
+  return runBenchmark(cases, {
+    ...options,
+    machine: getBrowserInfo(),
+    startWorker: () => browserThread(new Worker(workerUrl, { type: "module" })),
   });
 }

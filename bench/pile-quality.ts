@@ -1,35 +1,48 @@
-export interface Discs {
-  x: ArrayLike<number>;
-  y: ArrayLike<number>;
-  vx: ArrayLike<number>;
-  vy: ArrayLike<number>;
+// Measures how well a pile of equal discs has settled, in our `pile` scene or in another engine.
+import type { BodyState } from "./body-state.ts";
+
+/** In metres, as in the `pile` scene. */
+export const DISC_RADIUS = 0.25;
+const DISC_DIAMETER = 2 * DISC_RADIUS;
+
+export interface PileQuality {
+  /** The mean overlap of the pairs that touch, as a fraction of a diameter. */
+  meanOverlap: number;
+  /** The deepest overlap, as a fraction of a diameter. */
+  worstOverlap: number;
+  /** The root mean square speed in metres per second. It is 0 for a pile at rest. */
+  rmsSpeed: number;
+  /** The number of discs outside the box. */
+  escaped: number;
 }
 
-export const RADIUS = 0.25;
-
+/** The width in metres of the box that the `pile` scene builds for this many discs. */
 export function boxWidth(count: number): number {
   return 0.55 * Math.round(Math.sqrt(4 * count)) + 1;
 }
 
-/** How well a pile of equal discs has settled. Overlaps are shares of a diameter, over touching pairs. */
-export function pileQuality({ x, y, vx, vy }: Discs): {
-  meanOverlap: number;
-  worstOverlap: number;
-  rmsSpeed: number;
-  escaped: number;
-} {
-  const byX = Array.from({ length: x.length }, (_, i) => i).sort((a, b) => x[a] - x[b]);
-  let [overlaps, touching, worstOverlap, squares, escaped] = [0, 0, 0, 0, 0];
-  for (const [place, i] of byX.entries()) {
-    squares += vx[i] ** 2 + vy[i] ** 2;
-    if (!(x[i] > 0 && x[i] < boxWidth(x.length) && y[i] > 0)) escaped++;
-    for (let next = place + 1; next < byX.length && x[byX[next]] - x[i] < 2 * RADIUS; next++) {
-      const overlap = 1 - Math.hypot(x[byX[next]] - x[i], y[byX[next]] - y[i]) / (2 * RADIUS);
+export function pileQuality({ x, y, vx, vy }: BodyState): PileQuality {
+  const count = x.length;
+  // Sweep and prune: in order of x, a disc can touch only those that follow it within one diameter.
+  const order = Array.from({ length: count }, (_, i) => i).sort((i, j) => x[i] - x[j]);
+  let totalOverlap = 0;
+  let worstOverlap = 0;
+  let contacts = 0;
+  let totalSpeedSquared = 0;
+  let escaped = 0;
+  for (const [rank, i] of order.entries()) {
+    totalSpeedSquared += vx[i] ** 2 + vy[i] ** 2;
+    const isInBox = x[i] > 0 && x[i] < boxWidth(count) && y[i] > 0;
+    if (!isInBox) escaped++;
+    for (let next = rank + 1; next < count && x[order[next]] - x[i] < DISC_DIAMETER; next++) {
+      const j = order[next];
+      const overlap = 1 - Math.hypot(x[j] - x[i], y[j] - y[i]) / DISC_DIAMETER;
       if (overlap <= 0) continue;
-      overlaps += overlap;
-      touching++;
+      totalOverlap += overlap;
+      contacts++;
       worstOverlap = Math.max(worstOverlap, overlap);
     }
   }
-  return { meanOverlap: overlaps / touching, worstOverlap, rmsSpeed: Math.sqrt(squares / x.length), escaped };
+  const rmsSpeed = Math.sqrt(totalSpeedSquared / count);
+  return { meanOverlap: totalOverlap / contacts, worstOverlap, rmsSpeed, escaped };
 }

@@ -1,44 +1,79 @@
-import { byCase, type Case, describeCase, fastestJs, type Result, speedUp } from "../web/benchmark/index.ts";
-import flow from "../web/sim/scenes/custom/examples/flow.js?raw";
-import { targetRow } from "./timing.ts";
+// The cases that `npm run bench` and `npm run bench:browser` time, and the speedups that they should reach.
+import {
+  type BenchmarkCase,
+  type ContenderResult,
+  computeSpeedup,
+  describeCase,
+  findFastestJavaScript,
+  groupByCase,
+} from "../web/benchmark/index.ts";
+import flowField from "../web/sim/scenes/custom/examples/flow.js?raw";
+import { omit } from "../web/util/objects.ts";
+import type { Figure } from "./figures.ts";
+import { DEFAULT_ROUNDS } from "./timing.ts";
 
-/** The least that simd should gain on the fastest JavaScript, on one thread and on two, and two threads on one. */
-const SPEED_TARGETS: (Case & { overJs?: number; twoOverJs?: number; twoThreads?: number })[] = [
-  { scene: "swarm", bodies: 100_000, overJs: 5 },
-  { scene: "swarm", bodies: 1_000_000, overJs: 5 },
-  { scene: "fountain", bodies: 100_000, integrator: "semi-implicit", overJs: 4 },
-  { scene: "fountain", bodies: 1_000_000, integrator: "semi-implicit", overJs: 4, twoThreads: 1.7 },
-  { scene: "swarm", bodies: 1_000_000, frame: true, overJs: 5, twoOverJs: 9 },
-  { scene: "fountain", bodies: 1_000_000, integrator: "semi-implicit", frame: true, overJs: 5, twoOverJs: 9 },
+/** A case with its minimum speedups. A case with none is still timed, for the table in the docs. */
+interface SpeedTarget extends BenchmarkCase {
+  /** `simd` over the fastest JavaScript. */
+  simdOverJs?: number;
+  /** `simd-threads` over the fastest JavaScript. */
+  threadsOverJs?: number;
+  /** `simd-threads` over `simd`. */
+  threadsOverSimd?: number;
+}
+
+const SPEED_TARGETS: SpeedTarget[] = [
+  { scene: "swarm", bodies: 100_000, simdOverJs: 5 },
+  { scene: "swarm", bodies: 1_000_000, simdOverJs: 5 },
+  { scene: "fountain", bodies: 100_000, integrator: "semi-implicit", simdOverJs: 4 },
+  { scene: "fountain", bodies: 1_000_000, integrator: "semi-implicit", simdOverJs: 4, threadsOverSimd: 1.7 },
+  { scene: "swarm", bodies: 1_000_000, frame: true, simdOverJs: 5, threadsOverJs: 9 },
+  {
+    scene: "fountain",
+    bodies: 1_000_000,
+    integrator: "semi-implicit",
+    frame: true,
+    simdOverJs: 5,
+    threadsOverJs: 9,
+  },
   { scene: "springs", bodies: 100_000, integrator: "semi-implicit" },
   { scene: "orbits", bodies: 100_000, integrator: "verlet" },
   { scene: "tunnel", bodies: 100_000 },
-  { scene: "galaxy", bodies: 4096, integrator: "semi-implicit", overJs: 5, twoThreads: 1.7 },
-  { scene: "custom", source: flow, bodies: 100_000, integrator: "semi-implicit", overJs: 5 },
-  { scene: "pile", bodies: 50_000, twoThreads: 1.4 },
-  { scene: "galaxy", bodies: 50_000, integrator: "semi-implicit", twoThreads: 1.4 },
-  { scene: "fluid", bodies: 100_000, twoThreads: 1.4 },
-  { scene: "cloth", bodies: 60_000, twoThreads: 1.4 },
+  { scene: "galaxy", bodies: 4096, integrator: "semi-implicit", simdOverJs: 5, threadsOverSimd: 1.7 },
+  { scene: "custom", source: flowField, bodies: 100_000, integrator: "semi-implicit", simdOverJs: 5 },
+  { scene: "pile", bodies: 50_000, threadsOverSimd: 1.4 },
+  { scene: "galaxy", bodies: 50_000, integrator: "semi-implicit", threadsOverSimd: 1.4 },
+  { scene: "fluid", bodies: 100_000, threadsOverSimd: 1.4 },
+  { scene: "cloth", bodies: 60_000, threadsOverSimd: 1.4 },
 ];
 
-export const CASES: Case[] = SPEED_TARGETS.map(
-  ({ overJs: _a, twoOverJs: _b, twoThreads: _c, ...each }) => each,
+export const TARGET_CASES: BenchmarkCase[] = SPEED_TARGETS.map((target) =>
+  omit(target, ["simdOverJs", "threadsOverJs", "threadsOverSimd"]),
 );
-export const CARE = { rounds: 15, roundMs: 25, threads: 2 };
+/** The targets are set for two threads. The rounds are longer than the default, for steadier figures. */
+export const TARGET_HARNESS_OPTIONS = { rounds: DEFAULT_ROUNDS, roundMs: 25, threads: 2 };
 
-export function speedRows(results: readonly Result[]): string[][] {
-  return byCase(results).flatMap((each, index) => {
-    const { overJs, twoOverJs, twoThreads } = SPEED_TARGETS[index];
-    const [simd, threaded] = each.slice(-2);
-    const ratios = [
-      ["simd against the fastest JS", simd, fastestJs(each), overJs],
-      ["two threads against the fastest JS", threaded, fastestJs(each), twoOverJs],
-      ["two threads against one", threaded, simd, twoThreads],
-    ] as const;
-    return ratios.flatMap(([name, result, baseline, target]) =>
-      target
-        ? [targetRow(`${describeCase(simd)}: ${name}`, speedUp(result, baseline).ratio, "≥", target)]
-        : [],
-    );
+/** Compares the results of running `TARGET_CASES` with their targets. */
+export function listSpeedFigures(results: readonly ContenderResult[]): Figure[] {
+  return groupByCase(results).flatMap((caseResults, index) => {
+    const { simdOverJs, threadsOverJs, threadsOverSimd } = SPEED_TARGETS[index];
+    // The results are in the order of `CONTENDERS`, which ends with these two.
+    const [simd, threaded] = caseResults.slice(-2);
+    const javaScript = findFastestJavaScript(caseResults);
+    const comparisons = [
+      { name: "simd over the fastest JS", result: simd, baseline: javaScript, min: simdOverJs },
+      { name: "two threads over the fastest JS", result: threaded, baseline: javaScript, min: threadsOverJs },
+      { name: "two threads over one", result: threaded, baseline: simd, min: threadsOverSimd },
+    ];
+    return comparisons
+      .filter(({ min }) => min !== undefined)
+      .map(
+        ({ name, result, baseline, min }): Figure => ({
+          label: `${describeCase(simd)}: speedup of ${name}`,
+          value: computeSpeedup(result, baseline).ratio,
+          unit: "×",
+          min,
+        }),
+      );
   });
 }

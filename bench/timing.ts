@@ -1,53 +1,49 @@
 import { median } from "../web/util/statistics.ts";
 
-export async function timeMs(work: () => unknown): Promise<number> {
-  const began = performance.now();
+/** The length of a step in every benchmark, in seconds. */
+export const DT = 1 / 60;
+/** Enough rounds for a steady median on a shared machine. It is odd, so the median is one of the rounds. */
+export const DEFAULT_ROUNDS = 15;
+
+export async function measureMs(work: () => unknown): Promise<number> {
+  const startMs = performance.now();
   await work();
-  return performance.now() - began;
+  return performance.now() - startMs;
 }
 
-/** The median time of each of some calls. Unlike `timeMs` it adds no tick of the event loop. */
-export function medianMs(calls: number, work: () => void): number {
+/** The median time of one call. Unlike `measureMs`, it includes no `await`, so it suits very short work. */
+export function measureMedianMs(calls: number, work: () => void): number {
   return median(
     Array.from({ length: calls }, () => {
-      const began = performance.now();
+      const startMs = performance.now();
       work();
-      return performance.now() - began;
+      return performance.now() - startMs;
     }),
   );
 }
 
-/** Runs the measures in turn, round after round, and gives each one's median ratio to the first. */
-export async function interleave(
-  rounds: number,
-  measures: (() => number | Promise<number>)[],
-): Promise<{ value: number; ratio: number }[]> {
-  const taken: number[][] = measures.map(() => []);
-  for (let round = -1; round < rounds; round++) {
-    for (const [index, measure] of measures.entries()) {
-      const value = await measure();
-      if (round >= 0) taken[index].push(value);
-    }
-  }
-  return taken.map((values) => ({
-    value: median(values),
-    ratio: median(values.map((value, round) => value / taken[0][round])),
-  }));
+export interface InterleavedResult {
+  /** The median over the rounds. */
+  value: number;
+  /** The median over the rounds of this measurement divided by the first measurement of the same round. */
+  ratio: number;
 }
 
-/** A measured figure against its target, as a row of the table. */
-export function targetRow(
-  work: string,
-  measured: number,
-  sign: "≥" | "≤",
-  target: number,
-  unit = "×",
-): string[] {
-  const met = sign === "≥" ? measured >= target : measured <= target;
-  return [
-    work,
-    `${Number(measured.toPrecision(3))}${unit}`,
-    `${sign} ${target}${unit}`,
-    met ? "met" : "MISSED",
-  ];
+/**
+ * Takes each measurement once per round, after one warm-up round. The machine's speed drifts, and interleaving
+ * makes the drift affect every measurement alike.
+ */
+export async function interleave(
+  rounds: number,
+  measurements: (() => number | Promise<number>)[],
+): Promise<InterleavedResult[]> {
+  for (const measure of measurements) await measure();
+  const samples: number[][] = measurements.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, measure] of measurements.entries()) samples[index].push(await measure());
+  }
+  return samples.map((values) => ({
+    value: median(values),
+    ratio: median(values.map((value, round) => value / samples[0][round])),
+  }));
 }

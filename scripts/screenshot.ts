@@ -1,23 +1,33 @@
-// npm run screenshot: remakes the README's picture, and the gallery's, from the built site.
+// Retakes the README's screenshot and the scene gallery's thumbnails from the built playground.
+// Usage: npm run screenshot
 import { mkdirSync, writeFileSync } from "node:fs";
-import type { Page } from "playwright-core";
-import { preview } from "vite";
+import type { Page, ViewportSize } from "playwright-core";
 import { launchBrowser } from "../cli/browser/launch.ts";
 import { type ExperimentInput, loadExperiment, writeLink } from "../web/lab/experiment/index.ts";
 import type { SceneName } from "../web/sim/index.ts";
+import { listKeys } from "../web/util/objects.ts";
+import { serveSite } from "./serve-site.ts";
 
-const GALLERY = "web/ui/panel/pictures";
-const CARD = { width: 416, height: 234 };
-const PAIR: ExperimentInput = { stepping: "variable", displays: ["30", "144"] };
+const THUMBNAIL_FOLDER = "web/ui/panel/pictures";
+const THUMBNAIL_SIZE = { width: 416, height: 234 };
+/** A thumbnail shows only the picture, with none of the page's text or controls. */
+const THUMBNAIL_STYLE =
+  ".headline, .transport, .slots, .status { display: none } .front { padding: 4px !important }";
+/** With software WebGL, a heavy scene can take minutes to reach the time at which it pauses. */
+const PAUSE_TIMEOUT_MS = 300_000;
+/** Long enough for the page to resize the picture and draw it again. */
+const REDRAW_MS = 1500;
 
-/** The moment at which each scene is most like itself. */
-const MOMENTS: Record<SceneName, ExperimentInput> = {
-  swarm: { ...PAIR, smoothing: "lerp", view: { at: 7.1, zoom: 1.3, panY: -0.12 } },
+const TWO_LANES: ExperimentInput = { stepping: "variable", displays: ["30", "144"] };
+
+/** The settings that show each scene at its most recognisable. `view.at` is the game time at which it pauses. */
+const THUMBNAIL_EXPERIMENTS: Record<SceneName, ExperimentInput> = {
+  swarm: { ...TWO_LANES, smoothing: "lerp", view: { at: 7.1, zoom: 1.3, panY: -0.12 } },
   fountain: { view: { at: 5, colour: "speed" } },
-  race: { ...PAIR, view: { at: 1.3 } },
+  race: { ...TWO_LANES, view: { at: 1.3 } },
   springs: { view: { at: 0.9, colour: "speed" } },
   orbits: { view: { at: 5, colour: "speed", zoom: 1.15 } },
-  tunnel: { ...PAIR, view: { at: 0.9 } },
+  tunnel: { ...TWO_LANES, view: { at: 0.9 } },
   galaxy: { bodies: 12_000, view: { at: 3.2 } },
   pile: {
     bodies: 2000,
@@ -29,34 +39,47 @@ const MOMENTS: Record<SceneName, ExperimentInput> = {
   custom: { view: { at: 5, colour: "speed" } },
 };
 
-const server = await preview({ logLevel: "warn", preview: { port: 0 } });
+const server = await serveSite();
 const browser = await launchBrowser();
 
-async function show(experiment: ExperimentInput, prefix: string, size: typeof CARD): Promise<Page> {
+/** Opens an experiment, and waits for it to pause at `view.at`. */
+async function openPaused(
+  experiment: ExperimentInput,
+  viewport: ViewportSize,
+  embed: boolean,
+): Promise<Page> {
   const view = { layout: "overlaid", ghost: false, ...experiment.view } as const;
-  const link = await writeLink(await loadExperiment({ ...experiment, view }));
-  const page = await browser.newPage({ viewport: size });
-  await page.goto(`${server.resolvedUrls?.local[0]}#${prefix}${link}`);
-  await page.getByText(/^Paused\./).waitFor({ timeout: 300_000 });
+  const link = writeLink(await loadExperiment({ ...experiment, view }));
+  const page = await browser.newPage({ viewport });
+  await page.goto(`${server.url}#${embed ? "embed=1&" : ""}${link}`);
+  await page.getByText(/^Paused\./).waitFor({ timeout: PAUSE_TIMEOUT_MS });
   return page;
 }
 
-mkdirSync(GALLERY, { recursive: true });
-for (const [scene, moment] of Object.entries(MOMENTS)) {
-  const page = await show({ displays: ["60"], ...moment, scene: scene as SceneName }, "embed=1&", CARD);
-  await page.addStyleTag({
-    content: ".headline, .transport, .slots, .status { display: none } .front { padding: 4px !important }",
-  });
-  await page.waitForTimeout(1500);
-  // Playwright itself writes no WebP.
-  const session = await page.context().newCDPSession(page);
-  const { data } = await session.send("Page.captureScreenshot", { format: "webp", quality: 70 });
-  writeFileSync(`${GALLERY}/${scene}.webp`, data, "base64");
+async function saveThumbnail(scene: SceneName): Promise<void> {
+  const experiment = { displays: ["60"], ...THUMBNAIL_EXPERIMENTS[scene], scene };
+  const page = await openPaused(experiment, THUMBNAIL_SIZE, true);
+  await page.addStyleTag({ content: THUMBNAIL_STYLE });
+  await page.waitForTimeout(REDRAW_MS);
+  // Playwright cannot write WebP, so this uses the DevTools protocol.
+  const devTools = await page.context().newCDPSession(page);
+  const { data } = await devTools.send("Page.captureScreenshot", { format: "webp", quality: 70 });
+  writeFileSync(`${THUMBNAIL_FOLDER}/${scene}.webp`, data, "base64");
   await page.close();
 }
 
-const view = { zoom: 1.15, panX: -0.1, panY: -0.12, at: 7.1 };
-const page = await show({ ...PAIR, smoothing: "lerp", view }, "", { width: 1280, height: 720 });
-await page.screenshot({ path: "docs/screenshot.png" });
+async function saveReadmeScreenshot(): Promise<void> {
+  const view = { zoom: 1.15, panX: -0.1, panY: -0.12, at: 7.1 };
+  const page = await openPaused(
+    { ...TWO_LANES, smoothing: "lerp", view },
+    { width: 1280, height: 720 },
+    false,
+  );
+  await page.screenshot({ path: "docs/screenshot.png" });
+}
+
+mkdirSync(THUMBNAIL_FOLDER, { recursive: true });
+for (const scene of listKeys(THUMBNAIL_EXPERIMENTS)) await saveThumbnail(scene);
+await saveReadmeScreenshot();
 await browser.close();
-await server.close();
+server.close();

@@ -1,29 +1,44 @@
 import { join } from "node:path";
 import { build, type Plugin, type Rolldown } from "vite";
 
-const PREFIX = "virtual:script/";
+const IMPORT_PREFIX = "virtual:script/";
+/** By Vite's convention, the id of a module that is not a file starts with this. */
+const VIRTUAL_MARKER = "\0";
+/** The id would otherwise end in ".ts", and Vite would compile the generated module as TypeScript. */
+const ID_SUFFIX = ".js";
 
-/** `virtual:script/PATH` is that module, bundled, as a string: for code that runs in a worker or a report. */
-export function scripts(root: string, plugins: () => Plugin[]): Plugin {
+/**
+ * Makes `import code from "virtual:script/PATH"` give the module at PATH, bundled into one string. That is for code
+ * that runs somewhere else, such as in a worker or an HTML report. The bundle puts the module's exports in a
+ * global named `script`.
+ *
+ * @param root The folder that PATH is relative to.
+ * @param createPlugins Creates the plugins for the nested build.
+ */
+export function scripts(root: string, createPlugins: () => Plugin[]): Plugin {
+  const idPrefix = VIRTUAL_MARKER + IMPORT_PREFIX;
   return {
     name: "scripts",
-    resolveId: (id) => (id.startsWith(PREFIX) ? `\0${id}.js` : undefined),
+    resolveId: (id) => (id.startsWith(IMPORT_PREFIX) ? VIRTUAL_MARKER + id + ID_SUFFIX : undefined),
     async load(id) {
-      if (!id.startsWith(`\0${PREFIX}`)) return undefined;
-      const entry = join(root, id.slice(PREFIX.length + 1, -".js".length));
+      if (!id.startsWith(idPrefix)) return undefined;
+      const entry = join(root, id.slice(idPrefix.length, -ID_SUFFIX.length));
       const [{ output }] = (await build({
         root,
         configFile: false,
         logLevel: "warn",
-        plugins: plugins(),
+        plugins: createPlugins(),
         build: {
           write: false,
           rolldownOptions: { checks: { bundlerTimings: false } },
           lib: { entry, formats: ["iife"], name: "script" },
         },
       })) as Rolldown.RolldownOutput[];
-      for (const file of output[0].moduleIds) if (!file.startsWith("\0")) this.addWatchFile(file);
-      return `export default ${JSON.stringify(output[0].code)};`;
+      const [bundle] = output;
+      for (const moduleId of bundle.moduleIds) {
+        if (!moduleId.startsWith(VIRTUAL_MARKER)) this.addWatchFile(moduleId);
+      }
+      return `export default ${JSON.stringify(bundle.code)};`;
     },
   };
 }

@@ -1,17 +1,19 @@
-// Installs the dependencies when they are missing or the lock file has changed.
+// Installs the dependencies if they are missing, or if the lock file has changed since they were installed.
 import { execSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 
 const root = new URL("..", import.meta.url);
-const stamp = new URL("node_modules/.installed-lock", root);
-const lock = readFileSync(new URL("package-lock.json", root), "utf8");
+/** A copy of the lock file as it was at the last install. */
+const installedLockPath = new URL("node_modules/.installed-lock", root);
+const currentLock = readFileSync(new URL("package-lock.json", root), "utf8");
 
-if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== lock) {
+if (!existsSync(installedLockPath) || readFileSync(installedLockPath, "utf8") !== currentLock) {
   console.error("Installing dependencies…");
-  // No dependency needs an install script, and ours would build the whole package.
+  // No dependency needs an install script, and our own `prepare` script would build the whole package.
   execSync("npm install --include=dev --ignore-scripts --no-save --no-audit --no-fund", {
     cwd: root,
-    stdio: ["ignore", 2, 2],
+    // npm's output goes to standard error, so that it does not mix with that of the command that follows.
+    stdio: ["ignore", process.stderr.fd, process.stderr.fd],
   });
-  writeFileSync(stamp, lock);
+  writeFileSync(installedLockPath, currentLock);
 }

@@ -1,17 +1,26 @@
 import type { Plugin } from "vite";
 
-const CALL = "new Intl.NumberFormat(domEnv ? nav.language : 'en-US')";
+const ORIGINAL_CALL = "new Intl.NumberFormat(domEnv ? nav.language : 'en-US')";
+const PATCHED_CALL = "new Intl.NumberFormat('en-US')";
 
-/** uPlot makes a formatter for `navigator.language` as it loads, which throws on one such as `en-US@posix`. */
+/**
+ * Patches uPlot to use a fixed locale. As it loads, it creates a number formatter for `navigator.language`, which
+ * throws if that is not a valid language tag. Some Linux systems give `en-US@posix`, for example.
+ */
 export function uplotLocale(): Plugin {
   return {
     name: "uplot-locale",
+    // The dev server does not run this transform on a dependency that it has pre-bundled.
     config: () => ({ optimizeDeps: { exclude: ["uplot"] } }),
     transform(code, id) {
       if (!id.includes("uPlot.esm.js")) return undefined;
-      if (!code.includes(CALL))
-        this.error("uPlot has changed. See whether it still reads navigator.language.");
-      return { code: code.replace(CALL, "new Intl.NumberFormat('en-US')"), map: null };
+      if (!code.includes(ORIGINAL_CALL)) {
+        this.error(
+          "This version of uPlot lacks the line that scripts/uplot-plugin.ts patches. " +
+            "Update the plugin, or remove it if uPlot no longer reads navigator.language.",
+        );
+      }
+      return { code: code.replace(ORIGINAL_CALL, PATCHED_CALL), map: null };
     },
   };
 }

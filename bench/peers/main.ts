@@ -1,71 +1,112 @@
-// npm run bench:peers [-- --scene NAME --bodies N --only ENGINE]: our scenes against other engines.
+// Runs our scenes in other physics engines too, and compares the speed and the quality of the results.
+// Usage: npm run bench:peers [-- --scene NAME --bodies N --only ENGINE]
 import { parseArgs } from "node:util";
 import { createProgress, formatTable } from "../../cli/io/terminal.ts";
-import { createWorld } from "../../web/index.ts";
+import { createWorld, type World } from "../../web/index.ts";
 import { formatInteger, formatNumber } from "../../web/util/text/index.ts";
-import type { Discs } from "../pile-quality.ts";
+import type { BodyState } from "../body-state.ts";
+import { DT } from "../timing.ts";
 import { cloth } from "./cloth.ts";
-import { type Contest, DT, type Engine } from "./contest.ts";
+import type { Engine, EngineComparison } from "./comparison.ts";
 import { fluid } from "./fluid.ts";
 import { pile } from "./pile.ts";
 
-const STEPS_A_TURN = 10;
-/** An engine that has used this much is stopped where it is. */
-const BUDGET_MS = 150_000;
+/** The engines take short turns, so that changes in the machine's load affect them all alike. */
+const STEPS_PER_TURN = 10;
+/** An engine that has run for this long is stopped early, so that a slow one cannot hold up the others. */
+const TIME_BUDGET_MS = 150_000;
 
-const { values } = parseArgs({
+/** One engine's progress through a comparison. */
+interface EngineRun {
+  name: string;
+  engine: Engine;
+  elapsedMs: number;
+  stepsTaken: number;
+  recordedStates: BodyState[];
+}
+
+const { values: flags } = parseArgs({
   options: { scene: { type: "string" }, bodies: { type: "string" }, only: { type: "string", default: "" } },
 });
 
-async function hold({ scene, params, steps, watched = 0, judge, note, ...contest }: Contest): Promise<void> {
-  const peers = Object.entries(contest.peers).filter(([name]) =>
-    name.toLowerCase().includes(values.only.toLowerCase()),
-  );
-  if (peers.length === 0) return;
-  const options = { scene, params, bodies: Number(values.bodies ?? contest.bodies) };
-  const [world, threaded] = [await createWorld(options), await createWorld({ ...options, threads: 2 })];
-  const start = world.read();
-  const enter = (name: string, engine: Engine) => ({ name, engine, ms: 0, taken: 0, first: [] as Discs[] });
-  const ours = [world, threaded].map((each) =>
-    enter(each === world ? "Timestep Lab" : "Timestep Lab, two threads", {
-      step: () => each.step(DT),
-      read: each.read,
-    }),
-  );
-  const entries = [...ours];
-  for (const [name, create] of peers) entries.push(enter(name, await create(start)));
-
-  // The engines take turns, so that the machine's moods fall on all alike.
-  const bar = createProgress(scene);
-  for (let step = 0; step < steps; step += STEPS_A_TURN) {
-    for (const entry of entries.filter(({ ms }) => ms < BUDGET_MS)) {
-      for (let i = 0; i < STEPS_A_TURN; i++) {
-        const began = performance.now();
-        entry.engine.step();
-        entry.ms += performance.now() - began;
-        if (entry.taken++ < watched) entry.first.push(entry.engine.read());
-      }
-    }
-    bar.show(step / steps);
-  }
-  bar.end();
-
-  const rows = entries.map(({ name, engine, ms, taken, first }) => ({
-    Engine: taken < steps ? `${name} (stopped after ${taken} steps)` : name,
-    "ms a step": formatNumber(ms / taken),
-    "Against ours on one, two": ours
-      .map((our) => `${(ms / taken / (our.ms / our.taken)).toFixed(1)}×`)
-      .join(", "),
-    ...judge(engine.read(), first),
-  }));
-  console.log(
-    `${scene}: ${formatInteger(start.x.length)} bodies, ${formatInteger(steps)} steps of 1/60 s, the others on one thread, Node ${process.versions.node}\n`,
-  );
-  console.log(`${formatTable([Object.keys(rows[0]), ...rows.map(Object.values)])}\n\n${note}\n`);
-  world.dispose();
-  threaded.dispose();
+function createRun(name: string, engine: Engine): EngineRun {
+  return { name, engine, elapsedMs: 0, stepsTaken: 0, recordedStates: [] };
 }
 
-const contests = [pile, fluid, cloth].filter(({ scene }) => scene === (values.scene ?? scene));
-if (contests.length === 0) throw new Error("--scene must be pile, fluid or cloth.");
-for (const contest of contests) await hold(contest);
+function adaptWorld(world: World): Engine {
+  return { step: () => world.step(DT), read: world.read };
+}
+
+function getMsPerStep({ elapsedMs, stepsTaken }: EngineRun): number {
+  return elapsedMs / stepsTaken;
+}
+
+function stepInTurns(
+  runs: readonly EngineRun[],
+  { scene, steps, recordedSteps = 0 }: EngineComparison,
+): void {
+  const progress = createProgress(scene);
+  for (let step = 0; step < steps; step += STEPS_PER_TURN) {
+    for (const run of runs.filter(({ elapsedMs }) => elapsedMs < TIME_BUDGET_MS)) {
+      for (let i = 0; i < STEPS_PER_TURN; i++) {
+        const startMs = performance.now();
+        run.engine.step();
+        run.elapsedMs += performance.now() - startMs;
+        run.stepsTaken++;
+        if (run.stepsTaken <= recordedSteps) run.recordedStates.push(run.engine.read());
+      }
+    }
+    progress.show(step / steps);
+  }
+  progress.end();
+}
+
+/** The first two runs must be ours, on one thread and on two. */
+function formatRuns(runs: readonly EngineRun[], { steps, measureQuality }: EngineComparison): string {
+  const [oneThread, twoThreads] = runs;
+  const rows = runs.map((run) => {
+    const formatRatio = (ours: EngineRun): string =>
+      `${(getMsPerStep(run) / getMsPerStep(ours)).toFixed(1)}×`;
+    return {
+      Engine: run.stepsTaken < steps ? `${run.name} (stopped after ${run.stepsTaken} steps)` : run.name,
+      "ms per step": formatNumber(getMsPerStep(run)),
+      "Time vs ours": formatRatio(oneThread),
+      "Time vs ours on two threads": formatRatio(twoThreads),
+      ...measureQuality(run.engine.read(), run.recordedStates),
+    };
+  });
+  return formatTable([Object.keys(rows[0]), ...rows.map(Object.values)]);
+}
+
+async function runComparison(comparison: EngineComparison): Promise<void> {
+  const { scene, params, steps, note } = comparison;
+  const peers = Object.entries(comparison.peers).filter(([name]) =>
+    name.toLowerCase().includes(flags.only.toLowerCase()),
+  );
+  if (peers.length === 0) return;
+  const bodies = Number(flags.bodies ?? comparison.bodies);
+  const world = await createWorld({ scene, params, bodies });
+  const threadedWorld = await createWorld({ scene, params, bodies, threads: 2 });
+  const initialState = world.read();
+  const runs = [
+    createRun("Timestep Lab", adaptWorld(world)),
+    createRun("Timestep Lab, two threads", adaptWorld(threadedWorld)),
+  ];
+  for (const [name, createEngine] of peers) runs.push(createRun(name, await createEngine(initialState)));
+
+  stepInTurns(runs, comparison);
+
+  console.log(
+    `${scene}: ${formatInteger(bodies)} bodies for ${formatInteger(steps)} steps of 1/60 s, in Node ` +
+      `${process.versions.node}. The other engines use one thread.\n`,
+  );
+  console.log(`${formatRuns(runs, comparison)}\n\n${note}\n`);
+  world.dispose();
+  threadedWorld.dispose();
+}
+
+const comparisons = [pile, fluid, cloth].filter(
+  ({ scene }) => flags.scene === undefined || scene === flags.scene,
+);
+if (comparisons.length === 0) throw new Error("--scene must be pile, fluid or cloth.");
+for (const comparison of comparisons) await runComparison(comparison);

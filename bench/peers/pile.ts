@@ -1,21 +1,23 @@
 import { formatInteger, formatPercent } from "../../web/util/text/index.ts";
 import { pileQuality } from "../pile-quality.ts";
-import type { Contest } from "./contest.ts";
-import { box2d, matter, rapier } from "./pile-engines.ts";
+import type { EngineComparison } from "./comparison.ts";
+import { createBox2DPile, createMatterPile, createRapierPile } from "./pile-engines.ts";
 
-export const pile: Contest = {
+export const pile: EngineComparison = {
   scene: "pile",
   bodies: 10_000,
   steps: 600,
-  peers: { "Box2D v3 SIMD": box2d, "Rapier SIMD": rapier, "Matter.js": matter },
-  judge(end) {
-    const { meanOverlap, worstOverlap, rmsSpeed, escaped } = pileQuality(end);
+  peers: { "Box2D v3 SIMD": createBox2DPile, "Rapier SIMD": createRapierPile, "Matter.js": createMatterPile },
+  measureQuality(finalState) {
+    const { meanOverlap, worstOverlap, rmsSpeed, escaped } = pileQuality(finalState);
     return {
       "Mean overlap": formatPercent(meanOverlap),
-      "Worst overlap": formatPercent(worstOverlap),
-      "RMS speed": rmsSpeed.toFixed(3),
+      "Max overlap": formatPercent(worstOverlap),
+      "RMS speed (m/s)": rmsSpeed.toFixed(3),
       Escaped: formatInteger(escaped),
     };
   },
-  note: "The others are general rigid-body engines, with rotation, joints and any shape. Ours handles only discs.",
+  note:
+    "Overlaps are percentages of a disc's diameter.\n" +
+    "The others are general rigid-body engines, with rotation, joints and any shape. Ours handles only discs.",
 };

@@ -1,19 +1,24 @@
 import type { Command } from "commander";
 import {
+  type BenchmarkCase,
+  type BenchmarkReport,
+  buildResultTable,
+  DEFAULT_ROUNDS,
   describeCase,
   describeEnvironment,
-  METHOD,
+  explainResultColumns,
+  explainResultTerms,
   planCases,
-  resultTable,
-  runBench,
+  RESULT_TABLE_CAPTION,
+  runBenchmark,
 } from "../../web/benchmark/index.ts";
-import { resolveWorldOptions } from "../../web/lab/experiment/index.ts";
-import { SCENE_NAMES } from "../../web/sim/index.ts";
-import { InputError } from "../../web/util/text/index.ts";
+import { resolveOptions, SCENE_NAMES } from "../../web/sim/index.ts";
+import { integerBetween, validate } from "../../web/util/schema.ts";
+import { labelError } from "../../web/util/text/index.ts";
 import { readSource } from "../io/files.ts";
 import { createProgress, formatTable, printJson, repeated, toNumber } from "../io/terminal.ts";
 
-interface Flags {
+interface BenchFlags {
   scene?: string[];
   source?: string;
   bodies?: number[];
@@ -25,62 +30,94 @@ interface Flags {
   json?: boolean;
 }
 
-const INTERRUPTED = 130;
+/** The status that shells give to a program stopped by Ctrl+C. */
+const INTERRUPTED_EXIT_CODE = 130;
+/** A median needs three values to ignore one outlier. */
+const MIN_ROUNDS = 3;
+/** This many rounds already take minutes for each case, so a larger number is probably a typing mistake. */
+const MAX_ROUNDS = 1000;
+/** A run of up to this many cases still ends within half a minute when it uses `SHORT_RUN_TIMING`. */
+const MAX_SHORT_RUN_CASES = 12;
+/** More and longer rounds than the harness's default, for steadier figures. */
+const SHORT_RUN_TIMING = { rounds: 11, roundMs: 20 };
 
-async function run({
-  scene,
-  source: path,
-  bodies,
-  integrator,
-  threads,
-  rounds,
-  full,
-  frame,
-  json,
-}: Flags): Promise<void> {
-  const source = path === undefined ? undefined : await readSource(path);
-  const cases = await planCases({ scenes: scene, source, bodies, integrators: integrator, full, frame });
-  resolveWorldOptions({ threads });
-  if (rounds !== undefined && !(Number.isInteger(rounds) && rounds >= 3 && rounds <= 1000)) {
-    throw new InputError(`--rounds must be a whole number from 3 to 1000, not ${rounds}.`);
+/** Validates the flags and lists the cases to time. An error names the flag at fault. */
+async function planFromFlags(flags: BenchFlags): Promise<BenchmarkCase[]> {
+  const { scene, bodies, integrator, threads, rounds, full, frame } = flags;
+  if (rounds !== undefined) validate(integerBetween(MIN_ROUNDS, MAX_ROUNDS), rounds, "--rounds");
+  const source = flags.source === undefined ? undefined : await readSource(flags.source);
+  try {
+    resolveOptions({ threads });
+    return await planCases({ scenes: scene, source, bodies, integrators: integrator, full, frame });
+  } catch (error) {
+    // Each of these flags has the same name as the world option that it sets.
+    throw labelError(error, ([key]) => (key in flags ? `--${key}` : undefined));
   }
-  const cancel = new AbortController();
-  process.once("SIGINT", () => cancel.abort());
-  const bar = createProgress("Timing");
-  const { thisMachine } = await import("../io/machine.ts");
-  // A short list of cases can afford more care.
-  const care = cases.length <= 12 ? { rounds: 11, roundMs: 20 } : {};
-  const report = await runBench(cases, {
-    ...thisMachine(),
-    ...care,
-    ...(rounds && { rounds }),
-    threads,
-    signal: cancel.signal,
-    onProgress: (done, next) => next && bar.show(done, describeCase(next)),
+}
+
+function printReport(report: BenchmarkReport): void {
+  const { results, notes, cancelled } = report;
+  console.log(describeEnvironment(report));
+  if (results.length > 0) {
+    const glossary = [...explainResultColumns(results), ...explainResultTerms(results)];
+    console.log(`${RESULT_TABLE_CAPTION}\n\n${formatTable(buildResultTable(results))}\n`);
+    console.log(formatTable(glossary, 2));
+  }
+  for (const note of notes) console.log(`Note: ${note}`);
+  if (cancelled) console.log("Note: The benchmark was cancelled. Only the cases that finished are shown.");
+}
+
+async function runBenchCommand(flags: BenchFlags): Promise<void> {
+  const cases = await planFromFlags(flags);
+  const cancellation = new AbortController();
+  process.once("SIGINT", () => cancellation.abort());
+  const progress = createProgress("Timing");
+  // This module holds the workers' whole script, so the other commands start faster without it.
+  const { getNodeHarnessOptions } = await import("../io/machine.ts");
+  const report = await runBenchmark(cases, {
+    ...getNodeHarnessOptions(),
+    ...(cases.length <= MAX_SHORT_RUN_CASES && SHORT_RUN_TIMING),
+    ...(flags.rounds && { rounds: flags.rounds }),
+    threads: flags.threads,
+    signal: cancellation.signal,
+    onProgress(fractionDone, nextCase) {
+      if (nextCase) progress.show(fractionDone, describeCase(nextCase));
+    },
   });
-  bar.end();
-  if (report.cancelled) process.exitCode = INTERRUPTED;
-  if (json) return printJson(report);
-  console.log(`${describeEnvironment(report)}\n${METHOD}\n\n${formatTable(resultTable(report.results))}`);
-  for (const note of [
-    ...report.notes,
-    ...(report.cancelled ? ["Cancelled; these are the cases that finished."] : []),
-  ])
-    console.log(`Note: ${note}`);
+  progress.end();
+  if (report.cancelled) process.exitCode = INTERRUPTED_EXIT_CODE;
+  if (flags.json) printJson(report);
+  else printReport(report);
 }
 
 export function addBench(program: Command): void {
   program
     .command("bench")
-    .description("time WASM against JavaScript")
-    .option("--scene <name>", `${SCENE_NAMES.join(", ")}; repeatable (default all)`, repeated(String))
-    .option("--source <file.js>", "time your own scene")
-    .option("--bodies <n>", "a count; repeatable", repeated(toNumber))
-    .option("--integrator <name>", "an integrator; repeatable", repeated(String))
-    .option("--threads <n>", "for simd-threads (default: the cores, up to 8)", toNumber)
-    .option("--rounds <n>", "timed rounds for each contender", toNumber)
-    .option("--full", "every integrator at every count, which takes minutes")
-    .option("--frame", "time whole frames: the step, and packing the bodies for drawing")
-    .option("--json", "print JSON")
-    .action(run);
+    .description("compare the speed of WebAssembly and JavaScript on this machine")
+    .option(
+      "--scene <name>",
+      `scene to time: ${SCENE_NAMES.join(", ")}; can be repeated (default: all)`,
+      repeated(String),
+    )
+    .option("--source <file.js>", "time your own scene, from this JavaScript file")
+    .option(
+      "--bodies <n>",
+      "number of bodies; can be repeated (default: several, from small to large)",
+      repeated(toNumber),
+    )
+    .option("--integrator <name>", "time only this integrator; can be repeated", repeated(String))
+    .option(
+      "--threads <n>",
+      "number of threads for the simd-threads column (default: one per core, from 2 to 8)",
+      toNumber,
+    )
+    .option(
+      "--rounds <n>",
+      `how many times to time each implementation (default: ${DEFAULT_ROUNDS}, or ${SHORT_RUN_TIMING.rounds} in a short run)`,
+      toNumber,
+    )
+    .option("--full", "time every integrator at every number of bodies, which takes several minutes")
+    .option("--frame", "time whole frames: a step, plus interpolating and packing the positions for drawing")
+    .option("--json", "print the results as JSON")
+    .action(runBenchCommand);
 }

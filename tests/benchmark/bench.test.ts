@@ -1,91 +1,83 @@
-import { expect, test } from "vitest";
-import { thisMachine } from "../../cli/io/machine.ts";
-import { verdictOn } from "../../web/benchmark/findings.ts";
-import { checkAgreement, runBench } from "../../web/benchmark/harness.ts";
-import { CONTENDERS, planCases } from "../../web/benchmark/plan.ts";
-import { getScene } from "../../web/sim/options.ts";
-import { SCENE_NAMES } from "../../web/sim/scenes/index.ts";
+// These tests run the real contenders in worker threads. They check what is reported, and never how fast it is.
+import { describe, expect, test } from "vitest";
+import { getNodeHarnessOptions } from "../../cli/io/machine.ts";
+import { CONTENDERS, planCases, runBenchmark } from "../../web/benchmark/index.ts";
 import { cli } from "../cli/helpers.ts";
 
-test("the default plan covers every scene and integrator, from 100 to 4,000,000 bodies", async () => {
-  const cases = await planCases();
-  for (const [scene, { physics }] of SCENE_NAMES.map((scene) => [scene, getScene({ scene })])) {
-    const planned = new Set(cases.filter((each) => each.scene === scene).map(({ integrator }) => integrator));
-    expect(planned).toEqual(new Set(physics.integrators ?? [undefined]));
-  }
-  expect(cases.map(({ bodies }) => bodies)).toEqual(expect.arrayContaining([100, 4_000_000]));
-  await expect(planCases({ scenes: ["galaxy"], bodies: [1e6] })).rejects.toThrow(/500,000/);
-  expect((await planCases({ bodies: [1e6] })).map(({ scene }) => scene)).not.toContain("galaxy");
-});
+/** This is not a multiple of four, so the last SIMD vector is only partly used. */
+const BODIES = 1501;
+const SHORTEST_TIMING = { rounds: 1, roundMs: 1 };
 
-test.each(["swarm", "fountain", "springs", "orbits", "tunnel", "galaxy", "custom"])(
-  "on %s all six contenders agree and are reported",
-  (scene) => {
-    const { environment, results } = cli(
-      "bench",
-      "--scene",
-      scene,
-      "--bodies",
-      "1501",
-      "--rounds",
-      "3",
-      "--json",
-    ).json();
-    expect(environment.engine).toMatch(/^Node/);
-    expect(results).toEqual(
-      CONTENDERS.map((contender) =>
-        expect.objectContaining({ scene, bodies: 1501, contender, nsPerBodyStep: expect.any(Number) }),
-      ),
+async function runBriefly(planOptions, harnessOptions = {}) {
+  const cases = await planCases({ bodies: [BODIES], ...planOptions });
+  return runBenchmark(cases, { ...getNodeHarnessOptions(), ...SHORTEST_TIMING, ...harnessOptions });
+}
+
+describe("the harness", () => {
+  // The harness throws if a contender computes a different result, or adds a note if the scene is custom.
+  test.each(["swarm", "fountain", "springs", "orbits", "tunnel", "galaxy", "custom"])(
+    "all six contenders compute the same result for %s, and each gets a time",
+    async (scene) => {
+      const { results, notes } = await runBriefly({ scenes: [scene] });
+      expect(results).toMatchObject(CONTENDERS.map((contender) => ({ scene, bodies: BODIES, contender })));
+      for (const { nsPerBodyStep } of results) expect(nsPerBodyStep).toBeGreaterThan(0);
+      expect(notes).toEqual([]);
+    },
+  );
+
+  test.each(["swarm", "fountain"])(
+    "in a whole frame of %s, js-tuned packs the same points as the kernels",
+    async (scene) => {
+      const { results } = await runBriefly({ scenes: [scene], frame: true });
+      const contenders = CONTENDERS.filter((contender) => contender !== "js-objects");
+      expect(results).toMatchObject(contenders.map((contender) => ({ contender, frame: true })));
+    },
+  );
+
+  test("cancelling during the second case keeps the results of the first", async () => {
+    const cancellation = new AbortController();
+    const onProgress = (_fractionDone, nextCase) => {
+      if (nextCase?.bodies === 20) setTimeout(() => cancellation.abort());
+    };
+    const report = await runBriefly(
+      { scenes: ["tunnel"], bodies: [10, 20, 30] },
+      { signal: cancellation.signal, onProgress },
     );
-  },
-);
-
-test.each(["swarm", "fountain"])(
-  "on a whole frame of %s, tuned JS packs the same points as the kernels",
-  (scene) => {
-    const { results } = cli(
-      "bench",
-      "--scene",
-      scene,
-      "--bodies",
-      "1501",
-      "--rounds",
-      "3",
-      "--frame",
-      "--json",
-    ).json();
-    expect(results).toEqual(
-      CONTENDERS.slice(1).map((contender) => expect.objectContaining({ contender, frame: true })),
-    );
-  },
-);
-
-test("a contender that disagrees is not timed", () => {
-  const js = { hash: "a", positions: [1, 2] };
-  const check = (other) => () => checkAgreement({ scene: "swarm", bodies: 1 }, ["js", "other"], [js, other]);
-  expect(check({ positions: [1, 2.00001] })).not.toThrow();
-  for (const other of [{ hash: "b", positions: [1, 2] }, { positions: [1, 2.01] }, { positions: [1, NaN] }])
-    expect(check(other)).toThrow(/other disagrees/);
-});
-
-test("the ratio is against the fastest JavaScript, and says when that wins or it is noise", () => {
-  const result = (contender, ...rounds) => ({ contender, rounds, nsPerBodyStep: rounds[1] });
-  const against = (...simd) =>
-    verdictOn([result("js", 90, 90, 90), result("js-tuned", 8, 8, 8), result("simd", ...simd)]);
-  expect(against(2, 2, 2)).toBe("4.0× as fast as js-tuned");
-  expect(against(16, 16, 16)).toBe("JS wins: js-tuned is 2.0× as fast");
-  expect(against(6, 7, 10)).toMatch(/within noise/);
-  expect(verdictOn([result("js", 90, 90, 90), result("simd", 2, 2, 2)])).not.toMatch(/×/);
-});
-
-test("cancelling keeps the cases that were finished", async () => {
-  const cancel = new AbortController();
-  const onProgress = (done) => done > 0 && setTimeout(() => cancel.abort(), 5);
-  const report = await runBench(await planCases({ scenes: ["tunnel"], bodies: [10, 20, 30] }), {
-    ...thisMachine(),
-    signal: cancel.signal,
-    onProgress,
+    expect(report.cancelled).toBe(true);
+    expect(report.results).toMatchObject(CONTENDERS.map((contender) => ({ contender, bodies: 10 })));
   });
-  expect(report.cancelled).toBe(true);
-  expect(new Set(report.results.map(({ bodies }) => bodies))).toEqual(new Set([10]));
+});
+
+describe("the bench command", () => {
+  const SMALL_RUN = ["bench", "--scene", "swarm", "--bodies", String(BODIES), "--rounds", "3"];
+
+  test("--json reports the machine and every round of every contender", () => {
+    const { environment, results } = cli(...SMALL_RUN, "--json").json();
+    expect(environment.engine).toMatch(/^Node \d+\./);
+    const rounds = Array(3).fill(expect.any(Number));
+    expect(results).toMatchObject(
+      CONTENDERS.map((contender) => ({ scene: "swarm", bodies: BODIES, contender, rounds })),
+    );
+  });
+
+  test("--frame prints a table of whole frames, and explains its terms", () => {
+    const { status, stdout } = cli(...SMALL_RUN, "--frame");
+    expect(status).toBe(0);
+    expect(stdout).toMatch(/^ +Scene +Bodies +js +js-tuned +wasm +simd +simd-threads +Speedup of simd$/m);
+    expect(stdout).toMatch(/^ +swarm, whole frame +1,501( +[\d.,]+ ±\d+%){5} /m);
+    expect(stdout).toMatch(/^ +js-tuned +The fastest JavaScript that we could write/m);
+    expect(stdout).toMatch(/^ +whole frame +One step, plus interpolating/m);
+  });
+
+  test.each([
+    ["--rounds", "2", "must be a number from 3 to 1,000, not 2."],
+    ["--threads", "99", "must be a whole number from 1 to 32, not 99."],
+    ["--bodies", "9M", "must be at most 4,000,000, the maximum for any scene, not 9,000,000."],
+    ["--scene", "nope", "must be one of swarm, "],
+  ])("a bad value for %s is reported under that flag", (flag, value, problem) => {
+    expect(cli("bench", flag, value)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(`${flag} ${problem}`),
+    });
+  });
 });

@@ -1,176 +1,167 @@
+// Runs the benchmark. For each case it starts the contenders, checks that they agree, and times them in
+// interleaved rounds. The command and the Benchmark tab both use it.
 import packageFile from "../../package.json" with { type: "json" };
-import { getScene, loadScene, type Thread } from "../sim/index.ts";
-import { median } from "../util/statistics.ts";
-import type { Proof, Reply, Request } from "./contender.ts";
-import { type Case, type Contender, type Entrant, entrantsFor } from "./plan.ts";
-
-export interface Environment {
-  engine: string;
-  cpu: string;
-  cores: number;
-  version: string;
-}
-
-export interface Result extends Omit<Case, "source"> {
-  contender: Contender;
-  threads: number;
-  /** The median over the rounds. */
-  nsPerBodyStep: number;
-  /** Half the range of the rounds' middle half, as a fraction of the median. */
-  spread: number;
-  rounds: number[];
-}
-
-export interface BenchReport {
-  environment: Environment;
-  results: Result[];
-  notes: string[];
-  cancelled: boolean;
-}
+import { loadScene, type Thread } from "../sim/index.ts";
+import type { BenchmarkCase } from "./case.ts";
+import { type ContenderConfig, listContenderConfigs } from "./contenders.ts";
+import type { ContenderReply, ContenderRequest, PreparedReply, TimedReply } from "./protocol.ts";
+import {
+  type BenchmarkReport,
+  type ContenderResult,
+  findFastest,
+  type MachineInfo,
+  summariseRounds,
+} from "./results.ts";
+import { verifyContenders } from "./verify.ts";
 
 export interface HarnessOptions {
-  /** Starts contender.ts in a new thread. */
-  spawn(): Thread;
-  machine: Omit<Environment, "version">;
+  /** Starts contender-worker.ts in a new thread. */
+  startWorker(): Thread;
+  machine: MachineInfo;
+  /** The number of threads for `simd-threads`. The default is the number of cores, clamped to 2–8. */
   threads?: number;
+  /** The number of timed rounds for each case. */
   rounds?: number;
+  /** How long each contender runs in one round, in milliseconds of wall-clock time. */
   roundMs?: number;
   signal?: AbortSignal;
-  onProgress?(done: number, next: Case | undefined, report: BenchReport): void;
+  /** Called before each case, and once more at the end with no `nextCase`. */
+  onProgress?(fractionDone: number, nextCase: BenchmarkCase | undefined, report: BenchmarkReport): void;
 }
 
-/** The plain JavaScript contenders round differently, and may be this far off, as a fraction of the scene's size. */
-const AGREEMENT = 1e-4;
+// These two defaults trade precision for time: a run over every scene takes about a minute.
+export const DEFAULT_ROUNDS = 5;
+const DEFAULT_ROUND_MS = 8;
+/** Untimed rounds that let the JIT compile each contender's loops and let the batch size settle. */
+const WARM_UP_ROUNDS = 2;
+/** The length of a warm-up round, as a multiple of the length of a timed round. */
+const WARM_UP_LENGTH_FACTOR = 2;
+/** With fewer threads than this, `simd-threads` would only repeat `simd`. */
+const MIN_DEFAULT_THREADS = 2;
+/** Every case starts its threads afresh, so this limits the start-up cost on a machine with many cores. */
+const MAX_DEFAULT_THREADS = 8;
 
-/** A contender's thread, asked one thing at a time. */
-class Runner {
-  readonly entrant: Entrant;
-  readonly msPerStep: number[] = [];
+/** The harness's handle on a contender's worker thread. It allows one request at a time. */
+class ContenderClient {
+  readonly config: ContenderConfig;
+  /** The milliseconds per step in each timed round so far. */
+  readonly roundTimes: number[] = [];
   readonly #thread: Thread;
-  #answer: (reply: Reply) => void = () => {};
+  #resolveReply: (reply: ContenderReply) => void = () => {};
 
-  constructor(entrant: Entrant, thread: Thread) {
-    this.entrant = entrant;
+  constructor(config: ContenderConfig, thread: Thread) {
+    this.config = config;
     this.#thread = thread;
-    thread.listen((reply) => this.#answer(reply as Reply));
-    thread.onFailure((error) => this.#answer({ error }));
+    thread.listen((reply) => this.#resolveReply(reply as ContenderReply));
+    thread.onFailure((error) => this.#resolveReply({ error }));
   }
 
-  async ask<Answer extends Reply>(request: Request): Promise<Answer> {
-    const reply = await new Promise<Reply>((resolve) => {
-      this.#answer = resolve;
-      this.#thread.post(request);
-    });
-    if ("error" in reply) throw new Error(`${this.entrant.contender} failed: ${reply.error}`);
-    return reply as Answer;
+  prepare(benchmarkCase: BenchmarkCase): Promise<PreparedReply> {
+    return this.#send({ prepare: { ...benchmarkCase, ...this.config } });
   }
 
+  /** Returns the milliseconds per step. */
+  async timeRound(roundMs: number): Promise<number> {
+    const { msPerStep } = await this.#send<TimedReply>({ roundMs });
+    return msPerStep;
+  }
+
+  /** Ends the thread. A request that is still waiting for its reply is rejected. */
   stop(): void {
-    this.#answer({ error: "stopped" });
+    this.#resolveReply({ error: "Its thread was stopped." });
     this.#thread.stop();
   }
+
+  async #send<Reply extends ContenderReply>(request: ContenderRequest): Promise<Reply> {
+    const reply = await new Promise<ContenderReply>((resolve) => {
+      this.#resolveReply = resolve;
+      this.#thread.post(request);
+    });
+    if ("error" in reply) throw new Error(`The ${this.config.contender} contender failed: ${reply.error}`);
+    return reply as Reply;
+  }
 }
 
-/** Throws if they differ. A user's formula may rightly differ in f64, as a hash made of sines does, and that gives a note. */
-export function checkAgreement(
-  { scene, source, bodies }: Case,
-  names: readonly string[],
-  proofs: readonly Proof[],
-): string[] {
-  const notes: string[] = [];
-  const reference = proofs[names.indexOf("js")];
-  const allowed = AGREEMENT * getScene({ scene, source }).physics.size(bodies);
-  for (const [index, { hash, positions }] of proofs.entries()) {
-    const near = positions.every((value, i) => Math.abs(value - reference.positions[i]) <= allowed);
-    if (hash === undefined && !near && source !== undefined) {
-      notes.push(
-        "In f64 this formula parts from f32 within three steps, or is not finite, so the contenders may not do quite the same work.",
-      );
-    } else if (hash === undefined ? !near : hash !== reference.hash) {
-      throw new Error(
-        `${names[index]} disagrees with js on ${scene} with ${bodies} bodies, so they were not timed.`,
-      );
+async function runRounds(clients: readonly ContenderClient[], options: HarnessOptions): Promise<void> {
+  const { rounds = DEFAULT_ROUNDS, roundMs = DEFAULT_ROUND_MS, signal } = options;
+  for (let round = 0; round < WARM_UP_ROUNDS + rounds; round++) {
+    const isWarmUp = round < WARM_UP_ROUNDS;
+    for (let turn = 0; turn < clients.length; turn++) {
+      signal?.throwIfAborted();
+      // The order rotates, so that the same contender does not go first in every round.
+      const client = clients[(round + turn) % clients.length];
+      const msPerStep = await client.timeRound(isWarmUp ? WARM_UP_LENGTH_FACTOR * roundMs : roundMs);
+      if (!isWarmUp) client.roundTimes.push(msPerStep);
     }
   }
-  return notes;
 }
 
-function resultOf({ source: _long, ...each }: Case, { entrant, msPerStep }: Runner, threads: number): Result {
-  const rounds = msPerStep.map((ms) => Number(((1e6 * ms) / each.bodies).toPrecision(4)));
-  const sorted = rounds.toSorted((a, b) => a - b);
-  const quarter = Math.floor(rounds.length / 4);
-  const nsPerBodyStep = median(rounds);
-  const spread = Number(
-    ((sorted[rounds.length - 1 - quarter] - sorted[quarter]) / 2 / nsPerBodyStep).toFixed(3),
-  );
-  return { ...each, contender: entrant.contender, threads, nsPerBodyStep, spread, rounds };
+/** `js-tuned` runs with both float widths, and only the faster of its two results is reported. */
+function keepFastestVariants(results: readonly ContenderResult[]): ContenderResult[] {
+  return results.filter((result) => {
+    const variants = results.filter(({ contender }) => contender === result.contender);
+    return result === findFastest(variants);
+  });
 }
 
-async function runCase(each: Case, options: HarnessOptions, notes: Set<string>): Promise<Result[]> {
-  const {
-    spawn,
-    machine,
-    rounds = 5,
-    roundMs = 8,
-    threads = Math.min(Math.max(machine.cores, 2), 8),
-    signal,
-  } = options;
-  const runners = entrantsFor(each, threads).map((entrant) => new Runner(entrant, spawn()));
-  const stop = (): void => {
-    for (const runner of runners) runner.stop();
+async function runCase(
+  benchmarkCase: BenchmarkCase,
+  options: HarnessOptions,
+): Promise<{ results: ContenderResult[]; warnings: string[] }> {
+  const { startWorker, machine, signal } = options;
+  const threads =
+    options.threads ?? Math.min(Math.max(machine.cores, MIN_DEFAULT_THREADS), MAX_DEFAULT_THREADS);
+  const configs = listContenderConfigs(benchmarkCase, threads);
+  const clients = configs.map((config) => new ContenderClient(config, startWorker()));
+  const stopAll = (): void => {
+    for (const client of clients) client.stop();
   };
-  signal?.addEventListener("abort", stop);
+  signal?.addEventListener("abort", stopAll);
   try {
-    const replies = await Promise.all(
-      runners.map((runner) => runner.ask<{ proof: Proof }>({ prepare: { ...each, ...runner.entrant } })),
-    );
-    const proofs = replies.map(({ proof }) => proof);
-    const doubts = checkAgreement(
-      each,
-      runners.map(({ entrant }) => entrant.contender),
-      proofs,
-    );
-    for (const notice of [...doubts, ...proofs.flatMap(({ notices }) => notices)]) notes.add(notice);
+    const replies = await Promise.all(clients.map((client) => client.prepare(benchmarkCase)));
+    const contenders = configs.map(({ contender }) => contender);
+    const samples = replies.map(({ sample }) => sample);
+    const warnings = [
+      ...verifyContenders(benchmarkCase, contenders, samples),
+      ...replies.flatMap((reply) => reply.warnings),
+    ];
 
-    // Two rounds warm up. Each round starts with another contender, so that none always follows the same one.
-    for (let round = -2; round < rounds; round++) {
-      for (let turn = 0; turn < runners.length; turn++) {
-        signal?.throwIfAborted();
-        const runner = runners[(turn + round + 2) % runners.length];
-        const { msPerStep } = await runner.ask<{ msPerStep: number }>({
-          timeMs: round < 0 ? 2 * roundMs : roundMs,
-        });
-        if (round >= 0) runner.msPerStep.push(msPerStep);
-      }
-    }
-    const results = runners.map((runner, index) => resultOf(each, runner, proofs[index].threads));
-    // js-tuned ran in two precisions, and the faster one counts.
-    const fastest = results.toSorted((a, b) => a.nsPerBodyStep - b.nsPerBodyStep);
-    return results.filter(
-      (result) => fastest.find(({ contender }) => contender === result.contender) === result,
-    );
+    await runRounds(clients, options);
+
+    // A custom scene's source is too long to repeat in every result.
+    const { source: _source, ...caseWithoutSource } = benchmarkCase;
+    const results = clients.map(({ config, roundTimes }, index) => ({
+      ...caseWithoutSource,
+      contender: config.contender,
+      threads: replies[index].threads,
+      ...summariseRounds(roundTimes, benchmarkCase.bodies),
+    }));
+    return { results: keepFastestVariants(results), warnings };
   } finally {
-    signal?.removeEventListener("abort", stop);
-    stop();
+    signal?.removeEventListener("abort", stopAll);
+    stopAll();
   }
 }
 
-/** Times every contender on every case. Cancelling keeps the cases that were finished. */
-export async function runBench(cases: readonly Case[], options: HarnessOptions): Promise<BenchReport> {
-  const report: BenchReport = {
+/** Times every contender on every case. If it is cancelled, the report holds the cases that finished. */
+export async function runBenchmark(
+  cases: readonly BenchmarkCase[],
+  options: HarnessOptions,
+): Promise<BenchmarkReport> {
+  const report: BenchmarkReport = {
     environment: { ...options.machine, version: packageFile.version },
     results: [],
     notes: [],
     cancelled: false,
   };
-  const notes = new Set<string>();
   try {
-    for (const [index, each] of cases.entries()) {
+    for (const [index, benchmarkCase] of cases.entries()) {
       options.signal?.throwIfAborted();
-      await loadScene(each);
-      options.onProgress?.(index / cases.length, each, report);
-      report.results.push(...(await runCase(each, options, notes)));
-      report.notes = [...notes];
+      await loadScene(benchmarkCase);
+      options.onProgress?.(index / cases.length, benchmarkCase, report);
+      const { results, warnings } = await runCase(benchmarkCase, options);
+      report.results.push(...results);
+      report.notes = [...new Set([...report.notes, ...warnings])];
     }
   } catch (error) {
     if (!options.signal?.aborted) throw error;

@@ -1,113 +1,122 @@
-import { resolveWorldOptions } from "../lab/experiment/index.ts";
+// Turns the user's choice of scenes, body counts and integrators into the list of cases to time.
 import {
   getScene,
   getSceneSource,
+  INTEGRATORS,
   type Integrator,
   loadScene,
   type Physics,
+  resolveOptions,
   SCENE_NAMES,
   type SceneName,
 } from "../sim/index.ts";
-import { InputError } from "../util/text/index.ts";
-import { BASELINES, hasBaseline } from "./baselines/index.ts";
+import { formatInteger, quote, SettingError } from "../util/text/index.ts";
+import { BASELINES } from "./baselines/index.ts";
+import type { BenchmarkCase } from "./case.ts";
 
-export const CONTENDERS = ["js-objects", "js", "js-tuned", "wasm", "simd", "simd-threads"] as const;
-export type Contender = (typeof CONTENDERS)[number];
-
-export interface Case {
-  scene: SceneName;
-  source?: string;
-  bodies: number;
-  /** Absent where the scene has none. */
-  integrator?: Integrator;
-  /** The whole frame: each step also keeps the previous positions, and packs every body for drawing. */
-  frame?: boolean;
-}
-
-export interface Entrant {
-  contender: Contender;
-  threads: number;
-  precision?: 32 | 64;
-}
-
-export interface Selection {
+export interface PlanOptions {
+  /** The default is every scene. */
   scenes?: readonly string[];
-  /** For the custom scene, which is then the default. */
+  /** The JavaScript of a custom scene. If it is given, `custom` is added to `scenes`. */
   source?: string;
   bodies?: readonly number[];
   integrators?: readonly string[];
-  /** Every integrator at every count, which takes several minutes. */
+  /** Times every integrator at every body count, which takes several minutes. */
   full?: boolean;
-  /** Whole frames in place of steps. */
+  /** Times whole frames instead of steps. */
   frame?: boolean;
 }
 
-const FRAME_BODIES = 1_000_000;
-const COUNTS = [100, 1000, 10_000, 100_000, 1_000_000, 4_000_000];
+/** The body counts for a scene that the user named, and for a full run. */
+const SWEEP_BODY_COUNTS = [100, 1000, 10_000, 100_000, 1_000_000, 4_000_000];
+/** One small and one large world, for a run over every scene where a scene lists no counts of its own. */
+const QUICK_BODY_COUNTS = [100, 100_000];
+/** Outside a full run, each non-default integrator is timed at only this body count, to keep the run short. */
+const OTHER_INTEGRATOR_BODIES = 10_000;
+/** The same for a scene whose bodies interact, where a step costs far more per body. */
+const OTHER_INTEGRATOR_COUPLED_BODIES = 1000;
+/** The body count of the one whole-frame case that is added for a scene with a whole-frame baseline. */
+const WHOLE_FRAME_BODIES = 1_000_000;
 
-function countsFor(physics: Physics, { scenes, full }: Selection): readonly number[] {
-  const {
-    bodies: { default: usual, max: most },
-    benchmark,
-    coupled,
-  } = physics;
-  if (!full && !scenes) return benchmark?.counts ?? [100, 100_000];
-  const reach = coupled ? [usual, ...(full ? [most] : [])] : [];
-  const counts = COUNTS.filter((count) => count <= (coupled && !full ? usual : most));
-  return [...new Set([...counts, ...reach])].sort((a, b) => a - b);
+function chooseBodyCounts(
+  { bodies, benchmark, coupled }: Physics,
+  { scenes, full }: PlanOptions,
+): readonly number[] {
+  if (!full && !scenes) return benchmark?.counts ?? QUICK_BODY_COUNTS;
+  // Large worlds of interacting bodies are slow, so only a full run goes beyond their default count.
+  const maxCount = coupled && !full ? bodies.default : bodies.max;
+  const counts = new Set(SWEEP_BODY_COUNTS.filter((count) => count <= maxCount));
+  if (coupled) counts.add(bodies.default).add(maxCount);
+  return [...counts].sort((a, b) => a - b);
 }
 
-/** By default: each scene's usual integrator over a range of counts, and its others at one count. */
-export async function planCases(given: Selection = {}): Promise<Case[]> {
-  const selection =
-    given.source === undefined ? given : { ...given, scenes: [...(given.scenes ?? []), "custom"] };
-  const { bodies, integrators, full } = selection;
-  const scenes = [...new Set(selection.scenes ?? SCENE_NAMES)] as SceneName[];
-  for (const scene of scenes) await loadScene({ scene });
-  const cases = scenes.flatMap((scene): Case[] => {
-    const source = getSceneSource({ scene, source: given.source });
-    const choice = source === undefined ? { scene } : { scene, source };
-    const { physics } = getScene(resolveWorldOptions(choice));
-    const offered: readonly (Integrator | undefined)[] = physics.integrators ?? [undefined];
-    const asked = (bodies ?? countsFor(physics, selection)).flatMap((count) =>
-      (integrators ?? [undefined]).map((name) => ({
-        ...choice,
-        bodies: count,
-        integrator: name as Integrator | undefined,
-      })),
+function supportsIntegrator({ integrators }: Physics, integrator: string | undefined): boolean {
+  return !integrator || (integrators?.includes(integrator as Integrator) ?? false);
+}
+
+function planScene(scene: SceneName, options: PlanOptions): BenchmarkCase[] {
+  const source = getSceneSource({ scene, source: options.source });
+  const sceneChoice = source === undefined ? { scene } : { scene, source };
+  const { physics } = getScene(sceneChoice);
+  const createCase = (bodies: number, integrator: string | undefined): BenchmarkCase => ({
+    ...sceneChoice,
+    bodies,
+    integrator: integrator as Integrator | undefined,
+  });
+
+  let requested = (options.bodies ?? chooseBodyCounts(physics, options)).flatMap((bodies) =>
+    (options.integrators ?? [undefined]).map((integrator) => createCase(bodies, integrator)),
+  );
+  // A run over every scene skips the cases that a scene cannot run. For a named scene they are an error.
+  if (!options.scenes) {
+    requested = requested.filter(
+      ({ bodies, integrator }) => bodies <= physics.bodies.max && supportsIntegrator(physics, integrator),
     );
-    // A scene named outright must fit. One that is only among all of them is left out where it does not.
-    const fits = ({ bodies: count, integrator }: Case): boolean =>
-      count <= physics.bodies.max && (!integrator || offered.includes(integrator));
-    const kept = selection.scenes ? asked : asked.filter(fits);
-    for (const each of kept) resolveWorldOptions(each);
-    if (integrators) return kept;
-    const usual = kept.map((each) => ({ ...each, integrator: offered[0] }));
-    const counts = full ? usual.map((each) => each.bodies) : bodies ? [] : [physics.coupled ? 1000 : 10_000];
-    const framed =
-      BASELINES[scene]?.frame && !bodies ? [{ ...usual[0], bodies: FRAME_BODIES, frame: true }] : [];
-    return [
-      ...usual,
-      ...framed,
-      ...offered
-        .slice(1)
-        .flatMap((integrator) => counts.map((count) => ({ ...choice, bodies: count, integrator }))),
-    ];
-  });
-  if (cases.length === 0)
-    throw new InputError("No scene takes that many bodies with that integrator. The most is 4,000,000.");
-  return given.frame ? cases.flatMap((each) => (each.frame ? [] : { ...each, frame: true })) : cases;
+  }
+  for (const benchmarkCase of requested) resolveOptions(benchmarkCase);
+  if (options.integrators) return requested;
+
+  const [defaultIntegrator, ...otherIntegrators] = physics.integrators ?? [];
+  const bodyCounts = requested.map(({ bodies }) => bodies);
+  const cases = bodyCounts.map((bodies) => createCase(bodies, defaultIntegrator));
+  if (!options.bodies && BASELINES[scene]?.tunedFrame)
+    cases.push({ ...createCase(WHOLE_FRAME_BODIES, defaultIntegrator), frame: true });
+  for (const integrator of otherIntegrators) {
+    if (options.full) cases.push(...bodyCounts.map((bodies) => createCase(bodies, integrator)));
+    else if (!options.bodies)
+      cases.push(
+        createCase(physics.coupled ? OTHER_INTEGRATOR_COUPLED_BODIES : OTHER_INTEGRATOR_BODIES, integrator),
+      );
+  }
+  return cases;
 }
 
-export function entrantsFor({ scene, source, integrator, bodies, frame }: Case, threads: number): Entrant[] {
-  const plain =
-    source !== undefined ||
-    (hasBaseline(scene, bodies) && integrator === getScene({ scene }).physics.integrators?.[0]);
-  const written = frame ? (BASELINES[scene]?.frame ? ["js-tuned"] : []) : ["js-objects", "js-tuned"];
-  return CONTENDERS.flatMap((contender): Entrant[] => {
-    if (contender.startsWith("js-") && !(plain && written.includes(contender))) return [];
-    if (contender === "js-tuned")
-      return ([64, 32] as const).map((precision) => ({ contender, threads: 1, precision }));
-    return [{ contender, threads: contender === "simd-threads" ? threads : 1 }];
-  });
+/** Says which setting is at fault when a run over every scene has skipped them all. */
+function createEmptyPlanError({ bodies = [], integrators }: PlanOptions): SettingError {
+  const candidates = SCENE_NAMES.map((scene) => getScene({ scene }).physics).filter(
+    (physics) => integrators?.some((integrator) => supportsIntegrator(physics, integrator)) ?? true,
+  );
+  if (candidates.length === 0) {
+    const problem = `must be one of ${INTEGRATORS.join(", ")}, not ${quote(integrators?.[0] ?? "")}.`;
+    return new SettingError(["integrator"], "The integrator", problem);
+  }
+  const maxBodies = formatInteger(Math.max(...candidates.map((physics) => physics.bodies.max)));
+  const scope = integrators ? `any scene with the ${integrators.join(" or ")} integrator` : "any scene";
+  const problem = `must be at most ${maxBodies}, the maximum for ${scope}, not ${formatInteger(Math.min(...bodies))}.`;
+  return new SettingError(["bodies"], "The number of bodies", problem);
+}
+
+/**
+ * Lists the cases to time. By default, each scene runs with its default integrator at several body counts, and
+ * with each of its other integrators at one count. Throws a `SettingError` if an option is invalid.
+ */
+export async function planCases(options: PlanOptions = {}): Promise<BenchmarkCase[]> {
+  const namedScenes = options.source === undefined ? options.scenes : [...(options.scenes ?? []), "custom"];
+  const scenes = [...new Set(namedScenes ?? SCENE_NAMES)] as SceneName[];
+  for (const scene of scenes) await loadScene({ scene });
+  const cases = scenes.flatMap((scene) => planScene(scene, { ...options, scenes: namedScenes }));
+  if (cases.length === 0) throw createEmptyPlanError(options);
+  if (!options.frame) return cases;
+  // Every step case becomes a whole-frame case, so the plan's own whole-frame cases are not needed.
+  return cases.filter(({ frame }) => !frame).map((stepCase) => ({ ...stepCase, frame: true }));
 }

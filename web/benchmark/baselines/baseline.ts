@@ -1,52 +1,65 @@
-// A baseline keeps the bodies in its own way and replaces a scene's hot kernels. The scene still decides
-// what a step is, so all contenders do the same work.
+// A baseline is a plain JavaScript version of a scene's hot kernels, with its own storage for the bodies. The
+// scene still decides which kernels a step calls, so every contender does the same work.
 //
-// `objects` is how most people write it: an array of objects, and the formula as it reads.
-// `tuned` is the fastest JavaScript that we could write. Its columns are constants of a closure that
-// exists once per thread, so the engine compiles their addresses and lengths in, and whatever is the
-// same for every body is folded beforehand. `Math.fround` on an argument tells the engine, outside the loop,
-// that it is a double.
+// The tuned baselines are written for the JIT, so time them again after any edit:
+// - Their columns (one typed array per field) are constants of a closure that is created once per thread, so
+//   the JIT can compile the arrays' addresses and lengths into the loop.
+// - Values that are the same for every body are computed before the loop.
+// - `Math.fround` on an argument and `| 0` on a bound fix its type outside the loop, as a double or an integer.
 import type { Kernel, Positions } from "../../sim/index.ts";
 
-export type Loop<Arguments> = (given: Arguments, from: number, to: number) => void;
+/** Does a kernel's work for the bodies from index `from` up to, but not including, `to`. */
+export type KernelLoop<Arguments> = (args: Arguments, from: number, to: number) => void;
 
-export interface Host {
+/** A baseline's access to the world that it takes over. */
+export interface BaselineHost {
+  /** The number of bodies. */
   readonly count: number;
+  /** The world's own columns, from which a baseline copies its initial state. */
   readonly arrays: Required<Positions>;
-  replace<Arguments>(kernel: Kernel<Arguments>, loop: Loop<Arguments>): void;
-  /** Runs the real kernel, for work too rare to be worth a version of its own. */
-  original<Arguments>(kernel: Kernel<Arguments>, given: Arguments, from: number, to: number): void;
+  /** Makes the scene call `loop` wherever it would call `kernel`. */
+  replaceKernel<Arguments>(kernel: Kernel<Arguments>, loop: KernelLoop<Arguments>): void;
+  /** Runs the real kernel, for work that is too rare to need a baseline version. */
+  runKernel<Arguments>(kernel: Kernel<Arguments>, args: Arguments, from: number, to: number): void;
 }
 
-/** A point's place is its position × `scale` + `offset`. */
-export interface Grid {
+/** Where a whole frame writes the points to draw. A packed coordinate is position × `scale` + `offset`. */
+export interface PointBuffer {
   readonly scale: number;
   readonly offset: number;
-  readonly places: Int32Array;
+  /** One word per body, with x in the low 16 bits and y in the high 16 bits. */
+  readonly points: Int32Array;
 }
 
-/** Two places as one word, each kept from 0 to 65,535. They have a half added, so that truncation rounds. */
-export function packed(across: number, up: number): number {
-  return (
-    (across > 0 ? (across < 65_535 ? across | 0 : 65_535) : 0) |
-    ((up > 0 ? (up < 65_535 ? up | 0 : 65_535) : 0) << 16)
-  );
-}
+/** Returns the position of body `i` from a baseline's own storage. */
+export type PositionReader = (i: number) => [x: number, y: number];
 
-export type Position = (i: number) => [x: number, y: number];
+/** f64 columns avoid a conversion at every load and store, and f32 columns halve the memory. Both are timed. */
+export type ColumnConstructor = Float64ArrayConstructor | Float32ArrayConstructor;
 
-/** f64 spares a conversion at every load and store, and f32 halves the memory. The harness times both. */
-export type Precision = Float64ArrayConstructor | Float32ArrayConstructor;
-
-/** For the scene's default integrator. */
+/** A scene's baselines, for its default integrator. Each method sets up its storage and replaces the kernels. */
 export interface Baseline {
-  objects(host: Host): Position;
-  tuned(host: Host, Column: Precision): Position;
-  /** `tuned` for a whole frame: one loop keeps the previous positions, steps, and packs the points half way between. */
-  frame?(host: Host, Column: Precision, grid: Grid): Position;
+  /** The `js-objects` contender: an array of objects and the textbook formula, as most people would write it. */
+  objects(host: BaselineHost): PositionReader;
+  /** The `js-tuned` contender: the fastest JavaScript that we could write. */
+  tuned(host: BaselineHost, Column: ColumnConstructor): PositionReader;
+  /** `js-tuned` for a whole frame. One loop saves the previous position, steps, and packs the midpoint of the two. */
+  tunedFrame?(host: BaselineHost, Column: ColumnConstructor, pointBuffer: PointBuffer): PositionReader;
 }
 
-/** A class, since a literal of the same shape as any that holds arrays would have its numbers boxed. */
+/** Clamps two coordinates to 16 bits and packs them in one word. It truncates, so callers add 0.5 to round. */
+export function packPoint(x: number, y: number): number {
+  let low = 0;
+  if (x > 0) low = x < 65_535 ? x | 0 : 65_535;
+  let high = 0;
+  if (y > 0) high = y < 65_535 ? y | 0 : 65_535;
+  return low | (high << 16);
+}
+
+/**
+ * An object literal would share its hidden class with other `{ x, y, vx, vy }` literals that hold arrays, and V8
+ * would then box its numbers. A class avoids that, and the initial 0.5 marks each field as a double.
+ */
 class Particle {
   x = 0.5;
   y = 0.5;
@@ -54,12 +67,14 @@ class Particle {
   vy = 0.5;
 }
 
-export function particlesOf({ count, arrays: { x, y, vx, vy } }: Host): Particle[] {
+/** Copies the world's bodies into an array of objects. */
+export function copyToParticles({ count, arrays: { x, y, vx, vy } }: BaselineHost): Particle[] {
   return Array.from({ length: count }, (_, i) =>
     Object.assign(new Particle(), { x: x[i], y: y[i], vx: vx[i], vy: vy[i] }),
   );
 }
 
-export function columnsOf({ arrays: { x, y, vx, vy } }: Host, Column: Precision) {
+/** Copies the world's bodies into new typed arrays. */
+export function copyToColumns({ arrays: { x, y, vx, vy } }: BaselineHost, Column: ColumnConstructor) {
   return { xs: new Column(x), ys: new Column(y), vxs: new Column(vx), vys: new Column(vy) };
 }

@@ -1,5 +1,6 @@
-// A user's formula as a good programmer would write it by hand: one loop in f64 with Math, invariants outside it,
-// nothing worked out twice, and real branches. It is written from the graph, so none of the user's text is in it.
+// Generates the baselines of a custom scene as a good programmer would write them: one f64 loop that calls `Math`,
+// with loop invariants hoisted, common subexpressions computed once, and real branches. The code is generated from
+// the compiler's expression graph, so none of the user's text reaches `new Function`.
 import {
   type Assignments,
   columnOf,
@@ -10,111 +11,179 @@ import {
 } from "../../sim/compiler/index.ts";
 import { Formula, type Integrator } from "../../sim/index.ts";
 import { hashRandom } from "../../util/random.ts";
-import type { Baseline, Host, Loop } from "./baseline.ts";
+import type { Baseline, BaselineHost, KernelLoop, PositionReader } from "./baseline.ts";
 
-const OPERATORS: Record<string, string> = { and: "&&", or: "||", "==": "===", "!=": "!==" };
+/** The graph's operators that JavaScript spells differently. */
+const JS_OPERATORS: Record<string, string> = { and: "&&", or: "||", "==": "===", "!=": "!==" };
+/** `Math.pow` is many times slower than a few multiplications, so exponents up to this size are multiplied out. */
+const MAX_EXPANDED_EXPONENT = 8;
+/** The maximum number of conditions in one `if`. It bounds the size of the code when branches nest deeply. */
+const MAX_GUARD_CONDITIONS = 20;
 
-const nameOf = ({ id }: Term): string => `t${id}`;
+/** Returns the code that reads or writes one field of the current body. */
+type FieldEmitter = (fieldIndex: number) => string;
 
-function expression(term: Term, field: (number: number) => string): string {
-  const { op, value, kind } = term;
-  const [a, b, c] = term.args.map(nameOf);
-  const exponent = op === "pow" && term.args[1].op === "constant" ? term.args[1].value : NaN;
-  if (op === "constant") return kind === "truth" ? `${!!value}` : Object.is(value, -0) ? "-0" : `${value}`;
-  if (op === "input") return `inputs[${value}]${kind === "bits" ? " | 0" : ""}`;
-  if (op === "field") return field(value);
-  if (op === "index") return "i";
-  if (op === "count") return a;
-  if (op === "random") return `noise(${a}, ${b}, ${value})`;
-  if (op === "select") return `${a} ? ${b} : ${c}`;
-  if (op === "neg" || op === "not") return `${op === "neg" ? "-" : "!"}${a}`;
-  // Math.pow is many times slower than a few multiplications.
-  if (Number.isInteger(2 * exponent) && exponent !== 0 && Math.abs(exponent) <= 8) {
-    const factors = [
-      ...Array(Math.floor(Math.abs(exponent))).fill(a),
-      ...(exponent % 1 ? [`Math.sqrt(${a})`] : []),
-    ];
-    return `${exponent < 0 ? "1 / " : ""}(${factors.join(" * ")})`;
-  }
-  if (op in OPERATORS || !/^\w+$/.test(op)) return `${a} ${OPERATORS[op] ?? op} ${b}`;
-  return `Math.${op}(${term.args.map(nameOf).join(", ")})`;
+/** One condition of an `if`: the boolean term `test` must equal `expected`. */
+interface GuardCondition {
+  readonly test: Term;
+  readonly expected: boolean;
 }
 
-/** For each term, the conditions under which anything reads it, outermost first. */
-function guardsOf(terms: readonly Term[], results: Iterable<Term>): Map<Term, string[]> {
-  const guards = new Map<Term, string[]>([...results].map((term) => [term, []]));
+function toVariableName({ id }: Term): string {
+  return `t${id}`;
+}
+
+function emitConstant({ kind, value }: Term): string {
+  if (kind === "truth") return String(Boolean(value));
+  return Object.is(value, -0) ? "-0" : String(value);
+}
+
+/** Multiplies out a power whose exponent is a small constant multiple of ½. Any other calls `Math.pow`. */
+function emitPower([baseTerm, exponentTerm]: readonly Term[]): string {
+  const base = toVariableName(baseTerm);
+  const exponent = exponentTerm.op === "constant" ? exponentTerm.value : NaN;
+  const magnitude = Math.abs(exponent);
+  const canExpand = Number.isInteger(2 * exponent) && exponent !== 0 && magnitude <= MAX_EXPANDED_EXPONENT;
+  if (!canExpand) return `Math.pow(${base}, ${toVariableName(exponentTerm)})`;
+  const factors: string[] = Array(Math.floor(magnitude)).fill(base);
+  if (!Number.isInteger(exponent)) factors.push(`Math.sqrt(${base})`);
+  const product = `(${factors.join(" * ")})`;
+  return exponent < 0 ? `1 / ${product}` : product;
+}
+
+function emitExpression(term: Term, emitField: FieldEmitter): string {
+  const { op, value, kind } = term;
+  const args = term.args.map(toVariableName);
+  const [a, b, c] = args;
+  switch (op) {
+    case "constant":
+      return emitConstant(term);
+    case "input":
+      return kind === "bits" ? `inputs[${value}] | 0` : `inputs[${value}]`;
+    case "field":
+      return emitField(value);
+    case "index":
+      return "i";
+    case "count":
+      return a;
+    case "random":
+      return `hashRandom(${a}, ${b}, ${value})`;
+    case "select":
+      return `${a} ? ${b} : ${c}`;
+    case "neg":
+      return `-${a}`;
+    case "not":
+      return `!${a}`;
+    case "pow":
+      return emitPower(term.args);
+  }
+  const isMathFunction = /^\w+$/.test(op) && !(op in JS_OPERATORS);
+  return isMathFunction ? `Math.${op}(${args.join(", ")})` : `${a} ${JS_OPERATORS[op] ?? op} ${b}`;
+}
+
+function findCommonPrefix(a: GuardCondition[], b: GuardCondition[]): GuardCondition[] {
+  const mismatch = a.findIndex(({ test, expected }, i) => test !== b[i]?.test || expected !== b[i].expected);
+  return mismatch < 0 ? a : a.slice(0, mismatch);
+}
+
+/**
+ * Recovers the branches that the compiler flattened into selects. For each term, it returns the conditions that
+ * hold wherever the term is used, outermost first, so the term need only be computed when they are true.
+ */
+function collectGuards(terms: readonly Term[], outputs: Iterable<Term>): Map<Term, GuardCondition[]> {
+  const guards = new Map<Term, GuardCondition[]>();
+  for (const output of outputs) guards.set(output, []);
+  // In reverse order, every use of a term is visited before the term itself.
   for (const term of terms.toReversed()) {
-    for (const [place, arg] of term.args.entries()) {
-      const [test] = term.args;
-      // A condition that is worked out after the term cannot guard it.
-      const side = term.op === "select" && place > 0 ? [`${place === 1 ? "" : "!"}${nameOf(test)}`] : [];
-      const wanted = [...(guards.get(term) ?? []), ...side]
-        .filter((guard) => Number(/\d+/.exec(guard)) < arg.id)
-        .slice(0, 20);
-      const known = guards.get(arg) ?? wanted;
-      const parts = known.findIndex((guard, i) => guard !== wanted[i]);
-      guards.set(arg, parts < 0 ? known : known.slice(0, parts));
+    for (const [argIndex, arg] of term.args.entries()) {
+      const conditions = [...(guards.get(term) ?? [])];
+      // The arguments of a select are the test, the value if it is true, and the value if it is false.
+      if (term.op === "select" && argIndex > 0)
+        conditions.push({ test: term.args[0], expected: argIndex === 1 });
+      // Terms are emitted in order of id, and a test that is computed after a term cannot guard it.
+      const usable = conditions.filter(({ test }) => test.id < arg.id).slice(0, MAX_GUARD_CONDITIONS);
+      guards.set(arg, findCommonPrefix(guards.get(arg) ?? usable, usable));
     }
   }
   return guards;
 }
 
-/** The text of a function that takes the fields' storage and gives the loop. */
-export function javaScriptFor(step: Assignments, fields: number, objects: boolean): string {
-  const field = (number: number): string => (objects ? `p.f${number}` : `f${number}[i]`);
-  const terms = reach(step.values());
-  const guards = guardsOf(terms, step.values());
-  const declare = (term: Term): string => `const ${nameOf(term)} = ${expression(term, field)};`;
-  const guarded = terms.filter((term) => term.varies && guards.get(term)?.length);
-  const body: string[] = guarded.map(
-    (term) => `let ${nameOf(term)} = ${term.kind === "truth" ? "false" : 0};`,
-  );
-  let open = "";
-  for (const term of terms.filter(({ varies }) => varies)) {
-    const guard = guards.get(term)?.join(" && ") ?? "";
-    if (guard !== open) body.push(`${open ? "}" : ""}${guard ? ` if (${guard}) {` : ""}`);
-    open = guard;
-    body.push(guard ? `${nameOf(term)} = ${expression(term, field)};` : declare(term));
-  }
-  if (open) body.push("}");
-  const names = Array.from({ length: fields }, (_, number) => `f${number}`);
-  return `const [${names}] = columns;
-class Body { ${names.map((name) => `${name} = 0.5;`).join(" ")} }
-const bodies = ${objects ? `Array.from(f0, (_, i) => Object.assign(new Body(), { ${names.map((name) => `${name}: ${name}[i]`)} }))` : "[]"};
-function loop({ inputs }, from, to) {
-${terms
-  .filter(({ varies }) => !varies)
-  .map(declare)
-  .join("\n")}
-for (let i = from | 0, end = to | 0; i < end; i++) {
-${objects ? "const p = bodies[i];" : ""}
-${body.join("\n")}
-${[...step].map(([number, term]) => `${field(number)} = ${nameOf(term)};`).join("\n")}
-}
-}
-return { loop, position(i) { const p = bodies[i]; return [${field(0)}, ${field(1)}]; } };`;
+function emitGuard(conditions: readonly GuardCondition[]): string {
+  return conditions.map(({ test, expected }) => `${expected ? "" : "!"}${toVariableName(test)}`).join(" && ");
 }
 
-export function baselineFor(program: Program, integrator: Integrator | undefined): Baseline {
-  function plugIn(
-    host: Host,
-    columns: ArrayLike<number>[],
-    objects: boolean,
-  ): ReturnType<Baseline["objects"]> {
-    const text = javaScriptFor(stepOf(program, integrator), columns.length, objects);
-    const { loop, position } = new Function("columns", "noise", text)(columns, hashRandom);
-    host.replace(Formula, loop as Loop<Formula>);
-    return position;
+/** Emits the statements that compute the per-body terms. Consecutive terms with the same guard share an `if`. */
+function emitLoopBody(terms: readonly Term[], outputs: Iterable<Term>, emitField: FieldEmitter): string[] {
+  const guards = collectGuards(terms, outputs);
+  const declarations: string[] = [];
+  const statements: string[] = [];
+  let openGuard = "";
+  for (const term of terms.filter(({ varies }) => varies)) {
+    const guard = emitGuard(guards.get(term) ?? []);
+    if (guard !== openGuard) {
+      if (openGuard) statements.push("}");
+      if (guard) statements.push(`if (${guard}) {`);
+      openGuard = guard;
+    }
+    const name = toVariableName(term);
+    const assignment = `${name} = ${emitExpression(term, emitField)};`;
+    // A guarded term is read outside its `if`, so it is declared at the top of the loop.
+    if (guard) declarations.push(`let ${name} = ${term.kind === "truth" ? "false" : 0};`);
+    statements.push(guard ? assignment : `const ${assignment}`);
   }
-  const columnsOf = ({ arrays }: Host): Float32Array[] =>
-    program.fields.map((field) => arrays[columnOf(field) as "x"]);
+  if (openGuard) statements.push("}");
+  return [...declarations, ...statements];
+}
+
+/**
+ * Generates the body of a function `(columns, hashRandom) => { loop, readPosition }`, where `columns` holds one
+ * array per field. With `useObjects`, the function first copies the columns into an array of objects.
+ */
+export function javaScriptFor(step: Assignments, fieldCount: number, useObjects: boolean): string {
+  const emitField: FieldEmitter = (fieldIndex) => (useObjects ? `p.f${fieldIndex}` : `f${fieldIndex}[i]`);
+  const terms = reach(step.values());
+  const fieldNames = Array.from({ length: fieldCount }, (_, fieldIndex) => `f${fieldIndex}`);
+  const fieldDeclarations = fieldNames.map((name) => `${name} = 0.5;`).join(" ");
+  const fieldValues = fieldNames.map((name) => `${name}: ${name}[i]`).join(", ");
+  const bodies = useObjects
+    ? `Array.from(f0, (_, i) => Object.assign(new Body(), { ${fieldValues} }))`
+    : "[]";
+  const invariants = terms
+    .filter(({ varies }) => !varies)
+    .map((term) => `const ${toVariableName(term)} = ${emitExpression(term, emitField)};`);
+  const stores = [...step].map(([fieldIndex, term]) => `${emitField(fieldIndex)} = ${toVariableName(term)};`);
+  return `
+    const [${fieldNames.join(", ")}] = columns;
+    class Body { ${fieldDeclarations} }
+    const bodies = ${bodies};
+    function loop({ inputs }, from, to) {
+      ${invariants.join("\n")}
+      for (let i = from | 0, end = to | 0; i < end; i++) {
+        ${useObjects ? "const p = bodies[i];" : ""}
+        ${emitLoopBody(terms, step.values(), emitField).join("\n")}
+        ${stores.join("\n")}
+      }
+    }
+    return { loop, readPosition(i) { const p = bodies[i]; return [${emitField(0)}, ${emitField(1)}]; } };`;
+}
+
+export function createCustomBaseline(program: Program, integrator: Integrator | undefined): Baseline {
+  function getWorldColumns({ arrays }: BaselineHost): Float32Array[] {
+    return program.fields.map((field) => arrays[columnOf(field) as "x"]);
+  }
+
+  function install(host: BaselineHost, columns: ArrayLike<number>[], useObjects: boolean): PositionReader {
+    const code = javaScriptFor(stepOf(program, integrator), columns.length, useObjects);
+    const { loop, readPosition } = new Function("columns", "hashRandom", code)(columns, hashRandom);
+    host.replaceKernel(Formula, loop as KernelLoop<Formula>);
+    return readPosition;
+  }
+
   return {
-    objects: (host) => plugIn(host, columnsOf(host), true),
-    tuned: (host, Column) =>
-      plugIn(
-        host,
-        columnsOf(host).map((column) => new Column(column)),
-        false,
-      ),
+    objects: (host) => install(host, getWorldColumns(host), true),
+    tuned(host, Column) {
+      const columns = getWorldColumns(host).map((column) => new Column(column));
+      return install(host, columns, false);
+    },
   };
 }

@@ -1,60 +1,64 @@
 import { Emit, Flight } from "../../sim/index.ts";
 import { hashRandom } from "../../util/random.ts";
-import { type Baseline, columnsOf, packed, particlesOf } from "./baseline.ts";
+import { type Baseline, copyToColumns, copyToParticles, packPoint } from "./baseline.ts";
 
-function wave(turns: number): number {
+/** The kernels' parabolic approximation of sin(2π × turns). */
+function approxSin(turns: number): number {
   const phase = turns - Math.floor(turns + 0.5);
-  const arch = phase * (8 - 16 * Math.abs(phase));
-  return arch * (0.775 + 0.225 * Math.abs(arch));
+  const parabola = phase * (8 - 16 * Math.abs(phase));
+  return parabola * (0.775 + 0.225 * Math.abs(parabola));
 }
 
-/** The fountain's emitter, with no f32 rounding and no previous positions. It leaves body i's state in `born`. */
-function launch(emit: Emit, i: number, born: Float64Array): void {
+/**
+ * Writes the x, y, vx and vy of a newly spawned drop to `spawned`. This is the `Emit` kernel in f64, and
+ * the kernel explains the formulas.
+ */
+function spawnDrop(emit: Emit, i: number, spawned: Float64Array): void {
   const { salt, drag, spread } = emit;
   const age = emit.newestAge + (emit.newest - i) * emit.spacing;
   const nozzle = Math.floor(hashRandom(i, salt, 0) * 7) - 3;
-  const sway = wave(emit.sway - age * emit.swayRate);
+  const sway = approxSin(emit.sway - age * emit.swayRate);
   const angle =
     spread * (nozzle * (0.015 + 0.005 * sway) + 0.004 * (hashRandom(i, salt, 1) - hashRandom(i, salt, 2)));
   const speed = emit.speed * (1 - spread * (0.06 * Math.abs(nozzle) + 0.05 * hashRandom(i, salt, 3)));
-  const vx = speed * wave(angle);
-  const vy = speed * wave(angle + 0.25);
-  const bend = 0.5 + (drag * age) / 12;
-  const vFromA = age / (1 + drag * age * bend);
+  const vx = speed * approxSin(angle);
+  const vy = speed * approxSin(angle + 0.25);
+  const padeFactor = 0.5 + (drag * age) / 12;
+  const velocityPerAcceleration = age / (1 + drag * age * padeFactor);
   const ay = -emit.gravity - drag * vy;
-  born[0] = vx * age * (1 - drag * vFromA * bend);
-  born[1] = Math.max(age * (vy + ay * vFromA * bend), 0);
-  born[2] = vx * (1 - drag * vFromA);
-  born[3] = vy + ay * vFromA;
+  spawned[0] = vx * age * (1 - drag * velocityPerAcceleration * padeFactor);
+  spawned[1] = Math.max(age * (vy + ay * velocityPerAcceleration * padeFactor), 0);
+  spawned[2] = vx * (1 - drag * velocityPerAcceleration);
+  spawned[3] = vy + ay * velocityPerAcceleration;
 }
 
 export const fountain: Baseline = {
   objects(host) {
-    const drops = particlesOf(host);
-    const born = new Float64Array(4);
-    host.replace(Emit, (emit, from, to) => {
+    const drops = copyToParticles(host);
+    const spawned = new Float64Array(4);
+    host.replaceKernel(Emit, (emit, from, to) => {
       for (let i = from; i < to; i++) {
-        launch(emit, i, born);
-        drops[i].x = born[0];
-        drops[i].y = born[1];
-        drops[i].vx = born[2];
-        drops[i].vy = born[3];
+        spawnDrop(emit, i, spawned);
+        drops[i].x = spawned[0];
+        drops[i].y = spawned[1];
+        drops[i].vx = spawned[2];
+        drops[i].vy = spawned[3];
       }
     });
-    host.replace(Flight, (flight, from, to) => {
+    host.replaceKernel(Flight, (flight, from, to) => {
       const dt = Math.fround(flight.dt);
       const drag = Math.fround(flight.drag);
       const gravity = Math.fround(flight.gravity);
       const rebound = Math.fround(flight.rebound);
       for (let i = from; i < to; i++) {
-        const p = drops[i];
-        p.vx -= drag * p.vx * dt;
-        p.vy += (-gravity - drag * p.vy) * dt;
-        p.x += p.vx * dt;
-        p.y += p.vy * dt;
-        if (p.y < 0) {
-          p.y *= rebound;
-          p.vy *= rebound;
+        const drop = drops[i];
+        drop.vx -= drag * drop.vx * dt;
+        drop.vy += (-gravity - drag * drop.vy) * dt;
+        drop.x += drop.vx * dt;
+        drop.y += drop.vy * dt;
+        if (drop.y < 0) {
+          drop.y *= rebound;
+          drop.vy *= rebound;
         }
       }
     });
@@ -62,26 +66,26 @@ export const fountain: Baseline = {
   },
 
   tuned(host, Column) {
-    const { replace } = host;
-    const { xs, ys, vxs, vys } = columnsOf(host, Column);
-    const born = new Float64Array(4);
-    replace(Emit, (emit, from, to) => {
+    const { replaceKernel } = host;
+    const { xs, ys, vxs, vys } = copyToColumns(host, Column);
+    const spawned = new Float64Array(4);
+    replaceKernel(Emit, (emit, from, to) => {
       for (let i = from; i < to; i++) {
-        launch(emit, i, born);
-        xs[i] = born[0];
-        ys[i] = born[1];
-        vxs[i] = born[2];
-        vys[i] = born[3];
+        spawnDrop(emit, i, spawned);
+        xs[i] = spawned[0];
+        ys[i] = spawned[1];
+        vxs[i] = spawned[2];
+        vys[i] = spawned[3];
       }
     });
-    replace(Flight, (flight, from, to) => {
+    replaceKernel(Flight, (flight, from, to) => {
       const dt = Math.fround(flight.dt);
-      const keep = Math.fround(flight.keep);
-      const fall = Math.fround(flight.fall);
+      const dragFactor = Math.fround(flight.keep);
+      const gravityStep = Math.fround(flight.fall);
       const rebound = Math.fround(flight.rebound);
       for (let i = from | 0, end = to | 0; i < end; i++) {
-        const vx = vxs[i] * keep;
-        let vy = vys[i] * keep - fall;
+        const vx = vxs[i] * dragFactor;
+        let vy = vys[i] * dragFactor - gravityStep;
         let y = ys[i] + vy * dt;
         if (y < 0) {
           y *= rebound;
@@ -96,52 +100,56 @@ export const fountain: Baseline = {
     return (i) => [xs[i], ys[i]];
   },
 
-  frame(host, Column, { scale, offset, places }) {
-    const { count, replace } = host;
-    const { xs, ys, vxs, vys } = columnsOf(host, Column);
+  tunedFrame(host, Column, { scale, offset, points }) {
+    const { count, replaceKernel } = host;
+    const { xs, ys, vxs, vys } = copyToColumns(host, Column);
     const previousXs = new Column(count);
     const previousYs = new Column(count);
-    const born = new Float64Array(4);
-    const half = scale / 2;
-    const shift = offset + 0.5;
-    replace(Emit, (emit, from, to) => {
+    const spawned = new Float64Array(4);
+    // The midpoint's division by 2 and the 0.5 for rounding are folded into these.
+    const halfScale = scale / 2;
+    const roundedOffset = offset + 0.5;
+    replaceKernel(Emit, (emit, from, to) => {
       for (let i = from; i < to; i++) {
-        launch(emit, i, born);
-        xs[i] = born[0];
-        ys[i] = born[1];
-        vxs[i] = born[2];
-        vys[i] = born[3];
-        previousXs[i] = born[0] - born[2] * emit.dt;
-        previousYs[i] = Math.max(born[1] - born[3] * emit.dt, 0);
-        places[i] = packed(
-          (previousXs[i] + born[0]) * half + shift,
-          (previousYs[i] + born[1]) * half + shift,
+        spawnDrop(emit, i, spawned);
+        xs[i] = spawned[0];
+        ys[i] = spawned[1];
+        vxs[i] = spawned[2];
+        vys[i] = spawned[3];
+        previousXs[i] = spawned[0] - spawned[2] * emit.dt;
+        previousYs[i] = Math.max(spawned[1] - spawned[3] * emit.dt, 0);
+        points[i] = packPoint(
+          (previousXs[i] + spawned[0]) * halfScale + roundedOffset,
+          (previousYs[i] + spawned[1]) * halfScale + roundedOffset,
         );
       }
     });
-    replace(Flight, (flight, from, to) => {
+    replaceKernel(Flight, (flight, from, to) => {
       const dt = Math.fround(flight.dt);
-      const keep = Math.fround(flight.keep);
-      const fall = Math.fround(flight.fall);
+      const dragFactor = Math.fround(flight.keep);
+      const gravityStep = Math.fround(flight.fall);
       const rebound = Math.fround(flight.rebound);
       for (let i = from | 0, end = to | 0; i < end; i++) {
-        const oldX = xs[i];
-        const oldY = ys[i];
-        const vx = vxs[i] * keep;
-        let vy = vys[i] * keep - fall;
-        const x = oldX + vx * dt;
-        let y = oldY + vy * dt;
+        const previousX = xs[i];
+        const previousY = ys[i];
+        const vx = vxs[i] * dragFactor;
+        let vy = vys[i] * dragFactor - gravityStep;
+        const x = previousX + vx * dt;
+        let y = previousY + vy * dt;
         if (y < 0) {
           y *= rebound;
           vy *= rebound;
         }
-        previousXs[i] = oldX;
-        previousYs[i] = oldY;
+        previousXs[i] = previousX;
+        previousYs[i] = previousY;
         xs[i] = x;
         ys[i] = y;
         vxs[i] = vx;
         vys[i] = vy;
-        places[i] = packed((oldX + x) * half + shift, (oldY + y) * half + shift);
+        points[i] = packPoint(
+          (previousX + x) * halfScale + roundedOffset,
+          (previousY + y) * halfScale + roundedOffset,
+        );
       }
     });
     return (i) => [xs[i], ys[i]];

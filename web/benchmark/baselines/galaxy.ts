@@ -1,26 +1,29 @@
+// All-pairs gravity. A step calls three kernels: `Attract` visits the pairs, `SumPulls` applies the stars' mass, and
+// `Staged` integrates. `Staged` is also called earlier in the step to collect positions, which a baseline can ignore.
 import { Attract, Staged, SumPulls } from "../../sim/index.ts";
-import { type Baseline, particlesOf } from "./baseline.ts";
+import { type Baseline, copyToParticles } from "./baseline.ts";
 
 export const galaxy: Baseline = {
   objects(host) {
-    const stars = particlesOf(host);
-    const asked = { mass: 0, softening: 0 };
-    host.replace(Attract, ({ softeningSquared }) => {
-      asked.softening = softeningSquared;
+    const stars = copyToParticles(host);
+    const settings = { mass: 0, softeningSquared: 0 };
+    host.replaceKernel(Attract, ({ softeningSquared }) => {
+      settings.softeningSquared = softeningSquared;
     });
-    host.replace(SumPulls, ({ mass }) => {
-      asked.mass = mass;
+    host.replaceKernel(SumPulls, ({ mass }) => {
+      settings.mass = mass;
     });
-    host.replace(Staged, ({ wanted, dt }, from) => {
+    host.replaceKernel(Staged, ({ wanted, dt }, from) => {
+      // Every star's force needs the old positions of the others, so the first call moves them all.
       if (wanted >= 0 || from > 0) return;
-      for (const a of stars) {
-        for (const b of stars) {
-          const dx = b.x - a.x;
-          const dy = b.y - a.y;
-          const squared = dx * dx + dy * dy + asked.softening;
-          const pull = asked.mass / (squared * Math.sqrt(squared));
-          a.vx += dx * pull * dt;
-          a.vy += dy * pull * dt;
+      for (const star of stars) {
+        for (const other of stars) {
+          const dx = other.x - star.x;
+          const dy = other.y - star.y;
+          const distanceSquared = dx * dx + dy * dy + settings.softeningSquared;
+          const massOverDistanceCubed = settings.mass / (distanceSquared * Math.sqrt(distanceSquared));
+          star.vx += dx * massOverDistanceCubed * dt;
+          star.vy += dy * massOverDistanceCubed * dt;
         }
       }
       for (const star of stars) {
@@ -31,46 +34,46 @@ export const galaxy: Baseline = {
     return (i) => [stars[i].x, stars[i].y];
   },
 
-  tuned({ count, arrays, replace }, Column) {
+  tuned({ count, arrays, replaceKernel }, Column) {
     const xs = new Column(arrays.x);
     const ys = new Column(arrays.y);
     const vxs = new Column(arrays.vx);
     const vys = new Column(arrays.vy);
-    const pullsX = new Column(count);
-    const pullsY = new Column(count);
-    const asked = { mass: 0 };
-    // Each pair once, as the kernel does.
-    replace(Attract, ({ softeningSquared }) => {
-      const softening = Math.fround(softeningSquared);
-      pullsX.fill(0);
-      pullsY.fill(0);
+    const accelerationsX = new Column(count);
+    const accelerationsY = new Column(count);
+    const settings = { mass: 0 };
+    // Like the kernel, this visits each pair once and applies equal and opposite accelerations, for unit mass.
+    replaceKernel(Attract, ({ softeningSquared }) => {
+      const softeningTerm = Math.fround(softeningSquared);
+      accelerationsX.fill(0);
+      accelerationsY.fill(0);
       for (let i = 0; i < count; i++) {
         const x = xs[i];
         const y = ys[i];
-        let sumX = pullsX[i];
-        let sumY = pullsY[i];
+        let sumX = accelerationsX[i];
+        let sumY = accelerationsY[i];
         for (let j = i + 1; j < count; j++) {
           const dx = xs[j] - x;
           const dy = ys[j] - y;
-          const squared = dx * dx + dy * dy + softening;
-          const pull = 1 / (squared * Math.sqrt(squared));
-          sumX += dx * pull;
-          sumY += dy * pull;
-          pullsX[j] -= dx * pull;
-          pullsY[j] -= dy * pull;
+          const distanceSquared = dx * dx + dy * dy + softeningTerm;
+          const inverseDistanceCubed = 1 / (distanceSquared * Math.sqrt(distanceSquared));
+          sumX += dx * inverseDistanceCubed;
+          sumY += dy * inverseDistanceCubed;
+          accelerationsX[j] -= dx * inverseDistanceCubed;
+          accelerationsY[j] -= dy * inverseDistanceCubed;
         }
-        pullsX[i] = sumX;
-        pullsY[i] = sumY;
+        accelerationsX[i] = sumX;
+        accelerationsY[i] = sumY;
       }
     });
-    replace(SumPulls, ({ mass }) => {
-      asked.mass = mass;
+    replaceKernel(SumPulls, ({ mass }) => {
+      settings.mass = mass;
     });
-    replace(Staged, ({ wanted, dt }, from, to) => {
+    replaceKernel(Staged, ({ wanted, dt }, from, to) => {
       if (wanted >= 0) return;
       for (let i = from; i < to; i++) {
-        vxs[i] += pullsX[i] * asked.mass * dt;
-        vys[i] += pullsY[i] * asked.mass * dt;
+        vxs[i] += accelerationsX[i] * settings.mass * dt;
+        vys[i] += accelerationsY[i] * settings.mass * dt;
         xs[i] += vxs[i] * dt;
         ys[i] += vys[i] * dt;
       }

@@ -7,6 +7,7 @@ import { springs } from "./springs.ts";
 import { swarm } from "./swarm.ts";
 import { tunnel } from "./tunnel.ts";
 
+/** The baselines of the built-in scenes. A custom scene's baseline is generated from its source by custom.ts. */
 export const BASELINES: Partial<Record<SceneName, Baseline>> = {
   swarm,
   fountain,
@@ -16,7 +17,10 @@ export const BASELINES: Partial<Record<SceneName, Baseline>> = {
   galaxy,
 };
 
-/** The galaxy's baselines pull every pair, so beside the tree they would measure the method, not the language. */
+/**
+ * The galaxy's baselines sum all pairs, but its kernels switch to a Barnes–Hut tree in large worlds. Timing one
+ * against the other would compare algorithms instead of languages.
+ */
 export function hasBaseline(scene: SceneName, bodies: number): boolean {
   return scene in BASELINES && (scene !== "galaxy" || bodies <= MAX_ALL_PAIRS_BODIES);
 }

@@ -1,52 +1,56 @@
 import { STAR_RADIUS, Star } from "../../sim/index.ts";
-import { type Baseline, columnsOf, particlesOf } from "./baseline.ts";
+import { type Baseline, copyToColumns, copyToParticles } from "./baseline.ts";
 
-const PULL_INSIDE = 1 / (STAR_RADIUS * STAR_RADIUS * STAR_RADIUS);
+const GRAVITY_FACTOR_INSIDE_STAR = 1 / (STAR_RADIUS * STAR_RADIUS * STAR_RADIUS);
 
-/** The pull for each metre from a star of unit mass. */
-function pullAt(x: number, y: number): number {
-  const squared = x * x + y * y;
-  return squared > STAR_RADIUS * STAR_RADIUS ? 1 / (squared * Math.sqrt(squared)) : PULL_INSIDE;
+/** Returns 1 / r³, held constant inside the star. The acceleration is -mass × this factor × position. */
+function computeGravityFactor(x: number, y: number): number {
+  const distanceSquared = x * x + y * y;
+  return distanceSquared > STAR_RADIUS * STAR_RADIUS
+    ? 1 / (distanceSquared * Math.sqrt(distanceSquared))
+    : GRAVITY_FACTOR_INSIDE_STAR;
 }
 
+/** Velocity Verlet: half a kick, a drift, and another half kick. */
 export const orbits: Baseline = {
   objects(host) {
-    const planets = particlesOf(host);
-    host.replace(Star, ({ mass, dt }, from, to) => {
+    const planets = copyToParticles(host);
+    host.replaceKernel(Star, ({ mass, dt }, from, to) => {
       for (let i = from; i < to; i++) {
-        const p = planets[i];
-        const before = mass * pullAt(p.x, p.y);
-        p.vx -= (before * p.x * dt) / 2;
-        p.vy -= (before * p.y * dt) / 2;
-        p.x += p.vx * dt;
-        p.y += p.vy * dt;
-        const after = mass * pullAt(p.x, p.y);
-        p.vx -= (after * p.x * dt) / 2;
-        p.vy -= (after * p.y * dt) / 2;
+        const planet = planets[i];
+        const oldFactor = mass * computeGravityFactor(planet.x, planet.y);
+        planet.vx -= (oldFactor * planet.x * dt) / 2;
+        planet.vy -= (oldFactor * planet.y * dt) / 2;
+        planet.x += planet.vx * dt;
+        planet.y += planet.vy * dt;
+        const newFactor = mass * computeGravityFactor(planet.x, planet.y);
+        planet.vx -= (newFactor * planet.x * dt) / 2;
+        planet.vy -= (newFactor * planet.y * dt) / 2;
       }
     });
     return (i) => [planets[i].x, planets[i].y];
   },
 
-  // Verlet's second pull is the next step's first, so it is kept: one root and one division a step.
+  // The gravity at the end of one step is the gravity at the start of the next. Caching it leaves one square
+  // root and one division per step.
   tuned(host, Column) {
-    const { xs, ys, vxs, vys } = columnsOf(host, Column);
-    const pulls = xs.map((x, i) => pullAt(x, ys[i]));
-    host.replace(Star, (star, from, to) => {
+    const { xs, ys, vxs, vys } = copyToColumns(host, Column);
+    const gravityFactors = xs.map((x, i) => computeGravityFactor(x, ys[i]));
+    host.replaceKernel(Star, (star, from, to) => {
       const dt = Math.fround(star.dt);
-      const kick = Math.fround((star.mass * dt) / 2);
+      const halfKick = Math.fround((star.mass * dt) / 2);
       for (let i = from | 0, end = to | 0; i < end; i++) {
-        const before = kick * pulls[i];
-        const vx = vxs[i] - before * xs[i];
-        const vy = vys[i] - before * ys[i];
+        const firstKick = halfKick * gravityFactors[i];
+        const vx = vxs[i] - firstKick * xs[i];
+        const vy = vys[i] - firstKick * ys[i];
         const x = xs[i] + vx * dt;
         const y = ys[i] + vy * dt;
-        const pull = pullAt(x, y);
+        const newFactor = computeGravityFactor(x, y);
         xs[i] = x;
         ys[i] = y;
-        pulls[i] = pull;
-        vxs[i] = vx - kick * pull * x;
-        vys[i] = vy - kick * pull * y;
+        gravityFactors[i] = newFactor;
+        vxs[i] = vx - halfKick * newFactor * x;
+        vys[i] = vy - halfKick * newFactor * y;
       }
     });
     return (i) => [xs[i], ys[i]];

@@ -1,12 +1,15 @@
+// Each follower eases towards its own point on a 3D shape: position = keep × position + matrix × target + centre.
+// The matrix (`xx` to `yz`) projects the shape onto the plane, and already includes the factor 1 - keep.
 import { Ease, Shape } from "../../sim/index.ts";
-import { type Baseline, type Host, type Precision, packed } from "./baseline.ts";
+import { type Baseline, type BaselineHost, type ColumnConstructor, packPoint } from "./baseline.ts";
 
-function shapesIn({ count, replace, original }: Host, Column: Precision) {
+/** Returns columns that receive a copy of the targets each time that the real `Shape` kernel lays them out. */
+function mirrorTargets({ count, replaceKernel, runKernel }: BaselineHost, Column: ColumnConstructor) {
   const shapeX = new Column(count);
   const shapeY = new Column(count);
   const shapeZ = new Column(count);
-  replace(Shape, (shape, from, to) => {
-    original(Shape, shape, from, to);
+  replaceKernel(Shape, (shape, from, to) => {
+    runKernel(Shape, shape, from, to);
     shapeX.set(shape.shapeX.subarray(from, to), from);
     shapeY.set(shape.shapeY.subarray(from, to), from);
     shapeZ.set(shape.shapeZ.subarray(from, to), from);
@@ -15,38 +18,45 @@ function shapesIn({ count, replace, original }: Host, Column: Precision) {
 }
 
 export const swarm: Baseline = {
-  objects({ count, arrays, replace, original }) {
+  objects({ count, arrays, replaceKernel, runKernel }) {
     const followers = Array.from({ length: count }, (_, i) => ({
       x: arrays.x[i],
       y: arrays.y[i],
-      sx: 0.5,
-      sy: 0.5,
-      sz: 0.5,
+      // A fractional placeholder makes V8 store these fields as doubles from the start.
+      targetX: 0.5,
+      targetY: 0.5,
+      targetZ: 0.5,
     }));
-    replace(Shape, (shape, from, to) => {
-      original(Shape, shape, from, to);
+    replaceKernel(Shape, (shape, from, to) => {
+      runKernel(Shape, shape, from, to);
       for (let i = from; i < to; i++) {
-        followers[i].sx = shape.shapeX[i];
-        followers[i].sy = shape.shapeY[i];
-        followers[i].sz = shape.shapeZ[i];
+        followers[i].targetX = shape.shapeX[i];
+        followers[i].targetY = shape.shapeY[i];
+        followers[i].targetZ = shape.shapeZ[i];
       }
     });
-    replace(Ease, (m, from, to) => {
+    replaceKernel(Ease, (ease, from, to) => {
       for (let i = from; i < to; i++) {
-        const p = followers[i];
-        p.x = m.keep * p.x + m.xx * p.sx + m.xy * p.sy + m.centreX;
-        p.y = m.keep * p.y + m.yx * p.sx + m.yy * p.sy + m.yz * p.sz + m.centreY;
+        const follower = followers[i];
+        follower.x =
+          ease.keep * follower.x + ease.xx * follower.targetX + ease.xy * follower.targetY + ease.centreX;
+        follower.y =
+          ease.keep * follower.y +
+          ease.yx * follower.targetX +
+          ease.yy * follower.targetY +
+          ease.yz * follower.targetZ +
+          ease.centreY;
       }
     });
     return (i) => [followers[i].x, followers[i].y];
   },
 
   tuned(host, Column) {
-    const { arrays, replace } = host;
+    const { arrays, replaceKernel } = host;
     const xs = new Column(arrays.x);
     const ys = new Column(arrays.y);
-    const { shapeX, shapeY, shapeZ } = shapesIn(host, Column);
-    replace(Ease, (ease, from, to) => {
+    const { shapeX, shapeY, shapeZ } = mirrorTargets(host, Column);
+    replaceKernel(Ease, (ease, from, to) => {
       const keep = Math.fround(ease.keep);
       const xx = Math.fround(ease.xx);
       const xy = Math.fround(ease.xy);
@@ -56,24 +66,25 @@ export const swarm: Baseline = {
       const yz = Math.fround(ease.yz);
       const centreY = Math.fround(ease.centreY);
       for (let i = from | 0, end = to | 0; i < end; i++) {
-        const sx = shapeX[i];
-        const sy = shapeY[i];
-        xs[i] = keep * xs[i] + (xx * sx + xy * sy + centreX);
-        ys[i] = keep * ys[i] + (yx * sx + yy * sy + (yz * shapeZ[i] + centreY));
+        const targetX = shapeX[i];
+        const targetY = shapeY[i];
+        xs[i] = keep * xs[i] + (xx * targetX + xy * targetY + centreX);
+        ys[i] = keep * ys[i] + (yx * targetX + yy * targetY + (yz * shapeZ[i] + centreY));
       }
     });
     return (i) => [xs[i], ys[i]];
   },
 
-  frame(host, Column, { scale, offset, places }) {
+  tunedFrame(host, Column, { scale, offset, points }) {
     const xs = new Column(host.arrays.x);
     const ys = new Column(host.arrays.y);
     const previousXs = new Column(host.count);
     const previousYs = new Column(host.count);
-    const { shapeX, shapeY, shapeZ } = shapesIn(host, Column);
-    const half = scale / 2;
-    const shift = offset + 0.5;
-    host.replace(Ease, (ease, from, to) => {
+    const { shapeX, shapeY, shapeZ } = mirrorTargets(host, Column);
+    // The midpoint's division by 2 and the 0.5 for rounding are folded into these.
+    const halfScale = scale / 2;
+    const roundedOffset = offset + 0.5;
+    host.replaceKernel(Ease, (ease, from, to) => {
       const keep = Math.fround(ease.keep);
       const xx = Math.fround(ease.xx);
       const xy = Math.fround(ease.xy);
@@ -83,17 +94,20 @@ export const swarm: Baseline = {
       const yz = Math.fround(ease.yz);
       const centreY = Math.fround(ease.centreY);
       for (let i = from | 0, end = to | 0; i < end; i++) {
-        const sx = shapeX[i];
-        const sy = shapeY[i];
-        const oldX = xs[i];
-        const oldY = ys[i];
-        const x = keep * oldX + (xx * sx + xy * sy + centreX);
-        const y = keep * oldY + (yx * sx + yy * sy + (yz * shapeZ[i] + centreY));
-        previousXs[i] = oldX;
-        previousYs[i] = oldY;
+        const targetX = shapeX[i];
+        const targetY = shapeY[i];
+        const previousX = xs[i];
+        const previousY = ys[i];
+        const x = keep * previousX + (xx * targetX + xy * targetY + centreX);
+        const y = keep * previousY + (yx * targetX + yy * targetY + (yz * shapeZ[i] + centreY));
+        previousXs[i] = previousX;
+        previousYs[i] = previousY;
         xs[i] = x;
         ys[i] = y;
-        places[i] = packed((oldX + x) * half + shift, (oldY + y) * half + shift);
+        points[i] = packPoint(
+          (previousX + x) * halfScale + roundedOffset,
+          (previousY + y) * halfScale + roundedOffset,
+        );
       }
     });
     return (i) => [xs[i], ys[i]];

@@ -1,19 +1,22 @@
 import { Cross } from "../../sim/index.ts";
-import { type Baseline, columnsOf, particlesOf } from "./baseline.ts";
+import { type Baseline, copyToColumns, copyToParticles } from "./baseline.ts";
 
-// Each round's return to the start is left to the real kernels, in the world's own columns. It is one step in 240.
+/**
+ * Bullets fly at a wall whose face is at x = 0, and bounce if a step ends less than `depth` behind the face.
+ * One step in 240 resets the bullets. That is left to the real kernels, which write the world's own columns.
+ */
 export const tunnel: Baseline = {
   objects(host) {
-    const bullets = particlesOf(host);
-    host.replace(Cross, ({ dt, depth }, from, to) => {
+    const bullets = copyToParticles(host);
+    host.replaceKernel(Cross, ({ dt, depth }, from, to) => {
       for (let i = from; i < to; i++) {
-        const p = bullets[i];
-        const wasBefore = p.x <= 0;
-        p.x += p.vx * dt;
-        p.y += p.vy * dt;
-        if (wasBefore && p.x > 0 && p.x < depth) {
-          p.x = -p.x;
-          p.vx = -p.vx;
+        const bullet = bullets[i];
+        const wasInFrontOfWall = bullet.x <= 0;
+        bullet.x += bullet.vx * dt;
+        bullet.y += bullet.vy * dt;
+        if (wasInFrontOfWall && bullet.x > 0 && bullet.x < depth) {
+          bullet.x = -bullet.x;
+          bullet.vx = -bullet.vx;
         }
       }
     });
@@ -21,18 +24,18 @@ export const tunnel: Baseline = {
   },
 
   tuned(host, Column) {
-    const { xs, ys, vxs, vys } = columnsOf(host, Column);
-    host.replace(Cross, (cross, from, to) => {
+    const { xs, ys, vxs, vys } = copyToColumns(host, Column);
+    host.replaceKernel(Cross, (cross, from, to) => {
       const dt = Math.fround(cross.dt);
       const depth = Math.fround(cross.depth);
       for (let i = from | 0, end = to | 0; i < end; i++) {
         const x = xs[i];
-        let next = x + vxs[i] * dt;
-        if (next > 0 && x <= 0 && next < depth) {
-          next = -next;
+        let nextX = x + vxs[i] * dt;
+        if (nextX > 0 && x <= 0 && nextX < depth) {
+          nextX = -nextX;
           vxs[i] = -vxs[i];
         }
-        xs[i] = next;
+        xs[i] = nextX;
         ys[i] += vys[i] * dt;
       }
     });

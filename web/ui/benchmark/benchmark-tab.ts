@@ -1,272 +1,194 @@
-import {
-  type BenchReport,
-  byCase,
-  CONTENDERS,
-  describeCase,
-  describeEnvironment,
-  type Environment,
-  METHOD,
-  planCases,
-  type Result,
-  resultTable,
-  runBench,
-  verdictOn,
-} from "../../benchmark/index.ts";
-import { type Chart, LANE_COLOURS, toCsv } from "../../lab/report/index.ts";
-import { getScene, loadScene, SCENE_NAMES, type SceneName } from "../../sim/index.ts";
+import { type BenchmarkReport, describeCase, planCases, runBenchmark } from "../../benchmark/index.ts";
+import { loadScene, SCENE_NAMES, type SceneName, type Thread } from "../../sim/index.ts";
 import { browserThread } from "../../sim/runtime/threads/browser-thread.ts";
-import { formatInteger, formatNumber, getMessage } from "../../util/text/index.ts";
-import { exportablePlot, type Plot } from "../charts/index.ts";
-import { button, download, h, setText, table } from "../dom/index.ts";
+import { formatInteger, formatList, getMessage } from "../../util/text/index.ts";
+import { button, download, h, setText } from "../dom/index.ts";
 import type { Page, Tab } from "../page/index.ts";
 import type { Player } from "../player/index.ts";
-import { type FrameCost, findLimits, totalMs } from "./limit-search.ts";
+import { getBrowserInfo } from "./browser-info.ts";
+import { formatResultsCsv, formatResultsJson } from "./export.ts";
+import { describeLimits, renderLimitTable } from "./limit-results.ts";
+import { type BodyLimit, findBodyLimits, LIMIT_FRAME_RATES } from "./limit-search.ts";
+import { describeReport, SpeedResults } from "./speed-results.ts";
 import "../styles/tabs.css";
 
-const RATES = [60, 144];
+const INTRODUCTION =
+  "The benchmark runs the same scene in several versions of JavaScript and WebAssembly, checks that they " +
+  "compute the same result, and times them. It then compares simd (WebAssembly that updates four bodies at a " +
+  "time) with js-tuned (the fastest JavaScript that we could write), or with any JavaScript that beats it.";
+const LIMIT_RATES_TEXT = formatList(LIMIT_FRAME_RATES.map((fps) => `${fps} fps`));
+/** One scene is quick to time, so it gets more and longer rounds than the harness's default. */
+const SINGLE_SCENE_TIMING = { rounds: 11, roundMs: 15 };
 
-function thisBrowser(): Omit<Environment, "version"> {
-  const agent = navigator.userAgent;
-  const engine =
-    (/(Firefox|Edg)\/\d+/.exec(agent) ?? /Chrome\/\d+/.exec(agent) ?? /Version\/\d+/.exec(agent))?.[0] ??
-    agent;
-  // A browser does not tell the processor's model.
-  return {
-    engine: engine.replace("Version", "Safari").replace("/", " "),
-    cpu: navigator.platform,
-    cores: navigator.hardwareConcurrency,
-  };
-}
-
-function chartOf(scene: SceneName, all: readonly Result[]): Chart {
-  const own = all.filter((result) => result.scene === scene && !result.frame);
-  // The scene's usual integrator is timed first.
-  const results = own.filter(({ integrator }) => integrator === own[0].integrator);
-  const x = [...new Set(results.map(({ bodies }) => bodies))];
-  const series = CONTENDERS.map((label, index) => ({
-    label,
-    colour: LANE_COLOURS[[5, 4, 0, 2, 1, 3][index]],
-    dashed: label.startsWith("js"),
-    values: x.map(
-      (count) =>
-        results.find(({ contender, bodies }) => contender === label && bodies === count)?.nsPerBodyStep ??
-        null,
-    ),
-  })).filter(({ values }) => values.some((value) => value !== null));
-  return {
-    title: `${scene}: ns per body per step (lower is faster)`,
-    xLabel: "bodies",
-    x,
-    series,
-    logarithmic: true,
-  };
-}
-
-function csvOf({ results, environment }: BenchReport): string {
-  const keys = ["scene", "integrator", "bodies", "contender", "threads", "nsPerBodyStep", "spread"] as const;
-  return toCsv(
-    [...keys, ...Object.keys(environment), "work"],
-    results.map((result) => [
-      ...keys.map((key) => result[key] ?? ""),
-      ...Object.values(environment),
-      result.frame ? "frame" : "step",
-    ]),
+function startContenderWorker(): Thread {
+  return browserThread(
+    new Worker(new URL("../../benchmark/contender-worker.ts", import.meta.url), { type: "module" }),
   );
 }
 
+/** The Benchmark tab. It runs one task at a time: the benchmark, or the search for this machine's limit. */
 export class BenchmarkTab implements Tab {
   readonly element: HTMLElement;
-  readonly #scene = h(
+  readonly #sceneSelect = h(
     "select",
-    { "aria-label": "Scene to time" },
+    { "aria-label": "Scene to time", title: "The scene to time. Timing every scene takes about a minute." },
     ...[...SCENE_NAMES, "every scene"].map((name) => h("option", {}, name)),
   );
-  readonly #starters = [
-    button("Run the benchmark", () => this.#start((signal) => this.#bench(signal)), { class: "primary" }),
-    button("Find my limit", () => this.#start((signal) => this.#limit(signal))),
-  ];
-  readonly #cancel = button("Cancel", () => this.leave(), { hidden: true });
-  readonly #exports = [
-    button("Save JSON", () => download("benchmark.json", this.#json()), {
-      disabled: true,
+  readonly #startButtons = [
+    button("Run the benchmark", () => this.#runTask((signal) => this.#runBenchmark(signal)), {
+      class: "primary",
+      title: "Time the scene in JavaScript and in WebAssembly, with several numbers of bodies.",
     }),
-    button("Save CSV", () => this.#report && download("benchmark.csv", csvOf(this.#report)), {
-      disabled: true,
+    button("Find my limit", () => this.#runTask((signal) => this.#findLimits(signal)), {
+      title: `Find how many bodies this machine can step and draw at ${LIMIT_RATES_TEXT}.`,
     }),
   ];
-  readonly #progress = h("progress", { hidden: true, "aria-label": "Progress" });
-  readonly #finding = h("p", { class: "finding", role: "status" });
-  readonly #picture = h("div", { class: "limit-picture" });
-  readonly #limits = h("div");
-  readonly #charts = h("div", { class: "chart-grid" });
-  readonly #rows = h("div");
-  readonly #plots = new Map<SceneName, Plot>();
-  /** The latest limits of each scene. */
-  readonly #found = new Map<SceneName, (FrameCost & { scene: SceneName; fps: number; fits: boolean })[]>();
+  readonly #cancelButton = button("Cancel", () => this.#cancellation?.abort(), {
+    hidden: true,
+    title: "Stop timing. The results that are already shown are kept.",
+  });
+  readonly #saveJsonButton = button("Save JSON", () => this.#saveJson(), {
+    disabled: true,
+    title: "Save the benchmark's results, with the time of every round, and any limits that were found.",
+  });
+  readonly #saveCsvButton = button("Save CSV", () => this.#saveCsv(), {
+    disabled: true,
+    title: "Save the benchmark's results for a spreadsheet, with one row for each time in the table.",
+  });
+  readonly #progress = h("progress", {
+    hidden: true,
+    "aria-label": "Progress",
+    title: "How much of the timing is done.",
+  });
+  readonly #status = h("p", { class: "finding", role: "status" });
+  readonly #limitPicture = h("div", { class: "limit-picture" });
+  readonly #limitTable = h("div");
+  readonly #speedResults = new SpeedResults();
+  readonly #limitsByScene = new Map<SceneName, BodyLimit[]>();
   readonly #player: Player;
-  #report: BenchReport | undefined;
-  #running: AbortController | undefined;
+  #cancellation: AbortController | undefined;
 
   constructor({ player }: Page) {
     this.#player = player;
     this.element = h(
       "section",
       { class: "view" },
-      h("h2", {}, "What does WebAssembly buy on this machine?"),
+      h("h2", {}, "How much faster is WebAssembly on this machine?"),
+      h("p", { class: "cause" }, INTRODUCTION),
       h(
-        "p",
-        { class: "cause" },
-        "The same scene runs as everyday JavaScript (js-objects), the fastest JavaScript we could write (js-tuned), our kernels translated (js), and WASM with and without SIMD and threads. They must agree before they are timed, and every ratio is against the fastest JavaScript.",
+        "div",
+        { class: "row" },
+        this.#sceneSelect,
+        ...this.#startButtons,
+        this.#cancelButton,
+        this.#saveJsonButton,
+        this.#saveCsvButton,
       ),
-      h("div", { class: "row" }, this.#scene, ...this.#starters, this.#cancel, ...this.#exports),
       this.#progress,
-      this.#finding,
-      this.#picture,
-      this.#limits,
-      this.#charts,
-      this.#rows,
+      this.#status,
+      this.#limitPicture,
+      this.#limitTable,
+      this.#speedResults.chartGrid,
+      this.#speedResults.tableSection,
     );
   }
 
   enter(): void {
-    const own = this.#player.requested.source !== undefined;
-    const option = this.#scene.options[SCENE_NAMES.indexOf("custom")];
-    option.label = own ? "custom (your source)" : "custom (the flow field)";
-    if (own) option.selected = true;
+    const hasUserSource = this.#player.requested.source !== undefined;
+    const customOption = this.#sceneSelect.options[SCENE_NAMES.indexOf("custom")];
+    customOption.label = hasUserSource ? "custom (your source)" : "custom (the flow field example)";
+    if (hasUserSource) customOption.selected = true;
   }
 
   leave(): void {
-    this.#running?.abort();
+    this.#cancellation?.abort();
   }
 
-  #json(): string {
-    const none = { environment: thisBrowser(), results: [], notes: [], cancelled: false };
-    return JSON.stringify({ ...(this.#report ?? none), limits: [...this.#found.values()].flat() }, null, 2);
+  /** It is `undefined` when "every scene" is selected. */
+  get #selectedScene(): SceneName | undefined {
+    return SCENE_NAMES.find((name) => name === this.#sceneSelect.value);
   }
 
-  async #start(task: (signal: AbortSignal) => Promise<void>): Promise<void> {
-    const starter = this.#starters.find((each) => each.matches(":focus-visible"));
-    const setBusy = (busy: boolean): void => {
-      const next = busy ? starter && this.#cancel : this.#cancel.matches(":focus") && starter;
-      for (const control of [this.#scene, ...this.#starters]) control.disabled = busy;
-      this.#cancel.hidden = this.#progress.hidden = !busy;
-      if (next) next.focus();
-    };
-    this.#running = new AbortController();
-    const { signal } = this.#running;
-    setBusy(true);
-    try {
-      await task(signal);
-    } catch (error) {
-      setText(this.#finding, signal.aborted ? "Cancelled." : getMessage(error));
-    }
-    setBusy(false);
-  }
-
-  get #chosen(): SceneName | undefined {
-    return SCENE_NAMES.find((name) => name === this.#scene.value);
-  }
-
-  /** The source in the playground, where that is what a scene would run. */
-  #sourceFor(scene: SceneName | undefined): string | undefined {
+  /** The custom scene is timed with the source that the playground is running, if there is one. */
+  #getSource(scene: SceneName | undefined): string | undefined {
     return scene === "custom" ? this.#player.requested.source : undefined;
   }
 
-  async #bench(signal: AbortSignal): Promise<void> {
-    const scene = this.#chosen;
-    const source = this.#sourceFor(scene);
-    const report = await runBench(await planCases({ scenes: scene && [scene], source }), {
-      spawn: () =>
-        browserThread(
-          new Worker(new URL("../../benchmark/contender.ts", import.meta.url), { type: "module" }),
-        ),
-      machine: thisBrowser(),
-      ...(scene && { rounds: 11, roundMs: 15 }),
+  #listLimits(): BodyLimit[] {
+    return [...this.#limitsByScene.values()].flat();
+  }
+
+  #saveJson(): void {
+    download("benchmark.json", formatResultsJson(this.#speedResults.report, this.#listLimits()));
+  }
+
+  #saveCsv(): void {
+    const { report } = this.#speedResults;
+    if (report) download("benchmark.csv", formatResultsCsv(report));
+  }
+
+  #setBusy(isBusy: boolean): void {
+    for (const control of [this.#sceneSelect, ...this.#startButtons]) control.disabled = isBusy;
+    this.#cancelButton.hidden = !isBusy;
+    this.#progress.hidden = !isBusy;
+  }
+
+  async #runTask(task: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    this.#cancellation = new AbortController();
+    const { signal } = this.#cancellation;
+    // A disabled or hidden button loses the keyboard's focus, so the focus moves to Cancel and back again.
+    const focusedButton = this.#startButtons.find((startButton) => startButton.matches(":focus-visible"));
+    this.#setBusy(true);
+    if (focusedButton) this.#cancelButton.focus();
+    try {
+      await task(signal);
+    } catch (error) {
+      setText(this.#status, signal.aborted ? "Cancelled." : getMessage(error));
+    }
+    const cancelHadFocus = this.#cancelButton.matches(":focus");
+    this.#setBusy(false);
+    if (cancelHadFocus) focusedButton?.focus();
+  }
+
+  async #runBenchmark(signal: AbortSignal): Promise<void> {
+    const scene = this.#selectedScene;
+    const cases = await planCases({ scenes: scene && [scene], source: this.#getSource(scene) });
+    const report = await runBenchmark(cases, {
+      startWorker: startContenderWorker,
+      machine: getBrowserInfo(),
+      ...(scene && SINGLE_SCENE_TIMING),
       signal,
-      onProgress: (done, next, sofar) => {
-        this.#progress.value = done;
-        if (next) setText(this.#finding, `Timing ${describeCase(next)}…`);
-        this.#show(sofar);
+      onProgress: (fractionDone, nextCase, partialReport) => {
+        this.#progress.value = fractionDone;
+        if (nextCase) setText(this.#status, `Timing ${describeCase(nextCase)}…`);
+        this.#showReport(partialReport);
       },
     });
-    const cases = byCase(report.results);
-    const usual =
-      cases.find(([first]) => first.bodies === getScene(first).physics.bodies.default) ?? cases.at(-1);
-    const headline = usual && `On ${describeCase(usual[0])}, simd: ${verdictOn(usual)}.`;
-    setText(this.#finding, [report.cancelled && "Cancelled.", headline].filter(Boolean).join(" "));
+    setText(this.#status, describeReport(report));
   }
 
-  #show(report: BenchReport): void {
-    const { results, notes } = report;
-    // The last run's results stay until this one has some of its own.
-    if (results.length === 0) return;
-    if (report !== this.#report) {
-      for (const plot of this.#plots.values()) plot.dispose();
-      this.#plots.clear();
-    }
-    this.#report = report;
-    for (const control of this.#exports) control.disabled = false;
-    for (const scene of new Set(results.map((result) => result.scene))) {
-      const plot = this.#plots.get(scene) ?? exportablePlot();
-      if (!this.#plots.has(scene)) this.#charts.append(plot.element);
-      this.#plots.set(scene, plot);
-      plot.show(chartOf(scene, results));
-    }
-    const method = h(
-      "p",
-      { class: "cause" },
-      [METHOD, `${describeEnvironment(report)}.`, ...notes].join(" "),
-    );
-    this.#rows.replaceChildren(table(resultTable(results), "Results"), method);
+  #showReport(report: BenchmarkReport): void {
+    // The previous run's results stay on show until this run has some of its own.
+    if (report.results.length === 0) return;
+    this.#speedResults.show(report);
+    this.#saveJsonButton.disabled = false;
+    this.#saveCsvButton.disabled = false;
   }
 
-  async #limit(signal: AbortSignal): Promise<void> {
-    const scene = this.#chosen ?? SCENE_NAMES[0];
+  async #findLimits(signal: AbortSignal): Promise<void> {
+    const scene = this.#selectedScene ?? SCENE_NAMES[0];
+    // The length of the search is unknown, and a progress bar with no value shows that.
     this.#progress.removeAttribute("value");
     await loadScene({ scene });
-    const limits = await findLimits(
-      this.#picture,
-      { scene, source: this.#sourceFor(scene) },
-      RATES,
+    const limits = await findBodyLimits({
+      container: this.#limitPicture,
+      sceneChoice: { scene, source: this.#getSource(scene) },
       signal,
-      (bodies) => setText(this.#finding, `Trying ${formatInteger(bodies)} bodies…`),
-    );
-    const found = limits.map((cost, index) => ({
-      scene,
-      fps: RATES[index],
-      fits: totalMs(cost) <= 1000 / RATES[index],
-      ...cost,
-    }));
-    this.#found.set(scene, found);
-    this.#exports[0].disabled = false;
-    const held = found.map(({ bodies, fits }) => {
-      const most = bodies === getScene({ scene }).physics.bodies.max ? " (the scene's most)" : "";
-      return fits ? `${formatInteger(bodies)} bodies${most}` : `not even ${bodies} bodies`;
+      onTry: (bodies) => setText(this.#status, `Trying ${formatInteger(bodies)} bodies…`),
     });
-    setText(
-      this.#finding,
-      `In ${scene}, this machine holds ${held.map((count, index) => `${count} at ${RATES[index]} fps`).join(", and ")}${limits[0].plain ? ", with the glow left out" : ""}.`,
-    );
-    const rows = [...this.#found.values()]
-      .flat()
-      .map((cost) => [
-        cost.scene,
-        `${cost.fps} fps`,
-        cost.fits ? formatInteger(cost.bodies) : `under ${cost.bodies}`,
-        ...[cost.stepMs, cost.uploadMs, cost.drawMs, totalMs(cost), 1000 / cost.fps].map(
-          (ms) => `${formatNumber(ms)} ms`,
-        ),
-      ]);
-    this.#limits.replaceChildren(
-      table(
-        [["Scene", "Frame rate", "Bodies", "Step", "Upload", "Draw", "Frame", "Budget"], ...rows],
-        "A frame at the limit",
-      ),
-      h(
-        "p",
-        { class: "cause" },
-        "One step a frame on one thread, with every body drawn. The parts are timed one after another, so a real frame, which overlaps them, holds a little more.",
-      ),
-    );
+    this.#limitsByScene.set(scene, limits);
+    this.#saveJsonButton.disabled = false;
+    setText(this.#status, describeLimits(limits));
+    this.#limitTable.replaceChildren(...renderLimitTable(this.#listLimits()));
   }
 }

@@ -1,113 +1,95 @@
-import { fitCamera, type Picture } from "../../render/index.ts";
-import { getScene, type SceneChoice, simulate } from "../../sim/index.ts";
-import { median } from "../../util/statistics.ts";
+// "Find my limit": searches for the largest number of bodies that this machine can run at each frame rate.
+import { getScene, type SceneChoice, type SceneName } from "../../sim/index.ts";
 import { Surface } from "../viewport/index.ts";
+import { type FrameCost, getTotalMs, measureFrameCost } from "./frame-cost.ts";
 
-export interface FrameCost {
-  bodies: number;
-  /** It was drawn with no glow. */
-  plain: boolean;
-  stepMs: number;
-  uploadMs: number;
-  drawMs: number;
+/** The cost of the largest world that runs at `fps`. The keys of this type are also keys in the saved JSON. */
+export interface BodyLimit extends FrameCost {
+  scene: SceneName;
+  fps: number;
+  /** False if even the smallest world was too slow. The cost is then that of the smallest world. */
+  fits: boolean;
 }
 
-const FRAMES = 7;
-const FEWEST = 100;
-/** The search stops when its bounds are this close. */
-const PRECISION = 1.12;
+export interface LimitSearchOptions {
+  /** Shows the frames while they are timed. */
+  container: HTMLElement;
+  sceneChoice: SceneChoice & { scene: SceneName };
+  signal: AbortSignal;
+  /** Called before each number of bodies is tried. */
+  onTry(bodies: number): void;
+}
 
-export const totalMs = ({ stepMs, uploadMs, drawMs }: FrameCost): number => stepMs + uploadMs + drawMs;
+export const LIMIT_FRAME_RATES = [60, 144];
+/** The search starts here. With fewer bodies than this, a frame's fixed costs outweigh those of the bodies. */
+const MIN_BODIES = 100;
+/** The number of bodies is multiplied by this until a frame is too slow. */
+const GROWTH_FACTOR = 4;
+/** The search ends when its upper bound is within this factor of its lower one. Timing noise hides the rest. */
+const BOUND_RATIO = 1.12;
 
-/** Times the three parts of a frame one after another, waiting for the GPU after each. */
-async function measure(
-  surface: Surface,
-  scene: SceneChoice,
-  { bodies, plain }: Pick<FrameCost, "bodies" | "plain">,
-  signal: AbortSignal,
+export function getFrameBudgetMs(fps: number): number {
+  return 1000 / fps;
+}
+
+function fitsBudget(cost: FrameCost, fps: number): boolean {
+  return getTotalMs(cost) <= getFrameBudgetMs(fps);
+}
+
+/** Grows the world until a frame is over budget, and then bisects on a logarithmic scale. */
+async function searchLimit(
+  fps: number,
+  maxBodies: number,
+  measure: (bodies: number) => Promise<FrameCost>,
 ): Promise<FrameCost> {
-  const world = await simulate({ ...scene, bodies });
-  const box = surface.canvas.getBoundingClientRect();
-  const clip = { x: 0, y: 0, width: box.width, height: box.height };
-  const camera = fitCamera(world.scene.physics.bounds(bodies), clip, { zoom: 1, panX: 0, panY: 0 });
-  const picture: Picture = {
-    layers: [
-      {
-        world,
-        camera,
-        clip,
-        alpha: 1,
-        colouring: "palette",
-        brightness: 1,
-      },
-    ],
-    pixelRatio: surface.fit(box),
-    stride: 1,
-    withoutGlow: plain,
-  };
-  const parts = [
-    () => world.step(1 / 60, 1, 1 / 60, 1, 1),
-    () => surface.upload(picture),
-    () => surface.draw(picture),
-  ];
-  const times: number[][] = parts.map(() => []);
-  for (let count = 0; count < FRAMES; count++) {
-    await new Promise(requestAnimationFrame);
-    signal.throwIfAborted();
-    surface.waitForGpu();
-    for (const [index, part] of parts.entries()) {
-      const began = performance.now();
-      part();
-      if (index > 0) surface.waitForGpu();
-      times[index].push(performance.now() - began);
-    }
+  let best = await measure(MIN_BODIES);
+  if (!fitsBudget(best, fps)) return best;
+  let upperBound = Infinity;
+  while (best.bodies < maxBodies && upperBound > BOUND_RATIO * best.bodies) {
+    const bodies =
+      upperBound === Infinity
+        ? Math.min(GROWTH_FACTOR * best.bodies, maxBodies)
+        : Number(Math.sqrt(best.bodies * upperBound).toPrecision(3));
+    const cost = await measure(bodies);
+    if (fitsBudget(cost, fps)) best = cost;
+    else upperBound = bodies;
   }
-  const [stepMs, uploadMs, drawMs] = times.map(median);
-  return { bodies, plain, stepMs, uploadMs, drawMs };
+  return best;
 }
 
-/** For each frame rate, the costliest frame that fits in it; or the cheapest of all, if even that does not. */
-export async function findLimits(
-  host: HTMLElement,
-  scene: SceneChoice,
-  rates: readonly number[],
-  signal: AbortSignal,
-  onTry: (bodies: number) => void,
-): Promise<FrameCost[]> {
+/** Returns one limit for each of `LIMIT_FRAME_RATES`. */
+export async function findBodyLimits(options: LimitSearchOptions): Promise<BodyLimit[]> {
+  const { container, sceneChoice, signal, onTry } = options;
   const surface = new Surface(() => {});
-  host.replaceChildren(surface.canvas);
-  const costs = new Map<number, FrameCost>();
-  let plain = false;
-  async function costOf(bodies: number): Promise<FrameCost> {
+  container.replaceChildren(surface.canvas);
+  // The searches for different frame rates try many of the same numbers of bodies.
+  const costCache = new Map<number, FrameCost>();
+  let withoutGlow = false;
+
+  async function measure(bodies: number): Promise<FrameCost> {
     onTry(bodies);
-    const cost = costs.get(bodies) ?? (await measure(surface, scene, { bodies, plain }, signal));
-    costs.set(bodies, cost);
+    const cost =
+      costCache.get(bodies) ??
+      (await measureFrameCost(surface, { ...sceneChoice, bodies }, withoutGlow, signal));
+    costCache.set(bodies, cost);
     return cost;
   }
+
   try {
-    if (surface.problem) throw new Error("This browser gives no WebGL2, so there is no frame to time.");
-    const { max: most } = getScene(scene).physics.bodies;
-    // Where the glow alone overruns a frame, the playground leaves it out too.
-    plain = totalMs(await costOf(FEWEST)) > 1000 / Math.min(...rates);
-    if (plain) costs.clear();
-    const limits: FrameCost[] = [];
-    for (const fps of rates) {
-      let fits = await costOf(FEWEST);
-      let tooMany = totalMs(fits) > 1000 / fps ? FEWEST : Infinity;
-      while (fits.bodies < most && tooMany > PRECISION * fits.bodies) {
-        const next =
-          tooMany === Infinity
-            ? Math.min(4 * fits.bodies, most)
-            : Number(Math.sqrt(fits.bodies * tooMany).toPrecision(3));
-        const cost = await costOf(Math.round(next));
-        if (totalMs(cost) <= 1000 / fps) fits = cost;
-        else tooMany = next;
-      }
-      limits.push(fits);
+    if (surface.problem)
+      throw new Error("Find my limit has to draw, which needs WebGL 2. This browser does not provide it.");
+    // The playground turns the glow off when it alone makes frames too slow, so the search does the same.
+    withoutGlow = !fitsBudget(await measure(MIN_BODIES), Math.min(...LIMIT_FRAME_RATES));
+    if (withoutGlow) costCache.clear();
+    const maxBodies = getScene(sceneChoice).physics.bodies.max;
+    const limits: BodyLimit[] = [];
+    for (const fps of LIMIT_FRAME_RATES) {
+      const cost = await searchLimit(fps, maxBodies, measure);
+      limits.push({ scene: sceneChoice.scene, fps, fits: fitsBudget(cost, fps), ...cost });
     }
     return limits;
   } finally {
     surface.dispose();
-    host.replaceChildren();
+    container.replaceChildren();
   }
 }

@@ -1,15 +1,20 @@
+import type { Chart } from "../../lab/report/index.ts";
 import { button, download } from "../dom/index.ts";
 import { Plot } from "./plot.ts";
 
-/** A plot with a button that saves its data. */
+async function saveAsCsv(chart: Chart): Promise<void> {
+  // The CSV library is loaded on demand, since most visitors never save a chart.
+  const { chartToCsv } = await import("../../lab/report/csv.ts");
+  const fileName = chart.title.toLowerCase().replace(/\W+/g, "-").replace(/-$/, "");
+  download(`${fileName}.csv`, chartToCsv(chart));
+}
+
+/** Creates a plot with a button that saves its data. */
 export function exportablePlot(): Plot {
   const plot = new Plot();
-  const save = async (): Promise<void> => {
-    const { chartToCsv } = await import("../../lab/report/csv.ts");
-    const { chart } = plot;
-    if (chart)
-      download(`${chart.title.toLowerCase().replace(/\W+/g, "-").replace(/-$/, "")}.csv`, chartToCsv(chart));
+  const save = (): void => {
+    if (plot.chart) void saveAsCsv(plot.chart);
   };
-  plot.heading.append(button("CSV", () => void save(), { title: "Save this plot's data" }));
+  plot.heading.append(button("CSV", save, { title: "Save this chart's data as a CSV file." }));
   return plot;
 }

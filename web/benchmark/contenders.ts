@@ -1,0 +1,57 @@
+// A contender is one implementation of a scene's step. The benchmark times the contenders against each other.
+import { getScene } from "../sim/index.ts";
+import { BASELINES, hasBaseline } from "./baselines/index.ts";
+import type { BenchmarkCase } from "./case.ts";
+
+export const CONTENDERS = ["js-objects", "js", "js-tuned", "wasm", "simd", "simd-threads"] as const;
+export type Contender = (typeof CONTENDERS)[number];
+
+export const CONTENDER_DESCRIPTIONS: Readonly<Record<Contender, string>> = {
+  "js-objects": "Everyday JavaScript, with one object per body.",
+  js: "The WebAssembly code translated to JavaScript. Rounding every operation to 32 bits slows it.",
+  "js-tuned": "The fastest JavaScript that we could write, with the bodies in typed arrays.",
+  wasm: "WebAssembly that updates one body at a time.",
+  simd: "WebAssembly that updates four bodies at a time with SIMD instructions, on one thread.",
+  "simd-threads": "The same as simd, split across several threads. Small worlds stay on one thread.",
+};
+
+export interface ContenderConfig {
+  contender: Contender;
+  threads: number;
+  /** The width of the floats in `js-tuned`'s arrays. The other contenders have no choice. */
+  floatBits?: 32 | 64;
+}
+
+export function isJavaScript(contender: Contender): boolean {
+  return contender.startsWith("js");
+}
+
+/** True for the contenders that run the loops in baselines/. The others run the kernels. */
+export function isBaseline(contender: Contender): boolean {
+  return contender === "js-objects" || contender === "js-tuned";
+}
+
+function listBaselineContenders({ scene, source, integrator, bodies, frame }: BenchmarkCase): Contender[] {
+  // A custom scene's baselines are generated for any integrator. The others implement only the default one.
+  const isImplemented =
+    source !== undefined ||
+    (hasBaseline(scene, bodies) && integrator === getScene({ scene }).physics.integrators?.[0]);
+  if (!isImplemented) return [];
+  if (!frame) return ["js-objects", "js-tuned"];
+  return BASELINES[scene]?.tunedFrame ? ["js-tuned"] : [];
+}
+
+/** Lists the contenders that can run a case. `js-tuned` is listed twice, once for each float width. */
+export function listContenderConfigs(benchmarkCase: BenchmarkCase, threads: number): ContenderConfig[] {
+  const baselines = listBaselineContenders(benchmarkCase);
+  return CONTENDERS.flatMap((contender): ContenderConfig[] => {
+    if (isBaseline(contender) && !baselines.includes(contender)) return [];
+    if (contender === "js-tuned") {
+      return [
+        { contender, threads: 1, floatBits: 64 },
+        { contender, threads: 1, floatBits: 32 },
+      ];
+    }
+    return [{ contender, threads: contender === "simd-threads" ? threads : 1 }];
+  });
+}

@@ -1,0 +1,111 @@
+// Shows the results of "Run the benchmark": a sentence, a chart for each scene, and a table.
+import {
+  type BenchmarkReport,
+  buildResultTable,
+  CONTENDERS,
+  type Contender,
+  type ContenderResult,
+  describeCase,
+  describeEnvironment,
+  describeSimdSpeedup,
+  explainResultColumns,
+  explainResultTerms,
+  groupByCase,
+  isJavaScript,
+  RESULT_TABLE_CAPTION,
+} from "../../benchmark/index.ts";
+import { type Chart, LANE_COLOURS } from "../../lab/report/index.ts";
+import { getScene, type SceneName } from "../../sim/index.ts";
+import { joinSentences } from "../../util/text/index.ts";
+import { exportablePlot, type Plot } from "../charts/index.ts";
+import { h } from "../dom/index.ts";
+import { createExplainedTable, createGlossary } from "./glossary.ts";
+
+const [ORANGE, BLUE, PINK, GREEN, YELLOW, RED] = LANE_COLOURS;
+const CONTENDER_COLOURS: Readonly<Record<Contender, string>> = {
+  "js-objects": RED,
+  js: YELLOW,
+  "js-tuned": ORANGE,
+  wasm: PINK,
+  simd: BLUE,
+  "simd-threads": GREEN,
+};
+
+/** Sums up the case with its scene's default number of bodies, or else the last case that finished. */
+export function describeReport({ results, cancelled }: BenchmarkReport): string {
+  const cases = groupByCase(results);
+  const mainCase =
+    cases.find(([result]) => result.bodies === getScene(result).physics.bodies.default) ?? cases.at(-1);
+  return joinSentences([
+    cancelled && "Cancelled.",
+    mainCase && `On ${describeCase(mainCase[0])}, simd is ${describeSimdSpeedup(mainCase)}.`,
+  ]);
+}
+
+/** Plots each contender's step time against the number of bodies, for the scene's default integrator. */
+function buildSceneChart(scene: SceneName, allResults: readonly ContenderResult[]): Chart {
+  const stepResults = allResults.filter((result) => result.scene === scene && !result.frame);
+  // The default integrator is always timed first.
+  const results = stepResults.filter(({ integrator }) => integrator === stepResults[0].integrator);
+  const bodyCounts = [...new Set(results.map(({ bodies }) => bodies))];
+  const series = CONTENDERS.flatMap((contender) => {
+    const ownResults = results.filter((result) => result.contender === contender);
+    if (ownResults.length === 0) return [];
+    return {
+      label: contender,
+      colour: CONTENDER_COLOURS[contender],
+      dashed: isJavaScript(contender),
+      values: bodyCounts.map(
+        (count) => ownResults.find(({ bodies }) => bodies === count)?.nsPerBodyStep ?? null,
+      ),
+    };
+  });
+  return {
+    title: `${scene}: nanoseconds per body per step (lower is faster)`,
+    xLabel: "bodies",
+    x: bodyCounts,
+    series,
+    logarithmic: true,
+  };
+}
+
+function renderResultTable(report: BenchmarkReport): HTMLElement[] {
+  const { results, notes } = report;
+  const columns = explainResultColumns(results);
+  const [, ...rows] = buildResultTable(results);
+  return [
+    h("p", { class: "cause" }, RESULT_TABLE_CAPTION),
+    createExplainedTable(columns, rows, "Results"),
+    createGlossary([...columns, ...explainResultTerms(results)]),
+    h("p", { class: "cause" }, joinSentences([describeEnvironment(report), ...notes])),
+  ];
+}
+
+export class SpeedResults {
+  readonly chartGrid = h("div", { class: "chart-grid" });
+  readonly tableSection = h("div");
+  /** The report on show. */
+  report: BenchmarkReport | undefined;
+  readonly #plots = new Map<SceneName, Plot>();
+
+  /** Call this again with the same report whenever it gains results. */
+  show(report: BenchmarkReport): void {
+    if (report !== this.report) {
+      for (const plot of this.#plots.values()) plot.dispose();
+      this.#plots.clear();
+    }
+    this.report = report;
+    for (const scene of new Set(report.results.map((result) => result.scene))) {
+      const plot = this.#plots.get(scene) ?? this.#addPlot(scene);
+      plot.show(buildSceneChart(scene, report.results));
+    }
+    this.tableSection.replaceChildren(...renderResultTable(report));
+  }
+
+  #addPlot(scene: SceneName): Plot {
+    const plot = exportablePlot();
+    this.#plots.set(scene, plot);
+    this.chartGrid.append(plot.element);
+    return plot;
+  }
+}
