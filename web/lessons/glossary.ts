@@ -69,7 +69,7 @@ export const GLOSSARY: readonly GlossaryEntry[] = [
     term: "Fixed step",
     pattern: /\bfixed steps?\b/i,
     introducedIn: 8,
-    definition: "An update that always uses the same dt, however long the frame took.",
+    definition: "An update that always simulates the same length of time, however long the frame took.",
   },
   {
     term: "Accumulator",

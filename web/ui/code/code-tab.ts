@@ -21,7 +21,7 @@ const MILLISECONDS_NOTE = "milliseconds";
 const LEGACY_DRAFT_KEY = "timestep-lab.code";
 
 const INTRODUCTION =
-  "Write init() and update(state, dt), or top-level variables and update(dt), in JavaScript or TypeScript. Your code is run on four simulated displays, and every value in its state is compared between them. It never leaves this browser.";
+  "Write init() and update(state, dt), or top-level variables and update(dt), in JavaScript or TypeScript. It runs on four simulated displays, and every value in its state is compared between them. Your code stays in this browser.";
 
 function migrateLegacyDraft(drafts: DraftStore): void {
   tryOrUndefined(() => {

@@ -25,7 +25,7 @@ function findCompileProblem(source: string): CompileProblem | undefined {
 
 function describeProblem({ severity, diagnostic }: CompileProblem): string {
   const message = `Line ${diagnostic.line}, column ${diagnostic.column}: ${diagnostic.text}`;
-  return severity === "error" ? `${message} The last good version is still running.` : message;
+  return severity === "error" ? `${message} The last good version is still in use.` : message;
 }
 
 /** The pane in which the user edits a custom scene. Every edit that compiles is applied to the running scene. */
