@@ -1,7 +1,7 @@
-// Housekeeping on columns.
+// Kernels that every scene uses to copy, clean up and hash its columns.
 import {
   abs,
-  activeBodies,
+  activeBodyCount,
   addBits,
   Bits,
   Column,
@@ -10,7 +10,7 @@ import {
   eachBody,
   eachBodyUnrolled,
   Ints,
-  keepFirst,
+  keepFirstLanes,
   multiplyBits,
   Pass,
   splat,
@@ -21,7 +21,7 @@ import {
 } from "./runtime";
 
 @kernel(eachBody)
-export class Copy extends Pass {
+export class CopyColumn extends Pass {
   source: Column;
   destination: Column;
 
@@ -30,7 +30,7 @@ export class Copy extends Pass {
   }
 }
 
-/** Both positions in one loop, which keeps two streams of memory in flight. */
+/** Copies x and y in one loop rather than two, so that two memory streams are in flight at once. */
 @kernel(eachBodyUnrolled)
 export class KeepPositions extends Pass {
   x: Column;
@@ -44,45 +44,52 @@ export class KeepPositions extends Pass {
   }
 }
 
-/** Zeroes values on their way to subnormal, where arithmetic is many times slower. */
+/** Far too small to see, and far enough above the subnormals (below 1e-38) to catch a value that is decaying. */
+const FLUSH_THRESHOLD: f32 = 1e-18;
+
+/** Zeroes tiny values before they become subnormal, because arithmetic on subnormals is many times slower. */
 @kernel(eachBody)
 export class Flush extends Pass {
   values: Column;
 
   each(): void {
-    this.values = choose(abs(this.values) < splat(1e-18), splat(0), this.values);
+    this.values = choose(abs(this.values) < splat(FLUSH_THRESHOLD), splat(0), this.values);
   }
 }
 
-let place: Bits;
-let low: Bits;
-let high: Bits;
+/** (2 × (index + salt) + 1) × multiplier for the current bodies, which makes the hash depend on their order. */
+let indexKey: Bits;
+let lowSum: Bits;
+let highSum: Bits;
 
-/** Adds a column to a 64-bit hash. Each value is mixed with its place and the results are summed, so the width does not matter. */
+/**
+ * Adds a column to a 64-bit hash. Each value is mixed with its index and the results are summed, so the hash
+ * is the same with and without SIMD.
+ */
 @kernel
 @barrier
-export class Digest extends Pass {
+export class HashColumn extends Pass {
   values: Column;
   salt: i32;
   /** Any odd number with well mixed bits. */
-  mixer: i32;
-  /** The low half, then the high. */
+  multiplier: i32;
+  /** The running hash: the low word, then the high word. */
   hash: Ints;
 
   run(from: i32, to: i32): void {
-    const numbers = countFrom(from + this.salt);
-    place = multiplyBits(addBits(addBits(numbers, numbers), splatBits(1)), splatBits(this.mixer));
-    low = high = splatBits(0);
+    const indices = countFrom(from + this.salt);
+    indexKey = multiplyBits(addBits(addBits(indices, indices), splatBits(1)), splatBits(this.multiplier));
+    lowSum = highSum = splatBits(0);
     eachBody(this, from, to);
-    this.hash[0] += sumBits(low);
-    this.hash[1] += sumBits(high);
+    this.hash[0] += sumBits(lowSum);
+    this.hash[1] += sumBits(highSum);
   }
 
   each(): void {
-    const product = multiplyBits(toCanonicalBits(this.values) ^ place, splatBits(this.mixer));
-    const mixed = keepFirst(activeBodies(), product ^ (product >>> 15));
-    low = addBits(low, mixed);
-    high = addBits(high, multiplyBits(mixed, place));
-    place = addBits(place, splatBits(2 * WIDTH * this.mixer));
+    const product = multiplyBits(toCanonicalBits(this.values) ^ indexKey, splatBits(this.multiplier));
+    const mixed = keepFirstLanes(activeBodyCount(), product ^ (product >>> 15));
+    lowSum = addBits(lowSum, mixed);
+    highSum = addBits(highSum, multiplyBits(mixed, indexKey));
+    indexKey = addBits(indexKey, splatBits(2 * WIDTH * this.multiplier));
   }
 }

@@ -1,6 +1,6 @@
-// Packs bodies for drawing. Queued behind a step, it finds them still in the cache.
+// Packs bodies into the compact points that the renderer uploads. These kernels are queued straight after a
+// step, so the bodies are still in the cache.
 import {
-  addressIn,
   Bits,
   bodyIndex,
   choose,
@@ -9,9 +9,10 @@ import {
   eachBodyUnrolled,
   Floats,
   floor,
-  halves,
+  getBodyAddress,
   Ints,
   Pass,
+  packU16Pair,
   Real,
   splat,
   sqrt,
@@ -19,125 +20,138 @@ import {
   WIDTH,
 } from "./runtime";
 
-/** 2³² × (1 − 1 / the plastic number). Its multiples fall in step with no pattern of indices, nor with `evenly`. */
+/**
+ * 2³² × (1 − 1 / the plastic number), which picks the body to draw from each group. Its multiples form a
+ * low-discrepancy sequence that does not alias with regular patterns of indices, or with `goldenSequence`.
+ */
 export const PICKER = 1052792407;
 
-/** 1.5 × 2²³. Added to a number, it leaves the nearest whole one in the low bits. */
-export const ROUNDER = 12582912;
+/** 1.5 × 2²³. Adding it to a float rounds that float to an integer, held in the low bits of the mantissa. */
+export const ROUNDING_BIAS = 12582912;
 
+/** What each point's shade byte encodes. */
 export enum Shade {
   None,
   Speed,
   Tint,
 }
 
-/** Each point stands for one body of 2^`thinning` in a row. A range counts bodies, and starts on a whole vector of points. */
-abstract class Thinned extends Pass {
-  thinning: i32;
+/**
+ * A kernel that writes one point for each group of 2^`strideLog2` consecutive bodies. Its range is given in
+ * bodies and must start on a whole vector of points. Inside its loop, `bodyIndex()` is a point's index.
+ */
+abstract class SubsampledPass extends Pass {
+  strideLog2: i32;
   lastBody: i32;
 
-  bodyOf(point: i32): i32 {
-    return min((point << this.thinning) + ((point * PICKER) >>> (32 - this.thinning)), this.lastBody);
+  pickBody(point: i32): i32 {
+    return min((point << this.strideLog2) + ((point * PICKER) >>> (32 - this.strideLog2)), this.lastBody);
   }
 
-  /** A column's values for the points at hand. */
-  at(column: Floats, thinned: bool): Real {
+  /** Loads a column's values for the current points. */
+  sample(column: Floats, isSubsampled: bool): Real {
     const point = bodyIndex();
-    if (!thinned) return load<Real>(addressIn(changetype<usize>(column)));
-    if (WIDTH === 1) return column[this.bodyOf(point)];
+    if (!isSubsampled) return load<Real>(getBodyAddress(changetype<usize>(column)));
+    if (WIDTH === 1) return column[this.pickBody(point)];
     else {
-      const a = column[this.bodyOf(point)];
+      const first = column[this.pickBody(point)];
       return f32x4(
-        a,
-        column[this.bodyOf(point + 1)],
-        column[this.bodyOf(point + 2)],
-        column[this.bodyOf(point + 3)],
+        first,
+        column[this.pickBody(point + 1)],
+        column[this.pickBody(point + 2)],
+        column[this.pickBody(point + 3)],
       );
     }
   }
 }
 
-// The plain case is chosen by type, so that it gets a loop of its own with no test inside it.
-class PlainPoints {
+/** The common case: every body, with no shades or teleports. Its own type gives it a loop with no branch in it. */
+class PackPointsFastPath {
   each(): void {
     changetype<PackPoints>(this).pack(false, false);
   }
 }
 
-/** Puts each point between its last two positions, on a grid of 65,536 by 65,536 that lies over the view. */
+/** Interpolates between each body's last two positions, and quantises the result to a 16-bit grid over the view. */
 @kernel
-export class PackPoints extends Thinned {
+export class PackPoints extends SubsampledPass {
   x: Floats;
   y: Floats;
   previousX: Floats;
   previousY: Floats;
-  places: Ints;
-  /** The grid's scale, shared between the two positions, and its offset. */
-  fromPrevious: Real;
-  fromPresent: Real;
-  gridX: Real;
-  gridY: Real;
-  /** ROUNDER, which those two include. V8 would build a constant afresh in each turn. */
-  rounder: Real;
-  /** A move whose square is more than this is not drawn on its way. */
-  leaps: bool;
-  leapSquared: Real;
+  /** The output: a 16-bit x and y for each point. */
+  coordinates: Ints;
+  /** The interpolation weights, each premultiplied by the grid's scale. */
+  previousWeight: Real;
+  currentWeight: Real;
+  /** The grid's offset, plus ROUNDING_BIAS. */
+  biasedOffsetX: Real;
+  biasedOffsetY: Real;
+  /** ROUNDING_BIAS is passed as an argument because V8 would rebuild a vector constant in every iteration. */
+  roundingBias: Real;
+  detectsTeleports: bool;
+  /** A body that moves at least this far in a step is drawn at its new position, without interpolation. */
+  teleportDistanceSquared: Real;
   shade: Shade;
   tint: Floats;
-  /** One over the move that is drawn hottest. */
-  heat: Real;
-  /** A byte for each point. */
+  /** 1 / the distance per step that gets the highest shade. */
+  inverseFastDistance: Real;
+  /** The output: one byte for each point. */
   shades: Ints;
 
   run(from: i32, to: i32): void {
-    if (this.thinning > 0 || this.leaps || this.shade !== Shade.None)
-      eachBody(this, from >> this.thinning, to >> this.thinning);
-    else eachBodyUnrolled(changetype<PlainPoints>(this), from, to);
+    if (this.strideLog2 > 0 || this.detectsTeleports || this.shade !== Shade.None)
+      eachBody(this, from >> this.strideLog2, to >> this.strideLog2);
+    else eachBodyUnrolled(changetype<PackPointsFastPath>(this), from, to);
   }
 
   each(): void {
-    if (this.thinning > 0) this.pack(true, true);
+    if (this.strideLog2 > 0) this.pack(true, true);
     else this.pack(false, true);
   }
 
-  pack(thinned: bool, fancy: bool): void {
-    const x = this.at(this.x, thinned);
-    const y = this.at(this.y, thinned);
-    let previousX = this.at(this.previousX, thinned);
-    let previousY = this.at(this.previousY, thinned);
-    if (fancy) {
-      const moved = (x - previousX) * (x - previousX) + (y - previousY) * (y - previousY);
-      previousX = choose(moved < this.leapSquared, previousX, x);
-      previousY = choose(moved < this.leapSquared, previousY, y);
-      if (this.shade === Shade.Speed) this.putShade(sqrt(sqrt(moved) * this.heat));
+  pack(isSubsampled: bool, handlesTeleportsAndShades: bool): void {
+    const x = this.sample(this.x, isSubsampled);
+    const y = this.sample(this.y, isSubsampled);
+    let previousX = this.sample(this.previousX, isSubsampled);
+    let previousY = this.sample(this.previousY, isSubsampled);
+    if (handlesTeleportsAndShades) {
+      const distanceSquared = (x - previousX) * (x - previousX) + (y - previousY) * (y - previousY);
+      previousX = choose(distanceSquared < this.teleportDistanceSquared, previousX, x);
+      previousY = choose(distanceSquared < this.teleportDistanceSquared, previousY, y);
+      if (this.shade === Shade.Speed) this.storeShade(sqrt(sqrt(distanceSquared) * this.inverseFastDistance));
+      // The palette is cyclic, so only a tint's fractional part matters.
       if (this.shade === Shade.Tint)
-        this.putShade(this.at(this.tint, thinned) - floor(this.at(this.tint, thinned)));
+        this.storeShade(this.sample(this.tint, isSubsampled) - floor(this.sample(this.tint, isSubsampled)));
     }
-    const across = previousX * this.fromPrevious + x * this.fromPresent + this.gridX;
-    const up = previousY * this.fromPrevious + y * this.fromPresent + this.gridY;
-    store<Bits>(addressIn(changetype<usize>(this.places)), halves(across, up, this.rounder));
+    const gridX = previousX * this.previousWeight + x * this.currentWeight + this.biasedOffsetX;
+    const gridY = previousY * this.previousWeight + y * this.currentWeight + this.biasedOffsetY;
+    store<Bits>(
+      getBodyAddress(changetype<usize>(this.coordinates)),
+      packU16Pair(gridX, gridY, this.roundingBias),
+    );
   }
 
-  putShade(shade: Real): void {
+  storeShade(shade: Real): void {
     storeBytes(
       changetype<usize>(this.shades) + <usize>bodyIndex(),
       clamp(shade, splat(0), splat(1)) * splat(255),
-      this.rounder,
+      this.roundingBias,
     );
   }
 }
 
-/** Copies one column's values for the points. */
+/** Copies a column's values for only the bodies that are drawn. */
 @kernel
-export class PickColumn extends Thinned {
+export class SubsampleColumn extends SubsampledPass {
   source: Floats;
-  picked: Floats;
+  destination: Floats;
 
   run(from: i32, to: i32): void {
-    eachBody(this, from >> this.thinning, to >> this.thinning);
+    eachBody(this, from >> this.strideLog2, to >> this.strideLog2);
   }
 
   each(): void {
-    store<Real>(addressIn(changetype<usize>(this.picked)), this.at(this.source, true));
+    store<Real>(getBodyAddress(changetype<usize>(this.destination)), this.sample(this.source, true));
   }
 }

@@ -1,15 +1,16 @@
 import { integrate, LinearForce } from "../integrators";
 import { choose, pmax, Real } from "../runtime";
 
-/** Gravity and linear drag over a floor. */
+/** Projectile motion with gravity, linear drag and a floor to bounce on. */
 @kernel(integrate)
 export class Flight extends LinearForce {
   gravity: Real;
+  /** The floor's height. */
   floor: Real;
-  /** Minus the bounce. */
+  /** -restitution */
   rebound: Real;
-  /** floor × (1 + bounce) */
-  lift: Real;
+  /** floor × (1 + restitution) */
+  bounceOffset: Real;
   /** 1 - drag × dt */
   keep: Real;
   /** gravity × dt */
@@ -23,20 +24,22 @@ export class Flight extends LinearForce {
     return -this.gravity - this.drag * vy;
   }
 
-  /** Euler's two methods with v + a·dt multiplied out, which is half the arithmetic. */
-  firstOrderStep(explicit: bool, x: Real, y: Real, vx: Real, vy: Real): void {
+  /** Explicit or semi-implicit Euler with v + a·dt expanded, which halves the arithmetic. */
+  firstOrderStep(isExplicit: bool, x: Real, y: Real, vx: Real, vy: Real): void {
     const newVx = this.keep * vx;
     const newVy = this.keep * vy - this.fall;
-    x += (explicit ? vx : newVx) * this.dt;
-    y += (explicit ? vy : newVy) * this.dt;
+    x += (isExplicit ? vx : newVx) * this.dt;
+    y += (isExplicit ? vy : newVy) * this.dt;
     this.endStep(x, y, newVx, newVy);
   }
 
   /**
-   * A body below the floor is mirrored above it, its depth and speed scaled by the bounce. Skipping
-   * this when no body needs it is slower: the branch is too hard to predict.
+   * Reflects a body that ended below the floor, scaling its depth and vertical speed by the restitution.
+   * A branch to skip this when no body has hit would be slower, because it is too hard to predict.
    */
   endStep(x: Real, y: Real, vx: Real, vy: Real): void {
-    this.place(x, pmax(y, this.lift + y * this.rebound), vx, choose(y < this.floor, vy * this.rebound, vy));
+    const newY = pmax(y, this.bounceOffset + y * this.rebound);
+    const newVy = choose(y < this.floor, vy * this.rebound, vy);
+    this.storeState(x, newY, vx, newVy);
   }
 }

@@ -1,7 +1,7 @@
 import { integrate, LinearForce } from "../integrators";
 import { Column, Real } from "../runtime";
 
-/** A damped spring from each body to its own anchor. */
+/** A damped spring pulls each body towards its own anchor point. */
 @kernel(integrate)
 export class Spring extends LinearForce {
   anchorX: Column;

@@ -1,17 +1,18 @@
 import { Force, integrate } from "../integrators";
 import { bodyIndex, Column, Real, Reals } from "../runtime";
 
-/** How many accelerations the integrator has asked for in this step. */
+/** The integrator's current stage: how many accelerations it has already evaluated in this step. */
 let stage = 0;
 
 /**
- * For forces between bodies, which cannot be known for one body alone. The host runs the step once
- * for each of the method's stages: a run notes where that stage puts every body, and another kernel
- * works out the accelerations there. The last run has them all, and only it moves the bodies.
+ * Integrates a force between bodies, such as N-body gravity, where an acceleration depends on every body's
+ * position. The host runs this kernel once for each of the integrator's stages (RK4 has four). Each run records
+ * that stage's positions, and another kernel then computes the accelerations there. A final run reads all the
+ * accelerations, and is the only one that moves the bodies.
  */
 @kernel(integrate)
 export class Staged extends Force {
-  /** The stage whose positions are wanted, or -1 once every acceleration is known. */
+  /** The stage whose positions to record in `stageX` and `stageY`, or -1 for the final run. */
   wanted: i32;
   stageX: Column;
   stageY: Column;
@@ -33,6 +34,6 @@ export class Staged extends Force {
 
   endStep(x: Real, y: Real, vx: Real, vy: Real): void {
     stage = 0;
-    if (this.wanted < 0) this.place(x, y, vx, vy);
+    if (this.wanted < 0) this.storeState(x, y, vx, vy);
   }
 }

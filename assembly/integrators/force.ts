@@ -1,3 +1,4 @@
+// The base classes of kernels that move bodies.
 import { Column, Pass, Real } from "../runtime";
 
 export enum Method {
@@ -8,6 +9,7 @@ export enum Method {
   Exact,
 }
 
+/** A kernel that advances positions and velocities by `dt` seconds. */
 export abstract class Motion extends Pass {
   x: Column;
   y: Column;
@@ -15,7 +17,7 @@ export abstract class Motion extends Pass {
   vy: Column;
   dt: Real;
 
-  place(x: Real, y: Real, vx: Real, vy: Real): void {
+  storeState(x: Real, y: Real, vx: Real, vy: Real): void {
     this.x = x;
     this.y = y;
     this.vx = vx;
@@ -23,24 +25,24 @@ export abstract class Motion extends Pass {
   }
 }
 
-/** What the integrators step. A force has `ax(x, y, vx, vy)` and `ay(x, y, vx, vy)`, which give the acceleration. */
+/** A kernel that `integrate` can step. A subclass defines the acceleration as `ax(x, y, vx, vy)` and `ay(x, y, vx, vy)`. */
 export abstract class Force extends Motion {
   method: Method;
 }
 
-/** A constant, less stiffness × position, less drag × velocity. Only such a force takes the `exact` method. */
+/** A force of the form a = constant - stiffness·x - drag·v. Only such a force supports the `exact` method. */
 export abstract class LinearForce extends Force {
   stiffness: Real;
   drag: Real;
-  /** The exact step, in terms of the starting velocity and acceleration. */
+  /** The exact step's coefficients: x += v·xFromV + a·xFromA, and v = v·vFromV + a·vFromA. */
   xFromV: Real;
   xFromA: Real;
   vFromV: Real;
   vFromA: Real;
 }
 
-/** Ends a step. A force with an `endStep` of its own, as for a floor, has the last word. */
+/** Stores a step's result. A force may define its own `endStep` to adjust the result first, as a floor collision does. */
 export function endStep<F>(force: F, x: Real, y: Real, vx: Real, vy: Real): void {
   if (isDefined(force.endStep)) force.endStep(x, y, vx, vy);
-  else force.place(x, y, vx, vy);
+  else force.storeState(x, y, vx, vy);
 }

@@ -4,31 +4,33 @@ import { euler, exact, rungeKutta, semiImplicit, verlet } from "./methods";
 
 export { Force, LinearForce, Method, Motion } from "./force";
 
-// A method is chosen by type, so that each gets a loop of its own with no test inside it.
+// These empty classes select a method at compile time, so each method gets its own loop with no branch in it.
 class Euler {}
 class SemiImplicit {}
 class Verlet {}
 class RungeKutta {}
 class Exact {}
 
+/** Force F, cast to a kernel whose `each` takes one step of method M. */
 class Step<F, M> {
   each(): void {
     const force = changetype<F>(this);
-    const by = changetype<M>(this);
+    const method = changetype<M>(this);
     const x = force.x;
     const y = force.y;
     const vx = force.vx;
     const vy = force.vy;
-    if (by instanceof Exact) exact(force, x, y, vx, vy);
-    else if (by instanceof RungeKutta) rungeKutta(force, x, y, vx, vy, force.dt);
-    else if (by instanceof Verlet) verlet(force, x, y, vx, vy, force.dt);
-    else if (isDefined(force.firstOrderStep)) force.firstOrderStep(by instanceof Euler, x, y, vx, vy);
-    else if (by instanceof Euler) euler(force, x, y, vx, vy, force.dt);
+    if (method instanceof Exact) exact(force, x, y, vx, vy);
+    else if (method instanceof RungeKutta) rungeKutta(force, x, y, vx, vy, force.dt);
+    else if (method instanceof Verlet) verlet(force, x, y, vx, vy, force.dt);
+    // A force may supply a faster version of the two Euler methods.
+    else if (isDefined(force.firstOrderStep)) force.firstOrderStep(method instanceof Euler, x, y, vx, vy);
+    else if (method instanceof Euler) euler(force, x, y, vx, vy, force.dt);
     else semiImplicit(force, x, y, vx, vy, force.dt);
   }
 }
 
-/** The loop for a force: one step of its method. */
+/** The loop for `@kernel(integrate)`: advances the bodies in [from, to) by one step of `force.method`. */
 export function integrate<F>(force: F, from: i32, to: i32): void {
   const method = force.method;
   if (method === Method.Euler) eachBody(changetype<Step<F, Euler>>(force), from, to);

@@ -1,4 +1,4 @@
-// One step of each integrator, for any force. The lessons show the regions.
+// One step of each integrator, for any force. The lessons quote the code between the region markers.
 import { Real, splat } from "../runtime";
 import { endStep } from "./force";
 
@@ -32,7 +32,7 @@ export function verlet<F>(force: F, x: Real, y: Real, vx: Real, vy: Real, dt: Re
   const halfDt = dt * splat(0.5);
   const ax = force.ax(x, y, vx, vy);
   const ay = force.ay(x, y, vx, vy);
-  // Drag needs the velocity at the far end; Euler's guess at it keeps the method second order.
+  // Drag depends on the velocity at the end of the step. An Euler estimate of it keeps the method second order.
   const endVx = vx + ax * dt;
   const endVy = vy + ay * dt;
   // #region verlet
@@ -48,7 +48,7 @@ export function verlet<F>(force: F, x: Real, y: Real, vx: Real, vy: Real, dt: Re
 }
 
 /** k1 + 2·k2 + 2·k3 + k4 */
-function weighted(k1: Real, k2: Real, k3: Real, k4: Real): Real {
+function weightedSum(k1: Real, k2: Real, k3: Real, k4: Real): Real {
   const middle = k2 + k3;
   return k1 + k4 + (middle + middle);
 }
@@ -74,10 +74,10 @@ export function rungeKutta<F>(force: F, x: Real, y: Real, vx: Real, vy: Real, dt
   const ax4 = force.ax(x + vx3 * dt, y + vy3 * dt, vx4, vy4);
   const ay4 = force.ay(x + vx3 * dt, y + vy3 * dt, vx4, vy4);
 
-  x += weighted(vx, vx2, vx3, vx4) * sixthDt;
-  y += weighted(vy, vy2, vy3, vy4) * sixthDt;
-  vx += weighted(ax, ax2, ax3, ax4) * sixthDt;
-  vy += weighted(ay, ay2, ay3, ay4) * sixthDt;
+  x += weightedSum(vx, vx2, vx3, vx4) * sixthDt;
+  y += weightedSum(vy, vy2, vy3, vy4) * sixthDt;
+  vx += weightedSum(ax, ax2, ax3, ax4) * sixthDt;
+  vy += weightedSum(ay, ay2, ay3, ay4) * sixthDt;
   endStep(force, x, y, vx, vy);
 }
 

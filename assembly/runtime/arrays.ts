@@ -1,6 +1,9 @@
 import { Real } from "./real";
 
-/** Memory that is read at any place, counted in 32-bit words. It has no data of its own: `this` is the address. */
+/**
+ * A typed pointer for random access, indexed in 32-bit words. It has no fields and no bounds checks:
+ * `this` is the address itself, so indexing compiles to a plain load or store.
+ */
 @unmanaged
 export class Words<T> {
   @operator("[]") get(word: i32): T {
@@ -12,15 +15,16 @@ export class Words<T> {
   @operator("<") isBefore(other: Words<T>): bool {
     return changetype<usize>(this) < changetype<usize>(other);
   }
-  from(word: i32): Words<T> {
-    return this.fromByte(word << 2);
+  /** Returns a pointer this many words further on. */
+  from(words: i32): Words<T> {
+    return this.offsetBytes(words << 2);
   }
-  fromByte(offset: i32): Words<T> {
-    return changetype<Words<T>>(changetype<usize>(this) + <usize>offset);
+  offsetBytes(bytes: i32): Words<T> {
+    return changetype<Words<T>>(changetype<usize>(this) + <usize>bytes);
   }
 }
 
 export type Ints = Words<i32>;
 export type Floats = Words<f32>;
-/** Floats, read a vector at a time. */
+/** A float array in which `array[i]` loads or stores WIDTH floats, starting at float i. */
 export type Reals = Words<Real>;

@@ -1,6 +1,6 @@
 export * from "./arrays";
+export * from "./interleave";
 export * from "./maths";
-export * from "./pairs";
-export { activeBodies, addressIn, bodyIndex, Column, eachBody, eachBodyUnrolled, Pass } from "./pass";
+export { activeBodyCount, bodyIndex, Column, eachBody, eachBodyUnrolled, getBodyAddress, Pass } from "./pass";
 export * from "./real";
 export * from "./records";

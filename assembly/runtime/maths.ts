@@ -13,40 +13,44 @@ import {
   toReal,
 } from "./real";
 
-/** 2³² over the golden ratio. */
-const GOLDEN: i32 = 0x9e3779b9;
+/** 2³² divided by the golden ratio, as in Fibonacci hashing. */
+const GOLDEN_RATIO_HASH: i32 = 0x9e3779b9;
 
-/** NaN comes out as `least`. */
-export function clamp(value: Real, least: Real, most: Real): Real {
-  return pmin(pmax(least, value), most);
+/** A NaN value is clamped to `min`. */
+export function clamp(value: Real, min: Real, max: Real): Real {
+  return pmin(pmax(min, value), max);
 }
 
 export function lerp(from: Real, to: Real, fraction: Real): Real {
   return from + (to - from) * fraction;
 }
 
-function fractionOf(bits: Bits): Real {
+/** Maps the top 24 bits, which an f32 holds exactly, to [0, 1). */
+function toUnitInterval(bits: Bits): Real {
   return toReal(bits >>> 8) * splat(1.0 / 16777216);
 }
 
-/** A value in [0, 1) for each body: a hash of its number, so no order of evaluation matters. Each `draw` is independent. */
+/**
+ * Returns a random value in [0, 1) for each body. It hashes the body's index with MurmurHash3's finaliser, so
+ * the order in which bodies are processed does not matter. Each `draw` gives an independent value.
+ */
 export function hashRandom(salt: i32, draw: i32): Real {
-  const key = countFrom(bodyIndex() + salt + draw * GOLDEN);
-  const once = multiplyBits(key ^ (key >>> 16), splatBits(0x85ebca6b));
-  const twice = multiplyBits(once ^ (once >>> 13), splatBits(0xc2b2ae35));
-  return fractionOf(twice ^ (twice >>> 16));
+  const key = countFrom(bodyIndex() + salt + draw * GOLDEN_RATIO_HASH);
+  const mixedOnce = multiplyBits(key ^ (key >>> 16), splatBits(0x85ebca6b));
+  const mixedTwice = multiplyBits(mixedOnce ^ (mixedOnce >>> 13), splatBits(0xc2b2ae35));
+  return toUnitInterval(mixedTwice ^ (mixedTwice >>> 16));
 }
 
-/** A value in [0, 1) for each body, by golden-ratio steps: any run of bodies covers it evenly. */
+/** The golden-ratio low-discrepancy sequence: any consecutive bodies get values spread evenly over [0, 1). */
 export function goldenSequence(): Real {
-  return fractionOf(multiplyBits(countFrom(bodyIndex()), splatBits(GOLDEN)));
+  return toUnitInterval(multiplyBits(countFrom(bodyIndex()), splatBits(GOLDEN_RATIO_HASH)));
 }
 
-/** sin(2π·turns) to about 0.001: a parabola, corrected once. For shapes, not for physics. */
+/** Approximates sin(2π·turns) with a corrected parabola. The error is about 0.001, which suits shapes but not physics. */
 export function approxSin(turns: Real): Real {
   const phase = turns - floor(turns + splat(0.5));
-  const arch = phase * (splat(8) - splat(16) * abs(phase));
-  return arch * (splat(0.775) + splat(0.225) * abs(arch));
+  const parabola = phase * (splat(8) - splat(16) * abs(phase));
+  return parabola * (splat(0.775) + splat(0.225) * abs(parabola));
 }
 
 export function approxCos(turns: Real): Real {

@@ -1,69 +1,72 @@
-// A kernel is a class that extends Pass. Its fields are its arguments, and the build makes the host's
-// side from them (see scripts/kernels). It goes over its bodies by one of the loops here.
-import { Real, storeFirst, WIDTH } from "./real";
+// The base class and the loops that kernels are built from. A kernel is a class that extends Pass. Its fields
+// are its arguments, from which scripts/kernels generates the host's bindings. A loop calls its `each()` for
+// WIDTH bodies at a time, which are called the current bodies.
+import { Real, storeFirstLanes, WIDTH } from "./real";
 
+// The generated field accessors use this, with `readColumn` and `writeColumn`.
 export { loadSplat } from "./real";
 
 export abstract class Pass {}
 
-/** A field of this type reads and writes the value of the bodies at hand. */
+/** An array with one f32 for each body. A field of this type reads and writes the current bodies' values. */
 export type Column = Real;
 
-// The bodies at hand are `active` of them, from `first + ahead`. With `ahead` apart, an unrolled
-// loop works out each column's address once a turn, and the rest is a constant in the instruction.
-let first = 0;
-let ahead = 0;
-let active = 0;
+// The current bodies start at `loopIndex + unrollOffset`. Keeping the two apart lets an unrolled loop compute
+// each column's address once an iteration, and fold the offset into its load and store instructions.
+let loopIndex = 0;
+let unrollOffset = 0;
+let activeCount = 0;
 
-/** The number of the first body at hand. */
+/** The index of the first current body. */
 export function bodyIndex(): i32 {
-  return first + ahead;
+  return loopIndex + unrollOffset;
 }
 
-/** Less than WIDTH only at the end of a range. */
-export function activeBodies(): i32 {
-  return active;
+/** The number of current bodies, which is less than WIDTH only at the end of a range. */
+export function activeBodyCount(): i32 {
+  return activeCount;
 }
 
-/** Where a column holds the bodies at hand. */
-export function addressIn(column: usize): usize {
-  return column + <usize>(first << 2) + <usize>(ahead << 2);
+/** Returns the byte address of the current bodies' values in a column. */
+export function getBodyAddress(column: usize): usize {
+  return column + <usize>(loopIndex << 2) + <usize>(unrollOffset << 2);
 }
 
-export function read(column: usize): Real {
-  return load<Real>(addressIn(column));
+export function readColumn(column: usize): Real {
+  return load<Real>(getBodyAddress(column));
 }
 
-export function write(column: usize, value: Real): void {
-  const address = addressIn(column);
-  if (active < WIDTH) storeFirst(active, address, value);
+export function writeColumn(column: usize, value: Real): void {
+  const address = getBodyAddress(column);
+  if (activeCount < WIDTH) storeFirstLanes(activeCount, address, value);
   else store<Real>(address, value);
 }
 
-function visit<Kernel>(kernel: Kernel, offset: i32, count: i32): void {
-  ahead = offset;
-  active = count;
+function runVector<Kernel>(kernel: Kernel, offset: i32, count: i32): void {
+  unrollOffset = offset;
+  activeCount = count;
   kernel.each();
 }
 
-/** A last vector that is not full works on bodies past the end too, and stores nothing for them. */
-function finish<Kernel>(kernel: Kernel, to: i32): void {
-  for (; first < to; first += WIDTH) visit(kernel, 0, WIDTH > 1 ? to - first : 1);
+/** A partial last vector also computes values for bodies past the end of the range, but never stores them. */
+function runRemainder<Kernel>(kernel: Kernel, to: i32): void {
+  for (; loopIndex < to; loopIndex += WIDTH) runVector(kernel, 0, WIDTH > 1 ? to - loopIndex : 1);
 }
 
-/** Calls `kernel.each()` for the bodies from `from` up to `to`. */
+/** Calls `kernel.each()` for the bodies in [from, to). */
 export function eachBody<Kernel>(kernel: Kernel, from: i32, to: i32): void {
-  for (first = from; WIDTH > 1 && first + WIDTH <= to; first += WIDTH) visit(kernel, 0, WIDTH);
-  finish(kernel, to);
+  for (loopIndex = from; WIDTH > 1 && loopIndex + WIDTH <= to; loopIndex += WIDTH)
+    runVector(kernel, 0, WIDTH);
+  runRemainder(kernel, to);
 }
 
-/** The same, four vectors a turn: for a formula so short that the loop's own upkeep would be a third of it. */
+/** `eachBody` unrolled four times, for kernels so short that loop overhead would take a third of their time. */
 export function eachBodyUnrolled<Kernel>(kernel: Kernel, from: i32, to: i32): void {
-  for (first = from; first + 4 * WIDTH <= to; first += 4 * WIDTH) {
-    visit(kernel, 0, WIDTH);
-    visit(kernel, WIDTH, WIDTH);
-    visit(kernel, 2 * WIDTH, WIDTH);
-    visit(kernel, 3 * WIDTH, WIDTH);
+  for (loopIndex = from; loopIndex + 4 * WIDTH <= to; loopIndex += 4 * WIDTH) {
+    runVector(kernel, 0, WIDTH);
+    runVector(kernel, WIDTH, WIDTH);
+    runVector(kernel, 2 * WIDTH, WIDTH);
+    runVector(kernel, 3 * WIDTH, WIDTH);
   }
-  finish(kernel, to);
+  runRemainder(kernel, to);
 }

@@ -1,4 +1,5 @@
-// real.ts for one body at a time.
+// The scalar version of real.ts, in which a Real holds one body. Builds without SIMD compile this file in its
+// place. Each function is documented there, and must give bit-identical results here.
 export type Real = f32;
 export type Bits = i32;
 export const WIDTH = 1;
@@ -27,8 +28,8 @@ export function pmin(a: Real, b: Real): Real {
   return b < a ? b : a;
 }
 
-export function choose(condition: bool, yes: Real, no: Real): Real {
-  return condition ? yes : no;
+export function choose(condition: bool, ifTrue: Real, ifFalse: Real): Real {
+  return condition ? ifTrue : ifFalse;
 }
 
 export function toBitmask(condition: bool): i32 {
@@ -39,7 +40,7 @@ export function loadSplat(address: usize): Real {
   return load<f32>(address);
 }
 
-export function storeFirst(_count: i32, address: usize, value: Real): void {
+export function storeFirstLanes(_count: i32, address: usize, value: Real): void {
   store<f32>(address, value);
 }
 
@@ -59,7 +60,7 @@ export function multiplyBits(a: Bits, b: Bits): Bits {
   return a * b;
 }
 
-export function keepFirst(_count: i32, a: Bits): Bits {
+export function keepFirstLanes(_count: i32, a: Bits): Bits {
   return a;
 }
 
@@ -75,18 +76,18 @@ export function toCanonicalBits(a: Real): Bits {
   return isNaN(a) ? -1 : reinterpret<i32>(a);
 }
 
-export function toBits(whole: Real): Bits {
-  return <i32>whole;
+export function toBits(wholeNumber: Real): Bits {
+  return <i32>wholeNumber;
 }
 
-function half(value: Real, rounder: Real): Bits {
-  return reinterpret<i32>(pmin(pmax(rounder, value), rounder + 65535)) & 0xffff;
+function toU16(value: Real, roundingBias: Real): Bits {
+  return reinterpret<i32>(pmin(pmax(roundingBias, value), roundingBias + 65535)) & 0xffff;
 }
 
-export function halves(low: Real, high: Real, rounder: Real): Bits {
-  return half(low, rounder) | (half(high, rounder) << 16);
+export function packU16Pair(low: Real, high: Real, roundingBias: Real): Bits {
+  return toU16(low, roundingBias) | (toU16(high, roundingBias) << 16);
 }
 
-export function storeBytes(address: usize, value: Real, rounder: Real): void {
-  store<u8>(address, reinterpret<i32>(value + rounder));
+export function storeBytes(address: usize, value: Real, roundingBias: Real): void {
+  store<u8>(address, reinterpret<i32>(value + roundingBias));
 }

@@ -1,5 +1,5 @@
-// Stands in for AssemblyScript's own V128 class, to give vectors operators. Arithmetic is on four
-// floats, and bit operations are on four integers.
+// Replaces the V128 class of AssemblyScript's standard library, so that kernels can use operators on vectors.
+// Arithmetic and comparisons treat a vector as four f32s, and bit operations treat it as four i32s.
 @final
 @unmanaged
 export abstract class V128 {
@@ -18,16 +18,16 @@ export abstract class V128 {
   @operator.prefix("-") static negate(a: v128): v128 {
     return f32x4.neg(a);
   }
-  @operator("<") static less(a: v128, b: v128): v128 {
+  @operator("<") static lessThan(a: v128, b: v128): v128 {
     return f32x4.lt(a, b);
   }
-  @operator(">") static greater(a: v128, b: v128): v128 {
+  @operator(">") static greaterThan(a: v128, b: v128): v128 {
     return f32x4.lt(b, a);
   }
   @operator("^") static xor(a: v128, b: v128): v128 {
     return v128.xor(a, b);
   }
-  @operator(">>>") static shift(a: v128, bits: i32): v128 {
+  @operator(">>>") static shiftRight(a: v128, bits: i32): v128 {
     return i32x4.shr_u(a, bits);
   }
 }

@@ -12,20 +12,24 @@ import {
   splat,
 } from "../runtime";
 
-/** Each follower's target, as a point of a shape in three dimensions. */
+/** Each body's target, as a point in the local space of a 3D shape. */
 abstract class Targets extends Pass {
   shapeX: Column;
   shapeY: Column;
   shapeZ: Column;
 }
 
-/** x = keep·x + (1 - keep)·target. Lerp, lerp × dt and decay differ only in how the host works out `keep`. */
+/**
+ * Moves each body towards its target: x = keep·x + (1 - keep)·target. Lerp, lerp × dt and
+ * exponential decay differ only in how the host computes `keep`.
+ */
 @kernel(eachBodyUnrolled)
 export class Ease extends Targets {
   x: Column;
   y: Column;
+  /** The fraction of the distance to the target that remains after the step. */
   keep: Real;
-  /** What takes the shape to the plane, with 1 - keep folded in. */
+  /** The affine transform from shape space to the world, premultiplied by 1 - keep. */
   centreX: Real;
   xx: Real;
   xy: Real;
@@ -35,41 +39,44 @@ export class Ease extends Targets {
   yz: Real;
 
   each(): void {
-    const pullX = this.centreX + this.xx * this.shapeX + this.xy * this.shapeY;
-    const pullY = this.centreY + this.yx * this.shapeX + this.yy * this.shapeY + this.yz * this.shapeZ;
-    this.x = pullX + this.keep * this.x;
-    this.y = pullY + this.keep * this.y;
+    const weightedTargetX = this.centreX + this.xx * this.shapeX + this.xy * this.shapeY;
+    const weightedTargetY =
+      this.centreY + this.yx * this.shapeX + this.yy * this.shapeY + this.yz * this.shapeZ;
+    this.x = weightedTargetX + this.keep * this.x;
+    this.y = weightedTargetY + this.keep * this.y;
   }
 }
 
-/** Lays the targets along strands wound on a torus. Knots, spheres and flowers are all such windings. */
+/** Places the targets along strands wound around a torus. Different windings make a knot, a sphere or a flower. */
 @kernel(eachBody)
 export class Shape extends Targets {
   salt: i32;
-  strands: Real;
-  /** Turns round the torus's axis and round its tube: along a strand, and across the strands. */
-  aroundAlong: Real;
-  aroundAcross: Real;
-  coilStart: Real;
-  coilAlong: Real;
-  coilAcross: Real;
-  ring: Real;
-  tube: Real;
+  strandCount: Real;
+  /** The angle around the torus's axis, in turns: its change along one strand, and across all the strands. */
+  toroidalAlong: Real;
+  toroidalAcross: Real;
+  /** The angle around the tube, in turns: its starting value, and the same two changes. */
+  poloidalStart: Real;
+  poloidalAlong: Real;
+  poloidalAcross: Real;
+  majorRadius: Real;
+  minorRadius: Real;
+  /** The tube's radius along z, which may differ from `minorRadius`. */
   depth: Real;
 
   each(): void {
     const salt = this.salt;
     const along = goldenSequence();
-    const across = floor(hashRandom(salt, 0) * this.strands) / this.strands;
-    const around = along * this.aroundAlong + across * this.aroundAcross;
-    const coil = this.coilStart + along * this.coilAlong + across * this.coilAcross;
-    const radius = this.ring + this.tube * approxCos(coil);
+    const across = floor(hashRandom(salt, 0) * this.strandCount) / this.strandCount;
+    const toroidal = along * this.toroidalAlong + across * this.toroidalAcross;
+    const poloidal = this.poloidalStart + along * this.poloidalAlong + across * this.poloidalAcross;
+    const radius = this.majorRadius + this.minorRadius * approxCos(poloidal);
 
-    // Most bodies hug their strand and a few drift wide of it, as dust.
-    const stray = hashRandom(salt, 1) * hashRandom(salt, 1);
-    const fuzz = splat(0.16) * (splat(0.04) + stray * stray * stray);
-    this.shapeX = radius * approxCos(around) + fuzz * (hashRandom(salt, 2) - splat(0.5));
-    this.shapeY = radius * approxSin(around) + fuzz * (hashRandom(salt, 3) - splat(0.5));
-    this.shapeZ = this.depth * approxSin(coil) + fuzz * (hashRandom(salt, 4) - splat(0.5));
+    // A high power of a random value keeps most targets close to their strand, and scatters a few like dust.
+    const skewed = hashRandom(salt, 1) * hashRandom(salt, 1);
+    const scatter = splat(0.16) * (splat(0.04) + skewed * skewed * skewed);
+    this.shapeX = radius * approxCos(toroidal) + scatter * (hashRandom(salt, 2) - splat(0.5));
+    this.shapeY = radius * approxSin(toroidal) + scatter * (hashRandom(salt, 3) - splat(0.5));
+    this.shapeZ = this.depth * approxSin(poloidal) + scatter * (hashRandom(salt, 4) - splat(0.5));
   }
 }

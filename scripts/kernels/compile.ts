@@ -1,38 +1,56 @@
+// Compiles the expanded kernels with AssemblyScript, optimises them with Binaryen, and emits each backend's module.
 import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
-import type { Sources } from "./describe.ts";
+import type { KernelSources } from "./parse.ts";
 
-export type Target = "wasm" | "simd";
+/** A target in asconfig.json. `wasm` is the build without SIMD. */
+export type CompileTarget = "wasm" | "simd";
 
-/** What Binaryen calls the imported memory. */
-const MEMORY = "mimport$0";
-const PLAIN_VECTOR = asc.libraryFiles.vector;
+/** Binaryen's internal name for the imported memory. */
+const MEMORY_NAME = "mimport$0";
+const STANDARD_VECTOR_SOURCE = asc.libraryFiles.vector;
 
-/** What compiles, but would not mean what it says. */
-const FORBIDDEN: [RegExp, string][] = [
-  [
-    /v128\.any_true/,
-    "a comparison of Reals is used as a condition. It differs from body to body, so use choose(a < b, yes, no)",
-  ],
-  [
-    /^ \(start|^ \(global \S+ \(mut \w+\) \(\S+ [^)i]*[1-9]/m,
-    "a value is set outside any function. Only a plain number can be a constant, and a variable starts at 0",
-  ],
-  [
-    /^ +\((call|data)/m,
-    "a kernel recurses or needs memory of its own, as strings, arrays and Mathf's tables do",
-  ],
+/** A size limit that no function reaches, so that every call is inlined. */
+const MAX_INLINED_SIZE = 1e6;
+/** Binaryen inlines only to a limited depth in one run. Any call left after these rounds is a compile error. */
+const INLINING_ROUNDS = 4;
+/** Each round folds the constants that the previous one exposed. More rounds make the build slower. */
+const OPTIMISATION_ROUNDS = 3;
+
+/** Patterns in the inlined WebAssembly text that reveal code which compiles but would silently misbehave. */
+const UNSUPPORTED_PATTERNS: readonly { pattern: RegExp; problem: string }[] = [
+  {
+    pattern: /v128\.any_true/,
+    problem:
+      "a comparison of Reals is used as a condition. Its result differs between bodies, so use choose(a < b, ifTrue, ifFalse)",
+  },
+  {
+    // This matches a start function, or a mutable global whose initial value is not zero.
+    pattern: /^ \(start|^ \(global \S+ \(mut \w+\) \(\S+ [^)i]*[1-9]/m,
+    problem:
+      "a value is initialised outside any function. A module constant must be a plain number, and a module variable must start at 0",
+  },
+  {
+    pattern: /^ +\((call|data)/m,
+    problem:
+      "a kernel recurses or needs memory of its own. Kernels cannot use recursion, strings, arrays or Mathf's lookup tables",
+  },
 ];
 
-function withFeatures(module: binaryen.Module): binaryen.Module {
+function enableFeatures(module: binaryen.Module): binaryen.Module {
   const { SIMD128, NontrappingFPToInt, SignExt, Atomics: Threads } = binaryen.Features;
   module.setFeatures(SIMD128 | NontrappingFPToInt | SignExt | Threads);
   return module;
 }
 
-async function compile(sources: Sources, config: string, target: Target): Promise<binaryen.Module> {
-  // `--lib` cannot replace a class of the standard library.
-  asc.libraryFiles.vector = target === "simd" ? (sources.get("runtime/vector.ts") as string) : PLAIN_VECTOR;
+async function runAssemblyScript(
+  sources: KernelSources,
+  config: string,
+  target: CompileTarget,
+): Promise<binaryen.Module> {
+  // `--lib` cannot replace a class of the standard library, so the library's source is patched instead.
+  asc.libraryFiles.vector =
+    target === "simd" ? (sources.get("runtime/vector.ts") as string) : STANDARD_VECTOR_SOURCE;
   let binary: Uint8Array = new Uint8Array();
   const { error, stderr } = await asc.main(
     [
@@ -48,8 +66,10 @@ async function compile(sources: Sources, config: string, target: Target): Promis
     {
       readFile(path) {
         const file = path.replace(/^assembly\//, "");
-        const scalar = target === "wasm" ? sources.get(file.replace(/\.ts$/, ".scalar.ts")) : undefined;
-        return file === "asconfig.json" ? config : (scalar ?? sources.get(file) ?? null);
+        if (file === "asconfig.json") return config;
+        const scalarVersion =
+          target === "wasm" ? sources.get(file.replace(/\.ts$/, ".scalar.ts")) : undefined;
+        return scalarVersion ?? sources.get(file) ?? null;
       },
       writeFile(_path, contents) {
         binary = contents as Uint8Array;
@@ -57,65 +77,70 @@ async function compile(sources: Sources, config: string, target: Target): Promis
     },
   );
   if (error) throw new Error(`AssemblyScript did not compile:\n\n${stderr.toString() || error.message}`);
-  return withFeatures(binaryen.readBinary(binary));
+  return enableFeatures(binaryen.readBinary(binary));
+}
+
+function inlineAllCalls(module: binaryen.Module): void {
+  module.runPasses(["precompute", "remove-unused-module-elements"]);
+  for (let round = 0; round < INLINING_ROUNDS; round++)
+    module.runPasses(["simplify-locals", "vacuum", "reorder-locals", "inlining"]);
+}
+
+/** Rewrites WebAssembly text so that every function has its own local in place of each mutable global. */
+function promoteGlobalsToLocals(text: string): string {
+  const globals = [...text.matchAll(/^ \(global (\S+) \(mut (\w+)\)/gm)];
+  const locals = globals.map(([, name, type]) => `(local ${name} ${type})`).join(" ");
+  return text
+    .replace(/^ \(func .*/gm, (header) => `${header} ${locals}`)
+    .replace(/\(global\.(?=[gs]et )/g, "(local.");
 }
 
 /**
- * Makes each kernel one function, and the module's variables its locals. No engine keeps a global in
- * a register through a loop, and this is what lets a formula name its arguments at no cost.
+ * Inlines each kernel into one function, whose locals replace the module's variables. Runtimes do not keep a
+ * global in a register through a loop, so without this step every use of a kernel's field would be a load.
  */
 function optimise(module: binaryen.Module): binaryen.Module {
   binaryen.setOptimizeLevel(3);
   binaryen.setShrinkLevel(0);
   binaryen.setLowMemoryUnused(true);
-  binaryen.setAlwaysInlineMaxSize(1e6);
-  module.runPasses(["precompute", "remove-unused-module-elements"]);
-  // Binaryen inlines only so deep at a time.
-  for (let round = 0; round < 4; round++)
-    module.runPasses(["simplify-locals", "vacuum", "reorder-locals", "inlining"]);
+  binaryen.setAlwaysInlineMaxSize(MAX_INLINED_SIZE);
+  inlineAllCalls(module);
   const text = module.emitText();
-  const variables = [...text.matchAll(/^ \(global (\S+) \(mut (\w+)\)/gm)];
-  for (const [pattern, cause] of FORBIDDEN)
-    if (pattern.test(text)) throw new Error(`In assembly/, ${cause}.`);
-  const locals = variables.map(([, name, type]) => `(local ${name} ${type})`).join(" ");
-  const promoted = withFeatures(
-    binaryen.parseText(
-      text
-        .replace(/^ \(func .*/gm, (header) => `${header} ${locals}`)
-        .replace(/\(global\.(?=[gs]et )/g, "(local."),
-    ),
-  );
-  // Each round folds constants that the one before laid bare.
-  for (let round = 0; round < 3; round++) promoted.optimize();
+  for (const { pattern, problem } of UNSUPPORTED_PATTERNS)
+    if (pattern.test(text)) throw new Error(`In assembly/, ${problem}.`);
+  const promoted = enableFeatures(binaryen.parseText(promoteGlobalsToLocals(text)));
+  for (let round = 0; round < OPTIMISATION_ROUNDS; round++) promoted.optimize();
   return promoted;
 }
 
-function base64(module: binaryen.Module): string {
+/** Returns a script that exports the binary as a base64 string. */
+function emitBase64Script(module: binaryen.Module): string {
   if (!module.validate()) throw new Error("The optimised kernels are not valid WebAssembly.");
   return `export default "${Buffer.from(module.emitBinary()).toString("base64")}";`;
 }
 
-/** wasm2js ends by binding a memory of its own. Each world binds its own instead. */
-function javaScript(module: binaryen.Module): string {
-  const [code, binding] = binaryen
-    .readBinary(module.emitBinary())
-    .emitAsmjs()
-    .split(/^var memasmFunc/m);
-  if (!binding) throw new Error("The output of wasm2js has changed its shape.");
+/** Returns the `js` backend. wasm2js ends by creating a memory, so that ending is replaced with one that takes a world's. */
+function emitJavaScript(module: binaryen.Module): string {
+  const script = binaryen.readBinary(module.emitBinary()).emitAsmjs();
+  const [code, memorySetup] = script.split(/^var memasmFunc/m);
+  if (!memorySetup)
+    throw new Error("The output of wasm2js no longer declares memasmFunc. Update emitJavaScript.");
   return `${code}export default (buffer) => asmFunc({ env: { memory: { buffer } } });`;
 }
 
-/** The text of a module for each of a target's builds, by the names in web/virtual.d.ts. */
+/** Returns the script for each of a target's builds, keyed by the name that follows `virtual:kernels/`. */
 export async function compileKernels(
-  sources: Sources,
+  sources: KernelSources,
   config: string,
-  target: Target,
+  target: CompileTarget,
 ): Promise<Record<string, string>> {
-  const module = optimise(await compile(sources, config, target));
-  const builds = { [target]: base64(module), ...(target === "wasm" && { js: javaScript(module) }) };
-  // The kernels use no atomics, so a build for threads differs only in its memory.
+  const module = optimise(await runAssemblyScript(sources, config, target));
+  const scripts: Record<string, string> = { [target]: emitBase64Script(module) };
+  if (target === "wasm") scripts.js = emitJavaScript(module);
+  // The kernels use no atomics, so the build for threads differs only in importing a shared memory.
   const { initialMemory, maximumMemory } = JSON.parse(config).options;
-  module.setMemory(initialMemory, maximumMemory, null, [], true, false, MEMORY);
-  module.addMemoryImport(MEMORY, "env", "memory", true);
-  return { ...builds, [`${target}-shared`]: base64(module) };
+  module.setMemory(initialMemory, maximumMemory, null, [], true, false, MEMORY_NAME);
+  module.addMemoryImport(MEMORY_NAME, "env", "memory", true);
+  scripts[`${target}-shared`] = emitBase64Script(module);
+  return scripts;
 }

@@ -1,4 +1,4 @@
-// npm run kernels: makes the host's bindings, for a type check with no build before it.
+// `npm run kernels` generates the host's bindings, so that the type checker can run without a full build.
 import { writeHostBindings } from "./plugin.ts";
 
 await writeHostBindings(process.cwd());

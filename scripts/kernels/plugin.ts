@@ -1,81 +1,97 @@
+// The Vite plugin that compiles assembly/ on demand and serves the result as `virtual:kernels/*`.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { normalizePath, type Plugin } from "vite";
-import type { Target } from "./compile.ts";
-import type { Sources } from "./describe.ts";
+import type { CompileTarget } from "./compile.ts";
+import type { KernelSources } from "./parse.ts";
 
-const PREFIX = "virtual:kernels/";
-/** A real file, so that the type checker and editors see it. Git ignores it. */
-const HOST_BINDINGS = "web/sim/runtime/kernels.generated.ts";
+const VIRTUAL_PREFIX = "virtual:kernels/";
+/** The bindings are a real file, which Git ignores, so that the type checker and editors can see them. */
+const HOST_BINDINGS_PATH = "web/sim/runtime/kernels.generated.ts";
 
-function readFolder(folder: string): Sources {
+function readSources(folder: string): KernelSources {
   const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).map(normalizePath);
   const sources = files.filter((file) => file.endsWith(".ts")).sort();
   return new Map(sources.map((file) => [file, readFileSync(join(folder, file), "utf8")]));
 }
 
-function replaceFile(path: string, text: string): void {
+/** Other processes may be building at the same time, and must never read half a file. */
+function writeAtomically(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(`${path}.${process.pid}`, text);
   renameSync(`${path}.${process.pid}`, path);
 }
 
-type Modules = Record<string, string>;
+/** Generated scripts, by name. */
+type Scripts = Record<string, string>;
+type BuildTarget = CompileTarget | "host";
 
-/** The compiler keeps state of its own, so builds take turns. */
-let latest: Promise<unknown> = Promise.resolve();
+async function generateScripts(
+  sources: KernelSources,
+  config: string,
+  target: BuildTarget,
+): Promise<Scripts> {
+  // The compiler is slow to load, so it is imported only on a cache miss.
+  const { parseKernels } = await import("./parse.ts");
+  const manifest = parseKernels(sources);
+  if (target === "host") {
+    const { generateHostBindings } = await import("./host-bindings.ts");
+    return { host: generateHostBindings(manifest) };
+  }
+  const { expandSources } = await import("./expand.ts");
+  const { compileKernels } = await import("./compile.ts");
+  return compileKernels(expandSources(sources, manifest), config, target);
+}
 
-/** A build takes seconds, so it is kept under a hash of all that goes into it. */
-function build(root: string, target: Target | "host"): Promise<Modules> {
-  const result = latest.then(async (): Promise<Modules> => {
-    const read = (file: string): string => readFileSync(join(root, file), "utf8");
-    const [sources, config] = [readFolder(join(root, "assembly")), read("asconfig.json")];
-    const tools = [
-      ...readFolder(join(root, "scripts/kernels")),
-      read("node_modules/assemblyscript/package.json"),
-    ];
-    const hash = createHash("sha256").update(JSON.stringify([[...sources], config, tools]));
-    const cached = `node_modules/.cache/kernels/${target}-${hash.digest("hex")}.json`;
-    if (!existsSync(join(root, cached))) {
-      const { describe } = await import("./describe.ts");
-      const { expandSources, hostBindings } = await import("./bindings.ts");
-      const { compileKernels } = await import("./compile.ts");
-      const description = describe(sources);
-      const modules =
-        target === "host"
-          ? { host: hostBindings(description) }
-          : await compileKernels(expandSources(sources, description), config, target);
-      replaceFile(join(root, cached), JSON.stringify(modules));
-    }
-    return JSON.parse(read(cached));
-  });
-  latest = result.catch(() => {});
+/** A build takes seconds, so its result is cached under a hash of all its inputs. */
+async function buildWithCache(root: string, target: BuildTarget): Promise<Scripts> {
+  const read = (file: string): string => readFileSync(join(root, file), "utf8");
+  const sources = readSources(join(root, "assembly"));
+  const config = read("asconfig.json");
+  const toolchain = [
+    ...readSources(join(root, "scripts/kernels")),
+    read("node_modules/assemblyscript/package.json"),
+  ];
+  const hash = createHash("sha256").update(JSON.stringify([[...sources], config, toolchain]));
+  const cacheFile = `node_modules/.cache/kernels/${target}-${hash.digest("hex")}.json`;
+  if (!existsSync(join(root, cacheFile)))
+    writeAtomically(join(root, cacheFile), JSON.stringify(await generateScripts(sources, config, target)));
+  return JSON.parse(read(cacheFile));
+}
+
+let lastBuild: Promise<unknown> = Promise.resolve();
+
+/** The compiler has global state, so builds run one at a time. */
+function queueBuild(root: string, target: BuildTarget): Promise<Scripts> {
+  const result = lastBuild.then(() => buildWithCache(root, target));
+  lastBuild = result.catch(() => {});
   return result;
 }
 
 export async function writeHostBindings(root: string): Promise<void> {
-  const { host } = await build(root, "host");
-  const path = join(root, HOST_BINDINGS);
-  if (!existsSync(path) || readFileSync(path, "utf8") !== host) replaceFile(path, host);
+  const { host } = await queueBuild(root, "host");
+  const path = join(root, HOST_BINDINGS_PATH);
+  if (!existsSync(path) || readFileSync(path, "utf8") !== host) writeAtomically(path, host);
 }
 
-/** With the binaries inside scripts, the package needs no WASM set-up in Node, a worker or a user's bundler. */
+/** The binaries are embedded in scripts, so the package needs no WASM set-up in Node, a worker or a user's bundler. */
 export function kernels(root: string): Plugin {
   return {
     name: "kernels",
     buildStart: () => writeHostBindings(root),
-    resolveId: (id) => (id.startsWith(PREFIX) ? `\0${id}.js` : undefined),
+    resolveId: (id) => (id.startsWith(VIRTUAL_PREFIX) ? `\0${id}.js` : undefined),
     async load(id) {
-      if (!id.startsWith(`\0${PREFIX}`)) return undefined;
-      const name = id.slice(PREFIX.length + 1, -".js".length);
-      return (await build(root, name.startsWith("simd") ? "simd" : "wasm"))[name];
+      if (!id.startsWith(`\0${VIRTUAL_PREFIX}`)) return undefined;
+      const name = id.slice(VIRTUAL_PREFIX.length + 1, -".js".length);
+      const scripts = await queueBuild(root, name.startsWith("simd") ? "simd" : "wasm");
+      return scripts[name];
     },
     configureServer(server) {
       const folder = normalizePath(join(root, "assembly"));
       server.watcher.add(folder).on("all", async (_event, file) => {
         if (!normalizePath(file).startsWith(folder) || !file.endsWith(".ts")) return;
-        // The reload asks for the kernels again, and Vite shows in its overlay why they did not load.
+        // An error can be ignored here: the reload builds the kernels again, and Vite shows it in its overlay.
         await writeHostBindings(root).catch(() => {});
         server.moduleGraph.invalidateAll();
         server.ws.send({ type: "full-reload" });

@@ -1,6 +1,6 @@
 import { createWorld } from "../../web/index.ts";
 
-/** The bodies after `seconds` in steps of 1/`fps`. */
+/** Returns the bodies of a new world after `seconds`, in steps of 1 / `fps`. */
 export async function after(options, seconds, fps) {
   const world = await createWorld(options);
   world.step(1 / fps, Math.round(seconds * fps));
@@ -9,18 +9,17 @@ export async function after(options, seconds, fps) {
   return state;
 }
 
-/** The RMS distance between the same bodies in two states. */
+/** Returns the RMS distance between the same bodies in two states. */
 export function distance(a, b) {
-  return Math.sqrt(
-    a.x.reduce((sum, x, i) => sum + (x - b.x[i]) ** 2 + (a.y[i] - b.y[i]) ** 2, 0) / a.x.length,
-  );
+  const sumOfSquares = a.x.reduce((sum, x, i) => sum + (x - b.x[i]) ** 2 + (a.y[i] - b.y[i]) ** 2, 0);
+  return Math.sqrt(sumOfSquares / a.x.length);
 }
 
 export const rms = (values) =>
   Math.sqrt(values.reduce((sum, value) => sum + value * value, 0) / values.length);
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-/** Draws one stroke through some points, over a step. */
+/** Drags a tool through the points and releases it. The steps between them are too short for much else to move. */
 export function stroke(world, tool, ...points) {
   for (const [x, y] of points) {
     world.point(tool, x, y);

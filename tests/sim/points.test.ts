@@ -1,25 +1,23 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseExperiment } from "../../web/lab/experiment/index.ts";
 import {
   BACKENDS,
+  type Framing,
   getBodyIndex,
-  getScene,
   MAX_PACKED_COORDINATE,
   Shade,
-  Simulation,
+  simulate,
 } from "../../web/sim/index.ts";
 import { number } from "../arbitraries.ts";
 
-async function create(options) {
-  const experiment = parseExperiment({ scene: "fountain", bodies: 3001, ...options });
-  const world = await Simulation.create(getScene(experiment), experiment);
+async function createRunningFountain(options) {
+  const world = await simulate({ scene: "fountain", bodies: 3001, ...options });
   world.keepsPrevious = true;
   world.step(1 / 60, 90);
   return world;
 }
 
-const FRAMING = {
+const FRAMING: Framing = {
   scale: 1500,
   offsetX: 32_768,
   offsetY: 20_000,
@@ -29,59 +27,76 @@ const FRAMING = {
   leap: Infinity,
 };
 
-const drawn = ({ places, shades }, count) => [places.slice(0, 2 * count), shades.slice(0, count)];
+function getExpectedCoordinate(previous, current, alpha, scale, offset) {
+  const coordinate = (previous + alpha * (current - previous)) * scale + offset;
+  return Math.min(Math.max(coordinate, 0), MAX_PACKED_COORDINATE);
+}
 
 test.each(BACKENDS)(
-  "on %s a point is within a place of its body, or else at the frame's edge",
+  "on %s, a point is within one unit of its body's interpolated position, clamped to the view",
   async (backend) => {
-    const world = await create({ backend });
+    const world = await createRunningFountain({ backend });
     const { x, y, previousX, previousY } = world.arrays;
-    const cases = [
-      number(0, 1),
-      number(100, 20_000),
-      fc.constantFrom(1, 2, 16),
-      fc.constantFrom(Shade.None, Shade.Speed),
-    ];
-    const property = fc.property(...cases, (alpha, scale, stride, shade) => {
-      const { places } = world.points({ ...FRAMING, scale, stride, shade }, alpha);
-      let worst = 0;
+    const cases = fc.record({
+      alpha: number(0, 1),
+      scale: number(100, 20_000),
+      stride: fc.constantFrom(1, 2, 16),
+      shade: fc.constantFrom(Shade.None, Shade.Speed),
+    });
+    const property = fc.property(cases, ({ alpha, scale, stride, shade }) => {
+      const points = world.points({ ...FRAMING, scale, stride, shade }, alpha);
+      let maxError = 0;
       for (let point = 0; point < Math.floor(world.count / stride); point++) {
         const i = getBodyIndex(point, stride);
-        const wanted = [
-          (previousX[i] + alpha * (x[i] - previousX[i])) * scale + FRAMING.offsetX,
-          (previousY[i] + alpha * (y[i] - previousY[i])) * scale + FRAMING.offsetY,
-        ].map((place) => Math.min(Math.max(place, 0), MAX_PACKED_COORDINATE));
-        for (const axis of [0, 1]) worst = Math.max(worst, Math.abs(places[2 * point + axis] - wanted[axis]));
+        const expectedX = getExpectedCoordinate(previousX[i], x[i], alpha, scale, FRAMING.offsetX);
+        const expectedY = getExpectedCoordinate(previousY[i], y[i], alpha, scale, FRAMING.offsetY);
+        const errorX = Math.abs(points.places[2 * point] - expectedX);
+        const errorY = Math.abs(points.places[2 * point + 1] - expectedY);
+        maxError = Math.max(maxError, errorX, errorY);
       }
-      expect(worst).toBeLessThan(1);
+      expect(maxError).toBeLessThan(1);
     });
     fc.assert(property, { numRuns: 30 });
   },
 );
 
-test("thinning takes one body from each stretch, and falls in step with no pattern", () => {
-  const bodies = Array.from({ length: 4000 }, (_, point) => getBodyIndex(point, 8));
-  expect(bodies.map((body) => body >> 3)).toEqual(bodies.map((_, point) => point));
-  for (let rest = 0; rest < 8; rest++)
-    expect(bodies.filter((body) => body % 8 === rest).length / 500).toBeCloseTo(1, 1);
+test("subsampling picks one body from each group, and favours no position within the groups", () => {
+  const stride = 8;
+  const pointCount = 4000;
+  const picked = Array.from({ length: pointCount }, (_, point) => getBodyIndex(point, stride));
+  expect(picked.map((body) => Math.floor(body / stride))).toEqual([...picked.keys()]);
+  for (let position = 0; position < stride; position++) {
+    const timesPicked = picked.filter((body) => body % stride === position).length;
+    expect(timesPicked / (pointCount / stride)).toBeCloseTo(1, 1);
+  }
 });
 
+/** Buffers compare far faster than `toEqual` does on arrays this long. */
+function haveSameStart(a, b, length) {
+  return Buffer.from(a.slice(0, length).buffer).equals(Buffer.from(b.slice(0, length).buffer));
+}
+
 test.each([1, 4])(
-  "packed with the step on two threads, one body in %i is as if packed afterward",
+  "with a stride of %i, packing during a step on two threads gives the same points as packing afterwards",
   async (stride) => {
+    const bodies = 300_001;
     const framing = { ...FRAMING, stride };
-    const [fused, apart] = [await create({ bodies: 300_001, threads: 2 }), await create({ bodies: 300_001 })];
-    fused.points(framing, 0.2);
+    const fused = await createRunningFountain({ bodies, threads: 2 });
+    const separate = await createRunningFountain({ bodies });
+    expect(fused.executor.threads).toBe(2);
+
+    // A step packs with the framing that was last used.
+    const points = fused.points(framing, 0.2);
     fused.step(1 / 60, 2, 1 / 60, 1, 0.7);
-    apart.step(1 / 60, 2);
-    const { revision } = fused.points(framing, 0.7);
-    const [got, wanted] = [fused, apart].map((world) => drawn(world.points(framing, 0.7), 75_000));
-    // The step made the second packing, and asking for the points made none.
-    expect([revision, fused.executor.threads]).toEqual([2, 2]);
-    expect(
-      got.map((array, index) => Buffer.from(array.buffer).equals(Buffer.from(wanted[index].buffer))),
-    ).toEqual([true, true]);
-    expect(fused.bodies.hash()).toBe(apart.bodies.hash());
+    expect(points.revision).toBe(2);
+    expect(fused.points(framing, 0.7).revision).toBe(2);
+
+    separate.step(1 / 60, 2);
+    const expected = separate.points(framing, 0.7);
+    const pointCount = Math.floor(bodies / stride);
+    expect(haveSameStart(points.places, expected.places, 2 * pointCount)).toBe(true);
+    expect(haveSameStart(points.shades, expected.shades, pointCount)).toBe(true);
+    expect(fused.bodies.hash()).toBe(separate.bodies.hash());
     fused.executor.dispose();
   },
 );

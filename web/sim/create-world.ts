@@ -1,4 +1,13 @@
 import { assertValid, isInRange } from "../time/assert.ts";
+import { describeValue, formatRange, InputError, quote } from "../util/text/index.ts";
+import {
+  type BodyState,
+  type BodyView,
+  createLiveView,
+  type LiveView,
+  readBodies,
+  writeBodies,
+} from "./body-access.ts";
 import { getScene, resolveOptions, type WorldOptions } from "./options.ts";
 import type { Backend } from "./runtime/index.ts";
 import { loadScene } from "./scenes/index.ts";
@@ -13,211 +22,256 @@ import {
   writeSave,
 } from "./world/index.ts";
 
-/** Copies of the bodies' state, in an order that never changes. */
-export interface BodyState {
-  x: Float32Array;
-  y: Float32Array;
-  vx: Float32Array;
-  vy: Float32Array;
-  radius: Float32Array;
-}
-
-/** The world's own arrays. Steps change them in place, and `write` is the way to change them from outside. */
-export type BodyView = Readonly<Omit<BodyState, "radius">>;
-
+/**
+ * A deterministic simulation that you step and draw yourself. The same options and calls give bit-identical results
+ * on every backend, thread count and JavaScript runtime. Positions are in world units (metres in most scenes), and
+ * y points up.
+ *
+ * @example
+ * const world = await createWorld({ scene: "fountain", bodies: 1000 });
+ * world.step(1 / 60);
+ * const { x, y } = world.view();
+ * console.log(x[0], y[0]);
+ */
 export interface World {
-  /** The backend in use, which may be a lesser one than was asked for. */
+  /** The backend in use. It is slower than the requested one if the runtime cannot run that, and `notices` says so. */
   readonly backend: Backend;
-  /** The threads in use. A small world stays on one. */
+  /** The number of threads in use, including the calling one. A small world always uses one. */
   readonly threads: number;
-  /** Sentences that say what fell back or ran out and why, or name a likely slip in a source. Empty when all is as asked. */
+  /**
+   * Warnings, as sentences: a fallback to a slower backend or to fewer threads, a limit that has been reached, or a
+   * likely mistake in a custom scene's source. It is normally empty.
+   */
   readonly notices: readonly string[];
-  /** Seconds simulated so far. */
+  /** The simulated time so far, in seconds. */
   readonly time: number;
-  /** Takes `count` steps of `dt` seconds. The bits are those of `count` separate calls. */
+  /**
+   * Advances the world. Several steps in one call give the same result as separate calls, and are often faster.
+   *
+   * @param dt The length of each step in seconds, from 0 to 3,600.
+   * @param count The number of steps. The default is 1.
+   * @example
+   * world.step(1 / 60, 600); // ten seconds
+   */
   step(dt: number, count?: number): void;
+  /**
+   * Returns a copy of every body's position, velocity and radius.
+   *
+   * @example
+   * const before = world.read();
+   * world.step(1 / 60);
+   * const moved = world.read().x[0] - before.x[0];
+   */
   read(): BodyState;
-  /** The bodies with no copy, valid until `dispose`. */
+  /**
+   * Returns the positions and velocities without copying them. The arrays stay up to date until `dispose`.
+   *
+   * @example
+   * const { x, y } = world.view();
+   * world.step(1 / 60);
+   * console.log(x[0], y[0]); // the position after the step
+   */
   view(): BodyView;
-  /** Replaces any of the columns. Each must have a finite number for every body. */
+  /**
+   * Replaces any of x, y, vx and vy. Each array must have a finite number for every body, or else this throws and
+   * changes nothing.
+   *
+   * @example
+   * world.write({ x: world.view().x.map((x) => x + 1) });
+   */
   write(state: { readonly [Name in keyof BodyView]?: ArrayLike<number> }): void;
-  /** Changes some params, from the next step. */
+  /**
+   * Changes some of the scene's params, from the next step on. It throws for a param that affects the initial
+   * conditions, which only `createWorld` can set.
+   *
+   * @example
+   * const world = await createWorld({ scene: "fountain" });
+   * world.setParams({ gravity: 1.6 });
+   */
   setParams(params: Params): void;
-  /** Holds a tool at a place from the next step on, until the next call. `none` lets go. `throw` drags at (vx, vy). `wall`, `erase` and `cut` act along the line from the last call's place. */
+  /**
+   * Holds a pointer tool at (x, y), from the next step until the next call. `none` releases it. `throw` drags bodies
+   * toward the velocity (vx, vy), in world units per second. `wall`, `erase` and `cut` act along the line from the
+   * previous call's position. The numbers default to 0.
+   *
+   * @example
+   * world.point("attract", 0, 3);
+   * world.step(1 / 60, 30);
+   * world.point("none");
+   */
   point(tool: Tool | "none", x?: number, y?: number, vx?: number, vy?: number): void;
-  /** Everything that decides the future. */
+  /**
+   * Returns the whole state as bytes: the bodies, the time, the params, the integrator and any held tool.
+   *
+   * @example
+   * const checkpoint = world.save();
+   */
   save(): Uint8Array;
-  /** Takes a save from a world with the same scene, source, body count and seed, on any backend. */
+  /**
+   * Returns to a saved state. The save must come from a world with the same scene, source, body count and seed, on
+   * any backend. Any other save, or a damaged one, throws and changes nothing.
+   *
+   * @example
+   * const checkpoint = world.save();
+   * world.step(1 / 60, 60);
+   * world.restore(checkpoint);
+   */
   restore(saved: Uint8Array): void;
-  /** 64 bits over every position and velocity, the same on every backend and engine. */
+  /**
+   * Returns a 64-bit hash of the bodies' state, as 16 hexadecimal digits. Use it to check that two runs are
+   * bit-identical.
+   *
+   * @example
+   * const js = await createWorld({ backend: "js" });
+   * const simd = await createWorld({ backend: "simd" });
+   * js.hash() === simd.hash(); // true
+   */
   hash(): string;
-  /** Frees the memory and stops any threads. */
+  /** Frees the memory and stops any threads. Using the world afterwards throws. */
   dispose(): void;
 }
 
-const LONGEST_STEP = 3600;
+/** An hour. A larger dt is almost certainly a timestamp or a mistake in units. */
+const MAX_DT_SECONDS = 3600;
+/** Far outside any scene, and small enough that a squared distance cannot overflow an f32. */
+const MAX_POINTER_VALUE = 1e6;
 
-const MOTION = ["x", "y", "vx", "vy"] as const;
+// These are built once, because `step` is called every frame.
+const VALID_DT = `${formatRange(0, MAX_DT_SECONDS)} seconds`;
+const VALID_POINTER_VALUE = `a number ${formatRange(-MAX_POINTER_VALUE, MAX_POINTER_VALUE)}`;
 
-function read({ arrays, count, clock, dynamics, scene }: Simulation): BodyState {
-  const [x, y, vx, vy] = MOTION.map((name) => arrays[name]?.slice() ?? new Float32Array(count));
-  dynamics.velocities?.(clock.time, clock.inputTime, vx, vy);
-  return { x, y, vx, vy, radius: radiiOf({ arrays, count, scene }) };
+function collectNotices(world: Simulation): string[] {
+  const { appearance, explanation } = world.scene;
+  const wallNotices = appearance.walls?.(world, 0, 0).full ? [NO_ROOM_FOR_WALLS] : [];
+  return [...world.executor.notices, ...(explanation.warnings ?? []), ...wallNotices];
 }
 
-function radiiOf({ arrays, count, scene }: Pick<Simulation, "arrays" | "count" | "scene">): Float32Array {
-  return arrays.radius?.slice() ?? new Float32Array(count).fill(scene.appearance.radius);
-}
-
-function write(world: Simulation, state: Record<string, ArrayLike<number> | undefined>): void {
-  assertValid(
-    state instanceof Object && !("length" in state),
-    "write's argument",
-    "an object such as { x, y }",
-    state?.length === undefined ? state : "a list",
-  );
-  const columns = Object.entries(state).flatMap(([name, given]) => {
-    if (given === undefined) return [];
-    assertValid([...MOTION, "radius"].includes(name), "a column", `one of ${MOTION.join(", ")}`, name);
-    assertValid(
-      given?.length === world.count,
-      `the length of ${name}`,
-      `${world.count}, the count of bodies`,
-      given?.length,
+function changeParams({ scene, settings }: Simulation, options: WorldOptions, changes: Params): void {
+  if (changes === undefined || changes === null)
+    throw new InputError(`setParams() takes an object of params, not ${describeValue(changes)}.`);
+  // This throws if a name or a value is invalid.
+  resolveOptions({ ...options, params: changes });
+  const definedChanges = Object.entries(changes).filter(([, value]) => value !== undefined);
+  const params = { ...settings.params, ...Object.fromEntries(definedChanges) };
+  const restartingParam = findRestartingParam(scene, settings.params, params);
+  if (restartingParam)
+    throw new InputError(
+      `${quote(restartingParam)} sets the initial conditions, so it cannot change now. Pass it to createWorld().`,
     );
-    // A copy, since what is given may be a view of another column.
-    const values = new Float32Array(world.count);
-    for (let i = 0; i < values.length; i++) {
-      values[i] = typeof given[i] === "number" ? given[i] : NaN;
-      if (!Number.isFinite(values[i]))
-        assertValid(false, `${name}[${i}]`, "a finite number that fits in 32 bits", given[i]);
-    }
-    if (name !== "radius") return [[world.arrays[name as keyof BodyView], values] as const];
-    // So that what `read` gave can be written back.
-    if (radiiOf(world).every((radius, i) => radius === values[i])) return [];
-    throw new RangeError("radius belongs to the scene, and cannot be written");
-  });
-  for (const [column, values] of columns) column?.set(values);
-  world.resetPrevious();
+  settings.params = params;
 }
 
-function noticesOf(world: Simulation): string[] {
-  const { appearance: look, explanation } = world.scene;
-  const full = look.walls?.(world, 0, 0).full ? [NO_ROOM_FOR_WALLS] : [];
-  return [...world.executor.notices, ...(explanation.warnings ?? []), ...full];
-}
-
-/** The live columns. A scene that has no velocities works them out after each change, but only once they are asked for. */
-function liveView(world: Simulation): { view: BodyView; refresh(): void } {
-  const plain = (column: Float32Array): Float32Array => column.subarray();
-  const { x, y, vx, vy } = world.arrays;
-  let derived: [Float32Array, Float32Array] | undefined;
-  function refresh(): void {
-    if (derived) world.dynamics.velocities?.(world.clock.time, world.clock.inputTime, ...derived);
+function holdTool(
+  world: Simulation,
+  tool: Tool | "none",
+  x: number,
+  y: number,
+  vx: number,
+  vy: number,
+): void {
+  const { scene, settings, clock } = world;
+  const tools = [...listTools(scene.physics), "none"];
+  assertValid(tools.includes(tool), "tool", `one of ${tools.join(", ")}`, tool);
+  for (const [name, value] of Object.entries({ x, y, vx, vy }))
+    assertValid(isInRange(value, -MAX_POINTER_VALUE, MAX_POINTER_VALUE), name, VALID_POINTER_VALUE, value);
+  if (!scene.physics.tools) {
+    settings.input = [[0, tool, x, y, vx, vy]];
+    return;
   }
-  function velocity(axis: 0 | 1): Float32Array {
-    if (derived) return derived[axis];
-    derived =
-      vx && vy ? [plain(vx), plain(vy)] : [new Float32Array(world.count), new Float32Array(world.count)];
-    refresh();
-    return derived[axis];
-  }
-  const view = {
-    x: plain(x),
-    y: plain(y),
-    get vx() {
-      return velocity(0);
-    },
-    get vy() {
-      return velocity(1);
-    },
-  };
-  return { view, refresh };
+  // A stroke can take many calls with no step between them, so events that no step has consumed are kept.
+  const pendingEvents = settings.input.filter(([time]) => time === clock.inputTime);
+  settings.input = [...pendingEvents, [clock.inputTime, tool, x, y, vx, vy]];
 }
 
-/** A world of one of the scenes in the table. */
+function restoreSave(world: Simulation, { settings, loadArrays }: ReturnType<typeof readSave>): void {
+  const needsRestart = findRestartingParam(world.scene, world.settings.params, settings.params) !== undefined;
+  Object.assign(world.settings, settings);
+  // A restart rebuilds the arrays that come from the initial conditions and are not saved, such as the radii.
+  if (needsRestart) {
+    world.bindScene(world.scene);
+    world.restart();
+  }
+  loadArrays();
+  world.rebuildDerivedState();
+}
+
+/** Like `createWorld`, but returns the internal `Simulation`, whose methods do not validate their arguments. */
 export async function simulate(options: WorldOptions): Promise<Simulation> {
   await loadScene(options);
   const resolved = resolveOptions(options);
   return Simulation.create(getScene(resolved), resolved);
 }
 
+/**
+ * Creates a world from a built-in scene, or from the source of your own. It works in Node, a page or a worker, with
+ * no WebAssembly set-up. If an option is invalid, it rejects with a RangeError that says what is allowed.
+ *
+ * @example
+ * import { createWorld } from "timestep-lab";
+ *
+ * const world = await createWorld({ scene: "fountain", bodies: 100_000, params: { drag: 0.5 } });
+ * world.step(1 / 60, 600); // ten seconds
+ * const { x, y } = world.read();
+ * console.log(x[0], y[0], world.hash());
+ * world.dispose();
+ */
 export async function createWorld(options: WorldOptions = {}): Promise<World> {
   let simulation: Simulation | undefined = await simulate(options);
-  const made = resolveOptions(options);
-  const identity = { scene: made.scene, source: made.source, bodies: made.bodies, seed: made.seed };
-  let live: ReturnType<typeof liveView> | undefined;
-  function living(): Simulation {
-    if (!simulation) throw new Error("This world has been disposed of.");
+  let liveView: LiveView | undefined;
+  const resolved = resolveOptions(options);
+  const identity = {
+    scene: resolved.scene,
+    source: resolved.source,
+    bodies: resolved.bodies,
+    seed: resolved.seed,
+  };
+
+  function getSimulation(): Simulation {
+    if (!simulation) throw new Error("This world has been disposed of. Create a new one with createWorld().");
     return simulation;
   }
+
   return {
     get backend() {
-      return living().executor.backend;
+      return getSimulation().executor.backend;
     },
     get threads() {
-      return living().executor.threads;
+      return getSimulation().executor.threads;
     },
     get notices() {
-      return noticesOf(living());
+      return collectNotices(getSimulation());
     },
     get time() {
-      return living().clock.time;
+      return getSimulation().clock.time;
     },
     step(dt, count = 1) {
-      assertValid(isInRange(dt, 0, LONGEST_STEP), "dt", "from 0 to 3600 seconds", dt);
-      assertValid(Number.isSafeInteger(count) && count >= 0, "count", "a whole number from 0", count);
-      living().step(dt, count);
-      live?.refresh();
+      assertValid(isInRange(dt, 0, MAX_DT_SECONDS), "dt", VALID_DT, dt);
+      assertValid(Number.isSafeInteger(count) && count >= 0, "count", "a whole number, 0 or more", count);
+      getSimulation().step(dt, count);
+      liveView?.refresh();
     },
-    read: () => read(living()),
+    read: () => readBodies(getSimulation()),
     view() {
-      live ??= liveView(living());
-      return live.view;
+      liveView ??= createLiveView(getSimulation());
+      return liveView.view;
     },
     write(state) {
-      write(living(), state);
-      live?.refresh();
+      writeBodies(getSimulation(), state);
+      liveView?.refresh();
     },
-    setParams(given) {
-      const { scene, settings } = living();
-      resolveOptions({ ...made, params: given ?? "nothing" });
-      const defined = Object.entries(given).filter(([, value]) => value !== undefined);
-      const params = { ...settings.params, ...Object.fromEntries(defined) };
-      const fixed = findRestartingParam(scene, settings.params, params);
-      if (fixed) throw new RangeError(`${fixed} only shapes the starting state, so give it to createWorld`);
-      settings.params = params;
-    },
-    point(tool, x = 0, y = 0, vx = 0, vy = 0) {
-      const { scene, settings, clock } = living();
-      const tools = [...listTools(scene.physics), "none"];
-      assertValid(tools.includes(tool), "tool", `one of ${tools.join(", ")}`, tool);
-      for (const [name, value] of Object.entries({ x, y, vx, vy }))
-        assertValid(isInRange(value, -1e6, 1e6), name, "a number within ±1,000,000", value);
-      // A stroke may take many calls, and no step need come between them.
-      const time = scene.physics.tools ? clock.inputTime : 0;
-      const unread = settings.input.filter(([at]) => scene.physics.tools && at === time);
-      settings.input = [...unread, [time, tool, x, y, vx, vy]];
-    },
-    save: () => writeSave(living(), identity),
+    setParams: (params) => changeParams(getSimulation(), resolved, params),
+    point: (tool, x = 0, y = 0, vx = 0, vy = 0) => holdTool(getSimulation(), tool, x, y, vx, vy),
+    save: () => writeSave(getSimulation(), identity),
     restore(saved) {
-      const world = living();
-      const { settings, load } = readSave(saved, world, identity);
-      const otherStart = findRestartingParam(world.scene, world.settings.params, settings.params);
-      Object.assign(world.settings, settings);
-      // What is not saved, such as a disc's radius, follows from the start.
-      if (otherStart) {
-        world.setUp(world.scene);
-        world.restart();
-      }
-      load();
-      world.arrive();
-      live?.refresh();
+      const world = getSimulation();
+      restoreSave(world, readSave(saved, world, identity));
+      liveView?.refresh();
     },
-    hash: () => living().bodies.hash(),
+    hash: () => getSimulation().bodies.hash(),
     dispose() {
       simulation?.executor.dispose();
-      simulation = live = undefined;
+      simulation = undefined;
+      liveView = undefined;
     },
   };
 }

@@ -1,4 +1,5 @@
-export { type BodyState, type BodyView, createWorld, simulate, type World } from "./create-world.ts";
+export type { BodyState, BodyView } from "./body-access.ts";
+export { createWorld, simulate, type World } from "./create-world.ts";
 export * from "./maths/index.ts";
 export * from "./options.ts";
 export * from "./runtime/index.ts";

@@ -113,7 +113,7 @@ function resolveParams(sceneName: string, { params }: Physics, given: Params): P
   );
 }
 
-/** The scene that some options name. A custom scene must have been loaded with `loadScene`. */
+/** Returns the scene that the options name. A custom scene must have been loaded with `loadScene`. */
 export function getScene(choice: SceneChoice): Scene {
   const { scene, source } = choice;
   if (scene !== undefined) assertOneOf("scene", scene, SCENE_NAMES);
@@ -124,7 +124,7 @@ export function getScene(choice: SceneChoice): Scene {
   return findScene(choice);
 }
 
-/** Validates a world's options and fills in the defaults. An error says what would be right. */
+/** Validates a world's options and fills in the defaults. An error says which values are allowed. */
 export function resolveOptions(
   options: WorldOptions,
   { physics }: Scene = getScene(options),
@@ -135,8 +135,8 @@ export function resolveOptions(
   const scene = getSceneName(options);
   const source = getSceneSource(options);
   const { seed = 1, smoothing = "decay", backend = "simd", threads = 1 } = options;
-  const { bodies = physics.bodies.default, integrator = physics.integrators?.[0] ?? "semi-implicit" } =
-    options;
+  const defaultIntegrator = physics.integrators?.[0] ?? "semi-implicit";
+  const { bodies = physics.bodies.default, integrator = defaultIntegrator } = options;
   const inScene = ` in the ${scene} scene`;
   assertInteger("bodies", bodies, 1, physics.bodies.max, inScene);
   assertInteger("seed", seed, 0, MAX_SEED);

@@ -1,109 +1,119 @@
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { createWorld } from "../../../web/index.ts";
-import { simulate } from "../../../web/sim/create-world.ts";
-import { getScene } from "../../../web/sim/options.ts";
-import { BACKENDS } from "../../../web/sim/runtime/backend-names.ts";
-import { BLOCK } from "../../../web/sim/runtime/queue.ts";
-import { SCENE_NAMES } from "../../../web/sim/scenes/index.ts";
-import { FORCE_TOOLS } from "../../../web/sim/world/input.ts";
-import { SMOOTHINGS } from "../../../web/sim/world/scene.ts";
+import {
+  BACKENDS,
+  FORCE_TOOLS,
+  getScene,
+  SCENE_NAMES,
+  SMOOTHINGS,
+  simulate,
+} from "../../../web/sim/index.ts";
+import { BLOCK_SIZE } from "../../../web/sim/runtime/queue.ts";
 import { number } from "../../arbitraries.ts";
 
-function anyParams(scene) {
-  const entries = Object.entries(scene.physics.params).map(([name, { range, choices }]) => [
+function generateParams(params) {
+  const arbitraries = Object.entries(params).map(([name, { range, choices = [true, false] }]) => [
     name,
-    range ? number(range[0], range[1]) : fc.constantFrom(...(choices ?? [true, false])),
+    range ? number(range[0], range[1]) : fc.constantFrom(...choices),
   ]);
-  return fc.record(Object.fromEntries(entries), { requiredKeys: [] });
+  return fc.record(Object.fromEntries(arbitraries), { requiredKeys: [] });
+}
+
+async function playWithPress(options, dts, tool) {
+  const world = await simulate(options);
+  expect(world.executor.backend).toBe(options.backend);
+  world.settings.input = [
+    [0.01, tool, 1, 1, 2, -1],
+    [0.2, "none", 0, 0, 0, 0],
+  ];
+  for (const dt of dts) world.step(dt);
+  return { hash: world.bodies.hash(), columns: world.bodies.savedColumns.map((column) => [...column]) };
 }
 
 describe.each(SCENE_NAMES)("%s", (scene) => {
-  const { integrators = [], coupled } = getScene({ scene }).physics;
+  const { integrators = [], coupled, params } = getScene({ scene }).physics;
 
-  test("every backend gives the same bits, for any count, settings, steps and input", async () => {
-    const options = fc.record({
+  test("all backends give bit-identical results, for any body count, settings, steps and input", async () => {
+    const anyOptions = fc.record({
+      // Small counts exercise the partial SIMD vector at the end of a range.
       bodies: fc.oneof(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max: 300 })),
       seed: fc.nat(),
       smoothing: fc.constantFrom(...SMOOTHINGS),
       integrator: fc.constantFrom(undefined, ...integrators),
-      params: anyParams(getScene({ scene })),
+      params: generateParams(params),
     });
-    const steps = fc.array(fc.constantFrom(1 / 144, 1 / 60, 1 / 60, 0.1, 1.3), {
+    const anyDts = fc.array(fc.constantFrom(1 / 144, 1 / 60, 1 / 60, 0.1, 1.3), {
       minLength: 5,
       maxLength: 20,
     });
-    await fc.assert(
-      fc.asyncProperty(options, steps, fc.constantFrom(...FORCE_TOOLS), async (chosen, dts, tool) => {
-        const results = [];
-        for (const backend of BACKENDS) {
-          const world = await simulate({ ...chosen, scene, backend });
-          world.settings.input = [
-            [0.01, tool, 1, 1, 2, -1],
-            [0.2, "none", 0, 0, 0, 0],
-          ];
-          for (const dt of dts) world.step(dt);
-          const { bodies } = world;
-          expect(world.executor.backend).toBe(backend);
-          results.push({
-            hash: bodies.hash(),
-            state: bodies.state.map((column) => [...column]),
-          });
-        }
-        expect(results[1]).toEqual(results[0]);
-        expect(results[2]).toEqual(results[0]);
-      }),
-      { numRuns: 40 },
-    );
+    const anyTool = fc.constantFrom(...FORCE_TOOLS);
+    const property = fc.asyncProperty(anyOptions, anyDts, anyTool, async (options, dts, tool) => {
+      const [referenceBackend, ...otherBackends] = BACKENDS;
+      const expected = await playWithPress({ ...options, scene, backend: referenceBackend }, dts, tool);
+      for (const backend of otherBackends)
+        expect(await playWithPress({ ...options, scene, backend }, dts, tool)).toEqual(expected);
+    });
+    await fc.assert(property, { numRuns: 40 });
   });
 
-  test("many steps in one call are the same as one at a time", async () => {
-    // Queued steps run a block at a time, unless the bodies act on one another.
-    const options = { scene, bodies: coupled ? 201 : 2 * BLOCK + 5 };
-    const [together, apart] = await Promise.all([createWorld(options), createWorld(options)]);
-    together.step(1 / 50, 400);
-    for (let i = 0; i < 400; i++) apart.step(1 / 50);
-    expect(together.hash()).toBe(apart.hash());
+  test("many steps in one call give the same result as one step per call", async () => {
+    // Queued steps run on one block of bodies at a time, unless the bodies interact.
+    const options = { scene, bodies: coupled ? 201 : 2 * BLOCK_SIZE + 5 };
+    const batched = await createWorld(options);
+    const unbatched = await createWorld(options);
+    batched.step(1 / 50, 400);
+    for (let step = 0; step < 400; step++) unbatched.step(1 / 50);
+    expect(batched.hash()).toBe(unbatched.hash());
   });
 
-  test("a restored or restarted world repeats itself, also on another backend", async () => {
+  test("a restored or restarted world replays the same steps, even after a switch of backend", async () => {
     const world = await simulate({ scene, bodies: 101 });
     world.step(1 / 30, 100);
     const snapshot = world.save();
     world.step(1 / 30, 100);
     const hash = world.bodies.hash();
+
     world.restore(snapshot);
     expect(world.bodies.hash()).not.toBe(hash);
     await world.executor.use("js");
     world.step(1 / 30, 100);
     expect(world.bodies.hash()).toBe(hash);
+
     world.restart();
     world.step(1 / 30, 200);
     expect(world.bodies.hash()).toBe(hash);
   });
 });
 
-describe("an engine that lacks something", () => {
+describe("falling back to a slower backend", () => {
   afterEach(() => {
     vi.restoreAllMocks();
     vi.unstubAllGlobals();
   });
 
-  async function freshWorld() {
+  /** The library caches compiled binaries, so it has to be imported again to notice a missing feature. */
+  async function createWorldFromFreshImport() {
     vi.resetModules();
     return (await import("../../../web/index.ts")).createWorld({ bodies: 7 });
   }
 
-  test("without SIMD it runs scalar WASM and says so", async () => {
+  test("without SIMD, a world runs scalar WebAssembly and says so", async () => {
     vi.spyOn(WebAssembly, "validate").mockReturnValueOnce(false);
-    expect(await freshWorld()).toMatchObject({ backend: "wasm", notices: [expect.stringMatching(/SIMD/)] });
+    expect(await createWorldFromFreshImport()).toMatchObject({
+      backend: "wasm",
+      notices: ["WebAssembly SIMD is not available here, so the slower wasm backend is in use."],
+    });
   });
 
-  test("without WebAssembly it runs JavaScript, to the same bits", async () => {
-    const usual = await createWorld({ bodies: 7 });
+  test("without WebAssembly, a world runs JavaScript and reaches the same hash", async () => {
+    const reference = await createWorld({ bodies: 7 });
     vi.stubGlobal("WebAssembly", undefined);
-    const world = await freshWorld();
-    expect(world).toMatchObject({ backend: "js", notices: [expect.stringMatching(/WebAssembly/)] });
-    expect(world.hash()).toBe(usual.hash());
+    const world = await createWorldFromFreshImport();
+    expect(world).toMatchObject({
+      backend: "js",
+      notices: ["WebAssembly is not available here, so the slower js backend is in use."],
+    });
+    expect(world.hash()).toBe(reference.hash());
   });
 });

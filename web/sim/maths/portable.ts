@@ -1,35 +1,41 @@
-// Engines disagree on the last bits of Math.exp, log, sin and cos. Whatever reaches the state uses
-// these instead: they need only + - × ÷, which are the same everywhere. Good to about 1e-15.
+// JavaScript runtimes disagree on the last bits of Math.exp, log, sin and cos, so anything that affects a world's
+// state uses these instead. They need only + - × ÷, which are the same everywhere, and are accurate to about 1e-15.
 
-/** exp(x) - 1 */
+/** Below this, exp(x) is too small to change -1 in an f64. */
+const MIN_EXPONENT = -40;
+/** From this on, exp(x) overflows an f64. */
+const MAX_EXPONENT = 710;
+
+/** exp(x) - 1. It sums a Taylor series for x / 2ⁿ, and then doubles the argument n times. */
 export function expm1(x: number): number {
-  if (x < -40) return -1;
+  if (x < MIN_EXPONENT) return -1;
   let halvings = 0;
-  let small = Math.min(x, 710);
-  for (; Math.abs(small) > 0.25; halvings++) small /= 2;
+  let reduced = Math.min(x, MAX_EXPONENT);
+  for (; Math.abs(reduced) > 0.25; halvings++) reduced /= 2;
   let sum = 0;
-  for (let term = 13; term > 0; term--) sum = (small / term) * (1 + sum);
+  for (let term = 13; term > 0; term--) sum = (reduced / term) * (1 + sum);
   for (; halvings > 0; halvings--) sum *= sum + 2;
   return sum;
 }
 
+/** The natural logarithm. It writes x as m × 2ⁿ with m near 1, and sums the series for 2·atanh((m - 1) / (m + 1)). */
 export function log(x: number): number {
   if (x <= 0) return -Infinity;
-  let doublings = 0;
-  let near = Math.min(x, Number.MAX_VALUE);
-  for (; near > Math.SQRT2; doublings++) near /= 2;
-  for (; near < Math.SQRT1_2; doublings--) near *= 2;
-  const ratio = (near - 1) / (near + 1);
+  let exponent = 0;
+  let mantissa = Math.min(x, Number.MAX_VALUE);
+  for (; mantissa > Math.SQRT2; exponent++) mantissa /= 2;
+  for (; mantissa < Math.SQRT1_2; exponent--) mantissa *= 2;
+  const ratio = (mantissa - 1) / (mantissa + 1);
   let sum = 0;
   for (let odd = 21; odd > 0; odd -= 2) sum = 1 / odd + ratio * ratio * sum;
-  return 2 * ratio * sum + doublings * Math.LN2;
+  return 2 * ratio * sum + exponent * Math.LN2;
 }
 
-/** sin(2π·turns) */
+/** sin(2π·turns), by a Taylor series after reducing the angle to within a quarter turn of 0. */
 export function sinTurns(turns: number): number {
   const phase = turns - Math.floor(turns + 0.5);
-  const folded = Math.abs(phase) > 0.25 ? Math.sign(phase) / 2 - phase : phase;
-  const angle = folded * 2 * Math.PI;
+  const reduced = Math.abs(phase) > 0.25 ? Math.sign(phase) / 2 - phase : phase;
+  const angle = reduced * 2 * Math.PI;
   let sum = 1;
   for (let n = 20; n > 0; n -= 2) sum = 1 - ((angle * angle) / (n * (n + 1))) * sum;
   return angle * sum;

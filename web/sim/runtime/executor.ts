@@ -1,57 +1,63 @@
 import type { Backend } from "./backend-names.ts";
 import { loadBackend } from "./backends.ts";
-import type { Routine } from "./kernel.ts";
+import type { KernelFunction } from "./kernel.ts";
 import type { Memory } from "./memory.ts";
-import type { Runner } from "./queue.ts";
-import type { Pool } from "./threads/pool.ts";
+import type { PassRunner } from "./queue.ts";
+import type { ThreadPool } from "./threads/pool.ts";
 import { explainNoThreads } from "./threads/ports.ts";
 
-/** The backend and the threads that work on one memory. */
-export class Executor implements Runner {
-  routines: readonly Routine[] = [];
-  pool: Pool | undefined;
+/** Owns the backend and the worker threads that run one world's kernels. */
+export class Executor implements PassRunner {
+  kernels: readonly KernelFunction[] = [];
+  pool: ThreadPool | undefined;
   backend: Backend = "js";
   readonly #memory: Memory;
-  readonly #wantedThreads: number;
-  readonly #gainsFromThreads: boolean;
-  #wantedBackend: Backend = "js";
+  readonly #requestedThreads: number;
+  readonly #benefitsFromThreads: boolean;
+  #requestedBackend: Backend = "js";
 
-  /** A world too small to gain from threads starts none. */
-  constructor(memory: Memory, threads: number, gainsFromThreads: boolean) {
+  /** A world that is too small to benefit from threads starts none. */
+  constructor(memory: Memory, threads: number, benefitsFromThreads: boolean) {
     this.#memory = memory;
-    this.#wantedThreads = threads;
-    this.#gainsFromThreads = gainsFromThreads;
+    this.#requestedThreads = threads;
+    this.#benefitsFromThreads = benefitsFromThreads;
   }
 
   get threads(): number {
     return this.pool?.threads ?? 1;
   }
 
-  /** Where it runs in a lesser way than was asked for, and why. */
+  /** One sentence for each fallback, to a slower backend or to fewer threads, with its cause. */
   get notices(): string[] {
-    const missing = this.backend === "wasm" ? "WebAssembly SIMD" : "WebAssembly";
-    const short = this.#wantedThreads > 1 ? (explainNoThreads() ?? this.pool?.trouble) : undefined;
-    return [
-      this.backend !== this.#wantedBackend &&
-        `This engine cannot run ${missing}, so the ${this.backend} backend is in use.`,
-      short && `Running on ${this.threads} of ${this.#wantedThreads} threads, because ${short}.`,
-    ].filter((notice) => typeof notice === "string");
+    const notices: string[] = [];
+    if (this.backend !== this.#requestedBackend) {
+      const feature = this.backend === "wasm" ? "WebAssembly SIMD" : "WebAssembly";
+      notices.push(`${feature} is not available here, so the slower ${this.backend} backend is in use.`);
+    }
+    const cause = this.#requestedThreads > 1 ? (explainNoThreads() ?? this.pool?.failure) : undefined;
+    if (cause)
+      notices.push(`Running on ${this.threads} of ${this.#requestedThreads} threads, because ${cause}.`);
+    return notices;
   }
 
-  /** The bodies stay where they are: every backend works on the same memory. */
+  /**
+   * Switches backend and restarts the workers. The state is kept, since every backend works on the same memory.
+   * `beforeThreads` is called once the kernels can run, and before any worker starts.
+   */
   async use(backend: Backend, beforeThreads?: () => void): Promise<void> {
-    const { name, module, routines } = await loadBackend(backend, this.#memory);
-    this.#wantedBackend = backend;
+    const { name, module, kernels } = await loadBackend(backend, this.#memory);
+    this.#requestedBackend = backend;
     this.backend = name;
-    this.routines = routines;
+    this.kernels = kernels;
     this.dispose();
     beforeThreads?.();
     const { wasm } = this.#memory;
-    if (this.#wantedThreads === 1 || !this.#gainsFromThreads || explainNoThreads() || !wasm) return;
-    const { Pool } = await import("./threads/pool.ts");
-    this.pool = await Pool.start(wasm, module, this.#wantedThreads);
+    if (this.#requestedThreads === 1 || !this.#benefitsFromThreads || explainNoThreads() || !wasm) return;
+    const { ThreadPool } = await import("./threads/pool.ts");
+    this.pool = await ThreadPool.start(wasm, module, this.#requestedThreads);
   }
 
+  /** Stops the workers. The world can still step on the main thread. */
   dispose(): void {
     this.pool?.dispose();
     this.pool = undefined;

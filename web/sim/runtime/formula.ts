@@ -1,63 +1,68 @@
-// The kernel whose code a user wrote. That code lies in the world's memory, as passes do, so a thread picks up
-// a new version by itself and an edit needs no message to any of them.
+// The kernel that runs a custom scene's compiled code. The code is stored in the world's memory, as passes are,
+// so each thread notices a new version by itself and an edit needs no message to the workers.
 import { interpret } from "./interpreter.ts";
-import type { Ints, Kernel, Routine, WasmMemory } from "./kernel.ts";
+import type { Ints, Kernel, KernelFunction, WasmMemory } from "./kernel.ts";
 import { KERNEL_NAMES } from "./kernels.generated.ts";
 
-enum Header {
-  Edition,
+/** The word offsets within the array that holds the code. */
+enum CodeWord {
+  /** Incremented whenever the code is replaced. */
+  Version,
   IsWasm,
-  Bytes,
-  Words,
+  ByteLength,
+  Program,
 }
 
 export interface Formula {
   code: Ints;
-  /** The address of the step's uniforms. */
+  /** The byte address of the step's uniforms: the values that are the same for every body. */
   table: number;
-  /** What those were worked out from, for a loop that stands in for this kernel. */
+  /** The values that the uniforms were computed from. Only the benchmark's JavaScript baseline reads them. */
   readonly inputs: Float64Array;
 }
 
 export const Formula: Kernel<Formula> = {
   number: KERNEL_NAMES.length,
   isBarrier: false,
-  grain: 2 ** 27,
-  write(given, { ints }, at) {
-    ints[at] = given.code.address;
-    ints[at + 1] = given.table;
+  // Only a barrier's grain size is ever read.
+  grain: 0,
+  writeArguments(args, { ints }, offset) {
+    ints[offset] = args.code.address;
+    ints[offset + 1] = args.table;
   },
 };
 
-/** Replaces the code with a WebAssembly binary, or with words to interpret. No pass of the old may still be queued. */
+/** Replaces the code with a WebAssembly binary or an interpreter program. Run any queued passes of the old code first. */
 export function loadFormula(code: Ints, program: Uint8Array | Int32Array): void {
   const bytes = new Uint8Array(program.buffer, program.byteOffset, program.byteLength);
-  new Uint8Array(code.buffer, code.address, code.byteLength).set(bytes, 4 * Header.Words);
-  code.set([code[Header.Edition] + 1, Number(program instanceof Uint8Array), bytes.length]);
+  new Uint8Array(code.buffer, code.address, code.byteLength).set(bytes, 4 * CodeWord.Program);
+  code[CodeWord.Version]++;
+  code[CodeWord.IsWasm] = Number(program instanceof Uint8Array);
+  code[CodeWord.ByteLength] = bytes.length;
 }
 
-export function formulaRoutine(memory: WasmMemory): Routine {
+/** Returns one thread's implementation of `Formula`, which recompiles whenever the code has changed. */
+export function createFormulaFunction(memory: WasmMemory): KernelFunction {
   const ints = new Int32Array(memory.buffer);
-  let edition = 0;
-  let run: Routine;
+  let compiledVersion = 0;
+  let run: KernelFunction;
 
-  function load(code: number): Routine {
-    const { buffer } = new Uint8Array(
-      memory.buffer,
-      4 * (code + Header.Words),
-      ints[code + Header.Bytes],
-    ).slice();
-    if (!ints[code + Header.IsWasm]) return interpret(new Int32Array(buffer), { ints });
+  function compile(codeOffset: number): KernelFunction {
+    const address = 4 * (codeOffset + CodeWord.Program);
+
+    const { buffer } = new Uint8Array(memory.buffer, address, ints[codeOffset + CodeWord.ByteLength]).slice();
+    if (!ints[codeOffset + CodeWord.IsWasm]) return interpret(new Int32Array(buffer), { ints });
     const env = { memory: memory as WebAssembly.Memory };
-    return new WebAssembly.Instance(new WebAssembly.Module(buffer), { env }).exports.run as Routine;
+    return new WebAssembly.Instance(new WebAssembly.Module(buffer), { env }).exports.run as KernelFunction;
   }
 
-  return (at, from, to) => {
-    const code = ints[at >> 2] >> 2;
-    if (ints[code + Header.Edition] !== edition) {
-      run = load(code);
-      edition = ints[code + Header.Edition];
+  return (argumentsAddress, from, to) => {
+    const argumentsOffset = argumentsAddress >> 2;
+    const codeOffset = ints[argumentsOffset] >> 2;
+    if (ints[codeOffset + CodeWord.Version] !== compiledVersion) {
+      run = compile(codeOffset);
+      compiledVersion = ints[codeOffset + CodeWord.Version];
     }
-    run(ints[(at >> 2) + 1], from, to);
+    run(ints[argumentsOffset + 1], from, to);
   };
 }

@@ -5,6 +5,6 @@ export { interpret, PRIMITIVES, type Primitive } from "./interpreter.ts";
 export { createSubarray, Floats, Ints, type Kernel } from "./kernel.ts";
 export * from "./kernels.generated.ts";
 export * from "./memory.ts";
-export { countBodiesForThreads, Queue, type Range, type Runner } from "./queue.ts";
+export { countBodiesForThreads, type PassRunner, Queue, type Range } from "./queue.ts";
 export { countAutoThreads, explainNoThreads, getParentPort, startThread } from "./threads/ports.ts";
 export type { Thread } from "./threads/thread.ts";

@@ -1,6 +1,8 @@
-// Arrays in a world's memory: no other will do as a kernel's argument. `address` is the `byteOffset`, whose
-// getter is slow. They are classes because a property added to one plain Float32Array makes V8 check the
-// shape of every Float32Array in the thread at each access, which slows users' loops too.
+// The types that the host (the TypeScript side) uses to call the kernels in assembly/.
+
+// `Floats` and `Ints` are arrays inside a world's memory, the only arrays that a kernel can take. `address` caches
+// `byteOffset`, whose getter is slow. They are subclasses because adding a property to one plain Float32Array
+// makes V8 check the shape of every Float32Array in the thread on each access, which slows users' loops too.
 export class Floats extends Float32Array {
   static readonly [Symbol.species] = Float32Array;
   readonly address = this.byteOffset;
@@ -11,31 +13,32 @@ export class Ints extends Int32Array {
   readonly address = this.byteOffset;
 }
 
-/** Part of an array, which a kernel can take as an array of its own. */
-export function createSubarray(whole: Floats, first: number, length: number): Floats {
-  return new Floats(whole.buffer, whole.address + 4 * first, length);
+/** Like `subarray`, but the result can still be passed to a kernel. */
+export function createSubarray(array: Floats, start: number, length: number): Floats {
+  return new Floats(array.buffer, array.address + 4 * start, length);
 }
 
-/** WebAssembly's types come with the DOM's, which a Node project that reads our declarations may lack. */
+// TypeScript declares WebAssembly in its DOM library, which a Node project that reads our declarations may lack.
 export type WasmMemory = { readonly buffer: ArrayBuffer };
 export type WasmModule = object;
 
-/** The whole of a memory, seen both ways. */
-export interface Words {
+/** Two views of the whole of a world's memory. */
+export interface MemoryViews {
   readonly floats: Float32Array;
   readonly ints: Int32Array;
 }
 
-/** The host's side of a kernel. The build makes one from each description in assembly/. */
+/** The host's description of a kernel. scripts/kernels generates one for each kernel class in assembly/. */
 export interface Kernel<Arguments> {
-  /** Its place in `KERNEL_NAMES`. */
+  /** Its index in `KERNEL_NAMES`. */
   readonly number: number;
-  /** It reads other bodies than its own, so it runs after all before it and ahead of all after it. */
+  /** A barrier reads other bodies than the one it writes, so it runs alone, after all earlier passes have finished. */
   readonly isBarrier: boolean;
-  /** How much of its range a thread takes at a time, if it waits. One that names none stays on one thread. */
+  /** How much of a barrier's range a thread takes at a time. */
   readonly grain: number;
-  write(given: Arguments, memory: Words, at: number): void;
+  /** Copies the arguments into memory, one word each, starting at word `offset`. */
+  writeArguments(args: Arguments, memory: MemoryViews, offset: number): void;
 }
 
-/** A kernel on a backend. Only small integers cross to it: the byte address of its arguments, and a range. */
-export type Routine = (at: number, from: number, to: number) => void;
+/** A kernel as compiled for one backend. It takes only small integers, so a call boxes no numbers. */
+export type KernelFunction = (argumentsAddress: number, from: number, to: number) => void;

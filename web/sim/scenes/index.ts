@@ -12,15 +12,22 @@ import * as tunnel from "./tunnel.ts";
 
 export { MAX_ALL_PAIRS_BODIES } from "./galaxy/gravity.ts";
 
-/** Each file exports a scene's three parts. The panel, the command and the benchmark all take their scenes from here. */
-const table = { swarm, fountain, race, springs, orbits, tunnel, galaxy, pile, fluid, cloth };
+/** Each module exports `physics`, `appearance` and `explanation`. The panel, the CLI and the benchmark list these. */
+const BUILT_IN_SCENES = { swarm, fountain, race, springs, orbits, tunnel, galaxy, pile, fluid, cloth };
 
-export type SceneName = keyof typeof table | "custom";
+/**
+ * The name of a built-in scene, or `custom` for one that is compiled from a `source`.
+ *
+ * @example
+ * const scene: SceneName = "orbits";
+ * const world = await createWorld({ scene, bodies: 1000 });
+ */
+export type SceneName = keyof typeof BUILT_IN_SCENES | "custom";
 
-export const SCENE_NAMES = [...Object.keys(table), "custom"] as SceneName[];
+export const SCENE_NAMES = [...Object.keys(BUILT_IN_SCENES), "custom"] as SceneName[];
 export const DEFAULT_SCENE: SceneName = "swarm";
 
-/** A `source` alone means the custom scene. */
+/** The options that select a scene. A `source` with no `scene` selects `custom`. */
 export interface SceneChoice {
   readonly scene?: SceneName;
   readonly source?: string;
@@ -30,24 +37,29 @@ export function getSceneName({ scene, source }: SceneChoice): SceneName {
   return scene ?? (source === undefined ? DEFAULT_SCENE : "custom");
 }
 
-let custom: typeof import("./custom/index.ts") | undefined;
+/** It contains the compiler, which is large, so it is loaded on demand. */
+let customSceneModule: typeof import("./custom/index.ts") | undefined;
 
-/** Fetches the compiler, if some options need it. It must come before anything checks them. */
+/** Loads the compiler if the options select a custom scene. Await it before validating or using them. */
 export async function loadScene(options: unknown): Promise<void> {
-  if (getSceneName(Object(options)) === "custom") custom ??= await import("./custom/index.ts");
+  if (getSceneName(Object(options)) === "custom") customSceneModule ??= await import("./custom/index.ts");
 }
 
-function loaded(): NonNullable<typeof custom> {
-  if (!custom) throw new Error("A custom scene was used before loadScene.");
-  return custom;
+function getCustomSceneModule(): NonNullable<typeof customSceneModule> {
+  if (!customSceneModule)
+    throw new Error("A custom scene was used before its compiler had loaded. Await loadScene() first.");
+  return customSceneModule;
 }
 
-/** The source of a custom scene, and otherwise undefined. */
+/** Returns a custom scene's source, or undefined for a built-in scene. */
 export function getSceneSource(choice: SceneChoice): string | undefined {
-  return getSceneName(choice) === "custom" ? (choice.source ?? loaded().DEFAULT_SOURCE) : undefined;
+  if (getSceneName(choice) !== "custom") return undefined;
+  return choice.source ?? getCustomSceneModule().DEFAULT_SOURCE;
 }
 
+/** Like `getScene`, for a choice that has already been validated. */
 export function findScene(choice: SceneChoice): Scene {
   const name = getSceneName(choice);
-  return name === "custom" ? loaded().compileScene(getSceneSource(choice) as string) : table[name];
+  if (name !== "custom") return BUILT_IN_SCENES[name];
+  return getCustomSceneModule().compileScene(getSceneSource(choice) as string);
 }

@@ -1,10 +1,11 @@
+// A race between correct movement code and the classic frame-rate bugs, with one track for each.
 import { hashRandom, makeSalt } from "../../util/random.ts";
 import { expm1 } from "../maths/index.ts";
 import { doubles, type Flight, Method, saved } from "../runtime/index.ts";
 import type { Appearance, Explanation, Guide, Physics, StepSlice } from "../world/index.ts";
 import { findBand, findBandStart } from "./shared/bands.ts";
 import { createFlightArgs, METHODS, queueFlight } from "./shared/motion.ts";
-import { ROUNDS, startLine } from "./shared/rounds.ts";
+import { createRounds, ROUNDS_LAYOUT } from "./shared/rounds.ts";
 
 type Params = {
   event: string;
@@ -16,29 +17,35 @@ type Params = {
   gravity: number;
 };
 
+/** The frame rate at which the buggy code matches the correct code. */
 const TUNED_AT_FPS = 60;
-const LENGTH = 19;
+/** In metres. */
+const TRACK_LENGTH = 19;
 const ROUND_SECONDS = 2.5;
+/** In 1/s. It keeps the drag finite as an f32 when a step is extremely short. */
+const MAX_DRAG = 1e30;
 
 interface Track {
   event: "run" | "friction" | "jump";
   label: string;
-  /** The mistake that this track's code makes, as a change to a right step. */
-  mistake?(flight: Flight, span: StepSlice): void;
+  /** Changes the arguments of a correct step to reproduce this track's bug. */
+  applyBug?(flight: Flight, slice: StepSlice): void;
 }
 
 const TRACKS: Track[] = [
   {
     event: "run",
     label: "no dt",
-    mistake(flight, { fraction }) {
-      flight.dt = fraction / TUNED_AT_FPS; // a 60th of the speed each update, however long it took
+    // x += speed / 60, however long the update took.
+    applyBug(flight, { fraction }) {
+      flight.dt = fraction / TUNED_AT_FPS;
     },
   },
   {
     event: "run",
     label: "dt twice",
-    mistake(flight, { dt, fraction }) {
+    // x += speed * 60 * dt * dt
+    applyBug(flight, { dt, fraction }) {
       flight.dt = (dt / fraction) * TUNED_AT_FPS * dt;
     },
   },
@@ -46,9 +53,9 @@ const TRACKS: Track[] = [
   {
     event: "friction",
     label: "friction per frame",
-    mistake(flight, { dt, fraction }) {
-      // The drag under which a semi-implicit step multiplies the speed by one fixed factor.
-      flight.drag = Math.min(-expm1((-flight.drag * fraction) / TUNED_AT_FPS) / dt, 1e30);
+    // v *= factor on every update. This is the drag that makes a semi-implicit step do the same.
+    applyBug(flight, { dt, fraction }) {
+      flight.drag = Math.min(-expm1((-flight.drag * fraction) / TUNED_AT_FPS) / dt, MAX_DRAG);
       flight.method = Method.SemiImplicit;
     },
   },
@@ -56,57 +63,105 @@ const TRACKS: Track[] = [
   { event: "jump", label: "jump" },
 ];
 
-/** The tracks in use, top first, each with the height of its floor. */
-function layOut(count: number, { event }: Params): (Track & { floor: number })[] {
-  const entered = (track: Track): boolean =>
-    event === "steady" ? track.event === "run" && !track.mistake : event === "all" || track.event === event;
-  const tracks = TRACKS.filter(entered).slice(0, count);
-  const pitch = event === "all" ? 1.2 : 2;
-  const top = event === "all" ? 9 : event === "jump" ? 3.5 : 3.5 + tracks.length;
-  return tracks.map((track, row) => ({
-    ...track,
-    floor: track.event === "jump" && row > 0 ? 0.5 : top - pitch * row,
-  }));
+function isInEvent(track: Track, event: string): boolean {
+  if (event === "steady") return track.event === "run" && !track.applyBug;
+  return event === "all" || track.event === event;
 }
 
-// The jumper's greatest height so far this round, and the top of its last whole jump.
-const MEMORY = { ...ROUNDS, heights: saved(doubles(2)) };
-const HIGHEST = 0;
-const PEAK = 1;
+/** Returns the height of a track's floor in metres. Row 0 is at the top. */
+function getFloorHeight(track: Track, row: number, rowCount: number, event: string): number {
+  // When every event is shown, the jump needs extra room above it.
+  if (event === "all") return track.event === "jump" ? 0.5 : 9 - 1.2 * row;
+  if (event === "jump") return 3.5;
+  return 3.5 + rowCount - 2 * row;
+}
 
-const BOUNDS = { left: -0.5, right: LENGTH, bottom: -0.3, top: 10.2 };
+/** Returns the tracks in use, from the top down. Each needs at least one body. */
+function layOutTracks(count: number, { event }: Params): (Track & { floor: number })[] {
+  const tracks = TRACKS.filter((track) => isInEvent(track, event)).slice(0, count);
+  return tracks.map((track, row) => ({ ...track, floor: getFloorHeight(track, row, tracks.length, event) }));
+}
 
-export const physics: Physics<Params, typeof MEMORY> = {
+const LAYOUT = { ...ROUNDS_LAYOUT, jumpHeights: saved(doubles(2)) };
+/** The index in `jumpHeights` of the jumper's greatest height so far in this round. */
+const HIGHEST_SO_FAR = 0;
+/** The index of the apex of its last completed jump. */
+const LAST_APEX = 1;
+
+const BOUNDS = { left: -0.5, right: TRACK_LENGTH, bottom: -0.3, top: 10.2 };
+
+export const physics: Physics<Params, typeof LAYOUT> = {
   bodies: { default: 6, max: 1_000_000 },
   integrators: ["semi-implicit", "euler", "verlet", "rk4", "exact"],
   params: {
     event: {
       label: "Event",
+      hint: "Which tracks to show. steady shows only the runner whose code is correct",
       value: "all",
       choices: ["all", "run", "steady", "friction", "jump"],
       restarts: true,
     },
-    corrected: { label: "Correct the code", value: false },
-    speed: { label: "Run (m/s)", value: 3, range: [0, 150, 0.1], restarts: true },
-    shove: { label: "Slide (m/s)", value: 24, range: [0, 150, 0.1], restarts: true },
-    drag: { label: "Friction (1/s)", value: 3, range: [0, 20, 0.1] },
-    jump: { label: "Jump (m/s)", value: 10, range: [0, 20, 0.1], restarts: true },
-    gravity: { label: "Gravity (m/s²)", value: 20, range: [1, 60, 0.1] },
+    corrected: {
+      label: "Correct the code",
+      hint: "Fixes the buggy tracks, so that each uses dt exactly once",
+      value: false,
+    },
+    speed: {
+      label: "Run speed (m/s)",
+      hint: "How fast the runners are meant to move",
+      value: 3,
+      range: [0, 150, 0.1],
+      restarts: true,
+    },
+    shove: {
+      label: "Slide speed (m/s)",
+      hint: "The starting speed on the two friction tracks",
+      value: 24,
+      range: [0, 150, 0.1],
+      restarts: true,
+    },
+    drag: {
+      label: "Friction (1/s)",
+      hint: "How quickly the bodies on the friction tracks slow down",
+      value: 3,
+      range: [0, 20, 0.1],
+    },
+    jump: {
+      label: "Jump speed (m/s)",
+      hint: "The jumper's upward speed at take-off",
+      value: 10,
+      range: [0, 20, 0.1],
+      restarts: true,
+    },
+    gravity: {
+      label: "Gravity (m/s²)",
+      hint: "How strongly the jumper is pulled down",
+      value: 20,
+      range: [1, 60, 0.1],
+    },
   },
   period: ROUND_SECONDS,
   unbounded: true,
-  memory: () => MEMORY,
+  memory: () => LAYOUT,
   bounds: () => BOUNDS,
   size: () => 5,
   exact: ({ params }) => ({ integrator: "exact", params: { ...params, corrected: true } }),
 
   create({ count, seed, settings, arrays }, bodies) {
-    const { y, heights } = arrays;
-    const tracks = layOut(count, settings.params);
-    const line = startLine(bodies, arrays);
+    const { y, jumpHeights } = arrays;
+    const tracks = layOutTracks(count, settings.params);
+    const rounds = createRounds(bodies, arrays);
     const flight = createFlightArgs(arrays);
-    const jumper =
-      tracks.at(-1)?.event === "jump" ? findBandStart(tracks.length - 1, tracks.length, count) : -1;
+    const getRowStart = (row: number): number => findBandStart(row, tracks.length, count);
+    const lastRow = tracks.length - 1;
+    const hasJump = tracks[lastRow].event === "jump";
+
+    function measureJump(): void {
+      bodies.queue.run();
+      const height = y[getRowStart(lastRow)] - tracks[lastRow].floor;
+      if (height < jumpHeights[HIGHEST_SO_FAR]) jumpHeights[LAST_APEX] = jumpHeights[HIGHEST_SO_FAR];
+      else jumpHeights[HIGHEST_SO_FAR] = height;
+    }
 
     return {
       start() {
@@ -115,44 +170,55 @@ export const physics: Physics<Params, typeof MEMORY> = {
           const row = findBand(i, tracks.length, count);
           const { event, floor } = tracks[row];
           // A track's first body starts on the line, and the rest in a pack behind it.
-          const behind =
-            i === findBandStart(row, tracks.length, count) ? 0 : -0.4 * hashRandom(i, makeSalt(seed), 0);
-          bodies.place(i, behind, floor, event === "friction" ? shove : speed, event === "jump" ? jump : 0);
+          const startX = i === getRowStart(row) ? 0 : -0.4 * hashRandom(i, makeSalt(seed), 0);
+          bodies.place(i, startX, floor, event === "friction" ? shove : speed, event === "jump" ? jump : 0);
         });
-        line.mark();
-      },
-      startPeriod() {
-        line.recall();
-        heights[HIGHEST] = 0;
+        rounds.saveStart();
       },
 
-      step(span) {
+      startPeriod() {
+        rounds.resetToStart();
+        jumpHeights[HIGHEST_SO_FAR] = 0;
+      },
+
+      step(slice) {
         const { params } = settings;
         for (let row = 0; row < tracks.length; row++) {
-          const { event, floor, mistake } = tracks[row];
+          const { event, floor, applyBug } = tracks[row];
           flight.method = event === "jump" ? METHODS[settings.integrator] : Method.Exact;
-          flight.dt = span.dt;
+          flight.dt = slice.dt;
           flight.drag = event === "friction" ? params.drag : 0;
-          // Minus zero, so that no gravity is an acceleration of plus zero. The hashes can tell.
+          // The kernel negates gravity, so -0 gives an acceleration of +0. The sign of zero affects the state hash.
           flight.gravity = event === "jump" ? params.gravity : -0;
           flight.floor = floor;
-          if (!params.corrected) mistake?.(flight, span);
-          queueFlight(
-            bodies.queue,
-            flight,
-            findBandStart(row, tracks.length, count),
-            findBandStart(row + 1, tracks.length, count),
-          );
+          if (!params.corrected) applyBug?.(flight, slice);
+          queueFlight(bodies.queue, flight, getRowStart(row), getRowStart(row + 1));
         }
-        if (jumper < 0) return;
-        bodies.queue.run();
-        const height = y[jumper] - flight.floor;
-        if (height < heights[HIGHEST]) heights[PEAK] = heights[HIGHEST];
-        else heights[HIGHEST] = height;
+        if (hasJump) measureJump();
       },
     };
   },
 };
+
+function createTrackGuides(
+  { event, label, floor, applyBug }: Track & { floor: number },
+  params: Params,
+): Guide[] {
+  const ground = { points: [-0.3, floor - 0.16, TRACK_LENGTH, floor - 0.16] };
+  if (event === "jump") {
+    const apex = params.jump ** 2 / (2 * params.gravity);
+    const bar = { points: [0, floor + apex, 4, floor + apex] };
+    const barLabel = { points: [4.2, floor + apex - 0.1], label: `jump: exact height ${apex.toFixed(2)} m` };
+    return [ground, bar, barLabel];
+  }
+  // The label is at the far end, where the runners seldom cover it.
+  const trackLabel = {
+    points: [TRACK_LENGTH, floor + 0.05],
+    alignRight: true,
+    label: applyBug && params.corrected ? `${label}, corrected` : label,
+  };
+  return [ground, trackLabel];
+}
 
 export const appearance: Appearance<Params> = {
   radius: 0.14,
@@ -162,52 +228,43 @@ export const appearance: Appearance<Params> = {
   tintShift: () => 0,
   closeUp(count, params) {
     if (params.event === "all" || params.event === "jump") return undefined;
-    const floors = layOut(count, params).map(({ floor }) => floor);
+    const floors = layOutTracks(count, params).map(({ floor }) => floor);
     return { ...BOUNDS, bottom: Math.min(...floors) - 1, top: Math.max(...floors) + 1 };
   },
-  markedBodies: (count, params) =>
-    layOut(count, params).map(({ event }, row, { length }) => ({
-      body: findBandStart(row, length, count),
+  markedBodies(count, params) {
+    const tracks = layOutTracks(count, params);
+    return tracks.map(({ event }, row) => ({
+      body: findBandStart(row, tracks.length, count),
       flies: event === "jump",
-    })),
-  guides: (count, params) =>
-    layOut(count, params).flatMap(({ event, label, floor, mistake }): Guide[] => {
-      const ground = { points: [-0.3, floor - 0.16, LENGTH, floor - 0.16] };
-      const name = {
-        // At the far end, where the runners seldom cover it.
-        points: [LENGTH, floor + 0.05],
-        alignRight: true,
-        label: mistake && params.corrected ? `${label}, corrected` : label,
-      };
-      if (event !== "jump") return [ground, name];
-      const apex = params.jump ** 2 / (2 * params.gravity);
-      const bar = { points: [0, floor + apex, 4, floor + apex] };
-      return [
-        ground,
-        bar,
-        { points: [4.2, floor + apex - 0.1], label: `jump: exact height ${apex.toFixed(2)} m` },
-      ];
-    }),
+    }));
+  },
+  guides: (count, params) => layOutTracks(count, params).flatMap((track) => createTrackGuides(track, params)),
 };
 
-export const explanation: Explanation<Params, typeof MEMORY> = {
-  about: "A race, with a mark for every frame.",
-  hint: ({ params: { event, corrected } }) => {
-    if (event === "jump") return "The bar is the exact height of the jump.";
-    return corrected || event === "steady"
-      ? "This code uses dt once, so its pace does not depend on the length of a step."
-      : "Those whose code ignores dt, or uses it twice, go at a pace that depends on the length of a step.";
+export const explanation: Explanation<Params, typeof LAYOUT> = {
+  about: "Each track runs different movement code, and leaves a mark on every frame.",
+  hint({ params: { event, corrected } }) {
+    if (event === "jump") return "The bar marks the height that the jump should reach.";
+    if (corrected || event === "steady")
+      return "This code uses dt exactly once, so its speed does not depend on the step length.";
+    return "Code that ignores dt, or multiplies by it twice, moves at a speed that depends on the step length.";
   },
-  describeScore({ arrays: { x, heights }, settings: { params } }, round) {
-    // A runner a lap behind can look ahead, so the laps are counted in.
-    if (params.event === "steady") return `ran ${(round * ROUND_SECONDS * params.speed + x[0]).toFixed(0)} m`;
-    return heights[PEAK] > 0 ? `jumped ${heights[PEAK].toFixed(2)} m` : "";
+  describeScore({ arrays: { x, jumpHeights }, settings: { params } }, completedRounds) {
+    if (params.event === "steady") {
+      // Earlier rounds are counted, because a runner that is a lap behind can appear to be ahead.
+      const distance = completedRounds * ROUND_SECONDS * params.speed + x[0];
+      return `ran ${distance.toFixed(0)} m`;
+    }
+    return jumpHeights[LAST_APEX] > 0 ? `jumped ${jumpHeights[LAST_APEX].toFixed(2)} m` : "";
   },
   plottedAxis: ({ event }) => (event === "jump" ? "y" : "x"),
   explainDivergence({ params: { event, corrected } }) {
     if (corrected || event === "jump" || event === "steady") return undefined;
-    return event === "friction"
-      ? { cause: "Friction applied once a frame bites more often at a higher frame rate." }
-      : { cause: "Moving by a fixed amount each frame, or by dt twice over, ties speed to the frame rate." };
+    return {
+      cause:
+        event === "friction"
+          ? "Friction is applied once per frame, so a higher frame rate slows the body down sooner."
+          : "Moving a fixed distance each frame, or multiplying by dt twice, makes speed depend on the frame rate.",
+    };
   },
 };

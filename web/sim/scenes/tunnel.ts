@@ -1,48 +1,67 @@
+// Fast bodies hit a thin wall. With long steps and a discrete collision test, some tunnel through it.
 import { goldenSequence, hashRandom, makeSalt } from "../../util/random.ts";
+import { formatInteger } from "../../util/text/index.ts";
 import { Cross } from "../runtime/index.ts";
 import type { Appearance, Explanation, Physics } from "../world/index.ts";
 import { createMotionArgs } from "./shared/motion.ts";
-import { ROUNDS, startLine } from "./shared/rounds.ts";
+import { createRounds, ROUNDS_LAYOUT } from "./shared/rounds.ts";
 
 type Params = { speed: number; thickness: number; swept: boolean };
 
-const BEAMS = 9;
+const BEAM_COUNT = 9;
 
-export const physics: Physics<Params, typeof ROUNDS> = {
+export const physics: Physics<Params, typeof ROUNDS_LAYOUT> = {
   bodies: { default: 30_000, max: 4_000_000 },
   params: {
-    speed: { label: "Top speed (m/s)", value: 24, range: [1, 100, 1], restarts: true },
-    thickness: { label: "Wall (m)", value: 0.42, range: [0.01, 2, 0.01] },
-    swept: { label: "Swept test", value: false },
+    speed: {
+      label: "Top speed (m/s)",
+      hint: "The speed of the highest beam. The lower beams are slower",
+      value: 24,
+      range: [1, 100, 1],
+      restarts: true,
+    },
+    thickness: {
+      label: "Wall thickness (m)",
+      hint: "A body that moves further than this in one step can miss the wall",
+      value: 0.42,
+      range: [0.01, 2, 0.01],
+    },
+    swept: {
+      label: "Swept test",
+      hint: "Checks a body's whole path against the wall, not just where the step ends",
+      value: false,
+    },
   },
   period: 4,
-  memory: () => ROUNDS,
+  memory: () => ROUNDS_LAYOUT,
   bounds: () => ({ left: -9, right: 8, bottom: -5, top: 5 }),
   size: () => 8,
   exact: ({ params }) => ({ params: { ...params, swept: true } }),
 
   create({ seed, settings, arrays }, bodies) {
-    const line = startLine(bodies, arrays);
-    const cross = { ...createMotionArgs(arrays), depth: 0 };
+    const rounds = createRounds(bodies, arrays);
+    const args = { ...createMotionArgs(arrays), depth: 0 };
     return {
       start() {
         const salt = makeSalt(seed);
         bodies.forEachBody((i) => {
-          // Parallel beams, the highest fastest, timed to strike the wall all through the round.
-          const beam = Math.floor(goldenSequence(i) * BEAMS) / (BEAMS - 1);
+          // The beams are parallel, from 0 for the highest and fastest to 1 for the lowest.
+          const beam = Math.floor(goldenSequence(i) * BEAM_COUNT) / (BEAM_COUNT - 1);
           const vx = settings.params.speed * (1 - 0.55 * beam);
-          const arrival = 0.1 + 3.6 * hashRandom(i, salt, 0);
           const vy = -vx * (0.22 + 0.012 * (hashRandom(i, salt, 1) - hashRandom(i, salt, 2)));
-          bodies.place(i, -vx * arrival, 2.2 - 4.6 * beam - vy * arrival, vx, vy);
+          // The bodies are timed to hit the wall throughout the round.
+          const impactTime = 0.1 + 3.6 * hashRandom(i, salt, 0);
+          const impactY = 2.2 - 4.6 * beam;
+          bodies.place(i, -vx * impactTime, impactY - vy * impactTime, vx, vy);
         });
-        line.mark();
+        rounds.saveStart();
       },
-      startPeriod: line.recall,
+      startPeriod: rounds.resetToStart,
 
       step({ dt }) {
-        cross.dt = dt;
-        cross.depth = settings.params.swept ? Infinity : settings.params.thickness;
-        bodies.queue.add(Cross, cross);
+        args.dt = dt;
+        args.depth = settings.params.swept ? Infinity : settings.params.thickness;
+        bodies.queue.add(Cross, args);
       },
     };
   },
@@ -57,30 +76,30 @@ export const appearance: Appearance<Params> = {
   ],
 };
 
-/** Rounded down, so that a step of the length shown is safe. */
-function safeStep({ thickness, speed }: Params): string {
-  return `${(Math.ceil((10_000 * thickness) / speed - 1.000001) / 10).toFixed(1)} ms`;
+/** The time to cross the wall is rounded down to the next 0.1 ms, so that a step of the length shown is really safe. */
+function formatLongestSafeStep({ thickness, speed }: Params): string {
+  const tenthsOfMs = Math.ceil((10_000 * thickness) / speed - 1.000001);
+  return `${(tenthsOfMs / 10).toFixed(1)} ms`;
 }
 
 export const explanation: Explanation<Params> = {
-  about: "Fast bodies and a thin wall.",
+  about: "Fast bodies are fired at a thin wall.",
   hint: ({ params }) =>
     params.swept
-      ? "The swept test catches every one, on a step of any length."
-      : `A step longer than ${safeStep(params)} can carry them through. A swept test stops that, and so does a clamp or a fixed step no longer than this.`,
+      ? "The swept test checks each body's whole path, so none gets through, however long the step."
+      : `A step longer than ${formatLongestSafeStep(params)} can carry a body right through the wall. To prevent that, turn on Swept test, or keep steps that short with a clamp or a fixed step.`,
   derived: (_count, { params }) => ({
-    "Longest safe step": params.swept ? "any" : safeStep(params),
+    "Longest safe step": params.swept ? "no limit" : formatLongestSafeStep(params),
   }),
   describeScore({ arrays: { x } }) {
-    let through = 0;
-    for (let i = 0; i < x.length; i++) if (x[i] > 0) through++;
-    return `${through.toLocaleString("en-US")} got through`;
+    let tunnelled = 0;
+    for (let i = 0; i < x.length; i++) if (x[i] > 0) tunnelled++;
+    return `${formatInteger(tunnelled)} got through`;
   },
   plottedAxis: () => "x",
-  explainDivergence: ({ params }) =>
-    params.swept
-      ? { cause: "Every body bounces, but the pointer acts only where a step begins." }
-      : {
-          cause: `The wall is only tested where a step ends, so one longer than ${safeStep(params)} can jump over it.`,
-        },
+  explainDivergence: ({ params }) => ({
+    cause: params.swept
+      ? "Every body bounces, but the pointer's push is applied at the start of each step, so its effect depends on the step length."
+      : `The wall is checked only at the end of each step, so a step longer than ${formatLongestSafeStep(params)} can skip over it.`,
+  }),
 };

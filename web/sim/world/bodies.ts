@@ -1,40 +1,46 @@
 import {
   type Backend,
   COLUMN,
-  Copy,
-  Digest,
+  CopyColumn,
   type Floats,
   Flush,
+  HashColumn,
   type Ints,
   ints,
   KeepPositions,
   type Layout,
   type Memory,
+  type PassRunner,
   Queue,
   type Range,
-  type Runner,
   saved,
 } from "../runtime/index.ts";
 
-/** What every scene has, and what it may have that the world knows the meaning of. */
+/** The columns that have the same meaning in every scene. */
 export interface Positions {
   readonly x: Floats;
   readonly y: Floats;
-  /** Positions before the last step, for drawing between steps. */
+  /** The positions before the last step, for interpolation. */
   readonly previousX: Floats;
   readonly previousY: Floats;
   readonly vx?: Floats;
   readonly vy?: Floats;
   readonly radius?: Floats;
-  /** How far round the palette each body is: as the scene has it now, or else as it was given at the start. */
+  /** Each body's position in the cyclic palette, from 0 to 1, in a scene that sets its own colours. */
   readonly colour?: Floats;
+  /** The same, but assigned once at the start. It is used if there is no `colour`. */
   readonly tint?: Floats;
 }
 
 export const VELOCITIES = { vx: saved(COLUMN), vy: saved(COLUMN) };
 
-/** A scene's layout, with the arrays that `Bodies` itself needs. */
-export function withPositions(layout: Layout): Layout {
+/** 2³² divided by the golden ratio, as in Fibonacci hashing. */
+const HASH_MULTIPLIER = 0x9e3779b9;
+/** No scene has 2²⁴ bodies, so salts this far apart give every value in every column a different key. */
+const COLUMN_SALT_SHIFT = 24;
+
+/** Adds the arrays that `Bodies` needs to a scene's layout. */
+export function addBodyArrays(layout: Layout): Layout {
   return {
     x: saved(COLUMN),
     y: saved(COLUMN),
@@ -45,39 +51,42 @@ export function withPositions(layout: Layout): Layout {
   };
 }
 
-/** A world's columns, and the queue that works on them. */
+function formatHexWord(word: number): string {
+  return (word >>> 0).toString(16).padStart(8, "0");
+}
+
+/** A world's bodies, stored as a structure of arrays, and the queue of passes that works on them. */
 export class Bodies {
   readonly count: number;
   readonly queue: Queue;
-  /** The saved columns, in the order that they are hashed in. */
-  readonly state: readonly Floats[];
-  /** The other saved arrays. */
-  readonly extras: readonly (Float32Array | Int32Array | Float64Array)[];
+  /** In the order that they are hashed and saved in. */
+  readonly savedColumns: readonly Floats[];
+  /** The saved arrays that are not per body, such as the clock's counters. */
+  readonly savedGlobals: readonly (Float32Array | Int32Array | Float64Array)[];
   readonly #arrays: Positions & { readonly hash: Ints };
-  readonly #runner: Runner;
-  readonly #copy: Copy;
-  readonly #flushes: readonly Flush[];
+  readonly #runner: PassRunner;
+  readonly #copyArgs: CopyColumn;
+  readonly #flushArgs: readonly Flush[];
 
-  constructor(count: number, layout: Layout, memory: Memory, runner: Runner) {
-    const savedArrays = (columns: boolean): Floats[] =>
-      Object.entries(layout).flatMap(([name, block]) =>
-        block.saved && (block.length === undefined) === columns ? [memory.arrays[name] as Floats] : [],
-      );
+  constructor(count: number, layout: Layout, memory: Memory, runner: PassRunner) {
+    const savedNames = Object.keys(layout).filter((name) => layout[name].saved);
+    const isColumn = (name: string): boolean => layout[name].length === undefined;
+    const getArray = (name: string): Floats => memory.arrays[name] as Floats;
     this.count = count;
     this.#runner = runner;
     this.queue = new Queue(memory, runner, count);
-    this.state = savedArrays(true);
-    this.extras = savedArrays(false);
+    this.savedColumns = savedNames.filter(isColumn).map(getArray);
+    this.savedGlobals = savedNames.filter((name) => !isColumn(name)).map(getArray);
     this.#arrays = memory.arrays as unknown as Positions & { hash: Ints };
-    this.#copy = { source: this.#arrays.x, destination: this.#arrays.x };
-    this.#flushes = this.state.map((values) => ({ values }));
+    this.#copyArgs = { source: this.#arrays.x, destination: this.#arrays.x };
+    this.#flushArgs = this.savedColumns.map((values) => ({ values }));
   }
 
   get backend(): Backend {
     return this.#runner.backend;
   }
 
-  /** The bodies being worked on. */
+  /** The active bodies. That is all of them, unless the world simulates only a sample. */
   get ranges(): readonly Range[] {
     return this.queue.activeRanges ?? [[0, this.count]];
   }
@@ -86,13 +95,13 @@ export class Bodies {
     return this.ranges.reduce((sum, [from, to]) => sum + to - from, 0);
   }
 
-  /** Sets bodies up from the host, one at a time. Too slow for anything that happens every step. */
+  /** Runs the queue, and then visits each active body in JavaScript. It is too slow to use on every step. */
   forEachBody(visit: (i: number) => void): void {
     this.queue.run();
     for (const [from, to] of this.ranges) for (let i = from; i < to; i++) visit(i);
   }
 
-  /** For a scene with `VELOCITIES`. */
+  /** Sets one body's position and velocity. The scene's layout must include `VELOCITIES`. */
   place(i: number, x: number, y: number, vx: number, vy: number): void {
     const arrays = this.#arrays as Required<Positions>;
     arrays.x[i] = x;
@@ -101,26 +110,29 @@ export class Bodies {
     arrays.vy[i] = vy;
   }
 
-  copy(source: Floats, destination: Floats): void {
-    this.#copy.source = source;
-    this.#copy.destination = destination;
-    this.queue.add(Copy, this.#copy);
+  queueCopy(source: Floats, destination: Floats): void {
+    this.#copyArgs.source = source;
+    this.#copyArgs.destination = destination;
+    this.queue.add(CopyColumn, this.#copyArgs);
   }
 
   savePreviousPositions(): void {
     this.queue.add(KeepPositions, this.#arrays);
   }
 
+  /** Zeroes values that are about to become subnormal, which would make arithmetic on them slow. */
   flushTinyValues(): void {
-    for (const flush of this.#flushes) this.queue.add(Flush, flush);
+    for (const args of this.#flushArgs) this.queue.add(Flush, args);
   }
 
-  /** 64 bits over every saved column, in hexadecimal. */
+  /** Returns the state hash: 64 bits over every saved column, in hexadecimal. */
   hash(): string {
     const { hash } = this.#arrays;
     hash.set([this.count, 0]);
-    for (const [index, values] of this.state.entries())
-      this.queue.add(Digest, { values, salt: (index + 1) << 24, mixer: 0x9e3779b9, hash });
-    return [hash[1], hash[0]].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
+    for (const [index, values] of this.savedColumns.entries()) {
+      const salt = (index + 1) << COLUMN_SALT_SHIFT;
+      this.queue.add(HashColumn, { values, salt, multiplier: HASH_MULTIPLIER, hash });
+    }
+    return formatHexWord(hash[1]) + formatHexWord(hash[0]);
   }
 }

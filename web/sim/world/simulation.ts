@@ -7,9 +7,11 @@ import {
   Memory,
   type Range,
 } from "../runtime/index.ts";
-import { Bodies, withPositions } from "./bodies.ts";
-import { type Framing, PointPacker, type Points, pointMemory } from "./points.ts";
-import type { Dynamics, Scene, WorldSettings, WorldState } from "./scene.ts";
+import { addBodyArrays, Bodies } from "./bodies.ts";
+import type { Dynamics, WorldState } from "./physics.ts";
+import { type Framing, getPointLayout, PointPacker, type Points } from "./points.ts";
+import type { Scene } from "./scene.ts";
+import type { WorldSettings } from "./settings.ts";
 import { copyState, loadSnapshot, type Snapshot, takeSnapshot } from "./snapshot.ts";
 import { COUNTERS, Stepper } from "./stepper.ts";
 
@@ -20,24 +22,25 @@ export interface SimulationOptions extends Omit<WorldSettings, "input"> {
   readonly threads: number;
 }
 
-/** A world, for those who only draw it or report on it. */
+/** The read-only part of a `Simulation`, for code that draws it or reports on it. */
 export interface WorldView extends WorldState {
   readonly scene: Scene;
-  /** Rises whenever the bodies change. */
+  /** Incremented whenever the bodies change. */
   readonly revision: number;
+  /** Whether `previousX` and `previousY` hold the positions from before the last step. */
   readonly hasPrevious: boolean;
   readonly clock: Pick<Stepper, "time" | "inputTime" | "steps" | "periods">;
   readonly bodies: Pick<Bodies, "ranges" | "activeCount" | "hash">;
   readonly executor: Readonly<Pick<Executor, "backend" | "threads" | "notices">>;
-  /** The bodies as points, `alpha` of the way through the last step. */
+  /** Packs the bodies for drawing, interpolated `alpha` of the way through the last step. */
   points(framing: Framing, alpha: number): Points;
 }
 
-function layoutOf({ physics }: Scene, count: number): Layout {
-  return withPositions({ ...physics.memory(count), counters: COUNTERS, ...pointMemory(count) });
+function buildLayout({ physics }: Scene, count: number): Layout {
+  return addBodyArrays({ ...physics.memory(count), counters: COUNTERS, ...getPointLayout(count) });
 }
 
-/** A scene's bodies on a backend. `World` is its public face. */
+/** One world: a scene's bodies, running on a backend. `createWorld` wraps it in the public `World` API. */
 export class Simulation implements WorldView {
   scene!: Scene;
   readonly count: number;
@@ -48,65 +51,53 @@ export class Simulation implements WorldView {
   bodies!: Bodies;
   dynamics!: Dynamics;
   clock!: Stepper;
-  /** Whether the last of a run of steps keeps the positions before it. Only drawing needs them. */
+  /** Whether `step` saves the positions from before its last step. Only drawing needs them. */
   keepsPrevious = false;
-  /** The previous positions are truly those before the last step. */
   hasPrevious = false;
   revision = 0;
   readonly #memory: Memory;
-  #peeked: Snapshot | undefined;
+  #peekSnapshot: Snapshot | undefined;
   #packer!: PointPacker;
   #lastDt = 0;
 
-  /** With `only`, just those bodies exist: the rest of the memory is never touched. */
+  /** With `activeRanges`, only those bodies are simulated, and the others' memory is never touched. */
   static async create(
     scene: Scene,
     options: SimulationOptions,
-    only?: readonly Range[],
+    activeRanges?: readonly Range[],
   ): Promise<Simulation> {
     const world = new Simulation(scene, options);
-    world.bodies.queue.activeRanges = only;
+    world.bodies.queue.activeRanges = activeRanges;
     await world.executor.use(options.backend, () => world.restart());
     return world;
   }
 
-  private constructor(
-    scene: Scene,
-    { bodies: count, seed, threads, smoothing, integrator, params }: SimulationOptions,
-  ) {
-    const { physics } = scene;
-    const memory = new Memory(
-      layoutOf(scene, count),
-      count,
-      threads > 1 && !explainNoThreads(),
-      physics.spareColumns,
-    );
-    this.#memory = memory;
+  private constructor(scene: Scene, options: SimulationOptions) {
+    const { bodies: count, seed, threads, smoothing, integrator, params } = options;
+    const { spareColumns, minBodiesForThreads = countBodiesForThreads() } = scene.physics;
+    const isShared = threads > 1 && !explainNoThreads();
+    this.#memory = new Memory(buildLayout(scene, count), count, isShared, spareColumns);
     this.count = count;
     this.seed = seed;
     this.settings = { smoothing, integrator, params, input: [] };
-    this.executor = new Executor(
-      memory,
-      threads,
-      count >= (physics.minBodiesForThreads ?? countBodiesForThreads()),
-    );
-    this.setUp(scene);
+    this.executor = new Executor(this.#memory, threads, count >= minBodiesForThreads);
+    this.bindScene(scene);
   }
 
-  /** Goes on as another version of its scene, with the bodies where they are. */
+  /** Switches to an edited version of the scene, and keeps the bodies where they are. */
   switchScene(scene: Scene): void {
-    if (scene !== this.scene) this.setUp(scene);
+    if (scene !== this.scene) this.bindScene(scene);
   }
 
-  /** Makes afresh all that follows from the scene and from the params that shape its start. */
-  setUp(scene: Scene): void {
-    const layout = layoutOf(scene, this.count);
-    const only = this.bodies?.queue.activeRanges;
-    this.#memory.redeclare(layout);
+  /** Rebuilds everything that is derived from the scene, or from the params that affect its initial conditions. */
+  bindScene(scene: Scene): void {
+    const layout = buildLayout(scene, this.count);
+    const activeRanges = this.bodies?.queue.activeRanges;
+    this.#memory.changeLayout(layout);
     this.scene = scene;
     this.arrays = this.#memory.arrays as WorldState["arrays"];
     this.bodies = new Bodies(this.count, layout, this.#memory, this.executor);
-    this.bodies.queue.activeRanges = only;
+    this.bodies.queue.activeRanges = activeRanges;
     this.dynamics = scene.physics.create(this, this.bodies);
     this.clock = new Stepper(scene.physics, this, this.bodies, this.dynamics);
     this.#packer = new PointPacker(this.arrays, this.bodies.queue);
@@ -114,32 +105,34 @@ export class Simulation implements WorldView {
   }
 
   restart(): void {
-    for (const array of this.bodies.extras) array.fill(0);
+    for (const array of this.bodies.savedGlobals) array.fill(0);
     this.dynamics.start();
     this.resetPrevious();
   }
 
   /**
-   * Takes `count` steps. Each covers `inputDt` of the recorded input, and is a `fraction` of an update.
-   * If they are to be drawn next, at `drawnAt`, the points are packed as last time in the same trip through memory.
+   * Takes `count` steps of `dt` seconds. Each consumes `inputDt` of the recorded input, and counts as `fraction` of
+   * an update. If the result is about to be drawn, pass the alpha that it will be drawn at: the points are then
+   * packed with the last framing while the bodies are still in the cache.
    */
-  step(dt: number, count = 1, inputDt = dt, fraction = 1, drawnAt?: number): void {
+  step(dt: number, count = 1, inputDt = dt, fraction = 1, drawAlpha?: number): void {
     if (dt === 0) return;
-    for (let left = count; left > 0; left--) {
-      if (left === 1 && this.keepsPrevious) this.bodies.savePreviousPositions();
+    for (let remaining = count; remaining > 0; remaining--) {
+      if (remaining === 1 && this.keepsPrevious) this.bodies.savePreviousPositions();
       this.clock.queueStep(dt, inputDt, fraction);
     }
     this.hasPrevious = this.keepsPrevious;
     this.#lastDt = dt;
     this.revision++;
-    const { framing } = this.#packer;
-    if (framing && drawnAt !== undefined) this.#packer.add(framing, drawnAt, dt, this.revision);
+    const { lastFraming } = this.#packer;
+    if (lastFraming && drawAlpha !== undefined)
+      this.#packer.queuePacking(lastFraming, drawAlpha, dt, this.revision);
     this.bodies.queue.run();
   }
 
   points(framing: Framing, alpha: number): Points {
-    if (!this.#packer.holds(framing, alpha, this.revision)) {
-      this.#packer.add(framing, alpha, this.#lastDt, this.revision);
+    if (!this.#packer.isUpToDate(framing, alpha, this.revision)) {
+      this.#packer.queuePacking(framing, alpha, this.#lastDt, this.revision);
       this.bodies.queue.run();
     }
     return this.#packer;
@@ -151,41 +144,41 @@ export class Simulation implements WorldView {
 
   restore(snapshot: Snapshot): void {
     this.switchScene(snapshot.scene);
-    this.#load(snapshot);
+    this.#loadSnapshot(snapshot);
     this.resetPrevious();
   }
 
-  /** Takes over the state of another world of the same scene, count and seed. */
+  /** The other world must have the same scene, body count and seed. */
   copyStateFrom(other: Simulation): void {
     this.switchScene(other.scene);
     copyState(other.bodies, this.bodies);
-    this.arrive();
+    this.rebuildDerivedState();
   }
 
-  /** Catches up with a state that was put into its arrays from outside. */
-  arrive(): void {
+  /** Call this after writing a whole state straight into the saved arrays. */
+  rebuildDerivedState(): void {
     this.dynamics.restored?.(this.clock.periods);
     this.resetPrevious();
   }
 
-  /** Lets `look` see some of the bodies after one more step, and leaves the world as it was. */
-  peek(dt: number, inputDt: number, fraction: number, ranges: readonly Range[], look: () => void): void {
+  /** Takes a trial step, calls `read`, and then undoes the step. Only the bodies in `ranges` are sure to have moved. */
+  peek(dt: number, inputDt: number, fraction: number, ranges: readonly Range[], read: () => void): void {
     const { queue } = this.bodies;
-    const { activeRanges: only } = queue;
+    const { activeRanges } = queue;
     const { keepsPrevious, hasPrevious, revision } = this;
     const lastDt = this.#lastDt;
     this.keepsPrevious = false;
     if (!this.scene.physics.coupled) queue.activeRanges = ranges;
-    this.#peeked = this.save(this.#peeked);
+    this.#peekSnapshot = this.save(this.#peekSnapshot);
     this.step(dt, 1, inputDt, fraction);
-    look();
-    this.#load(this.#peeked);
-    queue.activeRanges = only;
+    read();
+    this.#loadSnapshot(this.#peekSnapshot);
+    queue.activeRanges = activeRanges;
     this.#lastDt = lastDt;
     Object.assign(this, { keepsPrevious, hasPrevious, revision });
   }
 
-  /** Makes the previous positions the present ones, so that nothing is drawn between the two. */
+  /** Sets the previous positions to the current ones, so that a jump in the state is not interpolated. */
   resetPrevious(): void {
     this.bodies.savePreviousPositions();
     this.bodies.queue.run();
@@ -193,10 +186,10 @@ export class Simulation implements WorldView {
     this.revision++;
   }
 
-  #load(snapshot: Snapshot): void {
-    const before = this.clock.periods;
+  #loadSnapshot(snapshot: Snapshot): void {
+    const periodsBefore = this.clock.periods;
     loadSnapshot(this.bodies, snapshot);
-    if (this.clock.periods !== before) this.dynamics.restored?.(this.clock.periods);
+    if (this.clock.periods !== periodsBefore) this.dynamics.restored?.(this.clock.periods);
     this.bodies.queue.run();
   }
 }

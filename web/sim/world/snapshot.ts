@@ -1,52 +1,64 @@
+// In-memory copies of a world's state, for rewinding and for looking ahead. save.ts has the format that users keep.
 import type { Bodies } from "./bodies.ts";
 import type { Scene } from "./scene.ts";
 
-/** Everything that a scene declares as saved, for the bodies being worked on. */
+/** Every array that the scene declares as saved, for the active bodies. */
 export interface Snapshot {
   readonly scene: Scene;
-  /** The columns, end to end. */
+  /** The active ranges of the saved columns, concatenated. */
   readonly columns: Float32Array;
-  readonly extras: Bodies["extras"];
+  readonly savedGlobals: Bodies["savedGlobals"];
 }
 
-function eachStretch({ state, ranges }: Bodies, visit: (stretch: Float32Array, at: number) => void): void {
-  let at = 0;
-  for (const column of state) {
+/** Visits each active range of each saved column, with its offset in `Snapshot.columns`. */
+function forEachRange(
+  { savedColumns, ranges }: Bodies,
+  visit: (values: Float32Array, offset: number) => void,
+): void {
+  let offset = 0;
+  for (const column of savedColumns) {
     for (const [from, to] of ranges) {
-      visit(column.subarray(from, to), at);
-      at += to - from;
+      visit(column.subarray(from, to), offset);
+      offset += to - from;
     }
   }
 }
 
-function copyExtras(from: Pick<Bodies, "extras">, to: Pick<Bodies, "extras">): void {
-  for (const [index, array] of to.extras.entries()) array.set(from.extras[index]);
+function copyGlobals(source: Pick<Bodies, "savedGlobals">, destination: Pick<Bodies, "savedGlobals">): void {
+  for (const [index, array] of destination.savedGlobals.entries()) array.set(source.savedGlobals[index]);
 }
 
-export function countSnapshotBytes({ state, extras, activeCount }: Bodies): number {
-  return extras.reduce((sum, { byteLength }) => sum + byteLength, 4 * state.length * activeCount);
+export function countSnapshotBytes({ savedColumns, savedGlobals, activeCount }: Bodies): number {
+  const columnBytes = Float32Array.BYTES_PER_ELEMENT * savedColumns.length * activeCount;
+  return savedGlobals.reduce((sum, { byteLength }) => sum + byteLength, columnBytes);
 }
 
-/** Fills `reuse`, if it is the right size. */
+/** Overwrites `reuse` if it is the right size, and otherwise allocates. */
 export function takeSnapshot(bodies: Bodies, reuse?: Snapshot): Omit<Snapshot, "scene"> {
-  const length = bodies.state.length * bodies.activeCount;
+  const length = bodies.savedColumns.length * bodies.activeCount;
   const snapshot =
     reuse?.columns.length === length
       ? reuse
-      : { columns: new Float32Array(length), extras: bodies.extras.map((array) => array.slice()) };
-  copyExtras(bodies, snapshot);
-  eachStretch(bodies, (stretch, at) => snapshot.columns.set(stretch, at));
+      : {
+          columns: new Float32Array(length),
+          savedGlobals: bodies.savedGlobals.map((array) => array.slice()),
+        };
+  copyGlobals(bodies, snapshot);
+  forEachRange(bodies, (values, offset) => snapshot.columns.set(values, offset));
   return snapshot;
 }
 
 export function loadSnapshot(bodies: Bodies, snapshot: Snapshot): void {
-  copyExtras(snapshot, bodies);
-  eachStretch(bodies, (stretch, at) => stretch.set(snapshot.columns.subarray(at, at + stretch.length)));
+  copyGlobals(snapshot, bodies);
+  forEachRange(bodies, (values, offset) =>
+    values.set(snapshot.columns.subarray(offset, offset + values.length)),
+  );
 }
 
-/** The same as saving one world and loading another, where the first works on at least the second's bodies. */
-export function copyState(source: Bodies, bodies: Bodies): void {
-  copyExtras(source, bodies);
-  for (const [index, column] of bodies.state.entries())
-    for (const [from, to] of bodies.ranges) column.set(source.state[index].subarray(from, to), from);
+/** Copies one world's state straight into another. Every body that is active in the destination must be in the source. */
+export function copyState(source: Bodies, destination: Bodies): void {
+  copyGlobals(source, destination);
+  for (const [index, column] of destination.savedColumns.entries())
+    for (const [from, to] of destination.ranges)
+      column.set(source.savedColumns[index].subarray(from, to), from);
 }

@@ -1,14 +1,15 @@
 import { doubles, saved } from "../runtime/index.ts";
 import type { Bodies } from "./bodies.ts";
-import { pointerForce } from "./pointer.ts";
-import type { Dynamics, Physics, StepSlice, WorldState } from "./scene.ts";
+import type { Dynamics, Physics, StepSlice, WorldState } from "./physics.ts";
+import { createPointerForce } from "./pointer.ts";
 
-/** Times this close are one time: sums of different steps reach the same moment with different rounding. */
+/** In seconds. Times this close count as equal, since different sums of steps reach a moment with different rounding. */
 export const TIME_EPSILON = 1e-7;
 
-/** Often enough that a decaying value is caught on its way down, seldom enough to cost nothing. */
+/** Often enough to catch a decaying value before it becomes subnormal, and seldom enough to cost nothing. */
 const STEPS_BETWEEN_FLUSHES = 64;
 
+/** The order of these is part of the save format. */
 enum Counter {
   Time,
   InputTime,
@@ -19,14 +20,14 @@ enum Counter {
 
 export const COUNTERS = saved(doubles(5));
 
-/** Keeps a world's time, and turns steps into the spans that its scene takes. */
+/** Keeps a world's clocks, and splits each step into slices at the ends of the scene's periods. Times are in seconds. */
 export class Stepper {
   readonly #counters: Float64Array;
   readonly #bodies: Bodies;
   readonly #dynamics: Dynamics;
   readonly #period: number;
-  readonly #applyPointer: ((span: StepSlice) => void) | undefined;
-  readonly #span: StepSlice = {
+  readonly #applyPointer: ((slice: StepSlice) => void) | undefined;
+  readonly #slice: StepSlice = {
     time: 0,
     dt: 0,
     step: 0,
@@ -42,19 +43,20 @@ export class Stepper {
     this.#bodies = bodies;
     this.#dynamics = dynamics;
     this.#period = physics.period ?? Infinity;
-    this.#applyPointer = pointerForce(physics, state, bodies.queue);
+    this.#applyPointer = createPointerForce(physics, state, bodies.queue);
   }
 
+  /** The simulated time: the sum of every step's dt. */
   get time(): number {
     return this.#counters[Counter.Time];
   }
 
-  /** The time that its steps have covered. That is `time`, unless a lane says otherwise. */
+  /** The game time that the steps were meant to cover. It differs from `time` in a loop that ignores dt. */
   get gameTime(): number {
     return this.inputTime - this.#counters[Counter.SkippedInput];
   }
 
-  /** How far into the recorded input it is. */
+  /** How much of the recorded input has been consumed. */
   get inputTime(): number {
     return this.#counters[Counter.InputTime];
   }
@@ -63,37 +65,38 @@ export class Stepper {
     return this.#counters[Counter.Steps];
   }
 
-  /** How many of the scene's periods have ended. */
+  /** The number of the scene's periods that have ended. */
   get periods(): number {
     return this.#counters[Counter.Periods];
   }
 
-  /** Passes over input that another lane has read, so that no stretch of it is ever played twice. */
+  /** Skips input that another lane has already consumed, so that none of it is played twice. */
   skipInputTo(inputTime: number): void {
     this.#counters[Counter.SkippedInput] += inputTime - this.inputTime;
     this.#counters[Counter.InputTime] = inputTime;
   }
 
-  /** Queues one step. It covers `inputDt` of the recorded input, and is a `fraction` of an update. */
+  /** Queues one step, which consumes `inputDt` of the recorded input and counts as `fraction` of an update. */
   queueStep(dt: number, inputDt: number, fraction: number): void {
     const counters = this.#counters;
-    const span = this.#span;
-    // A period that ends inside the step ends at its own time, not at the step's edge.
-    for (let remaining = dt; remaining > 0; remaining -= span.dt) {
-      const untilEnd = (counters[Counter.Periods] + 1) * this.#period - counters[Counter.Time];
-      span.time = counters[Counter.Time];
-      span.dt = untilEnd < remaining - TIME_EPSILON ? untilEnd : remaining;
-      span.step = counters[Counter.Steps];
-      span.stepDt = dt;
-      span.remainingDt = remaining - span.dt;
-      span.fraction = (fraction * span.dt) / dt;
-      span.inputFrom = counters[Counter.InputTime];
-      span.inputTo = span.inputFrom + (inputDt * span.dt) / dt;
-      this.#applyPointer?.(span);
-      this.#dynamics.step(span);
-      counters[Counter.Time] += span.dt;
-      counters[Counter.InputTime] = span.inputTo;
-      if (untilEnd <= span.dt + TIME_EPSILON) this.#dynamics.startPeriod?.(++counters[Counter.Periods]);
+    const slice = this.#slice;
+    // Splitting the step makes a scripted event happen at the same time at any frame rate.
+    for (let remaining = dt; remaining > 0; remaining -= slice.dt) {
+      const untilPeriodEnd = (counters[Counter.Periods] + 1) * this.#period - counters[Counter.Time];
+      slice.time = counters[Counter.Time];
+      slice.dt = untilPeriodEnd < remaining - TIME_EPSILON ? untilPeriodEnd : remaining;
+      slice.step = counters[Counter.Steps];
+      slice.stepDt = dt;
+      slice.remainingDt = remaining - slice.dt;
+      slice.fraction = (fraction * slice.dt) / dt;
+      slice.inputFrom = counters[Counter.InputTime];
+      slice.inputTo = slice.inputFrom + (inputDt * slice.dt) / dt;
+      this.#applyPointer?.(slice);
+      this.#dynamics.step(slice);
+      counters[Counter.Time] += slice.dt;
+      counters[Counter.InputTime] = slice.inputTo;
+      if (untilPeriodEnd <= slice.dt + TIME_EPSILON)
+        this.#dynamics.startPeriod?.(++counters[Counter.Periods]);
     }
     if (++counters[Counter.Steps] % STEPS_BETWEEN_FLUSHES === 0) this.#bodies.flushTinyValues();
   }

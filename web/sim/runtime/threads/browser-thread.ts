@@ -1,4 +1,4 @@
-// Not in the folder's index: its `Worker` would make the package's declarations need the DOM's.
+// index.ts does not export this, because its `Worker` would make our declarations depend on the DOM library.
 import type { Thread } from "./thread.ts";
 
 export function browserThread(worker: Worker): Thread {
@@ -10,7 +10,7 @@ export function browserThread(worker: Worker): Thread {
         event.preventDefault();
         listener(event.message || "its script could not be loaded");
       }),
-    release() {},
+    unref() {},
     stop: () => worker.terminate(),
   };
 }

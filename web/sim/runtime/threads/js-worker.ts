@@ -1,5 +1,6 @@
-import bind from "virtual:kernels/js";
-import { routinesOf } from "../routines.ts";
-import { serve } from "./worker.ts";
+// The entry point of a worker for the `js` backend.
+import createJsKernels from "virtual:kernels/js";
+import { createKernelTable } from "../kernel-table.ts";
+import { runWorker } from "./worker.ts";
 
-serve(({ memory }) => routinesOf(bind(memory.buffer), memory));
+runWorker(({ memory }) => createKernelTable(createJsKernels(memory.buffer), memory));

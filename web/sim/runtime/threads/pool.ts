@@ -1,131 +1,150 @@
-import wasmWorker from "virtual:script/web/sim/runtime/threads/wasm-worker.ts";
-import type { Routine, WasmMemory, WasmModule } from "../kernel.ts";
-import { firstKernel, runPasses } from "../queue.ts";
-import { Payoff } from "./payoff.ts";
-import { Control, firstPiece, help, leftOf } from "./pieces.ts";
+import wasmWorkerScript from "virtual:script/web/sim/runtime/threads/wasm-worker.ts";
+import type { KernelFunction, WasmMemory, WasmModule } from "../kernel.ts";
+import { getFirstQueuedKernel, MAX_PASSES, runPasses } from "../queue.ts";
+import { ThreadGovernor } from "./governor.ts";
 import { startThread } from "./ports.ts";
 import type { Thread } from "./thread.ts";
-import type { Assignment } from "./worker.ts";
+import { assignChunks, Control, runChunks } from "./work-stealing.ts";
+import type { WorkerSetup } from "./worker.ts";
 
-const START_LIMIT_MS = 5000;
-/** Far longer than any one piece takes. */
-const PIECE_LIMIT_MS = 10_000;
+/** A worker normally starts in well under a second. */
+const START_TIMEOUT_MS = 5000;
+/** Far longer than any chunk takes, so a worker that exceeds it is presumed dead. */
+const CHUNK_TIMEOUT_MS = 10_000;
+/** Reading the clock is slow compared with one spin, so the timeout is checked only this often. */
+const SPINS_PER_TIMEOUT_CHECK = 65_536;
 
-// biome-ignore lint/style/noRestrictedGlobals: it decides only who does the work, and never reaches the state
+// biome-ignore lint/style/noRestrictedGlobals: it decides only which thread does the work, and never affects the state
 const now = (): number => performance.now();
 
-/** Workers over one world's memory. See pieces.ts for how they divide the work. */
-export class Pool {
-  /** Why there are fewer threads than were asked for, if there are. */
-  trouble: string | undefined;
-  readonly #ints: Int32Array;
-  readonly #threads: number;
-  readonly #workers = new Set<Thread>();
-  readonly #payoff = new Payoff();
-  #broken = false;
+/** Jobs take a similar time if they have the same first kernel, number of passes and order of magnitude. */
+function classifyJob(ints: Int32Array, kernelCount: number, passCount: number, rangeEnd: number): number {
+  return (Math.clz32(rangeEnd) * (MAX_PASSES + 1) + passCount) * kernelCount + getFirstQueuedKernel(ints);
+}
 
-  /** A worker that does not start is left out, and `trouble` says so. */
-  static async start(memory: WasmMemory, module: WasmModule | undefined, threads: number): Promise<Pool> {
-    const pool = new Pool(new Int32Array(memory.buffer), threads);
+/** The workers that share one world's memory. work-stealing.ts describes how they divide a job. */
+export class ThreadPool {
+  /** Why there are fewer threads than were requested, as a clause to follow "because". */
+  failure: string | undefined;
+  readonly #ints: Int32Array;
+  readonly #requestedThreads: number;
+  readonly #workers = new Set<Thread>();
+  readonly #governor = new ThreadGovernor();
+  #hasAborted = false;
+
+  /** A worker that fails to start is left out, and `failure` says why. */
+  static async start(
+    memory: WasmMemory,
+    module: WasmModule | undefined,
+    threadCount: number,
+  ): Promise<ThreadPool> {
+    const pool = new ThreadPool(new Int32Array(memory.buffer), threadCount);
     const script = module
-      ? wasmWorker
+      ? wasmWorkerScript
       : (await import("virtual:script/web/sim/runtime/threads/js-worker.ts")).default;
-    const generation = pool.#ints[Control.Stop];
+    const generation = pool.#ints[Control.Generation];
     await Promise.all(
-      Array.from({ length: threads - 1 }, (_, i) =>
-        pool.#startWorker(script, { memory, module, thread: i + 1, threads, generation }),
+      Array.from({ length: threadCount - 1 }, (_, i) =>
+        pool.#startWorker(script, { memory, module, threadIndex: i + 1, threadCount, generation }),
       ),
     );
     return pool;
   }
 
-  private constructor(ints: Int32Array, threads: number) {
+  private constructor(ints: Int32Array, threadCount: number) {
     this.#ints = ints;
-    this.#threads = threads;
+    this.#requestedThreads = threadCount;
   }
 
-  /** The threads at work, the main one included. */
+  /** The number of running threads, including the main one. */
   get threads(): number {
     return this.#workers.size + 1;
   }
 
-  run(routines: readonly Routine[], count: number, to: number, grain: number): void {
-    if (this.#broken) this.#giveUp();
+  /** Runs the queued passes on the bodies in [0, rangeEnd), and returns when all have finished. */
+  run(kernels: readonly KernelFunction[], passCount: number, rangeEnd: number, grainSize: number): void {
+    if (this.#hasAborted) this.#abort();
     const ints = this.#ints;
-    const began = now();
-    if (!this.#payoff.pays(began)) {
-      runPasses(ints, routines, count, 0, to);
+    const startMs = now();
+    if (!this.#governor.shouldUseThreads(startMs)) {
+      runPasses(ints, kernels, passCount, 0, rangeEnd);
       return;
     }
-    const threads = this.#threads;
-    const pieces = Math.ceil(to / grain);
-    ints[Control.Passes] = count;
-    ints[Control.To] = to;
-    ints[Control.Grain] = grain;
-    ints[Control.Pieces] = pieces;
-    Atomics.store(ints, Control.Done, 0);
-    for (let thread = 0; thread < threads; thread++) {
-      const dealt = firstPiece(thread + 1, threads, pieces) - firstPiece(thread, threads, pieces);
-      Atomics.store(ints, leftOf(thread), dealt);
-    }
-    this.#wake();
-    const own = help(ints, routines, 0, threads);
-    const worked = now() - began;
+    const chunkCount = Math.ceil(rangeEnd / grainSize);
+    ints[Control.PassCount] = passCount;
+    ints[Control.RangeEnd] = rangeEnd;
+    ints[Control.GrainSize] = grainSize;
+    ints[Control.ChunkCount] = chunkCount;
+    assignChunks(ints, this.#requestedThreads, chunkCount);
+    this.#wakeWorkers();
+    const ownChunks = runChunks(ints, kernels, 0, this.#requestedThreads);
+    const singleThreadMs = ((now() - startMs) * chunkCount) / Math.max(ownChunks, 1);
 
-    // A page's main thread may not sleep, so it spins. It seldom has more than a piece to wait for.
-    for (let spins = 1, deadline = 0; Atomics.load(ints, Control.Done) < pieces; spins++) {
-      if (spins % 65_536 !== 0) continue;
-      deadline ||= now() + PIECE_LIMIT_MS;
-      if (now() > deadline || Atomics.load(ints, Control.Failed) !== 0) this.#giveUp();
-    }
-    const ended = now();
-    const kind = (Math.clz32(to) * 512 + count) * routines.length + firstKernel(ints);
-    this.#payoff.add(kind, ended - began, (worked * pieces) / Math.max(own, 1), ended);
+    this.#waitForChunks(chunkCount);
+    const endMs = now();
+    const jobType = classifyJob(ints, kernels.length, passCount, rangeEnd);
+    this.#governor.recordJob(jobType, endMs - startMs, singleThreadMs, endMs);
   }
 
   dispose(): void {
-    Atomics.add(this.#ints, Control.Stop, 1);
-    this.#wake();
+    Atomics.add(this.#ints, Control.Generation, 1);
+    this.#wakeWorkers();
     for (const worker of this.#workers) worker.stop();
     this.#workers.clear();
   }
 
-  #wake(): void {
+  #wakeWorkers(): void {
     Atomics.add(this.#ints, Control.Job, 1);
     Atomics.notify(this.#ints, Control.Job);
   }
 
-  #giveUp(): never {
-    this.#broken = true;
+  /** A page's main thread cannot call `Atomics.wait`, so it spins. The wait is seldom longer than one chunk. */
+  #waitForChunks(chunkCount: number): void {
+    const ints = this.#ints;
+    let deadlineMs = 0;
+    for (let spins = 1; Atomics.load(ints, Control.ChunksDone) < chunkCount; spins++) {
+      if (spins % SPINS_PER_TIMEOUT_CHECK !== 0) continue;
+      deadlineMs ||= now() + CHUNK_TIMEOUT_MS;
+      if (now() > deadlineMs || Atomics.load(ints, Control.Failed) !== 0) this.#abort();
+    }
+  }
+
+  #abort(): never {
+    this.#hasAborted = true;
     this.dispose();
     throw new Error(
-      "A worker thread died in the middle of a step, so this world's state is incomplete. Make a new one.",
+      "A worker thread died in the middle of a step, so this world's state is incomplete. Create a new world.",
     );
   }
 
-  #startWorker(script: string, assignment: Assignment): Promise<void> {
+  /** Resolves when the worker is ready or has failed. */
+  #startWorker(script: string, setup: WorkerSetup): Promise<void> {
     return new Promise((resolve) => {
       let worker: Thread | undefined;
-      const lose = (cause: string): void => {
+      const handleFailure = (cause: string): void => {
         clearTimeout(timer);
         resolve();
+        // A worker that was stopped on purpose also reports its exit, but it has already left the set.
         if (worker && !this.#workers.delete(worker)) return;
         worker?.stop();
-        this.trouble = `a worker failed: ${cause}`;
+        this.failure = `a worker failed: ${cause}`;
       };
-      const timer = setTimeout(() => lose(`it did not start in ${START_LIMIT_MS / 1000} s`), START_LIMIT_MS);
+      const timer = setTimeout(
+        () => handleFailure(`it did not start within ${START_TIMEOUT_MS / 1000} s`),
+        START_TIMEOUT_MS,
+      );
       try {
         worker = startThread(script);
         this.#workers.add(worker);
-        worker.onFailure(lose);
+        worker.onFailure(handleFailure);
         worker.listen(() => {
           clearTimeout(timer);
-          worker?.release();
+          worker?.unref();
           resolve();
         });
-        worker.post(assignment);
+        worker.post(setup);
       } catch (error) {
-        lose(String(error));
+        handleFailure(String(error));
       }
     });
   }

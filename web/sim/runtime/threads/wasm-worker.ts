@@ -1,4 +1,6 @@
-import { instantiate } from "../routines.ts";
-import { serve } from "./worker.ts";
+// The entry point of a worker for the `wasm` and `simd` backends.
+import type { WasmModule } from "../kernel.ts";
+import { instantiateKernels } from "../kernel-table.ts";
+import { runWorker } from "./worker.ts";
 
-serve(({ module, memory }) => instantiate(module as object, memory));
+runWorker(({ module, memory }) => instantiateKernels(module as WasmModule, memory));

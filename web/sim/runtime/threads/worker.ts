@@ -1,40 +1,50 @@
-import type { Routine, WasmMemory, WasmModule } from "../kernel.ts";
-import { Control, help } from "./pieces.ts";
+import type { KernelFunction, WasmMemory, WasmModule } from "../kernel.ts";
 import { getParentPort } from "./ports.ts";
+import { Control, runChunks } from "./work-stealing.ts";
 
-export interface Assignment {
+/** The only message that a worker receives. Everything after it goes through shared memory. */
+export interface WorkerSetup {
   memory: WasmMemory;
-  /** Absent for the JavaScript backend. */
+  /** Undefined for the `js` backend. */
   module: WasmModule | undefined;
-  thread: number;
-  threads: number;
-  /** The value of `Control.Stop` that it works under. */
+  threadIndex: number;
+  threadCount: number;
+  /** The worker stops when `Control.Generation` no longer has this value. */
   generation: number;
 }
 
-/** The next job of a step comes within microseconds, far sooner than a sleeping thread would wake. */
+/** A step's next job arrives within microseconds, far sooner than a sleeping thread would wake, so a worker spins first. */
 const SPINS_BEFORE_SLEEP = 60_000;
 
-/** The life of a pool's worker. */
-export function serve(load: (assignment: Assignment) => Routine[] | Promise<Routine[]>): void {
+function runJobs(
+  { memory, threadIndex, threadCount, generation }: WorkerSetup,
+  kernels: KernelFunction[],
+): void {
+  const ints = new Int32Array(memory.buffer);
+  try {
+    // The job counter is read first, so that a job or a stop that arrives after it cannot be slept through.
+    let job = Atomics.load(ints, Control.Job);
+    while (Atomics.load(ints, Control.Generation) === generation) {
+      runChunks(ints, kernels, threadIndex, threadCount);
+      let spins = 0;
+      while (spins < SPINS_BEFORE_SLEEP && Atomics.load(ints, Control.Job) === job) spins++;
+      Atomics.wait(ints, Control.Job, job);
+      job = Atomics.load(ints, Control.Job);
+    }
+  } catch {
+    Atomics.store(ints, Control.Failed, 1);
+  }
+}
+
+/** The main function of a worker in a `ThreadPool`. */
+export function runWorker(
+  loadKernels: (setup: WorkerSetup) => KernelFunction[] | Promise<KernelFunction[]>,
+): void {
   const port = getParentPort();
   port.listen(async (message) => {
-    const { memory, thread, threads, generation } = message as Assignment;
-    const ints = new Int32Array(memory.buffer);
-    const routines = await load(message as Assignment);
+    const setup = message as WorkerSetup;
+    const kernels = await loadKernels(setup);
     port.post("ready");
-    try {
-      for (
-        let job = Atomics.load(ints, Control.Job);
-        Atomics.load(ints, Control.Stop) === generation;
-        job = Atomics.load(ints, Control.Job)
-      ) {
-        help(ints, routines, thread, threads);
-        for (let spins = 0; spins < SPINS_BEFORE_SLEEP && Atomics.load(ints, Control.Job) === job; ) spins++;
-        Atomics.wait(ints, Control.Job, job);
-      }
-    } catch {
-      Atomics.store(ints, Control.Failed, 1);
-    }
+    runJobs(setup, kernels);
   });
 }

@@ -1,8 +1,11 @@
-/** The first body of a band, when the bodies are dealt into bands in order. */
-export function findBandStart(band: number, bands: number, count: number): number {
-  return Math.ceil((band * count) / bands) | 0;
+// Divides `count` bodies into bands: consecutive ranges of nearly equal size, such as the rows of springs.
+
+/** Returns the index of a band's first body. */
+export function findBandStart(band: number, bandCount: number, count: number): number {
+  return Math.ceil((band * count) / bandCount) | 0;
 }
 
-export function findBand(i: number, bands: number, count: number): number {
-  return Math.floor((i * bands) / count);
+/** Returns the band that a body is in. */
+export function findBand(body: number, bandCount: number, count: number): number {
+  return Math.floor((body * bandCount) / count);
 }

@@ -1,4 +1,4 @@
-// The arguments that every force has. A scene makes them once, and refills them for each step.
+// Builds the arguments of the kernels that move bodies. A scene creates them once, and refills them on each step.
 import {
   Flight,
   type Force,
@@ -9,6 +9,7 @@ import {
 } from "../../runtime/index.ts";
 import type { Integrator } from "../../world/index.ts";
 
+/** The kernels' enum value for each integrator. */
 export const METHODS: Record<Integrator, Method> = {
   euler: Method.Euler,
   "semi-implicit": Method.SemiImplicit,
@@ -17,44 +18,49 @@ export const METHODS: Record<Integrator, Method> = {
   exact: Method.Exact,
 };
 
-type Moving = Readonly<Omit<Motion, "dt">>;
+type MotionColumns = Readonly<Omit<Motion, "dt">>;
 
-export function createMotionArgs({ x, y, vx, vy }: Moving): Motion {
+export function createMotionArgs({ x, y, vx, vy }: MotionColumns): Motion {
   return { x, y, vx, vy, dt: 0 };
 }
 
-export function createForceArgs(arrays: Moving): Force {
+export function createForceArgs(arrays: MotionColumns): Force {
   return { ...createMotionArgs(arrays), method: Method.SemiImplicit };
 }
 
-export function createLinearForceArgs(arrays: Moving): LinearForce {
+export function createLinearForceArgs(arrays: MotionColumns): LinearForce {
   return { ...createForceArgs(arrays), stiffness: 0, drag: 0, xFromV: 0, xFromA: 0, vFromV: 0, vFromA: 0 };
 }
 
+/** The Taylor series below is accurate to f64 with this many terms, as long as (√k + c)·t stays under the limit. */
+const SERIES_TERMS = 15;
+const MAX_SERIES_ARGUMENT = 0.25;
+
 /**
- * Works out the four factors of the exact step, if that is the method.
+ * Computes the four coefficients of the `exact` method, and does nothing for any other method.
  *
- * The velocity obeys v″ = -k·v - c·v′. Let S solve that from S(0) = 0, S′(0) = 1, and Q be its
- * integral. Then v = v₀(1 - kQ) + a₀S and x = x₀ + v₀(S + cQ) + a₀Q. Summing S over a short time
- * and doubling up needs no exp, sin or cos, and no case for critical damping.
+ * With stiffness k and drag c, the velocity obeys v″ = -k·v - c·v′. Let S be the solution with S(0) = 0 and
+ * S′(0) = 1, and let Q be its integral. Then v = v₀(1 - kQ) + a₀S and x = x₀ + v₀(S + cQ) + a₀Q. S and Q are found
+ * by scaling and squaring: a Taylor series covers a short time t, which is then doubled until it reaches dt.
+ * That needs no exp, sin or cos, and no special case for critical damping.
  */
-export function solveExactly(force: LinearForce): void {
+export function updateExactCoefficients(force: LinearForce): void {
   if (force.method !== Method.Exact) return;
   const { stiffness: k, drag: c } = force;
   let doublings = 0;
   let t = force.dt;
-  for (; (Math.sqrt(k) + c) * t > 0.25; doublings++) t /= 2;
+  for (; (Math.sqrt(k) + c) * t > MAX_SERIES_ARGUMENT; doublings++) t /= 2;
 
   let s = 0;
   let q = 0;
-  let before = 0;
+  let previousTerm = 0;
   let term = t;
-  for (let n = 1; n < 16; n++) {
+  for (let n = 1; n <= SERIES_TERMS; n++) {
     s += term;
     q += (term * t) / (n + 1);
-    const next = -(c * t * term + (k * t * t * before) / n) / (n + 1);
-    before = term;
-    term = next;
+    const nextTerm = -(c * t * term + (k * t * t * previousTerm) / n) / (n + 1);
+    previousTerm = term;
+    term = nextTerm;
   }
   for (; doublings > 0; doublings--) {
     const doubledS = s * (2 - 2 * k * q - c * s);
@@ -67,15 +73,23 @@ export function solveExactly(force: LinearForce): void {
   force.vFromA = s;
 }
 
-export function createFlightArgs(arrays: Moving): Flight {
-  return { ...createLinearForceArgs(arrays), gravity: 0, floor: 0, rebound: -0, lift: 0, keep: 0, fall: 0 };
+export function createFlightArgs(arrays: MotionColumns): Flight {
+  return {
+    ...createLinearForceArgs(arrays),
+    gravity: 0,
+    floor: 0,
+    rebound: -0,
+    bounceOffset: 0,
+    keep: 0,
+    fall: 0,
+  };
 }
 
-/** Queues a step of flight, with the arguments that follow from the others. */
+/** Fills in the arguments that are derived from the others, and queues a step for the bodies in [from, to). */
 export function queueFlight(queue: Queue, flight: Flight, from: number, to: number): void {
-  flight.lift = flight.floor * (1 - flight.rebound);
+  flight.bounceOffset = flight.floor * (1 - flight.rebound);
   flight.keep = 1 - flight.drag * flight.dt;
   flight.fall = flight.gravity * flight.dt;
-  solveExactly(flight);
+  updateExactCoefficients(flight);
   queue.add(Flight, flight, from, to);
 }
