@@ -1,3 +1,4 @@
-export { type Capture, summarise } from "./capture.ts";
+export type { Capture } from "./capture.ts";
 export { readCapture } from "./read.ts";
-export { AmbiguousProcess } from "./streams.ts";
+export { summarise } from "./summary.ts";
+export { AmbiguousProcess } from "./swap-chains.ts";

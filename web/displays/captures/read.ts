@@ -2,49 +2,50 @@ import { LIMITS } from "../../util/limits.ts";
 import { sum } from "../../util/statistics.ts";
 import { assertIsText, formatInteger, InputError, toPrintable } from "../../util/text/index.ts";
 import type { Capture } from "./capture.ts";
-import { tooManyFrames } from "./column.ts";
-import { anyTable } from "./formats/any-table.ts";
+import { createNoFramesError, createTooManyFramesError } from "./errors.ts";
 import { fraps } from "./formats/fraps.ts";
+import { genericTable } from "./formats/generic-table.ts";
 import { gfxinfo } from "./formats/gfxinfo.ts";
-import { readJson } from "./formats/json.ts";
+import { looksLikeJson, readJson } from "./formats/json.ts";
 import { readList } from "./formats/list.ts";
 import { mangoHud } from "./formats/mangohud.ts";
 import { presentMon } from "./formats/presentmon.ts";
 import { unrealFpsChart, unrealProfiler } from "./formats/unreal.ts";
-import { refuseOtherTools } from "./refusals.ts";
-import { Source } from "./source.ts";
 import { Table } from "./table.ts";
+import { TextStream } from "./text-stream.ts";
+import { assertSupportedTool } from "./unsupported.ts";
 
-/** The more particular come first. */
-const TABLE_FORMATS = [presentMon, unrealFpsChart, unrealProfiler, gfxinfo, mangoHud, fraps, anyTable];
+/** Several tools have a FrameTime column, so the more specific formats come first. */
+const TABLE_FORMATS = [presentMon, unrealFpsChart, unrealProfiler, gfxinfo, mangoHud, fraps, genericTable];
 
-async function readAny(source: Source, process: string | undefined): Promise<Capture> {
-  assertIsText(source.head);
-  refuseOtherTools(source.head);
-  if (/^\s*(\{\s*["}]|\[\s*([-\d"{[\]]|null|NaN|Infinity))/.test(source.head))
-    return readJson(source, process);
-  const tables = Table.candidates(source);
+async function detectAndRead(file: TextStream, process: string | undefined): Promise<Capture> {
+  assertIsText(file.head);
+  assertSupportedTool(file.head);
+  if (looksLikeJson(file.head)) return readJson(file, process);
+  const tables = Table.findCandidates(file);
   for (const format of TABLE_FORMATS) {
-    const table = tables.find(({ keys }) => format.accepts(keys));
+    const table = tables.find(({ keys }) => format.matches(keys));
     if (table) return format.read(table, process);
   }
-  return readList(source);
+  return readList(file);
 }
 
-/** Reads any format in docs/captures.md, as it streams in. `process` is a name or PID, for a log of several applications. */
+/**
+ * Reads a log in any format that docs/captures.md lists, without holding the file in memory.
+ * `process` picks an application by name or PID, in a log of several. A bad file throws an `InputError`.
+ */
 export async function readCapture(bytes: ReadableStream<Uint8Array>, process?: string): Promise<Capture> {
-  const source = await Source.open(bytes);
-  const capture = await readAny(source, process).finally(() => source.close());
+  const file = await TextStream.open(bytes);
+  const capture = await detectAndRead(file, process).finally(() => file.close());
   const frames = capture.frameMs.length;
-  if (frames === 0) throw new InputError("It holds no frames.");
-  if (frames > LIMITS.captureFrames) throw tooManyFrames();
-  if (sum(capture.frameMs) / frames < 1000 / LIMITS.maxRate) {
+  if (frames === 0) throw createNoFramesError();
+  if (frames > LIMITS.captureFrames) throw createTooManyFramesError();
+  if (sum(capture.frameMs) / frames < 1000 / LIMITS.maxRate)
     throw new InputError(
-      `Its frames average more than ${formatInteger(LIMITS.maxRate)} a second, which is the limit. Is the unit right?`,
+      `The capture averages more than ${formatInteger(LIMITS.maxRate)} fps, which is the limit. Check the unit of its frame times.`,
     );
-  }
   if (process !== undefined && capture.process === undefined)
-    capture.notes.push("It names no processes, so none was chosen.");
+    capture.notes.push("The capture does not name its processes, so --process was ignored.");
   return {
     ...capture,
     process: capture.process && toPrintable(capture.process),

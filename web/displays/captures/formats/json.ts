@@ -1,53 +1,47 @@
-import { JSONParser } from "@streamparser/json";
+// The three JSON formats: an array of numbers, a Chrome trace and a CapFrameX session.
 import { LIMITS } from "../../../util/limits.ts";
-import { getMessage, InputError, toPrintable } from "../../../util/text/index.ts";
+import { InputError } from "../../../util/text/index.ts";
 import type { Capture } from "../capture.ts";
-import { tooManyFrames } from "../column.ts";
-import { framesFrom, numberIn } from "../frames.ts";
-import type { Source } from "../source.ts";
-import { CapFrameXRuns } from "./capframex.ts";
+import { createTooManyFramesError } from "../errors.ts";
+import { inferCapture, requireJsonNumber } from "../frame-times.ts";
+import type { TextStream } from "../text-stream.ts";
+import { CapFrameXSession } from "./capframex.ts";
 import { ChromeTrace } from "./chrome.ts";
+import { forEachJsonValue } from "./json-values.ts";
 
-type Visit = (value: unknown, path: readonly (string | number | undefined)[]) => void;
-
-/** Visits the values at some paths, and keeps none: a trace can be hundreds of megabytes. */
-async function eachValue(source: Source, paths: string[], visit: Visit): Promise<void> {
-  const parser = new JSONParser({ paths, keepStack: false });
-  parser.onValue = ({ value, key, stack }) =>
-    visit(value, [...stack.slice(1).map((outer) => outer.key), key]);
-  try {
-    for await (const piece of source.pieces()) parser.write(piece);
-    if (!parser.isEnded) parser.end();
-  } catch (error) {
-    if (error instanceof InputError) throw error;
-    throw new InputError(
-      `It is not valid JSON, and may be cut short: ${toPrintable(getMessage(error)).slice(0, 160)}`,
-    );
-  }
+/** It looks past the opening bracket, since a text log may start with a title such as "[Benchmark]". */
+export function looksLikeJson(head: string): boolean {
+  return /^\s*(\{\s*["}]|\[\s*([-\d"{[\]]|null|NaN|Infinity))/.test(head);
 }
 
-async function readArray(source: Source): Promise<Capture> {
+async function readNumberArray(file: TextStream): Promise<Capture> {
   const values: number[] = [];
-  const placeOf = (index: number): string => `Item ${index + 1}`;
-  await eachValue(source, ["$.*"], (value) => {
-    if (values.push(numberIn(value, placeOf(values.length))) > LIMITS.captureFrames + 1)
-      throw tooManyFrames();
+  const locate = (index: number): string => `Item ${index + 1}`;
+  await forEachJsonValue(file, ["$.*"], (value) => {
+    values.push(requireJsonNumber(value, locate(values.length)));
+    // This allows one value more than the limit, since n + 1 timestamps give n frames.
+    if (values.length > LIMITS.captureFrames + 1) throw createTooManyFramesError();
   });
-  return framesFrom(values, "", placeOf);
+  return inferCapture(values, "", locate);
 }
 
-/** A bare array of frame times, a Chrome trace or a CapFrameX session. */
-export async function readJson(source: Source, process: string | undefined): Promise<Capture> {
-  if (/^\s*\[\s*[^\s{]/.test(source.head)) return readArray(source);
-  const [trace, session] = [new ChromeTrace(), new CapFrameXRuns()];
-  const paths = /^\s*\[/.test(source.head) ? ["$.*"] : ["$.traceEvents.*", ...CapFrameXRuns.PATHS];
-  await eachValue(source, paths, (value, path) => {
-    if (path.length === 1 || (path.length === 2 && path[0] === "traceEvents")) trace.add(value);
+export async function readJson(file: TextStream, process: string | undefined): Promise<Capture> {
+  const isArray = /^\s*\[/.test(file.head);
+  const isArrayOfNumbers = /^\s*\[\s*[^\s{]/.test(file.head);
+  if (isArrayOfNumbers) return readNumberArray(file);
+
+  // The file can be read only once, so both readers collect what they recognise.
+  const trace = new ChromeTrace();
+  const session = new CapFrameXSession();
+  const patterns = isArray ? ["$.*"] : ["$.traceEvents.*", ...CapFrameXSession.PATHS];
+  await forEachJsonValue(file, patterns, (value, path) => {
+    const isTraceEvent = path.length === 1 || (path.length === 2 && path[0] === "traceEvents");
+    if (isTraceEvent) trace.add(value);
     else session.add(value, path);
   });
-  const capture = trace.capture(process) ?? session.capture();
+  const capture = trace.toCapture(process) ?? session.toCapture();
   if (capture) return capture;
   throw new InputError(
-    "It is JSON, but not an array of frame times, a Chrome trace or a CapFrameX capture with Runs.",
+    "This JSON file has no frame times. Use an array of numbers, a Chrome trace, or a CapFrameX capture with Runs.",
   );
 }

@@ -1,58 +1,89 @@
+// One number per line, perhaps below a title and a header.
 import { InputError, quote } from "../../../util/text/index.ts";
 import type { Capture } from "../capture.ts";
-import { Column, looksNumeric } from "../column.ts";
-import { framesFrom } from "../frames.ts";
-import { refuseSummaries } from "../refusals.ts";
-import type { Source } from "../source.ts";
-import { unitIn } from "../units.ts";
+import { Column, isNumeric } from "../column.ts";
+import { inferCapture } from "../frame-times.ts";
+import type { TextStream } from "../text-stream.ts";
+import { findUnit, suggestsIntegers } from "../units.ts";
+import { assertPerFrameHeader } from "../unsupported.ts";
 
-const HEADING =
+/** A file with more lines of text than this before its first number is some other kind of document. */
+const MAX_HEADER_LINES = 20;
+/** How many lines to check for a frame number before the comma. It takes three to show a sequence. */
+const NUMBERING_CHECK_LINES = { min: 3, max: 1000 };
+
+const FRAME_TIME_HEADER =
   /^(frame|delta|dt|time)[\s_-]?(times?|stamps?)?[\s_([-]*(in )?(ms|[uµμ]s|ns|s|secs?|\w*seconds)?[)\]]?$/i;
-const CELL_GONE_WRONG =
+/** A line such as "(ms)", which continues the header above it. */
+const SINGLE_WORD = /^\W*[a-zµμ]+\W*$/i;
+/** Something that was meant as a number, such as "16 ms", "NaN" or "#DIV/0!". It is reported, not skipped as a title. */
+const MALFORMED_NUMBER =
   /^([+-]?[\d.,]+[^\s-]*( ?ms)?|[+-]?(nan|inf|infinity|∞)|null|#?n\/?a|#[A-Z/0]+[!?]|\p{Nd}[\p{Nd}.．]*)$/iu;
+/** Excel's way to name a file's delimiter, such as "sep=;", once the delimiter has been trimmed. */
+const SEPARATOR_HINT = /^sep=?$/i;
 
-const cellIn = (line: string): string =>
-  line.replace(/^[\s;|"]+/, "").replace(/(?<![\s,;|"])[\s,;|"]+$|^,[\s,;|"]*$/, "");
+interface Line {
+  readonly number: number;
+  readonly text: string;
+}
 
-/** One number a line, perhaps under a title and a heading. */
-export async function readList(source: Source): Promise<Capture> {
-  const rows = source.headLines
-    .map((line, index) => ({ line: index + 1, text: cellIn(line) }))
-    .filter((row) => row.text !== "" && !/^sep=?$/i.test(row.text));
-  // Whatever follows a true heading is data, so that a bad first cell is not taken for a title.
-  const firstCell = rows.findIndex((row) => looksNumeric(row.text) || CELL_GONE_WRONG.test(row.text));
-  const named = rows.slice(0, Math.max(firstCell, 0)).findLastIndex((row) => HEADING.test(row.text));
-  const first = named >= 0 && !/^\W*[a-zµμ]+\W*$/i.test(rows[named + 1].text) ? named + 1 : firstCell;
-  const headings = rows.slice(0, first < 0 ? 20 : first).map((row) => row.text);
-  const heading = headings.at(-1) ?? "";
-  refuseSummaries(headings.join("\n"));
-  const body = rows.slice(first, first + 1000);
-  if (first < 0 || first > 20 || /[,;\t].*[,;\t]/.test(body[0].text.replace(/,\d{3}/g, ""))) {
+/** Removes the quotes and empty cells that a spreadsheet leaves round a value. A leading comma may be a decimal mark. */
+function trimCell(text: string): string {
+  return text.replace(/^[\s;|"]+/, "").replace(/(?<![\s,;|"])[\s,;|"]+$|^,[\s,;|"]*$/, "");
+}
+
+/** The index of the first line of data, or -1 if there is none. */
+function findDataStart(lines: readonly Line[]): number {
+  const firstNumber = lines.findIndex(({ text }) => isNumeric(text) || MALFORMED_NUMBER.test(text));
+  if (firstNumber < 0) return -1;
+  // Whatever follows a recognised header is data, so that a bad first value is not mistaken for a title.
+  const header = lines.slice(0, firstNumber).findLastIndex(({ text }) => FRAME_TIME_HEADER.test(text));
+  return header >= 0 && !SINGLE_WORD.test(lines[header + 1].text) ? header + 1 : firstNumber;
+}
+
+function hasThreeOrMoreCells(text: string): boolean {
+  const withoutThousands = text.replace(/,\d{3}/g, "");
+  return /[,;\t].*[,;\t]/.test(withoutThousands);
+}
+
+/** "1,16", "2,17", "3,16" could have decimal commas, but is more likely a frame number and a frame time. */
+function assertNotNumbered(data: readonly Line[]): void {
+  const [first] = data;
+  const firstNumber = Number.parseInt(first.text, 10);
+  const isNumbered = data
+    .slice(0, NUMBERING_CHECK_LINES.max)
+    .every(({ text }, index) => text.includes(",") && Number.parseInt(text, 10) === firstNumber + index);
+  if (isNumbered && data.length >= NUMBERING_CHECK_LINES.min)
     throw new InputError(
-      `No frame times were found; it starts ${quote(rows[0]?.text ?? "")}. A capture has a column such as MsBetweenPresents or FrameTime, or one number a line.`,
+      `Line ${first.number}: ${quote(first.text)} could be one number or two columns. Add a header row that names the frame time column "FrameTime".`,
     );
-  }
-  const counts =
-    body.length > 2 &&
-    body.every(
-      (row, index) =>
-        row.text.includes(",") && Number.parseInt(row.text, 10) === Number.parseInt(body[0].text, 10) + index,
-    );
-  if (counts) {
-    throw new InputError(
-      `Line ${body[0].line}: ${quote(body[0].text)} could be one number or two columns. Head the frame times "FrameTime".`,
-    );
-  }
+}
 
+export async function readList(file: TextStream): Promise<Capture> {
+  const lines = file.headLines
+    .map((text, index): Line => ({ number: index + 1, text: trimCell(text) }))
+    .filter(({ text }) => text !== "" && !SEPARATOR_HINT.test(text));
+  const dataStart = findDataStart(lines);
+  const headerLines = lines.slice(0, dataStart < 0 ? MAX_HEADER_LINES : dataStart).map(({ text }) => text);
+  assertPerFrameHeader(headerLines);
+  if (dataStart < 0 || dataStart > MAX_HEADER_LINES || hasThreeOrMoreCells(lines[dataStart].text))
+    throw new InputError(
+      `No frame times were found. The file starts with ${quote(lines[0]?.text ?? "")}, but a capture needs a column such as MsBetweenPresents or FrameTime, or one number per line.`,
+    );
+  assertNotNumbered(lines.slice(dataStart));
+
+  const firstDataLine = lines[dataStart].number;
   const column = new Column();
-  await source.eachBatch((lines, firstLine) => {
-    for (const [index, text] of lines.entries()) {
-      const cell = firstLine + index < body[0].line ? "" : cellIn(text);
-      if (cell !== "") column.add(cell, firstLine + index);
+  await file.forEachBatch((batch, firstLine) => {
+    for (const [index, text] of batch.entries()) {
+      const line = firstLine + index;
+      const cell = line < firstDataLine ? "" : trimCell(text);
+      if (cell !== "") column.add(cell, line);
     }
   });
-  const capture = framesFrom(column.numbers((unitIn(heading) ?? 1) < 1), heading, column.placeOf);
-  if (heading !== "" && unitIn(heading) === undefined)
-    capture.notes.unshift(`${quote(heading)} was taken as a heading.`);
+  const header = headerLines.at(-1) ?? "";
+  const values = column.toNumbers({ expectIntegers: suggestsIntegers(header) });
+  const capture = inferCapture(values, header, column.locate);
+  if (header !== "" && !findUnit(header)) capture.notes.unshift(`${quote(header)} was read as a header.`);
   return capture;
 }

@@ -1,47 +1,75 @@
 import { median, sum } from "../../../util/statistics.ts";
-import { looksNumeric } from "../column.ts";
-import { refuseSamples, SAMPLE, toFrameMs } from "../frames.ts";
+import { type Column, isNumeric } from "../column.ts";
+import { HEURISTIC_ROWS, toFrameMs } from "../frame-times.ts";
 import type { TableFormat } from "../table.ts";
+import { MICROSECONDS, MILLISECONDS, SECONDS, type TimeUnit } from "../units.ts";
+import { createSampledLogError, MIN_COVERAGE } from "../unsupported.ts";
+
+/** fps × frametime is one second in the log's unit: 1, 1,000 or 1,000,000. These lie halfway between, on a log scale. */
+const MAX_PRODUCT_FOR_SECONDS = 30;
+const MAX_PRODUCT_FOR_MILLISECONDS = 30_000;
+
+/** If the frames add up to this many times `elapsed` read as nanoseconds, it is in microseconds, as in older logs. */
+const MICROSECOND_ELAPSED_RATIO = 300;
+/** A timer that is faster than the game logs a frame more than once. Up to this much excess is put down to rounding. */
+const MAX_COVERAGE = 1.04;
+const COVERAGE_TOLERANCE_MS = 1;
+
+function detectUnit(frameTimes: Column, frameRates: Column): TimeUnit {
+  const fps = frameRates.toNumbers();
+  const product = median(frameTimes.toNumbers().map((frameTime, row) => frameTime * fps[row]));
+  if (product > MAX_PRODUCT_FOR_MILLISECONDS) return MICROSECONDS;
+  return product > 0 && product < MAX_PRODUCT_FOR_SECONDS ? SECONDS : MILLISECONDS;
+}
+
+/** `elapsed` is the difference between the last and the first cell of that column. */
+function assertRowPerFrame(frameMs: readonly number[], elapsed: number): void {
+  const totalFrameMs = sum(frameMs) - frameMs[0];
+  const isMicroseconds = totalFrameMs > (MICROSECOND_ELAPSED_RATIO * elapsed) / 1e6;
+  const elapsedMs = elapsed / (isMicroseconds ? 1e3 : 1e6);
+  if (
+    totalFrameMs < MIN_COVERAGE * elapsedMs ||
+    totalFrameMs > MAX_COVERAGE * elapsedMs + COVERAGE_TOLERANCE_MS
+  )
+    throw createSampledLogError(totalFrameMs, elapsedMs, "Record again with log_interval=0.");
+}
 
 export const mangoHud: TableFormat = {
-  accepts: (keys) => keys.includes("fps") && keys.includes("frametime"),
+  matches: (keys) => keys.includes("fps") && keys.includes("frametime"),
   async read(table) {
     const { notes } = table;
-    const [timeOf, fpsOf, elapsedOf] = ["frametime", "fps", "elapsed"].map((key) => table.cell(key));
-    const [times, someTimes, someFps, ends] = ["frametime", "frametime", "fps", "elapsed"].map((key) =>
-      table.column(key),
-    );
-    let last: [text: string, line: number] | undefined;
-    await table.eachRow((row, line) => {
-      times.add(timeOf(row), line);
-      // A frame too short to time has an fps of inf.
-      if (someFps.length < SAMPLE && looksNumeric(fpsOf(row))) {
-        someTimes.add(timeOf(row), line);
-        someFps.add(fpsOf(row), line);
+    const getFrameTime = table.createCellGetter("frametime");
+    const getFps = table.createCellGetter("fps");
+    const getElapsed = table.createCellGetter("elapsed");
+    const hasElapsed = table.keys.includes("elapsed");
+    const frameTimes = table.createColumn("frametime");
+    const earlyFrameTimes = table.createColumn("frametime");
+    const earlyFps = table.createColumn("fps");
+    const firstAndLastElapsed = table.createColumn("elapsed");
+    let lastElapsed: { text: string; line: number } | undefined;
+
+    await table.forEachRow((row, line) => {
+      frameTimes.add(getFrameTime(row), line);
+      // A frame that is too short to time has an fps of "inf".
+      if (earlyFps.length < HEURISTIC_ROWS && isNumeric(getFps(row))) {
+        earlyFrameTimes.add(getFrameTime(row), line);
+        earlyFps.add(getFps(row), line);
       }
-      if (!table.keys.includes("elapsed")) return;
-      if (ends.length === 0) ends.add(elapsedOf(row), line);
-      else last = [elapsedOf(row), line];
+      if (!hasElapsed) return;
+      if (firstAndLastElapsed.length === 0) firstAndLastElapsed.add(getElapsed(row), line);
+      else lastElapsed = { text: getElapsed(row), line };
     });
 
-    // fps × frametime is a second in the log's unit.
-    const fps = someFps.numbers();
-    const second = median(someTimes.numbers().map((time, row) => time * fps[row]));
-    const unit = second > 3e4 ? 1e-3 : second > 0 && second < 30 ? 1000 : 1;
-    if (unit !== 1)
-      notes.push(
-        `Its frametime is in ${unit < 1 ? "microseconds, as MangoHud 0.6.0 to 0.6.8 wrote it" : "seconds"}.`,
-      );
-    const frameMs = toFrameMs(times.numbers(), unit, times.placeOf);
+    const unit = detectUnit(earlyFrameTimes, earlyFps);
+    if (unit === MICROSECONDS)
+      notes.push("The frametime column was read as microseconds, which MangoHud 0.6.0 to 0.6.8 wrote.");
+    if (unit === SECONDS) notes.push("The frametime column was read as seconds.");
+    const frameMs = toFrameMs(frameTimes.toNumbers(), unit, frameTimes.locate);
 
-    if (last) {
-      ends.add(...last);
-      const [from, to] = ends.numbers(true);
-      const coveredMs = sum(frameMs) - frameMs[0];
-      // `elapsed` is in nanoseconds, or in older logs microseconds.
-      const spanMs = (to - from) / (coveredMs > (300 * (to - from)) / 1e6 ? 1e3 : 1e6);
-      if (coveredMs < 0.8 * spanMs || coveredMs > 1.04 * spanMs + 1)
-        refuseSamples(coveredMs, spanMs, "Record again with log_interval=0.");
+    if (lastElapsed) {
+      firstAndLastElapsed.add(lastElapsed.text, lastElapsed.line);
+      const [first, last] = firstAndLastElapsed.toNumbers({ expectIntegers: true });
+      assertRowPerFrame(frameMs, last - first);
     }
     return { format: "mangohud", frameMs, notes };
   },

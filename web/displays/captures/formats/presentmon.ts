@@ -1,172 +1,204 @@
-// PresentMon, and the tools built on it: OCAT, CapFrameX's older files and FrameView.
-
+// PresentMon's CSV, which OCAT, FrameView and older versions of CapFrameX also write.
+// Each row is a present: one frame that some application handed to the display.
 import { LIMITS } from "../../../util/limits.ts";
-import { formatInteger, InputError, quote } from "../../../util/text/index.ts";
-import { type Column, tooManyFrames } from "../column.ts";
-import { toFrameMs } from "../frames.ts";
-import { chooseStream, isCandidate, type Stream, sameProcess } from "../streams.ts";
-import type { Table, TableFormat } from "../table.ts";
+import { formatCount, formatInteger, InputError, quote } from "../../../util/text/index.ts";
+import type { Column } from "../column.ts";
+import { createTooManyFramesError } from "../errors.ts";
+import { toFrameMs } from "../frame-times.ts";
+import {
+  chooseSwapChain,
+  isCandidate,
+  isSameProcess,
+  MAX_SWAP_CHAINS,
+  type SwapChain,
+} from "../swap-chains.ts";
+import type { Row, Table, TableFormat } from "../table.ts";
+import { MILLISECONDS } from "../units.ts";
 
-const STREAM_KEYS = ["application", "processid", "swapchainaddress"];
-const MOST_STREAMS = 1000;
-const GENERATED = /fg|afmf|fmf|generat|interpolat|repeated/i;
+const SWAP_CHAIN_KEYS = ["application", "processid", "swapchainaddress"];
+/** The column that has the time of the present, in various versions. */
+const TIMESTAMP_KEYS = ["timeinms", "timeinseconds", "timeinqpc", "timeindatetime", "qpctime"];
+/** The values of FrameType for a frame that the driver generated and the game did not simulate. */
+const GENERATED_FRAME_TYPE = /fg|afmf|fmf|generat|interpolat|repeated/i;
+const NOT_AVAILABLE = /^n\/?a$/i;
+/** A bound on memory over all swap chains. It leaves room for one other beside a game that is at the limit. */
+const MAX_STORED_ROWS = 2 * LIMITS.captureFrames;
 
-interface Presents extends Stream {
-  /** Undefined once it is clear that these will not be the ones read. */
+/** The rows of one swap chain. */
+interface Presents extends SwapChain {
+  /** The columns that add up to the frame time. They are dropped if this swap chain cannot be chosen, or has a bad cell. */
   columns: Column[] | undefined;
-  /** The presents that the game did not simulate, by number. */
-  readonly generated: number[];
-  /** What tells the last row's present from another, and whether that row was a generated frame. */
-  last: { present: string; generated: boolean };
-  sinceReal: number;
-  repeats: number;
-  skipped: number;
+  /** The error for the bad cell. It is thrown only if this swap chain is chosen. */
   error?: unknown;
+  /** The indices of the presents that are generated frames. */
+  readonly generated: number[];
+  previousRow: { timestamp: string; isGenerated: boolean };
+  presentsSinceRealFrame: number;
+  /** How many rows repeated the present before them, and how many had a frame time of NA. */
+  repeatedRows: number;
+  unavailableRows: number;
 }
 
-/** The columns whose sum is PresentMon's frame time, by version. */
-function timeColumns(keys: readonly string[]): string[] | undefined {
+/** The keys of the columns that add up to the frame time, which differ between versions. */
+function findFrameTimeKeys(keys: readonly string[]): string[] | undefined {
   if (keys.includes("msbetweenpresents")) return ["msbetweenpresents"];
-  if (keys.includes("frametime") && STREAM_KEYS.some((key) => keys.includes(key))) return ["frametime"];
+  if (keys.includes("frametime") && SWAP_CHAIN_KEYS.some((key) => keys.includes(key))) return ["frametime"];
   return [
     ["cpubusy", "cpuwait"],
     ["mscpubusy", "mscpuwait"],
   ].find((pair) => pair.every((key) => keys.includes(key)));
 }
 
-function flavourOf({ keys, preamble }: Table): string {
+function identifyTool({ keys, preamble }: Table): string {
   if (preamble.some((line) => /^"?\/\//.test(line))) return "capframex";
   if (keys.some((key) => /^(framegenmultiplier|gpu0clk|nvpwr|pcadpower)/.test(key))) return "frameview";
   return keys.includes("motherboard") ? "ocat" : "presentmon";
 }
 
-async function readStreams(
-  table: Table,
-  keys: readonly string[],
-  process: string | undefined,
-): Promise<Iterable<Presents>> {
-  const streams = new Map<string, Presents>();
-  const [nameOf, pidOf, chainOf, typeOf, multiplierOf] = [
-    ...STREAM_KEYS,
-    "frametype",
-    "framegenmultiplier",
-  ].map((key) => table.cell(key));
-  const cells = keys.map((key) => table.cell(key));
-  const presentOf = table.cell(
-    "timeinms",
-    "timeinseconds",
-    "timeinqpc",
-    "timeindatetime",
-    "qpctime",
-    keys[0],
-  );
-  let kept = 0;
-
-  function streamOf(row: readonly string[], line: number): Presents {
-    // A spreadsheet may have put a thousands separator in the PID.
-    const [name, pid, chain] = [nameOf(row), pidOf(row).replace(/[.,]0+$(?<![.,]000)|\D/g, ""), chainOf(row)];
-    const key = `${pid || name} ${chain.toLowerCase()}`;
-    const known = streams.get(key);
-    if (known) return known;
-    const others = [...streams.values()];
-    if (others.some((other) => !other.pid !== !pid))
-      throw new InputError(
-        `Line ${line}, ProcessID: ${pid ? "earlier rows have no process ID" : `${quote(pidOf(row))} is not a process ID`}. Is a row a total or a note?`,
-      );
-    if (streams.size === MOST_STREAMS)
-      throw new InputError(`It has over ${formatInteger(MOST_STREAMS)} swap chains, which is the limit.`);
-    const columns = keys.map((each) => table.column(each));
-    const stream = {
-      name,
-      pid,
-      chain,
-      frames: 0,
-      columns,
-      generated: [],
-      last: { present: "", generated: false },
-      sinceReal: 0,
-      repeats: 0,
-      skipped: 0,
-    };
-    streams.set(key, stream);
-    // Only a stream that could still be chosen is worth its memory.
-    const candidates = [...streams.values()].filter((each) => isCandidate(each, process));
-    const ambiguous = candidates.some((each) => !sameProcess(each, candidates[0]));
-    for (const each of streams.values())
-      if (ambiguous || ((process !== undefined || candidates.length > 0) && !candidates.includes(each)))
-        each.columns = undefined;
-    return stream;
-  }
-
-  await table.eachRow((row, line) => {
-    const stream = streamOf(row, line);
-    if (cells.some((cell) => /^n\/?a$/i.test(cell(row)))) return void stream.skipped++;
-    const now = { present: presentOf(row), generated: GENERATED.test(typeOf(row)) };
-    const { last } = stream;
-    stream.last = now;
-    // A present has a row for each frame that it put on the display, all with its own time.
-    if (
-      keys[0] === "msbetweenpresents" &&
-      now.present === last.present &&
-      (now.generated || last.generated)
-    ) {
-      if (!now.generated && stream.generated.at(-1) === stream.frames - 1) stream.generated.pop();
-      return void stream.repeats++;
-    }
-    stream.frames++;
-    if (!stream.columns) return;
-    if (
-      ++kept > LIMITS.captureFrames &&
-      isCandidate(stream, process) &&
-      (stream.frames > LIMITS.captureFrames || kept > 2 * LIMITS.captureFrames)
-    )
-      throw tooManyFrames();
-    if (now.generated || ++stream.sinceReal < Number.parseInt(multiplierOf(row), 10))
-      stream.generated.push(stream.frames - 1);
-    else stream.sinceReal = 0;
-    try {
-      for (const [index, column] of stream.columns.entries()) column.add(cells[index](row), line);
-    } catch (error) {
-      // It matters only if this stream is chosen.
-      stream.error = error;
-      stream.columns = undefined;
-    }
-  });
-  return streams.values();
+/** A spreadsheet may have saved 1234 as "1,234" or "1234.0". */
+function normalisePid(cell: string): string {
+  return cell.replace(/[.,]0+$(?<![.,]000)|\D/g, "");
 }
 
-/** A game simulates only some presents. The time of each generated one goes to the next real one. */
-function mergeGenerated(frameMs: number[], generated: readonly number[]): void {
-  let [length, next, carriedMs] = [0, 0, 0];
+/** To save memory, stops storing the frame times of swap chains that `chooseSwapChain` will not return. */
+function dropUnusedColumns(swapChains: readonly Presents[], process: string | undefined): void {
+  const candidates = swapChains.filter((chain) => isCandidate(chain, process));
+  const isAmbiguous = candidates.some((chain) => !isSameProcess(chain, candidates[0]));
+  // Until a game turns up, the compositor or an overlay may still be chosen.
+  if (process === undefined && candidates.length === 0) return;
+  for (const chain of swapChains) if (isAmbiguous || !candidates.includes(chain)) chain.columns = undefined;
+}
+
+/** Reads the table, and groups its rows by swap chain. */
+async function readSwapChains(table: Table, process: string | undefined): Promise<Iterable<Presents>> {
+  const swapChains = new Map<string, Presents>();
+  const frameTimeKeys = findFrameTimeKeys(table.keys) as string[];
+  const frameTimeGetters = frameTimeKeys.map((key) => table.createCellGetter(key));
+  const getProcessName = table.createCellGetter("application");
+  const getPid = table.createCellGetter("processid");
+  const getSwapChainId = table.createCellGetter("swapchainaddress");
+  const getFrameType = table.createCellGetter("frametype");
+  const getMultiplier = table.createCellGetter("framegenmultiplier");
+  // With no timestamps, an equal frame time is the only sign that two rows are the same present.
+  const getTimestamp = table.createCellGetter(...TIMESTAMP_KEYS, frameTimeKeys[0]);
+  const mayRepeatPresents = frameTimeKeys[0] === "msbetweenpresents";
+  let storedRows = 0;
+
+  function findOrAddSwapChain(row: Row, line: number): Presents {
+    const processName = getProcessName(row);
+    const pid = normalisePid(getPid(row));
+    const id = getSwapChainId(row);
+    const key = `${pid || processName} ${id.toLowerCase()}`;
+    const known = swapChains.get(key);
+    if (known) return known;
+
+    if ([...swapChains.values()].some((other) => Boolean(other.pid) !== Boolean(pid))) {
+      const problem = pid ? "the rows above have no process ID" : `${quote(getPid(row))} is not a process ID`;
+      throw new InputError(`Line ${line}, ProcessID: ${problem}. Remove any rows of totals or notes.`);
+    }
+    if (swapChains.size === MAX_SWAP_CHAINS)
+      throw new InputError(
+        `The capture has more than ${formatInteger(MAX_SWAP_CHAINS)} swap chains, which is the limit. Record only the game's process.`,
+      );
+    const chain: Presents = {
+      processName,
+      pid,
+      id,
+      frames: 0,
+      columns: frameTimeKeys.map((columnKey) => table.createColumn(columnKey)),
+      generated: [],
+      previousRow: { timestamp: "", isGenerated: false },
+      presentsSinceRealFrame: 0,
+      repeatedRows: 0,
+      unavailableRows: 0,
+    };
+    swapChains.set(key, chain);
+    dropUnusedColumns([...swapChains.values()], process);
+    return chain;
+  }
+
+  await table.forEachRow((row, line) => {
+    const chain = findOrAddSwapChain(row, line);
+    if (frameTimeGetters.some((getCell) => NOT_AVAILABLE.test(getCell(row)))) {
+      chain.unavailableRows++;
+      return;
+    }
+    const timestamp = getTimestamp(row);
+    const isGenerated = GENERATED_FRAME_TYPE.test(getFrameType(row));
+    const { previousRow } = chain;
+    chain.previousRow = { timestamp, isGenerated };
+    // With frame generation, one present can have a row for each frame that it put on the display.
+    if (
+      mayRepeatPresents &&
+      timestamp === previousRow.timestamp &&
+      (isGenerated || previousRow.isGenerated)
+    ) {
+      // The present is a real frame if any of its rows is.
+      if (!isGenerated && chain.generated.at(-1) === chain.frames - 1) chain.generated.pop();
+      chain.repeatedRows++;
+      return;
+    }
+    chain.frames++;
+    if (!chain.columns) return;
+
+    storedRows++;
+    const isOverLimit = chain.frames > LIMITS.captureFrames || storedRows > MAX_STORED_ROWS;
+    if (isOverLimit && isCandidate(chain, process)) throw createTooManyFramesError();
+    // Where FrameView gives a frame generation multiplier of n, one present in every n is real.
+    if (isGenerated || ++chain.presentsSinceRealFrame < Number.parseInt(getMultiplier(row), 10))
+      chain.generated.push(chain.frames - 1);
+    else chain.presentsSinceRealFrame = 0;
+    try {
+      for (const [index, column] of chain.columns.entries()) column.add(frameTimeGetters[index](row), line);
+    } catch (error) {
+      chain.error = error;
+      chain.columns = undefined;
+    }
+  });
+  return swapChains.values();
+}
+
+/** Adds each generated frame's time to the next real frame, in place, since the game updates only for real frames. */
+function mergeGeneratedFrames(frameMs: number[], generated: readonly number[]): void {
+  let length = 0;
+  let nextGenerated = 0;
+  let pendingMs = 0;
   for (const [index, ms] of frameMs.entries()) {
-    carriedMs += ms;
-    if (generated[next] === index && index < frameMs.length - 1) next++;
-    else [frameMs[length++], carriedMs] = [carriedMs, 0];
+    pendingMs += ms;
+    if (generated[nextGenerated] === index && index < frameMs.length - 1) {
+      nextGenerated++;
+    } else {
+      frameMs[length++] = pendingMs;
+      pendingMs = 0;
+    }
   }
   frameMs.length = length;
 }
 
 export const presentMon: TableFormat = {
-  accepts: (keys) => !!timeColumns(keys),
+  matches: (keys) => findFrameTimeKeys(keys) !== undefined,
   async read(table, process) {
     const { notes } = table;
-    const stream = chooseStream(
-      await readStreams(table, timeColumns(table.keys) ?? [], process),
-      process,
-      notes,
+    const chain = chooseSwapChain(await readSwapChains(table, process), process, notes);
+    if (!chain.columns) throw chain.error;
+    const [frameMs, cpuWaitMs] = chain.columns.map((column) =>
+      toFrameMs(column.toNumbers(), MILLISECONDS, column.locate),
     );
-    if (!stream.columns) throw stream.error;
-    const [frameMs, rest] = stream.columns.map((column) => toFrameMs(column.numbers(), 1, column.placeOf));
-    for (const [index, ms] of rest?.entries() ?? []) frameMs[index] += ms;
-    if (stream.generated.length > 0) mergeGenerated(frameMs, stream.generated);
-    const rows = stream.frames + stream.repeats;
-    if (stream.skipped > 0)
-      notes.push(`Rows whose frame time is NA were skipped: ${formatInteger(stream.skipped)}.`);
-    if (frameMs.length < rows) {
+    for (const [index, ms] of cpuWaitMs?.entries() ?? []) frameMs[index] += ms;
+    if (chain.generated.length > 0) mergeGeneratedFrames(frameMs, chain.generated);
+
+    if (chain.unavailableRows > 0)
+      notes.push(`Skipped ${formatCount(chain.unavailableRows, "row")} with a frame time of NA.`);
+    const rows = chain.frames + chain.repeatedRows;
+    if (frameMs.length < rows)
       notes.push(
         `Frame generation was on: ${formatInteger(rows - frameMs.length)} of ${formatInteger(rows)} rows are generated frames. Only the frames that the game simulated were counted.`,
       );
-    }
-    return { format: flavourOf(table), process: stream.name || stream.pid || undefined, frameMs, notes };
+    return {
+      format: identifyTool(table),
+      process: chain.processName || chain.pid || undefined,
+      frameMs,
+      notes,
+    };
   },
 };

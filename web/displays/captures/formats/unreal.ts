@@ -1,31 +1,29 @@
-import { toFrameMs } from "../frames.ts";
+import { toFrameMs } from "../frame-times.ts";
 import type { TableFormat } from "../table.ts";
+import { MILLISECONDS } from "../units.ts";
 
-/** Above this header it has another, over three rows of percentiles. */
+/** Unreal's FPS chart. It starts with a small table of percentiles, which has no "Time (sec)" column and so does not match. */
 export const unrealFpsChart: TableFormat = {
-  accepts: (keys) => ["timesec", "framems", "gtms"].every((key) => keys.includes(key)),
+  matches: (keys) => ["timesec", "framems", "gtms"].every((key) => keys.includes(key)),
   async read(table) {
-    const times = await table.readColumn("framems");
-    return {
-      format: "unreal-fps-chart",
-      frameMs: toFrameMs(times.numbers(), 1, times.placeOf),
-      notes: table.notes,
-    };
+    const column = await table.readColumn("framems");
+    const frameMs = toFrameMs(column.toNumbers(), MILLISECONDS, column.locate);
+    return { format: "unreal-fps-chart", frameMs, notes: table.notes };
   },
 };
 
-/** Its rows grow as new stats appear. It ends with the full header and a row of metadata, whose quotes do not pair. */
+/** The profiler's last line, such as `[HasHeaderRowAtEnd],1,…`. Its quotes are unbalanced, so it is not valid CSV. */
+const METADATA_ROW = /^"?\[\w+\]/;
+
+/** Unreal's CSV profiler. Its rows get longer as new stats appear, and the full header comes only at the end. */
 export const unrealProfiler: TableFormat = {
-  accepts: (keys) => keys.includes("events") && keys.includes("frametime"),
+  matches: (keys) => keys.includes("events") && keys.includes("frametime"),
   async read(table) {
-    const times = await table.readColumn("frametime", {
-      ragged: true,
-      skips: (text) => /^"?\[\w+\]/.test(text),
+    const column = await table.readColumn("frametime", {
+      allowExtraCells: true,
+      shouldSkip: (text) => METADATA_ROW.test(text),
     });
-    return {
-      format: "unreal-csv",
-      frameMs: toFrameMs(times.numbers(), 1, times.placeOf),
-      notes: table.notes,
-    };
+    const frameMs = toFrameMs(column.toNumbers(), MILLISECONDS, column.locate);
+    return { format: "unreal-csv", frameMs, notes: table.notes };
   },
 };
