@@ -1,24 +1,32 @@
-// A formula as a graph with no loops and no branches. Equal terms are one term, and a term comes after its arguments.
-import { EXACT } from "./exact.ts";
+// The compiler's intermediate form: an expression graph with no loops and no branches.
+import { F64_OPERATIONS } from "./f64-operations.ts";
 
-/** A truth is the result of a comparison, and bits are a 32-bit integer. */
-export type Kind = "number" | "truth" | "bits";
+/** A floating-point number, a boolean or a 32-bit integer. */
+export type ValueType = "number" | "truth" | "bits";
 
 export interface Term {
+  /** Nodes are numbered as they are created, so a node's id is higher than those of its arguments. */
   readonly id: number;
-  /** A leaf (`constant`, `input`, `field`, `index`), an operator, or a function's name. It is always a word of ours. */
+  /**
+   * A leaf (`constant`, `input`, `field` or `index`), an operator or a function's name.
+   * It never holds the user's text, so it is safe to put in generated code.
+   */
   readonly op: string;
   readonly args: readonly Term[];
-  /** A constant's value; the number of an input, a field or a random draw; how far a shift goes. */
+  /** The immediate operand: a constant's value, the index of an input, field or random draw, or a shift in bits. */
   readonly value: number;
-  readonly kind: Kind;
-  /** It differs from body to body. All else is worked out once a step, in f64. */
+  readonly kind: ValueType;
+  /** True if it differs from body to body. Any other node is uniform, and is evaluated once a step in f64. */
   readonly varies: boolean;
 }
 
+/** A node, or a number that stands for a constant node. */
 export type Operand = Term | number;
 
-/** What a step is given. The params follow the last. */
+/** The new value of each field that changes, by the field's index. */
+export type Assignments = ReadonlyMap<number, Term>;
+
+/** Indices into the array of values that the host passes to each step. */
 export enum Input {
   Dt,
   Time,
@@ -28,108 +36,192 @@ export enum Input {
   PointerVx,
   PointerVy,
   PointerDown,
+  /** What makes `random()` differ by seed and by step. */
   Salt,
-  /** For a sample of the bodies: how far apart their numbers are. */
+  /** When only a sample of the bodies runs, the distance between their indices. */
   Stride,
-  Params,
+  /** The first slider's value. The other sliders follow it. */
+  FirstSlider,
 }
 
-const TRUTHS = new Set(["<", "<=", "==", "!=", "and", "or", "not"]);
-const BITS = new Set(["index", "toBits", "addBits", "mulBits", "andBits", "xor", "shl", "shr"]);
+const BOOLEAN_OPS = new Set(["<", "<=", "==", "!=", "and", "or", "not"]);
+const INTEGER_OPS = new Set(["index", "toBits", "addBits", "mulBits", "andBits", "xor", "shl", "shr"]);
 
-export function isConstant(term: Term, value?: number): boolean {
-  return term.op === "constant" && (value === undefined || term.value === value);
+function getResultType(op: string): ValueType {
+  if (BOOLEAN_OPS.has(op)) return "truth";
+  return INTEGER_OPS.has(op) ? "bits" : "number";
 }
 
+/** True for any constant or, if `value` is given, for that constant only. */
+export function isConstant(node: Term, value?: number): boolean {
+  return node.op === "constant" && (value === undefined || node.value === value);
+}
+
+/** If one operand is the operation's identity, as in x + 0 or x * 1, returns the other. */
+function dropIdentity(a: Term, b: Term, identity: number): Term | undefined {
+  if (isConstant(a, identity)) return b;
+  return isConstant(b, identity) ? a : undefined;
+}
+
+/** Creates nodes. It folds constants, and reuses an equal node, which eliminates common subexpressions. */
 export class Graph {
-  readonly #terms = new Map<string, Term>();
+  readonly #nodes = new Map<string, Term>();
 
   get size(): number {
-    return this.#terms.size;
+    return this.#nodes.size;
   }
 
-  constant(value: number, kind: Kind = "number"): Term {
-    return this.#term("constant", [], value, kind);
+  constant(value: number, type: ValueType = "number"): Term {
+    return this.#intern("constant", [], value, type);
   }
 
-  input(input: number): Term {
-    const bits = input === Input.Salt || input === Input.Stride;
-    return this.#term("input", [], input, bits ? "bits" : "number");
+  boolean(value: boolean): Term {
+    return this.constant(Number(value), "truth");
   }
 
-  field(field: number): Term {
-    return this.#term("field", [], field, "number");
+  input(index: number): Term {
+    const isInteger = index === Input.Salt || index === Input.Stride;
+    return this.#intern("input", [], index, isInteger ? "bits" : "number");
   }
 
-  of(op: string, ...operands: Operand[]): Term {
-    return this.with(0, op, ...operands);
+  /** A field's value before the step. */
+  field(index: number): Term {
+    return this.#intern("field", [], index, "number");
   }
 
-  /** A term that has a `value` as well as arguments. */
-  with(value: number, op: string, ...operands: Operand[]): Term {
-    const kind = TRUTHS.has(op) ? "truth" : BITS.has(op) ? "bits" : "number";
-    const args = operands.map((each) =>
-      typeof each === "number" ? this.constant(each, kind === "bits" ? kind : "number") : each,
+  /** The body's index, as an integer. */
+  bodyIndex(): Term {
+    return this.apply("index");
+  }
+
+  apply(op: string, ...operands: Operand[]): Term {
+    return this.applyWithImmediate(op, 0, ...operands);
+  }
+
+  /** For an operation that needs a `value` as well as arguments, such as a shift. */
+  applyWithImmediate(op: string, value: number, ...operands: Operand[]): Term {
+    const type = getResultType(op);
+    const constantType = type === "bits" ? "bits" : "number";
+    const args = operands.map((operand) =>
+      typeof operand === "number" ? this.constant(operand, constantType) : operand,
     );
-    if (op in EXACT && args.every((each) => isConstant(each)))
-      return this.constant(EXACT[op](args[0].value, args[1]?.value ?? value, args[2]?.value), kind);
-    return this.#simpler(op, args) ?? this.#term(op, args, value, kind);
+    if (op in F64_OPERATIONS && args.every((arg) => isConstant(arg)))
+      return this.constant(F64_OPERATIONS[op](args[0].value, args[1]?.value ?? value, args[2]?.value), type);
+    return this.#simplify(op, args) ?? this.#intern(op, args, value, type);
   }
 
-  /** As in JavaScript, true counts as 1 and false as 0. */
-  number(term: Term): Term {
-    return term.kind === "truth" ? this.of("select", term, 1, 0) : term;
+  add(a: Operand, b: Operand): Term {
+    return this.apply("+", a, b);
   }
 
-  /** As in JavaScript, 0 and NaN count as false. */
-  truth(term: Term): Term {
-    return term.kind === "truth" ? term : this.of("<", 0, this.of("abs", term));
+  sub(a: Operand, b: Operand): Term {
+    return this.apply("-", a, b);
   }
 
-  /** `condition ? yes : no`, for terms of any kind that a program has. */
-  choose(condition: Term, yes: Term, no: Term): Term {
-    if (yes === no) return yes;
-    if (yes.kind !== "truth" || no.kind !== "truth")
-      return this.of("select", condition, this.number(yes), this.number(no));
-    if (no === condition) return this.of("and", condition, yes);
-    if (yes === condition) return this.of("or", condition, no);
-    return this.of("or", this.of("and", condition, yes), this.of("and", this.of("not", condition), no));
+  mul(a: Operand, b: Operand): Term {
+    return this.apply("*", a, b);
   }
 
-  /** Makes terms of another graph in this one. `change` may give another term for any, from its new arguments. */
-  copy(roots: readonly Term[], change: (term: Term, args: Term[]) => Term | undefined): Term[] {
+  div(a: Operand, b: Operand): Term {
+    return this.apply("/", a, b);
+  }
+
+  neg(a: Operand): Term {
+    return this.apply("neg", a);
+  }
+
+  abs(a: Operand): Term {
+    return this.apply("abs", a);
+  }
+
+  less(a: Operand, b: Operand): Term {
+    return this.apply("<", a, b);
+  }
+
+  equal(a: Operand, b: Operand): Term {
+    return this.apply("==", a, b);
+  }
+
+  /** `condition ? ifTrue : ifFalse` for numbers. Both are always evaluated. */
+  select(condition: Term, ifTrue: Operand, ifFalse: Operand): Term {
+    return this.apply("select", condition, ifTrue, ifFalse);
+  }
+
+  /** Like `select`, but either value may be a boolean. The result is a boolean if both are. */
+  selectAny(condition: Term, ifTrue: Term, ifFalse: Term): Term {
+    if (ifTrue === ifFalse) return ifTrue;
+    if (ifTrue.kind !== "truth" || ifFalse.kind !== "truth")
+      return this.select(condition, this.toNumber(ifTrue), this.toNumber(ifFalse));
+    if (ifFalse === condition) return this.apply("and", condition, ifTrue);
+    if (ifTrue === condition) return this.apply("or", condition, ifFalse);
+    const trueCase = this.apply("and", condition, ifTrue);
+    const falseCase = this.apply("and", this.apply("not", condition), ifFalse);
+    return this.apply("or", trueCase, falseCase);
+  }
+
+  /** Converts an integer's value. To reinterpret its bits instead, apply `fromBits`. */
+  intToFloat(integer: Term): Term {
+    return this.apply("count", integer);
+  }
+
+  /** As in JavaScript, true converts to 1 and false to 0. */
+  toNumber(node: Term): Term {
+    return node.kind === "truth" ? this.select(node, 1, 0) : node;
+  }
+
+  /** As in JavaScript, 0 and NaN convert to false. */
+  toBoolean(node: Term): Term {
+    return node.kind === "truth" ? node : this.less(0, this.abs(node));
+  }
+
+  /**
+   * Copies expressions from another graph into this one. `replace` sees each node with its arguments
+   * already copied, and may return a node to use instead.
+   */
+  copy(roots: readonly Term[], replace?: (node: Term, args: Term[]) => Term | undefined): Term[] {
     const copies = new Map<Term, Term>();
-    for (const term of reach(roots)) {
-      const args = term.args.map((arg) => copies.get(arg) as Term);
-      const same = (): Term =>
-        args.length > 0
-          ? this.with(term.value, term.op, ...args)
-          : this.#term(term.op, [], term.value, term.kind);
-      copies.set(term, change(term, args) ?? same());
+    for (const node of reach(roots)) {
+      const args = node.args.map((arg) => copies.get(arg) as Term);
+      copies.set(node, replace?.(node, args) ?? this.#copyNode(node, args));
     }
     return roots.map((root) => copies.get(root) as Term);
   }
 
-  #simpler(op: string, [a, b, c]: readonly Term[]): Term | undefined {
-    if (op === "select") return isConstant(a) ? (a.value ? b : c) : b === c ? b : undefined;
-    if (op === "not") return a.op === "not" ? a.args[0] : undefined;
-    if (op === "+" || op === "or") return isConstant(a, 0) ? b : isConstant(b, 0) ? a : undefined;
-    if (op === "and" && (isConstant(a, 0) || isConstant(b, 0))) return this.constant(0, "truth");
-    if (op === "*" || op === "and") return isConstant(a, 1) ? b : isConstant(b, 1) ? a : undefined;
-    return undefined;
+  #copyNode({ op, value, kind }: Term, args: Term[]): Term {
+    return args.length > 0 ? this.applyWithImmediate(op, value, ...args) : this.#intern(op, [], value, kind);
   }
 
-  #term(op: string, args: readonly Term[], value: number, kind: Kind): Term {
+  #simplify(op: string, [a, b, c]: readonly Term[]): Term | undefined {
+    switch (op) {
+      case "select":
+        if (isConstant(a)) return a.value ? b : c;
+        return b === c ? b : undefined;
+      case "not":
+        return a.op === "not" ? a.args[0] : undefined;
+      case "+":
+      case "or":
+        return dropIdentity(a, b, 0);
+      case "*":
+        return dropIdentity(a, b, 1);
+      case "and":
+        return isConstant(a, 0) || isConstant(b, 0) ? this.boolean(false) : dropIdentity(a, b, 1);
+      default:
+        return undefined;
+    }
+  }
+
+  #intern(op: string, args: readonly Term[], value: number, kind: ValueType): Term {
     const key = `${op} ${kind} ${Object.is(value, -0) ? "-0" : value} ${args.map(({ id }) => id)}`;
     const varies = op === "field" || op === "index" || args.some((arg) => arg.varies);
-    const term = this.#terms.get(key) ?? { id: this.#terms.size, op, args, value, kind, varies };
-    this.#terms.set(key, term);
-    return term;
+    const node = this.#nodes.get(key) ?? { id: this.#nodes.size, op, args, value, kind, varies };
+    this.#nodes.set(key, node);
+    return node;
   }
 }
 
-/** Some terms and all that they are made of, each after its arguments. A chain may be too long to recurse along. */
+/** The roots and every node that they depend on, in topological order: each node comes after its arguments. */
 export function reach(roots: Iterable<Term>): Term[] {
+  // A loop over a set also visits what it adds. Recursion could overflow the stack on a long chain.
   const found = new Set(roots);
   for (const { args } of found) for (const arg of args) found.add(arg);
   return [...found].sort((a, b) => a.id - b.id);

@@ -1,322 +1,362 @@
-// Runs a program once on terms in place of numbers. Helpers are inlined as they are called, and both sides of a branch are taken.
+// Builds the expression graph by symbolic execution: it runs the source once, on graph nodes instead of numbers.
+// Every call is inlined, and both arms of every branch are evaluated and merged with selects.
 import type * as Syntax from "acorn";
+import { formatCount } from "../../../util/text/index.ts";
 import type { Graph, Term } from "../graph.ts";
-import { type Cell, Cells } from "./cells.ts";
-import { type Place, Refusal, SOURCE_LIMITS, TOO_DEEP, TOO_LARGE } from "./source-error.ts";
-import { NO_RECURSION, unknownName } from "./subset.ts";
+import { SOURCE_LIMITS } from "../limits.ts";
+import { Scope } from "./scope.ts";
+import { Refusal, type Span, TOO_DEEP, TOO_LARGE } from "./source-error.ts";
+import {
+  type FunctionValue,
+  isFunction,
+  isGraphNode,
+  type ObjectValue,
+  requireGraphNode,
+  requireNumber,
+  requireObject,
+  requireValue,
+  type Value,
+} from "./values.ts";
+import { type Variable, Variables } from "./variables.ts";
 
-/** Something with a dot after it: the body, the pointer or Math. */
-export interface Holder {
-  /** How to get a number from it, for a message. */
-  readonly example: string;
-  get(name: string, place: Place): Value;
-  cell?(name: string, place: Place): Cell;
-}
-
-export interface Callable {
-  /** Absent for one of ours. */
-  readonly node?: Syntax.Function;
-  call(args: Value[], place: Place): Value;
-}
-
-/** Undefined is what a function gives that does not always return a value. */
-export type Value = Term | Holder | Callable | undefined;
-
-export interface Scope {
-  readonly names: Map<string, { value: Value } | { cell: Cell } | "pending">;
-  readonly outer?: Scope;
-}
-
-/** How some statements end: when they have returned, and with what. `always` is known from their shape alone. */
-interface Exit {
-  readonly when?: Term;
+/** How some statements end. It is empty if they have no `return`. */
+interface Completion {
+  /** The condition under which they have returned. */
+  readonly returnsIf?: Term;
   readonly value?: Value;
-  readonly always?: boolean;
+  /** True if every path ends in a `return`, whatever the conditions evaluate to. */
+  readonly alwaysReturns?: boolean;
 }
 
 type Statement = Syntax.Statement | Syntax.ModuleDeclaration;
 
-const isTerm = (value: Value): value is Term => value !== undefined && "op" in value;
-/** Reading stops after this many pieces of syntax, even where they come to few operations. */
-const MOST_VISITS = 5 * SOURCE_LIMITS.operations;
+/**
+ * The most syntax nodes to visit, and the most graph nodes to create. Inlining can take exponential time even when
+ * the result folds to a few operations, so the limit on operations alone would not stop it.
+ */
+const MAX_WORK = 5 * SOURCE_LIMITS.operations;
+
+const NO_RECURSION =
+  "A function cannot call itself, directly or through another function. Write out each repetition, or do one per step and keep the result in a field of the body.";
+
+/** In a scene, `export` in front of a declaration has no effect. */
+export function unwrapExport(statement: Statement): Statement {
+  return (statement.type === "ExportNamedDeclaration" && statement.declaration) || statement;
+}
+
+/** The subset check has already rejected `object[expression]`. */
+function getPropertyName({ property }: Syntax.MemberExpression): string {
+  return (property as Syntax.Identifier).name;
+}
 
 export class Evaluator {
-  /** Where the name of each function that has been called starts. */
-  readonly called = new Set<number | undefined>();
+  /** Every function of the source that has been called so far. */
+  readonly calledFunctions = new Set<Syntax.Function>();
   readonly #graph: Graph;
-  readonly #cells: Cells;
-  readonly #running = new Set<Syntax.Function>();
+  readonly #variables: Variables;
+  readonly #callStack = new Set<Syntax.Function>();
   #depth = 0;
   #visits = 0;
 
   constructor(graph: Graph) {
     this.#graph = graph;
-    this.#cells = new Cells(graph);
+    this.#variables = new Variables(graph);
   }
 
-  number(value: Value, place: Place): Term {
-    return this.#graph.number(this.#term(value, place));
-  }
-
-  /** Runs some statements in a scope of their own. */
-  block(statements: readonly Statement[], scope: Scope): Exit {
-    const plain = statements.map(
-      (each) => (each.type === "ExportNamedDeclaration" && each.declaration) || each,
-    );
-    for (const each of plain) {
-      if (each.type === "FunctionDeclaration")
-        scope.names.set(each.id.name, { value: this.#closure(each, scope) });
-      if (each.type === "VariableDeclaration")
-        for (const { id } of each.declarations)
-          if (id.type === "Identifier") scope.names.set(id.name, "pending");
+  /** Runs some statements, and declares their names in `scope`. As in JavaScript, a function can be called above its declaration. */
+  runBlock(body: readonly Statement[], scope: Scope): Completion {
+    const statements = body.map(unwrapExport);
+    for (const statement of statements) {
+      if (statement.type === "FunctionDeclaration")
+        scope.bind(statement.id.name, { value: this.#createClosure(statement, scope) });
+      if (statement.type === "VariableDeclaration")
+        for (const { id } of statement.declarations) if (id.type === "Identifier") scope.reserve(id.name);
     }
-    return this.#sequence(plain, scope);
+    return this.#runSequence(statements, scope);
   }
 
-  #sequence(statements: readonly Statement[], scope: Scope): Exit {
+  #runSequence(statements: readonly Statement[], scope: Scope): Completion {
     for (const [index, statement] of statements.entries()) {
-      const exit = this.#visit(statement, () => this.#statement(statement, scope));
-      if (exit.always) return exit;
-      if (!exit.when) continue;
-      // The rest runs only for the bodies that have not returned.
-      const rest = (): Exit =>
-        this.#visit(statement, () => this.#sequence(statements.slice(index + 1), scope));
-      const returned = { ...exit, when: this.#graph.constant(1, "truth"), always: true };
-      return this.#either(exit.when, () => returned, rest);
+      const completion = this.#run(statement, scope);
+      if (completion.alwaysReturns) return completion;
+      if (!completion.returnsIf) continue;
+      // After a conditional return, the remaining statements are in effect its else arm.
+      const returned = this.#createReturn(completion.value);
+      const runRest = (): Completion =>
+        this.#withinLimits(statement, () => this.#runSequence(statements.slice(index + 1), scope));
+      return this.#runBranch(completion.returnsIf, () => returned, runRest);
     }
     return {};
   }
 
-  #either(condition: Term, yes: () => Exit, no: () => Exit): Exit {
-    const g = this.#graph;
-    const [a, b] = this.#cells.branch(condition, yes, no);
-    if (!a.when && !b.when) return {};
-    const never = g.constant(0, "truth");
-    const both = isTerm(a.value) && isTerm(b.value) ? g.choose(condition, a.value, b.value) : undefined;
+  #createReturn(value: Value): Completion {
+    return { returnsIf: this.#graph.boolean(true), value, alwaysReturns: true };
+  }
+
+  #runBranch(condition: Term, thenArm: () => Completion, elseArm: () => Completion): Completion {
+    const graph = this.#graph;
+    const [ifTrue, ifFalse] = this.#variables.branch(condition, thenArm, elseArm);
+    if (!ifTrue.returnsIf && !ifFalse.returnsIf) return {};
+    const never = graph.boolean(false);
+    const selected =
+      isGraphNode(ifTrue.value) && isGraphNode(ifFalse.value)
+        ? graph.selectAny(condition, ifTrue.value, ifFalse.value)
+        : undefined;
     return {
-      when: g.choose(condition, a.when ?? never, b.when ?? never),
-      value: a.when && b.when ? both : (a.value ?? b.value),
-      always: a.always && b.always,
+      returnsIf: graph.selectAny(condition, ifTrue.returnsIf ?? never, ifFalse.returnsIf ?? never),
+      value: ifTrue.returnsIf && ifFalse.returnsIf ? selected : (ifTrue.value ?? ifFalse.value),
+      alwaysReturns: ifTrue.alwaysReturns && ifFalse.alwaysReturns,
     };
   }
 
-  #statement(node: Statement, scope: Scope): Exit {
-    const inner = (statement: Statement | null | undefined) => (): Exit =>
-      statement ? this.#visit(statement, () => this.#statement(statement, scope)) : {};
-    switch (node.type) {
+  #run(statement: Statement, scope: Scope): Completion {
+    return this.#withinLimits(statement, () => this.#runStatement(statement, scope));
+  }
+
+  #runStatement(statement: Statement, scope: Scope): Completion {
+    switch (statement.type) {
       case "BlockStatement":
-        return this.block(node.body, { names: new Map(), outer: scope });
+        return this.runBlock(statement.body, new Scope(scope));
       case "IfStatement":
-        return this.#either(this.#condition(node.test, scope), inner(node.consequent), inner(node.alternate));
-      case "ReturnStatement": {
-        const value = node.argument ? this.#value(node.argument, scope) : undefined;
-        return { when: this.#graph.constant(1, "truth"), value, always: true };
-      }
+        return this.#runBranch(
+          this.#evaluateCondition(statement.test, scope),
+          () => this.#run(statement.consequent, scope),
+          () => (statement.alternate ? this.#run(statement.alternate, scope) : {}),
+        );
+      case "ReturnStatement":
+        return this.#createReturn(statement.argument ? this.#evaluate(statement.argument, scope) : undefined);
       case "VariableDeclaration":
-        for (const { id, init } of node.declarations)
-          this.#bind(
-            id,
-            init ? this.#result(init, scope) : this.#graph.constant(NaN),
-            scope,
-            node.kind === "let",
-          );
+        for (const { id, init } of statement.declarations) {
+          // `let x;` is undefined in JavaScript, which acts as NaN in arithmetic.
+          const value = init ? this.#evaluateDefined(init, scope) : this.#graph.constant(NaN);
+          this.#bindPattern(id, value, scope, statement.kind === "let");
+        }
         return {};
       case "ExpressionStatement":
-        if (!node.directive) this.#value(node.expression, scope);
+        if (!statement.directive) this.#evaluate(statement.expression, scope);
         return {};
       default:
         return {};
     }
   }
 
-  #bind(pattern: Syntax.Pattern, value: Value, scope: Scope, changes: boolean): void {
+  #bindPattern(pattern: Syntax.Pattern, value: Value, scope: Scope, isMutable: boolean): void {
     if (pattern.type === "Identifier") {
-      scope.names.set(
-        pattern.name,
-        changes && isTerm(value) ? { cell: this.#cells.local(value) } : { value },
-      );
+      const isVariable = isMutable && isGraphNode(value);
+      scope.bind(pattern.name, isVariable ? { variable: this.#variables.declare(value) } : { value });
     } else if (pattern.type === "AssignmentPattern") {
-      this.#bind(pattern.left, value ?? this.#result(pattern.right, scope), scope, changes);
+      this.#bindPattern(pattern.left, value ?? this.#evaluateDefined(pattern.right, scope), scope, isMutable);
     } else {
-      const holder = this.#holder(value, pattern);
-      for (const { key, value: part } of (pattern as Syntax.ObjectPattern)
-        .properties as Syntax.AssignmentProperty[]) {
+      // The subset check has already rejected every other kind of pattern.
+      const properties = (pattern as Syntax.ObjectPattern).properties as Syntax.AssignmentProperty[];
+      const object = requireObject(value, pattern);
+      for (const property of properties) {
+        const { key } = property;
         if (key.type !== "Identifier")
-          throw new Refusal(key, "Name a field by a plain word, as in { x, y }.");
-        this.#bind(part, holder.get(key.name, key), scope, changes);
+          throw new Refusal(key, "This is not a field's name. Write plain names, as in { x, y }.");
+        this.#bindPattern(property.value, object.getProperty(key.name, key), scope, isMutable);
       }
     }
   }
 
-  #closure(node: Syntax.Function, outer: Scope): Callable {
-    const call = (args: Value[], place: Place): Value => {
-      if (this.#running.has(node)) throw new Refusal(place, NO_RECURSION);
-      const scope: Scope = { names: new Map(), outer };
-      if (node.type === "FunctionExpression" && node.id) scope.names.set(node.id.name, { value: { call } });
-      this.#running.add(node);
-      this.called.add(node.id?.start);
-      for (const [index, parameter] of node.params.entries()) {
+  #createClosure(definition: Syntax.Function, outerScope: Scope): FunctionValue {
+    const { id, params, body } = definition;
+    const call = (args: Value[], callSite: Span): Value => {
+      if (this.#callStack.has(definition)) throw new Refusal(callSite, NO_RECURSION);
+      const scope = new Scope(outerScope);
+      if (definition.type === "FunctionExpression" && id) scope.bind(id.name, { value: { call } });
+      this.#callStack.add(definition);
+      this.calledFunctions.add(definition);
+      for (const [index, parameter] of params.entries()) {
         if (index >= args.length && parameter.type !== "AssignmentPattern")
           throw new Refusal(
-            place,
-            `This function takes ${node.params.length} arguments, and is given ${args.length}.`,
+            callSite,
+            `This function takes ${formatCount(params.length, "argument")}, but the call passes ${args.length}. Pass a value for each parameter.`,
           );
-        this.#bind(parameter, args[index], scope, true);
+        this.#bindPattern(parameter, args[index], scope, true);
       }
-      const { always, value } =
-        node.body.type === "BlockStatement"
-          ? this.block(node.body.body, { names: new Map(), outer: scope })
-          : { always: true, value: this.#value(node.body, scope) };
-      this.#running.delete(node);
-      return always ? value : undefined;
+      const { alwaysReturns, value } =
+        body.type === "BlockStatement"
+          ? this.runBlock(body.body, new Scope(scope))
+          : { alwaysReturns: true, value: this.#evaluate(body, scope) };
+      this.#callStack.delete(definition);
+      return alwaysReturns ? value : undefined;
     };
-    return { call, node };
+    return { call, definition };
   }
 
-  #value(node: Syntax.AnyNode, scope: Scope): Value {
-    return this.#visit(node, () => this.#expression(node as Syntax.Expression, scope));
+  #evaluate(syntax: Syntax.AnyNode, scope: Scope): Value {
+    return this.#withinLimits(syntax, () => this.#evaluateExpression(syntax as Syntax.Expression, scope));
   }
 
-  #expression(node: Syntax.Expression, scope: Scope): Value {
-    const g = this.#graph;
-    const number = (part: Syntax.AnyNode): Term => this.number(this.#value(part, scope), part);
-    switch (node.type) {
-      case "Literal":
-        return g.constant(Number(node.value), typeof node.value === "boolean" ? "truth" : "number");
+  #evaluateDefined(syntax: Syntax.AnyNode, scope: Scope): NonNullable<Value> {
+    return requireValue(this.#evaluate(syntax, scope), syntax);
+  }
+
+  #evaluateToNode(syntax: Syntax.AnyNode, scope: Scope): Term {
+    return requireGraphNode(this.#evaluate(syntax, scope), syntax);
+  }
+
+  #evaluateNumber(syntax: Syntax.AnyNode, scope: Scope): Term {
+    return requireNumber(this.#graph, this.#evaluate(syntax, scope), syntax);
+  }
+
+  #evaluateCondition(syntax: Syntax.AnyNode, scope: Scope): Term {
+    return this.#graph.toBoolean(this.#evaluateToNode(syntax, scope));
+  }
+
+  #evaluateObject(syntax: Syntax.AnyNode, scope: Scope): ObjectValue {
+    return requireObject(this.#evaluate(syntax, scope), syntax);
+  }
+
+  #evaluateExpression(expression: Syntax.Expression, scope: Scope): Value {
+    const graph = this.#graph;
+    switch (expression.type) {
+      case "Literal": {
+        const { value } = expression;
+        return typeof value === "boolean" ? graph.boolean(value) : graph.constant(Number(value));
+      }
       case "Identifier": {
-        const binding = this.#lookUp(node, scope);
-        return "cell" in binding ? binding.cell.term : binding.value;
+        const binding = scope.lookUp(expression);
+        return "variable" in binding ? binding.variable.current : binding.value;
       }
       case "MemberExpression":
-        return this.#holder(this.#value(node.object, scope), node.object).get(
-          (node.property as Syntax.Identifier).name,
-          node,
+        return this.#evaluateObject(expression.object, scope).getProperty(
+          getPropertyName(expression),
+          expression,
         );
-      case "UnaryExpression":
-        if (node.operator === "!") return g.of("not", this.#condition(node.argument, scope));
-        return node.operator === "-" ? g.of("neg", number(node.argument)) : number(node.argument);
-      case "BinaryExpression":
-        return this.#arithmetic(node.operator, number(node.left), number(node.right));
+      case "UnaryExpression": {
+        const { operator, argument } = expression;
+        if (operator === "!") return graph.apply("not", this.#evaluateCondition(argument, scope));
+        const operand = this.#evaluateNumber(argument, scope);
+        return operator === "-" ? graph.neg(operand) : operand;
+      }
+      case "BinaryExpression": {
+        const left = this.#evaluateNumber(expression.left, scope);
+        const right = this.#evaluateNumber(expression.right, scope);
+        return this.#applyBinary(expression.operator, left, right);
+      }
       case "LogicalExpression": {
-        const left = this.#term(this.#value(node.left, scope), node.left);
-        return this.#logical(node.operator, left, () =>
-          this.#term(this.#value(node.right, scope), node.right),
+        const left = this.#evaluateToNode(expression.left, scope);
+        return this.#applyLogical(expression.operator, left, () =>
+          this.#evaluateToNode(expression.right, scope),
         );
       }
-      case "ConditionalExpression": {
-        const condition = this.#condition(node.test, scope);
-        const [yes, no] = this.#cells.branch(
-          condition,
-          () => this.#value(node.consequent, scope),
-          () => this.#value(node.alternate, scope),
-        );
-        if (!yes && !no) return undefined;
-        return g.choose(condition, this.#term(yes, node.consequent), this.#term(no, node.alternate));
-      }
+      case "ConditionalExpression":
+        return this.#evaluateConditional(expression, scope);
       case "UpdateExpression": {
-        const cell = this.#cell(node.argument, scope);
-        const before = g.number(cell.term);
-        this.#cells.set(cell, g.of(node.operator[0], before, 1));
-        return node.prefix ? cell.term : before;
+        const variable = this.#resolveTarget(expression.argument, scope);
+        const before = graph.toNumber(variable.current);
+        const after = expression.operator === "++" ? graph.add(before, 1) : graph.sub(before, 1);
+        this.#variables.assign(variable, after);
+        return expression.prefix ? after : before;
       }
       case "AssignmentExpression":
-        return this.#assignment(node, scope);
+        return this.#evaluateAssignment(expression, scope);
       case "CallExpression": {
-        const callee = this.#value(node.callee, scope);
-        if (!callee || !("call" in callee))
-          throw new Refusal(node.callee, "This is not a function. To multiply, write *.");
-        return callee.call(
-          node.arguments.map((each) => this.#result(each, scope)),
-          node,
-        );
+        const callee = this.#evaluate(expression.callee, scope);
+        if (!isFunction(callee))
+          throw new Refusal(
+            expression.callee,
+            "This is not a function, so it cannot be called. To multiply, write * before the bracket.",
+          );
+        const args = expression.arguments.map((argument) => this.#evaluateDefined(argument, scope));
+        return callee.call(args, expression);
       }
       default:
-        return this.#closure(node as Syntax.Function, scope);
+        // Functions are the only other expressions that the subset allows.
+        return this.#createClosure(expression as Syntax.Function, scope);
     }
   }
 
-  #assignment({ operator, left, right }: Syntax.AssignmentExpression, scope: Scope): Term {
-    const cell = this.#cell(left, scope);
-    const before = cell.term;
-    const given = (): Term => this.#term(this.#value(right, scope), right);
-    const op = operator.slice(0, -1);
-    const g = this.#graph;
-    if (op === "&&" || op === "||") this.#cells.set(cell, this.#logical(op, before, given));
-    else this.#cells.set(cell, op ? this.#arithmetic(op, g.number(before), g.number(given())) : given());
-    return cell.term;
-  }
-
-  #arithmetic(operator: string, a: Term, b: Term): Term {
-    if (operator[0] === ">") return this.#graph.of(operator.replace(">", "<"), b, a);
-    return this.#graph.of(operator === "**" ? "pow" : operator.slice(0, 2), a, b);
-  }
-
-  #logical(operator: string, left: Term, right: () => Term): Term {
-    const condition = this.#graph.truth(left);
-    const [yes, no] = operator === "&&" ? [right, () => left] : [() => left, right];
-    return this.#graph.choose(condition, ...this.#cells.branch(condition, yes, no));
-  }
-
-  #condition(node: Syntax.Expression, scope: Scope): Term {
-    return this.#graph.truth(this.#term(this.#value(node, scope), node));
-  }
-
-  #cell(node: Syntax.AnyNode, scope: Scope): Cell {
-    if (node.type === "MemberExpression") {
-      const { cell } = this.#holder(this.#value(node.object, scope), node.object);
-      if (!cell) throw new Refusal(node, "This can only be read. Copy it to a let, and change that.");
-      return cell((node.property as Syntax.Identifier).name, node);
-    }
-    if (node.type !== "Identifier") throw new Refusal(node, "Assign to one name or field at a time.");
-    const binding = this.#lookUp(node, scope);
-    if ("cell" in binding) return binding.cell;
-    throw new Refusal(
-      node,
-      `${node.name} cannot change. Inside a function, declare it with let. What must last from step to step goes in a field, such as b.${node.name}.`,
+  #evaluateConditional({ test, consequent, alternate }: Syntax.ConditionalExpression, scope: Scope): Value {
+    const condition = this.#evaluateCondition(test, scope);
+    const [ifTrue, ifFalse] = this.#variables.branch(
+      condition,
+      () => this.#evaluate(consequent, scope),
+      () => this.#evaluate(alternate, scope),
+    );
+    // `a ? f() : g()` may be there only for its side effects.
+    if (!ifTrue && !ifFalse) return undefined;
+    return this.#graph.selectAny(
+      condition,
+      requireGraphNode(ifTrue, consequent),
+      requireGraphNode(ifFalse, alternate),
     );
   }
 
-  #lookUp(node: Syntax.Identifier, innermost: Scope): { value: Value } | { cell: Cell } {
-    for (let scope: Scope | undefined = innermost; scope; scope = scope.outer) {
-      const binding = scope.names.get(node.name);
-      if (binding === "pending")
-        throw new Refusal(node, `${node.name} is used before it has a value. Move its declaration up.`);
-      if (binding) return binding;
-    }
-    throw unknownName(node);
-  }
-
-  #result(node: Syntax.AnyNode, scope: Scope): NonNullable<Value> {
-    return this.#value(node, scope) ?? this.#term(undefined, node);
-  }
-
-  #term(value: Value, place: Place): Term {
-    if (isTerm(value)) return value;
-    if (!value)
-      throw new Refusal(
-        place,
-        "This gives no number. End every path through the function with return and a value.",
+  #evaluateAssignment({ operator, left, right }: Syntax.AssignmentExpression, scope: Scope): Term {
+    const variable = this.#resolveTarget(left, scope);
+    const before = variable.current;
+    const binaryOperator = operator.slice(0, -1);
+    let after: Term;
+    if (operator === "=") after = this.#evaluateToNode(right, scope);
+    else if (operator === "&&=" || operator === "||=")
+      after = this.#applyLogical(binaryOperator, before, () => this.#evaluateToNode(right, scope));
+    else
+      after = this.#applyBinary(
+        binaryOperator,
+        this.#graph.toNumber(before),
+        this.#evaluateNumber(right, scope),
       );
+    this.#variables.assign(variable, after);
+    return after;
+  }
+
+  #applyBinary(operator: string, left: Term, right: Term): Term {
+    const graph = this.#graph;
+    switch (operator) {
+      case ">":
+        return graph.less(right, left);
+      case ">=":
+        return graph.apply("<=", right, left);
+      case "===":
+        return graph.equal(left, right);
+      case "!==":
+        return graph.apply("!=", left, right);
+      case "**":
+        return graph.apply("pow", left, right);
+      default:
+        return graph.apply(operator, left, right);
+    }
+  }
+
+  /** `&&` and `||` short-circuit, so the right operand's side effects are those of a branch. */
+  #applyLogical(operator: string, left: Term, evaluateRight: () => Term): Term {
+    const condition = this.#graph.toBoolean(left);
+    const [ifTrue, ifFalse] =
+      operator === "&&"
+        ? this.#variables.branch(condition, evaluateRight, () => left)
+        : this.#variables.branch(condition, () => left, evaluateRight);
+    return this.#graph.selectAny(condition, ifTrue, ifFalse);
+  }
+
+  /** The variable that an assignment changes. */
+  #resolveTarget(target: Syntax.AnyNode, scope: Scope): Variable {
+    if (target.type === "MemberExpression") {
+      const object = this.#evaluateObject(target.object, scope);
+      if (!object.getAssignable)
+        throw new Refusal(target, "This is read-only. Copy it to a variable with let, and change the copy.");
+      return object.getAssignable(getPropertyName(target), target);
+    }
+    if (target.type !== "Identifier")
+      throw new Refusal(
+        target,
+        "A scene cannot assign to several things at once. Assign to each variable or field separately.",
+      );
+    const binding = scope.lookUp(target);
+    if ("variable" in binding) return binding.variable;
     throw new Refusal(
-      place,
-      "example" in value
-        ? `This is not a number. Use a part of it, such as ${value.example}.`
-        : "This is a function, not a number. Call it, with ( ).",
+      target,
+      `${target.name} cannot be changed. For a temporary value, declare it with let inside the function. To keep a value from one step to the next, use a field of the body, such as b.${target.name}.`,
     );
   }
 
-  #holder(value: Value, place: Place): Holder {
-    if (value && "get" in value) return value;
-    throw new Refusal(
-      place,
-      "This has no fields: a scene has no vectors or objects. Use a number for each part, as in b.x and b.y.",
-    );
-  }
-
-  #visit<Result>(place: Place, read: () => Result): Result {
-    if (++this.#depth > SOURCE_LIMITS.nesting) throw new Refusal(place, TOO_DEEP);
-    if (++this.#visits > MOST_VISITS || this.#graph.size > MOST_VISITS) throw new Refusal(place, TOO_LARGE);
-    const result = read();
+  /** Every visit to a syntax node goes through here, which enforces the limits on nesting and work. */
+  #withinLimits<Result>(span: Span, visit: () => Result): Result {
+    if (++this.#depth > SOURCE_LIMITS.nesting) throw new Refusal(span, TOO_DEEP);
+    if (++this.#visits > MAX_WORK || this.#graph.size > MAX_WORK) throw new Refusal(span, TOO_LARGE);
+    const result = visit();
     this.#depth--;
     return result;
   }

@@ -1,71 +1,84 @@
-// What a scene can use without declaring it.
+// The functions and constants that a scene can use without declaring them.
 import { type Graph, Input, type Term } from "../graph.ts";
 
 export interface Builtin {
-  /** How it is called, for a message. */
+  /** How to call it, such as `lerp(a, b, t)`. Error messages and the editor's reference show this. */
   readonly usage: string;
-  readonly least: number;
-  readonly most: number;
-  make(g: Graph, ...args: Term[]): Term;
+  readonly minArgs: number;
+  readonly maxArgs: number;
+  build(g: Graph, ...args: Term[]): Term;
 }
 
-function builtin(usage: string, make: Builtin["make"]): Builtin {
+/** The argument counts come from `usage`, where "?" marks an optional parameter and "…" any number more. */
+function defineBuiltin(usage: string, build: Builtin["build"]): Builtin {
   const parameters = /\((.*)\)/.exec(usage)?.[1].split(", ") ?? [];
-  const least = parameters.filter((name) => !/[?…]/.test(name)).length;
-  return { usage, least, most: usage.includes("…") ? Infinity : parameters.length, make };
+  const minArgs = parameters.filter((name) => !/[?…]/.test(name)).length;
+  return { usage, minArgs, maxArgs: usage.includes("…") ? Infinity : parameters.length, build };
 }
 
-/** The share of the gap that it closes often depends only on dt, and is then worked out once a step. */
+function lerp(g: Graph, a: Term, b: Term, t: Term): Term {
+  return g.select(g.equal(t, 1), b, g.add(a, g.mul(g.sub(b, a), t)));
+}
+
+/** The blend factor is a separate expression, so that it is hoisted whenever `rate` and `dt` are uniform. */
 function decay(g: Graph, current: Term, target: Term, rate: Term, dt: Term): Term {
-  const still = g.of("or", g.of("==", rate, 0), g.of("==", dt, 0));
-  const share = g.of("select", still, 0, g.of("neg", g.of("expm1", g.of("neg", g.of("*", rate, dt)))));
-  return g.of("+", current, g.of("*", g.of("-", target, current), share));
+  // Without this test, an infinite rate times a dt of 0 would give NaN.
+  const isStill = g.apply("or", g.equal(rate, 0), g.equal(dt, 0));
+  const blend = g.select(isStill, 0, g.neg(g.apply("expm1", g.neg(g.mul(rate, dt)))));
+  return g.add(current, g.mul(g.sub(target, current), blend));
 }
 
+/** The same default as in the time library's `damp`. */
+const DEFAULT_REFERENCE_FPS = 60;
+
+/** The functions of timestep-lab/time that a scene has. */
 export const TIME_LIBRARY = new Map<string, Builtin>(
   Object.entries({
-    lerp: builtin("lerp(a, b, t)", (g, a, b, t) =>
-      g.of("select", g.of("==", t, 1), b, g.of("+", a, g.of("*", g.of("-", b, a), t))),
+    lerp: defineBuiltin("lerp(a, b, t)", lerp),
+    decay: defineBuiltin("decay(current, target, rate, dt)", decay),
+    smooth: defineBuiltin("smooth(current, target, halfLife, dt)", (g, current, target, halfLife, dt) =>
+      decay(g, current, target, g.div(Math.LN2, halfLife), dt),
     ),
-    decay: builtin("decay(current, target, rate, dt)", decay),
-    smooth: builtin("smooth(current, target, halfLife, dt)", (g, current, target, halfLife, dt) =>
-      decay(g, current, target, g.of("/", Math.LN2, halfLife), dt),
-    ),
-    damp: builtin("damp(value, factor, dt, referenceFps?)", (g, value, factor, dt, fps = g.constant(60)) =>
-      g.of("*", value, g.of("pow", factor, g.of("*", dt, fps))),
+    damp: defineBuiltin(
+      "damp(value, factor, dt, referenceFps?)",
+      (g, value, factor, dt, fps = g.constant(DEFAULT_REFERENCE_FPS)) =>
+        g.mul(value, g.apply("pow", factor, g.mul(dt, fps))),
     ),
   }),
 );
 
-const OF_ONE = `abs sign floor ceil round trunc sqrt cbrt exp expm1 log log2 log10 log1p
+const UNARY_FUNCTIONS = `abs sign floor ceil round trunc sqrt cbrt exp expm1 log log2 log10 log1p
   sin cos tan asin acos atan sinh cosh tanh`.split(/\s+/);
 
+function defineUnary(name: string): [string, Builtin] {
+  return [name, defineBuiltin(`Math.${name}(x)`, (g, x) => g.apply(name, x))];
+}
+
+function defineReduction(name: string): [string, Builtin] {
+  return [
+    name,
+    defineBuiltin(`Math.${name}(a, …)`, (g, ...args) => args.reduce((a, b) => g.apply(name, a, b))),
+  ];
+}
+
+function hypot(g: Graph, ...args: Term[]): Term {
+  const sumOfSquares = args.map((x) => g.mul(x, x)).reduce((a, b) => g.add(a, b));
+  return g.apply("sqrt", sumOfSquares);
+}
+
 export const MATH_FUNCTIONS = new Map<string, Builtin>([
-  ...OF_ONE.map((op) => [op, builtin(`Math.${op}(x)`, (g, x) => g.of(op, x))] as const),
-  ...["min", "max"].map(
-    (op) => [op, builtin(`Math.${op}(a, …)`, (g, ...all) => all.reduce((a, b) => g.of(op, a, b)))] as const,
-  ),
-  ["pow", builtin("Math.pow(base, exponent)", (g, x, y) => g.of("pow", x, y))],
-  ["atan2", builtin("Math.atan2(y, x)", (g, y, x) => g.of("atan2", y, x))],
-  [
-    "hypot",
-    builtin("Math.hypot(a, …)", (g, ...all) =>
-      g.of(
-        "sqrt",
-        all.map((x) => g.of("*", x, x)).reduce((a, b) => g.of("+", a, b)),
-      ),
-    ),
-  ],
+  ...UNARY_FUNCTIONS.map(defineUnary),
+  ...["min", "max"].map(defineReduction),
+  ["pow", defineBuiltin("Math.pow(base, exponent)", (g, x, y) => g.apply("pow", x, y))],
+  ["atan2", defineBuiltin("Math.atan2(y, x)", (g, y, x) => g.apply("atan2", y, x))],
+  ["hypot", defineBuiltin("Math.hypot(a, …)", hypot)],
 ]);
 
-export const MATH_CONSTANTS = new Map<string, number>(
-  (["PI", "E", "SQRT2", "SQRT1_2", "LN2", "LN10", "LOG2E", "LOG10E"] as const).map((name) => [
-    name,
-    Math[name],
-  ]),
-);
+const CONSTANT_NAMES = ["PI", "E", "SQRT2", "SQRT1_2", "LN2", "LN10", "LOG2E", "LOG10E"] as const;
 
-export const POINTER = new Map([
+export const MATH_CONSTANTS = new Map<string, number>(CONSTANT_NAMES.map((name) => [name, Math[name]]));
+
+export const POINTER_INPUTS = new Map([
   ["x", Input.PointerX],
   ["y", Input.PointerY],
   ["vx", Input.PointerVx],

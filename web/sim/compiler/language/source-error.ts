@@ -1,19 +1,14 @@
-export const SOURCE_LIMITS = {
-  characters: 16_000,
-  nesting: 200,
-  /** For `start`, and for `force` and `update` together, once helpers are inlined and Math is written out. */
-  operations: 10_000,
-  ownFields: 16,
-  params: 16,
-} as const;
+// Compile errors and warnings. Beginners read them, so each says what is wrong and what to write instead.
+import { formatInteger } from "../../../util/text/index.ts";
+import { SOURCE_LIMITS } from "../limits.ts";
 
-/** A stretch of the source, by its offsets. */
-export interface Place {
+/** A range of the source, as character offsets. Every syntax node is one. */
+export interface Span {
   readonly start: number;
   readonly end: number;
 }
 
-/** Something to say about a place in the source. Lines and columns count from 1. */
+/** An error or a warning, with the characters to underline. Lines and columns count from 1. */
 export interface Remark {
   readonly text: string;
   readonly line: number;
@@ -21,36 +16,42 @@ export interface Remark {
   readonly length: number;
 }
 
-export function remarkOn(source: string, { start, end }: Place, text: string): Remark {
-  const lines = source.slice(0, start).split(/\r\n?|\n/);
-  const [marked] = source.slice(start, end).split(/[\r\n]/);
+/** Of a span over several lines, only the first line is underlined. */
+export function remarkOn(source: string, { start, end }: Span, text: string): Remark {
+  const linesBefore = source.slice(0, start).split(/\r\n?|\n/);
+  const [underlined] = source.slice(start, end).split(/[\r\n]/);
   return {
     text,
-    line: lines.length,
-    column: (lines.at(-1)?.length ?? 0) + 1,
-    length: Math.max(marked.length, 1),
+    line: linesBefore.length,
+    column: (linesBefore.at(-1)?.length ?? 0) + 1,
+    length: Math.max(underlined.length, 1),
   };
 }
 
+export function formatDiagnostic({ line, column, text }: Remark): string {
+  return `Line ${line}, column ${column}: ${text}`;
+}
+
+/** Thrown inside the compiler, where only offsets are known. Callers get it as a `SourceError`. */
+export class Refusal extends Error {
+  readonly place: Span;
+
+  constructor(span: Span, message: string) {
+    super(message);
+    this.place = span;
+  }
+}
+
+/** A compile error with its line and column, ready to show to the user. */
 export class SourceError extends RangeError {
   override name = "SourceError";
   readonly remark: Remark;
 
-  constructor(remark: Remark) {
-    super(`Line ${remark.line}, column ${remark.column}: ${remark.text}`);
-    this.remark = remark;
+  constructor(diagnostic: Remark) {
+    super(formatDiagnostic(diagnostic));
+    this.remark = diagnostic;
   }
 }
 
-/** Thrown where the source is not at hand. `readProgram` turns it into a `SourceError`. */
-export class Refusal extends Error {
-  readonly place: Place;
-
-  constructor(place: Place, text: string) {
-    super(text);
-    this.place = place;
-  }
-}
-
-export const TOO_DEEP = `This is nested more than ${SOURCE_LIMITS.nesting} deep, which is the limit. Give some of its parts names with const.`;
-export const TOO_LARGE = `With its helpers written out, this is more than ${SOURCE_LIMITS.operations.toLocaleString("en-US")} operations, which is the limit. Call a helper once and keep its result in a const.`;
+export const TOO_DEEP = `This code is nested more than ${SOURCE_LIMITS.nesting} levels deep, which is the limit. Split it up, and keep each part in a const.`;
+export const TOO_LARGE = `This code needs more than ${formatInteger(SOURCE_LIMITS.operations)} operations, which is the limit. Every call of a function counts in full, so call it once and keep the result in a const.`;

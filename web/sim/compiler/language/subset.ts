@@ -1,12 +1,13 @@
-// Refuses whatever is outside the subset, wherever it stands, even in a helper that nothing calls.
-
-import type { AnyNode, Identifier, Program } from "acorn";
+// Checks that the source uses only the subset of JavaScript that a scene supports. The check covers all of the
+// source, including functions that nothing calls.
+import type { AnyNode, Identifier, ImportDeclaration, Program } from "acorn";
+import { formatList } from "../../../util/text/index.ts";
+import { SOURCE_LIMITS } from "../limits.ts";
 import { GLOBAL_NAMES, MATH_CONSTANTS, MATH_FUNCTIONS, TIME_LIBRARY } from "./library.ts";
-import { nearest } from "./slips.ts";
-import { Refusal, SOURCE_LIMITS, TOO_DEEP } from "./source-error.ts";
-import { parseJavaScript } from "./syntax.ts";
+import { Refusal, TOO_DEEP } from "./source-error.ts";
+import { findSimilarName } from "./spelling.ts";
 
-const ALLOWED = new Set(
+const SUPPORTED_SYNTAX = new Set(
   `Program FunctionDeclaration FunctionExpression ArrowFunctionExpression BlockStatement EmptyStatement IfStatement
   ReturnStatement ExpressionStatement VariableDeclaration VariableDeclarator ExportNamedDeclaration ImportDeclaration
   Identifier Literal UnaryExpression UpdateExpression BinaryExpression LogicalExpression AssignmentExpression
@@ -14,123 +15,131 @@ const ALLOWED = new Set(
     /\s+/,
   ),
 );
-const OPERATORS = new Set(
+const SUPPORTED_OPERATORS = new Set(
   "+ - * / % ** < <= > >= == === != !== && || ! ++ -- = += -= *= /= %= **= &&= ||=".split(" "),
 );
 
-const NO_STRINGS =
-  "A scene has no strings, only numbers. Use a number for each case, and a comment for its name.";
-const NO_OBJECTS =
-  "A scene has no objects. Keep each number in a const of its own, or in a field such as b.age.";
-export const NO_RECURSION =
-  "A function cannot call itself, directly or through another. Write out each round, or do one a step and keep its result in a field.";
+const NO_STRINGS = "A scene cannot use strings. Use a number for each case, such as const FALLING = 1.";
+const NO_EXPORTS =
+  "A scene cannot use this kind of export. Write start, force and update as plain functions.";
+const STORE_NUMBERS_SEPARATELY =
+  "Keep each number in its own const, or in a field of the body such as b.age.";
 
-const INSTEAD: readonly (readonly [RegExp, string])[] = [
+/** The message for each unsupported type of syntax node. */
+const SYNTAX_ERRORS: readonly (readonly [nodeType: RegExp, message: string])[] = [
   [
     /^(For|While|DoWhile|Break|Continue|Labeled)/,
-    "A scene has no loops: each function already runs once for every body. Write the repeats out, or call a helper several times.",
+    "A scene cannot use loops. Each function already runs once for every body. To repeat some code, put it in a function and call that several times.",
   ],
-  [/^Switch/, "A scene has no switch. Use if and else if."],
+  [/^Switch/, "A scene cannot use switch. Use if and else if."],
   [/Template/, NO_STRINGS],
-  [/^(Object|Class|New)/, NO_OBJECTS],
-  [
-    /^(Array|Spread|Rest)/,
-    "A scene has no arrays. Keep each number in a const of its own, or in a field such as b.age.",
-  ],
-  [/^This/, "A scene has no this. Use the body that the function is given, as in b.x."],
-  [/^(Try|Throw)/, "A scene has no exceptions. Test with if, and leave with return."],
-  [/^Sequence/, "A scene has no comma operator. Write each part as a statement."],
-  [/^Chain/, "Every field is always there, so write . in place of ?."],
-  [/^Export/, "Write start, force and update as plain functions. They need no export."],
+  [/^(Object|Class|New)/, `A scene cannot create objects. ${STORE_NUMBERS_SEPARATELY}`],
+  [/^(Array|Spread|Rest)/, `A scene cannot use arrays. ${STORE_NUMBERS_SEPARATELY}`],
+  [/^This/, 'A scene cannot use "this". The body is the first parameter, so write b.x for this.x.'],
+  [/^(Try|Throw)/, "A scene cannot use try or throw. Test with if, and leave the function with return."],
+  [/^Sequence/, "A scene cannot use the comma operator. Write each part as its own statement."],
+  [/^Chain/, 'A scene cannot use "?.". Every field always exists, so write a plain dot, as in b.x.'],
+  [/^Export/, NO_EXPORTS],
 ];
+const OTHER_SYNTAX_ERROR =
+  "A scene cannot use this syntax. Use only const, let, if, return, arithmetic and functions.";
 
+const USE_TIME_PARAMETER = "Use the time parameter, as in force(b, time) or update(b, dt, time).";
+
+/** Advice for names that people bring from other environments. */
 const NAME_HINTS = new Map([
-  ["dt", "Only update has it, as in function update(b, dt, time). Pass it on to a helper that needs it."],
-  ["time", "Name it as a parameter: force(b, time) or update(b, dt, time)."],
-  ["Date", "Use the time that force and update are given."],
-  ["performance", "Use the time that force and update are given."],
+  ["dt", "Only update receives it, as in update(b, dt, time). Pass it on to any function that needs it."],
+  ["time", "Add it as a parameter, as in force(b, time) or update(b, dt, time)."],
+  ["Date", USE_TIME_PARAMETER],
+  ["performance", USE_TIME_PARAMETER],
   ["mouse", "Use pointer.x, pointer.y and pointer.down."],
   ["undefined", "Use a number."],
-  ["deltaTime", "It is dt here, as in function update(b, dt, time)."],
-  ["clamp", "Write Math.min(Math.max(value, least), most)."],
-  ["console", "A scene cannot print. To see a value, put it in b.y or b.colour."],
+  ["deltaTime", "Use the dt parameter, as in update(b, dt, time)."],
+  ["clamp", "Write Math.min(Math.max(value, min), max)."],
+  ["console", "A scene cannot print. To see a value, assign it to b.y or b.colour."],
 ]);
 
-export function unknownName({ name, start, end }: Identifier, known: Iterable<string> = []): Refusal {
-  const meant = nearest(name, known);
-  const hint =
-    MATH_FUNCTIONS.has(name) || MATH_CONSTANTS.has(name)
-      ? `Write Math.${name}.`
-      : (NAME_HINTS.get(name) ??
-        `${meant ? `Did you mean ${meant}? If not, declare` : "Declare"} it with const or let. A scene has no globals but ${GLOBAL_NAMES.join(", ")}.`);
-  return new Refusal({ start, end }, `${name} is not defined here. ${hint}`);
+function suggestFixForName(name: string, declared: Iterable<string>): string {
+  if (MATH_FUNCTIONS.has(name) || MATH_CONSTANTS.has(name)) return `Write Math.${name}.`;
+  const hint = NAME_HINTS.get(name);
+  if (hint) return hint;
+  const similar = findSimilarName(name, declared);
+  const declare = similar ? `Did you mean ${similar}? If not, declare` : "Declare";
+  return `${declare} it with const or let. The only globals are ${formatList(GLOBAL_NAMES)}.`;
 }
 
-function objectionTo(node: AnyNode): string | undefined {
-  if (!ALLOWED.has(node.type))
-    return (
-      INSTEAD.find(([types]) => types.test(node.type))?.[1] ??
-      "A scene cannot use this. It has const, let, if, return, arithmetic and functions."
-    );
-  if ("operator" in node && !OPERATORS.has(node.operator))
-    return `A scene has no ${node.operator}. ${
-      node.operator === "^"
-        ? "For a power, use **."
-        : /^[|&~]|<<|>>/.test(node.operator)
-          ? "Use && and || for conditions, Math.floor for whole numbers, and % for a remainder."
-          : "Every value is a number, so use arithmetic, comparisons and if."
-    }`;
+export function createUndefinedNameError(node: Identifier, declared: Iterable<string> = []): Refusal {
+  return new Refusal(node, `${node.name} is not defined here. ${suggestFixForName(node.name, declared)}`);
+}
+
+function suggestFixForOperator(operator: string): string {
+  if (operator === "^") return "For a power, use **.";
+  const isBitwise = /^[|&~]|<<|>>/.test(operator);
+  return isBitwise
+    ? "Use && and || for conditions, Math.floor for whole numbers, and % for a remainder."
+    : "Every value is a number, so use arithmetic, comparisons and if.";
+}
+
+/** Such an import does nothing, since the names are global already. It is allowed so that pasted code compiles. */
+function isTimeLibraryImport({ source, specifiers }: ImportDeclaration): boolean {
+  return (
+    source.value === "timestep-lab/time" &&
+    specifiers.every(
+      (specifier) =>
+        specifier.type === "ImportSpecifier" &&
+        "name" in specifier.imported &&
+        specifier.imported.name === specifier.local.name &&
+        TIME_LIBRARY.has(specifier.local.name),
+    )
+  );
+}
+
+/** The error message for a node that is outside the subset. It does not look at the node's children. */
+function describeUnsupported(node: AnyNode): string | undefined {
+  if (!SUPPORTED_SYNTAX.has(node.type))
+    return SYNTAX_ERRORS.find(([nodeType]) => nodeType.test(node.type))?.[1] ?? OTHER_SYNTAX_ERROR;
+  if ("operator" in node && !SUPPORTED_OPERATORS.has(node.operator))
+    return `A scene cannot use the ${node.operator} operator. ${suggestFixForOperator(node.operator)}`;
   if ("async" in node && (node.async || node.generator))
-    return "A function must be a plain one, with no async or *.";
+    return "A scene cannot use async functions or generators. Remove the async or the *.";
   if ("computed" in node && node.computed)
-    return "A scene has no arrays, and names a field after a dot, as in b.x.";
+    return "A scene cannot index with [ ]. Write the field's name after a dot, as in b.x.";
   if (node.type === "VariableDeclaration" && node.kind !== "let" && node.kind !== "const")
-    return `A scene has no ${node.kind}. Use let or const.`;
+    return `A scene cannot declare a variable with ${node.kind}. Use let or const.`;
+  if (node.type === "Literal" && typeof node.value === "string") return NO_STRINGS;
   if (node.type === "Literal" && typeof node.value !== "number" && typeof node.value !== "boolean")
-    return typeof node.value === "string"
-      ? NO_STRINGS
-      : "A scene has only plain numbers, true and false. Use one of those.";
-  if (node.type === "ExportNamedDeclaration" && !node.declaration)
-    return objectionTo({ ...node, type: "ExportAllDeclaration" } as AnyNode);
-  if (node.type === "ImportDeclaration") {
-    const known = node.specifiers.every(
-      (each) =>
-        each.type === "ImportSpecifier" &&
-        "name" in each.imported &&
-        each.imported.name === each.local.name &&
-        TIME_LIBRARY.has(each.local.name),
-    );
-    if (!known || node.source.value !== "timestep-lab/time")
-      return `A scene imports nothing. It already has Math, and ${[...TIME_LIBRARY.keys()].join(", ")}.`;
-  }
+    return "A scene cannot use this kind of value. Use a plain number, true or false.";
+  if (node.type === "ExportNamedDeclaration" && !node.declaration) return NO_EXPORTS;
+  if (node.type === "ImportDeclaration" && !isTimeLibraryImport(node))
+    return `A scene cannot import other code. Remove this line: ${formatList(["Math", ...TIME_LIBRARY.keys()])} need no import.`;
   return undefined;
 }
 
-function check(tree: Program): void {
+/** Throws a compile error for unsupported syntax, or for a name that is declared nowhere. The evaluator checks scopes. */
+export function checkSubset(tree: Program): void {
   const declared = new Set(GLOBAL_NAMES);
-  const used: Identifier[] = [];
+  const references: Identifier[] = [];
 
-  function visit(node: AnyNode, depth: number, declares: boolean): void {
+  function visit(node: AnyNode, depth: number, isDeclaration: boolean): void {
     if (depth > SOURCE_LIMITS.nesting) throw new Refusal(node, TOO_DEEP);
-    const objection = objectionTo(node);
-    if (objection) throw new Refusal(node, objection);
+    const message = describeUnsupported(node);
+    if (message) throw new Refusal(node, message);
+    // These two hold the only strings that are allowed.
     if (node.type === "ImportDeclaration" || ("directive" in node && node.directive === "use strict")) return;
-    if (node.type === "Identifier") declares ? declared.add(node.name) : used.push(node);
+    if (node.type === "Identifier") {
+      if (isDeclaration) declared.add(node.name);
+      else references.push(node);
+    }
     for (const [key, children] of Object.entries(node)) {
+      // The x in b.x or in { x: alias } is a property's name, not a variable.
       if (key === "property" || key === "key") continue;
-      for (const child of [children].flat())
-        if (child?.type)
-          visit(child, depth + 1, key === "id" || key === "params" || (declares && key !== "right"));
+      // Inside a pattern, "right" is a default value, which declares nothing.
+      const declares = key === "id" || key === "params" || (isDeclaration && key !== "right");
+      for (const child of [children].flat()) if (child?.type) visit(child, depth + 1, declares);
     }
   }
 
   visit(tree, 0, false);
-  const stranger = used.find(({ name }) => !declared.has(name));
-  if (stranger) throw unknownName(stranger, declared);
-}
-
-export function parseSubset(source: string): Program {
-  const tree = parseJavaScript(source);
-  check(tree);
-  return tree;
+  const undeclared = references.find(({ name }) => !declared.has(name));
+  if (undeclared) throw createUndefinedNameError(undeclared, declared);
 }

@@ -1,21 +1,34 @@
 import { type Program, parse } from "acorn";
 import { Refusal, TOO_DEEP } from "./source-error.ts";
 
-export const ENDS_TOO_SOON = "It ends too soon: a bracket is still open, or a line is unfinished";
+export const ENDS_TOO_SOON =
+  "The code ends unexpectedly. Check whether a bracket is still open, or the last line is unfinished";
 
+/** How acorn and the JavaScript engines report that the parser ran out of stack. */
+const STACK_OVERFLOW = /enough stack|call stack|much recursion/;
+
+interface AcornError {
+  message: string;
+  pos?: number;
+  raisedAt?: number;
+}
+
+function describeSyntaxError(source: string, { message, pos = 0 }: AcornError): string {
+  if (STACK_OVERFLOW.test(message)) return TOO_DEEP;
+  if (pos >= source.trimEnd().length) return `${ENDS_TOO_SOON}.`;
+  // Acorn appends "(line:column)", which the diagnostic gives already.
+  const cause = message.replace(/ \(\d+:\d+\)$/, "");
+  return cause === "Unexpected token"
+    ? `${cause}. Check for a missing or extra bracket, operator or value, here or just before.`
+    : `${cause}.`;
+}
+
+/** Throws a compile error for a syntax error. */
 export function parseJavaScript(source: string): Program {
   try {
     return parse(source, { ecmaVersion: "latest", sourceType: "module" });
   } catch (error) {
-    const {
-      pos: start = 0,
-      raisedAt: end = 0,
-      message,
-    } = error as { pos?: number; raisedAt?: number; message: string };
-    const cause = start >= source.trimEnd().length ? ENDS_TOO_SOON : message.replace(/ \(\d+:\d+\)$/, "");
-    throw new Refusal(
-      { start, end },
-      /enough stack|call stack|much recursion/.test(message) ? TOO_DEEP : `${cause}.`,
-    );
+    const { pos = 0, raisedAt = 0 } = error as AcornError;
+    throw new Refusal({ start: pos, end: raisedAt }, describeSyntaxError(source, error as AcornError));
   }
 }

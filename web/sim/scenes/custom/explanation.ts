@@ -1,58 +1,66 @@
-import { type Program, reach } from "../../compiler/index.ts";
-import type { Box, CauseAndFix, Explanation, Params, WorldSettings } from "../../world/index.ts";
-import { Survey } from "./survey.ts";
+// What the lab says about a user's scene. It does not know what the code is meant to do, so it claims only what it tested.
+import { formatList } from "../../../util/text/index.ts";
+import { formatDiagnostic, type Program, reach } from "../../compiler/index.ts";
+import type { CauseAndFix, Explanation, WorldSettings } from "../../world/index.ts";
+import { listStepRoots } from "./analysis.ts";
+import type { ViewFinder } from "./appearance.ts";
+import { getSampleStride, Sample } from "./sample.ts";
 
-/** Enough bodies for a fault that only some of them have. */
-const TRIED = 1000;
+/** Enough bodies to catch a bug that affects only some of them. */
+const TESTED_BODIES = 1000;
+/** Keeps the list of fields short enough for one sentence. */
+const MAX_NAMED_FIELDS = 3;
 
-export function explanationOf(program: Program, framed: (count: number, params: Params) => Box): Explanation {
+export function createExplanation(program: Program, findView: ViewFinder): Explanation {
   const { force, update } = program;
-  const draws = reach([...(force ?? []), ...update.values()]).some(({ op }) => op === "random");
-  let latest: { params: WorldSettings["params"]; fields: string[] } | undefined;
+  const hasUpdate = update.size > 0;
+  const stepsUseRandom = reach(listStepRoots(program)).some(({ op }) => op === "random");
+  let cached: { params: WorldSettings["params"]; fields: string[] } | undefined;
 
-  function perStepFault({ params }: WorldSettings): string | undefined {
-    if (latest?.params !== params)
-      latest = { params, fields: new Survey(program, TRIED, params).changedPerStep };
-    const names = latest.fields.slice(0, 3).map((name) => `b.${name}`);
+  function describeZeroDtChanges({ params }: WorldSettings): string | undefined {
+    if (cached?.params !== params)
+      cached = { params, fields: new Sample(program, TESTED_BODIES, params).findZeroDtChanges() };
+    const names = cached.fields.slice(0, MAX_NAMED_FIELDS).map((name) => `b.${name}`);
     if (names.length === 0) return undefined;
-    return `update changes ${new Intl.ListFormat("en-GB").format(names)} even when dt is 0, so more steps change ${names.length > 1 ? "them" : "it"} more. Scale by dt, or use decay or damp.`;
+    return `update changes ${formatList(names)} even when dt is 0, so a higher frame rate changes ${names.length > 1 ? "them" : "it"} faster. Multiply the change by dt, or use decay or damp.`;
   }
 
-  function whyApart(settings: WorldSettings): CauseAndFix | undefined {
-    const cause = perStepFault(settings);
+  function explainDivergence(settings: WorldSettings): CauseAndFix | undefined {
+    const cause = describeZeroDtChanges(settings);
     if (cause) return { cause };
-    if (draws)
+    if (stepsUseRandom)
       return {
         cause:
-          "random() is drawn afresh at each step, so other steps get other numbers. The lab cannot tell whether the rule is at fault too.",
+          "random() returns new numbers at every step, so lanes that take different steps get different numbers. The lab cannot tell whether the code also has a frame-rate bug.",
       };
-    if (update.size === 0) return undefined;
+    if (!hasUpdate) return undefined;
     return {
       cause:
-        "The result depends on the length of a step. The lab cannot tell whether that is a slip, such as lerp by k * dt, or what only a fixed step removes, as with a bounce or a moving target.",
+        "The result depends on the step length. The lab cannot tell whether that is a bug, such as a lerp by k * dt, or an error that only a fixed step removes, as with a bounce or a moving target.",
     };
   }
 
   return {
-    about: "A scene written in JavaScript, and run on every body.",
+    about: "A scene written in JavaScript. Its code runs on every body.",
     hint({ integrator }) {
       if (force)
-        return `The ${integrator} integrator moves them by force${update.size > 0 ? ", and then update runs" : ""}.`;
-      return update.size > 0
-        ? "There is no force, so only update moves them."
-        : "Nothing moves until a force or an update changes something.";
+        return `The ${integrator} integrator moves the bodies using force${hasUpdate ? ", and then update runs" : ""}.`;
+      return hasUpdate
+        ? "There is no force function, so only update moves the bodies."
+        : "Nothing moves until a force or update function changes a field.";
     },
-    warnings: program.warnings.map(({ line, column, text }) => `Line ${line}, column ${column}: ${text}`),
+    warnings: program.warnings.map(formatDiagnostic),
     describeScore({ arrays: { x, y }, count, settings }) {
-      const { left, right, bottom, top } = framed(count, settings.params);
-      for (let i = 0; i < count; i += Math.ceil(count / TRIED) | 1)
+      const { left, right, bottom, top } = findView(count, settings.params);
+      const stride = getSampleStride(count, TESTED_BODIES);
+      for (let i = 0; i < count; i += stride)
         if (x[i] >= left && x[i] <= right && y[i] >= bottom && y[i] <= top) return "";
-      return "all outside view(…)";
+      return "all bodies are outside view(…)";
     },
-    explainDivergence: whyApart,
-    findHiddenBug: perStepFault,
+    explainDivergence,
+    findHiddenBug: describeZeroDtChanges,
     explainInstability: ({ integrator }) => ({
-      cause: `A position grew without bound or became NaN. The lab cannot tell whether a step is too long${force ? ` for ${integrator}` : ""}, or the formula does that at any step, as 0 / 0 would.`,
+      cause: `A position grew without bound or became NaN. The lab cannot tell whether the step is too long${force ? ` for ${integrator}` : ""}, or the code would do that at any step length, as 0 / 0 does.`,
     }),
   };
 }

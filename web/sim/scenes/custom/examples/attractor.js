@@ -1,11 +1,12 @@
-// Lorenz's strange attractor. Every rate is times dt, yet
-// chaos magnifies any error: only a fixed step replays.
+// The Lorenz attractor. Every rate is multiplied by dt,
+// but chaos magnifies the smallest error, so only a fixed
+// step gives the same result at every frame rate.
 const rho = param(28, 10, 40);
 const pace = param(0.25, 0.05, 0.5);
 view(-24, 24, 0, 52);
 
 function start(b) {
-  // Rings round the eye of each wing.
+  // Start in rings round the centre of each wing.
   const wing = b.index % 2 === 0 ? 1 : -1;
   const r = 1.2 + 0.7 * Math.floor(9 * random());
   const turn = random() * 2 * Math.PI;

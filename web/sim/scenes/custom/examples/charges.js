@@ -1,5 +1,5 @@
-// Charges in a magnetic field, which turns them but does no
-// work, so every ring should keep its size. Try each
+// Charges in a magnetic field. It turns them but adds no
+// energy, so every ring should keep its size. Try each
 // integrator: euler and semi-implicit both spiral out.
 const field = param(2, 0.5, 6);
 view(3.4);
@@ -11,7 +11,8 @@ function start(b) {
   b.charge = beam % 2 === 0 ? 1 : -1;
   b.colour = (b.charge > 0 ? 0.35 : 0) + 0.05 * speed;
 
-  // Each starts somewhere on its circle through the middle.
+  // Each orbit is a circle through the origin. Start at a
+  // random point on it.
   const gone = random() * 2 * Math.PI;
   const r = (0.72 * b.charge * speed) / field;
   b.x = r * (Math.sin(aim) - Math.sin(aim - gone));

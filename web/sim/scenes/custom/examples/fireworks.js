@@ -1,5 +1,6 @@
-// Fireworks. Each fuse keeps the time that it overran by.
-// Change "-= LIFE" to "= 0", and slow frames fall behind.
+// Fireworks. When a shell's timer runs out, the leftover
+// time carries over to the next shell. Change "-= LIFE"
+// to "= 0", and low frame rates fall behind.
 const gravity = param(1.5, 0, 10);
 const LIFE = Math.sqrt(6);
 const SHELLS = 7;
@@ -8,7 +9,8 @@ view(-8, 8, -5, 5);
 function start(b) {
   b.shell = b.index % SHELLS;
   b.age = (b.shell / SHELLS) * LIFE;
-  // Each spark has a direction, and a tail that lags.
+  // Bodies in one spark share a direction. The slower
+  // ones form its tail.
   const spark = b.index % 151;
   const up = (spark - 75) / 76;
   b.outX = Math.sqrt(1 - up * up) * Math.cos(2.4 * spark);

@@ -1,5 +1,6 @@
-// A lerp to fix. Each step closes 5% of the gap, so more
-// steps follow faster. Swap in the lines with decay.
+// A lerp to fix. Each step closes 5% of the gap, so a
+// higher frame rate follows the target faster. Replace
+// the two lerp lines with the decay lines below them.
 view(1.5);
 
 function start(b) {

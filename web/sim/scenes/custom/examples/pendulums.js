@@ -1,6 +1,7 @@
-// Pendulums, drawn by points along their rods. The angle
-// moves by the new swing. Make it "before", as explicit
-// Euler does, and they gain energy and go over the top.
+// Pendulums, drawn as points along their rods. b.swing is
+// the angular velocity, and b.angle uses its new value.
+// Use "before" instead, as explicit Euler does, and they
+// gain energy until they swing over the top.
 const gravity = param(10, 1, 30);
 const RODS = 24;
 view(-3.2, 3.2, -3.6, 0.6);

@@ -1,0 +1,96 @@
+// sin, cos, 2ˣ, log₂ and % for f32, built from arithmetic and bit operations so that every backend gives the same
+// bits. The first four reduce their argument to a small range, where a few terms of a Taylor series are enough.
+import type { Graph, Term } from "../graph.ts";
+
+const MANTISSA_BITS = 23;
+const MANTISSA_MASK = 0x7fffff;
+const SIGN_BIT = 31;
+const EXPONENT_BIAS = 127;
+const ONE_BITS = 0x3f800000;
+const SQRT_HALF_BITS = 0x3f3504f3;
+const MIN_NORMAL = 1.1754943508222875e-38;
+
+/** An f32 this large has no fraction bits. Adding it rounds a number, and leaves the integer in the lowest bits. */
+const ROUNDING_SHIFT = 1.5 * 2 ** MANTISSA_BITS;
+
+/** π split for Cody–Waite range reduction. The first two parts have so few bits that their multiples are exact. */
+const PI_PARTS = [3.140625, 0.0009675025939941406, Math.PI - 3.140625 - 0.0009675025939941406];
+
+/** The length of each series. They meet the accuracy that docs/sandbox.md states. */
+const SERIES_TERMS = { sin: 6, cos: 7, exp: 8, log: 5 };
+
+export function factorial(n: number): number {
+  return n < 2 ? 1 : n * factorial(n - 1);
+}
+
+/** The sum of coefficient(n)·xⁿ for n from 0 to `terms` - 1, by Horner's method. */
+export function polynomial(g: Graph, x: Term, terms: number, coefficient: (n: number) => number): Term {
+  let sum = g.constant(coefficient(terms - 1));
+  for (let n = terms - 2; n >= 0; n--) sum = g.add(g.mul(sum, x), coefficient(n));
+  return sum;
+}
+
+/** Neither bound may be 0: see `atMost` in f64-operations.ts. */
+export function clamp(g: Graph, x: Term, min: number, max: number): Term {
+  return g.apply("atMost", g.apply("atLeast", x, min), max);
+}
+
+/** With x = r + kπ, sin x is sin r and cos x is cos r, both negated if k is odd. */
+function sinOrCos(g: Graph, x: Term, name: "sin" | "cos"): Term {
+  const shifted = g.add(g.mul(x, 1 / Math.PI), ROUNDING_SHIFT);
+  const k = g.sub(shifted, ROUNDING_SHIFT);
+  const r = PI_PARTS.reduce((rest, part) => g.sub(rest, g.mul(k, part)), x);
+  const firstPower = name === "sin" ? 1 : 0;
+  const coefficient = (n: number): number => (n % 2 ? -1 : 1) / factorial(2 * n + firstPower);
+  const evenPowers = polynomial(g, g.mul(r, r), SERIES_TERMS[name], coefficient);
+  const value = clamp(g, name === "sin" ? g.mul(evenPowers, r) : evenPowers, -1, 1);
+  const valueBits = g.apply("toBits", value);
+  const signIfOdd = g.applyWithImmediate("shl", SIGN_BIT, g.apply("toBits", shifted));
+  return g.apply("fromBits", g.apply("xor", valueBits, signIfOdd));
+}
+
+/** With k the nearest integer to x, 2ˣ = eʳ·2ᵏ, where r = (x - k)·ln 2. 2ᵏ is written straight into the exponent bits. */
+function exp2(g: Graph, x: Term): Term {
+  const clamped = clamp(g, x, -EXPONENT_BIAS, EXPONENT_BIAS + 1);
+  const shifted = g.add(clamped, ROUNDING_SHIFT + EXPONENT_BIAS);
+  const k = g.sub(shifted, ROUNDING_SHIFT + EXPONENT_BIAS);
+  const r = g.mul(g.sub(clamped, k), Math.LN2);
+  const twoToK = g.apply("fromBits", g.applyWithImmediate("shl", MANTISSA_BITS, g.apply("toBits", shifted)));
+  const eToR = polynomial(g, r, SERIES_TERMS.exp, (n) => 1 / factorial(n));
+  return g.mul(eToR, twoToK);
+}
+
+/** With x = m·2ᵉ and m between √½ and √2, log₂ x = e + log₂ m, and ln m = 2·artanh((m - 1) / (m + 1)). */
+function log2(g: Graph, x: Term): Term {
+  const bits = g.apply("addBits", g.apply("toBits", x), ONE_BITS - SQRT_HALF_BITS);
+  const e = g.sub(g.intToFloat(g.applyWithImmediate("shr", MANTISSA_BITS, bits)), EXPONENT_BIAS);
+  const m = g.apply("fromBits", g.apply("addBits", g.apply("andBits", bits, MANTISSA_MASK), SQRT_HALF_BITS));
+  const s = g.div(g.sub(m, 1), g.add(m, 1));
+  const series = polynomial(g, g.mul(s, s), SERIES_TERMS.log, (n) => (2 * Math.LOG2E) / (2 * n + 1));
+  const ifNormal = g.add(e, g.mul(s, series));
+  const ifBelowNormal = g.select(g.less(x, 0), NaN, -Infinity);
+  return g.select(g.less(x, MIN_NORMAL), ifBelowNormal, g.select(g.less(x, Infinity), ifNormal, x));
+}
+
+/** `a % b`, with the sign of a. It is exact while the quotient times b fits in f32, as it does for a body's index. */
+function remainder(g: Graph, a: Term, b: Term): Term {
+  const dividend = g.abs(a);
+  const divisor = g.abs(b);
+  const estimate = g.sub(dividend, g.mul(g.apply("floor", g.div(dividend, divisor)), divisor));
+  // The division may have rounded up to the next integer.
+  const corrected = g.select(g.less(estimate, 0), g.add(estimate, divisor), estimate);
+  const outOfRange = g.apply("or", g.less(corrected, 0), g.apply("<=", divisor, corrected));
+  const magnitude = g.select(outOfRange, 0, corrected);
+  return g.select(g.less(dividend, divisor), a, g.select(g.less(a, 0), g.neg(magnitude), magnitude));
+}
+
+/** Builds an operation's result in graph `g` from simpler operations. */
+export type Expansion = (g: Graph, ...args: Term[]) => Term;
+
+export const ELEMENTARY_FUNCTIONS: Record<string, Expansion> = {
+  sin: (g, x) => sinOrCos(g, x, "sin"),
+  cos: (g, x) => sinOrCos(g, x, "cos"),
+  exp2,
+  log2,
+  "%": remainder,
+};

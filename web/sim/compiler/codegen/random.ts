@@ -1,0 +1,16 @@
+import type { Graph, Term } from "../graph.ts";
+
+/** 2³² divided by the golden ratio. */
+const GOLDEN = 0x9e3779b9;
+
+/** `random()` in integer operations. It gives the same values as `hashRandom` in util/random.ts. */
+export function expandRandom(g: Graph, index: Term, salt: Term, draw: number): Term {
+  const xorShift = (bits: Term, shift: number): Term =>
+    g.apply("xor", bits, g.applyWithImmediate("shr", shift, bits));
+  const key = g.apply("addBits", index, g.apply("addBits", salt, Math.imul(draw, GOLDEN)));
+  // This is MurmurHash3's finaliser.
+  const once = g.apply("mulBits", xorShift(key, 16), 0x85ebca6b);
+  const twice = g.apply("mulBits", xorShift(once, 13), 0xc2b2ae35);
+  const top24Bits = g.applyWithImmediate("shr", 8, xorShift(twice, 16));
+  return g.mul(g.intToFloat(top24Bits), 1 / 2 ** 24);
+}

@@ -1,0 +1,126 @@
+// Generates a WebAssembly module from a schedule. Its text holds only the templates below, register numbers and
+// addresses, so nothing that a user wrote can end up in it.
+import assemble from "watr/compile";
+import type { Primitive } from "../../runtime/index.ts";
+import type { Term } from "../graph.ts";
+import type { Schedule } from "./schedule.ts";
+
+type Operation = Exclude<Primitive, "store">;
+
+/**
+ * Each operation in WebAssembly text, for four bodies at a time and for one. A, B and C stand for its arguments,
+ * and N for its immediate operand. `$offset` is the current body's offset in a column, in bytes.
+ */
+const TEMPLATES: Record<Operation, readonly [simd: string, scalar: string]> = {
+  field: ["local.get $offset v128.load offset=N", "local.get $offset f32.load offset=N"],
+  index: [
+    "local.get $offset i32.const 2 i32.shr_u i32x4.splat v128.const i32x4 0 1 2 3 i32x4.add",
+    "local.get $offset i32.const 2 i32.shr_u",
+  ],
+  "+": ["A B f32x4.add", "A B f32.add"],
+  "-": ["A B f32x4.sub", "A B f32.sub"],
+  "*": ["A B f32x4.mul", "A B f32.mul"],
+  "/": ["A B f32x4.div", "A B f32.div"],
+  neg: ["A f32x4.neg", "A f32.neg"],
+  abs: ["A f32x4.abs", "A f32.abs"],
+  sqrt: ["A f32x4.sqrt", "A f32.sqrt"],
+  floor: ["A f32x4.floor", "A f32.floor"],
+  ceil: ["A f32x4.ceil", "A f32.ceil"],
+  trunc: ["A f32x4.trunc", "A f32.trunc"],
+  min: ["A B f32x4.min", "A B f32.min"],
+  max: ["A B f32x4.max", "A B f32.max"],
+  atMost: ["A B f32x4.pmin", "B A B A f32.lt select"],
+  atLeast: ["A B f32x4.pmax", "B A A B f32.lt select"],
+  "<": ["A B f32x4.lt", "A B f32.lt"],
+  "<=": ["A B f32x4.le", "A B f32.le"],
+  "==": ["A B f32x4.eq", "A B f32.eq"],
+  "!=": ["A B f32x4.ne", "A B f32.ne"],
+  and: ["A B v128.and", "A B i32.and"],
+  or: ["A B v128.or", "A B i32.or"],
+  not: ["A v128.not", "A i32.eqz"],
+  select: ["B C A v128.bitselect", "B C A select"],
+  toBits: ["A", "A i32.reinterpret_f32"],
+  fromBits: ["A", "A f32.reinterpret_i32"],
+  count: ["A f32x4.convert_i32x4_s", "A f32.convert_i32_s"],
+  addBits: ["A B i32x4.add", "A B i32.add"],
+  mulBits: ["A B i32x4.mul", "A B i32.mul"],
+  andBits: ["A B v128.and", "A B i32.and"],
+  xor: ["A B v128.xor", "A B i32.xor"],
+  shl: ["A i32.const N i32x4.shl", "A i32.const N i32.shl"],
+  shr: ["A i32.const N i32x4.shr_u", "A i32.const N i32.shr_u"],
+};
+
+export interface WasmTarget {
+  readonly simd: boolean;
+  readonly sharedMemory: boolean;
+}
+
+/**
+ * The module exports `run(table, from, to)`, which takes the address of the uniforms and a range of bodies.
+ * `addresses` are those of the fields' columns.
+ */
+export function generateWasm(
+  schedule: Schedule,
+  addresses: readonly number[],
+  { simd, sharedMemory }: WasmTarget,
+): Uint8Array {
+  const declarations = new Set<string>();
+
+  function getWasmType({ kind }: Term): string {
+    if (simd) return "v128";
+    return kind === "number" ? "f32" : "i32";
+  }
+
+  /** Returns the name of the local for a node's register, and declares it if it is new. */
+  function useLocal(node: Term): string {
+    const name = `$${getWasmType(node)}_${schedule.getRegister(node)}`;
+    declarations.add(`(local ${name} ${getWasmType(node)})`);
+    return name;
+  }
+
+  function emitInstruction(node: Term): string {
+    const { op, args, value } = node;
+    const immediate = op === "field" ? addresses[value] : value;
+    const code = TEMPLATES[op as Operation][simd ? 0 : 1].replace(/[ABCN]/g, (letter) =>
+      letter === "N" ? `${immediate}` : `local.get ${useLocal(args["ABC".indexOf(letter)])}`,
+    );
+    return `${code} local.set ${useLocal(node)}`;
+  }
+
+  const load = simd ? "load32_splat" : "load";
+  const loadUniforms = schedule.uniforms.map(
+    (node, i) => `local.get $table ${getWasmType(node)}.${load} offset=${4 * i} local.set ${useLocal(node)}`,
+  );
+  const instructions = schedule.instructions.map(emitInstruction);
+  const stores = [...schedule.stores].map(
+    ([field, node]) =>
+      `local.get $offset local.get ${useLocal(node)} ${getWasmType(node)}.store offset=${addresses[field]}`,
+  );
+
+  // If the count is not a multiple of four, the last vector overwrites bodies past the end of the range.
+  // They are saved before the loop and restored after it, so the loop itself needs no test.
+  const overrunFields = simd ? [...schedule.stores.keys()] : [];
+  for (const field of overrunFields) declarations.add(`(local $saved${field} v128)`);
+  const saveOverrun = overrunFields.map(
+    (field) => `(local.set $saved${field} (v128.load offset=${addresses[field]} (local.get $end)))`,
+  );
+  const restoreOverrun = overrunFields.map(
+    (field) => `(v128.store offset=${addresses[field]} (local.get $end) (local.get $saved${field}))`,
+  );
+  const overruns = "(i32.and (i32.sub (local.get $to) (local.get $from)) (i32.const 3))";
+  const nextOffset = `(i32.add (local.get $offset) (i32.const ${simd ? 16 : 4}))`;
+
+  return assemble(`(module
+    (import "env" "memory" (memory 1 65536${sharedMemory ? " shared" : ""}))
+    (func (export "run") (param $table i32) (param $from i32) (param $to i32)
+      (local $offset i32) (local $end i32) ${[...declarations].join(" ")}
+      ${loadUniforms.join("\n")}
+      (local.set $offset (i32.shl (local.get $from) (i32.const 2)))
+      (local.set $end (i32.shl (local.get $to) (i32.const 2)))
+      (if ${overruns} (then ${saveOverrun.join(" ")}))
+      loop $bodies
+        ${[...instructions, ...stores].join("\n")}
+        (br_if $bodies (i32.lt_u (local.tee $offset ${nextOffset}) (local.get $end)))
+      end
+      (if ${overruns} (then ${restoreOverrun.join(" ")}))))`);
+}

@@ -1,0 +1,108 @@
+// The compiler's front end: from a scene's source to a `Program`.
+import { formatInteger, formatList } from "../../../util/text/index.ts";
+import { lower } from "../codegen/lower.ts";
+import { type Assignments, Graph, reach } from "../graph.ts";
+import { SOURCE_LIMITS } from "../limits.ts";
+import type { Program } from "../program.ts";
+import { ACCELERATION, BodyObject, FieldTable } from "./body.ts";
+import { Declarations } from "./declarations.ts";
+import {
+  type CompiledEntries,
+  type CompiledEntry,
+  checkParameters,
+  ENTRY_INPUTS,
+  ENTRY_POINTS,
+  type EntryPoint,
+  SIGNATURES,
+} from "./entry-points.ts";
+import { Evaluator } from "./evaluator.ts";
+import { Globals } from "./globals.ts";
+import { Scope } from "./scope.ts";
+import { Refusal, remarkOn, SourceError, TOO_LARGE } from "./source-error.ts";
+import { checkSubset } from "./subset.ts";
+import { parseJavaScript } from "./syntax.ts";
+import { isFunction } from "./values.ts";
+import { findWarnings } from "./warnings.ts";
+
+function checkLength({ length }: string): void {
+  const limit = SOURCE_LIMITS.characters;
+  if (length > limit)
+    throw new Refusal(
+      { start: limit, end: limit + 1 },
+      `The source has ${formatInteger(length)} characters, and the limit is ${formatInteger(limit)}. Remove some code or comments.`,
+    );
+}
+
+function countOperations(entry: CompiledEntry | undefined): number {
+  return entry ? reach(lower([...entry.assigned.values()])).length : 0;
+}
+
+function checkEntryPoints({ start, force, update }: CompiledEntries): void {
+  const lastInStep = update ?? force;
+  if (!start && !lastInStep)
+    throw new Refusal(
+      { start: 0, end: 0 },
+      `The scene has nothing to run. Write at least one of the functions ${formatList(Object.values(SIGNATURES))}.`,
+    );
+  if (start && countOperations(start) > SOURCE_LIMITS.operations) throw new Refusal(start.span, TOO_LARGE);
+  if (lastInStep && countOperations(force) + countOperations(update) > SOURCE_LIMITS.operations)
+    throw new Refusal(lastInStep.span, TOO_LARGE);
+}
+
+function buildProgram(source: string): Program {
+  checkLength(source);
+  const tree = parseJavaScript(source);
+  checkSubset(tree);
+
+  const graph = new Graph();
+  const evaluator = new Evaluator(graph);
+  const fields = new FieldTable();
+  const declarations = new Declarations(graph, tree);
+  const globals = new Globals(graph, declarations);
+  const topLevel = new Scope(globals.scope);
+  evaluator.runBlock(tree.body, topLevel);
+  // Bodies run in parallel, so none may change a variable that they all share.
+  topLevel.freeze();
+
+  function compileEntry(entry: EntryPoint): CompiledEntry | undefined {
+    const value = topLevel.getOwnValue(entry);
+    if (!isFunction(value) || !value.definition) return undefined;
+    const { definition } = value;
+    checkParameters(entry, definition);
+    globals.beginEntryPoint(entry);
+    const body = new BodyObject(graph, fields, entry);
+    const span = definition.id ?? definition;
+    const result = value.call([body, ...ENTRY_INPUTS[entry].map((input) => graph.input(input))], span);
+    return { definition, span, assigned: body.collectChanges(), returnsValue: result !== undefined };
+  }
+
+  function toAssignments(entry: CompiledEntry | undefined): Assignments {
+    return new Map([...(entry?.assigned ?? [])].map(([name, node]) => [fields.names.indexOf(name), node]));
+  }
+
+  const entries: CompiledEntries = {};
+  for (const entry of ENTRY_POINTS) entries[entry] = compileEntry(entry);
+  checkEntryPoints(entries);
+
+  const { start, force, update } = entries;
+  const warnings = findWarnings({ tree, entries, fields, calledFunctions: evaluator.calledFunctions });
+  return {
+    fields: fields.names,
+    sliders: declarations.sliders,
+    view: declarations.view,
+    start: toAssignments(start),
+    force: force && ACCELERATION.map((name) => force.assigned.get(name) ?? graph.constant(0)),
+    update: toAssignments(update),
+    warnings: warnings.map(({ span, text }) => remarkOn(source, span, text)),
+  };
+}
+
+/** Throws a `SourceError` for the first compile error. */
+export function readProgram(source: string): Program {
+  try {
+    return buildProgram(source);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new SourceError(remarkOn(source, error.place, error.message));
+  }
+}

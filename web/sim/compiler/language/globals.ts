@@ -1,0 +1,93 @@
+import { formatList } from "../../../util/text/index.ts";
+import { type Graph, Input, type Term } from "../graph.ts";
+import type { Declarations } from "./declarations.ts";
+import { ENTRY_POINTS, type EntryPoint } from "./entry-points.ts";
+import { type Builtin, MATH_CONSTANTS, MATH_FUNCTIONS, POINTER_INPUTS, TIME_LIBRARY } from "./library.ts";
+import { Scope } from "./scope.ts";
+import { Refusal, type Span } from "./source-error.ts";
+import { type FunctionValue, requireNumber, type Value } from "./values.ts";
+
+/** The values of the names that a scene can use without declaring them. */
+export class Globals {
+  readonly scope = new Scope();
+  readonly #graph: Graph;
+  /** The entry point that is being compiled. It is undefined while the top level runs. */
+  #entry: EntryPoint | undefined;
+  /** How many calls of `random()` that entry point has made so far. */
+  #randomCalls = 0;
+  readonly #random: FunctionValue = { call: (args, span) => this.#callRandom(args, span) };
+
+  constructor(graph: Graph, declarations: Declarations) {
+    this.#graph = graph;
+    const values: Record<string, Value> = {
+      Math: { example: "Math.PI", getProperty: (name, span) => this.#getMathProperty(name, span) },
+      pointer: { example: "pointer.x", getProperty: (name, span) => this.#getPointerProperty(name, span) },
+      count: graph.input(Input.Count),
+      Infinity: graph.constant(Infinity),
+      NaN: graph.constant(NaN),
+      random: this.#random,
+      param: { call: (args, span) => declarations.declareSlider(args, span) },
+      view: { call: (args, span) => declarations.declareView(args, span) },
+    };
+    for (const [name, value] of Object.entries(values)) this.scope.bind(name, { value });
+    for (const [name, builtin] of TIME_LIBRARY) this.scope.bind(name, { value: this.#wrapBuiltin(builtin) });
+  }
+
+  beginEntryPoint(entry: EntryPoint): void {
+    this.#entry = entry;
+    this.#randomCalls = 0;
+  }
+
+  #callRandom(args: readonly Value[], span: Span): Term {
+    if (!this.#entry)
+      throw new Refusal(
+        span,
+        "random() cannot be called here, because it gives each body its own number. Call it in start, force or update.",
+      );
+    if (args.length > 0)
+      throw new Refusal(
+        span,
+        "random() takes no arguments, and returns a number from 0 to 1. For another range, write min + random() * (max - min).",
+      );
+    // The entry points' draws are interleaved, so adding a call to one does not change the numbers in another.
+    const draw = ENTRY_POINTS.length * this.#randomCalls++ + ENTRY_POINTS.indexOf(this.#entry);
+    const graph = this.#graph;
+    return graph.applyWithImmediate("random", draw, graph.bodyIndex(), graph.input(Input.Salt));
+  }
+
+  #getMathProperty(name: string, span: Span): Value {
+    const constant = MATH_CONSTANTS.get(name);
+    if (constant !== undefined) return this.#graph.constant(constant);
+    const builtin = MATH_FUNCTIONS.get(name);
+    if (builtin) return this.#wrapBuiltin(builtin);
+    if (name === "random") return this.#random;
+    const available = formatList([...MATH_FUNCTIONS.keys(), "random", ...MATH_CONSTANTS.keys()]);
+    throw new Refusal(span, `A scene cannot use Math.${name}. It can use ${available}.`);
+  }
+
+  #getPointerProperty(name: string, span: Span): Term {
+    const input = POINTER_INPUTS.get(name);
+    if (input === undefined)
+      throw new Refusal(
+        span,
+        `pointer.${name} does not exist. The pointer has ${formatList([...POINTER_INPUTS.keys()])}.`,
+      );
+    if (!this.#entry)
+      throw new Refusal(
+        span,
+        "The pointer cannot be read here, because this line runs only once. Read it in force or update.",
+      );
+    const value = this.#graph.input(input);
+    return name === "down" ? this.#graph.toBoolean(value) : value;
+  }
+
+  #wrapBuiltin({ usage, minArgs, maxArgs, build }: Builtin): FunctionValue {
+    return {
+      call: (args, span) => {
+        if (args.length < minArgs || args.length > maxArgs)
+          throw new Refusal(span, `This call has the wrong number of arguments. Write ${usage}.`);
+        return build(this.#graph, ...args.map((arg) => requireNumber(this.#graph, arg, span)));
+      },
+    };
+  }
+}

@@ -1,0 +1,55 @@
+import { BUILT_IN_FIELDS, Input, type Program, reach, SOURCE_LIMITS } from "../../compiler/index.ts";
+import type { Param, Physics } from "../../world/index.ts";
+import { collectInputs, createStartKey, listStepRoots } from "./analysis.ts";
+import { CodeCache } from "./code-cache.ts";
+import { createDynamics, createLayout } from "./dynamics.ts";
+import { memoise } from "./memoise.ts";
+import type { Sample } from "./sample.ts";
+
+/** A slider's step is the largest power of ten that gives it at least this many positions: about one a pixel. */
+const MIN_SLIDER_POSITIONS = 300;
+
+function createParams(program: Program, stepInputs: readonly number[]): Record<string, Param> {
+  const startInputs = collectInputs(program.start.values());
+  const params = program.sliders.map(({ name, defaultValue, min, max }, index): [string, Param] => {
+    const step = Number(`1e${Math.floor(Math.log10((max - min) / MIN_SLIDER_POSITIONS))}`);
+    const input = Input.FirstSlider + index;
+    // A slider that only `start` reads would otherwise seem to do nothing.
+    const restarts = startInputs.includes(input) && !stepInputs.includes(input);
+    return [name, { label: name, value: defaultValue, range: [min, max, step], restarts }];
+  });
+  return Object.fromEntries(params);
+}
+
+/** Unless the code reads the pointer itself, the lab's tools push the bodies. That works only if velocity moves them. */
+function choosePointerMode(
+  { fields, force, update }: Program,
+  stepInputs: readonly number[],
+): Physics["pointer"] {
+  if (stepInputs.some((input) => input >= Input.PointerX && input <= Input.PointerDown)) return "read";
+  const usesVelocity =
+    force || reach(update.values()).some(({ op, value }) => op === "field" && /^v[xy]$/.test(fields[value]));
+  return usesVelocity ? undefined : "ignore";
+}
+
+/** `getSample` samples the scene with its sliders at their defaults. */
+export function createPhysics(program: Program, getSample: (count: number) => Sample): Physics {
+  const stepInputs = collectInputs(listStepRoots(program));
+  const getBounds = memoise((count: number) => getSample(count).findView());
+  const codeCache = new CodeCache(program, (count) => getSample(count).findStartBounds());
+  return {
+    bodies: { default: 100_000, max: 4_000_000 },
+    integrators: program.force && ["semi-implicit", "euler", "verlet", "rk4"],
+    params: createParams(program, stepInputs),
+    pointer: choosePointerMode(program, stepInputs),
+    startKey: createStartKey(program),
+    spareColumns: SOURCE_LIMITS.ownFields + BUILT_IN_FIELDS.length - program.fields.length,
+    memory: () => createLayout(program),
+    bounds: getBounds,
+    size(count) {
+      const { left, right, bottom, top } = getBounds(count);
+      return Math.max(right - left, top - bottom) / 2;
+    },
+    create: (state, bodies) => createDynamics(program, codeCache, state, bodies),
+  };
+}
