@@ -1,12 +1,16 @@
 // Builds the static site into dist/site, and the package's modules and types beside it.
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, readFileSync, rmSync } from "node:fs";
+import { builtinModules } from "node:module";
 import { fileURLToPath } from "node:url";
-import { build } from "vite";
+import { build, esmExternalRequirePlugin } from "vite";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-const external = [/^node:/, ...Object.keys({ ...dependencies, ...peerDependencies })];
+// Everything else is bundled, so that users install only what the package loads from node_modules.
+const external = [/^node:/, ...builtinModules, ...Object.keys({ ...dependencies, ...peerDependencies })];
+/** The licences of the bundled libraries, which their terms require us to ship. */
+const license = { fileName: "THIRD-PARTY-LICENSES.md" };
 
 /**
  * @param {string} folder
@@ -17,18 +21,21 @@ function buildModules(folder, entry) {
     root: ".",
     configFile: "vite.config.ts",
     logLevel: "warn",
+    // This also turns a bundled CommonJS library's `require` of an external module into an import.
+    plugins: [esmExternalRequirePlugin({ external })],
     build: {
+      license: folder === "lib" && license,
       outDir: `dist/${folder}`,
       minify: false,
       lib: { entry, formats: ["es"] },
-      rolldownOptions: { external, checks: { bundlerTimings: false } },
+      rolldownOptions: { checks: { bundlerTimings: false } },
     },
   });
 }
 
 for (const output of ["dist", "examples/scenes"]) rmSync(output, { recursive: true, force: true });
-await build({ logLevel: "warn" });
-// By themselves, so that they share no chunk with anything else.
+await build({ logLevel: "warn", build: { license } });
+// These two are built separately, so that each is one small file with no shared chunk.
 await buildModules("time", { index: "web/time/index.ts" });
 await buildModules("engines", { index: "web/engines/index.ts" });
 await buildModules("lib", {

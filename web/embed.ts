@@ -1,3 +1,4 @@
+// The entry point for putting a playground in another page.
 import type { Verdict } from "./lab/comparison/index.ts";
 import {
   type Experiment,
@@ -7,67 +8,87 @@ import {
 } from "./lab/experiment/index.ts";
 import { assertValid } from "./time/assert.ts";
 import { h } from "./ui/dom/index.ts";
-import { PlayerView, toast } from "./ui/page/index.ts";
+import { createToast, PlayerView } from "./ui/page/index.ts";
 import { Player } from "./ui/player/index.ts";
 import styles from "./ui/styles/player.css?inline";
 
+/**
+ * A mounted playground.
+ *
+ * @example
+ * const playground = await mount(element, { stepping: "variable", smoothing: "lerp" });
+ * playground.on("verdict", (verdict) => console.log(verdict));
+ * await playground.set({ smoothing: "decay" });
+ */
 export interface Playground {
-  /** The settings in force. */
+  /** A copy of the current settings. */
   readonly experiment: Experiment;
   /** The lanes' verdict so far. It is `inconclusive` until they have been compared. */
   readonly verdict: Verdict;
   play(): void;
   pause(): void;
-  /** Changes some settings, as the page's panel would. `params` and `view` are merged. It rejects bad ones, and nothing changes. */
+  /** Changes some settings. `params` and `view` are merged. If a value is not valid, it rejects and nothing changes. */
   set(changes: ExperimentInput): Promise<void>;
-  /** Calls the listener whenever the verdict changes, until the function that it returns is called. */
+  /** Calls the listener whenever the verdict changes. Call the returned function to stop that. */
   on(event: "verdict", listener: (verdict: Verdict) => void): () => void;
-  /** Removes it, and frees its GL context and workers. */
+  /** Removes it from the page, and frees its WebGL context and workers. */
   dispose(): void;
 }
 
-// Nothing is inherited from the host page, and it fills its element. Where that takes its size from its
-// contents, an image stands for them: only an image has a natural size and can still shrink.
-const HOST = `
+/** Its size in CSS pixels, in an element that has no size of its own. */
+const NATURAL_SIZE = { width: 800, height: 420 };
+
+// The host inherits nothing from the page, and fills its element. The natural size comes from a hidden canvas,
+// since only a replaced element can have a natural size and still shrink to fit.
+const HOST_STYLES = `
   :host { all: initial !important; color-scheme: dark !important; display: block !important; position: relative !important;
     width: 100% !important; height: 100% !important; overflow: hidden !important; }
-  .natural-size { display: block; width: 100%; height: 420px; max-height: 100%; visibility: hidden; }`;
+  .natural-size { display: block; width: 100%; height: ${NATURAL_SIZE.height}px; max-height: 100%; visibility: hidden; }`;
 
-/** Plays an experiment inside an element, while that is on screen. It has its own styles and takes no keys. */
+function createShadowHost(contents: HTMLElement): HTMLElement {
+  const host = h("div");
+  const root = host.attachShadow({ mode: "open" });
+  // Unlike a style element, this needs no 'unsafe-inline' in the page's content security policy.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(HOST_STYLES + styles);
+  root.adoptedStyleSheets = [sheet];
+  root.append(contents, h("canvas", { class: "natural-size", ...NATURAL_SIZE, "aria-hidden": "true" }));
+  return host;
+}
+
+/**
+ * Plays an experiment inside an element, whenever that is on screen. It brings its own styles, and listens to no keys.
+ *
+ * @example
+ * await mount(document.querySelector("#demo"), { scene: "springs", stepping: "variable", displays: [30, 144] });
+ */
 export async function mount(element: Element, experiment: ExperimentInput = {}): Promise<Playground> {
   if (!(element instanceof Element)) throw new TypeError(`mount needs an element, not ${String(element)}.`);
   const player = await Player.create(await loadExperiment(experiment));
   const view = new PlayerView(player, true);
-  const host = h("div");
-  const root = host.attachShadow({ mode: "open" });
-  // Unlike a style element, this needs no 'unsafe-inline' in the page's security policy.
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(HOST + styles);
-  root.adoptedStyleSheets = [sheet];
-  root.append(
-    view.element,
-    h("canvas", { class: "natural-size", width: 800, height: 420, "aria-hidden": "true" }),
-  );
-  view.element.append(toast(player));
+  view.element.append(createToast(player));
+  const host = createShadowHost(view.element);
   element.append(host);
   view.playWhileVisible();
-  const verdict = (): Verdict => player.run.comparison.verdict(player.run.experiment.tolerance);
+
+  const getVerdict = (): Verdict => player.run.comparison.getVerdict(player.run.experiment.tolerance);
   const events = new EventTarget();
-  let announced = verdict();
+  let announcedVerdict = getVerdict();
   player.on("frame", () => {
-    if (announced === verdict()) return;
-    announced = verdict();
+    if (announcedVerdict === getVerdict()) return;
+    announcedVerdict = getVerdict();
     events.dispatchEvent(new Event("verdict"));
   });
-  let turn: Promise<unknown> = Promise.resolve();
-  let disposed = false;
 
-  async function set(changes: ExperimentInput): Promise<void> {
+  let changeQueue: Promise<unknown> = Promise.resolve();
+  let isDisposed = false;
+  async function applyChanges(changes: ExperimentInput): Promise<void> {
     const next = await withChanges(player.requested, changes);
-    if (disposed) throw new Error("This playground has been disposed of.");
-    const reopens =
+    if (isDisposed) throw new Error("This playground has been disposed of.");
+    const needsRestart =
       next.scene !== player.requested.scene || changes.input || changes.recording || next.view.at !== null;
-    if (!(await (reopens ? player.open(next) : player.update(next)))) throw player.lastError;
+    const succeeded = await (needsRestart ? player.open(next) : player.update(next));
+    if (!succeeded) throw player.lastError;
   }
 
   return {
@@ -75,25 +96,25 @@ export async function mount(element: Element, experiment: ExperimentInput = {}):
       return structuredClone(player.experiment);
     },
     get verdict() {
-      return verdict();
+      return getVerdict();
     },
     play: () => player.play(),
     pause: () => player.pause(),
     set(changes) {
-      // Each builds on the one before, even where nobody waited for that.
-      const done = turn.then(() => set(changes));
-      turn = done.catch(() => {});
-      return done;
+      // Each change builds on the one before, even if the caller did not await that.
+      const applied = changeQueue.then(() => applyChanges(changes));
+      changeQueue = applied.catch(() => {});
+      return applied;
     },
     on(event, listener) {
       assertValid(event === "verdict", "the event", '"verdict"', event);
       assertValid(typeof listener === "function", "the listener", "a function", listener);
-      const call = (): void => listener(announced);
-      events.addEventListener(event, call);
-      return () => events.removeEventListener(event, call);
+      const notify = (): void => listener(announcedVerdict);
+      events.addEventListener(event, notify);
+      return () => events.removeEventListener(event, notify);
     },
     dispose() {
-      disposed = true;
+      isDisposed = true;
       view.dispose();
       player.dispose();
       host.remove();

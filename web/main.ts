@@ -10,6 +10,6 @@ import { getMessage } from "./util/text/index.ts";
 
 startApp().catch((error: unknown) => {
   document.body.append(
-    h("p", { class: "trouble", role: "alert" }, `Timestep Lab could not start. ${getMessage(error)}`),
+    h("p", { class: "alert", role: "alert" }, `Timestep Lab could not start. ${getMessage(error)}`),
   );
 });

@@ -1,252 +1,284 @@
-import { forEachPress, type Scene, type Simulation } from "../../sim/index.ts";
+import type { Scene, Simulation } from "../../sim/index.ts";
 import { lerp } from "../../time/index.ts";
+import { sum } from "../../util/statistics.ts";
 import type { Experiment } from "../experiment/index.ts";
-import { type PartialStep, Sample } from "./sample.ts";
-import { type Retention, TimeSeries } from "./trace.ts";
+import { EnergyMonitor, hasEscaped } from "./blow-up.ts";
+import { MAX_SAMPLED_BODIES, type PartialStep, Sample } from "./sample.ts";
+import { type Retention, TimeSeries } from "./time-series.ts";
 
+/**
+ * How well the lanes of a run agree.
+ * - `identical`: their state is the same, bit for bit.
+ * - `close`: they differ by no more than the tolerance.
+ * - `dependent`: they differ by more, so the result depends on the frame rate or on whatever else they differ in.
+ * - `unstable`: the simulation blew up.
+ * - `inconclusive`: nothing was compared.
+ */
 export type Verdict = "identical" | "close" | "dependent" | "unstable" | "inconclusive";
 
-/** What the checkpoints so far have shown. Times are game seconds, and distances fractions of the scene's size. */
+export interface BlowUp {
+  readonly lane: number;
+  readonly at: number;
+  /** It had already blown up when this comparison began, so earlier settings caused it. */
+  readonly inherited: boolean;
+}
+
+/** What the checkpoints so far show. Times are seconds of game time, and distances are fractions of the scene's size. */
 export interface ComparisonResult {
   checkpoints: number;
-  /** The worst spread between two lanes, when it came, and between which. */
+  /** The largest RMS distance between two lanes, when it was measured, and between which lanes. */
   spread: number;
   worstAt: number | null;
   worstPair: readonly [number, number];
-  /** Each lane's bulk figure, as a mean over the checkpoints, where the scene has one. */
+  /** Each lane's aggregate metric, averaged over the checkpoints. NaN if the scene has none. */
   meanAggregates: readonly number[];
-  /** The first checkpoint at which the lanes' bits differed. */
+  /** The first checkpoint at which the lanes' states differed in any bit. */
   divergedAt: number | null;
-  /** False while the first lane's bodies stand where they did at the first checkpoint. */
+  /** False while the first lane's bodies are still where they were at the first checkpoint. */
   moved: boolean;
-  /** `inherited` if it was so at the first checkpoint, before any step. */
-  blowUp: { lane: number; at: number; inherited: boolean } | null;
-  /** The last checkpoint compared, and the fewest steps that a lane had begun by then. */
+  blowUp: BlowUp | null;
+  /** The latest checkpoint that was compared. */
   lastAt: number | null;
+  /** The fewest steps that any lane had begun by `lastAt`. */
   steps: number;
-  /** Each lane's worst distance from the exact solution; NaN where there is none. */
+  /** Each lane's largest distance from the exact solution. NaN if the scene has none. */
   errors: readonly number[];
 }
 
 export interface ComparisonOptions {
-  /** Game seconds between checkpoints. */
+  /** Seconds of game time between checkpoints. */
   readonly interval: number;
   readonly retention: Retention;
-  /** The last checkpoint, where that is known. */
-  readonly last?: number;
+  /** The index of the final checkpoint, if the run has a fixed length. */
+  readonly lastCheckpoint?: number;
 }
 
-export type ComparisonView = Readonly<Pick<Comparison, "result" | "stalled" | "verdict" | "hasEnergy">> & {
-  readonly history: Pick<TimeSeries, "column">;
+export type ComparisonView = Readonly<
+  Pick<Comparison, "result" | "isStalled" | "getVerdict" | "hasEnergy">
+> & {
+  readonly history: Pick<TimeSeries, "getColumn">;
 };
 
+/** What one lane measured at one checkpoint. */
 interface Reading {
   readonly sample: Sample;
   readonly hash: string;
   readonly steps: number;
+  /** The distance from the exact solution. */
   readonly error: number;
-  readonly exactProbe: number;
-  /** The energy's excess over the exact solution's, or else over what it began with, as a fraction of the latter. */
-  readonly drift: number;
+  readonly exactPlottedValue: number;
+  /** Energy above the exact solution's (or, with none, above the initial energy), as a fraction of the initial energy. */
+  readonly energyDrift: number;
 }
 
 export const CHECKPOINT_SECONDS = 0.1;
 
-/** A body this many scene sizes away has blown up, unless the exact solution goes there too. */
-const BLOWN_UP = 100;
+/** The columns of `Comparison.history`. After these come each lane's plotted value, then each lane's energy drift. */
+export const HISTORY_COLUMNS = { time: 0, spread: 1, exactValue: 2, firstLane: 3 } as const;
 
-/** Bodies that the pointer has crushed together go on springing apart for this many seconds. */
-const PRESS_LINGERS = 1;
+/** Enough rows for a smooth chart of a whole run, or for the latest 20 seconds of a live one. */
+const HISTORY_ROWS: Record<Retention, number> = { all: 600, latest: 200 };
 
-/** Motion under this fraction of the scene's size is rounding. */
-const STILL = 1e-6;
+/** Motion of less than this fraction of the scene's size is f32 rounding. */
+const MIN_MOTION = 1e-6;
 
-const ALWAYS_HASHED = 100_000;
+/** A hash costs as much as a few steps, so a world with more bodies than this is hashed less often. */
+const MAX_BODIES_ALWAYS_HASHED = 100_000;
+const LARGE_WORLD_HASH_INTERVAL = 5;
 
-/** How far one lane may run ahead of another, in checkpoints, before its readings are let go. */
-const LONGEST_LEAD = 600;
+/** A lane that is this many checkpoints ahead of another stops storing readings, which bounds their memory. */
+const MAX_QUEUED_READINGS = 600;
 
-/** Compares lanes at equal game time. Each reports in at every checkpoint, whenever it gets there. */
+/** Compares lanes at equal game time. Each lane reports at every checkpoint, whenever it gets there. */
 export class Comparison {
-  /** Time, spread, the exact probe, then each lane's probe and each lane's energy drift. */
+  /** A row for each checkpoint. See `HISTORY_COLUMNS`. */
   history: TimeSeries;
+  /** It is replaced and never edited, so clones can share it. */
   result: ComparisonResult;
   readonly #experiment: Experiment;
   readonly #scene: Scene;
-  readonly #origin: number;
+  readonly #startTime: number;
   readonly #options: ComparisonOptions;
-  /** Each lane's readings that wait for the other lanes', by checkpoint. */
-  #waiting: Map<number, Reading>[];
-  #firstSample: Sample | undefined;
-  #firstEnergy = NaN;
-  #firstStep = 0;
-  /** For each lane, the most energy that it has had by right. */
-  #energyGiven: readonly number[] = [];
+  /** For each lane, by checkpoint: the readings that are waiting for the other lanes to catch up. */
+  #queues: Map<number, Reading>[];
+  #energyMonitor = new EnergyMonitor();
+  #initialSample: Sample | undefined;
+  #initialEnergy = NaN;
+  #initialSteps = 0;
 
-  constructor(experiment: Experiment, scene: Scene, origin: number, options: ComparisonOptions) {
-    const lanes = experiment.displays.length;
-    this.history = new TimeSeries(3 + 2 * lanes, options.retention === "all" ? 600 : 200, options.retention);
+  constructor(experiment: Experiment, scene: Scene, startTime: number, options: ComparisonOptions) {
+    const laneCount = experiment.displays.length;
+    const { retention } = options;
+    this.history = new TimeSeries(
+      HISTORY_COLUMNS.firstLane + 2 * laneCount,
+      HISTORY_ROWS[retention],
+      retention,
+    );
     this.result = {
       checkpoints: 0,
       spread: 0,
       worstAt: null,
-      worstPair: [0, lanes - 1],
+      worstPair: [0, laneCount - 1],
       meanAggregates: [],
       divergedAt: null,
       moved: false,
       blowUp: null,
       lastAt: null,
       steps: 0,
-      errors: new Array<number>(lanes).fill(NaN),
+      errors: new Array<number>(laneCount).fill(NaN),
     };
     this.#experiment = experiment;
     this.#scene = scene;
-    this.#origin = origin;
+    this.#startTime = startTime;
     this.#options = options;
-    this.#waiting = experiment.displays.map(() => new Map());
+    this.#queues = experiment.displays.map(() => new Map());
   }
 
-  timeOf(checkpoint: number): number {
-    return this.#origin + checkpoint * this.#options.interval;
+  getCheckpointTime(checkpoint: number): number {
+    return this.#startTime + checkpoint * this.#options.interval;
   }
 
-  /** True while one lane is so far ahead of another that nothing can be compared. */
-  get stalled(): boolean {
-    return this.#waiting.some((readings) => readings.size >= LONGEST_LEAD);
+  /** True while one lane is so far ahead of another that they can no longer be compared. */
+  get isStalled(): boolean {
+    return this.#queues.some((queue) => queue.size >= MAX_QUEUED_READINGS);
   }
 
   get hasEnergy(): boolean {
-    return !Number.isNaN(this.#firstEnergy);
+    return !Number.isNaN(this.#initialEnergy);
   }
 
-  /** What the waiting readings take. */
+  /** The memory that the queued readings take. */
   get bytes(): number {
-    return (
-      this.#waiting.reduce((sum, { size }) => sum + size, 0) * 8 * Math.min(this.#experiment.bodies, 4096)
-    );
+    const sampledBodies = Math.min(this.#experiment.bodies, MAX_SAMPLED_BODIES);
+    const bytesPerReading = 2 * Float32Array.BYTES_PER_ELEMENT * sampledBodies;
+    return sum(this.#queues.map((queue) => queue.size)) * bytesPerReading;
   }
 
-  verdict(tolerance: number): Verdict {
-    const { blowUp: blownUp, divergedAt: partedAt, spread, steps } = this.result;
-    if (blownUp) return "unstable";
-    if (steps === 0 || this.#waiting.length === 1) return "inconclusive";
-    if (partedAt === null) return "identical";
+  getVerdict(tolerance: number): Verdict {
+    const { blowUp, divergedAt, spread, steps } = this.result;
+    if (blowUp) return "unstable";
+    if (steps === 0 || this.#queues.length === 1) return "inconclusive";
+    if (divergedAt === null) return "identical";
     return spread <= tolerance ? "close" : "dependent";
   }
 
   clone(): Comparison {
-    const copy = new Comparison(this.#experiment, this.#scene, this.#origin, this.#options);
+    const copy = new Comparison(this.#experiment, this.#scene, this.#startTime, this.#options);
     copy.history = this.history.clone();
     copy.result = this.result;
-    copy.#waiting = this.#waiting.map((readings) => new Map(readings));
-    copy.#firstSample = this.#firstSample;
-    copy.#firstEnergy = this.#firstEnergy;
-    copy.#firstStep = this.#firstStep;
-    copy.#energyGiven = this.#energyGiven;
+    copy.#queues = this.#queues.map((queue) => new Map(queue));
+    copy.#energyMonitor = this.#energyMonitor.clone();
+    copy.#initialSample = this.#initialSample;
+    copy.#initialEnergy = this.#initialEnergy;
+    copy.#initialSteps = this.#initialSteps;
     return copy;
   }
 
-  /** Takes a lane's reading at a checkpoint, which may lie some way into its next step. */
-  report(
+  /** Measures a lane at a checkpoint. Once every lane has reached that checkpoint, they are compared. */
+  addReading(
     lane: number,
     checkpoint: number,
     { world, exact }: { world: Simulation; exact?: Simulation },
-    part: PartialStep,
+    partialStep: PartialStep,
   ): void {
-    const waiting = this.#waiting[lane];
-    if (waiting.size >= LONGEST_LEAD) return;
-    const size = this.#size;
-    const sample = new Sample(world, part);
-    const truth = exact && new Sample(exact, { dt: part.ahead, ahead: part.ahead, fraction: 1 });
-    if (checkpoint === 0) [this.#firstEnergy, this.#firstStep] = [sample.energy, world.clock.steps];
-    if (!this.result.blowUp && (this.#isFar(sample, truth) || this.#gainedEnergy(lane, world, sample))) {
-      const blownUp = { lane, at: this.#rounded(checkpoint), inherited: checkpoint === 0 };
-      this.result = { ...this.result, blowUp: blownUp };
+    const queue = this.#queues[lane];
+    if (queue.size >= MAX_QUEUED_READINGS) return;
+    const { gameTime } = partialStep;
+    const sample = new Sample(world, partialStep);
+    const exactSample = exact && new Sample(exact, { dt: gameTime, gameTime, fraction: 1 });
+    if (checkpoint === 0) {
+      this.#initialEnergy = sample.energy;
+      this.#initialSteps = world.clock.steps;
     }
-    waiting.set(checkpoint, {
+    const hasJustBlownUp =
+      !this.result.blowUp &&
+      (hasEscaped(this.#scene, this.#sceneSize, sample, exactSample) ||
+        this.#energyMonitor.detectGain(lane, world, sample.energy));
+    if (hasJustBlownUp) {
+      const blowUp = { lane, at: this.#getRoundedTime(checkpoint), inherited: checkpoint === 0 };
+      this.result = { ...this.result, blowUp };
+    }
+    const isInsideStep = partialStep.isPending && partialStep.dt > 0;
+    const expectedEnergy = exactSample?.energy ?? this.#initialEnergy;
+    queue.set(checkpoint, {
       sample,
-      steps: world.clock.steps - this.#firstStep + (part.owed && part.dt > 0 ? 1 : 0),
+      steps: world.clock.steps - this.#initialSteps + (isInsideStep ? 1 : 0),
       hash: this.#needsHash(checkpoint) ? world.bodies.hash() : "",
-      error: truth ? sample.distanceTo(truth) / size : NaN,
-      exactProbe: truth ? this.#probe(truth) : NaN,
-      drift: (sample.energy - (truth?.energy ?? this.#firstEnergy)) / Math.abs(this.#firstEnergy),
+      error: exactSample ? sample.distanceTo(exactSample) / this.#sceneSize : NaN,
+      exactPlottedValue: exactSample ? this.#getPlottedValue(exactSample) : NaN,
+      energyDrift: (sample.energy - expectedEnergy) / Math.abs(this.#initialEnergy),
     });
-    if (this.#waiting.every((readings) => readings.has(checkpoint))) this.#compare(checkpoint);
+    if (this.#queues.every((each) => each.has(checkpoint))) this.#compareAt(checkpoint);
   }
 
-  #isFar(sample: Sample, truth: Sample | undefined): boolean {
-    const sizes = truth?.staysWithin((BLOWN_UP / 10) * this.#size) ? BLOWN_UP : 1e6;
-    return !sample.staysWithin(this.#scene.physics.unbounded ? Number.MAX_VALUE : sizes * this.#size);
-  }
-
-  /** In a scene that can only lose energy, but for what the pointer gives it. */
-  #gainedEnergy(lane: number, { settings, clock }: Simulation, { energy }: Sample): boolean {
-    const slack = this.#scene.physics.energyTolerance?.(this.#experiment.bodies);
-    if (slack === undefined) return false;
-    const given = this.#energyGiven[lane];
-    let pressed = false;
-    forEachPress(settings.input, clock.inputTime - PRESS_LINGERS, clock.inputTime + PRESS_LINGERS, () => {
-      pressed = true;
-    });
-    if (given !== undefined && !pressed) return energy > 1.5 * given + slack;
-    this.#energyGiven = Object.assign([...this.#energyGiven], { [lane]: Math.max(given ?? 0, energy) });
-    return false;
-  }
-
-  get #size(): number {
+  get #sceneSize(): number {
     return this.#scene.physics.size(this.#experiment.bodies);
   }
 
-  #probe(sample: Sample): number {
-    const { aggregate: bulk, plottedAxis: probe } = this.#scene.explanation;
-    return bulk ? sample.aggregate : sample[probe?.(this.#experiment.params) ?? "y"][0];
+  /** The scene's aggregate metric, or else one coordinate of the first body. */
+  #getPlottedValue(sample: Sample): number {
+    const { aggregate, plottedAxis } = this.#scene.explanation;
+    return aggregate ? sample.aggregate : sample[plottedAxis?.(this.#experiment.params) ?? "y"][0];
   }
 
-  /** A hash costs a few steps. So it stops once the lanes are known to differ, and a large world skips some. */
+  /** A hash can only tell whether the lanes are identical, so none is needed once they are known to differ. */
   #needsHash(checkpoint: number): boolean {
-    if (this.result.divergedAt !== null || this.#waiting.length === 1) return false;
+    if (this.result.divergedAt !== null || this.#queues.length === 1) return false;
     return (
-      this.#experiment.bodies <= ALWAYS_HASHED || checkpoint % 5 === 0 || checkpoint === this.#options.last
+      this.#experiment.bodies <= MAX_BODIES_ALWAYS_HASHED ||
+      checkpoint % LARGE_WORLD_HASH_INTERVAL === 0 ||
+      checkpoint === this.#options.lastCheckpoint
     );
   }
 
-  #rounded(checkpoint: number): number {
-    return Number(this.timeOf(checkpoint).toFixed(9));
+  /** Rounded so that a report says 0.3, not 0.30000000000000004. */
+  #getRoundedTime(checkpoint: number): number {
+    return Number(this.getCheckpointTime(checkpoint).toFixed(9));
   }
 
-  #compare(checkpoint: number): void {
-    const readings = this.#waiting.map((waiting) => waiting.get(checkpoint) as Reading);
-    const time = this.#rounded(checkpoint);
-    const findings = { ...this.result, checkpoints: this.result.checkpoints + 1, lastAt: time };
-    findings.steps = Math.min(...readings.map(({ steps }) => steps));
-    findings.meanAggregates = readings.map(({ sample }, lane) =>
-      lerp(findings.meanAggregates[lane] ?? 0, sample.aggregate, 1 / findings.checkpoints),
+  #compareAt(checkpoint: number): void {
+    const readings = this.#queues.map((queue) => queue.get(checkpoint) as Reading);
+    const time = this.#getRoundedTime(checkpoint);
+    const result = { ...this.result, checkpoints: this.result.checkpoints + 1, lastAt: time };
+    result.steps = Math.min(...readings.map(({ steps }) => steps));
+    result.meanAggregates = readings.map(({ sample }, lane) =>
+      lerp(result.meanAggregates[lane] ?? 0, sample.aggregate, 1 / result.checkpoints),
     );
-    this.#firstSample ??= readings[0].sample;
-    findings.moved ||= !(readings[0].sample.distanceTo(this.#firstSample) <= STILL * this.#size);
-    let spread = 0;
-    for (const [a, first] of readings.entries()) {
-      for (let b = a + 1; b < readings.length; b++) {
-        const apart = first.sample.distanceTo(readings[b].sample) / this.#size;
-        if (apart > 0 || first.hash !== readings[b].hash) findings.divergedAt ??= time;
-        if (!Number.isFinite(apart)) continue;
-        if (apart > findings.spread)
-          Object.assign(findings, { spread: apart, worstAt: time, worstPair: [a, b] });
-        spread = Math.max(spread, apart);
-      }
-    }
-    findings.errors = readings.map(({ error }, lane) =>
-      findings.errors[lane] >= 0 && !(error > findings.errors[lane]) ? findings.errors[lane] : error,
-    );
-    this.result = findings;
+    result.errors = readings.map(({ error }, lane) => {
+      const worstSoFar = result.errors[lane];
+      return Number.isNaN(worstSoFar) || error > worstSoFar ? error : worstSoFar;
+    });
+    this.#initialSample ??= readings[0].sample;
+    // Negated, so that a body that has become NaN counts as moved.
+    result.moved ||= !(readings[0].sample.distanceTo(this.#initialSample) <= MIN_MOTION * this.#sceneSize);
+    const spreadNow = this.#comparePairs(readings, time, result);
+    this.result = result;
     this.history.push([
       time,
-      spread,
-      readings[0].exactProbe,
-      ...readings.map(({ sample }) => this.#probe(sample)),
-      ...readings.map(({ drift }) => drift),
+      spreadNow,
+      readings[0].exactPlottedValue,
+      ...readings.map(({ sample }) => this.#getPlottedValue(sample)),
+      ...readings.map(({ energyDrift }) => energyDrift),
     ]);
-    for (const waiting of this.#waiting)
-      for (const earlier of waiting.keys()) if (earlier <= checkpoint) waiting.delete(earlier);
+    for (const queue of this.#queues)
+      for (const queued of queue.keys()) if (queued <= checkpoint) queue.delete(queued);
+  }
+
+  /** Records in `result` any divergence and any new worst pair, and returns the largest distance between two lanes. */
+  #comparePairs(readings: readonly Reading[], time: number, result: ComparisonResult): number {
+    let maxDistance = 0;
+    for (let a = 0; a < readings.length; a++) {
+      for (let b = a + 1; b < readings.length; b++) {
+        const distance = readings[a].sample.distanceTo(readings[b].sample) / this.#sceneSize;
+        if (distance > 0 || readings[a].hash !== readings[b].hash) result.divergedAt ??= time;
+        if (!Number.isFinite(distance)) continue;
+        maxDistance = Math.max(maxDistance, distance);
+        if (distance <= result.spread) continue;
+        result.spread = distance;
+        result.worstAt = time;
+        result.worstPair = [a, b];
+      }
+    }
+    return maxDistance;
   }
 }

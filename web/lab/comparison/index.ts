@@ -1,3 +1,3 @@
 export * from "./comparison.ts";
 export { chooseSampleRanges } from "./sample.ts";
-export { type Retention, TimeSeries } from "./trace.ts";
+export { type Retention, TimeSeries } from "./time-series.ts";

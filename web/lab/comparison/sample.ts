@@ -1,46 +1,51 @@
 import type { Range, Simulation } from "../../sim/index.ts";
 
-const STRETCHES = 16;
-const STRETCH = 256;
+// A large world is sampled in a few evenly spaced runs of bodies, since kernels work on contiguous ranges.
+const RANGE_COUNT = 16;
+const BODIES_PER_RANGE = 256;
+export const MAX_SAMPLED_BODIES = RANGE_COUNT * BODIES_PER_RANGE;
 
-/** The bodies that lanes are compared on: all of a small world, or even stretches of a large one. */
-export function chooseSampleRanges(count: number): Range[] {
-  if (count <= STRETCHES * STRETCH) return [[0, count]];
-  return Array.from({ length: STRETCHES }, (_, i): Range => {
-    const from = Math.floor((i * count) / STRETCHES);
-    return [from, from + STRETCH];
+/** The bodies that lanes are compared on: all of a small world, or a sample of a large one. */
+export function chooseSampleRanges(bodyCount: number): Range[] {
+  if (bodyCount <= MAX_SAMPLED_BODIES) return [[0, bodyCount]];
+  return Array.from({ length: RANGE_COUNT }, (_, i): Range => {
+    const from = Math.floor((i * bodyCount) / RANGE_COUNT);
+    return [from, from + BODIES_PER_RANGE];
   });
 }
 
-/** The part of a step that reaches a checkpoint: its length, the game time that it covers, and how much of the whole it is. */
+/** A checkpoint usually falls inside a step. This is the part of that step which comes before the checkpoint. */
 export interface PartialStep {
+  /** The dt to integrate by, in seconds. It is 0 if the checkpoint is on a step's boundary. */
   readonly dt: number;
-  readonly ahead: number;
+  /** The game time that it covers. That differs from `dt` only under `per-frame` stepping. */
+  readonly gameTime: number;
+  /** Its share of the whole step, from 0 to 1. */
   readonly fraction: number;
-  /** The lane goes on to take that step. At the end of a run it may not. */
-  readonly owed?: boolean;
+  /** The lane will go on to take the whole step. At the end of a run it may not. */
+  readonly isPending?: boolean;
 }
 
-/** Some of a world's bodies at one moment. */
+/** The positions of the sampled bodies at one moment. */
 export class Sample {
   readonly x: Float32Array;
   readonly y: Float32Array;
-  /** The mean per body, where the scene has an energy. */
+  /** The mean energy of a body, or NaN if the scene defines none. */
   energy = NaN;
-  /** Where the scene has a figure for all its bodies together. */
+  /** The scene's aggregate metric, or NaN if it defines none. */
   aggregate = NaN;
 
-  /** Reads the world as it will be after part of a step, without disturbing it. */
-  constructor(world: Simulation, { dt, ahead, fraction }: PartialStep) {
+  /** Reads the world as it would be after part of a step, and leaves the world unchanged. */
+  constructor(world: Simulation, { dt, gameTime, fraction }: PartialStep) {
     const ranges = chooseSampleRanges(world.count);
-    const count = Math.min(world.count, STRETCHES * STRETCH);
+    const count = Math.min(world.count, MAX_SAMPLED_BODIES);
     this.x = new Float32Array(count);
     this.y = new Float32Array(count);
-    if (dt > 0) world.peek(dt, ahead, fraction, ranges, () => this.#read(world, ranges));
+    if (dt > 0) world.peek(dt, gameTime, fraction, ranges, () => this.#read(world, ranges));
     else this.#read(world, ranges);
   }
 
-  /** The RMS distance between the same bodies here and in another sample. */
+  /** The RMS distance between each body here and the same body in another sample. */
   distanceTo(other: Sample): number {
     const { x, y } = this;
     let sum = 0;
@@ -52,20 +57,20 @@ export class Sample {
     return Math.sqrt(sum / x.length);
   }
 
-  /** Whether every body is within a distance of the origin, on both axes. NaN is not. */
-  staysWithin(reach: number): boolean {
+  /** True if no coordinate is NaN or further from 0 than `limit`. */
+  isWithin(limit: number): boolean {
     const { x, y } = this;
     for (let i = 0; i < x.length; i++)
-      if (!(Math.abs(x[i]) <= reach && Math.abs(y[i]) <= reach)) return false;
+      if (!(Math.abs(x[i]) <= limit && Math.abs(y[i]) <= limit)) return false;
     return true;
   }
 
   #read({ arrays, dynamics }: Simulation, ranges: readonly Range[]): void {
-    let at = 0;
+    let offset = 0;
     for (const [from, to] of ranges) {
-      this.x.set(arrays.x.subarray(from, to), at);
-      this.y.set(arrays.y.subarray(from, to), at);
-      at += to - from;
+      this.x.set(arrays.x.subarray(from, to), offset);
+      this.y.set(arrays.y.subarray(from, to), offset);
+      offset += to - from;
     }
     this.energy = dynamics.energy?.(ranges) ?? NaN;
     this.aggregate = dynamics.measureAggregate?.() ?? NaN;

@@ -28,9 +28,9 @@ export const SETTING_LABELS = {
   ghost: "Exact solution",
 } as const satisfies Partial<Record<keyof Experiment | keyof View, string>>;
 
-/** The label of the control for a setting, if the panel has one. */
-export function findSettingLabel(path: SettingPath, experiment: Experiment): string | undefined {
+/** The label of the control for a setting, if the panel has one. A scene's own params need the `experiment`. */
+export function findSettingLabel(path: SettingPath, experiment?: Experiment): string | undefined {
   const key = String(path.at(-1));
-  if (path[0] === "params") return getScene(experiment).physics.params[key]?.label;
+  if (path[0] === "params") return experiment && getScene(experiment).physics.params[key]?.label;
   return Object.hasOwn(SETTING_LABELS, key) ? SETTING_LABELS[key as keyof typeof SETTING_LABELS] : undefined;
 }

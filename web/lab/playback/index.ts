@@ -1,1 +1,2 @@
 export { Playback, type Timeline } from "./playback.ts";
+export type { PointerState } from "./pointer-input.ts";

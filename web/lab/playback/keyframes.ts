@@ -2,52 +2,64 @@ import { sum } from "../../util/statistics.ts";
 import { isAfter, type RunMoment } from "../experiment/index.ts";
 import type { Run, RunSnapshot } from "../run/index.ts";
 
-const BUDGET_BYTES = 256 * 2 ** 20;
-const MOST_KEYFRAMES = 24;
+/** Small enough to leave room for the run itself in a phone's browser tab. */
+const MAX_TOTAL_BYTES = 256 * 2 ** 20;
+const MAX_KEYFRAMES = 24;
+
+/** A large run is saved less often, so that copying it stays a small share of the work. */
+const BYTES_SAVED_PER_MS = 1500;
+const MIN_INTERVAL_MS = 1000;
+/** This bounds how much has to be simulated again to reach a recent moment. */
+const MAX_INTERVAL_MS = 10_000;
 
 export interface Keyframe extends RunSnapshot {
   readonly moment: RunMoment;
 }
 
-/** Saved states to replay from. They thin out with age, so that recent moments stay quick to reach. */
+/** Snapshots of a run, to rewind to. Old ones are thinned out first, so that recent moments stay quick to reach. */
 export class Keyframes {
-  #kept: Keyframe[] = [];
+  #keyframes: Keyframe[] = [];
 
   get first(): Keyframe | undefined {
-    return this.#kept[0];
+    return this.#keyframes[0];
   }
 
-  /** When the next is due. A large run is saved less often, so that copying it stays a small part of the work. */
-  dueMs({ snapshotBytes }: Pick<Run, "snapshotBytes">): number {
-    const last = this.#kept.at(-1);
-    const fits = last && this.#kept[0].bytes + snapshotBytes <= BUDGET_BYTES;
-    return fits ? last.moment.ms + Math.min(Math.max(snapshotBytes / 1500, 1000), 10_000) : Infinity;
+  /** The wall time at which to save the next keyframe, or Infinity if the run is too large for another. */
+  getNextDueMs({ snapshotBytes }: Pick<Run, "snapshotBytes">): number {
+    const last = this.#keyframes.at(-1);
+    if (!last || this.#keyframes[0].bytes + snapshotBytes > MAX_TOTAL_BYTES) return Infinity;
+    const intervalMs = Math.min(
+      Math.max(snapshotBytes / BYTES_SAVED_PER_MS, MIN_INTERVAL_MS),
+      MAX_INTERVAL_MS,
+    );
+    return last.moment.ms + intervalMs;
   }
 
-  /** Saves the run, which stands at a moment after the last keyframe's, if it fits at all. */
+  /** Saves the run, if there is room for it. `moment` must be later than the last keyframe's. */
   add(run: Pick<Run, "snapshotBytes" | "save">, moment: RunMoment): void {
-    const kept = this.#kept;
-    const full = (): boolean =>
-      kept.length >= MOST_KEYFRAMES || sum(kept.map(({ bytes }) => bytes)) + run.snapshotBytes > BUDGET_BYTES;
-    let spare: Keyframe | undefined;
-    while (full() && kept.length > 1) spare = this.#evict(moment.ms);
-    if (!full()) kept.push({ ...run.save(spare), moment });
+    const keyframes = this.#keyframes;
+    const isFull = (): boolean =>
+      keyframes.length >= MAX_KEYFRAMES ||
+      sum(keyframes.map(({ bytes }) => bytes)) + run.snapshotBytes > MAX_TOTAL_BYTES;
+    let evicted: Keyframe | undefined;
+    while (isFull() && keyframes.length > 1) evicted = this.#evict(moment.ms);
+    if (!isFull()) keyframes.push({ ...run.save(evicted), moment });
   }
 
-  lastWhere(test: (keyframe: Keyframe) => boolean): Keyframe | undefined {
-    return this.#kept.findLast(test);
+  findLast(predicate: (keyframe: Keyframe) => boolean): Keyframe | undefined {
+    return this.#keyframes.findLast(predicate);
   }
 
-  cutAfter(moment: RunMoment): void {
-    this.#kept = this.#kept.filter((keyframe) => !isAfter(keyframe.moment, moment));
+  discardAfter(moment: RunMoment): void {
+    this.#keyframes = this.#keyframes.filter((keyframe) => !isAfter(keyframe.moment, moment));
   }
 
-  /** Drops the one whose loss leaves the smallest gap for its age. The first always stays. */
+  /** Removes the keyframe that leaves the smallest gap relative to its age. The first is never removed. */
   #evict(nowMs: number): Keyframe {
-    const times = [...this.#kept.map(({ moment }) => moment.ms), nowMs];
-    const loss = (i: number): number => (times[i + 1] - times[i - 1]) / (nowMs - times[i]);
-    let least = 1;
-    for (let i = 2; i < this.#kept.length; i++) if (loss(i) < loss(least)) least = i;
-    return this.#kept.splice(least, 1)[0];
+    const times = [...this.#keyframes.map(({ moment }) => moment.ms), nowMs];
+    const getRelativeGap = (i: number): number => (times[i + 1] - times[i - 1]) / (nowMs - times[i]);
+    let best = 1;
+    for (let i = 2; i < this.#keyframes.length; i++) if (getRelativeGap(i) < getRelativeGap(best)) best = i;
+    return this.#keyframes.splice(best, 1)[0];
   }
 }

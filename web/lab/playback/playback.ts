@@ -1,235 +1,218 @@
-import { findEventIndex, type InputEvent, isStroke, type Tool } from "../../sim/index.ts";
+import { findEventIndex } from "../../sim/index.ts";
 import { LIMITS } from "../../util/limits.ts";
 import { CHECKPOINT_SECONDS } from "../comparison/index.ts";
-import {
-  diffLiveSettings,
-  type Experiment,
-  findRestartCause,
-  getLiveSettings,
-  VERSION,
-} from "../experiment/index.ts";
-import { Log, Run, type RunOptions, type RunView, TICKS_PER_MS } from "../run/index.ts";
+import { diffLiveSettings, type Experiment, findRestartCause, getLiveSettings } from "../experiment/index.ts";
+import { MIN_SECONDS } from "../experiment/schema.ts";
+import { Log, Run, type RunOptions, type RunView, roundUpToTick, TICKS_PER_MS } from "../run/index.ts";
 import { Playhead } from "./playhead.ts";
+import { extractWallStrokes, findFreeInputTime, type PointerState, toInputEvent } from "./pointer-input.ts";
 
-const OPTIONS = { interval: CHECKPOINT_SECONDS, retention: "latest", live: true, drawn: true } as const;
-
-/** Input times are whole ticks, of this many to the second. */
-const INPUT_TICKS = 1e4;
-/** Past the last that was read, whichever way that was rounded. */
-const FIRST_FREE_TICK = 2;
-
-/** The strokes that drew and erased walls before a time, as if made in a pause at the start. */
-function wallsIn(input: readonly InputEvent[], until: number): InputEvent[] {
-  const builds = (at: number): boolean => ["wall", "erase"].includes(input[at]?.[1]) && input[at][0] < until;
-  return input
-    .flatMap((event, at): InputEvent[] =>
-      builds(at) ? (builds(at + 1) ? [event] : [event, [0, "none", 0, 0, 0, 0]]) : [],
-    )
-    .map(([, ...rest], at) => [(FIRST_FREE_TICK + at) / INPUT_TICKS, ...rest]);
-}
-
-/** Where the playhead is, in wall time. */
+/** What the page's timeline shows, in milliseconds of wall time. */
 export interface Timeline {
   readonly earliestMs: number;
   readonly nowMs: number;
   readonly endMs: number;
-  /** Where the lanes first parted. It stays known after a rewind to before it. */
+  /** When the lanes first diverged. It is remembered after a rewind to before then. */
   readonly divergedMs: number | undefined;
 }
 
-/** The one owner of a live run. Commands go into its log, the run follows the log, and everyone else reads `run`. */
+/** Plays, rewinds and changes a live run. It writes each command to the log, and the run follows the log. */
 export class Playback {
   readonly #options: RunOptions;
   #run: Run;
   #log!: Log;
   #playhead!: Playhead;
-  /** Wall time too short to count yet. */
-  #spareMs = 0;
-  /** Where the lanes first parted, in each round of the comparison. */
-  #parted = new Map<number, number>();
-  /** A time scale chosen while replaying. It only changes how fast the log plays, until its end. */
-  #watchScale: number | null = null;
+  /** Wall time that was left over when the last frame was rounded to whole ticks. */
+  #remainderMs = 0;
+  /** When the lanes first diverged, by the index of the comparison. */
+  #divergedMs = new Map<number, number>();
+  /** A time scale that was chosen during a replay. Until the log's end, it only sets how fast the log is played. */
+  #replayTimeScale: number | null = null;
 
-  static async create(
-    experiment: Experiment,
-    spareThreads?: RunOptions["countAutoThreads"],
-  ): Promise<Playback> {
+  static async create(experiment: Experiment, countAutoThreads?: () => number): Promise<Playback> {
     const log = new Log(experiment);
-    const options = { ...OPTIONS, spareThreads };
+    const options: RunOptions = {
+      interval: CHECKPOINT_SECONDS,
+      retention: "latest",
+      usesLoggedScreen: true,
+      isDrawn: true,
+      countAutoThreads,
+    };
     return new Playback(await Run.create(experiment, log, options), options, log, experiment);
   }
 
   private constructor(run: Run, options: RunOptions, log: Log, experiment: Experiment) {
     this.#options = options;
     this.#run = run;
-    this.#follow(log, experiment);
+    this.#startLog(log, experiment);
   }
 
   get run(): RunView {
     return this.#run;
   }
 
-  /** The settings at the playhead, which the run may still be working toward. */
+  /** The settings at the playhead, which the run may not have caught up with yet. */
   get experiment(): Experiment {
-    const course = this.#log.courseAt(this.#playhead.now);
+    const settings = this.#log.getSettingsAt(this.#playhead.now);
     const { view, ...rest } = this.#run.experiment;
     return {
       ...rest,
-      ...course,
-      timeScale: this.#watchScale ?? course.timeScale,
+      ...settings,
+      timeScale: this.#replayTimeScale ?? settings.timeScale,
       view: { ...view, at: null },
     };
   }
 
   get timeline(): Timeline {
-    const { earliestMs, now } = this.#playhead;
     return {
-      earliestMs,
-      nowMs: now.ms,
+      earliestMs: this.#playhead.earliestMs,
+      nowMs: this.#playhead.now.ms,
       endMs: this.#log.endMs,
-      divergedMs: this.#parted.get(this.#run.comparisonIndex),
+      divergedMs: this.#divergedMs.get(this.#run.comparisonIndex),
     };
   }
 
   get caughtUp(): boolean {
-    return this.#playhead.settled;
+    return this.#playhead.caughtUp;
   }
 
-  /** True while the log, or scripted input, has more to play. */
-  get replaying(): boolean {
-    return this.#playhead.now.ms < this.#log.endMs || (this.#log.input.at(-1)?.[0] ?? -1) > this.#inputTime();
+  /** True while there is recorded time or scripted input still to play. */
+  get isReplaying(): boolean {
+    const lastInputTime = this.#log.input.at(-1)?.[0] ?? -1;
+    return this.#playhead.now.ms < this.#log.endMs || lastInputTime > this.nextInputTime;
   }
 
-  /** The input time up to which the pointer has drawn strokes, which the lanes may not have reached. */
-  get strokesUntil(): number {
-    return this.#inputTime();
+  /** The time that the next pointer event will get. Wall strokes before it are drawn even if no lane has reached them. */
+  get nextInputTime(): number {
+    return findFreeInputTime(this.#log.input, this.#run.inputConsumedUntil);
   }
 
-  /** False once the run has outgrown the log, which then has only its latest part. */
+  /** False once the run has outgrown the log, which then holds only the latest part. */
   get logIsComplete(): boolean {
     return this.#log.isComplete;
   }
 
   /**
-   * An experiment that replays this run: all of its log, to open at the present moment or else to play
-   * from the start. Of a run that is not `whole`, it is only the present settings.
+   * An experiment that replays this run. If the log is not complete, it has only the current settings.
+   *
+   * @param opensAtNow It opens paused at the present moment. Otherwise it plays from the start.
    */
-  record(atNow: boolean): Experiment {
-    const [log, { now }, settings] = [this.#log, this.#playhead, this.experiment];
-    if (!log.isComplete) return settings;
-    const start = { ...settings, ...log.start, input: [...log.input] };
-    // Until time has passed, or with nothing in the log but time, the settings say it all.
-    if (log.endMs === 0)
-      return { ...settings, input: start.input, view: { ...settings.view, at: atNow ? 0 : null } };
-    if (!atNow && log.events.length + log.screen.times.length === 0 && this.#watchScale === null)
-      return start;
-    const time = Math.min(Number(this.#run.lanes[0].time.toFixed(9)), LIMITS.seconds);
-    const recording = log.toRecording(atNow ? now : null, this.#watchScale);
-    return { ...start, version: VERSION, seconds: atNow && time >= 0.001 ? time : start.seconds, recording };
+  toExperiment(opensAtNow: boolean): Experiment {
+    const log = this.#log;
+    const current = this.experiment;
+    if (!log.isComplete) return current;
+    const input = [...log.input];
+    if (log.endMs === 0) return { ...current, input, view: { ...current.view, at: opensAtNow ? 0 : null } };
+
+    const initial = { ...current, ...log.initialSettings, input };
+    const logHasContent =
+      log.events.length > 0 || log.screen.times.length > 0 || this.#replayTimeScale !== null;
+    if (!opensAtNow && !logHasContent) return initial;
+    const gameTime = Math.min(Number(this.#run.lanes[0].time.toFixed(9)), LIMITS.seconds);
+    return {
+      ...initial,
+      seconds: opensAtNow && gameTime >= MIN_SECONDS ? gameTime : initial.seconds,
+      recording: log.toRecording(opensAtNow ? this.#playhead.now : null, this.#replayTimeScale),
+    };
   }
 
-  /** Lets wall time pass, as one frame of the real screen. */
-  elapse(ms: number): void {
-    const [{ now }, { endMs }] = [this.#playhead, this.#log];
-    if (now.ms >= endMs && this.#watchScale !== null) this.#takeOver();
-    const watched = this.#watchScale;
-    const speed = watched === null ? 1 : watched / (this.#log.courseAt(now).timeScale || watched || 1);
-    const ticks = Math.round((speed * ms + this.#spareMs) * TICKS_PER_MS);
-    this.#spareMs += speed * ms - ticks / TICKS_PER_MS;
-    if (ticks > 0)
-      this.#playhead.playTo(Math.min(now.ms + ticks / TICKS_PER_MS, watched === null ? Infinity : endMs));
+  /** Advances the playhead by one frame of the real screen. `work` then does the simulating. */
+  addFrame(frameMs: number): void {
+    const { now } = this.#playhead;
+    const { endMs } = this.#log;
+    if (now.ms >= endMs && this.#replayTimeScale !== null) this.#goLive();
+    const replayScale = this.#replayTimeScale;
+    // A stretch that was recorded at a time scale of 0 is played at its own speed.
+    const speed =
+      replayScale === null ? 1 : replayScale / (this.#log.getSettingsAt(now).timeScale || replayScale || 1);
+    const ticks = Math.round((speed * frameMs + this.#remainderMs) * TICKS_PER_MS);
+    this.#remainderMs += speed * frameMs - ticks / TICKS_PER_MS;
+    const limitMs = replayScale === null ? Infinity : endMs;
+    if (ticks > 0) this.#playhead.playTo(Math.min(now.ms + ticks / TICKS_PER_MS, limitMs));
   }
 
-  /** Works until told to give way, or until done, in which case it returns true. */
+  /** Simulates toward the playhead. Returns true if it got there, and false if `shouldYield` stopped it first. */
   work(shouldYield: () => boolean = () => false): boolean {
     while (this.#playhead.advance()) {
-      const { comparison, lanes, comparisonIndex: round } = this.#run;
-      if (comparison.result.divergedAt !== null && !this.#parted.has(round))
-        this.#parted.set(round, Math.max(...lanes.map(({ pacer }) => pacer.frameMs)));
+      const { comparison, lanes, comparisonIndex } = this.#run;
+      if (comparison.result.divergedAt !== null && !this.#divergedMs.has(comparisonIndex))
+        this.#divergedMs.set(comparisonIndex, Math.max(...lanes.map(({ pacer }) => pacer.frameMs)));
       if (shouldYield()) return false;
     }
-    if (this.#log.full && !this.replaying && this.#playhead.now.ms === this.#log.endMs)
-      this.#playhead.forgetPast();
+    if (this.#log.isFull && !this.isReplaying && this.#playhead.now.ms === this.#log.endMs)
+      this.#playhead.discardPast();
     return true;
   }
 
+  /** Jumps to a wall time, or as near to it as the log goes. */
   seek(ms: number): void {
-    const { earliestMs } = this.#playhead;
-    this.#playhead.seek({
-      ms: Math.min(Math.ceil(Math.max(ms, earliestMs) * TICKS_PER_MS - 1e-6) / TICKS_PER_MS, this.#log.endMs),
-    });
+    const rounded = roundUpToTick(Math.max(ms, this.#playhead.earliestMs));
+    this.#playhead.seekToMoment({ ms: Math.min(rounded, this.#log.endMs) });
   }
 
-  move(measure: "steps" | "frames", by: number): void {
-    this.#playhead.move(measure, by);
+  /** Moves by a number of the first lane's steps or frames, which may be negative. */
+  seekBy(unit: "steps" | "frames", count: number): void {
+    this.#playhead.seekBy(unit, count);
   }
 
   cancelSeek(): void {
-    this.#playhead.abandonGoal();
+    this.#playhead.cancelSeek();
   }
 
-  /** Freezes every display for a while, from now. */
-  hitch(hitchMs: number): void {
-    this.#takeOver();
+  /** Freezes every display for a while, starting now. */
+  addHitch(hitchMs: number): void {
+    this.#goLive();
     this.#playhead.record({ hitchMs });
   }
 
-  /** Records the pointer, at a time that no lane has passed, so that it reaches them all alike. */
-  point(tool: Tool | "none", x: number, y: number, vx: number, vy: number): void {
+  recordPointer(pointer: PointerState): void {
     const { input } = this.#log;
-    const time = this.#inputTime();
-    const { physics } = this.#run.scene;
-    const before = input[findEventIndex(input, time)]?.[1] ?? "none";
-    if (tool === "none" && before === "none" && physics.pointer !== "read") return;
-    this.#takeOver();
-    // Finer than a pixel would only lengthen links.
-    const grain = Math.max(
-      10 ** Math.round(Math.log10(physics.size(this.#run.experiment.bodies) / 1000)),
-      0.001,
-    );
-    const rounded = (value: number, to: number): number =>
-      Number((Math.round(Math.min(Math.max(value, -1e6), 1e6) / to) * to).toFixed(3)) + 0;
-    const [pvx, pvy] = [vx, vy].map((speed) =>
-      physics.pointer === "follow" || isStroke(tool) ? 0 : rounded(speed, 10 * grain),
-    );
-    this.#log.point([time, tool, rounded(x, grain), rounded(y, grain), pvx, pvy]);
+    const { scene, experiment } = this.#run;
+    const time = this.nextInputTime;
+    const previousTool = input[findEventIndex(input, time)]?.[1] ?? "none";
+    const isOnlyHovering = pointer.tool === "none" && previousTool === "none";
+    if (isOnlyHovering && scene.physics.pointer !== "read") return;
+    this.#goLive();
+    this.#log.addInput(toInputEvent(time, pointer, scene.physics, experiment.bodies));
   }
 
-  /** Starts again from time 0, with the present settings and a log that holds only the walls drawn so far. */
+  /** Starts again from time 0, with the current settings and the walls that have been drawn. */
   restart(): void {
-    const experiment = { ...this.experiment, input: wallsIn(this.#log.input, this.#inputTime()) };
+    const experiment = { ...this.experiment, input: extractWallStrokes(this.#log.input, this.nextInputTime) };
     const log = new Log(experiment);
     this.#run.restart(log);
-    this.#follow(log, experiment);
+    this.#startLog(log, experiment);
   }
 
-  /** Runs another experiment from its start. If it cannot be allocated, this one goes on. */
+  /** Runs another experiment from its start. If there is no memory for it, this throws and the current one continues. */
   async open(experiment: Experiment): Promise<void> {
     const log = new Log(experiment);
     const run = await Run.create(experiment, log, this.#options);
     this.#run.dispose();
     this.#run = run;
-    this.#follow(log, experiment);
+    this.#startLog(log, experiment);
   }
 
-  /** Changes some settings on the fly, keeping the bodies where they are if the change allows it. True if it had to start again. */
+  /** Changes settings, and keeps the bodies' state if the change allows that. Returns true if it had to restart. */
   async change(changes: Partial<Experiment>): Promise<boolean> {
-    const next = { ...this.experiment, ...changes };
-    const otherBodies = (["scene", "bodies", "seed"] as const).some(
-      (key) => this.experiment[key] !== next[key],
-    );
-    if (otherBodies || findRestartCause(this.experiment, next)) return this.open(next).then(() => true);
-    const showsSpeed = next.view.colour === "speed" && this.experiment.view.colour !== "speed";
-    await this.#run.equip(next, next.displays.length);
-    if (showsSpeed) this.#playhead.redrawLastStep();
+    const current = this.experiment;
+    const next = { ...current, ...changes };
+    const needsNewBodies = (["scene", "bodies", "seed"] as const).some((key) => current[key] !== next[key]);
+    if (needsNewBodies || findRestartCause(current, next)) {
+      await this.open(next);
+      return true;
+    }
+    await this.#run.prepareFor(next);
+    if (next.view.colour === "speed" && current.view.colour !== "speed")
+      this.#playhead.requestPreviousPositions();
 
-    // Time may have passed meanwhile.
+    // The playhead may have moved during the await, so the settings are read again.
     const before = this.experiment;
-    const course = getLiveSettings({ ...before, ...changes });
-    const changed = Object.keys(diffLiveSettings(before, course));
-    if (changed.join() === "timeScale" && this.#playhead.now.ms < this.#log.endMs)
-      this.#watchScale = course.timeScale;
-    else if (changed.length > 0) this.#takeOver(course);
+    const settings = getLiveSettings({ ...before, ...changes });
+    const changedKeys = Object.keys(diffLiveSettings(before, settings));
+    const isInThePast = this.#playhead.now.ms < this.#log.endMs;
+    if (changedKeys.join() === "timeScale" && isInThePast) this.#replayTimeScale = settings.timeScale;
+    else if (changedKeys.length > 0) this.#goLive(settings);
     return false;
   }
 
@@ -237,35 +220,22 @@ export class Playback {
     this.#run.dispose();
   }
 
-  #follow(log: Log, { recording, view }: Experiment): void {
+  #startLog(log: Log, { recording, view }: Experiment): void {
     this.#log = log;
     this.#playhead = new Playhead(this.#run, log);
-    this.#parted.clear();
-    this.#watchScale = recording?.timeScale ?? null;
-    if (recording?.at) this.#playhead.seek(recording.at);
-    else if (view.at !== null) this.#playhead.goTo({ measure: "time", value: view.at });
+    this.#divergedMs.clear();
+    this.#replayTimeScale = recording?.timeScale ?? null;
+    if (recording?.at) this.#playhead.seekToMoment(recording.at);
+    else if (view.at !== null) this.#playhead.seekToTarget({ unit: "time", value: view.at });
   }
 
-  /** Makes the present the log's end, and goes on from it on a course. */
-  #takeOver(course = getLiveSettings(this.experiment)): void {
+  /** Stops replaying: discards the rest of the log, and continues from the present under `settings`. */
+  #goLive(settings = getLiveSettings(this.experiment)): void {
     const { now } = this.#playhead;
-    this.#playhead.cutFuture();
-    this.#watchScale = null;
-    for (const [round, ms] of this.#parted) if (ms > now.ms) this.#parted.delete(round);
-    if (Object.keys(diffLiveSettings(this.#log.courseAt(now), course)).length > 0)
-      this.#playhead.record({ course });
-  }
-
-  /** The first input time that is free. Each point of a stroke takes one, though no time passes between them. */
-  #inputTime(): number {
-    const { input } = this.#log;
-    let tick = Math.floor(this.#run.inputRead * INPUT_TICKS) + FIRST_FREE_TICK;
-    for (
-      let at = findEventIndex(input, tick / INPUT_TICKS);
-      input[at]?.[0] === tick / INPUT_TICKS;
-      at++, tick++
-    )
-      if (!isStroke(input[at][1]) && !isStroke(input[at - 1]?.[1] ?? "none")) break;
-    return tick / INPUT_TICKS;
+    this.#playhead.discardFuture();
+    this.#replayTimeScale = null;
+    for (const [index, ms] of this.#divergedMs) if (ms > now.ms) this.#divergedMs.delete(index);
+    const changes = diffLiveSettings(this.#log.getSettingsAt(now), settings);
+    if (Object.keys(changes).length > 0) this.#playhead.record({ settings });
   }
 }

@@ -1,32 +1,39 @@
 import { TIME_EPSILON } from "../../sim/index.ts";
 import { countWhile } from "../../util/search.ts";
-import { isAfter, type LiveSettings, type RunMoment } from "../experiment/index.ts";
-import { type Log, type Run, TICKS_PER_MS } from "../run/index.ts";
+import { isAfter, type RunMoment } from "../experiment/index.ts";
+import { type Log, type Run, roundUpToTick, TICKS_PER_MS } from "../run/index.ts";
+import type { LogAction } from "../run/log.ts";
 import { type Keyframe, Keyframes } from "./keyframes.ts";
 
-/** The frames that the real screen is taken to have shown while nobody was watching. */
-const NOMINAL_FRAME_MS = 1000 / 60;
+/** When the user steps past the end of the log, the real screen is assumed to have run at 60 Hz. */
+const ASSUMED_SCREEN_FRAME_MS = 1000 / 60;
+
+/** One increment of work is about this many bodies × steps: a few milliseconds, so that the page stays responsive. */
+const BODY_STEPS_PER_INCREMENT = 4e6;
+/** A step of a small world has a fixed cost of about this many bodies. */
+const MIN_BODIES_PER_STEP = 4000;
+
 const START: RunMoment = { ms: 0, progress: 0 };
 
-/** A place in the run other than a wall time: the first lane's count of steps or frames, or its game time. */
-export interface Goal {
-  readonly measure: "steps" | "frames" | "time";
+/** A place to seek to whose wall time is not known yet: a step count, frame count or game time of the first lane. */
+export interface SeekTarget {
+  readonly unit: "steps" | "frames" | "time";
   readonly value: number;
 }
 
-/** Moves a run along its log, either way. It reads no clock: its owner says where to go and when to give way. */
+/** Moves a run forward or backward along its log. It reads no clock: its owner says where to go, and calls `advance`. */
 export class Playhead {
   /** The moment that the run is working toward. */
   now: RunMoment = { ms: 0 };
-  /** True when there is no work left. */
-  settled = false;
+  /** True when the run has reached `now`. */
+  caughtUp = false;
   readonly #run: Run;
   readonly #log: Log;
   #keyframes = new Keyframes();
-  /** The run has not passed this. */
-  #reached = START;
-  #goal: Goal | undefined;
-  #wantsLastStep = false;
+  /** The run is at or before this moment. */
+  #simulatedUpTo = START;
+  #target: SeekTarget | undefined;
+  #needsPreviousPositions = false;
 
   constructor(run: Run, log: Log) {
     this.#run = run;
@@ -34,147 +41,163 @@ export class Playhead {
     this.#keyframes.add(run, START);
   }
 
-  /** Goes on to a wall time. Past the log's end, that is a new frame of the real screen. */
-  playTo(wantedMs: number): void {
-    const ms = Math.ceil(wantedMs * TICKS_PER_MS - 1e-6) / TICKS_PER_MS;
-    if (ms > this.#log.endMs) this.#log.extendTo(ms);
-    this.now = { ms: Math.max(ms, this.now.ms) };
-    this.settled = false;
-  }
-
-  /** Goes to a moment of the log, by way of a keyframe where that is nearer. */
-  seek(moment: RunMoment): void {
-    const keyframe = this.#keyframes.lastWhere((each) => !isAfter(each.moment, moment));
-    if (isAfter(this.#reached, moment) || (keyframe && isAfter(keyframe.moment, this.#reached)))
-      this.#rewind(keyframe);
-    this.now = moment;
-    this.#goal = undefined;
-    this.redrawLastStep();
-  }
-
-  /** Goes forward or back by some of the first lane's steps or frames. */
-  move(measure: "steps" | "frames", by: number): void {
-    const from = this.#goal?.measure === measure ? this.#goal.value : this.#measure(measure);
-    this.goTo({ measure, value: Math.max(0, from + by) });
-  }
-
-  goTo(goal: Goal): void {
-    if (goal.measure !== "time" && goal.value < this.#measure(goal.measure)) {
-      const before = ({ lanes: [first] }: Keyframe): boolean =>
-        (goal.measure === "steps" ? first.steps : first.pacer.frames) < goal.value;
-      this.#rewind(this.#keyframes.lastWhere(before));
-      this.now = this.#reached;
-    }
-    this.#goal = goal;
-    this.redrawLastStep();
-  }
-
-  abandonGoal(): void {
-    this.#goal = undefined;
-  }
-
-  /** Asks that, once settled, the positions before each lane's last step be known. A restored world lacks them. */
-  redrawLastStep(): void {
-    this.#wantsLastStep = true;
-    this.settled = false;
-  }
-
-  /** Makes the present the end of the log, so that something new can happen there. */
-  cutFuture(): void {
-    this.#goal = undefined;
-    this.#log.cutAfter(this.now);
-    this.#keyframes.cutAfter(this.now);
-  }
-
-  record(what: { hitchMs: number } | { course: LiveSettings }): void {
-    this.#log.events.push({ ...this.now, ...what });
-    this.settled = false;
-  }
-
-  /** The earliest wall time that can be gone back to. */
+  /** The earliest wall time that can be rewound to. */
   get earliestMs(): number {
     return this.#log.isComplete ? 0 : (this.#keyframes.first?.moment ?? this.now).ms;
   }
 
-  /** Starts the log and the keyframes afresh from here. The run must be settled at the log's end. */
-  forgetPast(): void {
+  /** Plays forward to a wall time, and extends the log if that is past its end. */
+  playTo(requestedMs: number): void {
+    const ms = roundUpToTick(requestedMs);
+    if (ms > this.#log.endMs) this.#log.extendTo(ms);
+    this.now = { ms: Math.max(ms, this.now.ms) };
+    this.caughtUp = false;
+  }
+
+  /** Jumps to a moment of the log, from the nearest keyframe if that is quicker. */
+  seekToMoment(moment: RunMoment): void {
+    const keyframe = this.#keyframes.findLast((each) => !isAfter(each.moment, moment));
+    const isBackward = isAfter(this.#simulatedUpTo, moment);
+    if (isBackward || (keyframe && isAfter(keyframe.moment, this.#simulatedUpTo))) this.#restore(keyframe);
+    this.now = moment;
+    this.#target = undefined;
+    this.requestPreviousPositions();
+  }
+
+  /** Moves by a number of the first lane's steps or frames, which may be negative. */
+  seekBy(unit: "steps" | "frames", count: number): void {
+    const from = this.#target?.unit === unit ? this.#target.value : this.#getPosition(unit);
+    this.seekToTarget({ unit, value: Math.max(0, from + count) });
+  }
+
+  seekToTarget(target: SeekTarget): void {
+    const { unit, value } = target;
+    if (unit !== "time" && value < this.#getPosition(unit)) {
+      const isBeforeTarget = ({ lanes: [first] }: Keyframe): boolean =>
+        (unit === "steps" ? first.steps : first.pacer.frames) < value;
+      this.#restore(this.#keyframes.findLast(isBeforeTarget));
+      this.now = this.#simulatedUpTo;
+    }
+    this.#target = target;
+    this.requestPreviousPositions();
+  }
+
+  cancelSeek(): void {
+    this.#target = undefined;
+  }
+
+  /** Drawing needs the positions before each lane's last step, which a keyframe lacks. This has them recomputed. */
+  requestPreviousPositions(): void {
+    this.#needsPreviousPositions = true;
+    this.caughtUp = false;
+  }
+
+  /** Makes the present the end of the log, so that something new can be recorded there. */
+  discardFuture(): void {
+    this.#target = undefined;
+    this.#log.discardAfter(this.now);
+    this.#keyframes.discardAfter(this.now);
+  }
+
+  /** Makes the present the start of the log and the keyframes. The run must have caught up with the log's end. */
+  discardPast(): void {
     const { lanes } = this.#run;
-    const least = (values: number[]): number => Math.min(...values);
-    this.#log.forgetPast(
-      least(lanes.map(({ pacer }) => pacer.frameMs)),
-      least(lanes.map(({ worlds }) => worlds.world.clock.inputTime)),
+    this.#log.discardPast(
+      Math.min(...lanes.map(({ pacer }) => pacer.frameMs)),
+      Math.min(...lanes.map(({ worlds }) => worlds.world.clock.inputTime)),
     );
-    this.#run.forgetEvents();
+    this.#run.resetEventCount();
     this.#keyframes = new Keyframes();
     this.#keyframes.add(this.#run, this.now);
   }
 
-  /** Does one piece of work. False if there was none left. */
-  advance(): boolean {
-    const run = this.#run;
-    if (this.#goal && this.#reachedGoal(this.#goal)) this.#hold();
-    const keyframeMs = Math.max(this.#keyframes.dueMs(run), this.#reached.ms);
-    const stopsForKeyframe = keyframeMs < this.now.ms;
-    this.#reached = stopsForKeyframe ? { ms: keyframeMs } : this.now;
-    const batch = run.scene.physics.coupled ? 1 : Math.ceil(4e6 / Math.max(run.experiment.bodies, 4000));
-    if (run.advanceTo(this.#reached, this.#goal ? 1 : batch)) return true;
-
-    if (stopsForKeyframe) this.#keyframes.add(run, this.#reached);
-    else if (this.#goal) this.#pursue(this.#goal);
-    else if (this.#wantsLastStep) this.#retakeLastStep();
-    else this.settled = true;
-    return !this.settled;
+  record(action: LogAction): void {
+    this.#log.events.push({ ...this.now, ...action });
+    this.caughtUp = false;
   }
 
-  /** With no keyframe, it goes back to the first, or runs the start again. */
-  #rewind(keyframe = this.#keyframes.first): void {
+  /** Does one increment of work. Returns false if none was left. */
+  advance(): boolean {
+    const run = this.#run;
+    if (this.#target && this.#hasReached(this.#target)) this.#stopHere();
+    const keyframeMs = Math.max(this.#keyframes.getNextDueMs(run), this.#simulatedUpTo.ms);
+    const stopsForKeyframe = keyframeMs < this.now.ms;
+    this.#simulatedUpTo = stopsForKeyframe ? { ms: keyframeMs } : this.now;
+    if (run.advanceToward(this.#simulatedUpTo, this.#countStepsPerIncrement())) return true;
+
+    if (stopsForKeyframe) this.#keyframes.add(run, this.#simulatedUpTo);
+    else if (this.#target) this.#playToward(this.#target);
+    else if (this.#needsPreviousPositions) this.#replayLastStep();
+    else this.caughtUp = true;
+    return !this.caughtUp;
+  }
+
+  #countStepsPerIncrement(): number {
+    const { scene, experiment } = this.#run;
+    // A seek must be able to stop after any step, and one step of interacting bodies is already slow.
+    if (this.#target || scene.physics.coupled) return 1;
+    return Math.ceil(BODY_STEPS_PER_INCREMENT / Math.max(experiment.bodies, MIN_BODIES_PER_STEP));
+  }
+
+  /** With no keyframe given it restores the first, and with none at all it restarts the run. */
+  #restore(keyframe = this.#keyframes.first): void {
     if (keyframe) this.#run.restore(keyframe);
     else if (this.#log.isComplete) this.#run.restart(this.#log);
     else return;
-    this.#reached = keyframe?.moment ?? START;
+    this.#simulatedUpTo = keyframe?.moment ?? START;
   }
 
-  #measure(measure: Goal["measure"]): number {
+  #getPosition(unit: SeekTarget["unit"]): number {
     const [first] = this.#run.lanes;
-    return measure === "frames" ? first.pacer.frames : first[measure];
+    return unit === "frames" ? first.pacer.frames : first[unit];
   }
 
-  #reachedGoal({ measure, value }: Goal): boolean {
-    const { pendingSteps: owed, gameTimePerStep: span } = this.#run.lanes[0].pacer;
-    if (measure === "frames") return owed === 0 && this.#measure(measure) >= value;
-    // A goal in game time is the last step that does not pass it.
-    const next = measure === "time" && owed > 0 ? span - 2 * TIME_EPSILON : 0;
-    return this.#measure(measure) + next >= value - TIME_EPSILON;
+  #hasReached({ unit, value }: SeekTarget): boolean {
+    const { pendingSteps, gameTimePerStep } = this.#run.lanes[0].pacer;
+    const position = this.#getPosition(unit);
+    if (unit === "frames") return pendingSteps === 0 && position >= value;
+    // A game time is reached once the next step would go past it.
+    const lookAhead = unit === "time" && pendingSteps > 0 ? gameTimePerStep - 2 * TIME_EPSILON : 0;
+    return position + lookAhead >= value - TIME_EPSILON;
   }
 
-  /** Stops the first lane where it is. */
-  #hold(): void {
+  /** Ends a seek with the first lane where it is, which may be in the middle of a frame. */
+  #stopHere(): void {
     const [{ pacer, progress }] = this.#run.lanes;
-    const { ms } = this.#reached;
-    this.#goal = undefined;
+    const { ms } = this.#simulatedUpTo;
+    this.#target = undefined;
     this.now = pacer.dueMs <= ms ? { ms, progress } : { ms };
   }
 
-  /** Lets time pass up to the first lane's next frame, or to an event that may move that. So a lane is only ever held within one tick. */
-  #pursue({ measure }: Goal): void {
-    const { lanes, experiment, resyncPending: rejoining } = this.#run;
-    const [{ ms }, { events, endMs }] = [this.now, this.#log];
-    const eventMs = events[countWhile(events, (event) => event.ms <= ms)]?.ms ?? Infinity;
-    const nextMs = rejoining ? ms + 1 / TICKS_PER_MS : Math.min(lanes[0].pacer.dueMs, eventMs);
-    if (measure !== "frames" && experiment.timeScale === 0 && ms >= endMs) this.#goal = undefined;
-    else this.playTo(nextMs < Infinity ? nextMs : Math.max(ms, endMs) + NOMINAL_FRAME_MS);
+  /**
+   * Plays up to the first lane's next frame, or to an earlier event, which might move that frame.
+   * A seek therefore stops within one tick of the frame that reached its target.
+   */
+  #playToward({ unit }: SeekTarget): void {
+    const { lanes, experiment, resyncPending } = this.#run;
+    const { events, endMs } = this.#log;
+    const { ms } = this.now;
+    const isUnreachable = unit !== "frames" && experiment.timeScale === 0 && ms >= endMs;
+    if (isUnreachable) {
+      this.#target = undefined;
+      return;
+    }
+    const nextEventMs = events[countWhile(events, (event) => event.ms <= ms)]?.ms ?? Infinity;
+    const nextMs = resyncPending ? ms + 1 / TICKS_PER_MS : Math.min(lanes[0].pacer.dueMs, nextEventMs);
+    this.playTo(nextMs < Infinity ? nextMs : Math.max(ms, endMs) + ASSUMED_SCREEN_FRAME_MS);
   }
 
-  #retakeLastStep(): void {
+  /** Rewinds to a keyframe from before every lane's last step, if any lane lacks its previous positions. */
+  #replayLastStep(): void {
     const { lanes } = this.#run;
-    this.#wantsLastStep = false;
-    if (
-      lanes.every(({ steps, worlds: { world } }) => steps === 0 || world.hasPrevious || !world.keepsPrevious)
-    )
-      return;
-    const behind = (keyframe: Keyframe): boolean =>
+    this.#needsPreviousPositions = false;
+    const lacksPrevious = lanes.some(
+      ({ steps, worlds: { world } }) => steps > 0 && world.keepsPrevious && !world.hasPrevious,
+    );
+    if (!lacksPrevious) return;
+    const isBeforeLastStep = (keyframe: Keyframe): boolean =>
       !isAfter(keyframe.moment, this.now) &&
       keyframe.lanes.every(({ steps }, index) => steps < (lanes[index]?.steps ?? Infinity));
-    this.#rewind(this.#keyframes.lastWhere(behind));
+    this.#restore(this.#keyframes.findLast(isBeforeLastStep));
   }
 }

@@ -1,104 +1,119 @@
-// What is plotted, as plain data. The page, the report and the CSV export all start from it.
-
+// Builds a run's charts as plain data, which the page, the HTML report and the CSV export all use.
 import { ENGINES } from "../../engines/index.ts";
 import { capitalise } from "../../util/text/index.ts";
-import { describeLane } from "../experiment/index.ts";
-import type { RunView } from "../run/index.ts";
+import { HISTORY_COLUMNS } from "../comparison/index.ts";
+import { describeLane, type Strategy } from "../experiment/index.ts";
+import { FRAME_COLUMNS, type RunView } from "../run/index.ts";
 import { EXACT_COLOUR, LANE_COLOURS } from "./colours.ts";
 
 export interface Series {
   label: string;
   colour: string;
-  /** `null` is a gap. */
+  /** `null` is a gap in the line. */
   values: (number | null)[];
   dashed?: boolean;
-  /** Drawn against an axis of its own. */
+  /** It is drawn against a second y axis. */
   rightAxis?: boolean;
 }
 
 export interface Chart {
-  /** With the unit of its values. */
+  /** It includes the unit of the values. */
   title: string;
   xLabel: string;
   x: number[];
   series: Series[];
   logarithmic?: boolean;
-  /** Each value holds for the whole stretch that ends at it. */
+  /** It is drawn as stairs: each value holds from the previous x to its own. */
   stepped?: boolean;
-  /** The axis runs from 0 to at least this, so that rounding is not blown up into a trend. */
+  /** The y axis runs from 0 to at least this, so that rounding error is not magnified into a trend. */
   axisSpansTo?: number;
 }
 
-function scaled(values: readonly number[], factor: number): (number | null)[] {
-  return values.map((value) =>
-    Math.abs(value * factor) < 1e30 ? Number((value * factor).toPrecision(7)) : null,
-  );
+const RAW_DT_COLOUR = "#8792ad";
+const STEPS_COLOUR = "#8d7bff";
+
+const TO_PERCENT = 100;
+const TO_MS = 1000;
+
+/** A larger value comes from a blow-up, and would overflow the arithmetic of the chart's axis. */
+const MAX_PLOTTED = 1e30;
+/** All that an f32 holds. */
+const SIGNIFICANT_DIGITS = 7;
+
+function toPlotted(values: readonly number[], scale = 1): (number | null)[] {
+  return values.map((value) => {
+    const scaled = value * scale;
+    return Math.abs(scaled) < MAX_PLOTTED ? Number(scaled.toPrecision(SIGNIFICANT_DIGITS)) : null;
+  });
 }
 
-/** A probe body or a bulk figure, the spread and the energy, at each checkpoint. */
+/** Charts of one body's position (or the scene's aggregate metric), the spread, and the energy drift. */
 export function buildComparisonCharts({ comparison, experiment, scene, lanes }: RunView): Chart[] {
-  const { history: trace } = comparison;
-  const x = trace.column(0);
-  const xLabel = "game time (s)";
-  const perLane = (valuesOf: (lane: number) => Series["values"]): Series[] =>
+  const { history } = comparison;
+  const xAxis = { xLabel: "game time (s)", x: history.getColumn(HISTORY_COLUMNS.time) };
+  const buildLaneSeries = (firstColumn: number, scale: number): Series[] =>
     lanes.map(({ index }) => ({
       label: describeLane(experiment.displays[index]),
       colour: LANE_COLOURS[index],
-      values: valuesOf(index),
+      values: toPlotted(history.getColumn(firstColumn + index), scale),
     }));
 
-  const exact = scene.physics.exact
-    ? [{ label: "exact", colour: EXACT_COLOUR, values: scaled(trace.column(2), 1), dashed: true }]
-    : [];
-  const axis = scene.explanation.plottedAxis?.(experiment.params) ?? "y";
-  const { aggregate: bulk } = scene.explanation;
-  const charts: Chart[] = [
-    {
-      title: bulk ? `${capitalise(bulk.name)} (${bulk.unit})` : `One body's ${axis} (m)`,
-      xLabel,
-      x,
-      series: [...perLane((lane) => scaled(trace.column(3 + lane), 1)), ...exact],
-    },
-  ];
+  const { aggregate, plottedAxis } = scene.explanation;
+  const series = buildLaneSeries(HISTORY_COLUMNS.firstLane, 1);
+  if (scene.physics.exact) {
+    const values = toPlotted(history.getColumn(HISTORY_COLUMNS.exactValue));
+    series.push({ label: "exact", colour: EXACT_COLOUR, values, dashed: true });
+  }
+  const title = aggregate
+    ? `${capitalise(aggregate.name)} (${aggregate.unit})`
+    : `One body's ${plottedAxis?.(experiment.params) ?? "y"} (m)`;
+  const charts: Chart[] = [{ title, ...xAxis, series }];
+
   if (lanes.length > 1) {
-    const spread = { label: "spread", colour: EXACT_COLOUR, values: scaled(trace.column(1), 100) };
+    const values = toPlotted(history.getColumn(HISTORY_COLUMNS.spread), TO_PERCENT);
     charts.push({
-      title: "Spread between lanes (%)",
-      xLabel,
-      x,
-      series: [spread],
-      axisSpansTo: 100 * experiment.tolerance,
+      title: "Spread (% of scene size)",
+      ...xAxis,
+      series: [{ label: "distance between lanes", colour: EXACT_COLOUR, values }],
+      axisSpansTo: TO_PERCENT * experiment.tolerance,
     });
   }
-  if (comparison.hasEnergy && !bulk) {
-    const drift = perLane((lane) => scaled(trace.column(3 + lanes.length + lane), 100));
-    charts.push({ title: "Energy drift (%)", xLabel, x, series: drift });
+  if (comparison.hasEnergy && !aggregate) {
+    const drift = buildLaneSeries(HISTORY_COLUMNS.firstLane + lanes.length, TO_PERCENT);
+    charts.push({ title: "Energy drift (% of initial)", ...xAxis, series: drift });
   }
   return charts;
 }
 
-/** What one lane's clock made of each frame. */
+function describeClampedDt({ engine, maxDelta }: Strategy): string {
+  if (engine) return `as ${ENGINES[engine].title} counts it`;
+  return maxDelta === null ? "with no clamp" : "clamped";
+}
+
+/** A chart of one lane's frame times, before and after the clamp, and the steps that each frame took. */
 export function buildFrameChart({ experiment, lanes }: RunView, lane: number): Chart {
-  const { history: trace, timing } = lanes[lane].pacer;
+  const { history, timing } = lanes[lane].pacer;
+  const readMs = (column: number): Series["values"] => toPlotted(history.getColumn(column), TO_MS);
   return {
     title: `Frames (ms): ${describeLane(experiment.displays[lane])}`,
     stepped: true,
     axisSpansTo: 0,
     xLabel: "wall time (s)",
-    x: trace.column(0),
+    x: history.getColumn(FRAME_COLUMNS.wallTime),
     series: [
-      { label: "raw", colour: "#8792ad", values: scaled(trace.column(1), 1000) },
+      { label: "raw", colour: RAW_DT_COLOUR, values: readMs(FRAME_COLUMNS.rawDelta) },
       {
-        label: timing.engine
-          ? `as ${ENGINES[timing.engine].title} counts it`
-          : timing.maxDelta !== null
-            ? "clamped"
-            : "with no clamp",
+        label: describeClampedDt(timing),
         colour: LANE_COLOURS[lane],
-        values: scaled(trace.column(2), 1000),
+        values: readMs(FRAME_COLUMNS.clampedDelta),
       },
-      { label: "smoothed", colour: EXACT_COLOUR, values: scaled(trace.column(3), 1000), dashed: true },
-      { label: "steps", colour: "#8d7bff", values: trace.column(4), rightAxis: true },
+      { label: "smoothed", colour: EXACT_COLOUR, values: readMs(FRAME_COLUMNS.smoothedDelta), dashed: true },
+      {
+        label: "steps",
+        colour: STEPS_COLOUR,
+        values: history.getColumn(FRAME_COLUMNS.steps),
+        rightAxis: true,
+      },
     ],
   };
 }

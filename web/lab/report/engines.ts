@@ -1,18 +1,25 @@
-// Engines in words, for the terminal and the page alike.
+// Describes game engines' loops, and a survey of them, for both the terminal and the page.
 import { ENGINES, type Engine, type EngineName } from "../../engines/index.ts";
-import { formatDuration, formatInteger, formatList, formatPercent } from "../../util/text/index.ts";
+import {
+  formatDuration,
+  formatInteger,
+  formatList,
+  formatPercent,
+  formatWholePercent,
+  joinSentences,
+} from "../../util/text/index.ts";
 import type { EngineResult } from "../run/index.ts";
 
-const BASES: Record<Engine["basis"], string> = {
+const BASIS_DESCRIPTIONS: Record<Engine["basis"], string> = {
   run: "checked by running it",
   source: "read from its source",
   manual: "taken from its manual, and not verified",
 };
 
-/** Which release a rule follows, and how sure it is. */
+/** Which version of an engine is modelled, and how we know what it does. */
 export function describeBasis(name: EngineName): string {
   const { title, version, basis } = ENGINES[name];
-  return `${title} ${version}, ${BASES[basis]}`;
+  return `${title} ${version}, ${BASIS_DESCRIPTIONS[basis]}`;
 }
 
 export function describeEngine(name: EngineName): string {
@@ -20,43 +27,53 @@ export function describeEngine(name: EngineName): string {
 }
 
 export function buildSurveyTable(survey: readonly EngineResult[]): string[][] {
-  const share = (judder: number): string => formatPercent(Number(judder.toFixed(2)));
   return [
-    ["Engine", "Time lost", "Most steps", "No step", "Judder", "Interpolated", "Game time", "Known by"],
-    ...survey.map((each) => [
-      `${each.title} ${each.version}`,
-      formatDuration(Number(each.timeLost.toFixed(4))),
-      formatInteger(each.mostSteps),
-      formatInteger(each.framesWithNoStep),
-      share(each.judder),
-      each.judderInterpolated === null ? "n/a" : share(each.judderInterpolated),
-      formatDuration(each.ledger.simulated),
-      each.basis,
+    ["Engine", "Time lost", "Max steps", "No step", "Judder", "Interpolated", "Game time", "Known by"],
+    ...survey.map((result) => [
+      `${result.title} ${result.version}`,
+      formatDuration(Number(result.timeLost.toFixed(4))),
+      formatInteger(result.mostSteps),
+      formatInteger(result.framesWithNoStep),
+      formatWholePercent(result.judder),
+      result.judderInterpolated === null ? "n/a" : formatWholePercent(result.judderInterpolated),
+      formatDuration(result.ledger.simulated),
+      result.basis,
     ]),
   ];
 }
 
-/** The worst by each measure. */
+/** The engines with the largest value. Values are rounded first, so that engines which look equal are named together. */
+function findWorst(
+  survey: readonly EngineResult[],
+  measure: (result: EngineResult) => number,
+  decimals: number,
+): { names: string; value: number } {
+  const values = survey.map((result) => Number(measure(result).toFixed(decimals)));
+  const value = Math.max(...values);
+  const titles = survey.filter((_, index) => values[index] === value).map(({ title }) => title);
+  return { names: formatList(titles), value };
+}
+
+/** Names the worst engine by each measure. */
 export function describeSurvey(survey: readonly EngineResult[]): string {
-  function worst(measure: (each: EngineResult) => number): [names: string, value: number] {
-    const most = Math.max(...survey.map(measure));
-    return [formatList(survey.filter((each) => measure(each) === most).map(({ title }) => title)), most];
-  }
-  const [losers, lost] = worst(({ timeLost }) => Number(timeLost.toFixed(4)));
-  const [shakers, judder] = worst((each) => Number(each.judder.toFixed(2)));
-  const [hurriers, gain] = worst(({ ledger }) => Number((-ledger.scaled / ledger.wall).toFixed(2)));
-  return [
-    lost > 0
-      ? `${losers} would lose the most time, ${formatDuration(lost)}.`
+  const lost = findWorst(survey, ({ timeLost }) => timeLost, 4);
+  const judder = findWorst(survey, (result) => result.judder, 2);
+  const gained = findWorst(survey, ({ ledger }) => -ledger.scaled / ledger.wall, 2);
+  return joinSentences([
+    lost.value > 0
+      ? `${lost.names} would lose the most time, ${formatDuration(lost.value)}.`
       : "No engine would lose any time.",
-    judder > 0 ? `${shakers} would judder the most, by ${formatPercent(judder)}.` : "None would judder.",
-    ...(gain > 0 ? [`Smoothing would add ${formatPercent(gain)} to the game time of ${hurriers}.`] : []),
-  ].join(" ");
+    judder.value > 0
+      ? `${judder.names} would judder the most, by ${formatPercent(judder.value)} of a frame's motion.`
+      : "None would judder.",
+    gained.value > 0 &&
+      `Smoothing dt would add ${formatPercent(gained.value)} to the game time of ${gained.names}.`,
+  ]);
 }
 
 export const SURVEY_LEGEND = [
-  "Each engine is at its defaults, and starts with the first frame. Its rule is known by running it, from its source, or only from its manual.",
-  "Time lost is what a clamp or a step cap takes. Game time also has what smoothing adds or takes.",
-  "Most steps is in one frame, and No step counts the frames with none.",
-  "Judder is how far a frame's motion is from even, leaving out frames that lose time or last over 0.1 s. Interpolated is the same if the game draws between steps.",
+  "Each engine has its default settings, and starts at the first frame. Known by says whether its loop was checked by running it, read from its source, or only taken from its manual.",
+  "Time lost is wall time that its clamp or step cap discards. Game time is what it simulates, which smoothing dt can also raise or lower.",
+  "Max steps is the most that it takes in one frame. No step counts the frames in which it takes none.",
+  "Judder is the typical error in a frame's motion, as a percentage of that motion, leaving out frames that lose time or last over 0.1 s. Interpolated is the judder if the game interpolates between steps.",
 ];

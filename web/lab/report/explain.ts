@@ -1,187 +1,137 @@
-// Puts a comparison's findings into words: what happened, the likely cause, and a cure.
-
-import { ENGINES } from "../../engines/index.ts";
+// Puts a comparison's result into words: what happened, the likely cause, and a fix.
 import type { WorldSettings } from "../../sim/index.ts";
-import { formatDuration, formatList, formatPercent, formatPercentBound } from "../../util/text/index.ts";
-import type { ComparisonResult, Verdict } from "../comparison/index.ts";
-import { describeLane, STRATEGY_KEYS, type Strategy } from "../experiment/index.ts";
+import { formatDuration, formatPercent, formatPercentBound, joinSentences } from "../../util/text/index.ts";
+import type { BlowUp, Verdict } from "../comparison/index.ts";
+import { describeLane, STRATEGY_KEYS } from "../experiment/index.ts";
 import { explainInstability, type RunView } from "../run/index.ts";
+import { diagnoseDivergence, type SuggestedChange } from "./divergence.ts";
+import type { Dependency } from "./verdict-label.ts";
 
 export interface VerdictExplanation {
   verdict: Verdict;
-  /** What happened, with its figure. */
+  /** Given when the verdict is `dependent`. */
+  dependsOn?: Dependency;
+  /** What happened, with the measured figure. */
   finding: string;
   cause: string;
-  /** The one change most likely to make the lanes agree. */
-  fix?: { label: string; changes: Partial<Strategy & Pick<WorldSettings, "params">> };
-  /** Where the lanes are close, the change that would leave no difference at all. */
-  nextStep?: VerdictExplanation["fix"];
+  /** The one change that is most likely to make the lanes agree. */
+  fix?: SuggestedChange;
+  /** If the lanes are close, the change that would make them identical. */
+  nextStep?: SuggestedChange;
 }
 
-/** Each verdict has a sign and a word, so that none is told by colour alone. */
-export const VERDICT_SIGNS: Record<Verdict, string> = {
-  identical: "=",
-  close: "≈",
-  dependent: "≠",
-  unstable: "!",
-  inconclusive: "?",
-};
+type Details = Omit<VerdictExplanation, "verdict">;
 
-type Diagnosis = Pick<VerdictExplanation, "cause" | "fix">;
-
-const USE_FIXED: VerdictExplanation["fix"] = {
-  label: "Fix it with a fixed step",
-  changes: { stepping: "fixed" },
-};
-const USE_ONE_CLOCK: VerdictExplanation["fix"] = {
-  label: "Fix it with one fixed step",
-  changes: { stepping: "fixed", engine: null },
-};
-const USE_EXACT: VerdictExplanation["fix"] = {
+const USE_EXACT_INTEGRATOR: SuggestedChange = {
   label: "Fix it with the exact step",
   changes: { integrator: "exact" },
 };
+const TRY_FIXED_STEP: SuggestedChange = { label: "Now try a fixed step", changes: { stepping: "fixed" } };
 
-function settingsOf({ lanes }: RunView, lane: number): Readonly<WorldSettings> {
+function getWorldSettings({ lanes }: RunView, lane: number): Readonly<WorldSettings> {
   return lanes[lane].worlds.world.settings;
 }
 
-function whyApart(run: RunView, a: Strategy, b: Strategy): Diagnosis {
-  const { physics, explanation } = run.scene;
-  const either = (test: (strategy: Strategy) => boolean): boolean => test(a) || test(b);
-  if (either(({ stepping }) => stepping === "per-frame")) {
-    return {
-      cause: "One step a frame ignores dt, so the game runs at the speed of the display.",
-      fix: USE_FIXED,
-    };
-  }
-  const method = physics.smoothings ? "smoothing" : physics.integrators && "integrator";
-  if (method && a[method] !== b[method])
-    return { cause: `One lane uses ${a[method]} and the other ${b[method]}.` };
-  if (!either(({ stepping }) => stepping === "variable")) {
-    return {
-      cause: `Fixed steps agree only at one step rate, and these are ${a.stepRate} and ${b.stepRate} a second.`,
-      fix: either(({ engine }) => !!engine) ? USE_FIXED : undefined,
-    };
-  }
-  const cause =
-    a.integrator === "exact"
-      ? "Each step is exact, but bounces and curved paths are only seen at a step's ends."
-      : `The error of ${a.integrator} depends on the length of a step, and that follows the frame rate.`;
-  return {
-    cause,
-    fix: USE_FIXED,
-    ...explanation.explainDivergence?.(settingsOf(run, run.comparison.result.worstPair[0])),
-  };
+/** A name that has a comma or an "and" in it is quoted, so that a sentence about two lanes can be read. */
+function quoteLaneName({ experiment }: RunView, lane: number): string {
+  const name = describeLane(experiment.displays[lane]);
+  return /, | and /.test(name) ? `“${name}”` : name;
 }
 
-/** Engines ignore `stepping`, so the fixed step must take their place. */
-function forEngines({ lanes }: RunView, { cause, fix: cure }: Diagnosis, pair: Strategy[]): Diagnosis {
-  const varying = pair.flatMap(({ engine, stepping }) =>
-    engine && stepping === "variable" ? ENGINES[engine].title : [],
-  );
-  const names = [...new Set(varying)];
-  const lead =
-    names.length > 0 ? `${formatList(names)} ${names.length > 1 ? "update" : "updates"} once a frame. ` : "";
-  const replaces = cure === USE_FIXED && lanes.some(({ pacer }) => pacer.timing.engine);
-  return {
-    cause: lead + cause,
-    fix: replaces ? USE_ONE_CLOCK : cure,
-  };
-}
-
-function blame(
-  run: RunView,
-  { lane, at, inherited }: NonNullable<ComparisonResult["blowUp"]>,
-  name: string,
-): Omit<VerdictExplanation, "verdict"> {
-  const { earlierInstability: damage, scene } = run;
+function explainBlowUp(run: RunView, { lane, at, inherited }: BlowUp): Details {
+  const { earlierInstability, scene } = run;
   const finding = inherited
     ? `The bodies had blown up by ${formatDuration(at)}.`
-    : `${name} blew up at ${formatDuration(at)}.`;
-  const present = inherited ? undefined : explainInstability(run.lanes[lane]);
-  if (present)
-    return {
-      finding,
-      fix: scene.physics.integrators?.includes("exact") ? USE_EXACT : undefined,
-      ...present,
-    };
-  const cause = damage
-    ? `The settings before ${formatDuration(damage.until)} did it. ${damage.cause} Reset starts afresh with the present ones.`
-    : "The lab cannot tell why: these settings are stable at the steps taken.";
+    : `${quoteLaneName(run, lane)} blew up at ${formatDuration(at)}.`;
+  const currentInstability = inherited ? undefined : explainInstability(run.lanes[lane]);
+  if (currentInstability) {
+    const fix = scene.physics.integrators?.includes("exact") ? USE_EXACT_INTEGRATOR : undefined;
+    return { finding, fix, ...currentInstability };
+  }
+  if (!earlierInstability)
+    return { finding, cause: "The cause is unknown: these settings should be stable at this step size." };
+  const { until, cause } = earlierInstability;
+  return {
+    finding,
+    cause: `The settings before ${formatDuration(until)} caused it. ${cause} Reset starts again with the current settings.`,
+  };
+}
+
+function explainInconclusive({ lanes, resyncPending }: RunView): Details {
+  const finding = "Nothing was compared.";
+  if (lanes.length === 1) return { finding, cause: "There is only one lane, and a comparison needs two." };
+  const cause = resyncPending
+    ? "When the game plays on, all lanes continue from the first lane's state and are compared again."
+    : "One lane has not taken a step yet.";
   return { finding, cause };
 }
 
-function whyNoVerdict({ lanes, resyncPending: rejoining }: RunView): string {
-  if (lanes.length === 1) return "One lane has nothing to disagree with.";
-  return rejoining
-    ? "The lanes rejoin and are compared afresh when time moves."
-    : "A lane has yet to take a step, up to a checkpoint that all have reached.";
-}
-
-/** Why agreement may count for less than it seems. */
-function doubtOn(run: RunView): string | undefined {
-  const varies = run.lanes.find(({ pacer }) => pacer.timing.stepping !== "fixed");
-  const fault = varies && run.scene.explanation.findHiddenBug?.(settingsOf(run, varies.index));
-  if (fault) return `That is only where the bodies are: ${fault}`;
+/** Why the lanes' agreement may prove less than it seems to. */
+function findCaveat(run: RunView): string | undefined {
+  const variableLane = run.lanes.find(({ pacer }) => pacer.timing.stepping !== "fixed");
+  const hiddenBug =
+    variableLane && run.scene.explanation.findHiddenBug?.(getWorldSettings(run, variableLane.index));
+  if (hiddenBug) return `But only positions are compared: ${hiddenBug}`;
   if (run.comparison.result.moved) return undefined;
   return run.comparisonIndex > 0
-    ? "But nothing has moved since the last change, so that says little. Reset starts afresh."
-    : "But nothing has moved, so that says little.";
+    ? "But nothing has moved since the last change, so this proves little. Reset starts again."
+    : "But nothing has moved, so this proves little.";
 }
 
-/** A fixed step gives every lane the same bits, unless an engine or a lane's own strategy stands in its way. */
-function stepBeyond({ experiment }: RunView): VerdictExplanation["nextStep"] {
-  const own = experiment.displays.some((lane) => STRATEGY_KEYS.some((key) => lane[key] !== undefined));
-  if (own || experiment.engine || experiment.stepping === "fixed") return undefined;
-  return { label: "Now try a fixed step", changes: { stepping: "fixed" } };
+function explainIdentical(run: RunView): Details {
+  const cause = run.lanes.every(({ pacer }) => pacer.timing.stepping === "fixed")
+    ? "With a fixed step, the game takes the same steps at any frame rate."
+    : "So far, different steps have led to the same state.";
+  return { finding: "The lanes match exactly, bit for bit.", cause: findCaveat(run) ?? cause };
 }
 
-/** Chaos parts any two lanes body by body, so this says how they differ as wholes. */
-function inBulk({ scene, comparison }: RunView): string {
-  const { aggregate: bulk } = scene.explanation;
-  const { meanAggregates: bulks, worstPair } = comparison.result;
-  if (!bulk || bulks.some(Number.isNaN)) return "";
-  const [first, second] = worstPair.map((lane) => Math.max(bulks[lane], 0).toFixed(bulk.decimals));
-  return ` Over the run, their ${bulk.name} averaged ${first} and ${second} ${bulk.unit}.`;
+/** A fixed step makes the lanes identical, unless an engine or a lane's own settings override it. */
+function suggestNextStep({ experiment }: RunView): SuggestedChange | undefined {
+  const hasOverrides = experiment.displays.some((lane) =>
+    STRATEGY_KEYS.some((key) => lane[key] !== undefined),
+  );
+  return hasOverrides || experiment.engine || experiment.stepping === "fixed" ? undefined : TRY_FIXED_STEP;
+}
+
+function explainClose(run: RunView): Details {
+  const { spread, worstPair } = run.comparison.result;
+  const [reasonA, reasonB] = worstPair.map((lane) =>
+    run.scene.explanation.explainAgreement?.(getWorldSettings(run, lane)),
+  );
+  const sharedReason = reasonA === reasonB ? reasonA : undefined;
+  const withinTolerance = `They are not identical, but that is within the tolerance of ${formatPercent(run.experiment.tolerance)}.`;
+  return {
+    finding: `The lanes differ by at most ${formatPercentBound(spread)} of the scene's size.`,
+    cause: findCaveat(run) ?? sharedReason ?? withinTolerance,
+    nextStep: suggestNextStep(run),
+  };
+}
+
+/** In a chaotic scene any two lanes diverge body by body, so this says how they differ as a whole. */
+function compareAggregates({ scene, comparison }: RunView): string | undefined {
+  const { aggregate } = scene.explanation;
+  const { meanAggregates, worstPair } = comparison.result;
+  if (!aggregate || meanAggregates.some(Number.isNaN)) return undefined;
+  const [a, b] = worstPair.map((lane) => Math.max(meanAggregates[lane], 0).toFixed(aggregate.decimals));
+  return `Over the run, their ${aggregate.name} averaged ${a} and ${b} ${aggregate.unit}.`;
+}
+
+function explainDependent(run: RunView): Details {
+  const { spread, worstAt, worstPair } = run.comparison.result;
+  const [a, b] = worstPair.map((lane) => quoteLaneName(run, lane));
+  const finding = joinSentences([
+    `${a} and ${b} diverge by ${formatPercent(spread)} of the scene's size (at ${formatDuration(worstAt ?? 0)}).`,
+    compareAggregates(run),
+  ]);
+  return { finding, ...diagnoseDivergence(run) };
 }
 
 export function explainVerdict(run: RunView): VerdictExplanation {
-  const { experiment, comparison } = run;
-  const { spread, worstAt, worstPair, blowUp: blownUp } = comparison.result;
-  const verdict = comparison.verdict(experiment.tolerance);
-  // A name such as "60 fps, uneven" needs quotes to stand in a sentence.
-  const name = (lane: number): string => describeLane(experiment.displays[lane]).replace(/^.*, .*$/, "“$&”");
-  if (blownUp) return { verdict, ...blame(run, blownUp, name(blownUp.lane)) };
-  if (verdict === "inconclusive")
-    return { verdict, finding: "Nothing was compared.", cause: whyNoVerdict(run) };
-
-  const [a, b] = worstPair.map((lane) => run.lanes[lane].pacer.timing);
-  if (verdict === "identical") {
-    const cause = run.lanes.every(({ pacer }) => pacer.timing.stepping === "fixed")
-      ? "A fixed step takes the same steps on any display."
-      : "So far they have come to the same state.";
-    return {
-      verdict,
-      finding: "The lanes had the same bits at every checkpoint.",
-      cause: doubtOn(run) ?? cause,
-    };
-  }
-  if (verdict === "close") {
-    const [first, second] = worstPair.map((lane) =>
-      run.scene.explanation.explainAgreement?.(settingsOf(run, lane)),
-    );
-    const cause =
-      doubtOn(run) ||
-      (first === second && first) ||
-      `That is inside the tolerance of ${formatPercent(experiment.tolerance)}, though the bits differ.`;
-    return {
-      verdict,
-      finding: `The lanes stay within ${formatPercentBound(spread)} of one another.`,
-      cause,
-      nextStep: stepBeyond(run),
-    };
-  }
-  const finding = `${name(worstPair[0])} and ${name(worstPair[1])} were ${formatPercent(spread)} apart at ${formatDuration(worstAt ?? 0)}.${inBulk(run)}`;
-  return { verdict, finding, ...forEngines(run, whyApart(run, a, b), [a, b]) };
+  const { blowUp } = run.comparison.result;
+  const verdict = run.comparison.getVerdict(run.experiment.tolerance);
+  if (blowUp) return { verdict, ...explainBlowUp(run, blowUp) };
+  if (verdict === "identical") return { verdict, ...explainIdentical(run) };
+  if (verdict === "close") return { verdict, ...explainClose(run) };
+  if (verdict === "dependent") return { verdict, ...explainDependent(run) };
+  return { verdict, ...explainInconclusive(run) };
 }

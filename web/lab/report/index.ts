@@ -1,5 +1,8 @@
 export { buildComparisonCharts, buildFrameChart, type Chart } from "./charts.ts";
-export { LANE_COLOURS } from "./colours.ts";
+export { LANE_COLOUR_NAMES, LANE_COLOURS } from "./colours.ts";
 export { toCsv } from "./csv.ts";
+export type { SuggestedChange } from "./divergence.ts";
 export { buildSurveyTable, describeBasis, describeEngine, describeSurvey, SURVEY_LEGEND } from "./engines.ts";
-export { explainVerdict, VERDICT_SIGNS, type VerdictExplanation } from "./explain.ts";
+export { explainVerdict, type VerdictExplanation } from "./explain.ts";
+export { TERMS, type Term, VERDICT_MEANINGS } from "./terms.ts";
+export { type Dependency, describeVerdict, VERDICT_SIGNS } from "./verdict-label.ts";

@@ -1,58 +1,74 @@
-// What each engine's loop would make of some frames. No scene runs.
+// Feeds a capture's frame times to each engine's loop, and reports what each would do. No scene is simulated.
 import { ENGINE_NAMES, ENGINES, type Engine, type EngineName, engineLoop } from "../../engines/index.ts";
 import type { Ledger } from "../../time/index.ts";
-import { Judder, LONGEST_JUDGED } from "./judder.ts";
+import { JudderMeter, MIN_HITCH_SECONDS } from "./judder.ts";
 
 export interface EngineResult extends Engine {
   engine: EngineName;
-  /** Seconds clamped or dropped. */
+  /** The seconds that its clamp and step cap discarded. */
   timeLost: number;
-  /** In one frame. */
+  /** The largest number of steps in one frame. */
   mostSteps: number;
   framesWithNoStep: number;
-  /** As the engine draws by default, and if the game interpolates. `null` where steps follow frames. */
+  /** Judder as the engine draws by default. */
   judder: number;
+  /** Judder if the game interpolates between steps. `null` for an engine with no fixed step. */
   judderInterpolated: number | null;
   ledger: Ledger;
 }
 
-const FRAMES_A_PAUSE = 100_000;
+type ProgressListener = (fractionDone: number) => void | Promise<void>;
 
-/** `onProgress` is given the fraction done, and the survey waits for a promise that it returns. */
+/** This many frames take a few milliseconds, so a page that yields between them stays responsive. */
+const FRAMES_PER_PROGRESS_CALL = 100_000;
+
+async function surveyEngine(
+  engine: EngineName,
+  frameMs: readonly number[],
+  onProgress: ProgressListener,
+): Promise<EngineResult> {
+  const loop = engineLoop(engine);
+  const judder = new JudderMeter();
+  const judderInterpolated = new JudderMeter();
+  let nowMs = 0;
+  let timeLost = 0;
+  let mostSteps = 0;
+  let framesWithNoStep = 0;
+  loop.tick(nowMs);
+  for (let index = 0; index < frameMs.length; index++) {
+    if (index % FRAMES_PER_PROGRESS_CALL === 0) await onProgress(index / frameMs.length);
+    nowMs += frameMs[index];
+    const frame = loop.tick(nowMs);
+    const { clamped, dropped } = loop.ledger;
+    const isHitch = frame.unscaledDelta > MIN_HITCH_SECONDS || clamped + dropped !== timeLost;
+    const elapsed = isHitch ? undefined : frame.unscaledDelta;
+    const simulated = frame.steps * frame.stepSize;
+    judder.addFrame(frame, false, simulated, elapsed);
+    judderInterpolated.addFrame(frame, true, simulated, elapsed);
+    timeLost = clamped + dropped;
+    mostSteps = Math.max(mostSteps, frame.steps);
+    if (frame.steps === 0) framesWithNoStep++;
+  }
+  return {
+    engine,
+    ...ENGINES[engine],
+    timeLost,
+    mostSteps,
+    framesWithNoStep,
+    judder: Number(judder.value.toFixed(4)),
+    judderInterpolated: loop.stepRate ? Number(judderInterpolated.value.toFixed(4)) : null,
+    ledger: loop.ledger,
+  };
+}
+
+/** If `onProgress` returns a promise, the survey waits for it. */
 export async function surveyEngines(
   frameMs: readonly number[],
-  onProgress?: (done: number) => void | Promise<void>,
+  onProgress?: ProgressListener,
 ): Promise<EngineResult[]> {
-  const all: EngineResult[] = [];
-  for (const engine of ENGINE_NAMES) {
-    const loop = engineLoop(engine);
-    const [plain, interpolated] = [new Judder(), new Judder()];
-    let [nowMs, timeLost, mostSteps, framesWithNoStep] = [0, 0, 0, 0];
-    loop.tick(nowMs);
-    for (let index = 0; index < frameMs.length; index++) {
-      if (index % FRAMES_A_PAUSE === 0)
-        await onProgress?.((all.length + index / frameMs.length) / ENGINE_NAMES.length);
-      nowMs += frameMs[index];
-      const frame = loop.tick(nowMs);
-      const { clamped, dropped } = loop.ledger;
-      const judged = frame.unscaledDelta <= LONGEST_JUDGED && clamped + dropped === timeLost;
-      const elapsed = judged ? frame.unscaledDelta : undefined;
-      plain.add(frame, false, frame.steps * frame.stepSize, elapsed);
-      interpolated.add(frame, true, frame.steps * frame.stepSize, elapsed);
-      timeLost = clamped + dropped;
-      mostSteps = Math.max(mostSteps, frame.steps);
-      if (frame.steps === 0) framesWithNoStep++;
-    }
-    all.push({
-      engine,
-      ...ENGINES[engine],
-      timeLost,
-      mostSteps,
-      framesWithNoStep,
-      judder: Number(plain.value.toFixed(4)),
-      judderInterpolated: loop.stepRate ? Number(interpolated.value.toFixed(4)) : null,
-      ledger: loop.ledger,
-    });
-  }
-  return all;
+  const results: EngineResult[] = [];
+  const reportProgress: ProgressListener = (done) =>
+    onProgress?.((results.length + done) / ENGINE_NAMES.length);
+  for (const engine of ENGINE_NAMES) results.push(await surveyEngine(engine, frameMs, reportProgress));
+  return results;
 }

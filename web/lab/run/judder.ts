@@ -1,33 +1,47 @@
 import type { Frame } from "../../time/index.ts";
 
-/** Under an engine, a longer frame is a hitch, which counts as time lost or a leap and not as judder. */
-export const LONGEST_JUDGED = 0.1;
+/** Under an engine's loop, a frame longer than this many seconds is a hitch, and is left out of judder. */
+export const MIN_HITCH_SECONDS = 0.1;
 
-/** How unevenly things appear to move: the RMS error of a frame's motion, as a fraction of that motion. */
-export class Judder {
-  /** Sums of squares, of how far each frame's motion was from its length and of that length. */
-  #slip = 0;
-  #length = 0;
-  /** How far the picture is behind the last step. */
-  #lag = NaN;
+/**
+ * Measures how uneven motion looks. In each frame the picture should advance by the time that the frame took.
+ * Judder is the RMS error in that, as a fraction of the RMS frame time.
+ */
+export class JudderMeter {
+  #sumOfSquaredErrors = 0;
+  #sumOfSquaredFrameTimes = 0;
+  /** How many seconds the picture was behind the latest step, because of interpolation. */
+  #previousLag = NaN;
 
   get value(): number {
-    return this.#length > 0 ? Math.sqrt(this.#slip / this.#length) : 0;
+    const frameTimes = this.#sumOfSquaredFrameTimes;
+    return frameTimes > 0 ? Math.sqrt(this.#sumOfSquaredErrors / frameTimes) : 0;
   }
 
-  /** A frame whose steps cover `moved` of game time, where `elapsed` would be even. With no `elapsed` it is not judged. */
-  add({ stepSize, alpha }: Frame, interpolated: boolean, moved: number, elapsed: number | undefined): void {
+  /**
+   * @param simulated The game time that the frame's steps covered, in seconds.
+   * @param elapsed The game time that they should have covered, or undefined to leave this frame out.
+   */
+  addFrame(
+    { stepSize, alpha }: Frame,
+    interpolated: boolean,
+    simulated: number,
+    elapsed: number | undefined,
+  ): void {
     const lag = interpolated ? stepSize * (1 - Math.min(alpha, 1)) : 0;
-    if (elapsed !== undefined && !Number.isNaN(this.#lag)) {
-      this.#slip += (moved + this.#lag - lag - elapsed) ** 2;
-      this.#length += elapsed ** 2;
+    if (elapsed !== undefined && !Number.isNaN(this.#previousLag)) {
+      const shown = simulated + this.#previousLag - lag;
+      this.#sumOfSquaredErrors += (shown - elapsed) ** 2;
+      this.#sumOfSquaredFrameTimes += elapsed ** 2;
     }
-    this.#lag = lag;
+    this.#previousLag = lag;
   }
 
-  clone(): Judder {
-    const copy = new Judder();
-    [copy.#slip, copy.#length, copy.#lag] = [this.#slip, this.#length, this.#lag];
+  clone(): JudderMeter {
+    const copy = new JudderMeter();
+    copy.#sumOfSquaredErrors = this.#sumOfSquaredErrors;
+    copy.#sumOfSquaredFrameTimes = this.#sumOfSquaredFrameTimes;
+    copy.#previousLag = this.#previousLag;
     return copy;
   }
 }

@@ -4,39 +4,39 @@ import { FrameMarks } from "./frame-marks.ts";
 import type { Pacer } from "./pacer.ts";
 import type { LaneWorlds } from "./worlds.ts";
 
+/** The read-only side of a lane, for drawing it and reporting on it. */
 export interface LaneView {
   readonly index: number;
-  readonly worlds: { readonly [Name in "exact" | "reference"]: WorldView | undefined } & {
+  readonly worlds: {
     readonly world: WorldView;
+    readonly exact: WorldView | undefined;
+    readonly reference: WorldView | undefined;
     readonly referenceSince: number;
   };
-  readonly pacer: Readonly<
-    Omit<Pacer, "rule" | "display" | "evenness" | "switchTo" | "beginFrame" | "clone">
-  >;
-  readonly marks: { readonly [Kind in "running" | "flying"]: readonly number[] };
+  readonly pacer: Readonly<Omit<Pacer, "rule" | "display" | "switchTo" | "beginFrame" | "clone">>;
+  readonly marks: { readonly running: readonly number[]; readonly flying: readonly number[] };
   readonly time: number;
   readonly steps: number;
 }
 
-/** How far one piece of a lane's work may go. */
-export interface Limits {
-  readonly steps: number;
-  /** The game time at which the run ends, or Infinity. */
-  readonly seconds: number;
-  /** No frame is shown before this wall time. */
+/** How far one call of `Lane.advance` may go. */
+export interface AdvanceLimits {
+  readonly maxSteps: number;
+  /** The game time at which the run ends, in seconds, or Infinity. */
+  readonly endTime: number;
+  /** A hitch lasts until this wall time. Frames that are due before it are skipped. */
   readonly frozenUntilMs: number;
-  /** The wall time at which it will next be drawn, if it is to be. */
+  /** The wall time at which the lane will next be drawn, if it is drawn at all. */
   readonly drawnAtMs?: number;
 }
 
-/** One display's run of a scene. Its work comes in small pieces, so it can stop anywhere and go on later. */
+/** One run of the scene on one display. It works in small increments, so it can be paused anywhere. */
 export class Lane implements LaneView {
   readonly index: number;
   readonly marks = new FrameMarks();
   worlds: LaneWorlds;
   pacer: Pacer;
-  /** The next one to report at. */
-  checkpoint = 0;
+  nextCheckpoint = 0;
 
   constructor(index: number, worlds: LaneWorlds, pacer: Pacer) {
     this.index = index;
@@ -44,7 +44,7 @@ export class Lane implements LaneView {
     this.pacer = pacer;
   }
 
-  /** The game time that the world has reached. Under `per-frame` stepping, its own time differs. */
+  /** The game time that it has reached, in seconds. Under `per-frame` stepping, the sum of its dts differs from this. */
   get time(): number {
     return this.worlds.world.clock.gameTime;
   }
@@ -53,61 +53,64 @@ export class Lane implements LaneView {
     return this.worlds.world.clock.steps;
   }
 
-  /** Frames begun plus steps taken, which names any point of its work. */
+  /** Frames begun plus steps taken. It rises by one with each, so it identifies any point in the lane's run. */
   get progress(): number {
     return this.pacer.frames + this.steps;
   }
 
-  /** Does the next piece of work: some steps, a report at a checkpoint, or the start of a frame. */
-  advance(comparison: Comparison, limits: Limits): void {
+  /** Does one increment of work: takes some steps, reports at a checkpoint, or begins a frame. */
+  advance(comparison: Comparison, limits: AdvanceLimits): void {
     const { pacer } = this;
     const { stepping, stepRate } = pacer.timing;
-    const ahead = comparison.timeOf(this.checkpoint) - this.time;
-    // Fixed lanes end on a whole step, so that all take the same ones.
-    const end =
+    const untilCheckpoint = comparison.getCheckpointTime(this.nextCheckpoint) - this.time;
+    // A fixed-step lane ends on a whole step, so that all such lanes take the same steps.
+    const endTime =
       stepping === "fixed"
-        ? Math.floor((limits.seconds + TIME_EPSILON) * stepRate) / stepRate
-        : limits.seconds;
+        ? Math.floor((limits.endTime + TIME_EPSILON) * stepRate) / stepRate
+        : limits.endTime;
     if (pacer.pendingSteps > 0) {
-      const { gameTimePerStep: span, frame } = pacer;
-      const count = Math.min(
-        limits.steps,
-        pacer.pendingSteps,
-        Math.max(Math.floor((ahead + TIME_EPSILON) / span), 0),
-      );
-      this.takeSteps(count, pacer.display.dueMs >= (limits.drawnAtMs ?? Infinity));
-      if (count === 0) this.#report(comparison, ahead, frame.stepSize, span);
-      else if (ahead - count * span <= TIME_EPSILON) this.#report(comparison, 0, frame.stepSize, span);
-    } else if (this.time >= end - TIME_EPSILON) {
-      this.#report(comparison, ahead, 1 / stepRate, 1 / stepRate);
+      this.#stepTowardCheckpoint(comparison, untilCheckpoint, limits);
+    } else if (this.time >= endTime - TIME_EPSILON) {
+      this.#reportCheckpoint(comparison, untilCheckpoint, 1 / stepRate, 1 / stepRate);
     } else if (pacer.display.dueMs < limits.frozenUntilMs) {
       pacer.display.advance(0);
     } else {
       this.marks.add(this.worlds.world, pacer.alpha);
-      pacer.beginFrame(end - this.time);
+      pacer.beginFrame(endTime - this.time);
     }
   }
 
-  takeSteps(count: number, lastFrame = false): void {
+  /** @param isDrawnNext No other frame comes before the lane is drawn, so the last step also prepares the picture. */
+  takeSteps(count: number, isDrawnNext = false): void {
     const { pacer } = this;
     pacer.pendingSteps -= count;
-    this.worlds.step(
-      pacer.frame.stepSize,
-      count,
-      pacer.gameTimePerStep,
-      lastFrame && pacer.pendingSteps === 0 ? pacer.alpha : undefined,
-    );
+    const drawnAlpha = isDrawnNext && pacer.pendingSteps === 0 ? pacer.alpha : undefined;
+    this.worlds.step(pacer.frame.stepSize, count, pacer.gameTimePerStep, drawnAlpha);
   }
 
-  /** The checkpoint is `ahead` into a step of `dt` that covers `span` of game time. */
-  #report(comparison: Comparison, ahead: number, dt: number, span: number): void {
-    const fraction = ahead > TIME_EPSILON ? ahead / span : 0;
-    const part = {
+  #stepTowardCheckpoint(comparison: Comparison, untilCheckpoint: number, limits: AdvanceLimits): void {
+    const { gameTimePerStep, pendingSteps, frame, display } = this.pacer;
+    const stepsBeforeCheckpoint = Math.max(Math.floor((untilCheckpoint + TIME_EPSILON) / gameTimePerStep), 0);
+    const count = Math.min(limits.maxSteps, pendingSteps, stepsBeforeCheckpoint);
+    this.takeSteps(count, display.dueMs >= (limits.drawnAtMs ?? Infinity));
+    if (count === 0) this.#reportCheckpoint(comparison, untilCheckpoint, frame.stepSize, gameTimePerStep);
+    else if (untilCheckpoint - count * gameTimePerStep <= TIME_EPSILON)
+      this.#reportCheckpoint(comparison, 0, frame.stepSize, gameTimePerStep);
+  }
+
+  /** The checkpoint lies `untilCheckpoint` seconds into the next step. */
+  #reportCheckpoint(
+    comparison: Comparison,
+    untilCheckpoint: number,
+    dt: number,
+    gameTimePerStep: number,
+  ): void {
+    const fraction = untilCheckpoint > TIME_EPSILON ? untilCheckpoint / gameTimePerStep : 0;
+    comparison.addReading(this.index, this.nextCheckpoint++, this.worlds, {
       dt: dt * fraction,
-      ahead: fraction > 0 ? ahead : 0,
+      gameTime: fraction > 0 ? untilCheckpoint : 0,
       fraction,
-      owed: this.pacer.pendingSteps > 0,
-    };
-    comparison.report(this.index, this.checkpoint++, this.worlds, part);
+      isPending: this.pacer.pendingSteps > 0,
+    });
   }
 }

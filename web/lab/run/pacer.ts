@@ -2,51 +2,68 @@ import type { Display } from "../../displays/index.ts";
 import { TIME_EPSILON } from "../../sim/index.ts";
 import type { Frame, Ledger } from "../../time/index.ts";
 import { type Retention, TimeSeries } from "../comparison/index.ts";
-import { Judder } from "./judder.ts";
+import { JudderMeter } from "./judder.ts";
 import type { LoopRule, Timing } from "./loop-rule.ts";
 
-/** Feeds a display's frames to a loop rule, and keeps account of the steps that come of them. */
+/** The columns of `Pacer.history`. All but `steps` are in seconds. */
+export const FRAME_COLUMNS = {
+  wallTime: 0,
+  rawDelta: 1,
+  clampedDelta: 2,
+  smoothedDelta: 3,
+  steps: 4,
+} as const;
+
+/** Ten seconds at 60 fps, and about a row for each pixel of a chart. */
+const HISTORY_ROWS = 600;
+
+/** A frame that overruns the end of the run by less than this is only off by rounding, and is not shortened. */
+const MIN_OVERRUN_MS = 1e-4;
+
+/** Feeds a display's frames to a loop rule, and keeps track of the steps that are still to be taken. */
 export class Pacer {
   display: Display;
   rule: LoopRule;
   timing: Timing;
-  /** Wall time, then the raw, clamped and smoothed delta and the steps taken. */
+  /** A row for each frame. See `FRAME_COLUMNS`. */
   history: TimeSeries;
-  /** The latest frame, when it came, and how many there have been. */
+  /** The latest frame, and its wall time. */
   frame: Frame;
   frameMs: number;
   frames = 0;
-  /** That frame's steps not yet taken, and the game time that each covers. */
+  /** The steps of the latest frame that have not been taken yet. */
   pendingSteps = 0;
+  /** In seconds. It differs from the step's dt only under `per-frame` stepping. */
   gameTimePerStep = 0;
-  evenness = new Judder();
-  /** Game time that an engine dealt out past the end of the run. */
-  unspent = 0;
-  /** Under the present settings. */
+  /** The longest dt since the settings last changed, in seconds. */
   longestStep = 0;
+  private judderMeter = new JudderMeter();
+  /** Game time that an engine's loop scheduled past the end of the run, and that was not simulated. */
+  private trimmedTime = 0;
 
-  constructor(display: Display, rule: LoopRule, timing: Timing, originMs: number, keeps: Retention) {
+  constructor(display: Display, rule: LoopRule, timing: Timing, startMs: number, retention: Retention) {
     this.display = display;
     this.rule = rule;
     this.timing = timing;
-    this.history = new TimeSeries(5, 600, keeps);
-    this.frame = rule.tick(display.readTimer(originMs));
-    this.owe(this.frame);
-    this.frameMs = originMs;
+    this.history = new TimeSeries(Object.keys(FRAME_COLUMNS).length, HISTORY_ROWS, retention);
+    this.frame = rule.tick(display.readTimer(startMs));
+    this.scheduleSteps(this.frame);
+    this.frameMs = startMs;
   }
 
   get ledger(): Ledger {
     const { ledger } = this.rule;
-    return { ...ledger, simulated: ledger.simulated - this.unspent, pending: ledger.pending + this.unspent };
+    const { trimmedTime } = this;
+    return { ...ledger, simulated: ledger.simulated - trimmedTime, pending: ledger.pending + trimmedTime };
   }
 
-  /** The time that the clamp and the step cap have taken. */
+  /** The seconds that the clamp and the step cap have discarded. */
   get timeLost(): number {
     const { clamped, dropped } = this.ledger;
     return clamped + dropped;
   }
 
-  /** When its next work is due. */
+  /** The wall time of its next work: the latest frame's while that has steps pending, or else the next frame's. */
   get dueMs(): number {
     return this.pendingSteps > 0 ? this.frameMs : this.display.dueMs;
   }
@@ -55,48 +72,56 @@ export class Pacer {
     return this.timing.interpolate && this.timing.stepping === "fixed";
   }
 
-  /** Where between the previous positions and the present ones to draw. */
+  /** Where to draw the bodies, from their previous positions (0) to their current ones (1). */
   get alpha(): number {
     return this.interpolates && this.pendingSteps === 0 ? Math.min(this.frame.alpha, 1) : 1;
   }
 
   get judder(): number {
-    return this.evenness.value;
+    return this.judderMeter.value;
   }
 
-  /** Goes on under another rule. Judder is measured afresh. */
-  switchTo(rule: LoopRule, timing: Timing, newSettings: boolean): void {
-    Object.assign(this, { rule, timing, evenness: new Judder() });
-    if (newSettings) this.longestStep = this.pendingSteps > 0 ? this.frame.stepSize : 0;
+  /** Continues under another rule, and measures judder from the start again. */
+  switchTo(rule: LoopRule, timing: Timing, resetsLongestStep: boolean): void {
+    this.rule = rule;
+    this.timing = timing;
+    this.judderMeter = new JudderMeter();
+    if (resetsLongestStep) this.longestStep = this.pendingSteps > 0 ? this.frame.stepSize : 0;
   }
 
   clone(): Pacer {
-    const { display, rule, history: trace, evenness } = this;
-    const parts = {
-      display: display.clone(),
-      rule: rule.clone(),
-      trace: trace.clone(),
-      evenness: evenness.clone(),
-    };
-    return Object.assign(Object.create(Pacer.prototype), this, parts);
+    // The fields are ordinary properties, not #private ones, so that this copies all of them.
+    const copy: Pacer = Object.assign(Object.create(Pacer.prototype), this);
+    copy.display = this.display.clone();
+    copy.rule = this.rule.clone();
+    copy.history = this.history.clone();
+    copy.judderMeter = this.judderMeter.clone();
+    return copy;
   }
 
-  /** Starts the frame that is due. One that would cover more game time than is `left` is cut to fit. */
-  beginFrame(left: number): void {
+  /** Starts the next frame. If it would cover more game time than `remaining` seconds, it is shortened to fit. */
+  beginFrame(remaining: number): void {
     const { display, timing } = this;
-    const dueStampMs = display.readTimer(display.dueMs);
-    const cutMs = left < Infinity && !timing.engine ? this.stampAfter(left) : Infinity;
-    const cutShort = cutMs < dueStampMs - 1e-4;
-    const lostBefore = timing.engine ? this.timeLost : 0;
-    const frame = this.rule.tick(cutShort ? cutMs : dueStampMs);
-    const lost = timing.engine && this.timeLost > lostBefore;
-    const judged = frame.unscaledDelta <= (timing.maxDelta ?? Infinity) && !cutShort && !lost;
-    const moved = timing.stepping === "per-frame" ? frame.delta : frame.stepSize * frame.steps;
+    const timestampMs = display.readTimer(display.dueMs);
+    const runEndMs = remaining < Infinity && !timing.engine ? this.findTimestampAfter(remaining) : Infinity;
+    const isShortened = runEndMs < timestampMs - MIN_OVERRUN_MS;
+    const timeLostBefore = timing.engine ? this.timeLost : 0;
+    const frame = this.rule.tick(isShortened ? runEndMs : timestampMs);
+
+    const engineLostTime = timing.engine && this.timeLost > timeLostBefore;
+    const isHitch = frame.unscaledDelta > (timing.maxDelta ?? Infinity) || engineLostTime;
+    const simulated = timing.stepping === "per-frame" ? frame.delta : frame.stepSize * frame.steps;
     const elapsed = ((display.dueMs - this.frameMs) / 1000) * timing.timeScale;
-    this.evenness.add(frame, this.interpolates, moved, judged ? elapsed : undefined);
-    this.owe(timing.engine ? this.within(frame, left) : frame);
+    this.judderMeter.addFrame(
+      frame,
+      this.interpolates,
+      simulated,
+      isHitch || isShortened ? undefined : elapsed,
+    );
+
+    this.scheduleSteps(timing.engine ? this.trimSteps(frame, remaining) : frame);
     this.frames++;
-    this.frameMs = cutShort ? cutMs : display.dueMs;
+    this.frameMs = isShortened ? runEndMs : display.dueMs;
     this.history.push([
       this.frameMs / 1000,
       frame.unscaledDelta,
@@ -107,29 +132,30 @@ export class Pacer {
     display.advance(frame.steps);
   }
 
-  private owe(frame: Frame): void {
+  private scheduleSteps(frame: Frame): void {
     this.frame = frame;
     this.gameTimePerStep = this.timing.stepping === "per-frame" ? frame.delta : frame.stepSize;
-    // Some engines call an update with a dt of 0, which covers no time.
+    // Some engines call update with a dt of 0, which would move nothing.
     this.pendingSteps = this.gameTimePerStep > 0 ? frame.steps : 0;
     if (this.pendingSteps > 0) this.longestStep = Math.max(this.longestStep, frame.stepSize);
   }
 
-  /** An engine's smoothing gives no timestamp that ends on time, so its steps are cut instead. */
-  private within(frame: Frame, left: number): Frame {
+  /** An engine may smooth its dt, so no timestamp is sure to end the run on time. Its steps are trimmed instead. */
+  private trimSteps(frame: Frame, remaining: number): Frame {
     const { steps, stepSize } = frame;
-    if (steps * stepSize <= left + TIME_EPSILON) return frame;
-    this.unspent += steps * stepSize - left;
+    if (steps * stepSize <= remaining + TIME_EPSILON) return frame;
+    this.trimmedTime += steps * stepSize - remaining;
     return this.timing.stepping === "fixed"
-      ? { ...frame, steps: Math.round(left / stepSize) }
-      : { ...frame, stepSize: left };
+      ? { ...frame, steps: Math.round(remaining / stepSize) }
+      : { ...frame, stepSize: remaining };
   }
 
-  /** The timestamp at which one frame would cover some game time; Infinity if none could. */
-  private stampAfter(seconds: number): number {
+  /** The timestamp at which the next frame would cover exactly `seconds` of game time, or Infinity if there is none. */
+  private findTimestampAfter(seconds: number): number {
     const { stepping, timeScale, maxDelta } = this.timing;
-    const needed = (seconds - (stepping === "fixed" ? this.ledger.pending : 0)) / timeScale;
-    const fits = stepping !== "per-frame" && needed <= (maxDelta ?? Infinity);
-    return fits ? this.display.readTimer(this.frameMs) + needed * 1000 : Infinity;
+    const accumulated = stepping === "fixed" ? this.ledger.pending : 0;
+    const wallSeconds = (seconds - accumulated) / timeScale;
+    const isPossible = stepping !== "per-frame" && wallSeconds <= (maxDelta ?? Infinity);
+    return isPossible ? this.display.readTimer(this.frameMs) + wallSeconds * 1000 : Infinity;
   }
 }

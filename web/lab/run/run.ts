@@ -1,4 +1,4 @@
-import { createDisplay, TIME_EPSILON_MS } from "../../displays/index.ts";
+import { createDisplay, type Display, TIME_EPSILON_MS } from "../../displays/index.ts";
 import { getScene, type Scene, type WorldSettings } from "../../sim/index.ts";
 import { sum } from "../../util/statistics.ts";
 import { Comparison, type ComparisonOptions, type ComparisonView } from "../comparison/index.ts";
@@ -15,185 +15,201 @@ import {
 import { type EarlierInstability, findEarlierInstability } from "./instability.ts";
 import { Lane, type LaneView } from "./lane.ts";
 import type { Log, LogEvent } from "./log.ts";
-import { loopRuleFor, timingOf } from "./loop-rule.ts";
+import { createLoopRule, resolveTiming } from "./loop-rule.ts";
 import { Pacer } from "./pacer.ts";
 import { LaneWorlds, type WorldsSnapshot } from "./worlds.ts";
 
 export interface RunOptions extends ComparisonOptions {
-  /** A lane on the screen takes its frames from the log. */
-  readonly live?: boolean;
-  /** Lanes that were added only to compare with. They have no effect on the others. */
+  /** A `screen` lane takes its frame times from the log. Otherwise it runs at a steady 60 Hz. */
+  readonly usesLoggedScreen?: boolean;
+  /** Picks out the lanes that were added only so that a single lane has something to be compared with. */
   readonly isCompanion?: (lane: LaneSpec) => boolean;
-  /** It is drawn, so it keeps what only the picture needs. */
-  readonly drawn?: boolean;
-  /** The threads to use where the experiment asks for no more than one. They change no result. */
+  /** The run is drawn, so it also keeps what the picture needs. */
+  readonly isDrawn?: boolean;
+  /** How many threads to use when the experiment does not ask for several. Threads never change the result. */
   readonly countAutoThreads?: () => number;
 }
 
-/** A run, for those who show it or report on it. */
+/** The read-only side of a run, for drawing it and reporting on it. */
 export interface RunView {
   readonly scene: Scene;
-  /** The settings in force. */
+  /** The current settings. */
   readonly experiment: Experiment;
   readonly lanes: readonly LaneView[];
   readonly comparison: ComparisonView;
-  /** True between a change and the moment that time next moves, when the lanes rejoin. */
+  /** True from a change of settings until time next advances, when every lane takes the first lane's state. */
   readonly resyncPending: boolean;
   readonly earlierInstability: EarlierInstability | undefined;
-  /** Counts the comparisons so far. Each change that starts one afresh adds to it. */
+  /** Starts at 0, and goes up whenever a change of settings restarts the comparison. */
   readonly comparisonIndex: number;
 }
 
-/** Where a run is in its log. */
-interface Position {
-  readonly course: LiveSettings;
+/** How far a run has got through its log. */
+interface LogCursor {
+  readonly settings: LiveSettings;
   readonly eventsApplied: number;
+  /** The wall time at which the latest hitch ends. */
   readonly frozenUntilMs: number;
-  readonly rejoinsAfter?: RunMoment;
-  readonly damage?: EarlierInstability;
-  readonly round: number;
+  readonly resyncAfter?: RunMoment;
+  readonly earlierInstability?: EarlierInstability;
+  readonly comparisonIndex: number;
+}
+
+interface LaneSnapshot {
+  readonly pacer: Pacer;
+  readonly nextCheckpoint: number;
+  readonly steps: number;
+  readonly worlds: WorldsSnapshot;
 }
 
 export interface RunSnapshot {
-  readonly position: Position;
+  readonly cursor: LogCursor;
   readonly comparison: Comparison;
-  readonly lanes: readonly { pacer: Pacer; checkpoint: number; steps: number; worlds: WorldsSnapshot }[];
+  readonly lanes: readonly LaneSnapshot[];
   readonly bytes: number;
 }
 
-function settingsOf(course: LiveSettings, lane: number, { input }: Log): WorldSettings {
-  const { smoothing, integrator } = resolveStrategy(course, course.displays[lane]);
-  return { smoothing, integrator, params: course.params, input };
+function resolveWorldSettings(settings: LiveSettings, laneIndex: number, { input }: Log): WorldSettings {
+  const { smoothing, integrator } = resolveStrategy(settings, settings.displays[laneIndex]);
+  return { smoothing, integrator, params: settings.params, input };
 }
 
-/** The lanes of an experiment and their comparison, as they follow from a log. Nothing else changes them. */
+/** The time scale and interpolation change only how a run looks, so the lanes' comparison goes on through them. */
+function restartsComparison(before: LiveSettings, after: LiveSettings): boolean {
+  return Object.keys(diffLiveSettings(before, after)).some(
+    (key) => key !== "timeScale" && key !== "interpolate",
+  );
+}
+
+/** An experiment's lanes and their comparison. They change only by following a log, so a run is repeatable. */
 export class Run implements RunView {
   scene: Scene;
   experiment: Experiment;
   lanes: Lane[] = [];
   comparison!: Comparison;
   readonly #options: RunOptions;
-  /** Those beyond the lanes' wait for a change that adds a lane. */
-  #worlds: LaneWorlds[] = [];
+  /** By lane index. There may be more than there are lanes, allocated for a later change that adds one. */
+  #worldPool: LaneWorlds[] = [];
   #threads: number;
   #log!: Log;
-  #position!: Position;
+  #cursor!: LogCursor;
 
   static async create(experiment: Experiment, log: Log, options: RunOptions): Promise<Run> {
     const run = new Run(experiment, options);
-    run.#worlds = await run.#newWorlds(experiment, countMaxLanes(experiment));
-    run.#begin(log);
+    run.#worldPool = await run.#createWorlds(experiment, countMaxLanes(experiment));
+    run.#startLog(log);
     return run;
   }
 
   private constructor(experiment: Experiment, options: RunOptions) {
     this.scene = getScene(experiment);
-    const { recording: _inTheLog, ...settings } = experiment;
+    // The log holds the recording and the input.
+    const { recording: _recording, ...settings } = experiment;
     this.experiment = { ...settings, input: [] };
     this.#options = options;
-    this.#threads = this.#threadsFor(experiment);
+    this.#threads = this.#chooseThreadCount(experiment);
   }
 
   get resyncPending(): boolean {
-    return this.#position.rejoinsAfter !== undefined;
+    return this.#cursor.resyncAfter !== undefined;
   }
 
   get earlierInstability(): EarlierInstability | undefined {
-    return this.#position.damage;
+    return this.#cursor.earlierInstability;
   }
 
   get comparisonIndex(): number {
-    return this.#position.round;
+    return this.#cursor.comparisonIndex;
   }
 
-  /** No lane has read the input from this time on. */
-  get inputRead(): number {
+  /** The input time up to which some lane has read the input, or will read it in its pending steps. */
+  get inputConsumedUntil(): number {
+    const userLanes = this.lanes.filter(({ index }) => !this.#isCompanion(this.experiment.displays[index]));
     return Math.max(
-      ...this.#own.map(
+      ...userLanes.map(
         ({ worlds, pacer }) => worlds.world.clock.inputTime + pacer.pendingSteps * pacer.gameTimePerStep,
       ),
     );
   }
 
-  /** Follows a log that has just forgotten its events. */
-  forgetEvents(): void {
-    this.#position = { ...this.#position, eventsApplied: 0 };
+  /** Call this after the log has discarded its events. */
+  resetEventCount(): void {
+    this.#cursor = { ...this.#cursor, eventsApplied: 0 };
   }
 
   restart(log: Log): void {
-    const start = { ...this.experiment, ...log.start };
-    for (const [index, worlds] of this.#worlds.slice(0, start.displays.length).entries()) {
-      worlds.configure(getScene(start), settingsOf(start, index, log));
+    const initial = { ...this.experiment, ...log.initialSettings };
+    for (const [index, worlds] of this.#worldPool.slice(0, initial.displays.length).entries()) {
+      worlds.configure(getScene(initial), resolveWorldSettings(initial, index, log));
       worlds.restart();
     }
-    this.#begin(log);
+    this.#startLog(log);
   }
 
-  /** Takes on what changes no result, such as the backend and the look, and makes room for some lanes. */
-  async equip(next: Experiment, lanes: number): Promise<void> {
+  /** Applies the settings that cannot change the result (backend, threads and view), and allocates for `next`'s lanes. */
+  async prepareFor(next: Experiment): Promise<void> {
     const { backend, view } = this.experiment;
-    const threads = this.#threadsFor(next);
-    const rebuilds =
-      threads !== this.#threads || (next.view.colour === "error") !== (view.colour === "error");
-    const count = Math.max(lanes, this.#worlds.length);
-    const made = await this.#newWorlds(next, rebuilds ? count : count - this.#worlds.length);
-    if (rebuilds) {
+    const threads = this.#chooseThreadCount(next);
+    const togglesErrorColours = (next.view.colour === "error") !== (view.colour === "error");
+    const needsNewWorlds = threads !== this.#threads || togglesErrorColours;
+    const poolSize = Math.max(next.displays.length, this.#worldPool.length);
+    const created = await this.#createWorlds(
+      next,
+      needsNewWorlds ? poolSize : poolSize - this.#worldPool.length,
+    );
+    if (needsNewWorlds) {
       for (const lane of this.lanes) {
-        made[lane.index].restore(lane.worlds.save());
-        lane.worlds = made[lane.index];
+        created[lane.index].restore(lane.worlds.save());
+        lane.worlds = created[lane.index];
       }
       this.dispose();
-      this.#worlds = [];
+      this.#worldPool = [];
       this.#threads = threads;
     } else if (next.backend !== backend) {
-      for (const worlds of this.#worlds) await worlds.useBackend(next.backend);
+      for (const worlds of this.#worldPool) await worlds.useBackend(next.backend);
     }
-    this.#worlds.push(...made);
-    this.#configure(next);
+    this.#worldPool.push(...created);
+    this.#applySettings(next);
   }
 
-  /** Does one piece of the work up to a moment, of at most some steps. False if there is none left. */
-  advanceTo(target: RunMoment, steps: number): boolean {
-    const { eventsApplied, rejoinsAfter, frozenUntilMs } = this.#position;
-    const event = this.#log.events.at(eventsApplied);
-    const limit = event && !isAfter(event, target) ? event : target;
-    if (rejoinsAfter && isAfter(limit, rejoinsAfter)) this.#rejoin(rejoinsAfter.ms);
+  /** Does one increment of the work up to `target`, of at most `maxSteps` steps. Returns false if none was left. */
+  advanceToward(target: RunMoment, maxSteps: number): boolean {
+    const { eventsApplied, resyncAfter, frozenUntilMs } = this.#cursor;
+    const nextEvent = this.#log.events.at(eventsApplied);
+    const dueEvent = nextEvent && !isAfter(nextEvent, target) ? nextEvent : undefined;
+    const limit = dueEvent ?? target;
+    if (resyncAfter && isAfter(limit, resyncAfter)) this.#resyncLanes(resyncAfter.ms);
 
-    // The lane that is furthest behind goes first, so the order never depends on where the work stopped.
-    const allowed = (limit.progress ?? Infinity) - this.lanes[0].progress;
-    let next: Lane | undefined;
-    for (const lane of this.resyncPending ? [] : this.lanes) {
-      const held = lane.index === 0 && allowed <= 0;
-      if (!held && lane.pacer.dueMs < (next?.pacer.dueMs ?? limit.ms + TIME_EPSILON_MS)) next = lane;
-    }
-    if (next) {
-      const most = next.index === 0 ? Math.min(steps, allowed) : steps;
-      next.advance(this.comparison, {
-        steps: most,
-        seconds: Infinity,
+    const firstLaneAllowance = (limit.progress ?? Infinity) - this.lanes[0].progress;
+    const lane = this.resyncPending ? undefined : this.#findEarliestLane(limit.ms, firstLaneAllowance > 0);
+    if (lane) {
+      lane.advance(this.comparison, {
+        maxSteps: lane.index === 0 ? Math.min(maxSteps, firstLaneAllowance) : maxSteps,
+        endTime: Infinity,
         frozenUntilMs,
         drawnAtMs: target.ms + TIME_EPSILON_MS,
       });
-    } else if (limit === event) this.#apply(event);
-    return next !== undefined || limit === event;
+    } else if (dueEvent) this.#applyEvent(dueEvent);
+    return lane !== undefined || dueEvent !== undefined;
   }
 
-  /** Brings every lane past a checkpoint, in a run that ends at a game time. */
-  advancePast(checkpoint: number, seconds: number): void {
-    const limits = { steps: Infinity, seconds, frozenUntilMs: 0 };
+  /** Runs every lane past a checkpoint, in a run that ends at `endTime` seconds of game time. */
+  advancePast(checkpoint: number, endTime: number): void {
+    const limits = { maxSteps: Infinity, endTime, frozenUntilMs: 0 };
     for (const lane of this.lanes)
-      while (lane.checkpoint <= checkpoint) lane.advance(this.comparison, limits);
+      while (lane.nextCheckpoint <= checkpoint) lane.advance(this.comparison, limits);
   }
 
-  save(reuse?: RunSnapshot): RunSnapshot {
+  /** @param recycled An unwanted snapshot, whose memory is reused. */
+  save(recycled?: RunSnapshot): RunSnapshot {
     return {
-      position: this.#position,
+      cursor: this.#cursor,
       comparison: this.comparison.clone(),
-      lanes: this.lanes.map(({ index, pacer, checkpoint, steps, worlds }) => ({
+      lanes: this.lanes.map(({ index, pacer, nextCheckpoint, steps, worlds }) => ({
         pacer: pacer.clone(),
-        checkpoint,
+        nextCheckpoint,
         steps,
-        worlds: worlds.save(reuse?.lanes[index]?.worlds),
+        worlds: worlds.save(recycled?.lanes[index]?.worlds),
       })),
       bytes: this.snapshotBytes,
     };
@@ -203,140 +219,161 @@ export class Run implements RunView {
     return sum(this.lanes.map(({ worlds }) => worlds.snapshotBytes)) + this.comparison.bytes;
   }
 
-  restore({ position, comparison, lanes }: RunSnapshot): void {
-    this.#position = position;
+  restore({ cursor, comparison, lanes }: RunSnapshot): void {
+    this.#cursor = cursor;
     this.comparison = comparison.clone();
-    this.lanes = lanes.map(({ pacer, checkpoint, worlds }, index) => {
-      this.#worlds[index].restore(worlds);
-      return Object.assign(new Lane(index, this.#worlds[index], pacer.clone()), { checkpoint });
+    this.lanes = lanes.map((saved, index) => {
+      const lane = new Lane(index, this.#worldPool[index], saved.pacer.clone());
+      lane.worlds.restore(saved.worlds);
+      lane.nextCheckpoint = saved.nextCheckpoint;
+      return lane;
     });
-    this.#configure();
+    this.#applySettings();
   }
 
   dispose(): void {
-    for (const worlds of this.#worlds) worlds.dispose();
+    for (const worlds of this.#worldPool) worlds.dispose();
   }
 
-  #threadsFor({ threads }: Experiment): number {
+  #isCompanion(lane: LaneSpec): boolean {
+    return this.#options.isCompanion?.(lane) ?? false;
+  }
+
+  #chooseThreadCount({ threads }: Experiment): number {
     return threads > 1 ? threads : (this.#options.countAutoThreads?.() ?? 1);
   }
 
-  async #newWorlds(experiment: Experiment, count: number): Promise<LaneWorlds[]> {
-    const byError = !!this.#options.drawn && experiment.view.colour === "error";
-    const equipped = { ...experiment, threads: this.#threadsFor(experiment) };
-    const made: LaneWorlds[] = [];
+  async #createWorlds(experiment: Experiment, count: number): Promise<LaneWorlds[]> {
+    const needsReference = !!this.#options.isDrawn && experiment.view.colour === "error";
+    const withThreads = { ...experiment, threads: this.#chooseThreadCount(experiment) };
+    const created: LaneWorlds[] = [];
     try {
-      while (made.length < count) made.push(await LaneWorlds.create(getScene(experiment), equipped, byError));
+      while (created.length < count)
+        created.push(await LaneWorlds.create(getScene(experiment), withThreads, needsReference));
     } catch (error) {
-      for (const worlds of made) worlds.dispose();
+      for (const worlds of created) worlds.dispose();
       throw error;
     }
-    return made;
+    return created;
   }
 
-  #begin(log: Log): void {
+  #startLog(log: Log): void {
     this.#log = log;
-    this.#position = { course: log.start, eventsApplied: 0, frozenUntilMs: 0, round: 0 };
+    this.#cursor = { settings: log.initialSettings, eventsApplied: 0, frozenUntilMs: 0, comparisonIndex: 0 };
     this.lanes = [];
     this.#startLanes(0);
   }
 
-  #apply(event: LogEvent): void {
-    const before = this.#position;
-    this.#position = { ...before, eventsApplied: before.eventsApplied + 1 };
-    if ("hitchMs" in event) {
-      const frozenUntilMs = Math.max(before.frozenUntilMs, event.ms + event.hitchMs);
-      this.#position = { ...this.#position, frozenUntilMs };
+  /** The lane that is furthest behind always goes next, so the order of work never depends on where it was paused. */
+  #findEarliestLane(untilMs: number, includesFirstLane: boolean): Lane | undefined {
+    let earliest: Lane | undefined;
+    for (const lane of this.lanes) {
+      if (lane.index === 0 && !includesFirstLane) continue;
+      if (lane.pacer.dueMs < (earliest?.pacer.dueMs ?? untilMs + TIME_EPSILON_MS)) earliest = lane;
+    }
+    return earliest;
+  }
+
+  #applyEvent(event: LogEvent): void {
+    this.#cursor = { ...this.#cursor, eventsApplied: this.#cursor.eventsApplied + 1 };
+    if ("settings" in event) this.#changeSettings(event.settings, event);
+    else {
+      const frozenUntilMs = Math.max(this.#cursor.frozenUntilMs, event.ms + event.hitchMs);
+      this.#cursor = { ...this.#cursor, frozenUntilMs };
+    }
+  }
+
+  #changeSettings(settings: LiveSettings, moment: RunMoment): void {
+    const before = this.#cursor;
+    const [firstLane] = this.lanes;
+    const restarts = restartsComparison(before.settings, settings);
+    this.#cursor = { ...before, settings };
+    if (restarts) {
+      this.#cursor = {
+        ...this.#cursor,
+        comparisonIndex: before.comparisonIndex + 1,
+        earlierInstability: findEarlierInstability(firstLane, this.comparison, before.earlierInstability),
+      };
+    }
+
+    const oldLanes = before.settings.displays.filter((lane) => !this.#isCompanion(lane));
+    const newLanes = settings.displays.filter((lane) => !this.#isCompanion(lane));
+    // A single lane keeps its ledger through other changes, but an engine has to start from its own initial state.
+    const changesEngine =
+      (firstLane.pacer.timing.engine ?? null) !== (resolveTiming(settings, 0).engine ?? null);
+    if (oldLanes.length !== newLanes.length || (newLanes.length === 1 && changesEngine)) {
+      this.#resyncLanes(moment.ms);
       return;
     }
 
-    const { course } = event;
-    const own = ({ displays }: LiveSettings): readonly LaneSpec[] =>
-      displays.filter((lane) => !this.#options.isCompanion?.(lane));
-    const [was, is] = [own(before.course), own(course)];
-    const compares = Object.keys(diffLiveSettings(before.course, course)).some(
-      (key) => key !== "timeScale" && key !== "interpolate",
-    );
-    const afresh = compares && {
-      round: before.round + 1,
-      damage: findEarlierInstability(this.lanes[0], this.comparison, this.earlierInstability),
-    };
-    this.#position = { ...this.#position, ...afresh, course };
-    // A lone lane keeps its ledger through any change but one of engine, which starts as the engine does.
-    const newEngine = (this.lanes[0].pacer.timing.engine ?? null) !== (timingOf(course, 0).engine ?? null);
-    if (was.length !== is.length || (is.length === 1 && newEngine)) {
-      this.#rejoin(event.ms);
-      return;
-    }
     for (const { index, pacer } of this.lanes) {
-      const timing = timingOf(course, index);
-      pacer.switchTo(loopRuleFor(timing, pacer.rule), timing, compares);
+      const timing = resolveTiming(settings, index);
+      pacer.switchTo(createLoopRule(timing, pacer.rule), timing, restarts);
     }
-    this.#configure();
-    if (!compares) return;
-    // Rejoining waits until time moves, so that a paused picture stays as it is.
-    if (is.length > 1) this.#position = { ...this.#position, rejoinsAfter: event };
-    else this.#carryOnAlone(event.ms, was[0].display !== is[0].display || was[0].frameMs !== is[0].frameMs);
-    this.#compareAfresh();
+    this.#applySettings();
+    if (!restarts) return;
+    if (newLanes.length > 1) {
+      // The lanes are not resynced until time advances, so that a paused picture stays as it is.
+      this.#cursor = { ...this.#cursor, resyncAfter: moment };
+    } else {
+      const changesDisplay =
+        oldLanes[0].display !== newLanes[0].display || oldLanes[0].frameMs !== newLanes[0].frameMs;
+      this.#continueSingleLane(moment.ms, changesDisplay);
+    }
+    this.#restartComparison();
   }
 
-  /** A lone lane keeps its ledger, and any steps that it owes. */
-  #carryOnAlone(originMs: number, newDisplay: boolean): void {
+  /** The lane keeps its ledger and its pending steps. Any companion lane restarts from its state. */
+  #continueSingleLane(nowMs: number, changesDisplay: boolean): void {
     const [first] = this.lanes;
-    if (newDisplay) first.pacer.display = this.#newLane(0, originMs).pacer.display;
-    for (const { worlds } of this.lanes) worlds.adopt(first.worlds.world);
-    this.lanes = this.lanes.map(({ index }) => (index === 0 ? first : this.#newLane(index, originMs)));
+    if (changesDisplay) first.pacer.display = this.#createDisplay(0, nowMs);
+    for (const { worlds } of this.lanes) worlds.copyStateFrom(first.worlds.world);
+    this.lanes = this.lanes.map(({ index }) => (index === 0 ? first : this.#createLane(index, nowMs)));
   }
 
-  /** Lanes that have parted would never agree again, whatever the settings, so they all go on from the first one's state. */
-  #rejoin(originMs: number): void {
+  /** Lanes that have diverged would never agree again under any settings, so all continue from the first lane's state. */
+  #resyncLanes(nowMs: number): void {
     const { world } = this.lanes[0].worlds;
-    world.clock.skipInputTo(this.inputRead);
-    for (const worlds of this.#worlds.slice(0, this.#position.course.displays.length)) worlds.adopt(world);
-    this.#position = { ...this.#position, rejoinsAfter: undefined };
-    this.#startLanes(originMs);
+    world.clock.skipInputTo(this.inputConsumedUntil);
+    for (const worlds of this.#worldPool.slice(0, this.#cursor.settings.displays.length))
+      worlds.copyStateFrom(world);
+    this.#cursor = { ...this.#cursor, resyncAfter: undefined };
+    this.#startLanes(nowMs);
   }
 
-  #startLanes(originMs: number): void {
-    this.lanes = this.#position.course.displays.map((_, index) => this.#newLane(index, originMs));
-    this.#configure();
-    this.#compareAfresh();
+  #startLanes(nowMs: number): void {
+    this.lanes = this.#cursor.settings.displays.map((_, index) => this.#createLane(index, nowMs));
+    this.#applySettings();
+    this.#restartComparison();
   }
 
-  #newLane(index: number, originMs: number): Lane {
-    const { course } = this.#position;
-    const { live, retention: keeps } = this.#options;
-    const timing = timingOf(course, index);
-    const display = createDisplay(
-      course.displays[index],
-      this.experiment.seed + index,
-      originMs,
-      live ? this.#log.screen : undefined,
-    );
-    const pacer = new Pacer(display, loopRuleFor(timing), timing, originMs, keeps);
+  #createDisplay(index: number, nowMs: number): Display {
+    const screen = this.#options.usesLoggedScreen ? this.#log.screen : undefined;
+    return createDisplay(this.#cursor.settings.displays[index], this.experiment.seed + index, nowMs, screen);
+  }
+
+  #createLane(index: number, nowMs: number): Lane {
+    const timing = resolveTiming(this.#cursor.settings, index);
+    const display = this.#createDisplay(index, nowMs);
+    const pacer = new Pacer(display, createLoopRule(timing), timing, nowMs, this.#options.retention);
     pacer.frames = this.lanes[index]?.pacer.frames ?? 0;
-    return new Lane(index, this.#worlds[index], pacer);
+    return new Lane(index, this.#worldPool[index], pacer);
   }
 
-  get #own(): Lane[] {
-    return this.lanes.filter(({ index }) => !this.#options.isCompanion?.(this.experiment.displays[index]));
-  }
-
-  #compareAfresh(): void {
+  #restartComparison(): void {
     this.comparison = new Comparison(this.experiment, this.scene, this.lanes[0].time, this.#options);
-    for (const lane of this.lanes) lane.checkpoint = 0;
+    for (const lane of this.lanes) lane.nextCheckpoint = 0;
   }
 
-  /** Brings `experiment` and the worlds' settings into line with the position. */
-  #configure(rest = this.experiment): void {
-    const experiment = { ...rest, ...this.#position.course };
+  /** Updates `experiment` and every world from the cursor's live settings. `base` supplies all other settings. */
+  #applySettings(base = this.experiment): void {
+    const experiment = { ...base, ...this.#cursor.settings };
     this.experiment = experiment;
     this.scene = getScene(experiment);
     for (const { index, worlds, pacer } of this.lanes) {
-      worlds.configure(this.scene, settingsOf(experiment, index, this.#log));
-      worlds.keepPrevious(
-        !!this.#options.drawn && (pacer.interpolates || experiment.view.colour === "speed"),
-      );
+      worlds.configure(this.scene, resolveWorldSettings(experiment, index, this.#log));
+      const drawsFromPrevious = pacer.interpolates || experiment.view.colour === "speed";
+      worlds.setKeepsPrevious(!!this.#options.isDrawn && drawsFromPrevious);
     }
   }
 }

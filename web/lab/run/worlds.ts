@@ -6,117 +6,138 @@ import {
   type Snapshot,
   type WorldSettings,
 } from "../../sim/index.ts";
+import { sum } from "../../util/statistics.ts";
 import { chooseSampleRanges } from "../comparison/index.ts";
 import type { Experiment } from "../experiment/index.ts";
 
-/** A reference's steps are no longer than this, because a target may move in a curve. */
-const REFERENCE_RATE = 120;
+/** Even an exact step assumes that its target moves in a straight line, so a reference steps at least this often. */
+const MIN_REFERENCE_STEP_RATE = 120;
+/** Keeps a step of exactly 1/120 s from being split in two by rounding. */
+const SUBSTEP_EPSILON = 1e-3;
 
 export interface WorldsSnapshot {
-  readonly states: readonly (Snapshot | undefined)[];
-  readonly wholeSince: number;
+  readonly world: Snapshot;
+  readonly exact: Snapshot | undefined;
+  readonly reference: Snapshot | undefined;
+  readonly referenceSince: number;
 }
 
-/** A lane's world, and the same bodies stepped as rightly as can be to the same game time. */
+/** A lane's world, and copies of it that are stepped as accurately as possible to the same game time. */
 export class LaneWorlds {
   readonly world: Simulation;
-  /** The closed form for the sampled bodies, where the scene has one. Errors are measured from it. */
+  /** The closed-form solution for the sampled bodies, if the scene has one. Errors are measured from it. */
   readonly exact: Simulation | undefined;
-  /** A reference for every body. It only colours the picture, so no verdict rests on it. */
+  /** An accurate copy of every body, kept only while bodies are coloured by error. No verdict depends on it. */
   readonly reference: Simulation | undefined;
-  /** The game time at which `whole` last stood where the world did. */
+  /** The game time at which `reference` was last copied from `world`. */
   referenceSince = 0;
-  readonly #references: readonly Simulation[];
+  /** `exact` and `reference`, which may be one and the same. */
+  readonly #accurateWorlds: readonly Simulation[];
 
-  static async create(scene: Scene, experiment: Experiment, coloursByError: boolean): Promise<LaneWorlds> {
-    const alone = { ...experiment, threads: 1 };
-    const exact =
-      scene.physics.exact && (await Simulation.create(scene, alone, chooseSampleRanges(experiment.bodies)));
-    const coversAll = exact?.bodies.activeCount === experiment.bodies;
-    const whole = coloursByError ? (coversAll ? exact : await Simulation.create(scene, alone)) : undefined;
-    // Last, so that no threads are left behind when another finds no memory.
-    return new LaneWorlds(await Simulation.create(scene, experiment), exact, whole);
+  static async create(scene: Scene, experiment: Experiment, needsReference: boolean): Promise<LaneWorlds> {
+    const singleThreaded = { ...experiment, threads: 1 };
+    const sampleRanges = chooseSampleRanges(experiment.bodies);
+    const exact = scene.physics.exact && (await Simulation.create(scene, singleThreaded, sampleRanges));
+    let reference: Simulation | undefined;
+    if (needsReference) {
+      const exactHasEveryBody = exact?.bodies.activeCount === experiment.bodies;
+      reference = exactHasEveryBody ? exact : await Simulation.create(scene, singleThreaded);
+    }
+    // The threaded world is created last, so that no threads leak if there is no memory for the others.
+    return new LaneWorlds(await Simulation.create(scene, experiment), exact, reference);
   }
 
-  private constructor(world: Simulation, exact: Simulation | undefined, whole: Simulation | undefined) {
+  private constructor(world: Simulation, exact: Simulation | undefined, reference: Simulation | undefined) {
     this.world = world;
     this.exact = exact;
-    this.reference = whole;
-    this.#references = [...new Set([exact, whole])].filter((each) => each !== undefined);
+    this.reference = reference;
+    this.#accurateWorlds = [...new Set([exact, reference])].filter((each) => each !== undefined);
   }
 
   get snapshotBytes(): number {
-    return this.#all.reduce((sum, { bodies }) => sum + countSnapshotBytes(bodies), 0);
+    return sum(this.#allWorlds.map(({ bodies }) => countSnapshotBytes(bodies)));
   }
 
   configure(scene: Scene, settings: WorldSettings): void {
     const { physics } = scene;
-    for (const each of this.#all) each.switchScene(scene);
-    const best = (["exact", "rk4"] as const).find((name) => physics.integrators?.includes(name));
+    for (const world of this.#allWorlds) world.switchScene(scene);
     Object.assign(this.world.settings, settings);
-    for (const reference of this.#references)
-      Object.assign(reference.settings, settings, best && { integrator: best }, physics.exact?.(settings));
+    const integrator = (["exact", "rk4"] as const).find((name) => physics.integrators?.includes(name));
+    for (const world of this.#accurateWorlds)
+      Object.assign(world.settings, settings, integrator && { integrator }, physics.exact?.(settings));
   }
 
-  /** Sets whether steps keep the positions before them, which costs a copy and only drawing needs. */
-  keepPrevious(wanted: boolean): void {
-    if (wanted && !this.world.keepsPrevious) for (const each of this.#all) each.resetPrevious();
-    this.world.keepsPrevious = wanted;
+  /** Sets whether each step saves the positions before it. That costs a copy, and only drawing needs it. */
+  setKeepsPrevious(keepsPrevious: boolean): void {
+    if (keepsPrevious && !this.world.keepsPrevious)
+      for (const world of this.#allWorlds) world.resetPrevious();
+    this.world.keepsPrevious = keepsPrevious;
   }
 
-  /** Takes `count` steps of `dt`, each of which covers `span` of game time. See `Simulation.step` for `drawnAt`. */
-  step(dt: number, count: number, span: number, drawnAt?: number): void {
-    const { world } = this;
+  /** Takes `count` steps of `dt` seconds. With a `drawnAlpha`, the last step also packs the points for drawing. */
+  step(dt: number, count: number, gameTimePerStep: number, drawnAlpha?: number): void {
     if (count === 0) return;
-    world.step(dt, count, span, 1, drawnAt);
-    // With no closed form, the best reference at hand is the same run in half-size steps.
-    const pieces = Math.max(Math.ceil(span * REFERENCE_RATE - 1e-3), this.exact ? 1 : 2);
-    for (const reference of this.#references) {
-      reference.step(span / pieces, pieces * (count - 1));
-      if (world.keepsPrevious) reference.bodies.savePreviousPositions();
-      reference.step(span / pieces, pieces);
+    this.world.step(dt, count, gameTimePerStep, 1, drawnAlpha);
+    // With no closed form, the reference is only more accurate if its steps are shorter than the lane's.
+    const minSubsteps = this.exact ? 1 : 2;
+    const substeps = Math.max(
+      Math.ceil(gameTimePerStep * MIN_REFERENCE_STEP_RATE - SUBSTEP_EPSILON),
+      minSubsteps,
+    );
+    for (const world of this.#accurateWorlds) {
+      world.step(gameTimePerStep / substeps, substeps * (count - 1));
+      if (this.world.keepsPrevious) world.bodies.savePreviousPositions();
+      world.step(gameTimePerStep / substeps, substeps);
     }
   }
 
   restart(): void {
-    for (const each of this.#all) each.restart();
+    for (const world of this.#allWorlds) world.restart();
     this.referenceSince = 0;
   }
 
-  /** Puts every body where it is in one world. */
-  adopt(source: Simulation): void {
-    for (const each of this.#all) if (each !== source) each.copyStateFrom(source);
+  copyStateFrom(source: Simulation): void {
+    for (const world of this.#allWorlds) if (world !== source) world.copyStateFrom(source);
     this.referenceSince = source.clock.gameTime;
   }
 
-  save(reuse?: WorldsSnapshot): WorldsSnapshot {
-    const { world, exact, reference: whole, referenceSince: wholeSince } = this;
-    const worlds = [world, exact, whole === exact ? undefined : whole];
-    return { states: worlds.map((each, index) => each?.save(reuse?.states[index])), wholeSince };
+  /** @param recycled An unwanted snapshot, whose memory is reused. */
+  save(recycled?: WorldsSnapshot): WorldsSnapshot {
+    return {
+      world: this.world.save(recycled?.world),
+      exact: this.exact?.save(recycled?.exact),
+      reference: this.#separateReference?.save(recycled?.reference),
+      referenceSince: this.referenceSince,
+    };
   }
 
-  /** The snapshot may be of other worlds. If it has no whole reference, that starts from the world. */
-  restore({ states: [world, exact, whole], wholeSince }: WorldsSnapshot): void {
-    if (world) this.world.restore(world);
-    if (exact) this.exact?.restore(exact);
-    this.referenceSince = wholeSince;
-    if (!this.reference || this.reference === this.exact) return;
-    if (whole) this.reference.restore(whole);
+  /** If the snapshot was saved while there was no reference, the reference starts from the restored world. */
+  restore(snapshot: WorldsSnapshot): void {
+    this.world.restore(snapshot.world);
+    if (snapshot.exact) this.exact?.restore(snapshot.exact);
+    this.referenceSince = snapshot.referenceSince;
+    const reference = this.#separateReference;
+    if (!reference) return;
+    if (snapshot.reference) reference.restore(snapshot.reference);
     else {
-      this.reference.copyStateFrom(this.world);
+      reference.copyStateFrom(this.world);
       this.referenceSince = this.world.clock.gameTime;
     }
   }
 
   async useBackend(backend: Backend): Promise<void> {
-    for (const { executor } of this.#all) await executor.use(backend);
+    for (const { executor } of this.#allWorlds) await executor.use(backend);
   }
 
   dispose(): void {
     this.world.executor.dispose();
   }
 
-  get #all(): Simulation[] {
-    return [this.world, ...this.#references];
+  get #separateReference(): Simulation | undefined {
+    return this.reference === this.exact ? undefined : this.reference;
+  }
+
+  get #allWorlds(): Simulation[] {
+    return [this.world, ...this.#accurateWorlds];
   }
 }

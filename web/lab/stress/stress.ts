@@ -1,5 +1,6 @@
 import { SCREEN } from "../../displays/index.ts";
-import { InputError } from "../../util/text/index.ts";
+import { omit } from "../../util/objects.ts";
+import { SettingError } from "../../util/text/index.ts";
 import { CHECKPOINT_SECONDS } from "../comparison/index.ts";
 import {
   type Experiment,
@@ -10,94 +11,121 @@ import {
   type Recording,
 } from "../experiment/index.ts";
 import { buildComparisonCharts, buildFrameChart, type Chart } from "../report/index.ts";
-import { Log, Run } from "../run/index.ts";
-import { describeRecording, reportOn, type StressReport } from "./report.ts";
+import { Log, Run, type RunOptions } from "../run/index.ts";
+import { describeRecording } from "./notes.ts";
+import { buildReport, type StressReport } from "./report.ts";
 
+/**
+ * @example
+ * await stress({ bodies: 1_000_000 }, { onProgress: (done) => console.log(`${Math.round(100 * done)}%`) });
+ */
 export interface StressOptions {
-  /** Called with the fraction done, from 0 to 1. The run waits for a promise that it returns. */
+  /** Called with the fraction done, from 0 to 1. If it returns a promise, the run waits for that. */
   onProgress?: (done: number) => void | Promise<void>;
 }
 
-const FEWEST_CHECKPOINTS = 20;
+/** A short run gets closer checkpoints, so that a brief divergence does not fall between them. */
+const MIN_CHECKPOINTS = 20;
+/** Keeps a length that is a whole number of checkpoints from gaining one by rounding. */
+const CHECKPOINT_EPSILON = 1e-6;
+/** The number of frames grows as 1 / timeScale, so below this a run would take too long, and at 0 it would never end. */
+const MIN_TIME_SCALE = 0.01;
+/** While a recording is replayed, progress is reported after this much of its wall time. */
+const PROGRESS_INTERVAL_MS = 100;
 
-/** A steady display for a lone lane to be compared with. */
-function companionOf({ frameMs: _own, ...lane }: LaneSpec): LaneSpec {
-  return { ...lane, display: ["60", SCREEN].includes(lane.display) ? "144" : "60" };
+/** A companion is a steady display that is added so that a single lane has something to be compared with. */
+function createCompanion(lane: LaneSpec): LaneSpec {
+  const isAlready60 = ["60", SCREEN].includes(lane.display);
+  return { ...omit(lane, ["frameMs"]), display: isAlready60 ? "144" : "60" };
 }
 
-/** Gives a companion to every course of the log that has only one lane. */
+/** Adds a companion wherever the log's settings have a single lane, and returns all that it added. */
 function addCompanions(log: Log): Set<LaneSpec> {
   const companions = new Set<LaneSpec>();
-  function accompanied(course: LiveSettings): LiveSettings {
-    if (course.displays.length > 1) return course;
-    const companion = companionOf(course.displays[0]);
+  function withCompanion(settings: LiveSettings): LiveSettings {
+    if (settings.displays.length > 1) return settings;
+    const companion = createCompanion(settings.displays[0]);
     companions.add(companion);
-    return { ...course, displays: [...course.displays, companion] };
+    return { ...settings, displays: [...settings.displays, companion] };
   }
-  log.start = accompanied(log.start);
+  log.initialSettings = withCompanion(log.initialSettings);
   for (const [index, event] of log.events.entries())
-    if ("course" in event) log.events[index] = { ...event, course: accompanied(event.course) };
+    if ("settings" in event) log.events[index] = { ...event, settings: withCompanion(event.settings) };
   return companions;
 }
 
-/** Each lane goes from checkpoint to checkpoint, and its last frame is cut to end with the others'. */
-function* throughSeconds(run: Run, last: number): Generator<number> {
-  for (let checkpoint = 0; checkpoint <= last; checkpoint++) {
+/** Runs every lane to the same game time, and yields the fraction done. */
+function* runForSeconds(run: Run, lastCheckpoint: number): Generator<number> {
+  for (let checkpoint = 0; checkpoint <= lastCheckpoint; checkpoint++) {
     run.advancePast(checkpoint, run.experiment.seconds);
-    yield checkpoint / last;
+    yield checkpoint / lastCheckpoint;
   }
-  // Only a frame of `per-frame` stepping cannot be cut short.
+  // A `per-frame` step cannot be shortened to end on time, so it may still be pending.
   for (const lane of run.lanes) lane.takeSteps(lane.pacer.pendingSteps);
 }
 
-/** The lanes go by wall time, as in the page, and end wherever they then stood. */
-function* throughRecording(run: Run, { at, endMs }: Recording): Generator<number> {
+/** Runs every lane to the same wall time, as the page does, and yields the fraction done. */
+function* replayRecording(run: Run, { at, endMs }: Recording): Generator<number> {
   const end = at ?? { ms: endMs };
-  for (let ms = 100; ms < end.ms; ms += 100) {
-    while (run.advanceTo({ ms }, Infinity));
+  for (let ms = PROGRESS_INTERVAL_MS; ms < end.ms; ms += PROGRESS_INTERVAL_MS) {
+    while (run.advanceToward({ ms }, Infinity));
     yield ms / end.ms;
   }
-  while (run.advanceTo(end, Infinity));
+  while (run.advanceToward(end, Infinity));
   yield 1;
 }
 
-/** Runs a checked experiment to its end. */
+/** Runs a validated experiment to its end. */
 export async function runExperiment(
   experiment: Experiment,
   { onProgress }: StressOptions = {},
 ): Promise<{ report: StressReport; charts: Chart[] }> {
   const { seconds, timeScale, recording } = experiment;
-  if (!recording && timeScale < 0.01)
-    throw new InputError(`At a timeScale of ${timeScale} the run would not end. It must be at least 0.01.`);
+  if (!recording && timeScale < MIN_TIME_SCALE) {
+    const problem = `must be at least ${MIN_TIME_SCALE} in a stress test, not ${timeScale}, or the run would not end.`;
+    throw new SettingError(["timeScale"], '"timeScale"', problem);
+  }
   const log = new Log(experiment);
   const companions = addCompanions(log);
-  const last = Math.max(FEWEST_CHECKPOINTS, Math.ceil(seconds / CHECKPOINT_SECONDS - 1e-6));
-  const options = recording
-    ? { interval: CHECKPOINT_SECONDS, live: true, isCompanion: (lane: LaneSpec) => companions.has(lane) }
-    : { interval: seconds / last, last };
-  const run = await Run.create({ ...experiment, ...log.start }, log, { ...options, retention: "all" });
+  const isCompanion = (lane: LaneSpec): boolean => companions.has(lane);
+  const lastCheckpoint = Math.max(
+    MIN_CHECKPOINTS,
+    Math.ceil(seconds / CHECKPOINT_SECONDS - CHECKPOINT_EPSILON),
+  );
+  const options: RunOptions = recording
+    ? { retention: "all", interval: CHECKPOINT_SECONDS, usesLoggedScreen: true, isCompanion }
+    : { retention: "all", interval: seconds / lastCheckpoint, lastCheckpoint };
+  const run = await Run.create({ ...experiment, ...log.initialSettings }, log, options);
   try {
-    for (const done of recording ? throughRecording(run, recording) : throughSeconds(run, last))
+    for (const done of recording ? replayRecording(run, recording) : runForSeconds(run, lastCheckpoint))
       await onProgress?.(done);
-    const added = run.experiment.displays.find((lane) => companions.has(lane));
-    const notes = [
-      added && `One display has nothing to disagree with, so a steady ${added.display} Hz was added.`,
-      recording && describeRecording(recording, run),
-    ].filter((note) => note !== undefined);
-    const charts = [
-      ...buildComparisonCharts(run),
-      ...run.lanes.map(({ index }) => buildFrameChart(run, index)),
-    ];
-    return { report: reportOn(run, notes, !!recording), charts };
+    const notes: string[] = [];
+    const companion = run.experiment.displays.find(isCompanion);
+    if (companion)
+      notes.push(`A comparison needs two displays, so a steady ${companion.display} fps was added.`);
+    if (recording) notes.push(describeRecording(recording, run));
+    const frameCharts = run.lanes.map(({ index }) => buildFrameChart(run, index));
+    return {
+      report: buildReport(run, notes, !!recording),
+      charts: [...buildComparisonCharts(run), ...frameCharts],
+    };
   } finally {
     run.dispose();
   }
 }
 
-/** Runs one scene on several displays, and says whether they agree. Bad input is an error that names the cause. */
+/**
+ * Runs one scene at several frame rates, and reports whether the results agree. It rejects with a `RangeError`
+ * that names the cause if the experiment is not valid.
+ *
+ * @example
+ * const report = await stress({ scene: "springs", stepping: "variable", displays: [30, 144], seconds: 2 });
+ * console.log(report.verdict, report.finding);
+ */
 export async function stress(
   experiment: ExperimentInput = {},
   options: StressOptions = {},
 ): Promise<StressReport> {
-  return (await runExperiment(await loadExperiment(experiment), options)).report;
+  const { report } = await runExperiment(await loadExperiment(experiment), options);
+  return report;
 }

@@ -1,26 +1,32 @@
-// A stress report as sentences and a table, for the terminal and the HTML report alike.
-
+// A stress report as sentences and a table, for both the terminal and the HTML report.
 import { getScene } from "../../sim/index.ts";
 import { formatCount, formatDuration, formatInteger, formatPercent } from "../../util/text/index.ts";
 import { describeStepping } from "../experiment/index.ts";
+import { TERMS } from "../report/index.ts";
 import type { StressReport } from "./report.ts";
 
+/** Such as "swarm, 100,000 bodies, 10 s, variable steps, lerp". */
 export function describeRun({ experiment }: Pick<StressReport, "experiment">): string {
   const { scene, bodies, seconds, smoothing, integrator } = experiment;
   const { smoothings, integrators } = getScene(experiment).physics;
-  const method = smoothings ? [smoothing] : integrators ? [integrator] : [];
-  return [
+  const parts = [
     scene,
     formatCount(bodies, "body", "bodies"),
     formatDuration(seconds),
     describeStepping(experiment),
-    ...method,
-  ].join(", ");
+  ];
+  if (smoothings) parts.push(smoothing);
+  else if (integrators) parts.push(integrator);
+  return parts.join(", ");
 }
+
+const EXPLAINED_COLUMNS = ["Time lost", "Judder", "Error vs exact", "State hash"] as const;
+
+export const LANE_TABLE_LEGEND = EXPLAINED_COLUMNS.map((term) => `${term}: ${TERMS[term]}`);
 
 export function buildLaneTable({ lanes }: StressReport): string[][] {
   return [
-    ["Display", "Frames", "Steps", "Time lost", "Judder", "Error vs exact", "Hash"],
+    ["Display", "Frames", "Steps", ...EXPLAINED_COLUMNS],
     ...lanes.map(({ label, frames, steps, timeLost, judder, error, hash }) => [
       label,
       formatInteger(frames),
@@ -34,11 +40,14 @@ export function buildLaneTable({ lanes }: StressReport): string[][] {
 }
 
 export function describeSpread({ verdict, spread, worstAt, partedAt, experiment }: StressReport): string {
-  if (verdict === "inconclusive") return "No spread was measured.";
-  if (verdict === "unstable" && partedAt === null)
-    return "The lanes blow up alike, so this is no matter of frame rate.";
-  if (spread === 0 && partedAt !== null)
-    return `The positions compared never part, but the lanes' bits do, first at ${formatDuration(partedAt)}.`;
-  const worst = `Worst spread ${formatPercent(spread)}${worstAt === null ? "" : ` at ${formatDuration(worstAt)}`} (tolerance ${formatPercent(experiment.tolerance)}).`;
-  return `${worst} The lanes ${partedAt === null ? "never part" : `first part at ${formatDuration(partedAt)}`}.`;
+  if (verdict === "inconclusive") return "No distance between lanes was measured.";
+  if (partedAt === null) {
+    return verdict === "unstable"
+      ? "Every lane blows up in the same way, so the frame rate is not the cause."
+      : "The lanes never diverge.";
+  }
+  const divergence = `The lanes first diverge at ${formatDuration(partedAt)}`;
+  if (spread === 0) return `${divergence}, but only in state other than the positions that were compared.`;
+  const worst = `${formatPercent(spread)} of the scene's size apart at ${formatDuration(worstAt ?? partedAt)}`;
+  return `${divergence}, and at worst are ${worst}. The tolerance is ${formatPercent(experiment.tolerance)}.`;
 }

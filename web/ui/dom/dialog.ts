@@ -1,6 +1,6 @@
 import { button, h } from "./dom.ts";
 
-/** A modal dialog that removes itself on closing. */
+/** Shows a modal dialog, which removes itself when it is closed. */
 export function showDialog(title: string, ...contents: Node[]): HTMLDialogElement {
   const close = button("×", () => dialog.close(), { "aria-label": "Close" });
   const dialog = h(
@@ -15,7 +15,7 @@ export function showDialog(title: string, ...contents: Node[]): HTMLDialogElemen
   return dialog;
 }
 
-/** Copies text or, where the browser will not, shows it for copying by hand. Returns whether it was copied. */
+/** Copies text to the clipboard. If the browser refuses, it shows the text to be copied by hand, and returns false. */
 export async function copy(text: string): Promise<boolean> {
   try {
     await navigator.clipboard.writeText(text);

@@ -1,3 +1,3 @@
 export { copy, showDialog } from "./dialog.ts";
-export { button, download, h, icon, setText } from "./dom.ts";
+export { button, createIcon, download, h, type IconName, setText } from "./dom.ts";
 export { table } from "./table.ts";

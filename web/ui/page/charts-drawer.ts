@@ -1,4 +1,4 @@
-import { buildComparisonCharts, buildFrameChart, type Chart } from "../../lab/report/index.ts";
+import { buildComparisonCharts, buildFrameChart } from "../../lab/report/index.ts";
 import { getMessage } from "../../util/text/index.ts";
 import type { Plot } from "../charts/index.ts";
 import { button, h } from "../dom/index.ts";
@@ -7,18 +7,19 @@ import type { Player } from "../player/index.ts";
 /** The live charts under the picture. */
 export class ChartsDrawer {
   readonly element = h("div", { class: "drawer", role: "region", "aria-label": "Charts", tabindex: 0 });
-  readonly toggle = button("Charts", () => this.setOpen(!!this.element.hidden));
-  /** Lessons show only the charts that they speak of. */
+  readonly toggle = button("Charts", () => this.setOpen(!!this.element.hidden), {
+    title: "Show or hide live charts of the lanes' motion and frame times (C).",
+  });
+  /** A lesson shows only the charts whose titles match this. */
   titleFilter: RegExp | undefined;
   readonly #player: Player;
   readonly #plots: Plot[] = [];
-  readonly #nextLane = button("Next lane", () => {
-    this.#lane++;
-    this.#update();
+  readonly #nextLaneButton = button("Next lane", () => this.#showNextLane(), {
+    title: "Chart the next lane's frame times.",
   });
-  #lane = 0;
-  /** Loaded when the drawer first opens, since the first screen has no chart. */
-  #newPlot: (() => Plot) | undefined;
+  #frameChartLane = 0;
+  /** The chart library is loaded when the drawer first opens, since the first screen has no chart. */
+  #createPlot: (() => Plot) | undefined;
 
   constructor(player: Player) {
     this.#player = player;
@@ -29,13 +30,13 @@ export class ChartsDrawer {
   setOpen(open: boolean): void {
     this.element.hidden = !open;
     this.toggle.ariaPressed = String(open);
-    if (open && !this.#newPlot) void this.#load();
+    if (open && !this.#createPlot) void this.#loadChartLibrary();
     this.#update();
   }
 
-  async #load(): Promise<void> {
+  async #loadChartLibrary(): Promise<void> {
     try {
-      this.#newPlot = (await import("../charts/index.ts")).exportablePlot;
+      this.#createPlot = (await import("../charts/index.ts")).exportablePlot;
     } catch (error) {
       this.#player.showMessage(
         `The charts could not be loaded, so reload the page: ${getMessage(error)}`,
@@ -45,24 +46,29 @@ export class ChartsDrawer {
     this.#update();
   }
 
+  #showNextLane(): void {
+    this.#frameChartLane++;
+    this.#update();
+  }
+
   #update(): void {
-    if (this.element.hidden || !this.#newPlot) return;
+    if (this.element.hidden || !this.#createPlot) return;
     const { run } = this.#player;
-    const frames = buildFrameChart(run, this.#lane % run.lanes.length);
-    const charts = [...buildComparisonCharts(run), frames].filter(
-      ({ title }: Chart) => this.titleFilter?.test(title) ?? true,
+    const frameChart = buildFrameChart(run, this.#frameChartLane % run.lanes.length);
+    const charts = [...buildComparisonCharts(run), frameChart].filter(
+      ({ title }) => this.titleFilter?.test(title) ?? true,
     );
     for (const plot of this.#plots.splice(charts.length)) plot.dispose();
     for (const [index, chart] of charts.entries()) {
       if (!this.#plots[index]) {
-        this.#plots[index] = this.#newPlot();
+        this.#plots[index] = this.#createPlot();
         this.element.append(this.#plots[index].element);
       }
       const plot = this.#plots[index];
       plot.show(chart);
-      if (chart === frames && this.#nextLane.parentNode !== plot.heading)
-        plot.heading.lastChild?.before(this.#nextLane);
+      if (chart === frameChart && this.#nextLaneButton.parentNode !== plot.heading)
+        plot.heading.lastChild?.before(this.#nextLaneButton);
     }
-    this.#nextLane.hidden = run.lanes.length === 1 || !charts.includes(frames);
+    this.#nextLaneButton.hidden = run.lanes.length === 1 || !charts.includes(frameChart);
   }
 }

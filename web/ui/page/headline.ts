@@ -1,175 +1,180 @@
 import type { Verdict } from "../../lab/comparison/index.ts";
-import { type Experiment, resolveStrategy } from "../../lab/experiment/index.ts";
-import { explainVerdict, VERDICT_SIGNS, type VerdictExplanation } from "../../lab/report/index.ts";
+import { describeLane, type Experiment, resolveStrategy } from "../../lab/experiment/index.ts";
+import {
+  type Dependency,
+  describeVerdict,
+  explainVerdict,
+  VERDICT_MEANINGS,
+  VERDICT_SIGNS,
+  type VerdictExplanation,
+} from "../../lab/report/index.ts";
 import type { RunView } from "../../lab/run/index.ts";
-import { omit, pick } from "../../util/objects.ts";
-import { formatDuration } from "../../util/text/index.ts";
+import { formatDuration, joinSentences } from "../../util/text/index.ts";
 import { button, h, setText } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
+import {
+  type AppliedFix,
+  buildFixUpdate,
+  buildUndoUpdate,
+  combineFixes,
+  isStillApplied,
+} from "./applied-fix.ts";
+import { Intro } from "./intro.ts";
 
-export function showVerdict(badge: HTMLElement, verdict: Verdict | undefined): void {
+/** A lane that is further behind another than this many seconds is visibly out of step with it. */
+const MIN_VISIBLE_LAG = 0.25;
+
+interface LessonMode {
+  /** Text to show in place of the verdict. */
+  caption?(experiment: Experiment): string;
+}
+
+export function showVerdict(badge: HTMLElement, verdict: Verdict | undefined, dependsOn?: Dependency): void {
   badge.hidden = !verdict;
   badge.className = `badge ${verdict ?? ""}`;
-  setText(badge, verdict ? `${VERDICT_SIGNS[verdict]} ${verdict}` : "");
+  badge.title = verdict ? VERDICT_MEANINGS[verdict] : "";
+  setText(badge, verdict ? `${VERDICT_SIGNS[verdict]} ${describeVerdict(verdict, dependsOn)}` : "");
 }
 
-/** Lanes that agree can still look apart, when one has lost time to the clamp or the step cap. */
-function lagIn({ lanes }: RunView): string {
-  const lost = lanes.map(({ pacer }) => pacer.timeLost);
-  const lag = Math.max(...lost) - Math.min(...lost);
-  return lag > 0.25
-    ? `One has lost ${formatDuration(lag)} on another, and they are compared at equal game time.`
-    : "";
-}
-
-/** The cures applied in a row, what they were applied to, and the lanes that they left. */
-interface Cured {
-  readonly changes: NonNullable<VerdictExplanation["fix"]>["changes"];
-  readonly before: Experiment;
-  readonly displays: Experiment["displays"];
-}
-
-const keysOf = <Whole extends object>(whole: Whole): (keyof Whole)[] => Object.keys(whole) as (keyof Whole)[];
-
-function inForce({ changes: { params = {}, ...strategy } }: Cured, now: Experiment): boolean {
-  return (
-    keysOf(strategy).every((key) => (now[key] ?? null) === strategy[key]) &&
-    keysOf(params).every((name) => now.params[name] === params[name])
+/** Lanes that agree can still look different, when one has lost time to the clamp or the step cap. */
+function describeLag({ experiment, lanes }: RunView): string | undefined {
+  const byTimeLost = lanes.toSorted((a, b) => a.pacer.timeLost - b.pacer.timeLost);
+  const [ahead] = byTimeLost;
+  const behind = byTimeLost[byTimeLost.length - 1];
+  const lag = behind.pacer.timeLost - ahead.pacer.timeLost;
+  if (lag <= MIN_VISIBLE_LAG) return undefined;
+  const [behindName, aheadName] = [behind, ahead].map(({ index }) =>
+    describeLane(experiment.displays[index]),
   );
+  return `${behindName} is ${formatDuration(lag)} behind ${aheadName}, but they are compared at equal game time.`;
 }
 
-/** Lanes that were changed since the cure stay as they are. */
-function undoing(
-  { changes: { params = {}, ...strategy }, before, displays }: Cured,
-  now: Experiment,
-): Partial<Experiment> {
-  return {
-    ...Object.fromEntries(keysOf(strategy).map((key) => [key, before[key]])),
-    params: { ...now.params, ...pick(before.params, keysOf(params)) },
-    displays: now.displays === displays ? before.displays : now.displays,
-  };
+/** What to look for in the scene, if that is the same in every lane. */
+function findSharedHint({ experiment, scene }: RunView): string {
+  const { displays, params } = experiment;
+  const hints = displays.map((lane) =>
+    scene.explanation.hint({ ...resolveStrategy(experiment, lane), params }),
+  );
+  return new Set(hints).size === 1 ? hints[0] : "";
 }
 
-/** The line above the picture: what is happening, why, and one click that cures it. */
+function describeCause(run: RunView, { verdict, cause }: VerdictExplanation): string {
+  if (run.comparison.isStalled)
+    return "One lane is over a minute of game time behind another, so the comparison has stopped.";
+  if (verdict !== "inconclusive") return joinSentences([cause, describeLag(run)]);
+  return run.resyncPending ? cause : findSharedHint(run);
+}
+
+/** The text above the picture: what it shows, the verdict and its cause, and a button that fixes it. */
 export class Headline {
   readonly element: HTMLElement;
   readonly #player: Player;
+  readonly #intro = new Intro();
   readonly #badge = h("span", { "aria-live": "polite" });
   readonly #finding = h("span");
-  readonly #cause = h("span");
-  /** Shown whenever lanes agree, since their steps come level and part again many times a second. */
-  readonly #aboutHashes = h("span", { class: "about-hashes" }, " Hashes match at equal steps.");
-  readonly #forward = button("", () => this.#apply(), { class: "primary" });
-  readonly #back = button("Bring the bug back", () => this.#undo());
-  readonly #reset: HTMLButtonElement;
-  #lesson: { caption?(experiment: Experiment): string } | undefined;
-  #offer: Pick<VerdictExplanation, "fix" | "nextStep"> = {};
-  #cured: Cured | undefined;
-  #awaitsFocus = false;
+  readonly #cause = h("p", { class: "cause" });
+  readonly #fixButton = button("", () => this.#applySuggestion(), {
+    class: "primary",
+    title: "Change the settings so that the lanes agree. You can undo it.",
+  });
+  readonly #undoButton = button("Bring the bug back", () => this.#undoFix(), { title: "Undo the fix." });
+  readonly #resetButton = button("Reset", () => this.#player.reset(), {
+    title: "Start the scene again with the current settings.",
+  });
+  #lesson: LessonMode | undefined;
+  #suggestions: Pick<VerdictExplanation, "fix" | "nextStep"> = {};
+  #appliedFix: AppliedFix | undefined;
+  /** A button had the keyboard focus when it was hidden, so the next one to appear takes it. */
+  #owesFocus = false;
 
   constructor(player: Player) {
     this.#player = player;
-    this.#reset = button("Reset", () => player.reset());
-    const words = h(
+    const finding = h("p", { class: "finding" }, this.#badge, this.#finding);
+    const text = h("div", {}, this.#intro.element, finding, this.#cause);
+    this.element = h(
       "div",
-      {},
-      h("p", { class: "finding" }, this.#badge, this.#finding),
-      h("p", { class: "cause" }, this.#cause, this.#aboutHashes),
+      { class: "headline" },
+      text,
+      this.#resetButton,
+      this.#undoButton,
+      this.#fixButton,
     );
-    this.element = h("div", { class: "headline" }, words, this.#reset, this.#back, this.#forward);
     player.on("readout", () => this.#update());
-    player.on("change", ({ opened }) => {
-      if (opened) this.#cured = undefined;
+    player.on("change", ({ isNewExperiment }) => {
+      if (isNewExperiment) this.#appliedFix = undefined;
       this.#update();
     });
     this.#update();
   }
 
-  /** A lesson has a switch of its own, and may put a caption in the verdict's place. */
-  setLesson(lesson: { caption?(experiment: Experiment): string } | undefined): void {
+  /** A lesson has its own introduction and its own button for the fix, so those are hidden while one is open. */
+  setLesson(lesson: LessonMode | undefined): void {
     this.#lesson = lesson;
     this.#update();
   }
 
-  /** Applies the cure on offer, or takes the last one back. */
+  /** Applies the suggested fix or, if there is none, undoes the last one. */
   toggleFix(): void {
     if (this.#lesson) return;
-    if (this.#offer.fix) this.#apply();
-    else this.#undo();
+    if (this.#suggestions.fix) this.#applySuggestion();
+    else this.#undoFix();
   }
 
-  #apply(): void {
+  #applySuggestion(): void {
     const player = this.#player;
-    const { fix: cure, nextStep: next } = this.#offer;
-    const changes = (cure ?? next)?.changes;
+    const { fix, nextStep } = this.#suggestions;
+    const changes = (fix ?? nextStep)?.changes;
     if (!changes) return;
-    const blownUp = !!player.run.comparison.result.blowUp;
     const before = player.requested;
-    const { params, ...strategy } = changes;
-    const displays = before.displays.map((lane) => omit(lane, keysOf(strategy)));
-    const first = this.#cured;
-    // Cures in a row are taken back together, since only that brings the bug back.
-    if (first)
-      this.#cured = {
-        changes: { ...first.changes, ...changes, params: { ...first.changes.params, ...params } },
-        before: first.before,
-        displays: first.displays === before.displays ? displays : first.displays,
-      };
-    else if (cure) this.#cured = { changes, before, displays };
-    this.#offer = {};
-    void player
-      .update({ ...strategy, displays, params: { ...before.params, ...params } })
-      .then(() => blownUp && player.reset());
+    const update = buildFixUpdate(before, changes);
+    const applied = { changes, before, displays: update.displays };
+    if (this.#appliedFix) this.#appliedFix = combineFixes(this.#appliedFix, applied);
+    else if (fix) this.#appliedFix = applied;
+    this.#suggestions = {};
+    // No setting can bring back bodies that have already blown up.
+    const needsReset = !!player.run.comparison.result.blowUp;
+    void player.update(update).then(() => needsReset && player.reset());
     player.play();
   }
 
-  #undo(): void {
-    if (!this.#cured) return;
-    void this.#player.update(undoing(this.#cured, this.#player.requested));
-    this.#cured = undefined;
+  #undoFix(): void {
+    if (!this.#appliedFix) return;
+    void this.#player.update(buildUndoUpdate(this.#appliedFix, this.#player.requested));
+    this.#appliedFix = undefined;
     this.#player.play();
   }
 
-  /** For someone at the keyboard, the focus goes on to the next thing to press. */
-  #showButtons(forward: boolean, back: boolean): void {
-    if (forward !== this.#forward.hidden && back !== this.#back.hidden) return;
-    const lost = this.#awaitsFocus && document.activeElement === document.body;
-    const focused = lost || this.#forward.matches(":focus-visible") || this.#back.matches(":focus-visible");
-    this.#forward.hidden = !forward;
-    this.#back.hidden = !back;
-    this.#awaitsFocus = focused && !forward && !back;
-    if (focused) (forward ? this.#forward : this.#back).focus();
+  /** For a keyboard user, the focus moves on to whichever button is next. */
+  #showButtons(showsFix: boolean, showsUndo: boolean): void {
+    const isUnchanged = showsFix !== this.#fixButton.hidden && showsUndo !== this.#undoButton.hidden;
+    if (isUnchanged) return;
+    const hasFocus =
+      (this.#owesFocus && document.activeElement === document.body) ||
+      this.#fixButton.matches(":focus-visible") ||
+      this.#undoButton.matches(":focus-visible");
+    this.#fixButton.hidden = !showsFix;
+    this.#undoButton.hidden = !showsUndo;
+    this.#owesFocus = hasFocus && !showsFix && !showsUndo;
+    if (hasFocus) (showsFix ? this.#fixButton : this.#undoButton).focus();
   }
 
   #update(): void {
-    const { run } = this.#player;
-    const { experiment, scene, comparison, lanes } = run;
-    const account = explainVerdict(run);
-    const { blowUp: blownUp } = comparison.result;
-    const caption = this.#lesson?.caption?.(experiment);
-    const judged = !caption && account.verdict !== "inconclusive";
-    const methods = lanes.map(({ index }) =>
-      scene.explanation.hint({
-        ...resolveStrategy(experiment, experiment.displays[index]),
-        params: experiment.params,
-      }),
-    );
-    const hint = run.resyncPending ? account.cause : new Set(methods).size === 1 ? methods[0] : "";
+    const { run, requested } = this.#player;
+    const explanation = explainVerdict(run);
+    const caption = this.#lesson?.caption?.(run.experiment);
+    const showsVerdict = !caption && explanation.verdict !== "inconclusive";
 
-    this.#aboutHashes.hidden = !judged || account.verdict !== "identical";
-    showVerdict(this.#badge, judged ? account.verdict : undefined);
-    setText(this.#finding, judged ? account.finding : (caption ?? scene.explanation.about));
-    const stalled =
-      comparison.stalled &&
-      "One lane has lost a minute of game time on another, so the comparison has stopped.";
-    const cause = judged ? [account.cause, lagIn(run)].filter(Boolean).join(" ") : hint;
-    setText(this.#cause, caption ? "" : stalled || cause);
+    this.#intro.element.hidden = !!this.#lesson || run.lanes.length === 1;
+    this.#intro.update(run.experiment);
+    showVerdict(this.#badge, showsVerdict ? explanation.verdict : undefined, explanation.dependsOn);
+    setText(this.#finding, showsVerdict ? explanation.finding : (caption ?? run.scene.explanation.about));
+    setText(this.#cause, caption ? "" : describeCause(run, explanation));
 
-    if (this.#cured && !inForce(this.#cured, this.#player.requested)) this.#cured = undefined;
-    this.#offer = judged && !this.#lesson ? account : {};
-    const offered = this.#offer.fix ?? this.#offer.nextStep;
-    setText(this.#forward, offered?.label ?? "");
-    this.#showButtons(!!offered, !this.#lesson && !!this.#cured);
-    this.#reset.hidden = !blownUp;
+    if (this.#appliedFix && !isStillApplied(this.#appliedFix, requested)) this.#appliedFix = undefined;
+    this.#suggestions = showsVerdict && !this.#lesson ? explanation : {};
+    const suggestion = this.#suggestions.fix ?? this.#suggestions.nextStep;
+    setText(this.#fixButton, suggestion?.label ?? "");
+    this.#showButtons(!!suggestion, !this.#lesson && !!this.#appliedFix);
+    this.#resetButton.hidden = !run.comparison.result.blowUp;
   }
 }

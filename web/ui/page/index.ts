@@ -1,6 +1,7 @@
-export { Address, buildAddress, readAddress, summariseSettings } from "./address.ts";
+export { Address, buildAddress, summariseSettings } from "./address.ts";
+export { readAddress } from "./address-link.ts";
 export { ChartsDrawer } from "./charts-drawer.ts";
 export { showVerdict } from "./headline.ts";
 export type { Page, Tab } from "./page.ts";
 export { PlayerView } from "./player-view.ts";
-export { toast } from "./toast.ts";
+export { createToast } from "./toast.ts";

@@ -4,25 +4,26 @@ import type { Address } from "./address.ts";
 import type { ChartsDrawer } from "./charts-drawer.ts";
 import type { PlayerView } from "./player-view.ts";
 
+/** The parts of the page that its tabs and menus share. */
 export interface Page {
   readonly player: Player;
   readonly playerView: PlayerView;
   readonly drawer: ChartsDrawer;
   readonly address: Address;
-  /** The teacher's lesson that was last opened. */
+  /** The custom lesson that was opened last. */
   lesson?: CustomLesson;
   openLesson(lesson: CustomLesson): void;
   openLessonBuilder(): void;
 }
 
-/** A part of the page that is loaded on first use. */
+/** One of the tabs in the top bar. Its code is loaded when it is first opened. */
 export interface Tab {
   readonly element: HTMLElement;
-  /** `fragment` is given when the address, and not a click, led here. */
+  /** `fragment` is given when a link or the browser's history opened the tab, and not a click. */
   enter(fragment?: URLSearchParams): void | Promise<void>;
   leave?(): void;
-  /** A clicker's next and previous. */
-  turnPage?(by: 1 | -1): void;
-  /** Goes from the bug to the fix, or back. */
+  /** Goes to the next (1) or previous (-1) screen. */
+  turnPage?(direction: 1 | -1): void;
+  /** Switches between the bug and its fix. */
   toggleFix?(): void;
 }

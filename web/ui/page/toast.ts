@@ -1,26 +1,27 @@
 import { button, h } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 
-/** A line that says what just happened. An error stays until it is dismissed, or the next change is accepted. */
-export function toast(player: Player): HTMLElement {
-  const text = h("span");
-  const element = h("div", { class: "toast", role: "status", hidden: true }, text);
+/** A message stays long enough to be noticed, and then to be read at about 200 words a minute. */
+const NOTICE_MS = 3000;
+const READING_MS_PER_CHARACTER = 50;
+
+/** Shows the player's messages. An error stays until it is dismissed, or until the next change succeeds. */
+export function createToast(player: Player): HTMLElement {
+  const contents = h("span");
+  const toast = h("div", { class: "toast", role: "status", hidden: true }, contents);
   const hide = (): void => {
-    element.hidden = true;
+    toast.hidden = true;
   };
-  element.append(h("button", { type: "button", "aria-label": "Dismiss", onclick: hide }, "×"));
-  let timer = 0;
-  player.on("unsay", hide);
-  player.on("message", (message) => {
-    element.hidden = false;
-    element.classList.toggle("error", message.error);
-    const { offer } = message;
-    text.replaceChildren(
-      message.text,
-      ...(offer ? [" ", button(offer.label, offer.run, { class: "offer" })] : []),
-    );
-    clearTimeout(timer);
-    if (!message.error) timer = window.setTimeout(hide, 3000 + 50 * message.text.length);
+  toast.append(button("×", hide, { "aria-label": "Dismiss" }));
+  let hideTimer = 0;
+  player.on("hideMessage", hide);
+  player.on("message", ({ text, isError, action }) => {
+    toast.hidden = false;
+    toast.classList.toggle("error", isError);
+    contents.replaceChildren(text);
+    if (action) contents.append(" ", button(action.label, action.run, { class: "action" }));
+    clearTimeout(hideTimer);
+    if (!isError) hideTimer = window.setTimeout(hide, NOTICE_MS + READING_MS_PER_CHARACTER * text.length);
   });
-  return element;
+  return toast;
 }

@@ -1,69 +1,90 @@
-import { h, icon, setText } from "../dom/index.ts";
+import { TERMS } from "../../lab/report/index.ts";
+import { createIcon, h, type IconName, setText } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 
-/** Play, step, reset, and the timeline to scrub back along. */
-export function transport(player: Player): HTMLElement {
-  const key = (
-    name: Parameters<typeof icon>[0],
-    label: string,
-    onclick: (event: MouseEvent) => void,
-  ): HTMLButtonElement =>
-    h("button", { type: "button", class: "icon", "aria-label": label, title: label, onclick }, icon(name));
-  const stepper = (name: "back" | "forward", by: number): HTMLButtonElement => {
-    const element = key(name, `Step ${name}`, ({ shiftKey }) =>
-      player.move(shiftKey ? "frames" : "steps", by),
-    );
-    element.title += " (with Shift, a whole frame)";
-    return element;
-  };
+function createIconButton(
+  icon: IconName,
+  label: string,
+  title: string,
+  onclick: (event: MouseEvent) => void,
+): HTMLButtonElement {
+  return h(
+    "button",
+    { type: "button", class: "icon", "aria-label": label, title, onclick },
+    createIcon(icon),
+  );
+}
 
-  const play = key("pause", "Pause", () => (player.paused ? player.play() : player.pause()));
-  const scrubber = h("input", { type: "range", "aria-label": "Timeline", step: "any" });
-  scrubber.addEventListener("input", () => player.seek(scrubber.valueAsNumber));
-  const parted = h("button", {
+function createPlayButton(player: Player): HTMLButtonElement {
+  const element = createIconButton("pause", "Pause", "Pause or play.", () => player.togglePause());
+  let showsPaused = false;
+  player.on("frame", () => {
+    if (showsPaused === player.paused) return;
+    showsPaused = player.paused;
+    element.replaceChildren(createIcon(showsPaused ? "play" : "pause"));
+    element.ariaLabel = showsPaused ? "Play" : "Pause";
+  });
+  return element;
+}
+
+function createStepButton(player: Player, direction: "back" | "forward"): HTMLButtonElement {
+  const title = `Go ${direction} by one step of the first lane, or with Shift by one frame.`;
+  return createIconButton(direction, `Step ${direction}`, title, ({ shiftKey }) =>
+    player.seekBy(shiftKey ? "frames" : "steps", direction === "back" ? -1 : 1),
+  );
+}
+
+/** The scrubber, its marker for where the lanes diverged, and the game time. */
+function createTimeline(player: Player): HTMLElement[] {
+  const scrubber = h("input", {
+    type: "range",
+    step: "any",
+    "aria-label": "Timeline",
+    title: "Drag to rewind to any earlier moment.",
+    oninput: () => player.seek(scrubber.valueAsNumber),
+  });
+  const marker = h("button", {
     type: "button",
-    class: "parted",
-    "aria-label": "Go to where the lanes first parted",
-    title: "Where the lanes first parted",
+    class: "divergence-marker",
+    "aria-label": "Go to where the lanes first diverged",
+    title: "The lanes first diverged here. Click to go there.",
     onclick: () => player.seek(player.timeline.divergedMs ?? 0),
   });
-  const time = h("span", { class: "time", title: "Game time" });
+  const time = h("span", { class: "time", title: `Game time: ${TERMS["Game time"]}` });
 
-  let shownPaused = false;
   let shownMs = NaN;
   function update(): void {
-    const { earliestMs, endMs, nowMs, divergedMs: partedMs } = player.timeline;
+    const { earliestMs, endMs, nowMs, divergedMs } = player.timeline;
+    const lengthMs = Math.max(endMs - earliestMs, 1);
     shownMs = nowMs;
-    Object.assign(scrubber, { min: earliestMs, max: Math.max(endMs, earliestMs + 1), valueAsNumber: nowMs });
+    scrubber.min = String(earliestMs);
+    scrubber.max = String(Math.max(endMs, earliestMs + 1));
+    scrubber.valueAsNumber = nowMs;
     scrubber.disabled = endMs <= earliestMs;
-    parted.hidden = partedMs === undefined || partedMs < earliestMs;
-    parted.style.setProperty(
-      "--at",
-      String(((partedMs ?? 0) - earliestMs) / Math.max(endMs - earliestMs, 1)),
-    );
+    marker.hidden = divergedMs === undefined || divergedMs < earliestMs;
+    marker.style.setProperty("--position", String(((divergedMs ?? 0) - earliestMs) / lengthMs));
     setText(time, `${player.run.lanes[0].time.toFixed(2)} s`);
-    scrubber.setAttribute("aria-valuetext", time.textContent ?? "");
+    scrubber.ariaValueText = time.textContent;
   }
   player.on("readout", update);
   player.on("frame", () => {
     if (player.paused && player.timeline.nowMs !== shownMs) update();
-    if (shownPaused === player.paused) return;
-    shownPaused = player.paused;
-    play.replaceChildren(icon(shownPaused ? "play" : "pause"));
-    play.ariaLabel = play.title = shownPaused ? "Play" : "Pause";
   });
   update();
+  return [h("div", { class: "timeline" }, scrubber, marker), time];
+}
 
-  const reset = key("reset", "Reset", () => player.reset());
-  const timeline = h("div", { class: "timeline" }, scrubber, parted);
+/** The playback controls: play, step, reset and the timeline. */
+export function createTransport(player: Player): HTMLElement {
   return h(
     "div",
     { class: "transport" },
-    play,
-    stepper("back", -1),
-    stepper("forward", 1),
-    reset,
-    timeline,
-    time,
+    createPlayButton(player),
+    createStepButton(player, "back"),
+    createStepButton(player, "forward"),
+    createIconButton("reset", "Reset", "Start the scene again with the current settings.", () =>
+      player.reset(),
+    ),
+    ...createTimeline(player),
   );
 }

@@ -1,30 +1,37 @@
 import { getScene, SCENE_NAMES, type SceneName } from "../../sim/index.ts";
 import { h, showDialog } from "../dom/index.ts";
 
-// `npm run screenshot` makes them. They are inline, so a page's policy need allow only `data:` images.
+// `npm run screenshot` makes these. They are inlined, so a content security policy need allow only `data:` images.
 const PICTURES = import.meta.glob<string>("./pictures/*.webp", {
   eager: true,
   query: "?inline",
   import: "default",
 });
 
-function wordsFor(scene: SceneName): [title: string, about: string] {
-  if (scene === "custom") return ["Write your own", "A few lines of JavaScript, run on every body."];
-  return [scene, getScene({ scene }).explanation.about];
+function describeScene(scene: SceneName): { title: string; about: string } {
+  if (scene === "custom")
+    return { title: "Write your own", about: "A few lines of JavaScript, run on every body." };
+  return { title: scene, about: getScene({ scene }).explanation.about };
 }
 
-/** Offers every scene as a picture. */
-export function showGallery(current: SceneName, choose: (scene: SceneName) => void): void {
+/** Shows a dialog with a picture of every scene. */
+export function showGallery(current: SceneName, onChoose: (scene: SceneName) => void): void {
   const cards = SCENE_NAMES.map((scene) => {
-    const [title, about] = wordsFor(scene);
+    const { title, about } = describeScene(scene);
+    const isCurrent = scene === current;
     const onclick = (): void => {
       dialog.close();
-      if (scene !== current) choose(scene);
+      if (!isCurrent) onChoose(scene);
     };
-    const here = scene === current;
     return h(
       "button",
-      { type: "button", onclick, "aria-label": title, "aria-pressed": String(here), autofocus: here },
+      {
+        type: "button",
+        onclick,
+        "aria-label": title,
+        "aria-pressed": String(isCurrent),
+        autofocus: isCurrent,
+      },
       h("img", { src: PICTURES[`./pictures/${scene}.webp`], alt: "" }),
       h("strong", {}, title),
       h("small", {}, about),

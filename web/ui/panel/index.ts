@@ -1,3 +1,3 @@
-export { SURVEY_LABEL, showSurvey } from "./engines.ts";
+export { SURVEY_LABEL, showSurvey } from "./engine-survey.ts";
 export { buildPanel } from "./panel.ts";
 export { openScene } from "./scene.ts";

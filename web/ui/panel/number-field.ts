@@ -1,27 +1,27 @@
 import type { Controller } from "lil-gui";
 
 /**
- * Takes a number field's text once it is finished, on Enter or on leaving it. lil-gui would act on
- * every key, so that "30" passed through 3, and would round or clamp what it read without a word.
+ * Calls `listener` with a number field's text when the user presses Enter or leaves the field. Left alone,
+ * lil-gui would act on every key, so that typing "30" first set 3, and would silently round or clamp the value.
  */
-export function takeFinishedText(controller: Controller, take: (typed: string) => void): void {
-  const input = controller.domElement.querySelector("input") as HTMLInputElement;
-  let typed: string | undefined;
-  // On the way down, to come ahead of lil-gui.
-  const listen = (type: string, listener: (event: Event) => void): void =>
-    controller.domElement.addEventListener(type, listener, { capture: true });
-  listen("input", (event) => {
-    typed = input.value;
+export function onNumberTyped(controller: Controller, listener: (text: string) => void): void {
+  const row = controller.domElement;
+  const input = row.querySelector("input") as HTMLInputElement;
+  let typedText: string | undefined;
+  const onInput = (event: Event): void => {
+    typedText = input.value;
     event.stopPropagation();
-  });
-  listen("keydown", (event) => {
-    const { key } = event as KeyboardEvent;
-    if (key === "Escape" || key === "ArrowUp" || key === "ArrowDown") typed = undefined;
+  };
+  const onKeyDown = ({ key }: KeyboardEvent): void => {
+    if (key === "Escape" || key === "ArrowUp" || key === "ArrowDown") typedText = undefined;
     if (key === "Escape") input.blur();
-  });
+  };
+  // These listen in the capture phase, so that they run before lil-gui's own listeners.
+  row.addEventListener("input", onInput, { capture: true });
+  row.addEventListener("keydown", onKeyDown, { capture: true });
   input.addEventListener("blur", () => {
-    const text = typed?.trim();
-    typed = undefined;
-    if (text) take(text);
+    const text = typedText?.trim();
+    typedText = undefined;
+    if (text) listener(text);
   });
 }

@@ -1,26 +1,28 @@
+// The panel's Scene folder: the choice of scene, its number of bodies, and its own params.
 import type { GUI } from "lil-gui";
-import { resolveStrategy, withScene } from "../../lab/experiment/index.ts";
+import { resolveStrategy, SETTING_LABELS, withScene } from "../../lab/experiment/index.ts";
 import { getScene, loadScene, type SceneName } from "../../sim/index.ts";
-import { getMessage } from "../../util/text/index.ts";
+import { formatRange, getMessage } from "../../util/text/index.ts";
 import type { Player } from "../player/index.ts";
-import { type Controls, moreIn } from "./controls.ts";
-import { setting } from "./strategy.ts";
+import { bindSetting } from "./bindings.ts";
+import { addAdvancedFolder, type Controls } from "./controls.ts";
 
-const FEW_PARAMS = 3;
+/** With more params than this, a scene's sliders go into a closed folder, so that the loop's controls stay in view. */
+const MAX_PARAMS_SHOWN = 3;
 
 export async function openScene(player: Player, scene: SceneName): Promise<void> {
   try {
-    // Waiting only where there is something to load keeps other changes in order with this one.
+    // Only a custom scene is awaited, since an await lets a later change overtake this one.
     if (scene === "custom") await loadScene({ scene });
-    const usual = withScene(player.requested, { scene });
-    const { bodies = usual.bodies, params } = getScene(usual).physics.pageDefaults ?? {};
-    await player.open({ ...usual, bodies, params: Object.assign({ ...usual.params }, params) });
+    const defaults = withScene(player.requested, { scene });
+    const { bodies = defaults.bodies, params } = getScene(defaults).physics.pageDefaults ?? {};
+    await player.open({ ...defaults, bodies, params: Object.assign({ ...defaults.params }, params) });
   } catch (error) {
     player.showMessage(`That scene could not be loaded: ${getMessage(error)}`, true);
   }
 }
 
-async function chooseScene(player: Player): Promise<void> {
+async function openGallery(player: Player): Promise<void> {
   try {
     const { showGallery } = await import("./gallery.ts");
     showGallery(player.requested.scene, (scene) => void openScene(player, scene));
@@ -30,52 +32,63 @@ async function chooseScene(player: Player): Promise<void> {
 }
 
 function addParam(controls: Controls, folder: GUI, player: Player, name: string): void {
-  const { label, range, choices, smoothings, restarts, value } = getScene(player.requested).physics.params[
-    name
-  ];
+  const param = getScene(player.requested).physics.params[name];
+  const { label, range, choices, smoothings } = param;
   controls.add(folder, {
     label,
+    hint: param.hint ?? `Sets "${name}" in the scene's code.`,
     range,
     choices,
-    get: () => player.requested.params[name] ?? value,
-    set: (next) => void player.update({ params: { ...player.requested.params, [name]: next } }),
-    whenFinished: restarts,
-    applies: () =>
-      !smoothings ||
-      player.requested.displays.some((lane) =>
-        smoothings.includes(resolveStrategy(player.requested, lane).smoothing),
-      ),
+    get: () => player.requested.params[name] ?? param.value,
+    set: (value) => void player.update({ params: { ...player.requested.params, [name]: value } }),
+    setsOnRelease: param.restarts,
+    isVisible() {
+      const { requested } = player;
+      return (
+        !smoothings ||
+        requested.displays.some((lane) => smoothings.includes(resolveStrategy(requested, lane).smoothing))
+      );
+    },
   });
 }
 
-export function addScene(controls: Controls, folder: GUI, player: Player): void {
+export function addSceneControls(controls: Controls, folder: GUI, player: Player): void {
   const { physics, explanation } = getScene(player.requested);
-  controls.chooser(
+  controls.addDialogButton(
     folder,
-    { label: "Scene", get: () => player.requested.scene },
-    () => void chooseScene(player),
+    {
+      label: SETTING_LABELS.scene,
+      hint: "Choose another scene, or write your own.",
+      get: () => player.requested.scene,
+    },
+    () => void openGallery(player),
   );
-  controls
-    .add(folder, {
-      label: "Bodies",
-      ...setting(player, "bodies"),
-      whenFinished: true,
-      counts: true,
-      hint: `1 to ${physics.bodies.max.toLocaleString("en-US")}`,
-    })
-    .step(1);
+  const bodies = controls.add(folder, {
+    ...bindSetting(player, "bodies"),
+    hint: `How many bodies each lane simulates, ${formatRange(1, physics.bodies.max)}. You can type 50k or 1M.`,
+    setsOnRelease: true,
+    isCount: true,
+  });
+  bodies.step(1);
 
-  // Of many params, those that choose or cure a bug come first. A scene's author wants them all at hand.
+  // Menus, switches and the smoothing's own sliders choose or fix a bug, so they are always in view.
+  // So is every param of a custom scene, for its author.
   const names = Object.keys(physics.params);
-  const all = names.length <= FEW_PARAMS || player.requested.source !== undefined;
-  const leading = names.filter(
-    (name) => all || !physics.params[name].range || physics.params[name].smoothings,
+  const showsAll = names.length <= MAX_PARAMS_SHOWN || player.requested.source !== undefined;
+  const mainNames = names.filter(
+    (name) => showsAll || !physics.params[name].range || physics.params[name].smoothings,
   );
-  const derived = (): Record<string, string> =>
+  const advancedNames = names.filter((name) => !mainNames.includes(name));
+  const getDerived = (): Record<string, string> =>
     explanation.derived?.(player.requested.bodies, player.requested) ?? {};
-  const [rest, readouts] = [names.filter((name) => !leading.includes(name)), Object.keys(derived())];
-  for (const name of leading) addParam(controls, folder, player, name);
-  const more = rest.length + readouts.length > 0 ? moreIn(folder, "More for the scene") : folder;
-  for (const name of rest) addParam(controls, more, player, name);
-  for (const label of readouts) controls.add(more, { label, get: () => derived()[label] ?? "" });
+  const derivedLabels = Object.keys(getDerived());
+  for (const name of mainNames) addParam(controls, folder, player, name);
+  if (advancedNames.length + derivedLabels.length === 0) return;
+
+  const advanced = addAdvancedFolder(folder, "More for the scene");
+  for (const name of advancedNames) addParam(controls, advanced, player, name);
+  for (const label of derivedLabels) {
+    const hint = `${label} is worked out from the settings above, and cannot be set directly.`;
+    controls.add(advanced, { label, hint, get: () => getDerived()[label] ?? "" });
+  }
 }

@@ -1,19 +1,22 @@
 import { SCREEN } from "../../displays/index.ts";
-import { countMaxLanes, type Experiment, parseExperiment } from "../../lab/experiment/index.ts";
-import { Playback, type Timeline } from "../../lab/playback/index.ts";
+import { type Experiment, findSettingLabel } from "../../lab/experiment/index.ts";
+import { Playback, type PointerState, type Timeline } from "../../lab/playback/index.ts";
 import type { RunView } from "../../lab/run/index.ts";
-import { countAutoThreads, type Tool } from "../../sim/index.ts";
+import { countAutoThreads } from "../../sim/index.ts";
 import { Clock, type Frame, type Loop, startLoop } from "../../time/index.ts";
-import { LIMITS } from "../../util/limits.ts";
 import { sum } from "../../util/statistics.ts";
-import { getMessage, InputError } from "../../util/text/index.ts";
+import { getMessage, labelError } from "../../util/text/index.ts";
+import { assertFitsPage } from "./page-limits.ts";
 import { RateMeter, type Rates } from "./rates.ts";
 
-/** Stepping gives way after this long, so that the page answers however heavy the scene is. */
+/** Simulation yields after this long in a frame, so that the page stays responsive however heavy the scene is. */
 const WORK_BUDGET_MS = 28;
-/** The displays are never asked to catch up with more real time than this. */
-const LONGEST_FRAME = 0.25;
+/** After a longer real frame, such as one in a hidden tab, the lanes advance by only this much. */
+const MAX_FRAME_SECONDS = 0.25;
+/** The length of the hitch that the user can cause: five times the default clamp, so that its effect is plain. */
 const HITCH_MS = 500;
+/** The user is told when a change discards more of the recording than this. Stepping back a few frames discards less. */
+const MIN_REPORTED_DISCARD_MS = 500;
 
 /** A button beside a message. */
 export interface MessageAction {
@@ -21,78 +24,74 @@ export interface MessageAction {
   run(): void;
 }
 
-interface Events {
-  /** `wanted` is new, or a request was refused. This comes at once, before any other input can. */
-  wanted: { asked: boolean };
-  /** The experiment changed; `opened` if it is another one altogether. */
-  change: { opened: boolean };
-  /** The run begins again, with a log of its own. */
+interface PlayerEvents {
+  /** `requested` has changed, or a request was rejected. It fires at once, before the run has applied anything. */
+  request: { byUser: boolean };
+  /** The run's settings have changed. `isNewExperiment` is true if a whole experiment was opened. */
+  change: { isNewExperiment: boolean };
+  /** The run has started again, with a new log. */
   restart: undefined;
-  /** Once a real frame, after stepping. */
+  /** These three fire in each frame of the real screen: before simulating, after it (to draw), and last of all. */
+  frameStart: undefined;
   frame: { seconds: number; workMs: number };
-  /** A few times a second, for text. */
+  frameEnd: undefined;
+  /** It fires a few times a second, for text that shows live figures. */
   readout: Rates;
-  message: { text: string; error: boolean; offer?: MessageAction };
-  /** The last message no longer holds. */
-  unsay: undefined;
+  message: { text: string; isError: boolean; action?: MessageAction };
+  hideMessage: undefined;
 }
 
-function checkFitsPage(experiment: Experiment): void {
-  // Captures, the input and a recording were checked when they came in, and can be long.
-  const displays = experiment.displays.map((lane) => (lane.frameMs ? { ...lane, frameMs: [16] } : lane));
-  parseExperiment({ ...experiment, displays, input: [], recording: undefined });
-  if (countMaxLanes(experiment) > LIMITS.lanesInPage) {
-    throw new InputError(
-      `The page shows up to ${LIMITS.lanesInPage} lanes, and this has ${countMaxLanes(experiment)}. The stress command runs it.`,
-    );
-  }
-}
+type Listeners = { [Name in keyof PlayerEvents]: ((event: PlayerEvents[Name]) => void)[] };
 
-/** Plays a run against the real screen. Every part of the page sends its commands here, and listens here. */
+/** Plays a run in real time. Every part of the page sends its commands here, and listens to its events. */
 export class Player {
-  /** Why the last request that failed did so. */
+  /** The error from the latest request that failed. */
   lastError: unknown;
   readonly #playback: Playback;
-  readonly #meter = new RateMeter();
-  /** It is the machine's affair, so no link holds it. */
-  readonly #threads: { auto: boolean };
+  readonly #rateMeter = new RateMeter();
+  /** It depends on the machine, so it is not part of the experiment or of a link. */
+  readonly #threads: { isAuto: boolean };
   #paused = false;
-  /** Its work has thrown, and is not tried again until something is asked of it. */
-  #broken = false;
-  #shown: Experiment;
-  #wanted: Experiment;
+  /** The simulation has thrown. It is not run again until the user does something. */
+  #hasFailed = false;
+  #requested: Experiment;
+  /** The run's settings as of the latest `change` event. */
+  #announced: Experiment;
   #loop: Loop | undefined;
-  #changes: Promise<unknown> = Promise.resolve();
-  #waiting = 0;
-  #kept = { endMs: 0, whole: true };
-  readonly #listeners: { [Name in keyof Events]: ((event: Events[Name]) => void)[] } = {
-    wanted: [],
-    restart: [],
+  /** Requests may have to wait for memory or threads, so they are applied one after another. */
+  #requestQueue: Promise<unknown> = Promise.resolve();
+  #pendingRequests = 0;
+  #previousLog = { endMs: 0, isComplete: true };
+  readonly #listeners: Listeners = {
+    request: [],
     change: [],
+    restart: [],
+    frameStart: [],
     frame: [],
+    frameEnd: [],
     readout: [],
     message: [],
-    unsay: [],
+    hideMessage: [],
   };
 
-  /** With `auto`, an experiment that asks for one thread gets those that the machine has to spare. */
-  static async create(experiment: Experiment, auto = false): Promise<Player> {
-    checkFitsPage(experiment);
-    const threads = { auto };
-    const playback = await Playback.create(experiment, () => (threads.auto ? countAutoThreads() : 1));
+  /** With `autoThreads`, an experiment that does not ask for several threads gets the machine's spare cores. */
+  static async create(experiment: Experiment, autoThreads = false): Promise<Player> {
+    assertFitsPage(experiment);
+    const threads = { isAuto: autoThreads };
+    const playback = await Playback.create(experiment, () => (threads.isAuto ? countAutoThreads() : 1));
     return new Player(playback, experiment, threads);
   }
 
-  private constructor(playback: Playback, experiment: Experiment, threads: { auto: boolean }) {
+  private constructor(playback: Playback, experiment: Experiment, threads: { isAuto: boolean }) {
     this.#threads = threads;
     this.#playback = playback;
-    this.#wanted = playback.experiment;
-    this.#shown = playback.run.experiment;
+    this.#requested = playback.experiment;
+    this.#announced = playback.run.experiment;
     this.on("restart", () => {
-      this.#kept = { endMs: 0, whole: true };
+      this.#previousLog = { endMs: 0, isComplete: true };
     });
     this.playUnlessReducedMotion();
-    this.#arrive(experiment);
+    this.#onOpened(experiment);
   }
 
   get run(): RunView {
@@ -103,13 +102,12 @@ export class Player {
     return this.#playback.timeline;
   }
 
-  /** True while what was recorded has more to play. */
-  get replaying(): boolean {
-    return this.#playback.replaying;
+  get isReplaying(): boolean {
+    return this.#playback.isReplaying;
   }
 
-  get strokesUntil(): number {
-    return this.#playback.strokesUntil;
+  get nextInputTime(): number {
+    return this.#playback.nextInputTime;
   }
 
   /** False once the run is too long to be replayed from its start. */
@@ -121,68 +119,68 @@ export class Player {
     return this.#paused;
   }
 
+  /** The settings at the playhead. */
   get experiment(): Experiment {
     return this.#playback.experiment;
   }
 
-  /** The experiment with every valid change asked for so far, some of which may still be on their way. */
+  /** The settings with every valid request so far, some of which may not have been applied yet. */
   get requested(): Experiment {
-    return this.#wanted;
+    return this.#requested;
   }
 
   get threadsAreAuto(): boolean {
-    return this.#threads.auto && this.#wanted.threads === 1;
+    return this.#threads.isAuto && this.#requested.threads === 1;
   }
 
-  /** True while it is replaying toward a moment that was asked for. */
-  get seeking(): boolean {
-    return this.#paused && !this.#playback.caughtUp && !this.#broken;
+  /** True while it is simulating its way to a moment that the user picked. */
+  get isSeeking(): boolean {
+    return this.#paused && !this.#playback.caughtUp && !this.#hasFailed;
   }
 
-  on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): void {
+  on<Name extends keyof PlayerEvents>(name: Name, listener: (event: PlayerEvents[Name]) => void): void {
     this.#listeners[name].push(listener);
   }
 
-  showMessage(text: string, error = false, offer?: MessageAction): void {
-    this.#emit("message", { text, error, offer });
+  showMessage(text: string, isError = false, action?: MessageAction): void {
+    this.#emit("message", { text, isError, action });
   }
 
   hideMessage(): void {
-    this.#emit("unsay", undefined);
+    this.#emit("hideMessage", undefined);
   }
 
-  /** Runs only while it can be seen. */
+  /** Starts or stops the frame loop. It is stopped while the picture is off screen. */
   setActive(active: boolean): void {
     this.#loop?.stop();
-    const clock = new Clock({ stepping: "variable", maxDelta: LONGEST_FRAME });
-    this.#loop = active ? startLoop({ clock, render: (_alpha, frame) => this.#frame(frame) }) : undefined;
+    const clock = new Clock({ stepping: "variable", maxDelta: MAX_FRAME_SECONDS });
+    this.#loop = active ? startLoop({ clock, render: (_alpha, frame) => this.#runFrame(frame) }) : undefined;
   }
 
-  /** Changes the running experiment. Resolves to false, having said why, if it was refused. */
+  /** Changes the running experiment. If the change is not valid, it shows why and resolves to false. */
   update(changes: Partial<Experiment>): Promise<boolean> {
-    return this.#ask({ ...this.#wanted, ...changes }, false, () => {
-      // It may have counted on an earlier change, for which there then proved to be no memory.
-      checkFitsPage({ ...this.experiment, ...changes });
-      return this.#playback
-        .change(changes)
-        .then((restarted) => void (restarted && this.#emit("restart", undefined)));
+    return this.#request({ ...this.#requested, ...changes }, false, async () => {
+      // Checked again, since it may have relied on an earlier request that then failed for lack of memory.
+      assertFitsPage({ ...this.experiment, ...changes });
+      const restarted = await this.#playback.change(changes);
+      if (restarted) this.#emit("restart", undefined);
     });
   }
 
-  /** Without a count, as many as are to spare. */
+  /** With no count, it uses the machine's spare cores. */
   useThreads(count?: number): Promise<boolean> {
-    this.#threads.auto = count === undefined;
+    this.#threads.isAuto = count === undefined;
     return this.update({ threads: count ?? 1 });
   }
 
   open(experiment: Experiment): Promise<boolean> {
-    return this.#ask(experiment, true, async () => {
+    return this.#request(experiment, true, async () => {
       await this.#playback.open(experiment);
-      this.#arrive(experiment);
+      this.#onOpened(experiment);
     });
   }
 
-  /** Plays, except for someone who asks for reduced motion: for them only Play does that. */
+  /** For someone who prefers reduced motion, nothing moves until they press Play. */
   playUnlessReducedMotion(): void {
     this.#paused = matchMedia("(prefers-reduced-motion: reduce)").matches;
   }
@@ -193,155 +191,177 @@ export class Player {
 
   play(): void {
     this.#playback.cancelSeek();
-    this.#paused = this.#broken = false;
+    this.#paused = false;
+    this.#hasFailed = false;
+  }
+
+  togglePause(): void {
+    if (this.#paused) this.play();
+    else this.pause();
   }
 
   reset(): void {
     this.#playback.restart();
-    this.#emit("change", { opened: false });
+    this.#emit("change", { isNewExperiment: false });
     this.#emit("restart", undefined);
   }
 
-  /** An experiment that replays this run. With `atNow` it pauses, and the experiment leads to this very moment. */
-  record(atNow: boolean): Experiment {
-    if (atNow) {
+  /** An experiment that replays this run. With `opensAtNow`, this pauses, and the experiment opens at this moment. */
+  record(opensAtNow: boolean): Experiment {
+    if (opensAtNow) {
       this.pause();
       this.#playback.cancelSeek();
     }
-    return this.#playback.record(atNow);
+    return this.#playback.toExperiment(opensAtNow);
   }
 
+  /** Pauses at a wall time. */
   seek(ms: number): void {
-    this.#travel(() => this.#playback.seek(ms));
+    this.#pauseForSeek();
+    this.#playback.seek(ms);
   }
 
-  move(measure: "steps" | "frames", by: number): void {
-    this.#travel(() => this.#playback.move(measure, by));
+  /** Pauses, and moves by a number of the first lane's steps or frames, which may be negative. */
+  seekBy(unit: "steps" | "frames", count: number): void {
+    this.#pauseForSeek();
+    this.#playback.seekBy(unit, count);
   }
 
-  hitch(): void {
-    this.#playback.hitch(HITCH_MS);
+  addHitch(): void {
+    this.#playback.addHitch(HITCH_MS);
   }
 
-  point(tool: Tool | "none", x: number, y: number, vx: number, vy: number): void {
-    this.#playback.point(tool, x, y, vx, vy);
+  recordPointer(pointer: PointerState): void {
+    this.#playback.recordPointer(pointer);
   }
 
   dispose(): void {
     this.setActive(false);
-    this.#changes = this.#changes.then(() => this.#playback.dispose());
+    this.#requestQueue = this.#requestQueue.then(() => this.#playback.dispose());
   }
 
-  #arrive({ view, recording }: Experiment): void {
-    if (view.at !== null || recording?.at) this.#travel(() => {});
+  #onOpened({ view, recording }: Experiment): void {
+    const opensPaused = view.at !== null || recording?.at;
+    if (opensPaused) this.#pauseForSeek();
     this.#emit("restart", undefined);
   }
 
-  #travel(go: () => void): void {
+  #pauseForSeek(): void {
     this.#paused = true;
-    this.#broken = false;
-    go();
+    this.#hasFailed = false;
   }
 
-  #emit<Name extends keyof Events>(name: Name, event: Events[Name]): void {
+  #emit<Name extends keyof PlayerEvents>(name: Name, event: PlayerEvents[Name]): void {
     for (const listener of this.#listeners[name]) listener(event);
   }
 
-  #want(experiment: Experiment, asked = false): void {
-    this.#wanted = experiment;
-    this.#emit("wanted", { asked });
+  #setRequested(experiment: Experiment, byUser = false): void {
+    this.#requested = experiment;
+    this.#emit("request", { byUser });
   }
 
-  #refuse(error: unknown): false {
+  #reject(error: unknown): false {
     this.lastError = error;
-    this.showMessage(`${getMessage(error)} The scene goes on as it was.`, true);
+    const labelled = labelError(error, (path) => findSettingLabel(path, this.#requested));
+    this.showMessage(`${getMessage(labelled)} Nothing was changed.`, true);
     return false;
   }
 
-  /** Checks what is wanted now, so that the next request can build on it, and applies it in its turn. */
-  async #ask(wanted: Experiment, opened: boolean, apply: () => Promise<void>): Promise<boolean> {
+  /** Validates a request at once, so that the next one can build on it, and applies it when its turn comes. */
+  async #request(next: Experiment, isNewExperiment: boolean, apply: () => Promise<void>): Promise<boolean> {
     try {
-      checkFitsPage(wanted);
+      assertFitsPage(next);
     } catch (error) {
-      this.#want(this.#wanted);
-      return this.#refuse(error);
+      // This makes the controls show the old values again.
+      this.#setRequested(this.#requested);
+      return this.#reject(error);
     }
     this.hideMessage();
-    this.#waiting++;
-    const done = this.#changes
+    this.#pendingRequests++;
+    const applied = this.#requestQueue
       .then(apply)
       .then(
         () => true,
-        (error: unknown) => this.#refuse(error),
+        (error: unknown) => this.#reject(error),
       )
-      .then((applied) => {
-        this.#broken = false;
-        if (--this.#waiting === 0) this.#want(this.experiment);
-        this.#emit("change", { opened: opened && applied });
-        return applied;
+      .then((succeeded) => {
+        this.#hasFailed = false;
+        if (--this.#pendingRequests === 0) this.#setRequested(this.experiment);
+        this.#emit("change", { isNewExperiment: isNewExperiment && succeeded });
+        return succeeded;
       });
-    this.#changes = done;
-    const { recording: _inTheLog, ...settings } = wanted;
-    this.#want({ ...settings, input: [], view: { ...settings.view, at: null } }, true);
-    return done;
+    this.#requestQueue = applied;
+    // The log holds the recording and the input.
+    const { recording: _recording, ...settings } = next;
+    this.#setRequested({ ...settings, input: [], view: { ...settings.view, at: null } }, true);
+    return applied;
   }
 
-  #frame({ delta, unscaledDelta }: Frame): void {
-    const playback = this.#playback;
-    const counts = ({ lanes } = this.run): number[] => [
-      sum(lanes.map(({ steps }) => steps)),
-      lanes[0].steps,
-      lanes[0].pacer.frames,
-    ];
-    const before = counts();
-    const start = performance.now();
-    this.#work(start + WORK_BUDGET_MS);
-    // A backlog of steps gets frames to itself, so it cannot grow. A mere change of settings costs no frame.
-    const fed = !this.#paused && playback.caughtUp && counts()[0] === before[0] ? delta : 0;
-    if (fed > 0) {
-      playback.elapse(fed * 1000);
-      this.#work(start + WORK_BUDGET_MS);
+  #countAllSteps(): number {
+    return sum(this.run.lanes.map(({ steps }) => steps));
+  }
+
+  #runFrame({ delta, unscaledDelta }: Frame): void {
+    this.#emit("frameStart", undefined);
+    const allStepsBefore = this.#countAllSteps();
+    const firstLaneStepsBefore = this.run.lanes[0].steps;
+    const startMs = performance.now();
+    const deadlineMs = startMs + WORK_BUDGET_MS;
+    this.#simulateUntil(deadlineMs);
+    // A frame that had steps left over from the last one adds no new time, so a backlog cannot grow.
+    const hadBacklog = !this.#playback.caughtUp || this.#countAllSteps() !== allStepsBefore;
+    const addedSeconds = this.#paused || hadBacklog ? 0 : delta;
+    if (addedSeconds > 0) {
+      this.#playback.addFrame(addedSeconds * 1000);
+      this.#simulateUntil(deadlineMs);
     }
-    const workMs = performance.now() - start;
-    const [steps, laneSteps, laneFrames] = counts().map((count, index) => Math.max(count - before[index], 0));
-    this.#noteLosses();
+    const workMs = performance.now() - startMs;
+    const totals = {
+      seconds: unscaledDelta,
+      lostSeconds: this.#paused ? 0 : unscaledDelta - Math.min(addedSeconds, this.#getScreenClamp()),
+      workMs,
+      // A rewind lowers the counts.
+      allSteps: Math.max(this.#countAllSteps() - allStepsBefore, 0),
+      firstLaneSteps: Math.max(this.run.lanes[0].steps - firstLaneStepsBefore, 0),
+    };
+    this.#reportDiscardedLog();
     this.#emit("frame", { seconds: unscaledDelta, workMs });
-
-    const { engine, maxDelta } = this.run.lanes[0].pacer.timing;
-    const clamp =
-      this.run.experiment.displays[0].display === SCREEN && !engine ? (maxDelta ?? Infinity) : Infinity;
-    const lost = this.#paused ? 0 : unscaledDelta - Math.min(fed, clamp);
-    const rates = this.#meter.add(
-      { seconds: unscaledDelta, lost, frames: 1, workMs, steps, laneSteps, laneFrames },
-      this.#paused,
-    );
+    const rates = this.#rateMeter.addFrame(totals, this.#paused);
     if (rates) this.#emit("readout", rates);
+    this.#emit("frameEnd", undefined);
   }
 
-  /** Says so when some of the log has gone. */
-  #noteLosses(): void {
-    const [before, { endMs }, { logIsComplete: whole }] = [this.#kept, this.timeline, this];
-    this.#kept = { endMs, whole };
-    if (before.whole && !whole)
+  /** If the first lane runs on the real screen, its clamp also makes the game run slower than real time. */
+  #getScreenClamp(): number {
+    const { experiment, lanes } = this.run;
+    const { engine, maxDelta } = lanes[0].pacer.timing;
+    return experiment.displays[0].display === SCREEN && !engine ? (maxDelta ?? Infinity) : Infinity;
+  }
+
+  #reportDiscardedLog(): void {
+    const previous = this.#previousLog;
+    const current = { endMs: this.timeline.endMs, isComplete: this.logIsComplete };
+    this.#previousLog = current;
+    if (previous.isComplete && !current.isComplete)
       this.showMessage(
-        "This run has outgrown its log, so rewind reaches back only to here, and links and files hold only its settings. Reset starts a new log.",
+        "This run is too long to keep all of it. You can rewind only as far as here, and links and files will hold only its settings. Reset starts a new recording.",
       );
-    else if (endMs < before.endMs - 500)
-      this.showMessage("The run goes on from here, in place of what was recorded after this moment.");
+    else if (current.endMs < previous.endMs - MIN_REPORTED_DISCARD_MS)
+      this.showMessage("The run continues from here, and replaces what was recorded after this moment.");
   }
 
-  #work(deadline: number): void {
-    const before = this.#shown;
+  #simulateUntil(deadlineMs: number): void {
     try {
-      if (!this.#broken) this.#playback.work(() => performance.now() > deadline);
+      if (!this.#hasFailed) this.#playback.work(() => performance.now() > deadlineMs);
     } catch (error) {
-      this.#broken = this.#paused = true;
+      this.#hasFailed = true;
+      this.#paused = true;
       this.showMessage(getMessage(error), true);
     }
-    // The log holds changes too, and the page follows those as it passes them.
-    this.#shown = this.run.experiment;
-    if (this.#shown === before) return;
-    if (this.#waiting === 0) this.#want(this.experiment);
-    this.#emit("change", { opened: false });
+    // A replay passes recorded changes of settings, and the controls have to follow them.
+    if (this.run.experiment === this.#announced) return;
+    this.#announced = this.run.experiment;
+    if (this.#pendingRequests === 0) this.#setRequested(this.experiment);
+    this.#emit("change", { isNewExperiment: false });
   }
 }

@@ -1,4 +1,4 @@
-// The script inside a `stress --report` file. It builds the page from the data beside it.
+// The script inside a `stress --report` file. It draws the charts from the JSON that is embedded in the file.
 import type { Chart } from "../../lab/report/index.ts";
 import { Plot } from "../charts/plot.ts";
 import { h } from "../dom/index.ts";

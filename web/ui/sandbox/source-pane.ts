@@ -60,7 +60,7 @@ export class SourcePane {
       this.#editor.element,
       h("div", { role: "status" }, this.#problemButton),
     );
-    player.on("wanted", () => this.#showPlayerSource());
+    player.on("request", () => this.#showPlayerSource());
     this.#showPlayerSource();
     this.#restoreUnfinishedEdit();
   }

@@ -1,23 +1,26 @@
-import { type ExperimentInput, parseExperiment } from "../../lab/experiment/index.ts";
-import { SCENE_NAMES } from "../../sim/index.ts";
-import { getMessage } from "../../util/text/index.ts";
+// Starts the page: creates the player from the address, and puts the top bar and the sidebar round it.
+import { type ExperimentInput, findSettingLabel, parseExperiment } from "../../lab/experiment/index.ts";
+import { getMessage, labelError } from "../../util/text/index.ts";
 import { button, h } from "../dom/index.ts";
 import {
   Address,
   ChartsDrawer,
+  createToast,
   type Page,
   PlayerView,
   readAddress,
   summariseSettings,
-  toast,
 } from "../page/index.ts";
-import { openScene } from "../panel/index.ts";
 import { Player } from "../player/index.ts";
-import { Navigation } from "./navigation.ts";
-import { shareMenu } from "./share.ts";
-import { listenForShortcuts, type Shortcut, showHelp } from "./shortcuts.ts";
-import { Side } from "./side.ts";
+import { showHelp } from "./help.ts";
+import { listenForShortcuts, type Shortcut } from "./keyboard.ts";
+import { Navigation, NO_TAB } from "./navigation.ts";
+import { isPresenting, setPresenting } from "./presenter-mode.ts";
+import { createShareMenu } from "./share.ts";
+import { createShortcuts } from "./shortcuts.ts";
+import { Sidebar } from "./sidebar.ts";
 
+/** The best-known frame-rate bug, a lerp in every frame, at two rates that make it obvious. */
 const FIRST_VISIT: ExperimentInput = {
   stepping: "variable",
   smoothing: "lerp",
@@ -25,77 +28,72 @@ const FIRST_VISIT: ExperimentInput = {
   view: { layout: "overlaid", ghost: false },
 };
 
-const fragment = (): URLSearchParams => new URLSearchParams(location.hash.slice(1));
-
-const presenting = (): boolean => document.body.classList.contains("presenting");
-
-function present({ address }: Page, on: boolean): void {
-  document.body.classList.toggle("presenting", on);
-  address.setPresenting(on);
-  // A button with the focus would take Space, and a field that is now hidden would take letters until the next frame.
-  if (on && document.activeElement instanceof HTMLElement) document.activeElement.blur();
+function readFragment(): URLSearchParams {
+  return new URLSearchParams(location.hash.slice(1));
 }
 
-function shortcutsFor(page: Page, navigation: Navigation): Shortcut[] {
-  const { player, playerView, drawer } = page;
-  const onPicture = (keys: string[], does: string, press: Shortcut["press"]): Shortcut => ({
-    keys,
-    does,
-    press: (event) => navigation.playing && press(event),
-  });
-  const step = (by: 1 | -1) => (event: KeyboardEvent) => {
-    // Many clickers send arrows.
-    if (presenting() && navigation.tab?.turnPage && event.key.startsWith("Arrow"))
-      navigation.tab.turnPage(by);
-    else player.move(event.shiftKey ? "frames" : "steps", by);
-  };
-  const nextScene = (by: number): void => {
-    const scene = SCENE_NAMES.at((SCENE_NAMES.indexOf(player.requested.scene) + by) % SCENE_NAMES.length);
-    if (scene && !navigation.tab) void openScene(player, scene);
-  };
-  const turn = (by: 1 | -1) => () => (navigation.tab ? navigation.tab.turnPage?.(by) : nextScene(by));
-  const shortcuts: Shortcut[] = [
-    onPicture([" ", "k"], "Pause or play", () => (player.paused ? player.play() : player.pause())),
-    onPicture(["arrowright", "l"], "One step on; with Shift, one frame", step(1)),
-    onPicture(["arrowleft", "j"], "One step back; with Shift, one frame", step(-1)),
-    onPicture(["r"], "Reset", () => player.reset()),
-    onPicture(["h"], "Hitch now", () => player.hitch()),
-    onPicture(["f"], "Apply the fix, or bring the bug back", () =>
-      navigation.tab ? navigation.tab.toggleFix?.() : playerView.headline.toggleFix(),
-    ),
-    onPicture(["c"], "Charts", () => drawer.toggle.click()),
-    { keys: ["pagedown", "n"], does: "Next in a lesson, or the next scene", press: turn(1) },
-    { keys: ["pageup", "b"], does: "Back in a lesson, or the scene before", press: turn(-1) },
-    {
-      keys: ["p"],
-      does: "Presenter mode: large type, no panel, and arrows turn a lesson's pages",
-      press: () => present(page, !presenting()),
-    },
-    { keys: ["?"], does: "This help", press: () => showHelp(shortcuts) },
-  ];
-  return shortcuts;
+/** Someone who follows a link never sees its keys, so a bad setting is named by its control. */
+function describeLinkError(error: unknown): string {
+  return getMessage(labelError(error, findSettingLabel));
 }
 
-/** Starts on the link's experiment or, having noted why not, on the first visit's. */
-async function firstPlayer(embedded: boolean): Promise<{ player: Player; problem?: string }> {
-  // An embed is a guest in another page, and takes no more cores than it is given.
-  const auto = !embedded;
+/** Starts with the experiment in the address. If that fails, `problem` says why, and the default one is used. */
+async function createPlayer(isEmbedded: boolean): Promise<{ player: Player; problem?: string }> {
+  // An embed shares the machine with its host page, so it takes no extra cores unless it is told to.
+  const autoThreads = !isEmbedded;
   let problem: string | undefined;
   try {
     const linked = await readAddress();
     if (linked.experiment)
-      return { player: await Player.create(linked.experiment, auto), problem: linked.problem };
+      return { player: await Player.create(linked.experiment, autoThreads), problem: linked.problem };
   } catch (error) {
-    problem = `${getMessage(error)} The usual scene is shown instead.`;
+    problem = `${describeLinkError(error)} The default scene is shown instead.`;
   }
-  const player = await Player.create(parseExperiment(FIRST_VISIT), auto);
-  // The first screen keeps to one message. Hashes and ledgers come with the first change.
-  document.body.classList.add("first-visit");
-  player.on("wanted", () => document.body.classList.remove("first-visit"));
-  return { player, problem };
+  return { player: await Player.create(parseExperiment(FIRST_VISIT), autoThreads), problem };
 }
 
-function buildPage(player: Player, playerView: PlayerView, main: HTMLElement): Promise<void> {
+async function openExperimentFromAddress(player: Player): Promise<void> {
+  try {
+    const { experiment, problem } = await readAddress();
+    if (!experiment) return;
+    // Going back to the same settings, as from another tab, keeps the run and its log.
+    const hasOnlySettings =
+      !experiment.recording && experiment.input.length === 0 && experiment.view.at === null;
+    const isAlreadyOpen =
+      hasOnlySettings && summariseSettings(experiment, true) === summariseSettings(player.experiment, true);
+    if (!isAlreadyOpen) await player.open(experiment);
+    if (problem) player.showMessage(problem, true);
+  } catch (error) {
+    player.showMessage(`${describeLinkError(error)} Nothing was changed.`, true);
+  }
+}
+
+function createTopBar(page: Page, navigation: Navigation, shortcuts: readonly Shortcut[]): HTMLElement {
+  // A phone has room for the controls or the charts, but not for both.
+  const { classList } = document.body;
+  const toggleControls = (): void => {
+    if (classList.toggle("controls-open")) page.drawer.setOpen(false);
+  };
+  page.drawer.toggle.addEventListener("click", () => classList.remove("controls-open"));
+  const showPicture = (): void => {
+    if (navigation.tab) void navigation.openTab(NO_TAB);
+  };
+  return h(
+    "header",
+    { class: "bar" },
+    h("h1", {}, "Timestep Lab"),
+    navigation.element,
+    button("Controls", toggleControls, { class: "phone-only", title: "Show or hide the settings." }),
+    button("Present", () => setPresenting(page, !isPresenting()), {
+      class: "wide-only",
+      title: "Switch to large type with no panel, for a projector (P).",
+    }),
+    ...createShareMenu(page, showPicture),
+    button("?", () => showHelp(shortcuts), { "aria-label": "Help", title: "Keys, gestures and terms." }),
+  );
+}
+
+function buildFullPage(player: Player, playerView: PlayerView, main: HTMLElement): Promise<void> {
   const page: Page = {
     player,
     playerView,
@@ -103,77 +101,48 @@ function buildPage(player: Player, playerView: PlayerView, main: HTMLElement): P
     address: new Address(player),
     openLesson(lesson) {
       page.lesson = lesson;
-      void navigation.go("lessons", new URLSearchParams({ own: "" }));
+      void navigation.openTab("lessons", new URLSearchParams({ own: "" }));
     },
     openLessonBuilder() {
-      void navigation.go("");
-      side.offer("Lesson");
+      void navigation.openTab(NO_TAB);
+      sidebar.openPane("Lesson");
     },
   };
-  const side = new Side(page);
+  const sidebar = new Sidebar(page);
   const navigation = new Navigation(page);
-  const shortcuts = shortcutsFor(page, navigation);
+  const shortcuts = createShortcuts(page, navigation);
   listenForShortcuts(shortcuts);
   playerView.transport.before(page.drawer.element);
   playerView.transport.append(page.drawer.toggle);
+  main.before(createTopBar(page, navigation, shortcuts));
+  main.after(sidebar.element);
 
-  // A phone has room for the controls or the charts, not both.
-  const { classList } = document.body;
-  const toggleControls = (): void => {
-    if (classList.toggle("controls-open")) page.drawer.setOpen(false);
-  };
-  page.drawer.toggle.addEventListener("click", () => classList.remove("controls-open"));
-  main.before(
-    h(
-      "header",
-      { class: "bar" },
-      h("h1", {}, "Timestep Lab"),
-      navigation.element,
-      button("Controls", toggleControls, { class: "phone-only" }),
-      button("Present", () => present(page, !presenting()), { class: "wide-only" }),
-      ...shareMenu(page, () => navigation.tab && void navigation.go("")),
-      button("?", () => showHelp(shortcuts), { "aria-label": "Help" }),
-    ),
-  );
-  main.after(side.element);
-
-  const arrive = (): Promise<void> => {
-    present(page, fragment().has("present"));
-    return navigation.go(fragment().get("view") ?? "", fragment());
-  };
-  window.addEventListener("popstate", () => {
-    // First, since leaving a lesson plays, and the link may lead to a paused moment.
-    navigation.leave();
-    void page.address.follow(() => openLink(player).then(arrive));
-  });
-  return page.address.follow(arrive);
-}
-
-async function openLink(player: Player): Promise<void> {
-  try {
-    const { experiment, problem } = await readAddress();
-    if (!experiment) return;
-    // Back to the same settings, as from another tab, keeps the run and its log.
-    const plain = !experiment.recording && experiment.input.length === 0 && experiment.view.at === null;
-    if (!plain || summariseSettings(experiment, true) !== summariseSettings(player.experiment, true))
-      await player.open(experiment);
-    if (problem) player.showMessage(problem, true);
-  } catch (error) {
-    player.showMessage(`${getMessage(error)} The scene goes on as it was.`, true);
+  function openTabFromAddress(): Promise<void> {
+    const fragment = readFragment();
+    setPresenting(page, fragment.has("present"));
+    return navigation.openTab(fragment.get("view") ?? NO_TAB, fragment);
   }
+  window.addEventListener("popstate", () => {
+    // This comes first, since leaving a lesson resumes play, and the link may open paused.
+    navigation.leaveTab();
+    void page.address.followBrowser(() => openExperimentFromAddress(player).then(openTabFromAddress));
+  });
+  return page.address.followBrowser(openTabFromAddress);
 }
 
 export async function startApp(): Promise<void> {
-  const embedded = fragment().has("embed");
-  const { player, problem } = await firstPlayer(embedded);
-  const playerView = new PlayerView(player, embedded);
-  const main = h("main", {}, playerView.element, toast(player));
-  document.body.classList.toggle("embedded", embedded);
+  const isEmbedded = readFragment().has("embed");
+  const { player, problem } = await createPlayer(isEmbedded);
+  const playerView = new PlayerView(player, isEmbedded);
+  const main = h("main", {}, playerView.element, createToast(player));
+  document.body.classList.toggle("embedded", isEmbedded);
   document.body.append(main);
   if (problem) player.showMessage(problem, true);
-  // Going into or out of an embed is another page altogether.
-  window.addEventListener("popstate", () => fragment().has("embed") !== embedded && location.reload());
-  if (!embedded) return buildPage(player, playerView, main);
-  window.addEventListener("popstate", () => void openLink(player));
+  // An embed and the full page are built differently, so going from one to the other needs a reload.
+  window.addEventListener("popstate", () => {
+    if (readFragment().has("embed") !== isEmbedded) location.reload();
+  });
+  if (!isEmbedded) return buildFullPage(player, playerView, main);
+  window.addEventListener("popstate", () => void openExperimentFromAddress(player));
   playerView.playWhileVisible();
 }

@@ -1,62 +1,115 @@
-import { formatNumber } from "../../util/text/index.ts";
-import { h, setText } from "../dom/index.ts";
-import type { Player, Rates } from "../player/index.ts";
+// The live meters under the panel: stats.js, with its own FPS and MS panels and two of ours.
+import Stats from "stats.js";
+import { h } from "../dom/index.ts";
+import type { Player } from "../player/index.ts";
 
-const BARS = 40;
-const BAR_HEIGHT = 32;
+/** stats.js redraws its MS panel in every frame. That is too fast to read, and slow where there is no GPU. */
+const REDRAW_INTERVAL_MS = 200;
+
+// The values at the top of each graph. A graph whose value goes past that is simply full.
+/** stats.js uses 200 ms, at which a healthy frame is too small to see. This is two frames at 60 Hz. */
+const GRAPH_TOP_FRAME_MS = 1000 / 30;
+/** The graphs of our own panels leave this much room above the highest value so far. */
+const GRAPH_HEADROOM = 1.25;
 
 interface Meter {
-  readonly label: string;
+  readonly caption: string;
+  readonly hint: string;
+  /** The theme's CSS variable for its colour. */
   readonly colour: string;
-  read(rates: Rates): number;
-  write(value: number): string;
+  readonly graphTop?: number;
 }
 
-const METERS: readonly Meter[] = [
-  {
-    label: "real screen",
-    colour: "#7fd1ff",
-    read: ({ fps }) => fps,
-    write: (fps) => `${fps.toFixed(0)} fps`,
+/** By the name that stats.js prints in the panel. */
+const METERS: Record<string, Meter> = {
+  FPS: {
+    caption: "your screen",
+    hint: "Frames a second on your real screen, with the lowest and highest so far. The lanes' displays are simulated.",
+    colour: "--accent",
   },
-  {
-    label: "step time",
-    colour: "#7fe8bd",
-    read: ({ stepMs }) => stepMs,
-    write: (ms) => (ms < 0.9995 ? `${(ms * 1000).toFixed(0)} µs` : `${formatNumber(ms)} ms`),
+  MS: {
+    caption: "work a frame",
+    hint: "Milliseconds of script in each real frame: simulating every lane, and sending it to be drawn.",
+    colour: "--good",
+    graphTop: GRAPH_TOP_FRAME_MS,
   },
-  {
-    label: "steps a frame",
-    colour: "#ffc07a",
-    read: ({ stepsPerFrame }) => stepsPerFrame,
-    write: (steps) => steps.toFixed(1),
+  µs: { caption: "one step", hint: "Microseconds to compute one step of one lane.", colour: "--bad" },
+  Hz: {
+    caption: "steps a second",
+    hint: "Steps that the first lane takes in each real second.",
+    colour: "--violet",
   },
-];
+};
 
-/** A figure over its last ten seconds, which are scaled to their highest. */
-function meter(player: Player, { label, colour, read, write }: Meter): HTMLElement {
-  const reading = h("strong", {}, "–");
-  const canvas = h("canvas", { width: BARS, height: BAR_HEIGHT });
-  // Kept in main memory, so that drawing it never waits for the GPU.
-  const context = canvas.getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
-  context.fillStyle = colour;
-  const history = new Array<number>(BARS).fill(0);
-  player.on("readout", (rates) => {
-    if (player.paused) return;
-    history.shift();
-    history.push(read(rates));
-    setText(reading, write(read(rates)));
-    const scale = BAR_HEIGHT / Math.max(...history, Number.MIN_VALUE);
-    context.clearRect(0, 0, BARS, BAR_HEIGHT);
-    for (const [bar, value] of history.entries()) context.fillRect(bar, BAR_HEIGHT, 1, -value * scale);
+const StockPanel = Stats.Panel;
+
+function readThemeColour(variable: string): string {
+  return getComputedStyle(document.documentElement).getPropertyValue(variable);
+}
+
+/** A stats.js panel in the page's colours, which shows the mean of the values since it was last drawn. */
+class ThemedPanel implements Stats.Panel {
+  readonly dom: HTMLCanvasElement;
+  readonly #panel: Stats.Panel;
+  readonly #graphTop: number | undefined;
+  #values: number[] = [];
+  #drawnAtMs = -Infinity;
+
+  constructor(name: string) {
+    const meter: Meter | undefined = METERS[name];
+    this.#panel = new StockPanel(name, readThemeColour(meter?.colour ?? "--dim"), readThemeColour("--night"));
+    this.#graphTop = meter?.graphTop;
+    this.dom = this.#panel.dom;
+    this.dom.dataset.meter = name;
+  }
+
+  update(value: number, graphTop: number): void {
+    this.#values.push(value);
+    if (performance.now() - this.#drawnAtMs < REDRAW_INTERVAL_MS) return;
+    const mean = this.#values.reduce((sum, each) => sum + each) / this.#values.length;
+    this.#values = [];
+    this.#drawnAtMs = performance.now();
+    this.#panel.update(mean, Math.max(this.#graphTop ?? graphTop, mean));
+  }
+}
+
+/** stats.js hard-codes the colours of its own panels, so its constructor is lent ours to build them with. */
+function createThemedStats(): Stats {
+  Stats.Panel = ThemedPanel;
+  try {
+    return new Stats();
+  } finally {
+    Stats.Panel = StockPanel;
+  }
+}
+
+/** Adds a panel whose graph scales to the highest value so far, and returns the function that updates it. */
+function addCustomPanel(stats: Stats, name: string): (value: number) => void {
+  const panel = stats.addPanel(new ThemedPanel(name));
+  let peak = 1;
+  return (value) => {
+    peak = Math.max(peak, value);
+    panel.update(value, GRAPH_HEADROOM * peak);
+  };
+}
+
+export function createMeters(player: Player): HTMLElement {
+  const stats = createThemedStats();
+  const showStepTime = addCustomPanel(stats, "µs");
+  const showStepRate = addCustomPanel(stats, "Hz");
+  player.on("frameStart", () => stats.begin());
+  player.on("frameEnd", () => stats.end());
+  player.on("readout", ({ stepMs, stepsPerSecond }) => {
+    if (player.paused || stepMs === 0) return;
+    showStepTime(stepMs * 1000);
+    showStepRate(stepsPerSecond);
   });
-  return h("figure", {}, canvas, h("figcaption", {}, reading, label));
-}
 
-export function meters(player: Player): HTMLElement {
-  return h(
-    "div",
-    { class: "meters", title: "Steps a frame are the first lane's" },
-    ...METERS.map((each) => meter(player, each)),
-  );
+  // stats.js shows one panel at a time in a floating box. Here they stand in a row, each with a caption.
+  const figures = Object.entries(METERS).map(([name, { caption, hint }]) => {
+    const canvas = stats.dom.querySelector(`[data-meter="${name}"]`) as HTMLCanvasElement;
+    canvas.style.display = "block";
+    return h("figure", { title: hint }, canvas, h("figcaption", {}, caption));
+  });
+  return h("div", { class: "meters" }, ...figures);
 }

@@ -4,135 +4,148 @@ import { getMessage } from "../../util/text/index.ts";
 import { button, h } from "../dom/index.ts";
 import type { Page, Tab } from "../page/index.ts";
 
-interface Entry {
+interface TabDefinition {
   readonly label: string;
-  /** Beside the picture, in the panel's place; or instead of the picture. */
-  readonly stands: "beside" | "instead";
+  readonly hint: string;
+  /** Whether the tab goes beside the picture, where the panel was, or instead of the picture. */
+  readonly placement: "beside" | "instead";
   load(page: Page): Promise<Tab>;
 }
 
-const TABS: Record<string, Entry> = {
+/** By their names in a link. */
+const TABS: Record<string, TabDefinition> = {
   lessons: {
     label: "Lessons",
-    stands: "beside",
+    hint: "Short guided lessons, each about one frame-rate bug and its fix.",
+    placement: "beside",
     load: async (page) => new (await import("../lessons/lessons-tab.ts")).LessonsTab(page),
   },
   benchmark: {
     label: "Benchmark",
-    stands: "instead",
+    hint: "Time WebAssembly against JavaScript on this machine.",
+    placement: "instead",
     load: async (page) => new (await import("../benchmark/benchmark-tab.ts")).BenchmarkTab(page),
   },
   code: {
     label: "Your code",
-    stands: "instead",
+    hint: "Check your own update function for frame-rate bugs.",
+    placement: "instead",
     load: async () => new (await import("../code/code-tab.ts")).CodeTab(),
   },
 };
 
-/** The tabs. Playground and Compare are one view, with one lane or several. */
+/** The name that stands for the picture and its panel, with no tab open. */
+export const NO_TAB = "";
+
+/** The tabs in the top bar. Playground and Compare are the same view, with one lane or with several. */
 export class Navigation {
   readonly element: HTMLElement;
   readonly #page: Page;
   readonly #buttons = new Map<string, HTMLButtonElement>();
-  readonly #loaded = new Map<string, Promise<Tab>>();
-  #name = "";
-  #tab: Tab | undefined;
-  #entered: Tab | undefined;
-  /** The lanes that each of the two last had. */
-  #alone: readonly LaneSpec[] = [{ display: SCREEN }];
-  #compared: readonly LaneSpec[] = [{ display: "30" }, { display: "144" }];
+  readonly #loadedTabs = new Map<string, Promise<Tab>>();
+  /** The tab that was last asked for, which may still be loading. */
+  #requestedName = NO_TAB;
+  #shownTab: Tab | undefined;
+  /** The tab whose `enter` has been called, and whose `leave` has not. */
+  #enteredTab: Tab | undefined;
+  /** The lanes that Playground and Compare last had, to go back to. */
+  #playgroundLanes: readonly LaneSpec[] = [{ display: SCREEN }];
+  #compareLanes: readonly LaneSpec[] = [{ display: "30" }, { display: "144" }];
 
   constructor(page: Page) {
     this.#page = page;
     this.#buttons.set(
       "playground",
-      button("Playground", () => this.#showLanes(false)),
+      button("Playground", () => this.#showLanes(false), { title: "Run the scene once, and play with it." }),
     );
     this.#buttons.set(
       "compare",
-      button("Compare", () => this.#showLanes(true)),
+      button("Compare", () => this.#showLanes(true), {
+        title: "Run the scene at several frame rates at once.",
+      }),
     );
-    for (const [name, { label }] of Object.entries(TABS))
-      this.#buttons.set(
-        name,
-        button(label, () => {
-          page.player.hideMessage();
-          void this.go(name);
-        }),
-      );
+    for (const [name, { label, hint }] of Object.entries(TABS)) {
+      const open = (): void => {
+        page.player.hideMessage();
+        void this.openTab(name);
+      };
+      this.#buttons.set(name, button(label, open, { title: hint }));
+    }
     this.element = h("nav", { "aria-label": "Views" }, ...this.#buttons.values());
-    page.player.on("wanted", () => this.#mark());
+    page.player.on("request", () => this.#highlightCurrent());
   }
 
   get tab(): Tab | undefined {
-    return this.#tab;
+    return this.#shownTab;
   }
 
-  /** Whether the picture is on screen. */
-  get playing(): boolean {
-    return TABS[this.#name]?.stands !== "instead";
+  get showsPicture(): boolean {
+    return TABS[this.#requestedName]?.placement !== "instead";
   }
 
-  /** Goes to a tab by name, or with "" to the playground. */
-  async go(wanted: string, fragment?: URLSearchParams): Promise<void> {
+  /** An unknown name, as from an edited link, is the same as `NO_TAB`. */
+  async openTab(requestedName: string, fragment?: URLSearchParams): Promise<void> {
     const { player, address, playerView } = this.#page;
-    const name = Object.hasOwn(TABS, wanted) ? wanted : "";
-    this.#name = name;
+    const name = Object.hasOwn(TABS, requestedName) ? requestedName : NO_TAB;
+    this.#requestedName = name;
     let tab: Tab | undefined;
     try {
       tab = name ? await this.#load(name) : undefined;
     } catch (error) {
-      this.#loaded.delete(name);
+      this.#loadedTabs.delete(name);
       player.showMessage(`${TABS[name].label} could not be loaded: ${getMessage(error)}`, true);
-      return this.go("");
+      return this.openTab(NO_TAB);
     }
-    if (this.#name !== name) return;
+    // The user may have chosen another tab while this one was loading.
+    if (this.#requestedName !== name) return;
 
-    if (this.#tab) this.#tab.element.hidden = true;
-    this.leave();
-    this.#tab = this.#entered = tab;
+    if (this.#shownTab) this.#shownTab.element.hidden = true;
+    this.leaveTab();
+    this.#shownTab = tab;
+    this.#enteredTab = tab;
     if (tab) tab.element.hidden = false;
-    document.body.dataset.view = TABS[name]?.stands ?? "lanes";
-    playerView.element.hidden = !this.playing;
-    player.setActive(this.playing);
+    document.body.dataset.view = TABS[name]?.placement ?? "lanes";
+    playerView.element.hidden = !this.showsPicture;
+    player.setActive(this.showsPicture);
+    // A tab that has several screens writes its own route.
     if (!tab?.turnPage) address.setRoute(name ? { view: name } : {});
-    this.#mark();
+    this.#highlightCurrent();
     await tab?.enter(fragment);
   }
 
-  /** Has the tab let go of the player, ahead of a `go`. */
-  leave(): void {
-    this.#entered?.leave?.();
-    this.#entered = undefined;
+  /** Makes the current tab give up control of the player. `openTab` does this too. */
+  leaveTab(): void {
+    this.#enteredTab?.leave?.();
+    this.#enteredTab = undefined;
   }
 
   #load(name: string): Promise<Tab> {
     const loading =
-      this.#loaded.get(name) ??
+      this.#loadedTabs.get(name) ??
       TABS[name].load(this.#page).then((tab) => {
         tab.element.hidden = true;
         this.#page.playerView.element.before(tab.element);
         return tab;
       });
-    this.#loaded.set(name, loading);
+    this.#loadedTabs.set(name, loading);
     return loading;
   }
 
-  #showLanes(several: boolean): void {
+  #showLanes(compares: boolean): void {
     const { player } = this.#page;
     const { displays } = player.requested;
-    void this.go("");
-    if (several === displays.length > 1) return;
-    if (several) this.#alone = displays;
-    else this.#compared = displays;
-    void player.update({
-      displays: fitLanesToScene(player.requested, several ? this.#compared : this.#alone),
-    });
+    const isComparing = displays.length > 1;
+    void this.openTab(NO_TAB);
+    if (compares === isComparing) return;
+    if (isComparing) this.#compareLanes = displays;
+    else this.#playgroundLanes = displays;
+    const lanes = compares ? this.#compareLanes : this.#playgroundLanes;
+    void player.update({ displays: fitLanesToScene(player.requested, lanes) });
   }
 
-  #mark(): void {
-    const current =
-      this.#name || (this.#page.player.requested.displays.length > 1 ? "compare" : "playground");
+  #highlightCurrent(): void {
+    const laneView = this.#page.player.requested.displays.length > 1 ? "compare" : "playground";
+    const current = this.#requestedName || laneView;
     for (const [name, element] of this.#buttons) element.ariaCurrent = name === current ? "page" : null;
   }
 }

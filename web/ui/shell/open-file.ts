@@ -1,3 +1,4 @@
+// Opens a file that the user has picked or dropped: an experiment, a lesson, a scene's code or a capture.
 import { AmbiguousProcess, type Capture, readCapture, summarise } from "../../displays/captures/index.ts";
 import {
   describeLane,
@@ -17,6 +18,7 @@ import {
   formatDuration,
   formatNumber,
   getMessage,
+  joinSentences,
   toPrintable,
 } from "../../util/text/index.ts";
 import { button, h, showDialog } from "../dom/index.ts";
@@ -24,15 +26,28 @@ import type { Page } from "../page/index.ts";
 import { SURVEY_LABEL, showSurvey } from "../panel/index.ts";
 import type { MessageAction, Player } from "../player/index.ts";
 
-/** Asks a question in a dialog. Undefined if that is closed instead. */
-function choose<Choice>(
+/** Enough of a file's start to tell an experiment from a capture, without reading a huge capture into memory. */
+const SNIFFED_BYTES = 100_000;
+
+/** What to tell the user about a file that has opened. */
+interface Outcome {
+  readonly message: string;
+  readonly action?: MessageAction;
+}
+
+async function readBytes(blob: Blob): Promise<Uint8Array> {
+  return new Uint8Array(await blob.arrayBuffer());
+}
+
+/** Asks a question in a dialog. It resolves to undefined if the dialog is closed without an answer. */
+function askUser<Value>(
   question: string,
-  choices: readonly (readonly [label: string, choice: Choice])[],
-): Promise<Choice | undefined> {
+  choices: readonly { label: string; value: Value }[],
+): Promise<Value | undefined> {
   return new Promise((resolve) => {
-    const buttons = choices.map(([label, choice]) =>
+    const buttons = choices.map(({ label, value }) =>
       button(label, () => {
-        resolve(choice);
+        resolve(value);
         dialog.close();
       }),
     );
@@ -41,70 +56,82 @@ function choose<Choice>(
   });
 }
 
-async function captureIn(file: File, process?: string): Promise<Capture | undefined> {
+/** If the file has frames from several applications, this asks which one to read. */
+async function readCaptureFile(file: File, process?: string): Promise<Capture | undefined> {
   try {
     return await readCapture(file.stream(), process);
   } catch (error) {
     if (!(error instanceof AmbiguousProcess)) throw error;
-    const chosen = await choose(
-      "Which application?",
-      error.choices.map(({ label, process }) => [label, process]),
-    );
-    return chosen === undefined ? undefined : captureIn(file, chosen);
+    const choices = error.choices.map((choice) => ({ label: choice.label, value: choice.process }));
+    const chosen = await askUser("Which application?", choices);
+    return chosen === undefined ? undefined : readCaptureFile(file, chosen);
   }
 }
 
-/** Adds a lane for a capture or, where there is no room, asks which lane it should replace. Returns what to say. */
-async function addCapture(player: Player, name: string, capture: Capture): Promise<string | undefined> {
+/** The index of a new lane or, if there is no room for one, of the lane that the user chooses to replace. */
+async function chooseLaneIndex(player: Player, captureName: string): Promise<number | undefined> {
   const { displays } = player.requested;
-  const index =
-    displays.length < LIMITS.lanesInPage
-      ? displays.length
-      : await choose(
-          `The page holds ${LIMITS.lanesInPage} lanes. Which should ${name} replace?`,
-          displays.map((lane, index) => [`Lane ${index + 1}: ${describeLane(lane)}`, index]),
-        );
-  if (index === undefined) return undefined;
-  const lanes = player.requested.displays.toSpliced(index, 1, { display: name, frameMs: capture.frameMs });
-  if (!(await player.update({ displays: lanes }))) return undefined;
-  const { frames, seconds, percentilesMs, hitches, notes } = summarise(capture);
-  const figures = `${formatCount(frames, "frame")} in ${formatDuration(seconds)}, median ${formatNumber(percentilesMs.p50)} ms, ${formatCount(hitches, "hitch", "hitches")}`;
-  const unlinked =
-    !writeLink(player.requested) &&
-    "It is too long for a link: this tab keeps it, and Save experiment sends it.";
-  return [`${name} is lane ${index + 1}: ${figures}. It repeats when it runs out.`, unlinked, ...notes]
-    .filter(Boolean)
-    .join(" ");
+  if (displays.length < LIMITS.lanesInPage) return displays.length;
+  return askUser(
+    `The page holds ${LIMITS.lanesInPage} lanes. Which should ${captureName} replace?`,
+    displays.map((lane, index) => ({ label: `Lane ${index + 1}: ${describeLane(lane)}`, value: index })),
+  );
 }
 
-/** Opens an experiment, a lesson or a scene's source, or adds a capture as a lane. Whatever goes wrong, the page stays as it is. */
+async function openCapture(player: Player, file: File, name: string): Promise<Outcome | undefined> {
+  const capture = await readCaptureFile(file);
+  if (!capture) return undefined;
+  const index = await chooseLaneIndex(player, name);
+  if (index === undefined) return undefined;
+  const displays = player.requested.displays.toSpliced(index, 1, { display: name, frameMs: capture.frameMs });
+  if (!(await player.update({ displays }))) return undefined;
+  const { frames, seconds, percentilesMs, hitches, notes } = summarise(capture);
+  const figures = `${formatCount(frames, "frame")} in ${formatDuration(seconds)}, median ${formatNumber(percentilesMs.p50)} ms, ${formatCount(hitches, "hitch", "hitches")}`;
+  const message = joinSentences([
+    `${name} is lane ${index + 1}: ${figures}. It repeats when it runs out.`,
+    !writeLink(player.requested) &&
+      "It is too long for a link. This tab keeps it, and Save experiment includes it.",
+    ...notes,
+  ]);
+  return { message, action: { label: SURVEY_LABEL, run: () => void showSurvey(name, capture.frameMs) } };
+}
+
+async function openSceneSource(player: Player, file: File, name: string): Promise<Outcome | undefined> {
+  assertFileSize(file.size, LIMITS.sourceBytes);
+  await loadScene({ scene: "custom" });
+  const source = readSceneSource(await readBytes(file));
+  const opened = await player.open(withScene(player.requested, { source }));
+  return opened ? { message: `Opened ${name}.` } : undefined;
+}
+
+async function openExperimentOrLesson(page: Page, file: File, name: string): Promise<Outcome | undefined> {
+  assertFileSize(file.size, LIMITS.experimentBytes);
+  const data = readJson(await readBytes(file));
+  if (isLesson(data)) {
+    page.openLesson(await loadLesson(data));
+    return undefined;
+  }
+  const opened = await page.player.open(await loadExperiment(data));
+  return opened ? { message: `Opened ${name}.` } : undefined;
+}
+
+async function openByKind(page: Page, file: File, name: string): Promise<Outcome | undefined> {
+  assertFileSize(file.size, LIMITS.fileBytes);
+  if (/\.m?js$/i.test(name)) return openSceneSource(page.player, file, name);
+  if (looksLikeExperiment(await readBytes(file.slice(0, SNIFFED_BYTES))))
+    return openExperimentOrLesson(page, file, name);
+  return openCapture(page.player, file, name);
+}
+
+/** If the file cannot be opened, this shows why, and the page stays as it was. */
 export async function openFile(page: Page, file: File, showPicture: () => void): Promise<void> {
-  const { player } = page;
   const name = toPrintable(file.name);
   try {
-    assertFileSize(file.size, LIMITS.fileBytes);
-    const bytesOf = async (part: Blob): Promise<Uint8Array> => new Uint8Array(await part.arrayBuffer());
-    let message: string | undefined;
-    let offer: MessageAction | undefined;
-    if (/\.m?js$/i.test(name)) {
-      assertFileSize(file.size, LIMITS.sourceBytes);
-      await loadScene({ scene: "custom" });
-      const source = readSceneSource(await bytesOf(file));
-      if (await player.open(withScene(player.requested, { source }))) message = `Opened ${name}.`;
-    } else if (looksLikeExperiment(await bytesOf(file.slice(0, 100_000)))) {
-      assertFileSize(file.size, LIMITS.experimentBytes);
-      const data = readJson(await bytesOf(file));
-      if (isLesson(data)) return page.openLesson(await loadLesson(data));
-      if (await player.open(await loadExperiment(data))) message = `Opened ${name}.`;
-    } else {
-      const capture = await captureIn(file);
-      message = capture && (await addCapture(player, name, capture));
-      offer = capture && { label: SURVEY_LABEL, run: () => void showSurvey(name, capture.frameMs) };
-    }
-    if (!message) return;
+    const outcome = await openByKind(page, file, name);
+    if (!outcome) return;
     showPicture();
-    player.showMessage(message, false, offer);
+    page.player.showMessage(outcome.message, false, outcome.action);
   } catch (error) {
-    player.showMessage(`${name}: ${getMessage(error)}`, true);
+    page.player.showMessage(`${name}: ${getMessage(error)}`, true);
   }
 }

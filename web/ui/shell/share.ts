@@ -1,3 +1,4 @@
+// The Share menu: everything that goes into or out of the page.
 import { writeLink } from "../../lab/experiment/index.ts";
 import { startLoop } from "../../time/index.ts";
 import { LIMITS } from "../../util/limits.ts";
@@ -6,56 +7,69 @@ import { button, copy, download, h } from "../dom/index.ts";
 import { buildAddress, type Page } from "../page/index.ts";
 import type { Player } from "../player/index.ts";
 
-const RECORDING_SECONDS = 10;
+/** Long enough to catch a few hitches, and short enough to wait for. */
+const SCREEN_RECORDING_SECONDS = 10;
 
-const TOO_LONG_TO_REPLAY = "The run is too long to replay, so it holds only the present settings.";
+const TOO_LONG_TO_REPLAY = "The run is too long to replay, so it holds only the current settings.";
 
-const tooLong = ({ experiment }: Player): string =>
-  `${experiment.displays.some(({ frameMs }) => frameMs) ? "A capture" : "The source"} is too long for a link`;
-
-/** A lesson or another tab brings its own contents, so its link is only its place. */
-async function copyPlace(player: Player, place: string): Promise<void> {
-  if (place.endsWith("own="))
-    player.showMessage("This lesson is too long for a link. Send its file instead.", true);
-  else if (await copy(buildAddress(place)))
-    player.showMessage(`Copied a link to this ${place.includes("=lessons") ? "lesson" : "tab"}.`);
+function describeLinkOverflow({ experiment }: Player): string {
+  const hasCapture = experiment.displays.some(({ frameMs }) => frameMs);
+  return `${hasCapture ? "A capture" : "The scene's code"} is too long for a link`;
 }
 
-/** Nothing here waits before it copies, since Safari allows that only straight after the click. */
-async function copyLink(player: Player): Promise<void> {
-  const { paused, logIsComplete: whole } = player;
-  const replay = writeLink(player.record(paused));
-  const link = replay ?? writeLink(player.experiment);
-  if (!link)
-    return player.showMessage(`${tooLong(player)}, so none was copied. Save the experiment instead.`, true);
-  if (!(await copy(buildAddress(link))) && replay && whole) return;
-  if (!whole) player.showMessage(`Copied a link. ${TOO_LONG_TO_REPLAY}`, true);
-  else if (!replay)
+/** A lesson or another tab loads its own contents, so its link needs only the route. */
+async function copyRouteLink(player: Player, route: string): Promise<void> {
+  const lessonDidNotFit = route.endsWith("own=");
+  if (lessonDidNotFit) player.showMessage("This lesson is too long for a link. Send its file instead.", true);
+  else if (await copy(buildAddress(route)))
+    player.showMessage(`Copied a link to this ${route.includes("=lessons") ? "lesson" : "tab"}.`);
+}
+
+/** Nothing is awaited before the copy, since Safari allows copying only straight after a click. */
+async function copyRunLink(player: Player): Promise<void> {
+  const { paused, logIsComplete } = player;
+  const replayLink = writeLink(player.record(paused));
+  const link = replayLink ?? writeLink(player.experiment);
+  if (!link) {
     player.showMessage(
-      "The recording is too long for a link, so this one holds only the present settings. Save the experiment to keep it all.",
+      `${describeLinkOverflow(player)}, so none was copied. Save the experiment instead.`,
       true,
     );
-  else
+    return;
+  }
+  const wasCopied = await copy(buildAddress(link));
+  if (!logIsComplete) player.showMessage(`Copied a link. ${TOO_LONG_TO_REPLAY}`, true);
+  else if (!replayLink) {
     player.showMessage(
-      `Copied a link that ${paused ? `opens paused at ${formatDuration(player.run.lanes[0].time)}` : "replays this run from its start"}.`,
+      "The recording is too long for a link, so this one holds only the current settings. Save the experiment to keep it all.",
+      true,
     );
+  } else if (wasCopied) {
+    const opensAt = `opens paused at ${formatDuration(player.run.lanes[0].time)}`;
+    player.showMessage(`Copied a link that ${paused ? opensAt : "replays this run from its start"}.`);
+  }
 }
 
-async function copyEmbed(player: Player): Promise<void> {
-  const recorded = player.record(false);
-  // A run that nothing but the pointer has shaped is worth showing with its input.
-  const played = recorded.recording?.events.length
-    ? undefined
-    : writeLink({ ...player.experiment, input: recorded.input });
-  const link = played ?? writeLink(player.experiment);
-  if (!link) return player.showMessage(`${tooLong(player)}, so nothing was copied.`, true);
+async function copyEmbedCode(player: Player): Promise<void> {
+  const { recording, input } = player.record(false);
+  // The pointer's input fits the current settings only if they never changed.
+  const linkWithInput = recording?.events.length ? undefined : writeLink({ ...player.experiment, input });
+  const link = linkWithInput ?? writeLink(player.experiment);
+  if (!link) {
+    player.showMessage(`${describeLinkOverflow(player)}, so nothing was copied.`, true);
+    return;
+  }
   const url = buildAddress(`embed=1&${link}`).replaceAll("&", "&amp;");
-  if (
-    await copy(`<iframe src="${url}" title="Timestep Lab" style="width:100%;height:500px;border:0"></iframe>`)
-  )
-    player.showMessage(
-      `Copied an iframe that plays the present settings from the start, ${played && recorded.input.length > 0 ? "with the pointer's input" : "with nothing recorded"}.`,
-    );
+  const html = `<iframe src="${url}" title="Timestep Lab" style="width:100%;height:500px;border:0"></iframe>`;
+  const included = linkWithInput && input.length > 0 ? "with the pointer's input" : "with nothing recorded";
+  if (await copy(html))
+    player.showMessage(`Copied an iframe that plays the current settings from the start, ${included}.`);
+}
+
+function savePicture({ player, playerView }: Page): void {
+  playerView.viewport
+    .takeScreenshot()
+    .toBlob((png) => png && download(`${player.experiment.scene}.png`, png));
 }
 
 async function saveExperiment(player: Player): Promise<void> {
@@ -63,75 +77,85 @@ async function saveExperiment(player: Player): Promise<void> {
   const { writeExperiment } = await import("../../lab/experiment/file.ts");
   const name = `${experiment.scene}-experiment.json`;
   const file = new Blob([writeExperiment(experiment)]);
-  if (file.size > LIMITS.experimentBytes)
-    return player.showMessage(
-      `This experiment is larger than ${LIMITS.experimentBytes / 2 ** 20} MB, which is the limit, so it was not saved.`,
-      true,
-    );
+  if (file.size > LIMITS.experimentBytes) {
+    const limit = `${LIMITS.experimentBytes / 2 ** 20} MB`;
+    player.showMessage(`This experiment is larger than the limit of ${limit}, so it was not saved.`, true);
+    return;
+  }
   download(name, file);
   const command = `"timestep-lab stress ${name}"`;
   if (!player.logIsComplete) player.showMessage(`Saved. ${TOO_LONG_TO_REPLAY}`, true);
   else if (experiment.recording)
-    player.showMessage(`Saved. ${command} replays it to this moment, with the same verdict and hashes.`);
+    player.showMessage(`Saved. ${command} replays it to this moment, with exactly the same result.`);
   else
     player.showMessage(`Saved the settings. ${command} runs them for ${formatDuration(experiment.seconds)}.`);
 }
 
-function recordScreen(player: Player): void {
-  player.showMessage(`Recording this screen's frames for ${RECORDING_SECONDS} s…`);
-  const lines = ["frame_ms"];
+function recordScreenTiming(player: Player): void {
+  player.showMessage(`Recording this screen's frames for ${SCREEN_RECORDING_SECONDS} s…`);
+  const frameTimes: string[] = [];
   const loop = startLoop({
     render(_alpha, { unscaledDelta, unscaledTime }) {
-      if (unscaledDelta > 0) lines.push((unscaledDelta * 1000).toFixed(3));
-      if (unscaledTime < RECORDING_SECONDS) return;
+      if (unscaledDelta > 0) frameTimes.push((unscaledDelta * 1000).toFixed(3));
+      if (unscaledTime < SCREEN_RECORDING_SECONDS) return;
       loop.stop();
-      download("screen-frames.csv", `${lines.join("\n")}\n`);
-      player.showMessage(`Saved ${lines.length - 1} frames. Drop the file on the page to replay it.`);
+      download("screen-frames.csv", `frame_ms\n${frameTimes.join("\n")}\n`);
+      player.showMessage(`Saved ${frameTimes.length} frames. Drop the file on the page to replay it.`);
     },
   });
 }
 
-/** The menu for everything that goes into or out of the page. Files may also be dropped anywhere on it. */
-export function shareMenu(page: Page, showPicture: () => void): HTMLElement[] {
-  const {
-    player,
-    playerView: { viewport },
-    address,
-  } = page;
-  async function open(files: FileList | null | undefined): Promise<void> {
-    const chosen = [...(files ?? [])];
+/** Opens files that are dropped anywhere on the page, and returns a hidden input that opens files too. */
+function acceptFiles(page: Page, showPicture: () => void): HTMLInputElement {
+  async function openFiles(list: FileList | null): Promise<void> {
+    // Copied before the await, since the browser empties the list afterward.
+    const files = [...(list ?? [])];
     const { openFile } = await import("./open-file.ts");
-    for (const file of chosen) {
-      await openFile(page, file, showPicture);
-    }
+    for (const file of files) await openFile(page, file, showPicture);
   }
   const picker = h("input", { type: "file", hidden: true });
   picker.addEventListener("change", () => {
-    void open(picker.files);
+    void openFiles(picker.files);
     picker.value = "";
   });
-  document.addEventListener(
-    "dragover",
-    (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
-  );
+  document.addEventListener("dragover", (event) => {
+    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  });
   document.addEventListener("drop", (event) => {
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    void open(event.dataTransfer.files);
+    void openFiles(event.dataTransfer.files);
   });
+  return picker;
+}
 
+export function createShareMenu(page: Page, showPicture: () => void): HTMLElement[] {
+  const { player, address } = page;
+  const picker = acceptFiles(page, showPicture);
+  const copyLink = (): Promise<void> =>
+    address.route ? copyRouteLink(player, address.route) : copyRunLink(player);
   const menu = h(
     "div",
     { id: "share", class: "menu", popover: true, onclick: () => menu.hidePopover() },
-    button("Copy link", () => void (address.route ? copyPlace(player, address.route) : copyLink(player))),
-    button("Copy embed code", () => void copyEmbed(player)),
-    button("Save picture", () =>
-      viewport.photograph().toBlob((png) => png && download(`${player.experiment.scene}.png`, png)),
-    ),
-    button("Save experiment", () => void saveExperiment(player)),
-    button("Open experiment, lesson, scene or capture…", () => picker.click()),
-    button("Make a lesson", () => page.openLessonBuilder()),
-    button("Record this screen's timing", () => recordScreen(player)),
+    button("Copy link", () => void copyLink(), { title: "A link that replays what you see." }),
+    button("Copy embed code", () => void copyEmbedCode(player), {
+      title: "HTML for an iframe that plays this scene in another page.",
+    }),
+    button("Save picture", () => savePicture(page), { title: "The current picture, as a PNG file." }),
+    button("Save experiment", () => void saveExperiment(player), {
+      title: "A JSON file with the settings and the recording of this run.",
+    }),
+    button("Open experiment, lesson, scene or capture…", () => picker.click(), {
+      title:
+        "Open a saved file, or a capture of a real game's frame times. You can also drop it on the page.",
+    }),
+    button("Make a lesson", () => page.openLessonBuilder(), {
+      title: "Build a lesson from your own scenes and text.",
+    }),
+    button("Record this screen's timing", () => recordScreenTiming(player), {
+      title: `Save ${SCREEN_RECORDING_SECONDS} s of your screen's frame times, to replay as a lane.`,
+    }),
   );
-  return [h("button", { type: "button", popovertarget: "share" }, "Share"), menu, picker];
+  const title = "Copy a link, save a file, or open one.";
+  return [h("button", { type: "button", popovertarget: "share", title }, "Share"), menu, picker];
 }

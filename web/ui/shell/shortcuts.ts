@@ -1,71 +1,64 @@
-import { h, showDialog } from "../dom/index.ts";
+import { SCENE_NAMES } from "../../sim/index.ts";
+import type { Page } from "../page/index.ts";
+import { openScene } from "../panel/index.ts";
+import { showHelp } from "./help.ts";
+import type { Shortcut } from "./keyboard.ts";
+import type { Navigation } from "./navigation.ts";
+import { isPresenting, setPresenting } from "./presenter-mode.ts";
 
-export interface Shortcut {
-  /** As `KeyboardEvent.key`, in lower case. */
-  keys: readonly string[];
-  does: string;
-  press(event: KeyboardEvent): void;
-}
+export function createShortcuts(page: Page, navigation: Navigation): Shortcut[] {
+  const { player, playerView, drawer } = page;
 
-const KEY_NAMES: Record<string, string> = {
-  " ": "Space",
-  arrowleft: "←",
-  arrowright: "→",
-  pagedown: "Page Down",
-  pageup: "Page Up",
-};
-
-const GESTURES = [
-  ["Drag", "The tool chosen under the picture, such as stir, draw a wall or cut; the swarm follows"],
-  ["Wheel or pinch", "Zoom"],
-  ["Shift or right drag", "Pan"],
-  ["Double click", "Reset the view"],
-  ["Drop a file", "Open an experiment, a lesson, a scene's .js or a frame-time capture"],
-];
-
-export function showHelp(shortcuts: readonly Shortcut[]): void {
-  const keys = shortcuts.flatMap(({ keys, does }) => [
-    h("dt", {}, ...keys.map((key) => h("kbd", {}, KEY_NAMES[key] ?? key.toUpperCase()))),
-    h("dd", {}, does),
-  ]);
-  const gestures = GESTURES.flatMap(([gesture, does]) => [h("dt", {}, gesture), h("dd", {}, does)]);
-  showDialog("Keys and gestures", h("dl", {}, ...keys, ...gestures));
-}
-
-/** Whether the focused element has its own use for a key. */
-function claims(target: Element, key: string, typing: boolean): boolean {
-  if (target.closest("dialog[open], textarea, .lil-string, .builder input")) return true;
-  if (target instanceof HTMLInputElement && !target.matches("[type=checkbox], [type=range]")) {
-    // A number field takes every key once typing has begun. Before that, it takes only what could go on from its number.
-    return !key.startsWith("page") && (typing || /^([km ]|arrow.+)$/.test(key));
+  /** A shortcut that works only while the picture is on screen. */
+  function createPictureShortcut(keys: string[], description: string, run: Shortcut["run"]): Shortcut {
+    return { keys, description, run: (event) => navigation.showsPicture && run(event) };
   }
-  if (key.startsWith("arrow")) return target.matches("select, input[type=range], [role=region]");
-  return key === " " && target.matches("button, input[type=checkbox], summary");
-}
 
-export function listenForShortcuts(shortcuts: readonly Shortcut[]): void {
-  let edited: EventTarget | null = null;
-  for (const type of ["input", "focusout"]) {
-    window.addEventListener(
-      type,
-      ({ target }) => {
-        edited = type === "input" ? target : null;
-      },
-      { capture: true },
-    );
+  function step(direction: 1 | -1, { key, shiftKey }: KeyboardEvent): void {
+    // Many presentation remotes send arrow keys.
+    if (isPresenting() && navigation.tab?.turnPage && key.startsWith("Arrow"))
+      navigation.tab.turnPage(direction);
+    else player.seekBy(shiftKey ? "frames" : "steps", direction);
   }
-  const listener = (event: KeyboardEvent): void => {
-    const key = event.key?.toLowerCase();
-    const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
-    if (!shortcut || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target instanceof Element && claims(event.target, key, event.target === edited)) return;
-    event.preventDefault();
-    shortcut.press(event);
-  };
-  // A button that was clicked keeps the focus, and would take Space from the player.
-  window.addEventListener("click", ({ detail, target }) => {
-    if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
-  });
-  // On the way down, because lil-gui stops keys from bubbling up.
-  window.addEventListener("keydown", listener, { capture: true });
+
+  function turnPage(direction: 1 | -1): void {
+    if (navigation.tab) {
+      navigation.tab.turnPage?.(direction);
+      return;
+    }
+    const index = SCENE_NAMES.indexOf(player.requested.scene) + direction;
+    void openScene(player, SCENE_NAMES[(index + SCENE_NAMES.length) % SCENE_NAMES.length]);
+  }
+
+  function toggleFix(): void {
+    (navigation.tab ?? playerView.headline).toggleFix?.();
+  }
+
+  const shortcuts: Shortcut[] = [
+    createPictureShortcut([" ", "k"], "Pause or play", () => player.togglePause()),
+    createPictureShortcut(["arrowright", "l"], "One step forward; with Shift, one frame", (event) =>
+      step(1, event),
+    ),
+    createPictureShortcut(["arrowleft", "j"], "One step back; with Shift, one frame", (event) =>
+      step(-1, event),
+    ),
+    createPictureShortcut(["r"], "Start the scene again", () => player.reset()),
+    createPictureShortcut(["h"], "Cause a hitch", () => player.addHitch()),
+    createPictureShortcut(["f"], "Apply the fix, or bring the bug back", toggleFix),
+    createPictureShortcut(["c"], "Show or hide the charts", () => drawer.toggle.click()),
+    createPictureShortcut(["d"], "Show or hide the lanes' details", () => playerView.toggleDetails()),
+    {
+      keys: ["pagedown", "n"],
+      description: "The next screen of a lesson, or the next scene",
+      run: () => turnPage(1),
+    },
+    { keys: ["pageup", "b"], description: "The previous screen or scene", run: () => turnPage(-1) },
+    {
+      keys: ["p"],
+      description: "Presenter mode: large type, no panel, and arrows turn a lesson's pages",
+      run: () => setPresenting(page, !isPresenting()),
+    },
+    { keys: ["?"], description: "This help", run: () => showHelp(shortcuts) },
+  ];
+  return shortcuts;
 }

@@ -1,68 +1,101 @@
 import { parseDisplay } from "../../displays/index.ts";
 import { describeLane, type LaneSpec } from "../../lab/experiment/index.ts";
-import { describeBasis, LANE_COLOURS } from "../../lab/report/index.ts";
+import { describeBasis, LANE_COLOURS, TERMS, type Term } from "../../lab/report/index.ts";
 import type { LaneView } from "../../lab/run/index.ts";
-import { formatDuration, formatInteger, formatNumber, formatPercent } from "../../util/text/index.ts";
+import { formatDuration, formatInteger, formatNumber, formatWholePercent } from "../../util/text/index.ts";
 import { h, setText } from "../dom/index.ts";
 
-const SPENT = ["pending", "clamped", "dropped", "scaled"] as const;
+/** The entries of a ledger that are left out while they are 0. */
+const OPTIONAL_LEDGER_ENTRIES = ["pending", "clamped", "dropped", "scaled"] as const;
+/** A shorter time would be shown as "0 ms". */
+const MIN_SHOWN_SECONDS = 5e-5;
 
-/** A lane's name and its figures. */
+/** Such as "2 s wall = 1.6 s simulated + 0.4 s clamped". */
+function describeLedger({ ledger, timing }: LaneView["pacer"]): string {
+  let text = `${formatDuration(ledger.wall)} wall = ${formatDuration(ledger.simulated)} simulated`;
+  for (const name of OPTIONAL_LEDGER_ENTRIES) {
+    const seconds = ledger[name];
+    // The accumulator is often 0 for a moment, and the line would flicker without it.
+    const isAccumulator = name === "pending" && timing.stepping === "fixed";
+    if (Math.abs(seconds) < MIN_SHOWN_SECONDS && !isAccumulator) continue;
+    text += ` ${seconds < -MIN_SHOWN_SECONDS ? "−" : "+"} ${formatDuration(Math.abs(seconds))} ${name}`;
+  }
+  return text;
+}
+
+/** A display whose steps have a cost may fall below the rate in its name. */
+function describeActualRate({ frame }: LaneView["pacer"], spec: LaneSpec): string | undefined {
+  const canFallBehind = !spec.frameMs && parseDisplay(spec.display).costMs > 0;
+  return canFallBehind && frame.unscaledDelta > 0
+    ? `now ${formatNumber(1 / frame.unscaledDelta)} fps`
+    : undefined;
+}
+
+function createFigure(term: Term, value: HTMLElement): HTMLElement {
+  return h("span", { class: "figure", title: `${term}: ${TERMS[term]}` }, `${term} `, value);
+}
+
+/** A lane's name, drawn over the picture, with its live figures. */
 export class LaneTag {
   readonly element: HTMLElement;
   readonly #name = h("strong");
-  readonly #tally = h("span", { class: "tally" });
+  readonly #score = h("span", { class: "score" });
   readonly #step = h("span", { class: "step" });
-  readonly #hash = h("span", { class: "hash", title: "A hash of every body's state at this step" });
-  readonly #judder = h("span", { class: "judder", title: "How far each frame's motion is from even" });
-  readonly #ledger = h("p", { class: "ledger", title: "The ledger: where the wall time went" });
-  readonly #basis = h("p", { class: "basis" });
-  #hashed: [unknown, number] = [undefined, -1];
+  readonly #engineBasis = h("p", { class: "basis" });
+  readonly #judder = h("span", { class: "judder" });
+  readonly #backend = h("span", { class: "backend" });
+  readonly #hash = h("span", { class: "hash" });
+  readonly #ledger = h("span", { class: "ledger" });
+  readonly #details: HTMLElement;
+  /** A hash costs a few steps, so it is computed again only when the world has changed. */
+  #hashed: { world: unknown; revision: number } | undefined;
 
   constructor(index: number) {
-    this.element = h(
+    this.#details = h(
       "div",
-      { class: "lane-tag" },
-      h("p", { class: "lane-name" }, this.#name, this.#tally),
-      h("p", {}, this.#step, this.#hash, this.#judder),
-      this.#ledger,
-      this.#basis,
+      { class: "details" },
+      h(
+        "p",
+        {},
+        createFigure("Judder", this.#judder),
+        createFigure("Backend", this.#backend),
+        createFigure("State hash", this.#hash),
+      ),
+      h("p", {}, createFigure("Time ledger", this.#ledger)),
     );
+    const heading = h("p", { class: "lane-name" }, this.#name, createFigure("Step", this.#step), this.#score);
+    this.element = h("div", { class: "lane-tag" }, heading, this.#engineBasis, this.#details);
     this.element.style.setProperty("--lane", LANE_COLOURS[index]);
   }
 
-  update({ worlds: { world }, pacer, steps }: LaneView, spec: LaneSpec): void {
-    const { ledger } = pacer;
-    const { backend, threads } = world.executor;
-    setText(this.#name, describeLane(spec));
+  get name(): string {
+    return this.#name.textContent ?? "";
+  }
+
+  update(lane: LaneView, spec: LaneSpec, showsDetails: boolean): void {
+    const { pacer, steps } = lane;
+    const { world } = lane.worlds;
     const { engine } = pacer.timing;
-    setText(this.#basis, engine ? describeBasis(engine) : "");
-    this.#basis.hidden = !engine;
-    // A machine that cannot keep up is no longer at the rate in its name.
-    const { unscaledDelta } = pacer.frame;
-    const labours = !spec.frameMs && unscaledDelta > 0 && parseDisplay(spec.display).costMs > 0;
-    const tallies = [
-      labours && `now ${formatNumber(1 / unscaledDelta)} fps`,
+    const scores = [
+      describeActualRate(pacer, spec),
       world.scene.explanation.describeScore?.(world, world.clock.periods),
     ];
-    setText(this.#tally, tallies.filter(Boolean).join(", "));
-    setText(
-      this.#step,
-      `step ${formatInteger(steps)} on ${backend}${threads > 1 ? `, ${threads} threads` : ""}`,
-    );
-    setText(this.#judder, `judder ${formatPercent(Number(pacer.judder.toFixed(2)))}`);
-    if (this.#hashed[0] !== world || this.#hashed[1] !== world.revision)
-      setText(this.#hash, world.bodies.hash());
-    this.#hashed = [world, world.revision];
-    const shown = SPENT.filter(
-      (name) => Math.abs(ledger[name]) >= 5e-5 || (name === "pending" && pacer.timing.stepping === "fixed"),
-    );
-    const terms = shown.map(
-      (name) => ` ${ledger[name] < -5e-5 ? "−" : "+"} ${formatDuration(Math.abs(ledger[name]))} ${name}`,
-    );
-    setText(
-      this.#ledger,
-      `${formatDuration(ledger.wall)} wall = ${formatDuration(ledger.simulated)} simulated${terms.join("")}`,
-    );
+    setText(this.#name, describeLane(spec));
+    setText(this.#step, formatInteger(steps));
+    setText(this.#score, scores.filter(Boolean).join(", "));
+    setText(this.#engineBasis, engine ? describeBasis(engine) : "");
+    this.#engineBasis.hidden = !engine;
+    this.#details.hidden = !showsDetails;
+    if (showsDetails) this.#updateDetails(lane);
+  }
+
+  #updateDetails({ worlds: { world }, pacer }: LaneView): void {
+    const { backend, threads } = world.executor;
+    setText(this.#judder, formatWholePercent(pacer.judder));
+    setText(this.#backend, threads > 1 ? `${backend}, ${threads} threads` : backend);
+    setText(this.#ledger, describeLedger(pacer));
+    if (this.#hashed?.world === world && this.#hashed.revision === world.revision) return;
+    setText(this.#hash, world.bodies.hash());
+    this.#hashed = { world, revision: world.revision };
   }
 }

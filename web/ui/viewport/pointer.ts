@@ -1,218 +1,241 @@
 import type { View } from "../../lab/experiment/index.ts";
+import type { PointerState } from "../../lab/playback/index.ts";
 import { toWorld } from "../../render/index.ts";
-import { FORCE_TOOLS, isStroke, type Physics, type Tool } from "../../sim/index.ts";
+import { isStroke, type Tool } from "../../sim/index.ts";
 import { smooth } from "../../time/index.ts";
-import { capitalise } from "../../util/text/index.ts";
-import { h } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
+import { createToolMenu, PAN } from "./tool-menu.ts";
 import type { Cell, Viewport } from "./viewport.ts";
 
-interface Spot {
+/** A position on the canvas, in CSS pixels. */
+interface Point {
   x: number;
   y: number;
 }
 
-/** A little under a 30th of a second, so that it is every other frame at 60 Hz. */
-const RECORDING_SECONDS = 0.03;
+/** A little under 1/30 s, so that at 60 Hz the pointer is recorded in every other frame. That keeps links short. */
+const RECORDING_INTERVAL_SECONDS = 0.03;
+/** The pointer's velocity is smoothed over about one recording interval, since a mouse reports unevenly. */
+const VELOCITY_HALF_LIFE = 0.03;
 
-/** In CSS pixels: the shortest line of a stroke. */
-const STROKE_STEP = 4;
-/** A press this long is no click, and draws a dot. */
-const HOLD_MS = 400;
+/** A stroke gets a new point after this many CSS pixels. Less is the shaking of a hand. */
+const MIN_STROKE_SEGMENT = 4;
+/** A press that lasts this long is not half of a double click, so it draws a dot. */
+const LONG_PRESS_MS = 400;
 
-/** The values and labels of the tools that a scene offers. */
-function toolsOf({ pointer, tools = FORCE_TOOLS }: Physics): string[][] {
-  const own = pointer && { follow: ["Lead"], read: ["Press"], ignore: [] }[pointer];
-  const label = (tool: Tool): string => (tool === "wall" ? "Draw wall" : capitalise(tool));
-  return [
-    ...(own?.map((name) => [FORCE_TOOLS[0], name]) ?? tools.map((tool) => [tool, label(tool)])),
-    ["pan", "Pan"],
-  ];
-}
+const MIN_ZOOM = 0.05;
+const MAX_ZOOM = 200;
+/** A wheel reports in pixels or in lines. Either way, one notch zooms by about 20%. */
+const ZOOM_PER_WHEEL_PIXEL = 0.002;
+const ZOOM_PER_WHEEL_LINE = 0.05;
 
-/** Mouse and touch on the picture: one pointer plays with the bodies; the wheel, a pinch or a second button moves the view. */
+const RELEASED: PointerState = { tool: "none", x: 0, y: 0, vx: 0, vy: 0 };
+
+const getDistance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
+const getMidpoint = (a: Point, b: Point): Point => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
+
+/** Mouse and touch input on the picture. One pointer uses the chosen tool; the wheel, a pinch or another button moves the camera. */
 export class Pointer {
-  readonly chooser: HTMLSelectElement;
+  readonly toolMenu: HTMLSelectElement;
   readonly #player: Player;
   readonly #viewport: Viewport;
-  readonly #held = new Map<number, Spot>();
-  #panning = false;
-  #hovering: Spot | undefined;
-  #lastSeen: Spot | undefined;
-  #sinceRecorded = 0;
-  /** A drag stays with the lane that it began in. */
-  #cell = 0;
-  #last: (Spot & { vx: number; vy: number }) | undefined;
-  /** Where the stroke being drawn has got to. */
-  #pen: Spot | undefined;
-  /** Where it will begin, once the pointer moves or is held: a double click resets the view, and must leave no dot. */
-  #poised: Spot | undefined;
-  #pressedAt = 0;
+  /** The pointers that are down, by id. */
+  readonly #pressed = new Map<number, Point>();
+  #pressedAtMs = 0;
+  #isPanning = false;
+  /** A drag stays in the cell where it began. */
+  #cellIndex = 0;
+  /** Where the mouse is, if the user has moved it there. */
+  #hoverPoint: Point | undefined;
+  #lastMovePoint: Point | undefined;
+  #lastRecorded: PointerState | undefined;
+  #secondsSinceRecorded = 0;
+  /** The latest point of the stroke that is being drawn. */
+  #strokeEnd: Point | undefined;
+  /** A stroke begins here once the pointer moves or is held. It waits, so that a double click leaves no dot. */
+  #pendingStrokeStart: Point | undefined;
 
-  /** With `wheelNeedsKey`, a plain wheel scrolls the page, as it should round an embed. */
-  constructor(player: Player, viewport: Viewport, wheelNeedsKey: boolean) {
+  /** With `zoomNeedsCtrl`, the wheel alone scrolls the page, as it should over an embed. */
+  constructor(player: Player, viewport: Viewport, zoomNeedsCtrl: boolean) {
     this.#player = player;
     this.#viewport = viewport;
-    this.chooser = h("select", { "aria-label": "Pointer tool", title: "What dragging does" });
-    let offered = "";
-    const offer = (): void => {
-      const tools = toolsOf(player.run.scene.physics);
-      if (offered === tools.join()) return;
-      offered = tools.join();
-      this.chooser.replaceChildren(...tools.map(([value, label]) => h("option", { value }, label)));
-    };
-    offer();
-    player.on("change", offer);
+    this.toolMenu = createToolMenu(player);
     player.on("restart", () => {
-      this.#last = this.#hovering = this.#pen = undefined;
+      this.#lastRecorded = undefined;
+      this.#hoverPoint = undefined;
+      this.#strokeEnd = undefined;
     });
-    player.on("frame", ({ seconds }) => this.#record(seconds));
+    player.on("frame", ({ seconds }) => {
+      this.#drawDotIfHeld();
+      this.#recordPointer(seconds);
+    });
 
     const { area } = viewport;
-    area.addEventListener("pointerdown", (event) => this.#press(event));
-    area.addEventListener("pointermove", (event) => this.#move(event));
-    for (const type of ["pointerup", "pointercancel", "pointerleave"] as const) {
-      area.addEventListener(type, ({ pointerId }) => {
-        this.#held.delete(pointerId);
-        this.#liftPen();
-        this.#hovering = this.#lastSeen = undefined;
-      });
-    }
+    area.addEventListener("pointerdown", (event) => this.#onPress(event));
+    area.addEventListener("pointermove", (event) => this.#onMove(event));
+    for (const type of ["pointerup", "pointercancel", "pointerleave"] as const)
+      area.addEventListener(type, (event) => this.#onRelease(event));
     area.addEventListener("contextmenu", (event) => event.preventDefault());
-    area.addEventListener("dblclick", () => this.#look({ zoom: 1, panX: 0, panY: 0 }));
-    area.addEventListener(
-      "wheel",
-      (event) => {
-        if (wheelNeedsKey && !event.ctrlKey) return;
-        event.preventDefault();
-        const spot = this.#spotOf(event);
-        this.#cell = this.#cellAt(spot);
-        this.#shift(spot, spot, Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)));
-      },
-      { passive: false },
-    );
+    area.addEventListener("dblclick", () => this.#updateView({ zoom: 1, panX: 0, panY: 0 }));
+    const onWheel = (event: WheelEvent): void => {
+      if (!zoomNeedsCtrl || event.ctrlKey) this.#zoomByWheel(event);
+    };
+    area.addEventListener("wheel", onWheel, { passive: false });
   }
 
-  get #current(): Cell | undefined {
-    return this.#viewport.cells[this.#cell] ?? this.#viewport.cells[0];
+  get #cell(): Cell | undefined {
+    return this.#viewport.cells[this.#cellIndex] ?? this.#viewport.cells[0];
   }
 
-  #spotOf({ clientX, clientY }: MouseEvent): Spot {
+  #getPoint({ clientX, clientY }: MouseEvent): Point {
     const { x, y } = this.#viewport.canvases[0].getBoundingClientRect();
     return { x: clientX - x, y: clientY - y };
   }
 
-  #cellAt({ x, y }: Spot): number {
-    return this.#viewport.cells.findIndex(
+  #selectCellAt({ x, y }: Point): void {
+    this.#cellIndex = this.#viewport.cells.findIndex(
       ({ rect }) => x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height,
     );
   }
 
-  #press(event: PointerEvent): void {
+  #onPress(event: PointerEvent): void {
+    // A tag's text can be selected.
     if ((event.target as Element).closest(".lane-tag")) return;
-    const spot = this.#spotOf(event);
-    if (this.#held.size === 0) this.#cell = this.#cellAt(spot);
-    this.#held.set(event.pointerId, spot);
-    this.#panning = this.#held.size > 1 || event.button > 0 || event.shiftKey || this.chooser.value === "pan";
+    const point = this.#getPoint(event);
+    if (this.#pressed.size === 0) this.#selectCellAt(point);
+    this.#pressed.set(event.pointerId, point);
+    this.#isPanning =
+      this.#pressed.size > 1 || event.button > 0 || event.shiftKey || this.toolMenu.value === PAN;
+    // Capturing a pointer that a script made up would throw.
     if (event.isTrusted) this.#viewport.area.setPointerCapture(event.pointerId);
-    this.#pressedAt = performance.now();
-    if (this.#panning) this.#liftPen();
-    else this.#poised = spot;
+    this.#pressedAtMs = performance.now();
+    if (this.#isPanning) this.#endStroke();
+    else this.#pendingStrokeStart = point;
   }
 
-  #move(event: PointerEvent): void {
-    const spot = this.#spotOf(event);
-    const before = this.#held.get(event.pointerId);
-    if (!before) {
-      // A browser reports a move when the page shifts under a still mouse, too.
-      const moved = spot.x !== this.#lastSeen?.x || spot.y !== this.#lastSeen.y;
-      this.#lastSeen = spot;
-      if (moved) this.#hovering = event.pointerType === "mouse" ? spot : undefined;
-      if (this.#held.size === 0) this.#cell = this.#cellAt(spot);
-      return;
-    }
-    this.#held.set(event.pointerId, spot);
-    if (!this.#panning) {
-      this.#stroke(spot);
-      return;
-    }
-    const other = [...this.#held].find(([id]) => id !== event.pointerId)?.[1];
-    if (!other) {
-      this.#shift(before, spot, 1);
-      return;
-    }
-    const middle = (a: Spot): Spot => ({ x: (a.x + other.x) / 2, y: (a.y + other.y) / 2 });
-    const gap = (a: Spot): number => Math.max(Math.hypot(a.x - other.x, a.y - other.y), 1);
-    this.#shift(middle(before), middle(spot), gap(spot) / gap(before));
+  #onRelease({ pointerId }: PointerEvent): void {
+    this.#pressed.delete(pointerId);
+    this.#endStroke();
+    this.#hoverPoint = undefined;
+    this.#lastMovePoint = undefined;
   }
 
-  /** Zooms by a factor, and pans so that what was at `from` is at `to`. */
-  #shift(from: Spot, to: Spot, factor: number): void {
-    const cell = this.#current;
+  #onMove(event: PointerEvent): void {
+    const point = this.#getPoint(event);
+    const previous = this.#pressed.get(event.pointerId);
+    if (!previous) {
+      this.#onHover(point, event.pointerType === "mouse");
+      return;
+    }
+    this.#pressed.set(event.pointerId, point);
+    if (!this.#isPanning) {
+      this.#extendStroke(point);
+      return;
+    }
+    const otherFinger = [...this.#pressed].find(([id]) => id !== event.pointerId)?.[1];
+    if (!otherFinger) {
+      this.#moveCamera(previous, point, 1);
+      return;
+    }
+    const getSpan = (finger: Point): number => Math.max(getDistance(finger, otherFinger), 1);
+    const pinch = getSpan(point) / getSpan(previous);
+    this.#moveCamera(getMidpoint(previous, otherFinger), getMidpoint(point, otherFinger), pinch);
+  }
+
+  #onHover(point: Point, isMouse: boolean): void {
+    // A browser also reports a move when the page shifts under a mouse that is still.
+    const hasMoved = !this.#lastMovePoint || getDistance(point, this.#lastMovePoint) > 0;
+    this.#lastMovePoint = point;
+    if (hasMoved) this.#hoverPoint = isMouse ? point : undefined;
+    if (this.#pressed.size === 0) this.#selectCellAt(point);
+  }
+
+  #zoomByWheel(event: WheelEvent): void {
+    event.preventDefault();
+    const point = this.#getPoint(event);
+    this.#selectCellAt(point);
+    const rate = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? ZOOM_PER_WHEEL_PIXEL : ZOOM_PER_WHEEL_LINE;
+    this.#moveCamera(point, point, Math.exp(-event.deltaY * rate));
+  }
+
+  /** Zooms by a factor, and pans so that what was at `from` ends up at `to`. */
+  #moveCamera(from: Point, to: Point, zoomFactor: number): void {
+    const cell = this.#cell;
     if (!cell) return;
     const { view } = this.#player.requested;
     const { centreX, centreY, fit } = cell.camera;
-    const zoom = Math.min(Math.max(view.zoom * factor, 0.05), 200);
-    this.#look({
+    const zoom = Math.min(Math.max(view.zoom * zoomFactor, MIN_ZOOM), MAX_ZOOM);
+    this.#updateView({
       zoom,
       panX: view.panX + ((from.x - centreX) / view.zoom - (to.x - centreX) / zoom) / fit,
       panY: view.panY - ((from.y - centreY) / view.zoom - (to.y - centreY) / zoom) / fit,
     });
   }
 
-  #look(changes: Partial<View>): void {
+  #updateView(changes: Partial<View>): void {
     void this.#player.update({ view: { ...this.#player.requested.view, ...changes } });
   }
 
-  /** A stroke is a shape, so it is recorded by distance, not by time. Walls can be drawn in a pause. */
-  #stroke(spot: Spot): void {
-    const [player, pen, cell, tool] = [this.#player, this.#pen, this.#current, this.chooser.value as Tool];
-    if (!isStroke(tool) || !cell || player.seeking || (player.paused && !player.run.scene.appearance.walls))
-      return;
-    const from = pen ?? this.#poised;
-    if (from && Math.hypot(spot.x - from.x, spot.y - from.y) < STROKE_STEP) return;
-    for (const { x, y } of !pen && from ? [from, spot] : [spot])
-      player.point(tool, ...toWorld(cell.camera, x, y), 0, 0);
-    this.#pen = spot;
-  }
-
-  #liftPen(): void {
-    if (this.#pen) this.#player.point("none", 0, 0, 0, 0);
-    this.#pen = this.#poised = undefined;
-  }
-
-  /** Records the pointer at a steady pace, whatever the mouse's report rate or the screen's. */
-  #record(seconds: number): void {
+  /** A stroke is a shape, so it is recorded by distance and not by time. Walls can also be drawn in a pause. */
+  #extendStroke(point: Point): void {
     const player = this.#player;
-    const poised = this.#poised;
-    if (poised && !this.#pen && performance.now() - this.#pressedAt > HOLD_MS) {
-      this.#poised = undefined;
-      this.#stroke(poised);
+    const cell = this.#cell;
+    const tool = this.toolMenu.value as Tool;
+    const canDrawNow = !player.isSeeking && (!player.paused || player.run.scene.appearance.walls);
+    if (!isStroke(tool) || !cell || !canDrawNow) return;
+    const from = this.#strokeEnd ?? this.#pendingStrokeStart;
+    if (from && getDistance(point, from) < MIN_STROKE_SEGMENT) return;
+    const newPoints = from && !this.#strokeEnd ? [from, point] : [point];
+    for (const newPoint of newPoints) {
+      const [x, y] = toWorld(cell.camera, newPoint.x, newPoint.y);
+      player.recordPointer({ tool, x, y, vx: 0, vy: 0 });
     }
-    const dragging = this.#held.size > 0 && !this.#panning && !isStroke(this.chooser.value);
-    // Only a drag takes over from a recording. A mouse must move again before it leads.
-    if (player.replaying && !dragging) this.#hovering = undefined;
-    this.#sinceRecorded += seconds;
-    if (player.paused || seconds === 0 || (player.replaying && !dragging)) return;
+    this.#strokeEnd = point;
+  }
 
-    const { pointer } = player.run.scene.physics;
-    const leads = pointer && this.chooser.value !== "pan" && this.#held.size === 0;
-    const spot = dragging ? [...this.#held.values()][0] : leads && this.#hovering;
-    const cell = this.#current;
-    const last = this.#last;
-    if (!spot || !cell) {
-      const rest = pointer === "read" && last ? last : { x: 0, y: 0 };
-      if (last) player.point("none", rest.x, rest.y, 0, 0);
-      this.#last = undefined;
+  #endStroke(): void {
+    if (this.#strokeEnd) this.#player.recordPointer(RELEASED);
+    this.#strokeEnd = undefined;
+    this.#pendingStrokeStart = undefined;
+  }
+
+  #drawDotIfHeld(): void {
+    const start = this.#pendingStrokeStart;
+    if (!start || this.#strokeEnd || performance.now() - this.#pressedAtMs <= LONG_PRESS_MS) return;
+    this.#pendingStrokeStart = undefined;
+    this.#extendStroke(start);
+  }
+
+  /** Records the pointer at a steady rate, whatever the rates of the mouse and the screen. */
+  #recordPointer(frameSeconds: number): void {
+    const player = this.#player;
+    const isDragging = this.#pressed.size > 0 && !this.#isPanning && !isStroke(this.toolMenu.value);
+    // Only a drag interrupts a replay. After the replay, the mouse has to move again before it counts.
+    const yieldsToReplay = player.isReplaying && !isDragging;
+    if (yieldsToReplay) this.#hoverPoint = undefined;
+    this.#secondsSinceRecorded += frameSeconds;
+    if (player.paused || frameSeconds === 0 || yieldsToReplay) return;
+
+    const { pointer: pointerUse } = player.run.scene.physics;
+    const usesHover = pointerUse && this.toolMenu.value !== PAN && this.#pressed.size === 0;
+    const point = isDragging ? [...this.#pressed.values()][0] : usesHover && this.#hoverPoint;
+    const cell = this.#cell;
+    const last = this.#lastRecorded;
+    if (!point || !cell) {
+      // A scene that reads the pointer's position keeps the last one.
+      if (last)
+        player.recordPointer(pointerUse === "read" ? { ...RELEASED, x: last.x, y: last.y } : RELEASED);
+      this.#lastRecorded = undefined;
       return;
     }
-    const elapsed = this.#sinceRecorded;
-    if (last && elapsed < RECORDING_SECONDS) return;
-    const [x, y] = toWorld(cell.camera, spot.x, spot.y);
-    const vx = last ? smooth(last.vx, (x - last.x) / elapsed, 0.03, elapsed) : 0;
-    const vy = last ? smooth(last.vy, (y - last.y) / elapsed, 0.03, elapsed) : 0;
-    this.#last = { x, y, vx, vy };
-    this.#sinceRecorded = 0;
-    player.point(dragging || pointer === "follow" ? (this.chooser.value as Tool) : "none", x, y, vx, vy);
+    const elapsed = this.#secondsSinceRecorded;
+    if (last && elapsed < RECORDING_INTERVAL_SECONDS) return;
+    const [x, y] = toWorld(cell.camera, point.x, point.y);
+    const vx = last ? smooth(last.vx, (x - last.x) / elapsed, VELOCITY_HALF_LIFE, elapsed) : 0;
+    const vy = last ? smooth(last.vy, (y - last.y) / elapsed, VELOCITY_HALF_LIFE, elapsed) : 0;
+    const tool = isDragging || pointerUse === "follow" ? (this.toolMenu.value as Tool) : "none";
+    this.#lastRecorded = { tool, x, y, vx, vy };
+    this.#secondsSinceRecorded = 0;
+    player.recordPointer(this.#lastRecorded);
   }
 }

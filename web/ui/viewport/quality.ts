@@ -1,133 +1,152 @@
 import { MAX_STRIDE } from "../../sim/index.ts";
 import { median } from "../../util/statistics.ts";
 
-/** How finely a picture is drawn. Every body is simulated whatever this is. */
+/** How much detail is drawn. Every body is simulated at any quality. */
 export interface Quality {
   /** One body in this many is drawn. */
   readonly stride: number;
-  /** With no glow. */
-  readonly plain: boolean;
-  /** The canvas's share of the screen's pixels, each way. */
-  readonly sharpness: number;
+  /** The bodies are drawn without their glow. */
+  readonly withoutGlow: boolean;
+  /** The canvas's width and height, as a fraction of the screen's own resolution. */
+  readonly resolutionScale: number;
 }
 
+/** What has to be drawn. */
 export interface Workload {
   readonly bodies: number;
-  /** Only some of them may be drawn. */
-  readonly thins: boolean;
-  /** The glow may not be left out, since trails are made with it. */
-  readonly glows: boolean;
+  /** Drawing only some of the bodies would leave no holes. */
+  readonly canSkipBodies: boolean;
+  /** Trails are drawn by the glow pass, so it cannot be turned off. */
+  readonly needsGlow: boolean;
   readonly pixelRatio: number;
-  /** Anything else that changes what a frame costs. */
-  readonly rest: string;
+  /** Stands for everything else that changes the cost of a frame, such as the scene and the window's size. */
+  readonly otherFactors: string;
 }
 
-/** In bodies a lane: the most drawn at first or in a still picture, the fewest with the glow, and the fewest at all. */
-const FIRST_DRAWN = 250_000;
-const FEWEST_GLOWING = 25_000;
-const FEWEST_DRAWN = 5000;
-/** A frame of a 60 Hz screen, and some noise. */
-const GOOD_MS = 20;
-/** A coarser picture must be this much quicker to be worth it. On a 30 Hz screen none is. */
-const WORTH_IT = 1.25;
-/** A level is judged after some frames, or a time, not counting those that were under way. */
-const FRAMES_UNDER_WAY = 2;
-const FRAMES_JUDGED = 7;
-const JUDGED_MS = 300;
-/** The machine may only have been busy, so a finer level is tried again after this long, and then ever more seldom. */
+// These count the bodies drawn in each lane.
+/** Any GPU draws this many in a moment, so it is the start, and the limit for a still picture on a slow one. */
+const INITIAL_DRAWN = 250_000;
+/** With fewer bodies than this, the glow is the better thing to give up. */
+const MIN_DRAWN_WITH_GLOW = 25_000;
+/** With fewer than this, the scene's shape is lost. */
+const MIN_DRAWN = 5000;
+
+/** Below this pixel ratio, drawing at CSS resolution saves too little to be a level of its own. */
+const MIN_HIGH_DPI_RATIO = 1.25;
+/** The last resort, which is visibly blurred. */
+const LOWEST_RESOLUTION_SCALE = 0.6;
+
+/** One frame of a 60 Hz screen, with an allowance for noise. */
+const TARGET_FRAME_MS = 20;
+/** A lower quality must be this many times faster to be used. On a 30 Hz screen none is, so none is lost there. */
+const MIN_SPEEDUP = 1.25;
+/** The first frames after a change of quality were already queued on the GPU, so they are not measured. */
+const WARM_UP_FRAMES = 2;
+/** A level is measured for this many frames or, if they are very slow, for about this long. */
+const MEASURED_FRAMES = 7;
+const MAX_MEASURING_MS = 300;
+/** The machine may only have been busy, so a higher quality is tried again after this long, and then at doubling intervals. */
 const FIRST_RETRY_MS = 15_000;
 
-/** From the finest to the coarsest, giving up first what is missed least. */
-function ladderFor({ bodies, thins, glows, pixelRatio }: Workload): Quality[] {
-  const ladder: Quality[] = [{ stride: 1, plain: false, sharpness: 1 }];
-  const last = (): Quality => ladder[ladder.length - 1];
-  function thinTo(fewest: number): void {
-    while (thins && bodies >= 2 * last().stride * fewest && last().stride < MAX_STRIDE)
-      ladder.push({ ...last(), stride: 2 * last().stride });
+/** The levels from best to worst. What is least missed is given up first. */
+function listLevels({ bodies, canSkipBodies, needsGlow, pixelRatio }: Workload): Quality[] {
+  let lowest: Quality = { stride: 1, withoutGlow: false, resolutionScale: 1 };
+  const levels = [lowest];
+  function addLevel(change: Partial<Quality>): void {
+    lowest = { ...lowest, ...change };
+    levels.push(lowest);
   }
-  thinTo(FEWEST_GLOWING);
-  if (pixelRatio > 1.25) ladder.push({ ...last(), sharpness: 1 / pixelRatio });
-  if (!glows) ladder.push({ ...last(), plain: true });
-  thinTo(FEWEST_DRAWN);
-  return [...ladder, { ...last(), sharpness: 0.6 * last().sharpness }];
+  function halveBodiesDownTo(minDrawn: number): void {
+    while (canSkipBodies && bodies >= 2 * lowest.stride * minDrawn && lowest.stride < MAX_STRIDE)
+      addLevel({ stride: 2 * lowest.stride });
+  }
+  halveBodiesDownTo(MIN_DRAWN_WITH_GLOW);
+  if (pixelRatio > MIN_HIGH_DPI_RATIO) addLevel({ resolutionScale: 1 / pixelRatio });
+  if (!needsGlow) addLevel({ withoutGlow: true });
+  halveBodiesDownTo(MIN_DRAWN);
+  addLevel({ resolutionScale: LOWEST_RESOLUTION_SCALE * lowest.resolutionScale });
+  return levels;
 }
 
-/** Keeps the page responsive on a weak GPU, or with none, by finding the finest quality that it can draw in time. */
-export class QualityFinder {
-  #workload = "";
+/** Times frames to find the best quality that the GPU can draw in time. It keeps the page responsive on a weak GPU. */
+export class AdaptiveQuality {
+  #workloadKey = "";
   #bodies = 0;
-  #ladder: Quality[] = [];
+  #levels: Quality[] = [];
   #level = 0;
-  /** What a frame has cost at each level that has been tried. */
-  #costs: number[] = [];
-  #frames: number[] = [];
+  /** The measured frame time at each level. It is a sparse array, with a hole for each level not yet tried. */
+  #frameMsByLevel: number[] = [];
+  #samplesMs: number[] = [];
   #sinceRetryMs = 0;
-  #retryMs = FIRST_RETRY_MS;
+  #retryIntervalMs = FIRST_RETRY_MS;
 
-  get moving(): Quality {
-    return this.#ladder[this.#level];
+  get whileMoving(): Quality {
+    return this.#levels[this.#level];
   }
 
-  /** A still picture is drawn once, so it can afford more. */
-  get still(): Quality {
-    return this.#ladder[Math.min(this.#level, this.#firstLevel)];
+  /** A still picture is drawn only once, so it can afford more detail. */
+  get whileStill(): Quality {
+    return this.#levels[Math.min(this.#level, this.#initialLevel)];
   }
 
-  expect(workload: Workload): void {
+  setWorkload(workload: Workload): void {
     const key = JSON.stringify(workload);
-    if (key === this.#workload) return;
-    const before: Quality | undefined = this.moving;
-    const drawn = before?.stride > 1 ? this.#bodies / before.stride : FIRST_DRAWN;
-    this.#workload = key;
+    if (key === this.#workloadKey) return;
+    const previous: Quality | undefined = this.whileMoving;
+    const previouslyDrawn = previous?.stride > 1 ? this.#bodies / previous.stride : INITIAL_DRAWN;
+    this.#workloadKey = key;
     this.#bodies = workload.bodies;
-    this.#ladder = ladderFor(workload);
-    // It goes on about as coarsely as it was. One frame of millions could take seconds.
-    const alike = this.#ladder.findIndex(
-      ({ stride, plain }) => workload.bodies / stride <= drawn && (plain || !before?.plain),
+    this.#levels = listLevels(workload);
+    // It continues at a similar quality, since one full-quality frame of millions of bodies could take seconds.
+    const similarLevel = this.#levels.findIndex(
+      ({ stride, withoutGlow }) => workload.bodies / stride <= previouslyDrawn && (withoutGlow || !previous?.withoutGlow),
     );
-    this.#level = alike >= 0 ? alike : before?.plain ? this.#ladder.length - 2 : this.#firstLevel;
-    // That the glow was too dear holds for other scenes too, until the next retry.
-    this.#costs = this.moving.plain ? this.#ladder.flatMap(({ plain }) => (plain ? [] : Infinity)) : [];
-    this.#frames = [];
+    if (similarLevel >= 0) this.#level = similarLevel;
+    else this.#level = previous?.withoutGlow ? this.#levels.length - 2 : this.#initialLevel;
+    // If the glow was too slow before, it is assumed to be too slow here, until the next retry.
+    const glowLevels = this.#levels.filter(({ withoutGlow }) => !withoutGlow);
+    this.#frameMsByLevel = this.whileMoving.withoutGlow ? glowLevels.map(() => Infinity) : [];
+    this.#samplesMs = [];
   }
 
-  /** Takes the time that a moving frame spent on anything but stepping. */
-  observe(drawMs: number): void {
-    const judged = this.#frames.slice(FRAMES_UNDER_WAY);
-    this.#frames.push(drawMs);
+  /** @param drawMs The time that a moving frame spent on everything but simulation. */
+  addFrame(drawMs: number): void {
+    const measured = this.#samplesMs.slice(WARM_UP_FRAMES);
+    this.#samplesMs.push(drawMs);
     this.#sinceRetryMs += drawMs;
-    if (
-      judged.length < FRAMES_JUDGED &&
-      !(judged.length > 1 && Math.min(...judged) * judged.length > JUDGED_MS)
-    )
-      return;
-    this.#frames = [];
-    const cost = median(judged);
-    if (this.#sinceRetryMs > this.#retryMs && this.#level > 0) {
-      delete this.#costs[this.#level - 1];
+    const isOutOfTime = measured.length > 1 && Math.min(...measured) * measured.length > MAX_MEASURING_MS;
+    if (measured.length < MEASURED_FRAMES && !isOutOfTime) return;
+
+    this.#samplesMs = [];
+    if (this.#sinceRetryMs > this.#retryIntervalMs && this.#level > 0) {
+      delete this.#frameMsByLevel[this.#level - 1];
       this.#sinceRetryMs = 0;
-      this.#retryMs *= 2;
+      this.#retryIntervalMs *= 2;
     }
-    this.#costs[this.#level] = cost;
-    this.#level = this.#next(cost);
+    this.#frameMsByLevel[this.#level] = median(measured);
+    this.#level = this.#chooseNextLevel();
   }
 
-  get #firstLevel(): number {
-    return Math.max(
-      this.#ladder.findIndex(({ stride }) => this.#bodies / stride <= FIRST_DRAWN),
-      0,
-    );
+  get #initialLevel(): number {
+    const level = this.#levels.findIndex(({ stride }) => this.#bodies / stride <= INITIAL_DRAWN);
+    return Math.max(level, 0);
   }
 
-  #next(cost: number): number {
-    const [costs, level, coarsest] = [this.#costs, this.#level, this.#ladder.length - 1];
-    const least = Math.min(...costs.filter(() => true));
-    const explored = least <= GOOD_MS || coarsest in costs;
-    if (!explored)
-      return Math.min(Math.max(level + Math.ceil(Math.log2(cost / GOOD_MS)), costs.length), coarsest);
-    const enough = Math.max(GOOD_MS, WORTH_IT * least);
-    const finest = costs.findIndex((each) => each <= enough);
-    if (level < finest && !(level + 1 in costs)) return level + 1;
-    return finest > 0 && !(finest - 1 in costs) ? finest - 1 : finest;
+  #chooseNextLevel(): number {
+    const frameMsByLevel = this.#frameMsByLevel;
+    const level = this.#level;
+    const worstLevel = this.#levels.length - 1;
+    const wasTried = (index: number): boolean => index in frameMsByLevel;
+    const fastestMs = Math.min(...Object.values(frameMsByLevel));
+    if (fastestMs > TARGET_FRAME_MS && !wasTried(worstLevel)) {
+      // Each level roughly halves the frame time, so this jumps to one that should be fast enough.
+      const halvings = Math.ceil(Math.log2(frameMsByLevel[level] / TARGET_FRAME_MS));
+      return Math.min(Math.max(level + halvings, frameMsByLevel.length), worstLevel);
+    }
+    const acceptableMs = Math.max(TARGET_FRAME_MS, MIN_SPEEDUP * fastestMs);
+    const bestAcceptable = frameMsByLevel.findIndex((ms) => ms <= acceptableMs);
+    // A jump may have skipped a level that would do.
+    if (level < bestAcceptable && !wasTried(level + 1)) return level + 1;
+    return bestAcceptable > 0 && !wasTried(bestAcceptable - 1) ? bestAcceptable - 1 : bestAcceptable;
   }
 }

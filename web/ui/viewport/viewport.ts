@@ -1,265 +1,296 @@
 import { LANE_COLOURS } from "../../lab/report/index.ts";
-import {
-  type Camera,
-  drawScenery,
-  ERROR_COLOUR_MAX,
-  fitCamera,
-  type Layer,
-  type Rect,
-  tileArea,
-} from "../../render/index.ts";
-import { NO_ROOM_FOR_WALLS, type WallLines } from "../../sim/index.ts";
-import { formatDuration, formatPercent } from "../../util/text/index.ts";
+import { type Camera, drawScenery, fitCamera, type Layer, type Rect, tileArea } from "../../render/index.ts";
+import type { WallLines } from "../../sim/index.ts";
 import { h, setText } from "../dom/index.ts";
 import type { Player, Rates } from "../player/index.ts";
 import { LaneTag } from "./lane-tag.ts";
-import { type Quality, QualityFinder } from "./quality.ts";
+import { AdaptiveQuality, type Quality } from "./quality.ts";
+import { describeStatus } from "./status.ts";
 import { Surface } from "./surface.ts";
 
+/** The part of the picture that shows one lane, in CSS pixels. */
 export interface Cell {
-  /** Where the scene is fitted, and how far its bodies may stray. */
+  /** The scene is fitted into this. */
   readonly rect: Rect;
+  /** Bodies that leave the scene are drawn as far as this. */
   readonly clip: Rect;
   readonly camera: Camera;
 }
 
-/** A picture that has stood still for this many seconds is drawn again, finely. */
-const STILL_AFTER = 0.25;
+/** A paused picture is redrawn at higher quality after this many seconds, so that scrubbing stays quick. */
+const STILL_AFTER_SECONDS = 0.25;
 
-/** The picture. Its canvases fill their parent, and the lanes are laid out within `area`. */
+/** The margins between a cell's edge and its scene, in CSS pixels. The lane tags take the top one. */
+const SIDE_MARGIN = 8;
+const BOTTOM_MARGIN = 4;
+/** In a small cell, the tags may overlap the scene rather than take more of the height than this. */
+const MAX_TAG_SHARE = 1 / 3;
+
+const SCREENSHOT_FONT_SIZE = 15;
+/** An alpha of about 70%, to append to a hex colour. */
+const MARK_ALPHA_HEX = "b0";
+
+function haveSameLines(a: WallLines, b: WallLines | undefined): boolean {
+  return a.lines.length === b?.lines.length && a.lines.every((value, index) => value === b.lines[index]);
+}
+
+/** Draws the lanes. Its canvases fill their parent, and the lanes are laid out inside `area`. */
 export class Viewport {
   readonly area = h("div", { class: "area" });
   readonly canvases: readonly HTMLCanvasElement[];
-  /** One for each lane. Overlaid lanes have the same one. */
+  /** One for each lane. Overlaid lanes share the same one. */
   cells: Cell[] = [];
-  #stale = true;
+  #needsLayout = true;
+  #showsDetails = false;
   readonly #player: Player;
   readonly #surface = new Surface(() => this.#invalidate());
-  readonly #scenery = h("canvas", { class: "picture", "aria-hidden": "true" });
-  readonly #slots = h("div", { class: "slots" });
-  readonly #trouble = h("p", { class: "trouble", role: "alert", hidden: true });
+  /** A 2D canvas over the bodies, for walls, guides and labels. */
+  readonly #sceneryCanvas = h("canvas", { class: "picture", "aria-hidden": "true" });
+  readonly #tagSlots = h("div", { class: "slots" });
+  readonly #alert = h("p", { class: "alert", role: "alert", hidden: true });
   readonly #status = h("p", { class: "status" });
-  readonly #finder = new QualityFinder();
-  readonly #watcher = new ResizeObserver(() => this.#invalidate());
+  readonly #quality = new AdaptiveQuality();
+  readonly #resizeObserver = new ResizeObserver(() => this.#invalidate());
   #tags: LaneTag[] = [];
+  #measuredTags = { layoutKey: "", height: 0 };
   #walls: WallLines[] = [];
-  #pixelRatio = 1;
+  #canvasBox = new DOMRect();
+  #sceneryPixelRatio = 1;
   #fontSize = 14;
-  #tagRoom = { layout: "", height: 0 };
-  #drawn: { state: number; time: number; pixelRatio: number; quality?: Quality } = {
-    state: NaN,
-    time: 0,
+  #lastDrawn: { stateKey: number; gameTime: number; pixelRatio: number; quality?: Quality } = {
+    stateKey: NaN,
+    gameTime: 0,
     pixelRatio: 0,
   };
-  #stillFor = 0;
-  #box = new DOMRect();
+  #secondsUnchanged = 0;
 
   constructor(player: Player) {
     this.#player = player;
-    this.canvases = [this.#surface.canvas, this.#scenery];
-    this.area.append(this.#slots, this.#trouble, this.#status);
-    this.#watcher.observe(this.area);
-    player.on("change", ({ opened }) => {
-      if (opened) setText(this.#status, "");
+    this.canvases = [this.#surface.canvas, this.#sceneryCanvas];
+    this.area.append(this.#tagSlots, this.#alert, this.#status);
+    this.#resizeObserver.observe(this.area);
+    player.on("change", ({ isNewExperiment }) => {
+      if (isNewExperiment) setText(this.#status, "");
       this.#invalidate();
     });
-    player.on("readout", (rates) => this.#readOut(rates));
+    player.on("readout", (rates) => this.#updateText(rates));
     player.on("frame", ({ seconds, workMs }) => {
-      if (!player.paused && this.#stillFor === 0) this.#finder.observe(1000 * seconds - workMs);
-      this.#stillFor += seconds;
+      const drewLastFrame = this.#secondsUnchanged === 0;
+      if (!player.paused && drewLastFrame) this.#quality.addFrame(1000 * seconds - workMs);
+      this.#secondsUnchanged += seconds;
       this.#draw(false);
     });
   }
 
-  /** The picture as it stands, with its scenery and the lanes' names. */
-  photograph(): HTMLCanvasElement {
+  /** Whether each lane's tag shows its judder, backend, state hash and time ledger. */
+  get showsDetails(): boolean {
+    return this.#showsDetails;
+  }
+
+  set showsDetails(showsDetails: boolean) {
+    this.#showsDetails = showsDetails;
+    this.#invalidate();
+  }
+
+  /** A copy of the current picture, with its scenery and the lanes' names. */
+  takeScreenshot(): HTMLCanvasElement {
     this.#draw(true);
-    const { width, height } = this.#scenery;
-    const photo = h("canvas", { width, height });
-    const context = photo.getContext("2d") as CanvasRenderingContext2D;
+    const { width, height } = this.#sceneryCanvas;
+    const screenshot = h("canvas", { width, height });
+    const context = screenshot.getContext("2d") as CanvasRenderingContext2D;
     for (const canvas of this.canvases) context.drawImage(canvas, 0, 0, width, height);
-    context.scale(this.#pixelRatio, this.#pixelRatio);
-    context.font = "600 15px Inter, system-ui, sans-serif";
+    context.scale(this.#sceneryPixelRatio, this.#sceneryPixelRatio);
+    context.font = `600 ${SCREENSHOT_FONT_SIZE}px Inter, system-ui, sans-serif`;
     const origin = this.#surface.canvas.getBoundingClientRect();
-    for (const [index, { element }] of this.#tags.entries()) {
+    for (const [index, { element, name }] of this.#tags.entries()) {
       const { x, y } = element.getBoundingClientRect();
       context.fillStyle = LANE_COLOURS[index];
-      context.fillText(element.querySelector("strong")?.textContent ?? "", x - origin.x, y - origin.y + 15);
+      context.fillText(name, x - origin.x, y - origin.y + SCREENSHOT_FONT_SIZE);
     }
-    return photo;
+    return screenshot;
   }
 
   dispose(): void {
-    this.#watcher.disconnect();
+    this.#resizeObserver.disconnect();
     this.#surface.dispose();
   }
 
   #invalidate(): void {
-    this.#stale = true;
+    this.#needsLayout = true;
   }
 
   #layOut(): void {
     const { experiment, scene, lanes } = this.#player.run;
-    const whole = this.#surface.canvas.getBoundingClientRect();
+    const { bodies, params, view } = experiment;
+    const canvasBox = this.#surface.canvas.getBoundingClientRect();
     const { x, y, width, height } = this.area.getBoundingClientRect();
-    const area = { x: x - whole.x, y: y - whole.y, width, height };
-    this.#box = whole;
-    Object.assign(this.#scenery, this.#surface.measurePixels(whole));
-    this.#pixelRatio = this.#scenery.width / Math.max(whole.width, 1);
-    this.#finder.expect({
-      bodies: experiment.bodies,
-      thins: !scene.appearance.packed,
-      glows: experiment.view.trails > 0,
+    const area = { x: x - canvasBox.x, y: y - canvasBox.y, width, height };
+    this.#canvasBox = canvasBox;
+    Object.assign(this.#sceneryCanvas, this.#surface.measurePixels(canvasBox));
+    this.#sceneryPixelRatio = this.#sceneryCanvas.width / Math.max(canvasBox.width, 1);
+    this.#quality.setWorkload({
+      bodies,
+      canSkipBodies: !scene.appearance.packed,
+      needsGlow: view.trails > 0,
       pixelRatio: devicePixelRatio,
-      rest: `${experiment.scene} ${lanes.length} ${whole.width} ${whole.height}`,
+      otherFactors: `${experiment.scene} ${lanes.length} ${canvasBox.width} ${canvasBox.height}`,
     });
 
-    const box =
-      scene.appearance.closeUp?.(experiment.bodies, experiment.params) ??
-      scene.physics.bounds(experiment.bodies);
-    const rects = tileArea(area, experiment.view.layout === "overlaid" ? 1 : lanes.length, box);
-    this.#tags = lanes.map((_, index) => this.#tags[index] ?? new LaneTag(index));
+    const sceneBounds = scene.appearance.closeUp?.(bodies, params) ?? scene.physics.bounds(bodies);
+    const rects = tileArea(area, view.layout === "overlaid" ? 1 : lanes.length, sceneBounds);
+    const tagHeight = this.#layOutTags(area, rects);
+    // A single cell has no neighbour, so its bodies may also pass behind the headline and the panel.
+    const wholeCanvas = { x: 0, y: 0, width: canvasBox.width, height: area.y + area.height };
+    const cells = rects.map((rect) => {
+      const topMargin = Math.min(tagHeight, rect.height * MAX_TAG_SHARE);
+      const inner = {
+        x: rect.x + SIDE_MARGIN,
+        y: rect.y + topMargin,
+        width: rect.width - 2 * SIDE_MARGIN,
+        height: rect.height - topMargin - BOTTOM_MARGIN,
+      };
+      return {
+        rect,
+        clip: rects.length > 1 ? rect : wholeCanvas,
+        camera: fitCamera(sceneBounds, inner, view),
+      };
+    });
+    this.cells = lanes.map((_, index) => cells[index % cells.length]);
+  }
+
+  /** Puts each lane's tag at the top of its cell, and returns the height that the tags take. */
+  #layOutTags(area: Rect, rects: readonly Rect[]): number {
+    const isSideBySide = rects.length > 1;
+    this.#tags = this.#player.run.lanes.map((_, index) => this.#tags[index] ?? new LaneTag(index));
     const slots = rects.map((rect, index) => {
-      const tags = rects.length > 1 ? [this.#tags[index]] : this.#tags;
+      const tags = isSideBySide ? [this.#tags[index]] : this.#tags;
       const slot = h(
         "div",
-        { class: rects.length > 1 ? "slot framed" : "slot" },
+        { class: isSideBySide ? "slot framed" : "slot" },
         ...tags.map((tag) => tag.element),
       );
       slot.style.cssText = `left:${rect.x - area.x}px;top:${rect.y - area.y}px;width:${rect.width}px;height:${rect.height}px`;
       return slot;
     });
-    this.#slots.replaceChildren(...slots);
+    this.#tagSlots.replaceChildren(...slots);
     this.#updateTags();
     this.#fontSize = Number.parseFloat(getComputedStyle(this.area).fontSize);
 
-    // The scene is fitted below its tags. They are measured once for a layout, or a longer ledger would move it.
-    const layout = JSON.stringify([rects, this.#tags.length, this.#fontSize]);
-    if (this.#tagRoom.layout !== layout) {
+    // They are measured only once for a layout, or the scene would jump whenever a line of text wrapped.
+    const layoutKey = JSON.stringify([rects, this.#tags.length, this.#fontSize, this.#showsDetails]);
+    if (this.#measuredTags.layoutKey !== layoutKey) {
       const bottoms = this.#tags.map(({ element }) => element.offsetTop + element.offsetHeight);
-      this.#tagRoom = { layout, height: Math.max(...bottoms) };
+      this.#measuredTags = { layoutKey, height: Math.max(...bottoms) };
     }
-    const cells = rects.map((rect) => {
-      const room = Math.min(this.#tagRoom.height, rect.height / 3);
-      const inner = {
-        x: rect.x + 8,
-        y: rect.y + room,
-        width: rect.width - 16,
-        height: rect.height - room - 4,
-      };
-      const clip = rects.length > 1 ? rect : { x: 0, y: 0, width: whole.width, height: area.y + area.height };
-      return { rect, clip, camera: fitCamera(box, inner, experiment.view) };
-    });
-    this.cells = lanes.map((_, index) => cells[index % cells.length]);
+    return this.#measuredTags.height;
   }
 
-  #draw(forced: boolean): void {
+  /** Draws if anything has changed. For a screenshot it always draws, and at the quality of a still picture. */
+  #draw(isScreenshot: boolean): void {
     const { experiment, scene, lanes } = this.#player.run;
     const { view } = experiment;
-    const stale =
-      this.#stale || this.#drawn.pixelRatio !== devicePixelRatio || this.cells.length !== lanes.length;
-    const state = lanes.reduce(
+    const needsLayout =
+      this.#needsLayout ||
+      this.#lastDrawn.pixelRatio !== devicePixelRatio ||
+      this.cells.length !== lanes.length;
+    // This sum changes whenever a world, the interpolation or a wall stroke does.
+    const stateKey = lanes.reduce(
       (sum, lane) => sum + lane.worlds.world.revision + lane.pacer.alpha,
-      this.#player.strokesUntil,
+      this.#player.nextInputTime,
     );
-    const changed = stale || state !== this.#drawn.state;
-    if (changed) this.#stillFor = 0;
-    if (stale) this.#layOut();
-    const still = forced || (this.#player.paused && this.#stillFor > STILL_AFTER);
-    const quality = still ? this.#finder.still : this.#finder.moving;
-    if (!changed && !forced && quality === this.#drawn.quality) return;
+    const hasChanged = needsLayout || stateKey !== this.#lastDrawn.stateKey;
+    if (hasChanged) this.#secondsUnchanged = 0;
+    if (needsLayout) this.#layOut();
+    const isStill = isScreenshot || (this.#player.paused && this.#secondsUnchanged > STILL_AFTER_SECONDS);
+    const quality = isStill ? this.#quality.whileStill : this.#quality.whileMoving;
+    if (!hasChanged && !isScreenshot && quality === this.#lastDrawn.quality) return;
 
-    const overlaid = view.layout === "overlaid";
-    const layers = lanes.map(
-      ({ worlds, pacer }, index): Layer => ({
+    this.#surface.draw({
+      stride: quality.stride,
+      withoutGlow: quality.withoutGlow,
+      layers: this.#buildLayers(),
+      pixelRatio: this.#surface.fit(this.#canvasBox, quality.resolutionScale),
+      trailRetention: this.#getTrailRetention(needsLayout),
+      points: view.points || view.colour !== "lane",
+    });
+    if (this.#updateWalls() || needsLayout || scene.appearance.markedBodies) this.#drawScenery();
+    this.#lastDrawn = { stateKey, gameTime: lanes[0].time, pixelRatio: devicePixelRatio, quality };
+    this.#needsLayout = false;
+  }
+
+  #buildLayers(): Layer[] {
+    const { experiment, lanes } = this.#player.run;
+    const { layout, colour, ghost } = experiment.view;
+    const isOverlaid = layout === "overlaid";
+    return lanes.map(({ worlds, pacer }, index): Layer => {
+      const laneColour = lanes.length > 1 ? LANE_COLOURS[index] : "palette";
+      return {
         world: worlds.world,
         reference: worlds.reference,
         ...this.cells[index],
         alpha: pacer.alpha,
-        colouring: view.colour !== "lane" ? view.colour : lanes.length > 1 ? LANE_COLOURS[index] : "palette",
-        ghost: view.ghost && !(overlaid && index > 0) ? worlds.exact : undefined,
-        brightness: overlaid ? 1 / Math.sqrt(lanes.length) : 1,
-      }),
-    );
-    // Trails fade by game time, so they are as long at any frame rate and hold still in a pause.
-    const elapsed = lanes[0].time - this.#drawn.time;
-    const trailKept =
-      view.trails === 0 ? undefined : stale || elapsed < 0 ? 0 : 0.5 ** (elapsed / view.trails);
-    const points = view.points || view.colour !== "lane";
-    const pixelRatio = this.#surface.fit(this.#box, quality.sharpness);
-    this.#surface.draw({ ...quality, layers, pixelRatio, trailRetention: trailKept, points });
-    if (this.#findWalls() || stale || scene.appearance.markedBodies) this.#drawScenery();
-    this.#drawn = { state, time: lanes[0].time, pixelRatio: devicePixelRatio, quality };
-    this.#stale = false;
+        colouring: colour === "lane" ? laneColour : colour,
+        ghost: ghost && !(isOverlaid && index > 0) ? worlds.exact : undefined,
+        brightness: isOverlaid ? 1 / Math.sqrt(lanes.length) : 1,
+      };
+    });
   }
 
-  /** True if they have changed. A stroke shows as it is drawn, before the lanes have reached it. */
-  #findWalls(): boolean {
-    const { run, strokesUntil: drawnUntil } = this.#player;
-    const before = this.#walls;
+  /** How much of the last picture is kept. Trails fade by game time, so they hold still in a pause. */
+  #getTrailRetention(hasNewLayout: boolean): number | undefined {
+    const { experiment, lanes } = this.#player.run;
+    const halfLife = experiment.view.trails;
+    if (halfLife === 0) return undefined;
+    const elapsed = lanes[0].time - this.#lastDrawn.gameTime;
+    return hasNewLayout || elapsed < 0 ? 0 : 0.5 ** (elapsed / halfLife);
+  }
+
+  /** Returns true if the walls have changed. A stroke shows as it is drawn, before the lanes have reached it. */
+  #updateWalls(): boolean {
+    const { run, nextInputTime } = this.#player;
+    const previous = this.#walls;
     this.#walls = run.lanes.flatMap(({ worlds: { world } }) => {
-      const walls = run.scene.appearance.walls?.(world, world.clock.inputTime, drawnUntil);
+      const walls = run.scene.appearance.walls?.(world, world.clock.inputTime, nextInputTime);
       return walls ? { ...walls, lines: walls.lines.slice() } : [];
     });
-    return this.#walls.some(
-      ({ lines }, lane) =>
-        lines.length !== before[lane]?.lines.length ||
-        lines.some((value, at) => value !== before[lane].lines[at]),
-    );
+    return this.#walls.some((walls, lane) => !haveSameLines(walls, previous[lane]));
   }
 
   #drawScenery(): void {
     const { experiment, scene, lanes } = this.#player.run;
     const guides = scene.appearance.guides?.(experiment.bodies, experiment.params) ?? [];
-    const overlaid = experiment.view.layout === "overlaid";
-    const backdrops = lanes.map((lane, index) => ({
-      camera: this.cells[index].camera,
-      clip: this.cells[index].rect,
-      guides: overlaid && index > 0 ? [] : guides,
-      walls: overlaid && index > 0 ? undefined : this.#walls[index],
-      marks: lane.marks,
-      markRow: overlaid ? index : 0,
-      markColour: `${LANE_COLOURS[index]}b0`,
-    }));
-    drawScenery(
-      this.#scenery.getContext("2d") as CanvasRenderingContext2D,
-      this.#pixelRatio,
-      this.#fontSize,
-      backdrops,
-    );
+    const isOverlaid = experiment.view.layout === "overlaid";
+    const backdrops = lanes.map((lane, index) => {
+      const sharesFirstCell = isOverlaid && index > 0;
+      return {
+        camera: this.cells[index].camera,
+        clip: this.cells[index].rect,
+        guides: sharesFirstCell ? [] : guides,
+        walls: sharesFirstCell ? undefined : this.#walls[index],
+        marks: lane.marks,
+        markRow: isOverlaid ? index : 0,
+        markColour: LANE_COLOURS[index] + MARK_ALPHA_HEX,
+      };
+    });
+    const context = this.#sceneryCanvas.getContext("2d") as CanvasRenderingContext2D;
+    drawScenery(context, this.#sceneryPixelRatio, this.#fontSize, backdrops);
   }
 
   #updateTags(): void {
     const { experiment, lanes } = this.#player.run;
-    for (const lane of lanes) this.#tags[lane.index]?.update(lane, experiment.displays[lane.index]);
+    for (const lane of lanes)
+      this.#tags[lane.index]?.update(lane, experiment.displays[lane.index], this.#showsDetails);
   }
 
-  #readOut({ speedRatio: pace }: Rates): void {
-    const { experiment, scene, lanes } = this.#player.run;
-    const stride = this.#drawn.quality?.stride ?? 1;
-    const { colour, ghost } = experiment.view;
-    const { referenceSince } = lanes[0].worlds;
-    const reference = `${scene.physics.exact ? "the exact solution" : "a run in finer steps"}${referenceSince > 0 ? ` from ${formatDuration(referenceSince)} on` : ""}`;
-    const notes = [
-      this.#player.seeking ? "Replaying to that moment…" : this.#player.paused && "Paused.",
-      this.#player.experiment.timeScale === 0 && "The time scale is 0, so nothing moves.",
-      pace < 0.85 &&
-        `Running slower than real time (${formatPercent(Number(Math.max(pace, 0.01).toFixed(2)))}).`,
-      stride > 1 && `Drawing 1 body in ${stride}.`,
-      this.#walls[0]?.full && NO_ROOM_FOR_WALLS,
-      ghost && scene.physics.exact && "White marks the exact solution.",
-      colour === "speed" &&
-        (lanes.every(({ worlds }) => worlds.world.hasPrevious)
-          ? "Blue is still, yellow is fast."
-          : "Speeds show after the next step."),
-      colour === "error" &&
-        `Colour is distance from ${reference}: blue for none, yellow for ${formatPercent(ERROR_COLOUR_MAX)}.`,
-      ...lanes[0].worlds.world.executor.notices,
-    ];
-    setText(this.#status, notes.filter(Boolean).join(" "));
-    const { problem: trouble } = this.#surface;
-    setText(this.#trouble, trouble ?? "");
-    this.#trouble.hidden = !trouble;
+  #updateText({ speedRatio }: Rates): void {
+    const stride = this.#lastDrawn.quality?.stride ?? 1;
+    setText(
+      this.#status,
+      describeStatus(this.#player, { speedRatio, stride, wallsAreFull: !!this.#walls[0]?.full }),
+    );
+    const { problem } = this.#surface;
+    setText(this.#alert, problem ?? "");
+    this.#alert.hidden = !problem;
     this.#updateTags();
   }
 }

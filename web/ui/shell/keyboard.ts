@@ -1,0 +1,45 @@
+// Sends key presses to shortcuts, unless the focused control has its own use for the key.
+
+export interface Shortcut {
+  /** Values of `KeyboardEvent.key`, in lower case. */
+  keys: readonly string[];
+  description: string;
+  run(event: KeyboardEvent): void;
+}
+
+/** Keys that can continue a number, as in "50k" or "1 M", or move the caret in it. */
+const NUMBER_FIELD_KEYS = /^([km ]|arrow.+)$/;
+
+function isKeyUsedBy(focused: Element, key: string, isBeingEdited: boolean): boolean {
+  if (focused.closest("dialog[open], textarea, .lil-string, .builder input")) return true;
+  const isNumberField =
+    focused instanceof HTMLInputElement && !focused.matches("[type=checkbox], [type=range]");
+  if (isNumberField) return !key.startsWith("page") && (isBeingEdited || NUMBER_FIELD_KEYS.test(key));
+  if (key.startsWith("arrow")) return focused.matches("select, input[type=range], [role=region]");
+  return key === " " && focused.matches("button, input[type=checkbox], summary");
+}
+
+export function listenForShortcuts(shortcuts: readonly Shortcut[]): void {
+  let editedField: EventTarget | null = null;
+  function trackEditing({ type, target }: Event): void {
+    editedField = type === "input" ? target : null;
+  }
+  function onKeyDown(event: KeyboardEvent): void {
+    const { target } = event;
+    // Autofill sends key events that have no key.
+    const key = event.key?.toLowerCase();
+    const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
+    if (!shortcut || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (target instanceof Element && isKeyUsedBy(target, key, target === editedField)) return;
+    event.preventDefault();
+    shortcut.run(event);
+  }
+  // These listen in the capture phase, because lil-gui stops events from bubbling.
+  window.addEventListener("input", trackEditing, { capture: true });
+  window.addEventListener("focusout", trackEditing, { capture: true });
+  window.addEventListener("keydown", onKeyDown, { capture: true });
+  // A button that was clicked would keep the focus, and Space would press it again instead of pausing.
+  window.addEventListener("click", ({ detail: clickCount, target }) => {
+    if (clickCount > 0 && target instanceof Element) target.closest("button")?.blur();
+  });
+}
