@@ -12,7 +12,7 @@ import { cli, scratch } from "../cli/helpers.ts";
 
 const { file } = scratch();
 const SPRINGS = { scene: "springs", bodies: 20, seconds: 3.21 };
-const on = (display, ...engines) => engines.map((engine) => ({ display, engine }));
+const createLanes = (display, ...engines) => engines.map((engine) => ({ display, engine }));
 
 test.each(ENGINE_NAMES)("%s ends on time on any display, with a ledger that balances", async (engine) => {
   const displays = ["24,jitter=5", "60,hitch=700@1", "144,timer=16"];
@@ -31,12 +31,12 @@ test.each(ENGINE_NAMES)("%s ends on time on any display, with a ledger that bala
 });
 
 test("several engines on one display lose their own share of a hitch, and are told apart by name", async () => {
-  const displays = on("50,hitch=480@1", "excalibur", "pixi", "bevy", "three");
+  const displays = createLanes("50,hitch=480@1", "excalibur", "pixi", "bevy", "three");
   const { lanes, experiment } = await stress({ ...SPRINGS, displays });
   expect(lanes.map(({ timeLost }) => timeLost)).toEqual(
     [0.499, 0.4, 0.25, 0].map((lost) => expect.closeTo(lost, 9)),
   );
-  expect([lanes[1].label, experiment.version]).toEqual(["PixiJS on 50 fps, hitching", 2]);
+  expect([lanes[1].label, experiment.version]).toEqual(["PixiJS on 50 fps with a hitch", 2]);
 });
 
 test("the cause names the engines' own step rates, and not the clock's", async () => {
@@ -44,9 +44,9 @@ test("the cause names the engines' own step rates, and not the clock's", async (
     ...SPRINGS,
     tolerance: 0,
     stepping: "per-frame",
-    displays: on("60", "unity", "bevy"),
+    displays: createLanes("60", "unity", "bevy"),
   });
-  expect(cause).toMatch(/these are 50 and 64/);
+  expect(cause).toMatch(/these lanes take 50 and 64 steps a second/);
 });
 
 test("a lane's own setting wins over a shared engine, and it interpolates only if it says so", async () => {
@@ -65,12 +65,12 @@ test("a lane's own setting wins over a shared engine, and it interpolates only i
 test("an engine can be set and taken away, and is stored only while it is set", async () => {
   const plain = parseExperiment(SPRINGS);
   const godot = await withChanges(plain, { engine: "godot" });
-  expect([plain.version, godot.version, writeLink(godot).slice(0, 3)]).toEqual([1, 2, "v=2"]);
+  expect([plain.version, godot.version, writeLink(godot).slice(0, 3)]).toEqual([2, 2, "v=2"]);
   expect(await withChanges(godot, diffExperiments(godot, plain))).toStrictEqual(plain);
-  expect(() => parseExperiment({ engine: "unreel" })).toThrow(/engine must be one of phaser/);
+  expect(() => parseExperiment({ engine: "unreel" })).toThrow(/"engine" must be one of phaser/);
 });
 
-test.each([[["60,jitter=3"]], [["30", ...on("144,hitch=300@0.2", "phaser", "godot")]]])(
+test.each([[["60,jitter=3"]], [["30", ...createLanes("144,hitch=300@0.2", "phaser", "godot")]]])(
   "changes of engine rewind, and replay from a link and a file, on %j",
   async (displays) => {
     const playback = await Playback.create(parseExperiment({ ...SPRINGS, displays }));
@@ -87,12 +87,13 @@ test.each([[["60,jitter=3"]], [["30", ...on("144,hitch=300@0.2", "phaser", "godo
     ]) {
       await playback.change(changes);
       for (let frame = 0; frame < 30; frame++) {
-        playback.elapse(17);
+        playback.addFrame(17);
         playback.work();
         if (frame === 20) seen.set(playback.timeline.nowMs, [state(playback), playback.experiment.engine]);
       }
     }
-    const [end, record] = [state(playback), playback.record(true)];
+    const end = state(playback);
+    const record = playback.toExperiment(true);
     for (const stored of [
       await readLink(new URLSearchParams(writeLink(record))),
       parseExperiment(readJson(Buffer.from(writeExperiment(record)))),
@@ -163,7 +164,7 @@ test("the command compares engines, and tries them all on a capture", () => {
   expect(cli("capture", log, "--engines", "--json").json().engines).toHaveLength(14);
 });
 
-test("the manual's table is the catalogue's", () => {
+test("the manual's table of engines matches ENGINES", () => {
   const manual = readFileSync(new URL("../../docs/engines.md", import.meta.url), "utf8");
   for (const [name, { title, version, basis, summary }] of Object.entries(ENGINES)) {
     const cells = manual
@@ -181,7 +182,10 @@ test("a stored run through every engine replays to the same bits", async () => {
   expect((await stress(stored)).lanes[0].hash).toBe("b2c3615526163bcd");
 });
 
-test("an engine that runs slow is said to, though the verdict cannot see it", async () => {
+test("a note says that an engine runs slow, which the verdict cannot show", async () => {
   const { verdict, notes } = await stress({ ...SPRINGS, engine: "matter", displays: ["10", "60"] });
-  expect([verdict, notes[1]]).toEqual(["identical", expect.stringMatching(/^10 fps lost 83.3% of its time/)]);
+  expect([verdict, notes[1]]).toEqual([
+    "identical",
+    expect.stringMatching(/^10 fps lost 83.3% of its wall time/),
+  ]);
 });

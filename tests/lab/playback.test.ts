@@ -3,23 +3,25 @@ import { stress } from "../../web/index.ts";
 import { parseExperiment } from "../../web/lab/experiment/parse.ts";
 import { Keyframes } from "../../web/lab/playback/keyframes.ts";
 import { Playback } from "../../web/lab/playback/playback.ts";
+import { buildFrameChart } from "../../web/lab/report/index.ts";
 import { getScene } from "../../web/sim/options.ts";
 import { countBodiesForThreads } from "../../web/sim/runtime/queue.ts";
 import { hashRandom } from "../../web/util/random.ts";
 
+const point = (playback, tool, x, y, vx, vy) => playback.recordPointer({ tool, x, y, vx, vy });
 const start = (options) =>
   Playback.create(
     parseExperiment({ scene: "fountain", bodies: 300, displays: ["screen", "144"], ...options }),
   );
-const hashes = (playback) => playback.run.lanes.map(({ worlds }) => worlds.world.bodies.hash());
-const verdict = (playback) => playback.run.comparison.verdict(0.01);
+const getHashes = (playback) => playback.run.lanes.map(({ worlds }) => worlds.world.bodies.hash());
+const getVerdict = (playback) => playback.run.comparison.getVerdict(0.01);
 const change = (playback, changes) => playback.change(changes).then(() => playback.work());
 
-/** Plays uneven frames, stirring if asked. */
+/** Plays frames of random length, and stirs the bodies if asked to. */
 function play(playback, frames, stirs = false) {
   for (let frame = 0; frame < frames; frame++) {
-    if (stirs) playback.point(frame % 20 < 15 ? "stir" : "none", Math.sin(frame / 9), 3, 1, 0);
-    playback.elapse(10 + 20 * hashRandom(frame, 5, 0));
+    if (stirs) point(playback, frame % 20 < 15 ? "stir" : "none", Math.sin(frame / 9), 3, 1, 0);
+    playback.addFrame(10 + 20 * hashRandom(frame, 5, 0));
     playback.work();
   }
 }
@@ -27,11 +29,11 @@ function play(playback, frames, stirs = false) {
 test("live input keeps fixed lanes identical, and stress replays it to the same hash", async () => {
   const playback = await start();
   play(playback, 100, true);
-  playback.hitch(500);
+  playback.addHitch(500);
   play(playback, 100, true);
-  expect(verdict(playback)).toBe("identical");
-  const { recording: _byWallTime, ...plain } = playback.record(true);
-  expect((await stress(plain)).lanes[0].hash).toBe(hashes(playback)[0]);
+  expect(getVerdict(playback)).toBe("identical");
+  const { recording: _byWallTime, ...plain } = playback.toExperiment(true);
+  expect((await stress(plain)).lanes[0].hash).toBe(getHashes(playback)[0]);
 });
 
 test.each(["fixed", "variable", "per-frame"])(
@@ -39,18 +41,19 @@ test.each(["fixed", "variable", "per-frame"])(
   async (stepping) => {
     const playback = await start({ stepping });
     play(playback, 900, true);
-    playback.hitch(300);
+    playback.addHitch(300);
     play(playback, 900, true);
-    const [end, { nowMs }] = [hashes(playback), playback.timeline];
+    const end = getHashes(playback);
+    const { nowMs } = playback.timeline;
     for (const fraction of [0.5, 0, 0.99]) {
       playback.seek(fraction * nowMs);
       playback.work();
-      expect(hashes(playback)).not.toEqual(end);
+      expect(getHashes(playback)).not.toEqual(end);
       while (playback.timeline.nowMs < nowMs) {
-        playback.elapse(Math.min(170, nowMs - playback.timeline.nowMs));
+        playback.addFrame(Math.min(170, nowMs - playback.timeline.nowMs));
         playback.work();
       }
-      expect(hashes(playback)).toEqual(end);
+      expect(getHashes(playback)).toEqual(end);
     }
   },
 );
@@ -61,36 +64,37 @@ test.each(["20", "144", "screen"])(
     const playback = await start({ displays: [display] });
     play(playback, 120);
     const progress = ({ steps, pacer } = playback.run.lanes[0]) => ({ steps, frames: pacer.frames });
-    const [before, { steps, frames }] = [hashes(playback), progress()];
-    const move = (measure, by) => {
-      playback.move(measure, by);
+    const before = getHashes(playback);
+    const { steps, frames } = progress();
+    const move = (unit, by) => {
+      playback.seekBy(unit, by);
       playback.work();
-      return progress()[measure];
+      return progress()[unit];
     };
     expect([move("frames", -1), move("frames", 1)]).toEqual([frames - 1, frames]);
     expect([-1, -1, 1, 1, 1, -1].map((by) => move("steps", by) - steps)).toEqual([-1, -2, -1, 0, 1, 0]);
-    expect(hashes(playback)).toEqual(before);
+    expect(getHashes(playback)).toEqual(before);
   },
 );
 
-test("a change of mode or backend keeps the bodies, and the lanes then rejoin", async () => {
+test("a change of mode or backend keeps the bodies, and then resyncs the lanes", async () => {
   const playback = await start({ stepping: "variable", displays: ["20", "144"] });
   play(playback, 100);
-  expect(verdict(playback)).toBe("dependent");
+  expect(getVerdict(playback)).toBe("dependent");
   expect(playback.timeline.divergedMs).toBeLessThan(200);
-  const before = hashes(playback);
+  const before = getHashes(playback);
   await change(playback, { backend: "js" });
   await change(playback, { stepping: "fixed" });
-  expect(hashes(playback)).toEqual(before);
+  expect(getHashes(playback)).toEqual(before);
   play(playback, 100);
-  expect(verdict(playback)).toBe("identical");
+  expect(getVerdict(playback)).toBe("identical");
   expect(playback.run.comparison.result.checkpoints).toBeGreaterThan(15);
 });
 
-const byError = (playback) => ({ view: { ...playback.experiment.view, colour: "error" } });
+const colourByError = (playback) => ({ view: { ...playback.experiment.view, colour: "error" } });
 
 test.each(["swarm", "fountain", "pile"])(
-  "in %s, threads and colouring by error leave every lane on its own course",
+  "in %s, threads and colouring by error change no lane's state",
   async (scene) => {
     const options = {
       scene,
@@ -98,16 +102,17 @@ test.each(["swarm", "fountain", "pile"])(
       stepping: "variable",
       displays: ["20", "60"],
     };
-    const [changed, untouched] = [await start(options), await start(options)];
+    const changed = await start(options);
+    const untouched = await start(options);
     const { view } = changed.experiment;
-    for (const changes of [{ threads: 2 }, byError(changed), { threads: 1 }, { view }]) {
+    for (const changes of [{ threads: 2 }, colourByError(changed), { threads: 1 }, { view }]) {
       await change(changed, changes);
       expect(changed.run.lanes[1].worlds.world.executor.threads).toBe(changed.experiment.threads);
-      expect(hashes(changed)).toEqual(hashes(untouched));
+      expect(getHashes(changed)).toEqual(getHashes(untouched));
       for (const playback of [changed, untouched]) play(playback, 15, true);
-      expect(hashes(changed)).toEqual(hashes(untouched));
+      expect(getHashes(changed)).toEqual(getHashes(untouched));
     }
-    expect(new Set(hashes(changed)).size).toBe(2);
+    expect(new Set(getHashes(changed)).size).toBe(2);
     expect(changed.run.comparison.result.spread).toBe(untouched.run.comparison.result.spread);
     expect(changed.timeline.divergedMs).toBe(untouched.timeline.divergedMs);
   },
@@ -115,29 +120,46 @@ test.each(["swarm", "fountain", "pile"])(
 
 test("rewind reaches past a change of threads or of colouring", async () => {
   const playback = await start({ scene: "swarm", bodies: countBodiesForThreads(), stepping: "variable" });
-  const first = hashes(playback);
-  for (const changes of [{ threads: 2 }, byError(playback)]) {
+  const first = getHashes(playback);
+  for (const changes of [{ threads: 2 }, colourByError(playback)]) {
     play(playback, 100);
     await change(playback, changes);
     play(playback, 100);
-    const [end, { endMs }] = [hashes(playback), playback.timeline];
+    const end = getHashes(playback);
+    const { endMs } = playback.timeline;
     playback.seek(0);
     playback.work();
-    expect(hashes(playback)).toEqual(first);
+    expect(getHashes(playback)).toEqual(first);
     playback.seek(endMs);
     playback.work();
-    expect(hashes(playback)).toEqual(end);
+    expect(getHashes(playback)).toEqual(end);
   }
 });
 
+test("a page's spare threads are used where the experiment asks for none", async () => {
+  const experiment = parseExperiment({ bodies: countBodiesForThreads(), displays: ["60"] });
+  const playback = await Playback.create(experiment, () => 2);
+  expect(playback.run.lanes[0].worlds.world.executor.threads).toBe(2);
+  playback.dispose();
+});
+
+test("a rewind also rewinds the chart of frames", async () => {
+  const playback = await start({ displays: ["60"] });
+  play(playback, 200);
+  playback.seek(1500);
+  playback.work();
+  expect(buildFrameChart(playback.run, 0).x).toHaveLength(90);
+});
+
 test("work can stop after any step and still end in the same state", async () => {
-  const [hurried, calm] = [await start({ stepRate: 500 }), await start({ stepRate: 500 })];
-  for (const playback of [hurried, calm]) playback.elapse(250);
-  calm.work();
-  let turns = 1;
-  while (!hurried.work(() => true)) turns++;
-  expect(turns).toBeGreaterThan(30);
-  expect(hashes(hurried)).toEqual(hashes(calm));
+  const interrupted = await start({ stepRate: 500 });
+  const uninterrupted = await start({ stepRate: 500 });
+  for (const playback of [interrupted, uninterrupted]) playback.addFrame(250);
+  uninterrupted.work();
+  let calls = 1;
+  while (!interrupted.work(() => true)) calls++;
+  expect(calls).toBeGreaterThan(30);
+  expect(getHashes(interrupted)).toEqual(getHashes(uninterrupted));
 });
 
 test("keyframes stay within their budget, and keep the first", () => {

@@ -12,14 +12,15 @@ import { LIMITS } from "../../web/util/limits.ts";
 import { hashRandom } from "../../web/util/random.ts";
 import { number } from "../arbitraries.ts";
 
-const hashes = ({ run }) => run.lanes.map(({ worlds }) => worlds.world.bodies.hash());
+const point = (playback, tool, x, y, vx, vy) => playback.recordPointer({ tool, x, y, vx, vy });
+const getHashes = ({ run }) => run.lanes.map(({ worlds }) => worlds.world.bodies.hash());
 const start = (options) => Playback.create(parseExperiment({ bodies: 20, ...options }));
 const reread = (experiment) => parseExperiment(readJson(Buffer.from(writeExperiment(experiment))));
 
 function play(playback, ms, each = () => {}) {
   for (let frame = 0; frame < ms / 20; frame++) {
     each(frame);
-    playback.elapse(10 + 20 * hashRandom(frame, 5, 0));
+    playback.addFrame(10 + 20 * hashRandom(frame, 5, 0));
     playback.work();
   }
 }
@@ -29,18 +30,18 @@ async function change(playback, changes) {
   playback.work();
 }
 
-/** The file in the terminal, and the link in another page, both come to what is on screen. */
+/** Checks that both a saved file and a link replay to exactly the current state. */
 async function expectReplay(playback) {
-  const saved = playback.record(true);
+  const saved = playback.toExperiment(true);
   const { verdict, finding, cause } = explainVerdict(playback.run);
   const report = await stress(reread(saved));
-  const lanes = hashes(playback);
+  const lanes = getHashes(playback);
   expect(report.lanes.slice(0, lanes.length).map(({ hash }) => hash)).toEqual(lanes);
-  // A lone lane gets a companion there.
+  // `stress` adds a second lane to a single one, which changes the verdict.
   if (lanes.length > 1) expect(report).toMatchObject({ verdict, finding, cause });
   const other = await Playback.create(await readLink(new URLSearchParams(writeLink(saved))));
   other.work();
-  expect([hashes(other), explainVerdict(other.run)]).toEqual([lanes, explainVerdict(playback.run)]);
+  expect([getHashes(other), explainVerdict(other.run)]).toEqual([lanes, explainVerdict(playback.run)]);
   expect(other.experiment).toEqual({ ...playback.experiment, seconds: saved.seconds });
   return report;
 }
@@ -53,7 +54,7 @@ const anyLane = fc.constantFrom(
   CAPTURE,
 );
 const setting = (key, ...values) => fc.constantFrom(...values).map((value) => ({ [key]: value }));
-const anyMove = fc.oneof(
+const anyAction = fc.oneof(
   { arbitrary: fc.tuple(fc.constant("play"), fc.integer({ min: 1, max: 900 }), fc.boolean()), weight: 4 },
   fc.tuple(fc.constant("hitch")),
   fc.tuple(fc.constant("seek"), number(0, 1)),
@@ -81,20 +82,26 @@ const anyMove = fc.oneof(
 );
 
 test.each(["swarm", "fountain", "springs", "pile", "fluid", "cloth"])(
-  "in %s, any walk over the controls is saved as it was seen",
+  "in %s, any sequence of actions is saved, and replays to the same state",
   async (scene) => {
-    const property = fc.asyncProperty(fc.array(anyMove, { maxLength: 25, size: "max" }), async (moves) => {
+    const property = fc.asyncProperty(fc.array(anyAction, { maxLength: 25, size: "max" }), async (moves) => {
       const playback = await start({ scene, displays: ["screen", "30"] });
       play(playback, 100);
       const { tools = ["stir"] } = playback.run.scene.physics;
-      for (const [kind, what, how] of moves) {
-        const stir = (frame) =>
-          playback.point(frame % 9 < 7 ? tools[what % tools.length] : "none", Math.sin(frame), 1, 2, 0);
-        if (kind === "play") play(playback, what, how ? stir : undefined);
-        else if (kind === "hitch") playback.hitch(500);
-        else if (kind === "seek") playback.seek(1 + what * playback.timeline.endMs);
-        else if (kind === "move") playback.move(what, how);
-        else await playback.change(what.colour ? { view: { ...playback.experiment.view, ...what } } : what);
+      const perform = {
+        play(ms, usesPointer) {
+          const tool = tools[ms % tools.length];
+          const stir = (frame) => point(playback, frame % 9 < 7 ? tool : "none", Math.sin(frame), 1, 2, 0);
+          play(playback, ms, usesPointer ? stir : undefined);
+        },
+        hitch: () => playback.addHitch(500),
+        seek: (fraction) => playback.seek(1 + fraction * playback.timeline.endMs),
+        move: (unit, count) => playback.seekBy(unit, count),
+        change: (changes) =>
+          playback.change(changes.colour ? { view: { ...playback.experiment.view, ...changes } } : changes),
+      };
+      for (const [action, ...args] of moves) {
+        await perform[action](...args);
         playback.work();
       }
       if (playback.timeline.endMs > 0) await expectReplay(playback);
@@ -111,18 +118,19 @@ test("hitches that blew the springs up do so again from the file", async () => {
     displays: ["120", "144"],
   });
   for (let hitch = 0; hitch < 3; hitch++) {
-    playback.hitch(500);
+    playback.addHitch(500);
     play(playback, 700);
   }
   expect((await expectReplay(playback)).verdict).toBe("unstable");
 });
 
-test("a toggle can be rewound across and watched in slow motion, to the same end, and sent", async () => {
+test("a toggle can be rewound across and watched in slow motion, to the same end, and saved", async () => {
   const playback = await start({ stepping: "variable", smoothing: "lerp", displays: ["screen", "144"] });
   play(playback, 1500);
   await change(playback, { smoothing: "decay" });
   play(playback, 1500);
-  const [end, { endMs }] = [hashes(playback), playback.timeline];
+  const end = getHashes(playback);
+  const { endMs } = playback.timeline;
   playback.seek(1000);
   await change(playback, { timeScale: 0.25 });
   expect([playback.experiment.smoothing, explainVerdict(playback.run).verdict]).toEqual([
@@ -132,22 +140,22 @@ test("a toggle can be rewound across and watched in slow motion, to the same end
   await expectReplay(playback);
   let realMs = 0;
   for (; playback.timeline.nowMs < endMs; realMs += 10) {
-    playback.elapse(10);
+    playback.addFrame(10);
     playback.work();
   }
   expect(realMs / (endMs - 1000)).toBeCloseTo(4, 1);
-  expect([hashes(playback), explainVerdict(playback.run).verdict]).toEqual([end, "close"]);
+  expect([getHashes(playback), explainVerdict(playback.run).verdict]).toEqual([end, "close"]);
 });
 
 test("half a minute of the pointer, on the real screen, takes a quarter of a link", async () => {
   const playback = await start({ scene: "fountain", displays: ["screen"] });
   for (let frame = 0; frame < 1800; frame++) {
     const wobble = (draw) => Math.sin(frame / 23 + draw) + 0.03 * hashRandom(frame, 1, draw);
-    if (frame % 2 === 0) playback.point("stir", 6 * wobble(0), 3 * wobble(1), 15 * wobble(2), 8 * wobble(3));
-    playback.elapse(1000 / 60);
+    if (frame % 2 === 0) point(playback, "stir", 6 * wobble(0), 3 * wobble(1), 15 * wobble(2), 8 * wobble(3));
+    playback.addFrame(1000 / 60);
     playback.work();
   }
-  expect(writeLink(playback.record(true)).length).toBeLessThan(8000);
+  expect(writeLink(playback.toExperiment(true)).length).toBeLessThan(8000);
   await expectReplay(playback);
 });
 
@@ -157,30 +165,31 @@ test("a capture is stored once, however often the lanes change", async () => {
     play(playback, 100);
     await change(playback, { displays: [{ display }, CAPTURE] });
   }
-  expect(writeExperiment(playback.record(true)).match(/16\.5/g)).toHaveLength(1);
+  expect(writeExperiment(playback.toExperiment(true)).match(/16\.5/g)).toHaveLength(1);
 });
 
 test("a run that outgrows its log goes on, and is no longer offered as a replay", async ({
   onTestFinished,
 }) => {
-  const [playback, unlimited] = [await start({ scene: "fountain" }), await start({ scene: "fountain" })];
-  const stir = (each) => play(each, 2000, (frame) => each.point("stir", Math.sin(frame), 1, 0, 0));
+  const playback = await start({ scene: "fountain" });
+  const unlimited = await start({ scene: "fountain" });
+  const stir = (each) => play(each, 2000, (frame) => point(each, "stir", Math.sin(frame), 1, 0, 0));
   stir(unlimited);
   const limit = vi.spyOn(LIMITS, "inputEvents", "get").mockReturnValue(40);
   onTestFinished(() => limit.mockRestore());
   stir(playback);
-  const end = hashes(playback);
-  expect([playback.logIsComplete, playback.record(true).recording, end]).toEqual([
+  const end = getHashes(playback);
+  expect([playback.logIsComplete, playback.toExperiment(true).recording, end]).toEqual([
     false,
     undefined,
-    hashes(unlimited),
+    getHashes(unlimited),
   ]);
   for (const ms of [0, Infinity]) {
     playback.seek(ms);
     playback.work();
     expect(playback.timeline.nowMs).toBeGreaterThan(1000);
   }
-  expect(hashes(playback)).toEqual(end);
+  expect(getHashes(playback)).toEqual(end);
 });
 
 test.each([{ timeScale: 0.5 }, { interpolate: false }])(
@@ -191,36 +200,43 @@ test.each([{ timeScale: 0.5 }, { interpolate: false }])(
       displays: [{ display: "30", stepping: "variable" }, "60"],
     });
     play(playback, 3000);
-    const { divergedAt: partedAt, spread } = playback.run.comparison.result;
+    const { divergedAt, spread } = playback.run.comparison.result;
+    expect(spread).toBeGreaterThan(0);
     await change(playback, changes);
     play(playback, 100);
-    expect(playback.run.comparison.result).toMatchObject({ partedAt, spread });
+    expect(playback.run.comparison.result).toMatchObject({ divergedAt, spread });
   },
 );
 
 test("colouring by speed, chosen in a pause, has the last step to show", async () => {
   const playback = await start({ scene: "fountain", stepping: "variable", displays: ["30"] });
   play(playback, 2500);
-  const before = hashes(playback);
+  const before = getHashes(playback);
   await change(playback, { view: { ...playback.experiment.view, colour: "speed" } });
   const { y, previousY } = playback.run.lanes[0].worlds.world.arrays;
-  expect([hashes(playback), y[0] !== previousY[0]]).toEqual([before, true]);
+  expect([getHashes(playback), y[0] !== previousY[0]]).toEqual([before, true]);
 });
 
 test.each([
   ["springs", { integrator: "euler" }, { integrator: "exact" }, /With euler, the stiffest spring/],
   ["swarm", { smoothing: "lerp-dt", params: { factor: 0.9 } }, { smoothing: "decay" }, /lerp's rate × dt/],
-])("in %s, the blame stays with the settings that did the damage", async (scene, bad, good, cause) => {
-  const playback = await start({ scene, stepping: "variable", displays: ["20"], ...bad });
-  play(playback, 3000);
-  for (const changes of [good, { snap: false }]) {
-    await change(playback, changes);
-    play(playback, 300);
-    const account = explainVerdict(playback.run);
-    expect(account).toMatchObject({ verdict: "unstable", cause: expect.stringMatching(cause) });
-    expect([account.fix, /settings before .* did it.*Reset/.test(account.cause)]).toEqual([undefined, true]);
-  }
-});
+])(
+  "in %s, a blow-up is still put down to the earlier settings that caused it",
+  async (scene, bad, good, cause) => {
+    const playback = await start({ scene, stepping: "variable", displays: ["20"], ...bad });
+    play(playback, 3000);
+    for (const changes of [good, { snap: false }]) {
+      await change(playback, changes);
+      play(playback, 300);
+      const explanation = explainVerdict(playback.run);
+      expect(explanation).toMatchObject({ verdict: "unstable", cause: expect.stringMatching(cause) });
+      expect([explanation.fix, /settings before .* caused it.*Reset/.test(explanation.cause)]).toEqual([
+        undefined,
+        true,
+      ]);
+    }
+  },
+);
 
 const sourceWith = (update, begin = "b.y = random();") =>
   `const k = param(2, 0, 9); function start(b) { ${begin} } function update(b, dt) { ${update} }`;
@@ -246,7 +262,7 @@ test("an edit keeps the bodies and their fields, unless it changes start", async
   expect([world().clock.time, world().arrays.y[0]]).toEqual([0, 2]);
 });
 
-test("any walk over edits and rewinds is saved as it was seen", async () => {
+test("any sequence of edits and rewinds is saved, and replays to the same state", async () => {
   const sources = [
     sourceWith("b.x += (1 - b.x) * 0.1;"),
     sourceWith("b.age += dt; b.x = Math.sin(k * b.age) + random(); b.radius = 0.1;"),
@@ -265,7 +281,7 @@ test("any walk over edits and rewinds is saved as it was seen", async () => {
       for (const [source, ms, back] of walk) {
         await edit(playback, source);
         play(playback, ms, (frame) =>
-          playback.point(frame % 9 < 7 ? "stir" : "none", Math.sin(frame), 1, 2, 0),
+          point(playback, frame % 9 < 7 ? "stir" : "none", Math.sin(frame), 1, 2, 0),
         );
         if (back !== null) playback.seek(1 + back * playback.timeline.endMs);
         playback.work();
@@ -307,7 +323,7 @@ test("a version-2 file and link open whole, and replay to the same bits", async 
 
 test.each([
   [{}, /needs an "endMs"/],
-  [{ endMs: 5, at: { ms: 6 } }, /not past endMs/],
+  [{ endMs: 5, at: { ms: 6 } }, /not past "endMs"/],
   [
     {
       endMs: 5,
@@ -316,16 +332,19 @@ test.each([
         { ms: 2, hitchMs: 1 },
       ],
     },
-    /events.1: .*in order/,
+    /Event 2 of the recording needs an "ms" that is in order/,
   ],
   [{ endMs: 5, events: [{ ms: 1 }] }, /either a "change" or/],
   [{ endMs: 5, events: [{ ms: 1, change: { scene: "pile" } }] }, /unknown key, "scene"/],
-  [{ endMs: 5, events: [{ ms: 1, change: { integrator: "leapfrog" } }] }, /events.0: integrator/],
-  [{ endMs: 5, events: [{ ms: 1, change: { params: { speed: 1 } } }] }, /speed cannot change/],
+  [
+    { endMs: 5, events: [{ ms: 1, change: { integrator: "leapfrog" } }] },
+    /Event 1 of the recording: "integrator" must be/,
+  ],
+  [{ endMs: 5, events: [{ ms: 1, change: { params: { speed: 1 } } }] }, /"speed" cannot change/],
   [
     { endMs: 5, events: [{ ms: 1, change: { displays: [{ display: "a", capture: 3 }] } }] },
-    /capture needs frames/,
+    /A capture needs at least one frame/,
   ],
-])("the recording %j is refused with the cause", (recording, message) => {
+])("the recording %j is rejected with its cause", (recording, message) => {
   expect(() => parseExperiment({ scene: "tunnel", recording })).toThrow(message);
 });

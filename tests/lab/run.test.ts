@@ -4,9 +4,9 @@ import { Pacer } from "../../web/lab/run/pacer.ts";
 
 test("a lane's frames can go through any loop rule", () => {
   // Two half steps a frame, and never more than 20 ms of them.
-  const halves = (lastMs, ledger) => ({
+  const createRule = (lastMs, ledger) => ({
     ledger,
-    clone: () => halves(lastMs, { ...ledger }),
+    clone: () => createRule(lastMs, { ...ledger }),
     tick(ms) {
       const unscaledDelta = (ms - (lastMs ?? ms)) / 1000;
       const delta = Math.min(unscaledDelta, 0.02);
@@ -18,7 +18,7 @@ test("a lane's frames can go through any loop rule", () => {
   const timing = { stepping: "variable", maxDelta: 0.02, timeScale: 1 };
   const pacer = new Pacer(
     createDisplay({ display: "25" }, 1),
-    halves(undefined, { clamped: 0, dropped: 0 }),
+    createRule(undefined, { clamped: 0, dropped: 0 }),
     timing,
     0,
     "all",
@@ -26,6 +26,6 @@ test("a lane's frames can go through any loop rule", () => {
   pacer.beginFrame(Infinity);
   const copy = pacer.clone();
   pacer.beginFrame(Infinity);
-  expect(pacer).toMatchObject({ frames: 2, owed: 2, span: 0.01, timeLost: 0.04 });
+  expect(pacer).toMatchObject({ frames: 2, pendingSteps: 2, gameTimePerStep: 0.01, timeLost: 0.04 });
   expect(copy).toMatchObject({ frames: 1, timeLost: 0.02 });
 });

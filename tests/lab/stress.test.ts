@@ -7,7 +7,7 @@ import { getScene } from "../../web/sim/options.ts";
 import { SCENE_NAMES } from "../../web/sim/scenes/index.ts";
 import { after, distance } from "../sim/helpers.ts";
 
-const ROUGH = [
+const IRREGULAR_DISPLAYS = [
   "30,jitter=8",
   "60,hitch=1000@0.5,timer=1",
   "144,timer=100",
@@ -22,7 +22,7 @@ describe.each(SCENE_NAMES)("%s", (scene) => {
       bodies: 150,
       seconds: 4.5,
       stepping: "fixed",
-      displays: ["144", ...ROUGH],
+      displays: ["144", ...IRREGULAR_DISPLAYS],
     });
     const world = await createWorld({ scene, bodies: 150 });
     world.step(1 / 60, 270);
@@ -38,7 +38,8 @@ describe.each(SCENE_NAMES)("%s", (scene) => {
 
   test("checkpoints between frames do not disturb a lane", async () => {
     // More bodies than are sampled, so that a part-step could be taken on the sampled ones alone.
-    const [bodies, steps] = [4200, getScene({ scene }).physics.coupled ? 12 : 185];
+    const bodies = 4200;
+    const steps = getScene({ scene }).physics.coupled ? 12 : 185;
     const experiment = { scene, bodies, seconds: steps / 37, stepRate: 37, displays: ["23", "61"] };
     const world = await createWorld({ scene, bodies });
     world.step(1 / 37, steps);
@@ -49,8 +50,8 @@ describe.each(SCENE_NAMES)("%s", (scene) => {
 describe("the swarm under variable steps", () => {
   const swarm = (more) => stress({ bodies: 500, stepping: "variable", ...more });
 
-  test("is close with decay, on smooth and rough displays", async () => {
-    for (const displays of [undefined, ROUGH]) {
+  test("is close with decay, on steady and irregular displays", async () => {
+    for (const displays of [undefined, IRREGULAR_DISPLAYS]) {
       const report = await swarm({ displays });
       expect(report.verdict).toBe("close");
       expect(report.spread).toBeLessThan(0.001);
@@ -67,7 +68,8 @@ describe("the swarm under variable steps", () => {
 
   test("has the spread that the closed form gives, whatever the body count", async () => {
     const options = { smoothing: "lerp", seconds: 2, displays: ["30", "60"], params: { moving: false } };
-    const [few, many] = [await swarm(options), await swarm({ ...options, bodies: 50_000 })];
+    const few = await swarm(options);
+    const many = await swarm({ ...options, bodies: 50_000 });
     // 0.95^(30t) - 0.95^(60t) peaks at t = 0.45, at a quarter of the starting gap.
     expect(Math.abs(few.worstAt - 0.45)).toBeLessThan(0.06);
     const still = { bodies: 500, smoothing: "lerp", params: { factor: 1, moving: false } };
@@ -83,7 +85,11 @@ describe("the swarm under variable steps", () => {
 
   test("fills the matrix", async () => {
     const matrix = await runMatrix(parseExperiment({ bodies: 100, seconds: 2, tolerance: 0.005 }));
-    expect(matrix.map(({ verdict }) => verdict[0]).join("")).toBe("dddddciii");
+    expect(matrix.map(({ verdict }) => verdict)).toEqual([
+      ...["dependent", "dependent", "dependent"],
+      ...["dependent", "dependent", "close"],
+      ...["identical", "identical", "identical"],
+    ]);
   });
 });
 
@@ -100,7 +106,7 @@ test("a step's modelled cost settles at 6 steps a frame with the clamp, and spir
     const { charts } = await runExperiment(
       parseExperiment({ bodies: 1, seconds: 20, maxDelta, displays: ["60,cost=20"] }),
     );
-    return charts.find(({ title }) => title.includes("20 ms a step")).series[3].values.slice(0, -1);
+    return charts.find(({ title }) => title.includes("steps that cost 20 ms")).series[3].values.slice(0, -1);
   }
   expect(new Set((await steps(0.1)).slice(10))).toEqual(new Set([6]));
   const spiral = await steps(null);
@@ -120,26 +126,26 @@ test("recorded input reaches every lane alike, even on frames with no step", asy
     [0.505, "none", 0, 0, 0, 0],
   ];
   const experiment = { scene: "fountain", bodies: 200, seconds: 1, displays: ["7", "1000"] };
-  const [played, left] = [await stress({ ...experiment, input }), await stress(experiment)];
-  expect(played.verdict).toBe("identical");
-  expect(played.lanes[0].hash).not.toBe(left.lanes[0].hash);
+  const withInput = await stress({ ...experiment, input });
+  const withoutInput = await stress(experiment);
+  expect(withInput.verdict).toBe("identical");
+  expect(withInput.lanes[0].hash).not.toBe(withoutInput.lanes[0].hash);
 });
 
-test("a short capture repeats, a lone display gets a companion, and both are said", async () => {
+test("a short capture repeats, a single display gets a second, and notes say so", async () => {
   const report = await stress({ bodies: 1, seconds: 1, displays: [{ display: "log", frameMs: [10, 30] }] });
   expect(report.lanes.map(({ frames }) => frames)).toEqual([50, 60]);
-  expect(report.notes.join(" ")).toMatch(/60 Hz was added.*repeats/);
+  expect(report.notes.join(" ")).toMatch(/60 fps was added.*repeats/);
 });
 
-test("a long run's charts stay small and keep a lone hitch", async () => {
+test("a long run's charts stay small and keep a single hitch", async () => {
   const { charts } = await runExperiment(
     parseExperiment({ bodies: 1, seconds: 300, displays: ["144,hitch=500@123"] }),
   );
   for (const chart of charts) expect(chart.x.length).toBeLessThanOrEqual(600);
-  expect(Math.max(...charts.find(({ title }) => title.includes("hitching")).series[0].values)).toBeCloseTo(
-    506.94,
-    1,
-  );
+  expect(
+    Math.max(...charts.find(({ title }) => title.includes("with a hitch")).series[0].values),
+  ).toBeCloseTo(506.94, 1);
 });
 
 test.each([
@@ -148,12 +154,12 @@ test.each([
   [{ seconds: 1e9 }, /"seconds" must be a number from 0.001 to 86,400/],
   [{ version: 3 }, /version 3, from a newer/],
   [{ displays: [] }, /at least one/],
-  [{ displays: ["0"] }, /rate must be a number from 1 to 10000/],
+  [{ displays: ["0"] }, /rate must be a number from 1 to 10,000/],
   [{ displays: ["60,jiter=2"] }, /"jiter" is not one of jitter/],
   [{ displays: ["60,hitch=100"] }, /needs one @SECOND/],
-  [{ displays: [{ display: "60", steping: "fixed" }] }, /Item 1 of "displays" has an unknown key, "steping"/],
-  [{ displays: [{ display: "log", frameMs: [0, 0] }] }, /capture needs frames/],
-  [{ bodies: 4e6, displays: Array(5).fill("60") }, /16,000,000 bodies in all/],
+  [{ displays: [{ display: "60", steping: "fixed" }] }, /Lane 1 has an unknown key, "steping"/],
+  [{ displays: [{ display: "log", frameMs: [0, 0] }] }, /A capture may average at most 10,000 frames a second/],
+  [{ bodies: 4e6, displays: Array(5).fill("60") }, /20,000,000 bodies in all. The limit is 16,000,000/],
   [{ timeScale: 0 }, /would not end/],
   [
     {
@@ -165,6 +171,6 @@ test.each([
     /order of time/,
   ],
   [[], /must be an object/],
-])("%j is refused with the cause", async (experiment, message) => {
+])("%j is rejected with its cause", async (experiment, message) => {
   await expect(stress(experiment)).rejects.toThrow(message);
 });

@@ -9,11 +9,11 @@ test("a runner that a bug carries far away has not blown up", async () => {
   expect((await stress({ scene: "race", stepRate: 5000, seconds: 3 })).verdict).toBe("identical");
 });
 
-test("lanes that blow up together are not said to never part", async () => {
+test("lanes that blow up together are said to be unstable at any frame rate", async () => {
   const report = await stress({ scene: "springs", bodies: 20, stepRate: 3 });
   expect([report.verdict, describeSpread(report)]).toEqual([
     "unstable",
-    expect.stringMatching(/blow up alike/),
+    expect.stringMatching(/Every lane blows up in the same way/),
   ]);
 });
 
@@ -25,6 +25,17 @@ test.each([["60"], [{ display: "60", stepRate: 60 }]])(
     );
   },
 );
+
+test.each([
+  ["frame-rate", { stepping: "variable", displays: ["20", "144"] }],
+  ["integrator", { displays: ["60", { display: "60", integrator: "euler" }] }],
+  ["smoothing", { scene: "swarm", stepRate: 20, displays: ["60", { display: "60", smoothing: "lerp" }] }],
+  ["step-rate", { displays: ["60", { display: "60", stepRate: 15 }] }],
+  ["game-loop", { displays: ["20", { display: "20", stepping: "variable" }] }],
+])("lanes that differ in their %s are reported as dependent on that", async (dependsOn, options) => {
+  const report = await stress({ scene: "springs", bodies: 20, seconds: 1, ...options });
+  expect(report).toMatchObject({ verdict: "dependent", dependsOn });
+});
 
 test("a disc at restitution 1 keeps its height for ten minutes", async () => {
   const world = await createWorld({ scene: "pile", bodies: 1, params: { restitution: 1 } });
@@ -44,7 +55,7 @@ test.each([
   });
 });
 
-test("a pile that the pointer throws about is not", async () => {
+test("a pile that the pointer throws about is not unstable", async () => {
   const input = [
     [1, "throw", 10, 3, 0, 80],
     [2, "none", 0, 0, 0, 0],

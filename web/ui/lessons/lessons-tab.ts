@@ -14,6 +14,9 @@ import type { Question, Screen } from "./screen.ts";
 /** In a window smaller than this, in CSS pixels, an open chart leaves too little room for the picture. */
 const MIN_WINDOW_FOR_CHARTS = { width: 860, height: 480 };
 
+/** A screen that mentions one of the figures behind the Details button shows them. */
+const DETAIL_TERMS = /\b(judder|ledger|hash|backend)/i;
+
 function shouldOpenCharts({ stage, chartFilter, alwaysShowCharts = false }: Screen): boolean {
   if (stage === "predict" || !chartFilter) return false;
   const hasRoom = innerWidth >= MIN_WINDOW_FOR_CHARTS.width && innerHeight >= MIN_WINDOW_FOR_CHARTS.height;
@@ -92,6 +95,7 @@ export class LessonsTab implements Tab {
   leave(): void {
     const { playerView, drawer, player } = this.#page;
     playerView.headline.setLesson(undefined);
+    playerView.toggleDetails(false);
     drawer.titleFilter = undefined;
     drawer.setOpen(false);
     player.playUnlessReducedMotion();
@@ -180,6 +184,7 @@ export class LessonsTab implements Tab {
     const hadFocus = this.#body.contains(document.activeElement);
     this.#body.replaceChildren(h("h2", {}, screen.heading), ...this.#createQuestionOrAnswer(), ...contents);
     this.#body.scrollTop = 0;
+    this.#page.playerView.toggleDetails(DETAIL_TERMS.test(this.#body.textContent ?? ""));
 
     this.#backButton.disabled = !this.#findAdjacentScreen(-1);
     this.#nextButton.disabled = !this.#findAdjacentScreen(1);

@@ -9,8 +9,10 @@ const REDRAW_INTERVAL_MS = 200;
 // The values at the top of each graph. A graph whose value goes past that is simply full.
 /** stats.js uses 200 ms, at which a healthy frame is too small to see. This is two frames at 60 Hz. */
 const GRAPH_TOP_FRAME_MS = 1000 / 30;
-/** The graphs of our own panels leave this much room above the highest value so far. */
+/** The graphs of our own panels leave this much room above their recent peak. */
 const GRAPH_HEADROOM = 1.25;
+/** The peak fades by this factor at each update, so that one slow start does not flatten a graph for good. */
+const PEAK_DECAY = 0.9;
 
 interface Meter {
   readonly caption: string;
@@ -35,7 +37,7 @@ const METERS: Record<string, Meter> = {
   },
   µs: { caption: "one step", hint: "Microseconds to compute one step of one lane.", colour: "--bad" },
   Hz: {
-    caption: "steps a second",
+    caption: "step rate",
     hint: "Steps that the first lane takes in each real second.",
     colour: "--violet",
   },
@@ -83,12 +85,12 @@ function createThemedStats(): Stats {
   }
 }
 
-/** Adds a panel whose graph scales to the highest value so far, and returns the function that updates it. */
+/** Adds a panel whose graph scales to its recent peak, and returns the function that updates it. */
 function addCustomPanel(stats: Stats, name: string): (value: number) => void {
   const panel = stats.addPanel(new ThemedPanel(name));
   let peak = 1;
   return (value) => {
-    peak = Math.max(peak, value);
+    peak = Math.max(PEAK_DECAY * peak, value);
     panel.update(value, GRAPH_HEADROOM * peak);
   };
 }

@@ -99,7 +99,8 @@ export class AdaptiveQuality {
     this.#levels = listLevels(workload);
     // It continues at a similar quality, since one full-quality frame of millions of bodies could take seconds.
     const similarLevel = this.#levels.findIndex(
-      ({ stride, withoutGlow }) => workload.bodies / stride <= previouslyDrawn && (withoutGlow || !previous?.withoutGlow),
+      ({ stride, withoutGlow }) =>
+        workload.bodies / stride <= previouslyDrawn && (withoutGlow || !previous?.withoutGlow),
     );
     if (similarLevel >= 0) this.#level = similarLevel;
     else this.#level = previous?.withoutGlow ? this.#levels.length - 2 : this.#initialLevel;
