@@ -8,11 +8,12 @@ import { uplotLocale } from "./scripts/uplot-plugin.ts";
 const root = fileURLToPath(new URL(".", import.meta.url));
 const plugins = (): Plugin[] => [kernels(root), scripts(root, plugins), uplotLocale()];
 
-const LIBRARY = "tests/{benchmark,diagnose/function,displays,engines,lab,lessons,sim,time,util}/**/*.test.ts";
-const PRODUCT = "tests/{cli,diagnose/page,examples,package,scripts,ui}/**/*.test.ts";
-/** Tests of the library that need the build, a browser or every core. */
-const SLOW =
+const LIBRARY_TESTS =
+  "tests/{benchmark,diagnose/function,displays,engines,lab,lessons,sim,time,util}/**/*.test.ts";
+/** Those of the library's tests that need the build, a browser or worker threads. */
+const SLOW_LIBRARY_TESTS =
   "tests/{benchmark,diagnose/function,lab,sim,time}/**/{bench,check,engines,firefox,golden,recipes,threads}.test.ts";
+const PRODUCT_TESTS = "tests/{cli,diagnose/page,examples,package,scripts,ui}/**/*.test.ts";
 
 export default defineConfig({
   root: `${root}web`,
@@ -31,14 +32,15 @@ export default defineConfig({
     setupFiles: ["tests/setup.ts"],
     testTimeout: 120_000,
     hookTimeout: 300_000,
+    // Each file may start a browser or threads of its own, so more workers would only compete for the cores.
+    maxWorkers: 2,
     projects: [
-      { extends: true, root, test: { name: "quick", include: [LIBRARY], exclude: [SLOW], maxWorkers: 2 } },
       {
         extends: true,
         root,
-        // Software WebGL fills every core, so these files take turns.
-        test: { name: "whole", include: [PRODUCT, SLOW], maxWorkers: 1, sequence: { groupOrder: 1 } },
+        test: { name: "quick", include: [LIBRARY_TESTS], exclude: [SLOW_LIBRARY_TESTS] },
       },
+      { extends: true, root, test: { name: "slow", include: [PRODUCT_TESTS, SLOW_LIBRARY_TESTS] } },
     ],
   },
 });

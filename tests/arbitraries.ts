@@ -1,5 +1,9 @@
 import fc from "fast-check";
 
-/** Spread evenly. `fc.double` draws evenly from all doubles, nearly all of which are next to 0. */
-export const number = (min, max) =>
-  fc.nat(999_983).map((n) => Math.min(min + (max - min) * (n / 999_983), max));
+/** A prime, so that the values are not round numbers. */
+const INTERVALS = 999_983;
+
+/** Generates numbers uniformly from `min` to `max`. `fc.double` picks among all doubles, so mostly tiny ones. */
+export function number(min: number, max: number): fc.Arbitrary<number> {
+  return fc.nat(INTERVALS).map((index) => Math.min(min + (max - min) * (index / INTERVALS), max));
+}

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { createServer } from "vite";
-import { afterAll, beforeAll, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { ROOT, scratch } from "../cli/helpers.ts";
 import { inBrowser, soon } from "../ui/helpers.ts";
+import { LIT_LEVEL } from "../ui/user.ts";
 
 const { file } = scratch();
 
@@ -19,31 +20,38 @@ inBrowser("the example pages", ({ visit }) => {
     server = await (await createServer(options)).listen(0);
   });
   afterAll(() => server.close());
-  const open = async (name, options) =>
-    (await visit(`${server.resolvedUrls.local[0]}${name}/`, options)).page;
+  const open = (name, options) =>
+    visit(`${server.resolvedUrls.local[0]}${name}/`, { virtualScreen: true, ...options });
 
   test("the three.js example draws a moving world", async () => {
-    const page = await open("three-world");
-    const picture = async () => PNG.sync.read(await page.screenshot()).data;
-    await soon(
-      async () => (await picture()).filter((value, i) => i % 4 === 2 && value > 130).length,
-    ).toBeGreaterThan(5000);
-    const first = await picture();
-    await soon(async () => (await picture()).equals(first)).toBe(false);
+    const user = await open("three-world");
+    async function drawFrame() {
+      await user.startDrawing();
+      const { data } = PNG.sync.read(await user.page.screenshot());
+      await user.stopDrawing();
+      return data;
+    }
+    const countLit = (data) => data.filter((value, offset) => offset % 4 === 2 && value > LIT_LEVEL).length;
+    await soon(async () => countLit(await drawFrame())).toBeGreaterThan(5000);
+    const first = await drawFrame();
+    await user.runFor(0.2);
+    const second = await drawFrame();
+    expect(countLit(second)).toBeGreaterThan(5000);
+    expect(second.equals(first)).toBe(false);
   });
 
-  test("the platformer answers its keys", async () => {
+  test("the platformer responds to its keys", async () => {
     function before() {
       CanvasRenderingContext2D.prototype.fillText = (text) => {
-        window.words = text;
+        window.lastText = text;
       };
     }
-    const page = await open("platformer", { before });
-    const words = () => page.evaluate(() => window.words);
-    await soon(words).toMatch(/Falls 0/);
+    const { page } = await open("platformer", { before });
+    const readText = () => page.evaluate(() => window.lastText);
+    await soon(readText).toMatch(/Falls 0\b/);
     await page.keyboard.down("ArrowLeft");
-    await soon(words).toMatch(/Falls [1-9]/);
+    await soon(readText).toMatch(/Falls [1-9]/);
     await page.keyboard.press("p");
-    await soon(words).toBe("Paused");
+    await soon(readText).toBe("Paused");
   });
 });

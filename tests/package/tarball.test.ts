@@ -8,10 +8,11 @@ import { ISOLATION_HEADERS } from "../../cli/io/isolation.ts";
 import { createWorld } from "../../web/index.ts";
 import { ROOT, scratch, serve } from "../cli/helpers.ts";
 import { canvasGame } from "../diagnose/page/helpers.ts";
-import { documentedPolicy, inBrowser, linkTo, soon } from "../ui/helpers.ts";
+import { createLink, inBrowser, readDocumentedPolicy, soon } from "../ui/helpers.ts";
 
 const { folder, file } = scratch();
-const node = (...args) => execFileSync(process.execPath, args, { cwd: folder, encoding: "utf8" });
+const runNode = (...args) => execFileSync(process.execPath, args, { cwd: folder, encoding: "utf8" });
+const TSC = join(ROOT, "node_modules/typescript/bin/tsc");
 
 const PROGRAM = `
 import { createWorld } from "timestep-lab";
@@ -24,11 +25,12 @@ world.step(stepSize, steps);
 const result = [world.backend, world.hash()].join(" ");
 world.dispose();
 `;
-let expected = "";
+/** What `PROGRAM` leaves in `result`. */
+let expectedResult = "";
 
 beforeAll(async () => {
   // Packing the checkout itself would run `prepare`, and rebuild what the other tests are using.
-  const { scripts: _none, ...manifest } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  const { scripts: _scripts, ...manifest } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
   cpSync(join(ROOT, "dist"), file("source/dist"), { recursive: true });
   writeFileSync(file("source/package.json"), JSON.stringify(manifest));
   execSync("npm pack ./source", { cwd: folder, stdio: "pipe" });
@@ -38,20 +40,19 @@ beforeAll(async () => {
 
   const world = await createWorld({ scene: "fountain", bodies: 70_001 });
   world.step(1 / 60, 3);
-  expected = `simd ${world.hash()}`;
+  expectedResult = `simd ${world.hash()}`;
 });
 
 test("the imports run in Node, and the command is on the path", () => {
-  expect(node(file("program.js", `${PROGRAM}console.log(result);`)).trim()).toBe(expected);
-  expect(
-    execSync("npm exec --no -- timestep-lab stress --bodies 9", { cwd: folder, encoding: "utf8" }),
-  ).toContain("identical");
+  expect(runNode(file("program.js", `${PROGRAM}console.log(result);`)).trim()).toBe(expectedResult);
+  const command = "npm exec --no -- timestep-lab stress --bodies 9 --json";
+  expect(JSON.parse(execSync(command, { cwd: folder, encoding: "utf8" })).verdict).toBe("identical");
 });
 
 test("timestep-lab/engines runs from the package", () => {
   const code =
     'import { engineLoop } from "timestep-lab/engines"; const loop = engineLoop("bevy"); loop.tick(0); console.log(loop.tick(500).steps);';
-  expect(node(file("engines.js", code)).trim()).toBe("16");
+  expect(runNode(file("engines.js", code)).trim()).toBe("16");
 });
 
 test("the types check, and catch a mistake", () => {
@@ -73,7 +74,7 @@ test("the types check, and catch a mistake", () => {
       files: ["typed.ts"],
     }),
   );
-  expect(node(join(ROOT, "node_modules/typescript/bin/tsc"))).toBe("");
+  expect(runNode(TSC)).toBe("");
 });
 
 test("the checker runs from the package, as a command and as a typed Vitest matcher", () => {
@@ -81,8 +82,9 @@ test("the checker runs from the package, as a command and as a typed Vitest matc
     "subject.ts",
     'import { lerp } from "timestep-lab/time"; export default { init: (): number => 0, update: (x: number) => lerp(x, 1, 0.1) };',
   );
-  expect(() => node("node_modules/timestep-lab/dist/lib/cli.js", "check", "subject.ts")).toThrow(
-    expect.objectContaining({ status: 1 }),
+  expect(() => runNode("node_modules/timestep-lab/dist/lib/cli.js", "check", "subject.ts", "--json")).toThrow(
+    // A crash exits with 1 too, so the output must hold the verdict.
+    expect.objectContaining({ status: 1, stdout: expect.stringMatching(/"verdict": ?"dependent"/) }),
   );
 
   symlinkSync(join(ROOT, "node_modules/vitest"), file("node_modules/vitest"), "junction");
@@ -97,9 +99,9 @@ test("the checker runs from the package, as a command and as a typed Vitest matc
     "});",
   ];
   file("subject.test.ts", lines.join("\n"));
-  expect(node("node_modules/vitest/vitest.mjs", "run", "--no-color")).toContain("1 passed");
+  expect(runNode("node_modules/vitest/vitest.mjs", "run", "--no-color")).toMatch(/Tests +1 passed \(1\)/);
   const flags = ["--ignoreConfig", "--strict", "--noEmit", "--skipLibCheck", "--module", "nodenext"];
-  expect(node(join(ROOT, "node_modules/typescript/bin/tsc"), ...flags, "subject.test.ts")).toBe("");
+  expect(runNode(TSC, ...flags, "subject.test.ts")).toBe("");
 });
 
 test("the matcher's types fit Vitest 5, which has other type parameters", () => {
@@ -115,11 +117,11 @@ test("the matcher's types fit Vitest 5, which has other type parameters", () => 
     'import { expect } from "vitest"; import "timestep-lab/vitest"; expect(1).toBeFrameRateIndependent();',
   );
   const flags = ["--ignoreConfig", "--strict", "--noEmit", "--module", "nodenext"];
-  expect(node(join(ROOT, "node_modules/typescript/bin/tsc"), ...flags, "five/use.mts")).toBe("");
+  expect(runNode(TSC, ...flags, "five/use.mts")).toBe("");
 });
 
-test("timestep-lab/time is under 6 KB and its Clock under 2, stands alone and tree-shakes", async () => {
-  async function bundled(code) {
+test("timestep-lab/time is under 6 KB and its Clock under 2, needs no browser or WebAssembly, and tree-shakes", async () => {
+  async function bundle(code) {
     const input = file("size.js", code);
     const { output } = await build({
       root: folder,
@@ -129,21 +131,21 @@ test("timestep-lab/time is under 6 KB and its Clock under 2, stands alone and tr
     });
     return output[0].code;
   }
-  const all = await bundled('import * as time from "timestep-lab/time"; globalThis.time = { ...time };');
+  const all = await bundle('import * as time from "timestep-lab/time"; globalThis.time = { ...time };');
   expect(gzipSync(all).length).toBeLessThan(6000);
-  const clock = await bundled('import { Clock } from "timestep-lab/time"; globalThis.Clock = Clock;');
+  const clock = await bundle('import { Clock } from "timestep-lab/time"; globalThis.Clock = Clock;');
   expect(gzipSync(clock).length).toBeLessThan(2000);
   expect(all).not.toMatch(/WebAssembly|window/);
   expect(
-    (await bundled('import { decay } from "timestep-lab/time"; globalThis.decay = decay;')).length,
+    (await bundle('import { decay } from "timestep-lab/time"; globalThis.decay = decay;')).length,
   ).toBeLessThan(200);
 });
 
 /** Builds a folder as a site, and serves it under the policy that the manual gives for `mount`. */
-async function served(name, onTestFinished) {
+async function buildAndServe(name, onTestFinished) {
   const headers = {
     ...ISOLATION_HEADERS,
-    "Content-Security-Policy": `${documentedPolicy("mount")}; img-src data:`,
+    "Content-Security-Policy": `${readDocumentedPolicy("mount")}; img-src data:`,
   };
   const options = { root: file(name), configFile: false, logLevel: "error", preview: { port: 0, headers } };
   await build(options);
@@ -152,23 +154,25 @@ async function served(name, onTestFinished) {
   return server.resolvedUrls.local[0];
 }
 
+const VIRTUAL = { virtualScreen: true };
+
 inBrowser("the installed package", ({ visit }) => {
-  test("it audits a page from a program", () => {
+  test("audits a page from a program", () => {
     file("game.html", canvasGame({ update: "x += 2;" }));
     const code =
       'import { audit } from "timestep-lab/audit"; console.log((await audit("game.html", { seconds: 1 })).findings[0].ratio);';
-    expect(Number(node(file("audit.js", code)))).toBeCloseTo(2.4, 1);
+    expect(Number(runNode(file("audit.js", code)))).toBeCloseTo(2.4, 1);
   });
 
-  test("its command serves a working page", async ({ onTestFinished }) => {
+  test("serves a working page from its command", async ({ onTestFinished }) => {
     const server = await serve(0, file("node_modules/timestep-lab/dist/lib/cli.js"));
     onTestFinished(server.stop);
-    const user = await visit(`${server.url}#${await linkTo({})}`);
+    const user = await visit(`${server.url}#${createLink({})}`, VIRTUAL);
     await user.playFor(0.3);
     expect((await user.pixels()).lit).toBeGreaterThan(1000);
   });
 
-  test("embeds share a page, pause off screen, and free their contexts and workers", async ({
+  test("embeds keep their styles apart from the page's, pause off screen, and free their WebGL contexts and workers", async ({
     onTestFinished,
   }) => {
     const script = `import { mount } from "timestep-lab/embed";
@@ -177,14 +181,14 @@ inBrowser("the installed package", ({ visit }) => {
     const style = "<style>p { display: none } section { margin-bottom: 2000px; font-size: 90px }</style>";
     file(
       "embeds.html",
-      `<link rel="icon" href="data:,">${style}<button>Mine</button><section></section><section></section><script type="module">${script}</script>`,
+      `<link rel="icon" href="data:,">${style}<button>Host page</button><section></section><section></section><script type="module">${script}</script>`,
     );
     const headers = ISOLATION_HEADERS;
     const server = await (
       await createServer({ root: folder, configFile: false, logLevel: "error", server: { headers } })
     ).listen(0);
     onTestFinished(() => server.close());
-    const user = await visit(`${server.resolvedUrls.local[0]}embeds.html`);
+    const user = await visit(`${server.resolvedUrls.local[0]}embeds.html`, VIRTUAL);
     const { page } = user;
     await user.playFor(0.3);
     expect(await user.text(".time", 1)).toBe("0.00 s");
@@ -194,7 +198,9 @@ inBrowser("the installed package", ({ visit }) => {
         .first()
         .evaluate((line) => line.offsetHeight),
     ).toBeLessThan(40);
-    expect(await page.getByText("Mine").evaluate((mine) => getComputedStyle(mine).borderRadius)).toBe("0px");
+    expect(
+      await page.getByText("Host page").evaluate((button) => getComputedStyle(button).borderRadius),
+    ).toBe("0px");
     await page.locator("section").nth(1).scrollIntoViewIfNeeded();
     await soon(() => user.text(".time", 1)).not.toBe("0.00 s");
 
@@ -206,7 +212,7 @@ inBrowser("the installed package", ({ visit }) => {
     expect(await page.locator("canvas").count()).toBe(0);
   });
 
-  test("a mounted source plays, pauses, changes and announces its verdict, under a strict security policy", async ({
+  test("a mounted source plays, pauses, changes and reports its verdict, under a strict security policy", async ({
     onTestFinished,
   }) => {
     mkdirSync(file("driven"));
@@ -215,29 +221,30 @@ inBrowser("the installed package", ({ visit }) => {
       `import { mount } from "timestep-lab/embed";
       const source = "function update(b) { b.x += (1 - b.x) * 0.1; }";
       window.demo = await mount(document.body, { source, bodies: 50, stepping: "variable", view: { at: 0 } });
-      window.heard = [];
-      window.off = demo.on("verdict", (verdict) => heard.push(verdict));`,
+      window.verdicts = [];
+      window.unsubscribe = demo.on("verdict", (verdict) => verdicts.push(verdict));`,
     );
     file("driven/index.html", '<link rel="icon" href="data:,"><script type="module" src="main.js"></script>');
-    const user = await visit(await served("driven", onTestFinished));
+    const user = await visit(await buildAndServe("driven", onTestFinished), VIRTUAL);
     const run = (code) => user.page.evaluate(code);
     await soon(() => run("window.demo?.verdict")).toBe("inconclusive");
     await run("demo.play()");
-    await soon(() => run("heard.at(-1)")).toBe("dependent");
+    await soon(() => run("verdicts.at(-1)")).toBe("dependent");
     await run('demo.set({ source: "function update(b, dt) { b.x = decay(b.x, 5, 1, dt); }" })');
-    await soon(() => run("[heard.at(-1), demo.verdict]")).toEqual(["close", "close"]);
-    await expect(run('demo.set({ stepping: "fixed", bodies: -1 })')).rejects.toThrow(/bodies/);
+    await soon(() => run("[verdicts.at(-1), demo.verdict]")).toEqual(["close", "close"]);
+    await expect(run('demo.set({ stepping: "fixed", bodies: -1 })')).rejects.toThrow(/\bbodies\b.*-1/i);
     expect(await run("demo.experiment.stepping")).toBe("variable");
-    await run('off(), demo.set({ stepping: "fixed", backend: "js" })');
-    await soon(() => run("[heard.at(-1), demo.verdict]")).toEqual(["close", "identical"]);
+    await run('unsubscribe(), demo.set({ stepping: "fixed", backend: "js" })');
+    await soon(() => run("[verdicts.at(-1), demo.verdict]")).toEqual(["close", "identical"]);
     await run("demo.pause()");
     await user.settle();
     const time = await user.time();
+    expect(time).toBeGreaterThan(0);
     await user.settle();
     expect(await user.time()).toBe(time);
   });
 
-  test("an embed finds its size in a flex box, a grid and a narrow column, under a strict security policy", async ({
+  test("an embed is sized correctly in a flex box, a grid and a narrow column, under a strict security policy", async ({
     onTestFinished,
   }) => {
     mkdirSync(file("strict"));
@@ -257,21 +264,21 @@ inBrowser("the installed package", ({ visit }) => {
       "strict/index.html",
       `<link rel="icon" href="data:,"><link rel="stylesheet" href="style.css">${boxes.join("")}<section class="low"></section><script type="module" src="main.js"></script>`,
     );
-    const user = await visit(await served("strict", onTestFinished));
-    const sizes = () =>
+    const user = await visit(await buildAndServe("strict", onTestFinished), VIRTUAL);
+    const readSizes = () =>
       user.page
         .locator(".player")
-        .evaluateAll((all) => all.map((each) => [each.offsetWidth, each.offsetHeight]));
-    await soon(sizes).toEqual([
+        .evaluateAll((players) => players.map((player) => [player.offsetWidth, player.offsetHeight]));
+    await soon(readSizes).toEqual([
       [800, 420],
       [512, 420],
       [300, 420],
       [1024, 250],
     ]);
-    await soon(() => user.text(".step")).toBe("step 0 on simd, 2 threads");
+    await soon(user.stepAndBackend).toEqual({ step: 0, backend: "simd, 2 threads" });
   });
 
-  test("it runs in a Vite project with no configuration, in dev and built", async ({ onTestFinished }) => {
+  test("runs in a Vite project with no configuration, in dev and built", async ({ onTestFinished }) => {
     file("main.js", `${PROGRAM}document.title = result;`);
     file("index.html", '<link rel="icon" href="data:,"><script type="module" src="./main.js"></script>');
     const options = { root: folder, configFile: false, logLevel: "error", preview: { port: 0 } };
@@ -279,7 +286,7 @@ inBrowser("the installed package", ({ visit }) => {
     for (const server of [await (await createServer(options)).listen(0), await preview(options)]) {
       onTestFinished(() => server.close());
       const { page } = await visit(server.resolvedUrls.local[0]);
-      await soon(() => page.title()).toBe(expected);
+      await soon(() => page.title()).toBe(expectedResult);
     }
   });
 });

@@ -5,12 +5,12 @@ import { expect, test } from "vitest";
 import { ISOLATION_HEADERS } from "../../cli/io/isolation.ts";
 import { kernels } from "../../scripts/kernels/plugin.ts";
 import { ROOT, scratch } from "../cli/helpers.ts";
-import { documentedPolicy, inBrowser, linkTo, soon } from "../ui/helpers.ts";
+import { createLink, inBrowser, readDocumentedPolicy, soon } from "../ui/helpers.ts";
 
 const { folder, file } = scratch();
 
 inBrowser("building", ({ visit }) => {
-  test("the built site works from a sub-path, on one thread for want of the headers, and fetches nothing from elsewhere", async ({
+  test("the built site works from a sub-path, uses one thread without the isolation headers, and fetches nothing from elsewhere", async ({
     onTestFinished,
   }) => {
     const server = await preview({
@@ -22,7 +22,9 @@ inBrowser("building", ({ visit }) => {
     });
     onTestFinished(() => server.close());
     const [url] = server.resolvedUrls.local;
-    const user = await visit(`${url}#${await linkTo({ bodies: 70_000, threads: 2, displays: ["30"] })}`);
+    const user = await visit(`${url}#${createLink({ bodies: 70_000, threads: 2, displays: ["30"] })}`, {
+      virtualScreen: true,
+    });
     await soon(() => user.text(".status")).toMatch(/1 of 2 threads.*not cross-origin isolated/);
     const fetched = await user.page.evaluate(() =>
       performance.getEntriesByType("resource").map(({ name }) => name),
@@ -32,7 +34,7 @@ inBrowser("building", ({ visit }) => {
   });
 
   test("the built site works under the security policy in the manual", async ({ onTestFinished }) => {
-    const headers = { ...ISOLATION_HEADERS, "Content-Security-Policy": documentedPolicy("The page") };
+    const headers = { ...ISOLATION_HEADERS, "Content-Security-Policy": readDocumentedPolicy("The page") };
     const server = await preview({
       configFile: false,
       root: ROOT,
@@ -41,16 +43,17 @@ inBrowser("building", ({ visit }) => {
     });
     onTestFinished(() => server.close());
     const user = await visit(
-      `${server.resolvedUrls.local[0]}#${await linkTo({ bodies: 70_000, threads: 2, displays: ["30"], view: { at: 0 } })}`,
+      `${server.resolvedUrls.local[0]}#${createLink({ bodies: 70_000, threads: 2, displays: ["30"], view: { at: 0 } })}`,
+      { virtualScreen: true },
     );
-    await soon(() => user.text(".step")).toBe("step 0 on simd, 2 threads");
+    await soon(user.stepAndBackend).toEqual({ step: 0, backend: "simd, 2 threads" });
     await user.set("Backend", "js");
-    await soon(() => user.text(".step")).toBe("step 0 on js, 2 threads");
+    await soon(user.stepAndBackend).toEqual({ step: 0, backend: "js, 2 threads" });
     await user.click("Charts");
     await user.click("Lessons");
     await user.click("Just show me");
     await user.click("Your code");
-    await soon(() => user.text(".diagnosis")).toMatch(/dependent/);
+    await soon(() => user.page.locator(".diagnosis .badge.dependent").isVisible()).toBe(true);
   });
 
   test("saving a kernel rebuilds and reloads the page, and a compile error shows there", async ({
@@ -58,10 +61,10 @@ inBrowser("building", ({ visit }) => {
   }) => {
     for (const name of ["assembly/runtime", "scripts/kernels", "asconfig.json"])
       cpSync(join(ROOT, name), file(name), { recursive: true });
-    const kernel = (name, body = "") =>
+    const createKernel = (name, body = "") =>
       `import { Ints, Pass } from "../runtime";\n@kernel\nexport class ${name} extends Pass { out: Ints;\n  run(from: i32, to: i32): void { this.out[from] = to; ${body} }\n}`;
     mkdirSync(file("assembly/deep"));
-    file("assembly/deep/mine.ts", kernel("Plain"));
+    file("assembly/deep/mine.ts", createKernel("Plain"));
     symlinkSync(join(ROOT, "node_modules"), file("node_modules"), "junction");
     const script =
       'import wasm from "virtual:kernels/wasm"; document.title = atob(wasm).includes("Novelty") ? "new" : "old";';
@@ -75,15 +78,17 @@ inBrowser("building", ({ visit }) => {
     });
     onTestFinished(() => server.close());
     const { page } = await visit((await server.listen(0)).resolvedUrls.local[0]);
+    // Reading the title fails while the page reloads.
     const title = () => page.title().catch(() => "");
     await soon(title).toBe("old");
-    file("assembly/deep/mine.ts", kernel("Novelty"));
+    file("assembly/deep/mine.ts", createKernel("Novelty"));
     await soon(title).toBe("new");
 
+    // The compile error is logged too, which would otherwise fail the test.
     page.removeAllListeners("console");
-    file("assembly/deep/mine.ts", kernel("Broken", "nowhere();"));
+    file("assembly/deep/mine.ts", createKernel("Broken", "nowhere();"));
     await page
-      .getByText(/Cannot find name 'nowhere'.*deep\/mine.ts\(4,/s)
+      .getByText(/Cannot find name 'nowhere'.*deep\/mine\.ts\(4,/s)
       .first()
       .waitFor();
   });

@@ -1,146 +1,121 @@
+// Sets up the tests that need a browser.
 import { readFileSync } from "node:fs";
-import type { Browser } from "playwright-core";
-import { PNG } from "pngjs";
+import type { Browser, BrowserContextOptions } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect } from "vitest";
 import { findBrowser, HOW_TO_GET_ONE, launchBrowser } from "../../cli/browser/launch.ts";
+import type { ExperimentInput } from "../../web/lab/experiment/index.ts";
 import { writeLink } from "../../web/lab/experiment/link.ts";
 import { parseExperiment } from "../../web/lab/experiment/parse.ts";
 import { serve } from "../cli/helpers.ts";
+import { createUser, POLLING, READOUT_SECONDS, type User } from "./user.ts";
+import { installVirtualScreen } from "./virtual-screen.ts";
 
-export const soon = (read) => expect.poll(read, { timeout: 60_000, interval: 100 });
+export interface PageOptions extends BrowserContextOptions {
+  /** Runs in the page before its own scripts. */
+  before?: () => void;
+  /** Gives the page a virtual screen, whose frames the test drives. The default is true for `open` only. */
+  virtualScreen?: boolean;
+  /** Makes the virtual screen draw every frame from the start. This is slow unless the page opens paused. */
+  drawing?: boolean;
+}
 
-export const linkTo = (experiment) => writeLink(parseExperiment({ bodies: 2000, ...experiment }));
+export interface Pages {
+  /** Opens the built site on an experiment, or on the text of an address fragment. */
+  open(target: ExperimentInput | string, options?: PageOptions): Promise<User>;
+  /** Opens any address. */
+  visit(url: string, options?: PageOptions): Promise<User>;
+}
 
-/** The Content-Security-Policy that the manual gives for "The page" or "mount". */
-export function documentedPolicy(name) {
+export const CLIPBOARD_ACCESS = { permissions: ["clipboard-read", "clipboard-write"] };
+export const VIEWPORT = { width: 1040, height: 620 };
+/** Enough to make a picture, and few enough to step in no time. */
+export const DEFAULT_BODIES = 2000;
+
+/** The running test's pages that have a virtual screen. */
+const virtualUsers = new Set<User>();
+
+/** Like `expect(await read())`, but tries again until it passes. Virtual screens run between the tries. */
+export function soon<Value>(read: () => Value) {
+  let firstTry = true;
+  return expect.poll(async () => {
+    const users = firstTry ? [] : [...virtualUsers];
+    firstTry = false;
+    for (const user of users) await user.runFor(READOUT_SECONDS);
+    return read();
+  }, POLLING);
+}
+
+/** The address fragment that opens an experiment. */
+export function createLink(experiment: ExperimentInput): string {
+  return writeLink(parseExperiment({ bodies: DEFAULT_BODIES, ...experiment }));
+}
+
+/** The Content-Security-Policy that docs/playground.md gives for the page or for an embed. */
+export function readDocumentedPolicy(row: "The page" | "mount"): string {
   const manual = readFileSync(new URL("../../docs/playground.md", import.meta.url), "utf8");
-  return new RegExp(`^\\| \`?${name}\`? \\| \`(.*?)\``, "m").exec(manual)[1];
+  const match = new RegExp(`^\\| \`?${row}\`? \\| \`(.*?)\``, "m").exec(manual);
+  if (!match) throw new Error(`docs/playground.md has no security policy for "${row}".`);
+  return match[1];
 }
 
-/** The page as a person uses it. */
-function hands(page) {
-  const text = (selector, nth = 0) => page.locator(selector).nth(nth).textContent();
-  const control = (label, nth = 0) => page.locator(`.panel [aria-label="${label}"]`).nth(nth);
-  const click = (name) => page.getByRole("button", { name, exact: true }).first().click();
-  const time = async () => Number.parseFloat(await text(".time"));
-  const settle = () => page.waitForTimeout(700);
-  /** Opens any folders that a control is in. */
-  async function reach(label, nth = 0) {
-    const closed = control(label, nth).locator("xpath=ancestor::*[contains(@class, 'lil-closed')]/button");
-    await control(label, nth).waitFor({ state: "attached" });
-    while ((await closed.count()) > 0)
-      await closed
-        .first()
-        .click()
-        .then(() => page.waitForTimeout(100));
-    return control(label, nth);
-  }
-  return {
-    page,
-    text,
-    control,
-    reach,
-    click,
-    time,
-    settle,
-    hashes: () => page.locator(".hash").allTextContents(),
-    async set(label, value, nth = 0) {
-      const field = await reach(label, nth);
-      if (label === "Scene") await field.click().then(() => click(value));
-      else if (typeof value === "boolean") await field.setChecked(value);
-      else if (await field.evaluate((element) => element.tagName === "SELECT"))
-        await field.selectOption({ label: value });
-      else await field.fill(String(value)).then(() => field.press("Enter"));
-    },
-    async playFor(seconds) {
-      const from = await time();
-      await soon(time).toBeGreaterThan(from + seconds);
-    },
-    async pause() {
-      await click("Pause");
-      await settle();
-    },
-    async download(press) {
-      const [download] = await Promise.all([page.waitForEvent("download"), press()]);
-      return readFileSync(await download.path());
-    },
-    async drop(name, contents) {
-      await page.evaluate(
-        ([name, contents]) => {
-          const dataTransfer = new DataTransfer();
-          dataTransfer.items.add(new File([contents], name));
-          document.body.dispatchEvent(
-            new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }),
-          );
-        },
-        [name, contents],
-      );
-    },
-    /** Counts the picture's lit, orange and blue pixels, and finds the middle of the lit ones. */
-    async pixels() {
-      const style = ".slots, .status, .toast { visibility: hidden }";
-      const { data, width } = PNG.sync.read(
-        await page.screenshot({ style, clip: await page.locator(".area").first().boundingBox() }),
-      );
-      const counts = { lit: 0, orange: 0, blue: 0, x: 0 };
-      for (let i = 0; i < data.length; i += 4) {
-        if (Math.max(data[i], data[i + 1], data[i + 2]) < 130) continue;
-        counts.lit++;
-        counts.x += (i / 4) % width;
-        if (data[i] > data[i + 2] + 50) counts.orange++;
-        if (data[i + 2] > data[i] + 50) counts.blue++;
-      }
-      return { ...counts, x: counts.x / counts.lit / width };
-    },
-  };
-}
-
-/** A suite with a browser and the built site. Any error in a page's console fails its test. */
-export function inBrowser(name, define) {
+/**
+ * Like `describe`, for tests that share a browser. Each page gets storage of its own and is closed after its
+ * test, which fails if the page logged an error. With no browser installed the tests are skipped, except in CI.
+ */
+export function inBrowser(name: string, defineTests: (pages: Pages) => void): void {
   if (!findBrowser()) {
     if (process.env.CI === "true") throw new Error(HOW_TO_GET_ONE);
     process.stderr.write(`\nSKIPPED in the browser: ${name}. ${HOW_TO_GET_ONE}\n`);
-    describe.skip(name, () => define({}));
+    describe.skip(name, () => defineTests({} as Pages));
     return;
   }
   describe(name, () => {
     let browser: Browser;
-    let server: { url: string; stop(): void };
-    const errors = [];
+    let site: ReturnType<typeof serve> | undefined;
+    const errors: string[] = [];
     beforeAll(async () => {
-      [browser, server] = await Promise.all([launchBrowser(), serve()]);
+      browser = await launchBrowser();
     });
     afterEach(async () => {
+      virtualUsers.clear();
       for (const context of browser.contexts()) await context.close();
       expect(errors.splice(0)).toEqual([]);
     });
     afterAll(async () => {
-      server.stop();
       await browser.close();
+      (await site)?.stop();
     });
 
-    async function visit(url, { before, ...options } = {}) {
-      const context = await browser.newContext({ viewport: { width: 1040, height: 620 }, ...options });
+    async function visit(url: string, options: PageOptions = {}): Promise<User> {
+      const { before, virtualScreen = false, drawing = false, ...contextOptions } = options;
+      const context = await browser.newContext({ viewport: VIEWPORT, ...contextOptions });
+      if (virtualScreen) await context.addInitScript(installVirtualScreen, drawing);
       const page = await context.newPage();
-      page.on("pageerror", (error) => errors.push(error.stack));
+      page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
       page.on("console", (message) => {
-        const text = message.text();
-        if (message.type() === "error" || /GL_INVALID|INVALID_/.test(text)) errors.push(text);
+        // WebGL reports its errors as warnings.
+        if (message.type() === "error" || message.text().includes("INVALID_")) errors.push(message.text());
       });
       if (before) await page.addInitScript(before);
       await page.goto(url);
-      return hands(page);
-    }
-
-    /** Opens the site on an experiment, or on a fragment given as text. */
-    async function open(what, options) {
-      const user = await visit(
-        `${server.url}#${typeof what === "string" ? what : await linkTo(what)}`,
-        options,
-      );
-      await user.page.locator(".lane-tag, .view").first().waitFor();
+      const user = createUser(page, virtualScreen);
+      if (virtualScreen) virtualUsers.add(user);
+      page.on("close", () => virtualUsers.delete(user));
       return user;
     }
-    define({ open, visit });
+
+    async function open(target: ExperimentInput | string, options?: PageOptions): Promise<User> {
+      site ??= serve();
+      const fragment = typeof target === "string" ? target : createLink(target);
+      const user = await visit(`${(await site).url}#${fragment}`, { virtualScreen: true, ...options });
+      async function hasStarted(): Promise<boolean> {
+        await user.runFor(0);
+        return user.page.locator(".lane-tag:visible, .view:visible").first().isVisible();
+      }
+      await expect.poll(hasStarted, POLLING).toBe(true);
+      return user;
+    }
+
+    defineTests({ open, visit });
   });
 }

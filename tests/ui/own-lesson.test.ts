@@ -1,17 +1,18 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { inBrowser, soon } from "./helpers.ts";
+import { CLIPBOARD_ACCESS, inBrowser, soon } from "./helpers.ts";
 
-const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8");
+const readFixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8");
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 inBrowser("a teacher's lesson", ({ open, visit }) => {
-  test("it is built from what is on screen, outlasts a reload, and plays from its link", async () => {
-    const lanes = { stepping: "variable", smoothing: "lerp", displays: ["30", "144"] };
-    const teacher = await open(lanes, { permissions: ["clipboard-read", "clipboard-write"] });
+  test("is built from what is on screen, survives a reload, and plays from its link", async () => {
+    const experiment = { stepping: "variable", smoothing: "lerp", displays: ["30", "144"] };
+    const teacher = await open(experiment, CLIPBOARD_ACCESS);
     const { page } = teacher;
     const type = (label, text) => page.getByRole("textbox", { name: label }).first().fill(text);
-    for (const name of ["Share", "Make a lesson", "Add what is on screen"]) await teacher.click(name);
+    for (const name of ["Share", "Make a lesson", "Add the current setup as a screen"])
+      await teacher.click(name);
     await type("Title", `Lerp ${MARKUP}`);
     await type("Text", `Look ${MARKUP}`);
     await page.getByText("A question to ask first").click();
@@ -24,9 +25,9 @@ inBrowser("a teacher's lesson", ({ open, visit }) => {
       .locator("details")
       .nth(1)
       .evaluate((details) => Object.assign(details, { open: true }));
-    await teacher.click("Use what is on screen as the fix");
+    await teacher.click("Use the current setup as the fix");
     await soon(() => teacher.text(".screen-form")).toContain("It changes stepping to fixed.");
-    await type("The switch's label", "Fix the step");
+    await type("Fix button label", "Fix the step");
 
     await page.reload();
     for (const name of ["Share", "Make a lesson", "Copy its link"]) await teacher.click(name);
@@ -37,38 +38,38 @@ inBrowser("a teacher's lesson", ({ open, visit }) => {
       answers: [MARKUP, "The fast one"],
       right: 1,
     });
-    const link = await page.evaluate(() => navigator.clipboard.readText());
+    const link = await teacher.clipboard();
     await page.close();
 
-    const pupil = await visit(link);
-    await pupil.click(MARKUP);
-    await soon(() => pupil.text(".lesson-body")).toContain(
+    const student = await visit(link, { virtualScreen: true });
+    await student.click(MARKUP);
+    await soon(() => student.text(".lesson-body")).toContain(
       `Not quite. The answer: The fast one.Look ${MARKUP}`,
     );
-    await soon(() => pupil.text(".badge")).toBe("≠ dependent");
-    await pupil.click("Fix the step");
-    await soon(() => pupil.text(".badge")).toMatch(/identical/);
-    expect(await pupil.page.locator("img").count()).toBe(0);
+    await soon(student.verdict).toBe("dependent");
+    await student.click("Fix the step");
+    await soon(student.verdict).toBe("identical");
+    expect(await student.page.locator("img").count()).toBe(0);
   });
 
-  test("its file plays in presenter mode, and a reload keeps the place", async () => {
+  test("plays from its file in presenter mode, and stays on the same screen after a reload", async () => {
     const user = await open({ view: { at: 0 } });
-    await user.drop("lesson.json", fixture("lesson-1.json"));
+    await user.dropFile("lesson.json", readFixture("lesson-1.json"));
     await soon(() => user.text(".lesson-body")).toContain("Which swarm arrives first?");
     await user.click("Present");
     for (const expected of ["close it sooner", "Now they agree", "in <b>your</b> code"]) {
       await user.page.keyboard.press("ArrowRight");
       await soon(() => user.text(".lesson-body")).toContain(expected);
     }
-    await soon(() => user.page.url()).toContain("screen=2");
+    await soon(user.fragment).toMatch(/&screen=2\b/);
     await user.page.reload();
-    await soon(() => user.text(".badge")).toBe("≠ dependent");
+    await soon(user.verdict).toBe("dependent");
     await user.page.keyboard.press("f");
-    await soon(() => user.text(".badge")).toBe("≈ close");
+    await soon(user.verdict).toBe("close");
   });
 
-  test("a damaged link says so, and shows our first lesson", async () => {
-    const user = await open(fixture("lesson-1.link").slice(0, -20));
+  test("falls back to the first built-in lesson if its link is damaged, and says so", async () => {
+    const user = await open(readFixture("lesson-1.link").slice(0, -20));
     await soon(() => user.text(".toast")).toMatch(/damaged.*first lesson/);
   });
 });

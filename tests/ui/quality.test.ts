@@ -1,41 +1,53 @@
 import { expect, test } from "vitest";
-import { QualityFinder } from "../../web/ui/viewport/quality.ts";
+import { AdaptiveQuality } from "../../web/ui/viewport/quality.ts";
 
-const MILLION = { bodies: 1_000_000, thins: true, glows: false, pixelRatio: 1, rest: "" };
+const MILLION_BODIES = {
+  bodies: 1_000_000,
+  canSkipBodies: true,
+  needsGlow: false,
+  pixelRatio: 1,
+  otherFactors: "",
+};
 
-function settle(costOf, workload = MILLION, finder = new QualityFinder()) {
-  finder.expect(workload);
-  for (let frame = 0; frame < 200; frame++) finder.observe(costOf(finder.moving));
-  return finder;
+/** Feeds a new controller enough frames for it to settle. `measureMs` gives a frame's cost at a quality. */
+function settle(measureMs, workload = MILLION_BODIES) {
+  const quality = new AdaptiveQuality();
+  quality.setWorkload(workload);
+  for (let frame = 0; frame < 200; frame++) quality.addFrame(measureMs(quality.whileMoving));
+  return quality;
 }
 
-const FINEST = { stride: 1, plain: false, sharpness: 1 };
+const FINEST = { stride: 1, withoutGlow: false, resolutionScale: 1 };
 
-test("a good GPU draws everything, and so does one on a 30 Hz screen", () => {
-  expect(settle(() => 16.7).moving).toEqual(FINEST);
-  expect(settle(() => 33.3).moving).toEqual(FINEST);
+test("a fast GPU draws at full quality, even on a 30 Hz screen", () => {
+  expect(settle(() => 16.7).whileMoving).toEqual(FINEST);
+  expect(settle(() => 33.3).whileMoving).toEqual(FINEST);
 });
 
-test("where bodies are the cost, it draws as many as there is time for, and keeps the glow", () => {
-  expect(settle(({ stride }) => 140 / stride).moving).toEqual({ ...FINEST, stride: 8 });
+test("when the bodies are slow to draw, as many are drawn as fit in a frame, and the glow stays", () => {
+  expect(settle(({ stride }) => 140 / stride).whileMoving).toEqual({ ...FINEST, stride: 8 });
 });
 
-test("where the glow is the cost, that goes, and a still picture has it back", () => {
-  const { moving, still } = settle(({ plain }) => (plain ? 16.7 : 120), { ...MILLION, bodies: 100 });
-  expect([moving, still]).toEqual([{ ...FINEST, plain: true }, FINEST]);
-});
-
-test("it never thins a picture that needs every body", () => {
-  const { moving } = settle(({ stride, sharpness }) => (500 * sharpness) / stride, {
-    ...MILLION,
-    thins: false,
+test("when the glow is slow to draw, it is left out until the picture is still", () => {
+  const { whileMoving, whileStill } = settle(({ withoutGlow }) => (withoutGlow ? 16.7 : 120), {
+    ...MILLION_BODIES,
+    bodies: 100,
   });
-  expect(moving).toEqual({ stride: 1, plain: true, sharpness: 0.6 });
+  expect(whileMoving).toEqual({ ...FINEST, withoutGlow: true });
+  expect(whileStill).toEqual(FINEST);
 });
 
-test("a machine that was only busy gets its quality back", () => {
-  const finder = settle(({ stride }) => 35 / stride);
-  expect(finder.moving.stride).toBe(2);
-  for (let frame = 0; frame < 2000; frame++) finder.observe(16.7);
-  expect(finder.moving).toEqual(FINEST);
+test("no body is skipped in a scene whose picture needs them all", () => {
+  const { whileMoving } = settle(({ stride, resolutionScale }) => (500 * resolutionScale) / stride, {
+    ...MILLION_BODIES,
+    canSkipBodies: false,
+  });
+  expect(whileMoving).toEqual({ stride: 1, withoutGlow: true, resolutionScale: 0.6 });
+});
+
+test("quality returns once a busy machine is idle again", () => {
+  const quality = settle(({ stride }) => 35 / stride);
+  expect(quality.whileMoving.stride).toBe(2);
+  for (let frame = 0; frame < 2000; frame++) quality.addFrame(16.7);
+  expect(quality.whileMoving).toEqual(FINEST);
 });

@@ -1,39 +1,40 @@
-import axe from "axe-core";
 import { expect, test } from "vitest";
 import { createWorld } from "../../web/index.ts";
-import { inBrowser, soon } from "./helpers.ts";
+import { findSeriousViolations } from "./accessibility.ts";
+import { DEFAULT_BODIES, inBrowser, soon } from "./helpers.ts";
 
-const sourceWith = (update, start = "b.x = random() - 0.5; b.y = random() - 0.5;") =>
+const createSource = (update, start = "b.x = random() - 0.5; b.y = random() - 0.5;") =>
   `view(2);\nfunction start(b) { ${start} }\nfunction update(b, dt) {\n  ${update}\n}`;
-const STILL = sourceWith("");
-const editorOf = ({ page }) => page.getByLabel("The scene's source");
+const MOTIONLESS = createSource("");
+const findEditor = ({ page }) => page.getByLabel("The scene's source");
 
-inBrowser("a scene of one's own", ({ open }) => {
+inBrowser("a custom scene", ({ open }) => {
   test("the compiler and editor load only when asked for", async () => {
     const user = await open({});
-    const loaded = () =>
+    const listRequests = () =>
       user.page.evaluate(() =>
         performance
           .getEntriesByType("resource")
           .map(({ name }) => name)
           .join(),
       );
-    expect(await loaded()).not.toMatch(/custom|editor|source-pane/);
+    expect(await listRequests()).not.toMatch(/custom|editor|source-pane/);
     await user.set("Scene", "Write your own");
-    await soon(() => editorOf(user).inputValue()).toContain("A flow field");
-    expect(await loaded()).toMatch(/custom.*source-pane/);
+    await soon(() => findEditor(user).inputValue()).toContain("A flow field");
+    expect(await listRequests()).toMatch(/custom.*source-pane/);
   });
 
-  test("an edit runs on the bodies where they are, a broken one is marked, and undo and rewind go back", async () => {
-    const user = await open({ source: STILL, displays: ["60"] });
+  test("an edit applies without a restart, an error is marked, and undo and rewind restore earlier code", async () => {
+    const user = await open({ source: MOTIONLESS, displays: ["60"] });
     const { page } = user;
-    const editor = editorOf(user);
+    const editor = findEditor(user);
     await user.playFor(0.5);
-    const [before, time] = [await user.pixels(), await user.time()];
+    const before = await user.pixels();
+    const time = await user.time();
     await editor.focus();
     await editor.evaluate((area) => area.setSelectionRange(area.value.length - 2, area.value.length - 2));
     await page.keyboard.insertText("b.x = decay(b.x, 1.5, 9, dt);");
-    await soon(async () => (await user.pixels()).x).toBeGreaterThan(before.x + 0.15);
+    await soon(async () => (await user.pixels()).centreX).toBeGreaterThan(before.centreX + 0.15);
     expect(await user.time()).toBeGreaterThan(time);
 
     await page.keyboard.press("Enter");
@@ -47,38 +48,38 @@ inBrowser("a scene of one's own", ({ open }) => {
     await soon(() => page.locator(".marked").count()).toBe(0);
 
     await page.getByLabel("Timeline").fill("100");
-    await soon(() => editor.inputValue()).toBe(STILL);
+    await soon(() => editor.inputValue()).toBe(MOTIONLESS);
     await user.click("Back to my code");
     expect(await editor.inputValue()).toContain("decay");
   });
 
-  test("a slider appears with its param, and a new start starts again with the library's bits", async () => {
-    const user = await open({ source: STILL, displays: ["60"], view: { at: 1 } });
-    const source = `const wide = param(1, 0, 2);\n${sourceWith("", "b.x = wide * random();")}`;
+  test("a slider appears with its param, and changing start() restarts with the same hash as the library", async () => {
+    const user = await open({ source: MOTIONLESS, displays: ["60"], view: { at: 1 } });
+    const source = `const wide = param(1, 0, 2);\n${createSource("", "b.x = wide * random();")}`;
     await soon(user.time).toBe(1);
-    await editorOf(user).fill(source);
+    await findEditor(user).fill(source);
     await user.set("wide", 0.5);
-    const world = await createWorld({ source, bodies: 2000, params: { wide: 0.5 } });
+    const world = await createWorld({ source, bodies: DEFAULT_BODIES, params: { wide: 0.5 } });
     await soon(async () => [await user.time(), ...(await user.hashes())]).toEqual([0, world.hash()]);
   });
 
-  test("drafts outlast a reload, an example, a link and a second tab", async () => {
-    const user = await open({ source: STILL, view: { at: 0 } });
+  test("drafts survive a reload, an example, a link and a second tab", async () => {
+    const user = await open({ source: MOTIONLESS, view: { at: 0 } });
     const { page } = user;
     const url = page.url();
-    const unfinished = `// mine\n${STILL} b.x = (`;
-    await editorOf(user).fill(unfinished);
+    const unfinished = `// mine\n${MOTIONLESS} b.x = (`;
+    await findEditor(user).fill(unfinished);
     await page.reload();
-    await soon(() => editorOf(user).inputValue()).toBe(unfinished);
+    await soon(() => findEditor(user).inputValue()).toBe(unfinished);
 
-    const second = { page: await page.context().newPage() };
-    await second.page.goto(url);
-    await soon(() => editorOf(second).inputValue()).toBe(STILL);
-    await editorOf(second).fill(`// theirs\n${STILL}`);
-    await second.page.close();
+    const secondTab = { page: await page.context().newPage() };
+    await secondTab.page.goto(url);
+    await soon(() => findEditor(secondTab).inputValue()).toBe(MOTIONLESS);
+    await findEditor(secondTab).fill(`// theirs\n${MOTIONLESS}`);
+    await secondTab.page.close();
 
     await page.getByLabel("Examples").selectOption("Pendulums");
-    await editorOf(user).pressSequentially(" ");
+    await findEditor(user).pressSequentially(" ");
     await page.goto(url);
     await user.click("Drafts");
     const names = await page.locator(".draft > :first-child").allTextContents();
@@ -88,57 +89,56 @@ inBrowser("a scene of one's own", ({ open }) => {
       "mine",
     ]);
     await page.getByRole("button", { name: /^mine/ }).click();
-    expect(await editorOf(user).inputValue()).toBe(unfinished);
+    expect(await findEditor(user).inputValue()).toBe(unfinished);
   });
 
-  test("a dropped source opens, its text stays text, and a bad one names its line", async () => {
+  test("a dropped source opens, its text is escaped, and an error names its line", async () => {
     const user = await open({ view: { at: 0 } });
-    await user.drop("bad.js", "\nconst s = '<img src=x>';");
-    await soon(() => user.text(".toast")).toMatch(/bad\.js: .*ine 2, column 11/);
-    await user.drop("mine.js", `// <img src=x onerror=alert(1)>\r\n${STILL}`);
-    await soon(() => editorOf(user).inputValue()).toBe(`// <img src=x onerror=alert(1)>\n${STILL}`);
+    await user.dropFile("bad.js", "\nconst s = '<img src=x>';");
+    await soon(() => user.text(".toast")).toMatch(/bad\.js: .*\bline 2, column 11\b/i);
+    await user.dropFile("mine.js", `// <img src=x onerror=alert(1)>\r\n${MOTIONLESS}`);
+    await soon(() => findEditor(user).inputValue()).toBe(`// <img src=x onerror=alert(1)>\n${MOTIONLESS}`);
     expect(await user.page.locator("img").count()).toBe(0);
   });
 
-  test("thinning hides no part of a pattern of indices", async () => {
-    const source = sourceWith("", "b.x = (b.index % 2 ? 1.5 : -0.5) + 0.1 * random(); b.y = random();");
-    const middle = async (bodies) => {
-      const user = await open({ source, bodies, displays: ["60"], view: { at: 0 } });
-      await soon(() => user.text(".status")).toMatch(bodies > 250_000 ? /1 body in 2/ : /Paused/);
-      return (await user.pixels()).x;
+  test("drawing only some bodies does not favour even or odd indices", async () => {
+    const source = createSource("", "b.x = (b.index % 2 ? 1.5 : -0.5) + 0.1 * random(); b.y = random();");
+    const measureCentre = async (bodies, status) => {
+      const user = await open({ source, bodies, displays: ["60"], view: { at: 0 } }, { drawing: true });
+      await soon(() => user.text(".status")).toMatch(status);
+      return (await user.pixels()).centreX;
     };
-    expect(await middle(500_000)).toBeCloseTo(await middle(50_000), 1);
+    const withHalfDrawn = await measureCentre(500_000, /1 body in 2\b/);
+    const withAllDrawn = await measureCentre(50_000, /^Paused\.$/);
+    expect(withHalfDrawn).toBeCloseTo(withAllDrawn, 1);
   });
 
   test("the Benchmark tab times the source in the editor", async () => {
-    const source = sourceWith("b.x = Math.sin(b.y + dt);");
+    const source = createSource("b.x = Math.sin(b.y + dt);");
     const user = await open({ source, view: { at: 0 } });
     await user.click("Benchmark");
     await user.click("Run the benchmark");
     await user.page.locator(".view td").first().waitFor();
     await user.click("Cancel");
-    await soon(() => user.text(".view .finding")).toMatch(/Cancelled.*custom/);
+    await soon(() => user.text(".view .finding")).toMatch(/^Cancelled\..*\bcustom\b/);
     const { results } = JSON.parse(await user.download(() => user.click("Save JSON")));
-    // The flow field, which stands in where there is no source, would have an integrator.
+    // With no source the default flow field would be timed, and that has an integrator.
     const { scene, integrator } = results.find(({ contender }) => contender === "js-tuned");
     expect([scene, integrator]).toEqual(["custom", undefined]);
   });
 
   test.each([1280, 390])(
-    "at %i px the editor and the lesson form leave a picture, and pass axe-core",
+    "at %i px the editor and the lesson form leave room for the picture, and have no serious accessibility violation",
     async (width) => {
       const user = await open(
-        { source: STILL, displays: ["60"], view: { at: 0 } },
+        { source: MOTIONLESS, displays: ["60"], view: { at: 0 } },
         { viewport: { width, height: 800 } },
       );
-      await editorOf(user).fill("for");
-      await user.page.evaluate(axe.source);
-      for (const names of [[], ["Share", "Make a lesson", "Add what is on screen"]]) {
+      await findEditor(user).fill("for");
+      for (const names of [[], ["Share", "Make a lesson", "Add the current setup as a screen"]]) {
         for (const name of names) await user.click(name);
         await user.settle();
-        const { violations } = await user.page.evaluate(() => window.axe.run());
-        const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-        expect(serious.map(({ id, nodes }) => `${id} ${nodes[0].html}`)).toEqual([]);
+        expect(await findSeriousViolations(user.page)).toEqual([]);
         expect((await user.page.locator(".area").boundingBox()).height).toBeGreaterThan(180);
       }
     },

@@ -15,12 +15,13 @@ const { folder, file } = scratch();
 const firefox = [process.env.FIREFOX_PATH, "firefox-esr", "firefox"].find(
   (command) => command && spawnSync(command, ["--version"]).status === 0,
 );
+/** Enough bodies for the pile to use a second thread. */
 const THREADED = { scene: "pile", bodies: 2100, threads: 2 };
 
-// Headless, it has no WebGL, so the page runs only worlds and posts what they come to.
+// Headless Firefox has no WebGL, so the page only steps worlds, and posts their hashes to the server.
 const PAGE = `
 import { createWorld, stress } from ${JSON.stringify(join(ROOT, "dist/lib/index.js"))};
-async function hashOf(options, steps) {
+async function runWorld(options, steps) {
   const world = await createWorld(options);
   world.step(1 / 60, steps);
   return [world.backend, world.threads, world.hash()].join(" ");
@@ -28,14 +29,14 @@ async function hashOf(options, steps) {
 async function run() {
   const hashes = [];
   for (const scene of ${JSON.stringify(Object.keys(golden))})
-    for (const backend of ["js", "wasm", "simd"]) hashes.push(await hashOf({ scene, bodies: 601, backend }, 390));
-  hashes.push(await hashOf(${JSON.stringify(THREADED)}, 30));
+    for (const backend of ["js", "wasm", "simd"]) hashes.push(await runWorld({ scene, bodies: 601, backend }, 390));
+  hashes.push(await runWorld(${JSON.stringify(THREADED)}, 30));
   return [...hashes, ...(await stress(${JSON.stringify(recorded)})).lanes.map(({ hash }) => hash)];
 }
 run().catch(String).then((result) => fetch("/", { method: "POST", body: JSON.stringify(result) }));`;
 
 test.skipIf(!firefox && process.env.CI !== "true")(
-  "Firefox reaches the same bits, on every backend, on threads and from a recording",
+  "Firefox reaches the same hashes as Node on every backend, on threads and from a recording",
   async ({ onTestFinished }) => {
     expect(firefox, "Install firefox-esr, or set FIREFOX_PATH").toBeDefined();
     const lib = { entry: file("page.js", PAGE), formats: ["iife"], name: "page" };
@@ -47,12 +48,12 @@ test.skipIf(!firefox && process.env.CI !== "true")(
     });
     const server = createServer(async (request, response) => {
       if (request.method === "POST") server.emit("result", JSON.parse(await text(request)));
-      const script = request.url === "/page.js";
+      const isScript = request.url === "/page.js";
       response.writeHead(200, {
         ...ISOLATION_HEADERS,
-        "Content-Type": `text/${script ? "javascript" : "html"}; charset=utf-8`,
+        "Content-Type": `text/${isScript ? "javascript" : "html"}; charset=utf-8`,
       });
-      response.end(script ? output[0].code : '<script src="/page.js"></script>');
+      response.end(isScript ? output[0].code : '<script src="/page.js"></script>');
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
     const url = `http://127.0.0.1:${server.address().port}/`;

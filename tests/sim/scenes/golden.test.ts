@@ -3,9 +3,9 @@ import { createWorld } from "../../../web/index.ts";
 import { BACKENDS } from "../../../web/sim/runtime/backend-names.ts";
 import { SCENE_NAMES } from "../../../web/sim/scenes/index.ts";
 import golden from "../../fixtures/golden-hashes.json";
-import { inBrowser, soon } from "../../ui/helpers.ts";
+import { createLink, inBrowser, soon } from "../../ui/helpers.ts";
 
-// Saved experiments replay to these bits. A failure prints the new hash, but changing one breaks old files.
+// Users' saved experiments must replay to the same state, so a golden hash that changes breaks their files.
 const BODIES = 601;
 const STEPS = 390;
 
@@ -13,24 +13,28 @@ test.each(SCENE_NAMES)("%s reaches its golden hash in Node, on every backend", a
   for (const backend of BACKENDS) {
     const world = await createWorld({ scene, bodies: BODIES, backend });
     world.step(1 / 60, STEPS);
-    expect(world.hash()).toBe(golden[scene]);
+    expect(world.hash(), backend).toBe(golden[scene]);
   }
 });
 
 inBrowser("golden hashes", ({ open }) => {
-  test.each(SCENE_NAMES)("%s reaches it in the page, and shows, on every backend", async (scene) => {
-    for (const backend of BACKENDS) {
-      const user = await open({
-        scene,
-        bodies: BODIES,
-        backend,
-        displays: ["144"],
-        view: { at: STEPS / 60 },
-      });
-      await soon(() => user.text(".step")).toBe(`step ${STEPS} on ${backend}`);
-      expect(await user.text(".hash")).toBe(golden[scene]);
-      if (backend === "simd") expect((await user.pixels()).lit).toBeGreaterThan(100);
-      await user.page.close();
+  test("every scene reaches its golden hash in the page, on every backend, and is drawn", {
+    timeout: 300_000,
+  }, async () => {
+    const user = await open({ view: { at: 0 } });
+    for (const scene of SCENE_NAMES) {
+      for (const backend of BACKENDS) {
+        await user.followLink(
+          createLink({ scene, bodies: BODIES, backend, displays: ["144"], view: { at: STEPS / 60 } }),
+        );
+        await soon(user.stepAndBackend).toEqual({ step: STEPS, backend });
+        expect.soft(await user.hash(), `${scene} on ${backend}`).toBe(golden[scene]);
+      }
+      // A paused picture is drawn again only when it changes.
+      await user.startDrawing();
+      await user.page.keyboard.press("l");
+      expect.soft((await user.pixels()).lit, scene).toBeGreaterThan(100);
+      await user.stopDrawing();
     }
   });
 });
