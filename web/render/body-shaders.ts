@@ -1,42 +1,73 @@
+// The shaders that draw bodies as point sprites or, with QUADS defined, as instanced quads. Quads are for sizes
+// beyond the driver's limit on points.
 import { PICKER } from "../sim/index.ts";
-import { SHOWN } from "./program.ts";
+import { OUTPUT_GLSL } from "./draw-params.ts";
 
-/** Body shaders draw point sprites or, with QUADS defined, instanced quads for sizes past the driver's limit. */
+/** The location of each vertex attribute. */
+export enum Attribute {
+  Position,
+  Shade,
+  Radius,
+}
+
+export enum ColourMode {
+  /** A palette colour that is chosen by the body's index. */
+  PaletteByIndex,
+  /** A palette colour that is chosen by the body's own tint, which is in its shade. */
+  PaletteByShade,
+  /** One colour for all bodies, with a slight variation in brightness. */
+  Single,
+  /** A heat map of the body's shade, which holds its speed or its error. */
+  HeatMap,
+}
+
+export enum BodyShape {
+  /** A soft spot of light. */
+  Glow,
+  Disc,
+  Ring,
+}
+
 export const BODY_VERTEX = `
-layout(location = 0) in vec2 place;
-layout(location = 1) in float shade;
-layout(location = 2) in float ownRadius;
+// Each coordinate runs from 0 to 1 across the packing grid.
+layout(location = ${Attribute.Position}) in vec2 position;
+layout(location = ${Attribute.Shade}) in float shade;
+layout(location = ${Attribute.Radius}) in float bodyRadius;
 
-uniform vec4 toClip;       // scale, then offset
-uniform vec2 pixel;        // one pixel in clip space
-uniform float diameter;    // in pixels, for a radius of 1
-uniform float radius;      // 0 where each body has its own
-uniform float smallest;
-uniform float largest;
-uniform int thinning;      // one body in 2^thinning is drawn
-uniform vec2 tintOrder;    // turns per body (0 for golden-ratio steps), and a shift
-uniform int colouring;     // palette, own tint, one colour, heat
+uniform vec4 toClip;             // The scale (xy) and offset (zw) from the packing grid to clip space.
+uniform vec2 pixelSize;          // One pixel, in clip space.
+uniform float diameterPerRadius; // The diameter in pixels of a body whose radius is 1.
+uniform float sharedRadius;      // The radius of every body, or 0 if each has its own.
+uniform float minDiameter;       // In pixels.
+uniform float maxDiameter;       // In pixels.
+uniform int strideLog2;          // One body in 2^strideLog2 is drawn.
+uniform float tintPerBody;       // The step along the palette between bodies, or 0 to scatter their colours.
+uniform float tintShift;         // The first body's position on the palette.
+uniform int colourMode;
 uniform vec3 colour;
 uniform float brightness;
 
 out vec3 light;
-out float size;
+out float diameter;
 #ifdef QUADS
 out vec2 corner;
 #endif
 
-vec3 palette(float t) {
+// The palette is a cycle of five colours, which repeats each time t increases by 1.
+vec3 samplePalette(float t) {
   const vec3 stops[5] = vec3[](
     vec3(0.06, 0.42, 1.0), vec3(0.05, 0.85, 0.8), vec3(1.0, 0.62, 0.16), vec3(1.0, 0.16, 0.42), vec3(0.42, 0.2, 1.0));
-  float at = fract(t) * 5.0;
-  return mix(stops[int(at) % 5], stops[(int(at) + 1) % 5], smoothstep(0.0, 1.0, fract(at)));
+  float stop = fract(t) * 5.0;
+  return mix(stops[int(stop) % 5], stops[(int(stop) + 1) % 5], smoothstep(0.0, 1.0, fract(stop)));
 }
 
-// Rises in lightness, so that it reads without colour vision.
-vec3 heat(float t) {
+// The heat map gets steadily lighter, so that it can be read without colour vision.
+vec3 sampleHeatMap(float t) {
+  const vec3 blue = vec3(0.08, 0.2, 0.85);
+  const vec3 red = vec3(1.0, 0.22, 0.38);
+  const vec3 yellow = vec3(1.3, 1.1, 0.35);
   t = clamp(t, 0.0, 1.0) * 2.0;
-  vec3 warm = vec3(1.0, 0.22, 0.38);
-  return t < 1.0 ? mix(vec3(0.08, 0.2, 0.85), warm, t) : mix(warm, vec3(1.3, 1.1, 0.35), t - 1.0);
+  return t < 1.0 ? mix(blue, red, t) : mix(red, yellow, t - 1.0);
 }
 
 void main() {
@@ -45,43 +76,50 @@ void main() {
 #else
   uint point = uint(gl_VertexID);
 #endif
-  uint body = (point << thinning) + ((point * ${PICKER}u) >> 16 >> (16 - thinning));
-  float tint = tintOrder.x > 0.0 ? float(body) * tintOrder.x + tintOrder.y : float(body * 0x9e3779b9u) / 4294967296.0;
-  if (colouring < 2) light = palette(colouring == 0 ? tint : shade);
-  else if (colouring == 2) light = colour * (0.9 + 0.25 * cos(6.2832 * tint));
-  else light = heat(shade);
+  // This must match getBodyIndex. The shift is done in two parts, because a shift by 32 is undefined.
+  uint body = (point << strideLog2) + ((point * ${PICKER}u) >> 16 >> (16 - strideLog2));
+  // Steps of the golden ratio spread any run of bodies evenly over the palette.
+  float tint = tintPerBody > 0.0 ? float(body) * tintPerBody + tintShift : float(body * 0x9e3779b9u) / 4294967296.0;
+  if (colourMode == ${ColourMode.HeatMap}) light = sampleHeatMap(shade);
+  else if (colourMode == ${ColourMode.Single}) light = colour * (0.9 + 0.25 * cos(6.2832 * tint));
+  else light = samplePalette(colourMode == ${ColourMode.PaletteByIndex} ? tint : shade);
   light *= brightness;
 
-  size = max(min(diameter * (radius > 0.0 ? radius : ownRadius), largest), smallest);
-  vec2 centre = place * toClip.xy + toClip.zw;
-  // At the edge of the grid, it may be any distance away.
-  float depth = min(place.x, place.y) > 0.0 && max(place.x, place.y) < 1.0 ? 0.0 : 2.0;
+  float radius = sharedRadius > 0.0 ? sharedRadius : bodyRadius;
+  diameter = max(min(diameterPerRadius * radius, maxDiameter), minDiameter);
+  vec2 centre = position * toClip.xy + toClip.zw;
+  // A body outside the grid was clamped to its edge. A depth of 2 is beyond the far plane, which hides it.
+  bool isInGrid = min(position.x, position.y) > 0.0 && max(position.x, position.y) < 1.0;
+  float depth = isInGrid ? 0.0 : 2.0;
 #ifdef QUADS
   corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
-  gl_Position = vec4(centre + corner * size * 0.5 * pixel, depth, 1.0);
+  gl_Position = vec4(centre + corner * diameter * 0.5 * pixelSize, depth, 1.0);
 #else
-  gl_PointSize = size;
+  gl_PointSize = diameter;
   gl_Position = vec4(centre, depth, 1.0);
 #endif
 }`;
 
 export const BODY_FRAGMENT = `
-uniform int style; // light, solid, ring
+uniform int shape;
 in vec3 light;
-in float size;
+in float diameter;
 #ifdef QUADS
 in vec2 corner;
 #endif
-out vec4 result;
-${SHOWN}
+out vec4 fragColour;
+${OUTPUT_GLSL}
 void main() {
 #ifndef QUADS
   vec2 corner = gl_PointCoord * 2.0 - 1.0;
 #endif
+  // r is 0 at the body's centre and 1 at its edge.
   float r = length(corner);
-  float inside = clamp((1.0 - r) * size * 0.5 + 0.25, 0.0, 1.0);
-  float cover = style == 0 ? max(1.0 - r * r, 0.0)
-    : style == 1 ? inside * (1.0 - 0.45 * r * r)
-    : inside * clamp(2.0 - (1.0 - r) * size * 0.5, 0.0, 1.0);
-  result = shown(light * cover);
+  float pixelsInside = (1.0 - r) * diameter * 0.5;
+  float coverage = clamp(pixelsInside + 0.25, 0.0, 1.0);
+  float intensity;
+  if (shape == ${BodyShape.Glow}) intensity = max(1.0 - r * r, 0.0);
+  else if (shape == ${BodyShape.Disc}) intensity = coverage * (1.0 - 0.45 * r * r);
+  else intensity = coverage * clamp(2.0 - pixelsInside, 0.0, 1.0);
+  fragColour = encodeOutput(light * intensity);
 }`;

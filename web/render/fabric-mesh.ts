@@ -1,34 +1,37 @@
-// A fabric's points and links as triangles, and as lines where a thread hangs loose.
+// Turns a fabric's bodies and links into triangles, and into lines where a link is not part of any triangle.
+// Bodies are stored column by column, so body i + 1 is below body i, and body i + rows is to its right.
 import type { Fabric, WorldView } from "../sim/index.ts";
 
-/** x, y, and the normal's x and y. */
-export const VERTEX_FLOATS = 4;
+/** A vertex holds x and y, and then the x and y of its normal. */
+export const FLOATS_PER_VERTEX = 4;
 
 export class FabricMesh {
   readonly vertices: Float32Array;
-  /** The triangles from the start, and the lines from `firstLine` to the end. */
+  /** Triangles fill this from the start, and lines fill it backward from the end. */
   readonly indices: Uint32Array;
-  cornerCount = 0;
-  firstLine = 0;
+  triangleIndexCount = 0;
+  firstLineIndex = 0;
 
   constructor(count: number) {
-    this.vertices = new Float32Array(VERTEX_FLOATS * count);
-    // A triangle has two links to itself, and a line one.
+    this.vertices = new Float32Array(FLOATS_PER_VERTEX * count);
+    // Each body adds at most two triangles, or one triangle and one line.
     this.indices = new Uint32Array(6 * count);
   }
 
-  fill(world: WorldView, fabric: Fabric, alpha: number): void {
-    this.#place(world, fabric, alpha);
-    this.#join(world.count, fabric);
+  /** Rebuilds the mesh from the bodies' positions, interpolated by `alpha`. */
+  update(world: WorldView, fabric: Fabric, alpha: number): void {
+    this.#writeVertices(world, fabric, alpha);
+    this.#writeIndices(world.count, fabric);
   }
 
-  #place(
+  #writeVertices(
     { count, arrays: { x, y, previousX, previousY } }: WorldView,
     { rows, z, down, across }: Fabric,
     alpha: number,
   ): void {
     const { vertices } = this;
-    for (let i = 0, at = 0; i < count; i++, at += VERTEX_FLOATS) {
+    for (let i = 0, offset = 0; i < count; i++, offset += FLOATS_PER_VERTEX) {
+      // The normal is the cross product of the tangents between linked neighbours.
       const above = i > 0 && down[i - 1] ? i - 1 : i;
       const below = down[i] ? i + 1 : i;
       const left = i >= rows && across[i - rows] ? i - rows : i;
@@ -42,35 +45,38 @@ export class FabricMesh {
       const nx = ay * bz - az * by;
       const ny = az * bx - ax * bz;
       const nz = ax * by - ay * bx;
-      // The side that faces the viewer.
+      // The normal is flipped to face the viewer, so that both sides of the fabric are lit. The tiny term
+      // avoids dividing by zero for a body with no links.
       const scale = (nz < 0 ? -1 : 1) / Math.sqrt(nx * nx + ny * ny + nz * nz + 1e-30);
-      vertices[at] = previousX[i] + (x[i] - previousX[i]) * alpha;
-      vertices[at + 1] = previousY[i] + (y[i] - previousY[i]) * alpha;
-      vertices[at + 2] = nx * scale;
-      vertices[at + 3] = ny * scale;
+      vertices[offset] = previousX[i] + (x[i] - previousX[i]) * alpha;
+      vertices[offset + 1] = previousY[i] + (y[i] - previousY[i]) * alpha;
+      vertices[offset + 2] = nx * scale;
+      vertices[offset + 3] = ny * scale;
     }
   }
 
-  #join(count: number, { rows, down, across }: Fabric): void {
+  #writeIndices(count: number, { rows, down, across }: Fabric): void {
     const { indices } = this;
-    let corner = 0;
-    let line = indices.length;
-    const triangle = (a: number, b: number, c: number): void => {
-      indices[corner++] = a;
-      indices[corner++] = b;
-      indices[corner++] = c;
+    let triangleEnd = 0;
+    let lineStart = indices.length;
+    const addTriangle = (a: number, b: number, c: number): void => {
+      indices[triangleEnd++] = a;
+      indices[triangleEnd++] = b;
+      indices[triangleEnd++] = c;
     };
-    const loose = (a: number, b: number): void => {
-      indices[--line] = a;
-      indices[--line] = b;
+    const addLine = (a: number, b: number): void => {
+      indices[--lineStart] = a;
+      indices[--lineStart] = b;
     };
     for (let i = 0; i < count; i++) {
-      if (down[i] && across[i]) triangle(i, i + 1, i + rows);
-      else if (down[i] && !(i >= rows && across[i - rows + 1])) loose(i, i + 1);
-      else if (across[i] && !down[i + rows - 1]) loose(i, i + rows);
-      if (i + rows < count && across[i + 1] && down[i + rows]) triangle(i + 1, i + rows + 1, i + rows);
+      // The cell below and to the right of a body has an upper left triangle and a lower right one. A link is
+      // drawn as a line only if the triangles on both sides of it are missing.
+      if (down[i] && across[i]) addTriangle(i, i + 1, i + rows);
+      else if (down[i] && !(i >= rows && across[i - rows + 1])) addLine(i, i + 1);
+      else if (across[i] && !down[i + rows - 1]) addLine(i, i + rows);
+      if (i + rows < count && across[i + 1] && down[i + rows]) addTriangle(i + 1, i + rows + 1, i + rows);
     }
-    this.cornerCount = corner;
-    this.firstLine = line;
+    this.triangleIndexCount = triangleEnd;
+    this.firstLineIndex = lineStart;
   }
 }

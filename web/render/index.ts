@@ -1,4 +1,5 @@
-export { type Camera, fitCamera, type Rect, tileArea, toWorld } from "./camera.ts";
+export { type Camera, fitCamera, type Rect, toWorld } from "./camera.ts";
 export { ERROR_COLOUR_MAX, type Layer, type Picture } from "./picture.ts";
 export { Renderer } from "./renderer.ts";
 export { drawScenery } from "./scenery.ts";
+export { tileArea } from "./tiling.ts";

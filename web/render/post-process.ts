@@ -1,114 +1,153 @@
 import type { ProgramInfo } from "twgl.js";
-import { compile, sampleSmoothly, use } from "./program.ts";
-import { BLUR_FRAGMENT, COMPOSITE_FRAGMENT, SCREEN_VERTEX } from "./screen-shaders.ts";
+import { activateProgram, compileProgram, setLinearSampling } from "./gl.ts";
+import { BLUR_FRAGMENT, COMPOSITE_FRAGMENT, FULLSCREEN_VERTEX } from "./post-process-shaders.ts";
 
-interface Target {
+/** Trails and bloom are blurry anyway, so their targets are this many times smaller than the canvas. */
+const TRAIL_DOWNSCALE = 2;
+const BLOOM_DOWNSCALE = 6;
+/** Taps fall between texels, so that bilinear filtering averages two texels for the cost of one. */
+const TAP_SPACING_TEXELS = 1.5;
+/** The trails are an average over many frames, in which a moving body is faint, so they are brightened. */
+const TRAIL_STRENGTH = 2;
+
+/** The least brightness to give a body. An 8-bit target needs more, or the body's light would round to 0. */
+const MIN_BRIGHTNESS_FLOAT = 0.002;
+const MIN_BRIGHTNESS_8_BIT = 0.02;
+
+const BLACK = [0, 0, 0];
+/** The background without post-processing. It is about the average of the composite shader's vignette. */
+const FLAT_BACKGROUND = [0.031, 0.039, 0.07];
+
+interface RenderTarget {
   readonly texture: WebGLTexture;
   readonly framebuffer: WebGLFramebuffer;
   readonly width: number;
   readonly height: number;
 }
 
-/** Collects the bodies' light with headroom above white, then tone-maps it with a halo and trails. */
+/** `bloomScratch` holds the bloom between its horizontal and vertical blurs. */
+type RenderTargets = Record<"image" | "trails" | "bloomScratch" | "bloom", RenderTarget>;
+
+/** Accumulates the bodies' light in an HDR image, adds bloom and trails, and tone-maps it to the screen. */
 export class PostProcess {
-  /** Without float targets, light fainter than one level in 255 would be lost. */
-  readonly faintest: number;
+  /** The least brightness that the image can hold. */
+  readonly minBrightness: number;
   readonly #gl: WebGL2RenderingContext;
   readonly #format: number;
-  readonly #blur: ProgramInfo;
-  readonly #composite: ProgramInfo;
-  #targets: Target[] = [];
+  readonly #blurProgram: ProgramInfo;
+  readonly #compositeProgram: ProgramInfo;
+  #targets: RenderTargets | undefined;
 
   constructor(gl: WebGL2RenderingContext) {
-    const floats =
+    const floatExtension =
       gl.getExtension("EXT_color_buffer_float") ?? gl.getExtension("EXT_color_buffer_half_float");
     this.#gl = gl;
-    this.#format = floats ? gl.RGBA16F : gl.RGBA8;
-    this.faintest = floats ? 0.002 : 0.02;
-    this.#blur = compile(gl, SCREEN_VERTEX, BLUR_FRAGMENT);
-    this.#composite = compile(gl, SCREEN_VERTEX, COMPOSITE_FRAGMENT);
+    this.#format = floatExtension ? gl.RGBA16F : gl.RGBA8;
+    this.minBrightness = floatExtension ? MIN_BRIGHTNESS_FLOAT : MIN_BRIGHTNESS_8_BIT;
+    this.#blurProgram = compileProgram(gl, FULLSCREEN_VERTEX, BLUR_FRAGMENT);
+    this.#compositeProgram = compileProgram(gl, FULLSCREEN_VERTEX, COMPOSITE_FRAGMENT);
   }
 
-  /** Clears the image, and directs drawing to it. */
+  /** Starts a frame that is drawn into the HDR image with additive blending. Call `finish` to show it. */
   begin(): void {
     const gl = this.#gl;
-    const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
-    if (this.#targets[0]?.width !== width || this.#targets[0].height !== height) {
-      for (const { texture, framebuffer } of this.#targets) {
-        gl.deleteTexture(texture);
-        gl.deleteFramebuffer(framebuffer);
-      }
-      this.#targets = [1, 2, 6, 6].map((shrink) =>
-        this.#newTarget(Math.ceil(width / shrink), Math.ceil(height / shrink)),
-      );
-    }
-    this.#drawTo(this.#targets[0]);
-    this.#clear([0, 0, 0], gl.ONE);
+    this.#bindTarget(this.#ensureTargets().image);
+    this.#clear(BLACK);
+    gl.enable(gl.BLEND);
+    gl.blendFunc(gl.ONE, gl.ONE);
   }
 
-  /** Clears the screen, and directs drawing straight to it. There, light adds up toward white. */
-  bypass(): void {
+  /** Starts a frame that is drawn straight to the screen. Screen blending makes light approach white smoothly. */
+  beginDirect(): void {
     const gl = this.#gl;
-    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
-    gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
-    this.#clear([0.031, 0.039, 0.07], gl.ONE_MINUS_SRC_COLOR);
+    this.#bindScreen();
+    this.#clear(FLAT_BACKGROUND);
+    gl.enable(gl.BLEND);
+    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_COLOR);
   }
 
-  /** Shows the image. `trailKept` is the fraction of the trails that outlasts this frame; without it there are none. */
-  finish(trailKept: number | undefined, haloWeight: number): void {
+  /**
+   * Shows the frame that `begin` started. `trailRetention` is the fraction of the trails' brightness that remains
+   * after this frame, or undefined for no trails.
+   */
+  finish(trailRetention: number | undefined, bloomStrength: number): void {
     const gl = this.#gl;
-    const [image, trail, across, halo] = this.#targets;
-    if (trailKept !== undefined) {
+    const { image, trails, bloomScratch, bloom } = this.#ensureTargets();
+    if (trailRetention !== undefined) {
       gl.enable(gl.BLEND);
-      gl.blendColor(0, 0, 0, trailKept);
+      gl.blendColor(0, 0, 0, trailRetention);
       gl.blendFunc(gl.ONE_MINUS_CONSTANT_ALPHA, gl.CONSTANT_ALPHA);
-      this.#blurInto(image, trail, [0, 0]);
+      this.#blur(image, trails, [0, 0]);
     }
     gl.disable(gl.BLEND);
-    this.#blurInto(image, halo, [1.5 / image.width, 1.5 / image.height]);
-    this.#blurInto(halo, across, [1.5 / halo.width, 0]);
-    this.#blurInto(across, halo, [0, 1.5 / halo.height]);
+    // The bloom is downsampled with a diagonal blur, and then blurred horizontally and vertically.
+    this.#blur(image, bloom, [TAP_SPACING_TEXELS / image.width, TAP_SPACING_TEXELS / image.height]);
+    this.#blur(bloom, bloomScratch, [TAP_SPACING_TEXELS / bloom.width, 0]);
+    this.#blur(bloomScratch, bloom, [0, TAP_SPACING_TEXELS / bloom.height]);
 
-    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
-    gl.viewport(0, 0, image.width, image.height);
-    const trailWeight = trailKept === undefined ? 0 : 2;
-    use(gl, this.#composite, {
+    this.#bindScreen();
+    activateProgram(gl, this.#compositeProgram, {
       image: image.texture,
-      halo: halo.texture,
-      trail: trail.texture,
-      haloWeight,
-      trailWeight,
+      bloom: bloom.texture,
+      trails: trails.texture,
+      bloomStrength,
+      trailStrength: trailRetention === undefined ? 0 : TRAIL_STRENGTH,
     });
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   }
 
-  #clear([red, green, blue]: readonly number[], keptOfOldLight: GLenum): void {
-    const gl = this.#gl;
-    gl.clearColor(red, green, blue, 1);
-    gl.clear(gl.COLOR_BUFFER_BIT);
-    gl.enable(gl.BLEND);
-    gl.blendFunc(gl.ONE, keptOfOldLight);
+  #clear([red, green, blue]: readonly number[]): void {
+    this.#gl.clearColor(red, green, blue, 1);
+    this.#gl.clear(this.#gl.COLOR_BUFFER_BIT);
   }
 
-  #blurInto(source: Target, target: Target, reach: readonly number[]): void {
-    this.#drawTo(target);
-    use(this.#gl, this.#blur, { image: source.texture, reach });
+  #blur(source: RenderTarget, destination: RenderTarget, tapOffset: readonly number[]): void {
+    this.#bindTarget(destination);
+    activateProgram(this.#gl, this.#blurProgram, { image: source.texture, tapOffset });
     this.#gl.drawArrays(this.#gl.TRIANGLES, 0, 3);
   }
 
-  #drawTo({ framebuffer, width, height }: Target): void {
+  #bindTarget({ framebuffer, width, height }: RenderTarget): void {
     this.#gl.bindFramebuffer(this.#gl.FRAMEBUFFER, framebuffer);
     this.#gl.viewport(0, 0, width, height);
   }
 
-  #newTarget(width: number, height: number): Target {
+  #bindScreen(): void {
     const gl = this.#gl;
-    const target = { texture: gl.createTexture(), framebuffer: gl.createFramebuffer(), width, height };
-    gl.bindTexture(gl.TEXTURE_2D, target.texture);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+  }
+
+  /** Returns the render targets, and recreates them first if the canvas has changed size. */
+  #ensureTargets(): RenderTargets {
+    const gl = this.#gl;
+    const current = this.#targets;
+    if (current?.image.width === gl.drawingBufferWidth && current.image.height === gl.drawingBufferHeight)
+      return current;
+    for (const { texture, framebuffer } of Object.values(current ?? {})) {
+      gl.deleteTexture(texture);
+      gl.deleteFramebuffer(framebuffer);
+    }
+    this.#targets = {
+      image: this.#createTarget(1),
+      trails: this.#createTarget(TRAIL_DOWNSCALE),
+      bloomScratch: this.#createTarget(BLOOM_DOWNSCALE),
+      bloom: this.#createTarget(BLOOM_DOWNSCALE),
+    };
+    return this.#targets;
+  }
+
+  #createTarget(downscale: number): RenderTarget {
+    const gl = this.#gl;
+    const width = Math.ceil(gl.drawingBufferWidth / downscale);
+    const height = Math.ceil(gl.drawingBufferHeight / downscale);
+    const texture = gl.createTexture();
+    gl.bindTexture(gl.TEXTURE_2D, texture);
     gl.texStorage2D(gl.TEXTURE_2D, 1, this.#format, width, height);
-    sampleSmoothly(gl);
-    gl.bindFramebuffer(gl.FRAMEBUFFER, target.framebuffer);
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, target.texture, 0);
-    return target;
+    setLinearSampling(gl);
+    const framebuffer = gl.createFramebuffer();
+    gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+    return { texture, framebuffer, width, height };
   }
 }

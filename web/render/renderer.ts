@@ -1,83 +1,90 @@
-import { BodyPainter } from "./bodies.ts";
-import { FabricPainter } from "./fabric.ts";
+import { BodyPainter } from "./body-painter.ts";
+import type { Rect } from "./camera.ts";
+import { createDrawParams, type DrawParams } from "./draw-params.ts";
+import { FabricPainter } from "./fabric-painter.ts";
 import type { Layer, Picture } from "./picture.ts";
 import { PostProcess } from "./post-process.ts";
-import type { Paint } from "./program.ts";
-import { WaterPainter } from "./water.ts";
+import { WaterPainter } from "./water-painter.ts";
 
-function linear(hex: string): number[] {
-  return [1, 3, 5].map((at) => (Number.parseInt(hex.slice(at, at + 2), 16) / 255) ** 2.2);
-}
+/** How much of the blurred image is added back as glow. */
+const BLOOM_STRENGTH = 0.22;
+/** Bodies that touch cover large areas, which the full bloom would wash out. */
+const PACKED_BLOOM_STRENGTH = 0.04;
 
-/** Draws worlds. A lost context needs a new renderer. */
+/** Draws worlds with WebGL2. After the context has been lost and restored, create a new renderer. */
 export class Renderer {
   readonly #gl: WebGL2RenderingContext;
-  readonly #post: PostProcess;
+  readonly #postProcess: PostProcess;
   readonly #bodies: BodyPainter;
+  // These two are created on first use, so that other scenes do not wait for their shaders to compile.
   #water: WaterPainter | undefined;
   #fabric: FabricPainter | undefined;
 
   constructor(gl: WebGL2RenderingContext) {
     this.#gl = gl;
-    this.#post = new PostProcess(gl);
+    this.#postProcess = new PostProcess(gl);
     this.#bodies = new BodyPainter(gl);
   }
 
-  /** Sends the bodies that have changed. `draw` does so too; this is for timing the two apart. */
+  /** Uploads the bodies that have changed. `draw` does this too, so call it only to time the two separately. */
   upload(picture: Picture): void {
     for (const layer of picture.layers) {
       const { water, fabric } = layer.world.scene.appearance;
-      if (!water && !fabric)
-        this.#bodies.send(layer, layer.world, picture.stride, this.#paint(picture, layer));
+      if (water || fabric) continue;
+      this.#bodies.upload(layer, layer.world, picture.stride, createDrawParams(this.#gl, picture, layer));
     }
   }
 
   draw(picture: Picture): void {
     const gl = this.#gl;
-    const { layers, pixelRatio, stride, withoutGlow: plain } = picture;
-    if (plain) this.#post.bypass();
-    else this.#post.begin();
+    if (picture.withoutGlow) this.#postProcess.beginDirect();
+    else this.#postProcess.begin();
+
     gl.enable(gl.SCISSOR_TEST);
-    for (const layer of layers) {
-      const { x, y, width, height } = layer.clip;
-      const below = gl.drawingBufferHeight / pixelRatio - y - height;
-      const [left, bottom, wide, high] = [x, below, width, height].map((css) => Math.round(css * pixelRatio));
-      gl.scissor(left, bottom, Math.max(wide, 0), Math.max(high, 0));
-      const paint = this.#paint(picture, layer);
-      const whole = !picture.points && this.#drawWhole(layer, paint);
-      for (const world of [!whole && layer.world, layer.ghost])
-        if (world) this.#bodies.draw(layer, world, stride, paint, this.#post.faintest);
-    }
+    for (const layer of picture.layers) this.#drawLayer(picture, layer);
     gl.bindVertexArray(null);
     gl.disable(gl.SCISSOR_TEST);
-    this.#bodies.uploads.sweep();
-    if (!plain)
-      this.#post.finish(picture.trailRetention, layers[0]?.world.scene.appearance.packed ? 0.04 : 0.22);
+    this.#bodies.freeUnusedBuffers();
+
+    if (picture.withoutGlow) return;
+    const isPacked = picture.layers[0]?.world.scene.appearance.packed;
+    this.#postProcess.finish(picture.trailRetention, isPacked ? PACKED_BLOOM_STRENGTH : BLOOM_STRENGTH);
   }
 
-  #paint(
-    { pixelRatio, withoutGlow: plain = false }: Picture,
-    { camera, alpha, colouring, brightness }: Layer,
-  ): Paint {
-    const [x, y] = [this.#gl.drawingBufferWidth, this.#gl.drawingBufferHeight].map(
-      (size) => (2 * pixelRatio) / size,
+  #drawLayer(picture: Picture, layer: Layer): void {
+    const { minBrightness } = this.#postProcess;
+    const params = createDrawParams(this.#gl, picture, layer);
+    this.#setScissor(layer.clip, picture.pixelRatio);
+    const drewSurface = !picture.points && this.#tryDrawSurface(layer, params);
+    if (!drewSurface) this.#bodies.draw(layer, layer.world, picture.stride, params, minBrightness);
+    if (layer.ghost) this.#bodies.draw(layer, layer.ghost, picture.stride, params, minBrightness);
+  }
+
+  #setScissor({ x, y, width, height }: Rect, pixelRatio: number): void {
+    // GL measures from the bottom of the canvas, and CSS from the top.
+    const bottom = this.#gl.drawingBufferHeight / pixelRatio - y - height;
+    this.#gl.scissor(
+      Math.round(x * pixelRatio),
+      Math.round(bottom * pixelRatio),
+      Math.max(Math.round(width * pixelRatio), 0),
+      Math.max(Math.round(height * pixelRatio), 0),
     );
-    const toClip = [camera.scale * x, camera.scale * y, camera.originX * x - 1, 1 - camera.originY * y];
-    const colour = colouring.startsWith("#") ? linear(colouring) : undefined;
-    return { toClip, pixelRatio, alpha, brightness, colour, plain };
   }
 
-  /** Draws water or fabric, and says whether the scene is either. */
-  #drawWhole({ world }: Layer, paint: Paint): boolean {
+  /** Draws water or fabric as one continuous surface. Returns false if the scene is neither. */
+  #tryDrawSurface({ world }: Layer, params: DrawParams): boolean {
     const { water, fabric } = world.scene.appearance;
     this.#gl.bindVertexArray(null);
     if (water) {
       this.#water ??= new WaterPainter(this.#gl);
-      this.#water.draw(world, water(world), paint);
-    } else if (fabric) {
-      this.#fabric ??= new FabricPainter(this.#gl);
-      this.#fabric.draw(world, fabric(world), paint);
+      this.#water.draw(world, water(world), params);
+      return true;
     }
-    return !!(water ?? fabric);
+    if (fabric) {
+      this.#fabric ??= new FabricPainter(this.#gl);
+      this.#fabric.draw(world, fabric(world), params);
+      return true;
+    }
+    return false;
   }
 }

@@ -1,75 +1,116 @@
+// Draws floors, walls, labels and frame marks on a 2D canvas, which gives sharper lines and text than WebGL.
 import type { Guide, WallLines } from "../sim/index.ts";
 import type { Camera, Rect } from "./camera.ts";
 
-export interface Backdrop {
+/** Below this many CSS pixels per world unit, labels and marks shrink so that they do not overlap. */
+const COMPACT_SCALE = 30;
+/** `fontScale` multiplies the page's font size. The other two sizes are in CSS pixels. */
+const NORMAL_SIZES = { fontScale: 0.93, tickLength: 5, dotSize: 2 };
+const COMPACT_SIZES = { fontScale: 0.75, tickLength: 3, dotSize: 1 };
+/** The first lane's dots are this many times larger, so that they show from under those of other lanes. */
+const FIRST_LANE_DOT_SCALE = 2.5;
+/** A canvas skips a line of zero length, even with round caps, so each wall is longer by this many pixels. */
+const WALL_EXTENSION_PX = 0.01;
+
+const GUIDE_COLOUR = "#8fa0c866";
+const LABEL_COLOUR = "#aab4cc";
+const WALL_COLOUR = "#66739a";
+
+/** The scenery of one lane. */
+export interface LaneScenery {
   readonly camera: Camera;
   readonly clip: Rect;
   readonly guides: readonly Guide[];
   readonly walls: WallLines | undefined;
-  /** x, y pairs in the world: upright ticks hang under the running ones, and dots mark the flying ones. */
+  /**
+   * Where certain bodies were in each frame, as x, y pairs in world units. A running body gets a tick below each
+   * position, and a flying body gets a dot on it.
+   */
   readonly marks: { readonly running: readonly number[]; readonly flying: readonly number[] };
-  /** Overlaid lanes hang their ticks in rows, one under another. */
+  /** The row for this lane's ticks, from 0. Overlaid lanes each have their own row. */
   readonly markRow: number;
   readonly markColour: string;
 }
 
-/** Draws floors, walls, labels and tick marks. Lines and text are sharper from a 2D canvas than from GL. */
+const toScreenX = (camera: Camera, x: number): number => camera.originX + camera.scale * x;
+const toScreenY = (camera: Camera, y: number): number => camera.originY - camera.scale * y;
+const chooseSizes = (camera: Camera): typeof NORMAL_SIZES =>
+  camera.scale < COMPACT_SCALE ? COMPACT_SIZES : NORMAL_SIZES;
+
+/** Clears the canvas and draws each lane's scenery. `fontSize` is the page's, in CSS pixels. */
 export function drawScenery(
   context: CanvasRenderingContext2D,
   pixelRatio: number,
   fontSize: number,
-  backdrops: readonly Backdrop[],
+  lanes: readonly LaneScenery[],
 ): void {
   context.setTransform(pixelRatio, 0, 0, pixelRatio, 0, 0);
   context.clearRect(0, 0, context.canvas.width / pixelRatio + 1, context.canvas.height / pixelRatio + 1);
-  for (const { camera, clip, guides, walls, marks, markRow, markColour } of backdrops) {
-    const across = (x: number): number => camera.originX + camera.scale * x;
-    const down = (y: number): number => camera.originY - camera.scale * y;
+  for (const lane of lanes) {
+    const { clip } = lane;
     context.save();
     context.beginPath();
     context.rect(clip.x, clip.y, clip.width, clip.height);
     context.clip();
-
-    // Marks shrink with a small picture, or they would run into the next track.
-    const cramped = camera.scale < 30;
-    context.font = `${(cramped ? 0.75 : 0.93) * fontSize}px Inter, system-ui, sans-serif`;
-    context.strokeStyle = "#8fa0c866";
-    for (const { points, label, alignRight: endsThere, fill } of guides) {
-      context.fillStyle = fill ?? "#aab4cc";
-      context.textAlign = endsThere ? "right" : "left";
-      if (label) context.fillText(label, across(points[0]), down(points[1]));
-      context.beginPath();
-      for (let i = 0; i < points.length; i += 2) context.lineTo(across(points[i]), down(points[i + 1]));
-      if (fill) context.fill();
-      context.stroke();
-    }
-
-    if (walls) {
-      const { lines, radius } = walls;
-      context.beginPath();
-      for (let i = 0; i < lines.length; i += 4) {
-        context.moveTo(across(lines[i]), down(lines[i + 1]));
-        // A line of no length is not drawn, though it has round ends.
-        context.lineTo(across(lines[i + 2]) + 0.01, down(lines[i + 3]));
-      }
-      Object.assign(context, {
-        lineCap: "round",
-        lineWidth: 2 * radius * camera.scale,
-        strokeStyle: "#66739a",
-      });
-      context.stroke();
-    }
-
-    context.fillStyle = markColour;
-    const { running, flying } = marks;
-    const length = cramped ? 3 : 5;
-    const drop = 2 * length + (length + 1) * markRow;
-    for (let i = 0; i < running.length; i += 2)
-      context.fillRect(across(running[i]) - 0.5, down(running[i + 1]) + drop, 1, length);
-    // The first lane's are larger, to show from under the others.
-    const dot = (cramped ? 1 : 2) * (markRow === 0 ? 2.5 : 1);
-    for (let i = 0; i < flying.length; i += 2)
-      context.fillRect(across(flying[i]) - dot / 2, down(flying[i + 1]) - dot / 2, dot, dot);
+    drawGuides(context, lane, fontSize);
+    drawWalls(context, lane);
+    drawMarks(context, lane);
     context.restore();
+  }
+}
+
+function drawGuides(
+  context: CanvasRenderingContext2D,
+  { camera, guides }: LaneScenery,
+  fontSize: number,
+): void {
+  context.font = `${chooseSizes(camera).fontScale * fontSize}px Inter, system-ui, sans-serif`;
+  context.strokeStyle = GUIDE_COLOUR;
+  for (const { points, label, alignRight, fill } of guides) {
+    context.fillStyle = fill ?? LABEL_COLOUR;
+    context.textAlign = alignRight ? "right" : "left";
+    if (label) context.fillText(label, toScreenX(camera, points[0]), toScreenY(camera, points[1]));
+    context.beginPath();
+    for (let i = 0; i < points.length; i += 2)
+      context.lineTo(toScreenX(camera, points[i]), toScreenY(camera, points[i + 1]));
+    if (fill) context.fill();
+    context.stroke();
+  }
+}
+
+function drawWalls(context: CanvasRenderingContext2D, { camera, walls }: LaneScenery): void {
+  if (!walls) return;
+  const { lines, radius } = walls;
+  context.beginPath();
+  for (let i = 0; i < lines.length; i += 4) {
+    context.moveTo(toScreenX(camera, lines[i]), toScreenY(camera, lines[i + 1]));
+    context.lineTo(toScreenX(camera, lines[i + 2]) + WALL_EXTENSION_PX, toScreenY(camera, lines[i + 3]));
+  }
+  context.lineCap = "round";
+  context.lineWidth = 2 * radius * camera.scale;
+  context.strokeStyle = WALL_COLOUR;
+  context.stroke();
+}
+
+function drawMarks(
+  context: CanvasRenderingContext2D,
+  { camera, marks, markRow, markColour }: LaneScenery,
+): void {
+  const { running, flying } = marks;
+  const { tickLength, dotSize } = chooseSizes(camera);
+  context.fillStyle = markColour;
+
+  const tickOffset = 2 * tickLength + (tickLength + 1) * markRow;
+  for (let i = 0; i < running.length; i += 2) {
+    const x = toScreenX(camera, running[i]);
+    const y = toScreenY(camera, running[i + 1]);
+    context.fillRect(x - 0.5, y + tickOffset, 1, tickLength);
+  }
+
+  const size = markRow === 0 ? dotSize * FIRST_LANE_DOT_SCALE : dotSize;
+  for (let i = 0; i < flying.length; i += 2) {
+    const x = toScreenX(camera, flying[i]);
+    const y = toScreenY(camera, flying[i + 1]);
+    context.fillRect(x - size / 2, y - size / 2, size, size);
   }
 }
