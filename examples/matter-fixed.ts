@@ -1,7 +1,7 @@
-// identical: the same throw, in fixed steps from a Clock.
+// Verdict: identical. This is the throw from matter-variable.ts, run in fixed steps from a Clock.
 import Matter from "matter-js";
 import { Clock } from "timestep-lab/time";
-import variable, { type Game } from "./matter-variable.ts";
+import variableStep, { type Game } from "./matter-variable.ts";
 
 type ClockedGame = Game & { clock: Clock };
 
@@ -11,11 +11,11 @@ export default {
   init(): ClockedGame {
     const clock = new Clock();
     clock.tick(0);
-    return { ...variable.init(), clock };
+    return { ...variableStep.init(), clock };
   },
   update({ engine, clock }: ClockedGame, _dtMs: number, timeMs: number): void {
     const { steps, stepSize } = clock.tick(timeMs);
     for (let step = 0; step < steps; step++) Matter.Engine.update(engine, 1000 * stepSize);
   },
-  read: variable.read,
+  read: variableStep.read,
 };

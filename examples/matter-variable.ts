@@ -1,4 +1,4 @@
-// dependent: a thrown body, with each frame's dt handed to the engine.
+// Verdict: dependent. Matter.js is stepped by each frame's dt, so a thrown ball's path depends on the frame rate.
 import Matter from "matter-js";
 
 export interface Game {
@@ -16,6 +16,8 @@ export default {
     Matter.Composite.add(engine.world, ball);
     return { engine, ball };
   },
-  update: ({ engine }: Game, dtMs: number): void => void Matter.Engine.update(engine, dtMs),
+  update({ engine }: Game, dtMs: number): void {
+    Matter.Engine.update(engine, dtMs);
+  },
   read: ({ ball }: Game): Matter.Vector => ball.position,
 };

@@ -1,4 +1,4 @@
-// close: damp is a true exponential.
+// Verdict: close. three.js's `damp` is exact exponential decay, so frame rates differ only by rounding error.
 import { MathUtils } from "three";
 
 export default {

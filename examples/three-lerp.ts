@@ -1,4 +1,4 @@
-// dependent: the factor applies once a frame.
+// Verdict: dependent. The lerp covers 10% of the distance in each frame, so it is faster at a higher frame rate.
 import { MathUtils } from "three";
 
 export default {

@@ -1,4 +1,4 @@
-// Metres, with y up.
+// The level. Distances are in metres, and y points up.
 
 export interface Platform {
   left: number;
@@ -7,16 +7,17 @@ export interface Platform {
 }
 
 export const PLATFORMS: Platform[] = [
-  [-8, 14, 0],
-  [6, 10, 2],
-  [17, 27, 0],
-  [22, 26, 2],
-  [29, 33, 3],
-  [36, 48, 0.5],
-  [41, 45, 2.5],
-  [51, 55, 1.5],
-  [58, 72, 0],
-].map(([left, right, top]) => ({ left, right, top }));
+  { left: -8, right: 14, top: 0 },
+  { left: 6, right: 10, top: 2 },
+  { left: 17, right: 27, top: 0 },
+  { left: 22, right: 26, top: 2 },
+  { left: 29, right: 33, top: 3 },
+  { left: 36, right: 48, top: 0.5 },
+  { left: 41, right: 45, top: 2.5 },
+  { left: 51, right: 55, top: 1.5 },
+  { left: 58, right: 72, top: 0 },
+];
 
 export const FLAG_X = 68;
+/** A player who falls below this height respawns. */
 export const PIT_Y = -8;

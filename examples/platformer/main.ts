@@ -1,8 +1,8 @@
 import { draw } from "./draw.ts";
 import { type Button, Game } from "./game.ts";
-import { play } from "./loop.ts";
+import { startGame } from "./loop.ts";
 
-const KEYS: Record<string, Button> = {
+const KEY_BINDINGS: Record<string, Button> = {
   ArrowLeft: "left",
   ArrowRight: "right",
   ArrowUp: "jump",
@@ -12,10 +12,11 @@ const KEYS: Record<string, Button> = {
 
 const pen = document.querySelector("canvas")?.getContext("2d") as CanvasRenderingContext2D;
 const game = new Game(Math.random);
-const { clock, input } = play(game, (alpha) => draw(pen, game, alpha, clock.paused));
+const { clock, input } = startGame(game, (alpha) => draw(pen, game, alpha, clock.paused));
 
 function onKey(event: KeyboardEvent): void {
-  const [button, down] = [KEYS[event.code], event.type === "keydown"];
+  const button = KEY_BINDINGS[event.code];
+  const down = event.type === "keydown";
   if (button) event.preventDefault();
   if (event.repeat) return;
   if (button) input.push({ button, down }, event.timeStamp);
@@ -24,9 +25,9 @@ function onKey(event: KeyboardEvent): void {
 
 addEventListener("keydown", onKey);
 addEventListener("keyup", onKey);
-// A key that is let go in another window sends no keyup here.
+// A key that is released in another window sends no keyup here, so losing focus releases every button.
 addEventListener("blur", ({ timeStamp }) => {
-  for (const button of Object.values(KEYS)) input.push({ button, down: false }, timeStamp);
+  for (const button of Object.values(KEY_BINDINGS)) input.push({ button, down: false }, timeStamp);
 });
 for (const element of document.querySelectorAll("button"))
   for (const type of ["pointerdown", "pointerup", "pointerleave"])
