@@ -1,44 +1,62 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import packageFile from "../package.json" with { type: "json" };
-import { getMessage } from "../web/util/text/index.ts";
 import { addAudit } from "./commands/audit.ts";
 import { addBench } from "./commands/bench.ts";
 import { addCapture } from "./commands/capture.ts";
 import { addCheck } from "./commands/check.ts";
 import { addServe } from "./commands/serve.ts";
 import { addStress } from "./commands/stress.ts";
-import { ExitCode } from "./io/terminal.ts";
+import { ExitCode } from "./io/exit-code.ts";
+import { labelFlagError } from "./io/flag-errors.ts";
 
-// Statuses 0 and 1 are verdicts, so no failure may end with either.
-function fail(message: unknown): never {
+const DESCRIPTION =
+  "Shows, measures and fixes frame-rate dependence: a game that behaves differently at different frame rates. With no command, it serves the interactive playground.";
+
+const HELP = `
+Examples:
+  timestep-lab                     serve the playground, and print its address
+  timestep-lab audit index.html    test a whole web game
+  timestep-lab check camera.js     test one update function
+  timestep-lab help stress         list a command's options`;
+
+/** Node would exit with 1 after a crash, which a script would read as the verdict `dependent`. */
+function exitWithFailure(message: unknown): never {
   console.error(message);
   process.exit(ExitCode.BadInput);
 }
+
+process.on("uncaughtException", exitWithFailure);
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  // A reader such as `head` may close the pipe early.
+  // A reader such as `head` may close the pipe early, which is not a failure.
   if (error.code === "EPIPE") process.exit();
-  fail(`error: The output could not be written: ${error.message}`);
+  exitWithFailure(`error: The output could not be written: ${error.message}`);
 });
-process.on("uncaughtException", fail);
 
 const program = new Command("timestep-lab")
-  .description("Shows, measures and fixes frame-rate dependence. With no command, serves the playground.")
-  .version(packageFile.version)
+  .description(DESCRIPTION)
+  .version(packageFile.version, "-V, --version", "print the version")
+  .helpOption("-h, --help", "print this help")
+  .helpCommand("help [command]", "print a command's help")
+  .addHelpText("after", HELP)
   .enablePositionalOptions()
   .exitOverride();
-for (const add of [addStress, addCapture, addBench, addCheck, addAudit, addServe]) add(program);
-for (const command of [program, ...program.commands]) {
+for (const addCommand of [addStress, addCapture, addBench, addCheck, addAudit, addServe]) addCommand(program);
+for (const command of [program, ...program.commands])
   command.showHelpAfterError(`Options: ${command.options.map(({ long }) => long).join(", ")}`);
-}
+
+let runningCommand = program;
+program.hook("preAction", (_program, command) => {
+  runningCommand = command;
+});
 
 try {
   await program.parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? ExitCode.Success : ExitCode.BadInput;
-  } else {
-    console.error(error instanceof RangeError ? `error: ${getMessage(error)}` : error);
-    process.exitCode = ExitCode.BadInput;
-  }
+} catch (thrown) {
+  const error = labelFlagError(thrown, runningCommand);
+  // Commander prints its own errors, and also throws after --help and --version.
+  const isFromCommander = error instanceof CommanderError;
+  // A RangeError is bad input, and its message is written for the user. Anything else is a bug, so it gets a stack.
+  if (!isFromCommander) console.error(error instanceof RangeError ? `error: ${error.message}` : error);
+  process.exitCode = isFromCommander && error.exitCode === 0 ? ExitCode.Success : ExitCode.BadInput;
 }

@@ -1,11 +1,19 @@
-// Importing this adds the matcher to Vitest's `expect`.
+// The entry point of `timestep-lab/vitest`. Importing it adds a matcher to Vitest's `expect`.
 import { expect } from "vitest";
 import { type CheckOptions, checkFrameRate, type Subject } from "./check.ts";
 
 declare module "vitest" {
-  // Vitest's versions differ in its type parameters. All have defaults, so naming none fits each.
+  // The type parameters of `Matchers` differ between Vitest versions. All have defaults, so omitting them fits every version.
   interface Matchers {
-    /** Passes when `checkFrameRate` finds the subject `identical` or `close`. */
+    /**
+     * Passes when `checkFrameRate` gives the verdict `identical` or `close`. A failure prints the cause and a fix.
+     *
+     * @example
+     * import "timestep-lab/vitest";
+     *
+     * const subject = { init: () => 0, update: (x: number, dt: number) => x + 100 * dt };
+     * expect(subject).toBeFrameRateIndependent({ seconds: 5 });
+     */
     toBeFrameRateIndependent(options?: CheckOptions): void;
   }
 }
@@ -14,10 +22,10 @@ expect.extend({
   toBeFrameRateIndependent(subject: Subject, options?: CheckOptions) {
     const { verdict, message } = checkFrameRate(subject, options);
     const pass = verdict === "identical" || verdict === "close";
+    const expectation = pass ? "depend on the frame rate" : "be frame-rate independent";
     return {
       pass,
-      message: () =>
-        `Expected the update ${pass ? "to depend on the frame rate" : "to be frame-rate independent"}, but it is ${message}`,
+      message: () => `Expected the update to ${expectation}, but the check reported:\n${message}`,
     };
   },
 });

@@ -4,7 +4,7 @@ import type { Page, Route } from "playwright-core";
 import type { Scripts } from "../../web/diagnose/source/scripts.ts";
 
 async function fetchSourceMap(page: Page, url: string, text: string): Promise<TraceMap | undefined> {
-  const lastComment = text.slice(text.lastIndexOf("sourceMappingURL=") - 4);
+  const lastComment = text.slice(text.lastIndexOf("sourceMappingURL=") - "//# ".length);
   const link = /^\/\/[#@] sourceMappingURL=(\S+)/.exec(lastComment)?.[1];
   if (!link) return undefined;
   const { href, origin } = new URL(link, url);
@@ -14,7 +14,7 @@ async function fetchSourceMap(page: Page, url: string, text: string): Promise<Tr
   return new AnyMap(await (await page.request.get(href, { maxRedirects: 0 })).text(), href);
 }
 
-/** With `offline`, only scripts from the page's own `origin` are fetched. */
+/** Node fetches the scripts, outside the browser's proxy, so with `offline` it must keep to the page's `origin` itself. */
 export async function serveInstrumented(
   page: Page,
   scripts: Scripts,
@@ -38,5 +38,6 @@ export async function serveInstrumented(
     await route.fulfill({ response, body });
   }
 
+  // A script that cannot be instrumented is loaded as it is. That too fails if the page has closed meanwhile.
   await page.route("**", (route) => serve(route).catch(() => route.continue().catch(() => {})));
 }

@@ -5,53 +5,62 @@ import type { Browser } from "playwright-core";
 import { getMessage, InputError } from "../../web/util/text/index.ts";
 
 export const HOW_TO_GET_ONE =
-  "No Chrome, Chromium or Edge was found. Install one (from google.com/chrome, or on Debian with apt-get install chromium), or set CHROME_PATH to where yours is.";
+  "No Chrome, Chromium or Edge was found. Install one (from google.com/chrome, or on Debian with apt-get install chromium), or set CHROME_PATH to your browser's executable.";
 
-/** The installed browsers, the one to use first. */
+/** In order of preference. The headless shells come first, because they open a page faster. */
+const COMMANDS = [
+  "chrome-headless-shell",
+  "chromium-headless-shell",
+  "google-chrome",
+  "google-chrome-stable",
+  "chromium",
+  "chromium-browser",
+  "microsoft-edge",
+];
+const MAC_APPS = ["Google Chrome", "Chromium", "Microsoft Edge"];
+const WINDOWS_APPS = ["Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"];
+const WINDOWS_FOLDER_VARIABLES = ["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"];
+
+/** The paths of the installed browsers, the preferred one first. If CHROME_PATH is set, it is the only one. */
 export function findBrowsers(): string[] {
-  const { CHROME_PATH, PATH = "", PROGRAMFILES, LOCALAPPDATA } = process.env;
+  const { CHROME_PATH, PATH = "" } = process.env;
   if (CHROME_PATH) {
     if (!existsSync(CHROME_PATH))
       throw new InputError(`CHROME_PATH is ${CHROME_PATH}, which does not exist.`);
     return [CHROME_PATH];
   }
-  const commands = [
-    // These open a page faster, having no toolbar to build for it.
-    "chrome-headless-shell",
-    "chromium-headless-shell",
-    "google-chrome",
-    "google-chrome-stable",
-    "chromium",
-    "chromium-browser",
-    "microsoft-edge",
-  ];
-  const windowsRoots = [PROGRAMFILES, process.env["PROGRAMFILES(X86)"], LOCALAPPDATA].filter(
-    (root) => root !== undefined,
-  );
-  const windowsApps = ["Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"];
+  const windowsFolders = WINDOWS_FOLDER_VARIABLES.flatMap((name) => process.env[name] ?? []);
   return [
-    ...commands.flatMap((command) => PATH.split(delimiter).map((folder) => join(folder, command))),
-    ...["Google Chrome", "Chromium", "Microsoft Edge"].map(
-      (app) => `/Applications/${app}.app/Contents/MacOS/${app}`,
-    ),
-    ...windowsRoots.flatMap((root) => windowsApps.map((app) => join(root, app))),
+    ...COMMANDS.flatMap((command) => PATH.split(delimiter).map((folder) => join(folder, command))),
+    ...MAC_APPS.map((app) => `/Applications/${app}.app/Contents/MacOS/${app}`),
+    ...windowsFolders.flatMap((folder) => WINDOWS_APPS.map((app) => join(folder, app))),
   ].filter((path) => existsSync(path));
 }
 
-export const findBrowser = (): string | undefined => findBrowsers()[0];
+export function findBrowser(): string | undefined {
+  return findBrowsers()[0];
+}
 
-/** `sandbox` is for pages that are not ours. Root cannot have it, and nor can some containers. */
-export async function launchBrowser(flags: string[] = [], sandbox = false): Promise<Browser> {
+function describeLaunchFailure(error: unknown): string {
+  const message = getMessage(error);
+  return /sandboxing failed|No usable sandbox/.test(message)
+    ? "This machine does not allow the browser's sandbox. If you trust the page, set CHROME_NO_SANDBOX=1."
+    : message.split("\n")[0];
+}
+
+/** Starts a headless browser. Set `sandbox` for pages that are not our own. */
+export async function launchBrowser(flags: string[] = [], { sandbox = false } = {}): Promise<Browser> {
   const executablePath = findBrowser();
   if (!executablePath) throw new InputError(HOW_TO_GET_ONE);
   const { chromium } = await import("playwright-core");
-  const chromiumSandbox = sandbox && process.getuid?.() !== 0 && !process.env.CHROME_NO_SANDBOX;
-  // Software WebGL is allowed, so that this works on a machine with no GPU.
+  // Chromium's sandbox does not work for the root user, nor in some containers.
+  const isRoot = process.getuid?.() === 0;
+  const chromiumSandbox = sandbox && !isRoot && !process.env.CHROME_NO_SANDBOX;
+  // SwiftShader renders WebGL in software, on a machine with no GPU.
   const args = ["--enable-unsafe-swiftshader", "--disable-quic", ...flags];
-  return chromium.launch({ executablePath, chromiumSandbox, args }).catch((error) => {
-    const cause = /sandboxing failed|No usable sandbox/.test(getMessage(error))
-      ? "This machine does not allow its sandbox. For a page that you trust, set CHROME_NO_SANDBOX=1."
-      : getMessage(error).split("\n")[0];
-    throw new InputError(`${executablePath} would not start. ${cause}`);
-  });
+  try {
+    return await chromium.launch({ executablePath, chromiumSandbox, args });
+  } catch (error) {
+    throw new InputError(`${executablePath} could not be started. ${describeLaunchFailure(error)}`);
+  }
 }

@@ -1,46 +1,68 @@
-// One fresh page with the probe in it, and the ways in which it can fail to answer.
-import script from "virtual:script/web/diagnose/page/probe.ts";
-import type { Browser, CDPSession, Page, Request } from "playwright-core";
+// A fresh browser tab with the probe in it. The probe is the script that owns the page's clock and records its drawing.
+import { setTimeout as sleep } from "node:timers/promises";
+import probeSource from "virtual:script/web/diagnose/page/probe.ts";
+import type { Browser, CDPSession, Page, Request, Response } from "playwright-core";
 import { PROBE, type Probe, WINDOW } from "../../web/diagnose/page/recording.ts";
 import { getMessage, InputError } from "../../web/util/text/index.ts";
 
-const PATIENCE_MS = 20_000;
-/** A request that takes longer is taken to be a stream. */
-const LOADING_MS = 5000;
+/** A page that does not respond for this long is taken to have hung. Software WebGL can need seconds for a frame. */
+const HANG_TIMEOUT_MS = 20_000;
+/** A request that takes longer is taken to be a stream, and is no longer waited for. */
+const REQUEST_TIMEOUT_MS = 5000;
+const REQUEST_POLL_MS = 10;
+/** Half size is enough for the report, which shows the displays side by side. */
+const SCREENSHOT = { format: "jpeg", quality: 72, clip: { x: 0, y: 0, ...WINDOW, scale: 0.5 } } as const;
 
-/** Games have a Text, a Map or an Element of their own, so the probe keeps hold of the browser's. */
-const GLOBALS = [...new Set(script.match(/\b[A-Z][a-z]\w+|\b(?:HTML|SVG|DOM|JSON|CSS)\w*/g)), "navigation"];
-const PROBE_SCRIPT = `(({ ${GLOBALS} }) => {${script}\n})(globalThis)`;
+/**
+ * A game may declare its own global named Text, Map or Element. So the probe runs inside a function that
+ * captures the browser's version of every name in its source that looks like a built-in.
+ */
+const BUILT_INS = new Set(probeSource.match(/\b[A-Z][a-z]\w+|\b(?:HTML|SVG|DOM|JSON|CSS)\w*/g)).add(
+  "navigation",
+);
+const PROBE_SCRIPT = `(({ ${[...BUILT_INS]} }) => {${probeSource}\n})(globalThis)`;
 
-/** The page could not be run to the end. That is a verdict, and no fault of the input. */
+/** The page could not be played to the end. This is not bad input: it gives the verdict `inconclusive`. */
 export class PageFailure extends Error {}
+
+/** True for TypeScript or JSX that was served as it is, with no build step to turn it into JavaScript. */
+function isUnbuiltScript(response: Response): boolean {
+  return (
+    response.request().resourceType() === "script" &&
+    /\.(jsx|tsx?)$/.test(response.url()) &&
+    !/javascript/.test(response.headers()["content-type"] ?? "")
+  );
+}
 
 export class Tab {
   readonly page: Page;
-  /** What could not be loaded, and why. */
-  readonly missing = new Map<string, string>();
+  /** For each URL that could not be loaded: an HTTP status, a network error, or "unbuilt". */
+  readonly failedRequests = new Map<string, string>();
   readonly #devtools: CDPSession;
-  readonly #loading = new Set<Request>();
+  readonly #pendingRequests = new Set<Request>();
 
   private constructor(page: Page, devtools: CDPSession) {
     this.page = page;
     this.#devtools = devtools;
     page.on("request", (request) => {
-      if (!/media|eventsource|ping/.test(request.resourceType())) this.#loading.add(request);
+      const mayNeverFinish = /media|eventsource|ping/.test(request.resourceType());
+      if (!mayNeverFinish) this.#pendingRequests.add(request);
     });
-    page.on("requestfinished", (request) => this.#loading.delete(request));
+    page.on("requestfinished", (request) => this.#pendingRequests.delete(request));
     page.on("requestfailed", (request) => {
       const cause = request.failure()?.errorText ?? "";
-      if (this.#loading.delete(request) && !/ABORTED/.test(cause)) this.missing.set(request.url(), cause);
+      const wasPending = this.#pendingRequests.delete(request);
+      if (wasPending && !cause.includes("ABORTED")) this.failedRequests.set(request.url(), cause);
     });
     page.on("response", (response) => {
-      const [url, status] = [response.url(), response.status()];
-      if (status >= 400 && !url.endsWith("/favicon.ico")) this.missing.set(url, String(status));
-      else if (response.request().resourceType() === "script" && /\.[jt]sx$|\.ts$/.test(url))
-        if (!/javascript/.test(response.headers()["content-type"] ?? "")) this.missing.set(url, "unbuilt");
+      const url = response.url();
+      const status = response.status();
+      if (status >= 400 && !url.endsWith("/favicon.ico")) this.failedRequests.set(url, String(status));
+      else if (isUnbuiltScript(response)) this.failedRequests.set(url, "unbuilt");
     });
   }
 
+  /** Each tab has a browser context of its own, so it starts with empty storage and an empty cache. */
   static async open(browser: Browser): Promise<Tab> {
     const context = await browser.newContext({
       viewport: WINDOW,
@@ -51,74 +73,87 @@ export class Tab {
     await context.addInitScript(PROBE_SCRIPT);
     const page = await context.newPage();
     const devtools = await context.newCDPSession(page);
+    // The probe advances CSS animations itself, in virtual time.
     await devtools.send("Animation.setPlaybackRate", { playbackRate: 0 });
     return new Tab(page, devtools);
   }
 
-  async load(url: URL): Promise<void> {
-    const response = await this.page.goto(url.href, { waitUntil: "commit" }).catch((error) => {
-      const [cause] = /net::\w+|Timeout|Download/.exec(getMessage(error)) ?? [
-        getMessage(error).split("\n")[0],
-      ];
-      throw new InputError(`${url.href} could not be opened (${cause}). Is its server running?`);
-    });
-    if (response && !response.ok()) throw new InputError(`${url.href} answered with ${response.status()}.`);
-    await this.answer(this.page.waitForLoadState("load"), "never finished loading");
-    await this.loaded();
+  close(): Promise<void> {
+    return this.page.context().close();
   }
 
-  /** Waits for what the probe cannot see coming, such as a module or a style's image. */
-  async loaded(): Promise<void> {
-    for (const dueMs = performance.now() + LOADING_MS; this.#loading.size > 0; ) {
-      await new Promise((done) => setTimeout(done, 10));
-      if (performance.now() > dueMs) this.#loading.clear();
+  async load(url: URL): Promise<void> {
+    const response = await this.page.goto(url.href, { waitUntil: "commit" }).catch((error) => {
+      const message = getMessage(error);
+      const cause = /net::\w+|Timeout|Download/.exec(message)?.[0] ?? message.split("\n")[0];
+      throw new InputError(`${url.href} could not be opened (${cause}). Is its server running?`);
+    });
+    if (response && !response.ok())
+      throw new InputError(`${url.href} answered with HTTP status ${response.status()}.`);
+    await this.waitForLoad();
+  }
+
+  async waitForLoad(): Promise<void> {
+    await this.withTimeout(this.page.waitForLoadState("load"), "finish loading");
+    await this.waitForRequests();
+  }
+
+  /** Waits for requests that the probe cannot see, such as a dynamic import or an image in a style sheet. */
+  async waitForRequests(): Promise<void> {
+    const deadlineMs = performance.now() + REQUEST_TIMEOUT_MS;
+    while (this.#pendingRequests.size > 0) {
+      await sleep(REQUEST_POLL_MS);
+      if (performance.now() > deadlineMs) this.#pendingRequests.clear();
     }
   }
 
-  async answer<Result>(work: Promise<Result>, trouble = "never finished a frame"): Promise<Result> {
+  /** Waits for `work`, and throws a `PageFailure` if the page hangs or crashes first. `goal` follows "did not". */
+  async withTimeout<Result>(work: Promise<Result>, goal = "finish a frame"): Promise<Result> {
     let timer: NodeJS.Timeout | undefined;
-    const stuck = new Promise<never>((_, fail) => {
-      const message = `the page ${trouble}, in ${PATIENCE_MS / 1000} s of waiting. Look for an endless loop, or for a request that is never answered.`;
-      timer = setTimeout(() => fail(new PageFailure(message)), PATIENCE_MS);
+    const timeout = new Promise<never>((_, reject) => {
+      const message = `the page did not ${goal} within ${HANG_TIMEOUT_MS / 1000} s. Look for an infinite loop, or for a request that is never answered.`;
+      timer = setTimeout(() => reject(new PageFailure(message)), HANG_TIMEOUT_MS);
     });
     try {
-      return await Promise.race([work, stuck]);
+      return await Promise.race([work, timeout]);
     } catch (error) {
       if (error instanceof PageFailure || !/crash|closed/i.test(getMessage(error))) throw error;
       throw new PageFailure(
-        "the page crashed or closed. It may have run out of memory, so try fewer seconds.",
+        "the page crashed or closed. It may have run out of memory, so try a shorter run with --seconds.",
       );
     } finally {
       clearTimeout(timer);
     }
   }
 
-  call<Name extends keyof Probe>(
-    name: Name,
-    ...args: Parameters<Probe[Name]>
-  ): Promise<Awaited<ReturnType<Probe[Name]>>> {
-    // Not through Playwright, whose own script in the page leans on built-ins that old libraries replace.
-    const expression = `${PROBE}.${name}(...${JSON.stringify(args)})`;
-    const work = this.#devtools.send("Runtime.evaluate", {
-      expression,
+  /** It avoids `page.evaluate`, whose script in the page relies on built-ins that some old libraries replace. */
+  async callProbe<Method extends keyof Probe>(
+    method: Method,
+    ...args: Parameters<Probe[Method]>
+  ): Promise<Awaited<ReturnType<Probe[Method]>>> {
+    const call = this.#devtools.send("Runtime.evaluate", {
+      expression: `${PROBE}.${method}(...${JSON.stringify(args)})`,
       awaitPromise: true,
       returnByValue: true,
     });
-    const crash = new Promise<never>((_, fail) => {
-      const failed = (): void => fail(new Error("crashed"));
-      this.page.once("crash", failed);
-      work.catch(() => {}).then(() => this.page.off("crash", failed));
-    });
-    return this.answer(Promise.race([work, crash])).then(({ result, exceptionDetails }) => {
-      if (!exceptionDetails) return result.value;
-      throw new PageFailure(`the page could not be watched: ${result.description?.split("\n")[0]}`);
-    });
+    const { result, exceptionDetails } = await this.withTimeout(this.#rejectOnCrash(call));
+    if (exceptionDetails)
+      throw new PageFailure(`the page could not be recorded: ${result.description?.split("\n")[0]}`);
+    return result.value;
   }
 
-  /** A JPEG of half the window's size, in base 64. */
-  async picture(): Promise<string> {
-    const clip = { x: 0, y: 0, ...WINDOW, scale: 0.5 };
-    const shot = this.#devtools.send("Page.captureScreenshot", { format: "jpeg", quality: 72, clip });
-    return (await this.answer(shot)).data;
+  /** Returns a JPEG in base 64. */
+  async takeScreenshot(): Promise<string> {
+    const { data } = await this.withTimeout(this.#devtools.send("Page.captureScreenshot", SCREENSHOT));
+    return data;
+  }
+
+  /** A DevTools call to a page that crashes would otherwise never settle. */
+  #rejectOnCrash<Result>(call: Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const onCrash = (): void => reject(new Error("The page crashed."));
+      this.page.once("crash", onCrash);
+      call.then(resolve, reject).finally(() => this.page.off("crash", onCrash));
+    });
   }
 }

@@ -1,40 +1,61 @@
 import type { Command } from "commander";
 import type { AuditOptions } from "../../web/diagnose/page/options.ts";
-import { assertReportPath, replaceFile } from "../io/files.ts";
-import { createProgress, getExitCode, printJson, repeated, toNumber } from "../io/terminal.ts";
-import { readDisplays } from "./capture.ts";
+import { DISPLAYS_HELP, type DisplayFlags, PROCESS_HELP, readDisplays } from "../io/displays.ts";
+import { getExitCode } from "../io/exit-code.ts";
+import { assertReportPath, writeReport } from "../io/report-file.ts";
+import { createProgress, printJson, printNotes, repeated, toNumber } from "../io/terminal.ts";
 
-interface Flags extends Pick<AuditOptions, "seconds" | "ignore" | "offline" | "root"> {
-  display?: string[];
-  process?: string;
+interface AuditFlags extends Pick<AuditOptions, "seconds" | "ignore" | "offline" | "root">, DisplayFlags {
   key?: string[];
   click?: string[];
   report?: string;
   json?: boolean;
 }
 
-async function run(
-  target: string,
-  { display, process: wanted, key, click, report: path, json, ...flags }: Flags,
-): Promise<void> {
-  const notes: string[] = [];
-  const displays = await readDisplays(display, wanted, notes);
-  // A game's folder is full of HTML files, and none of them may be lost to a slip.
-  if (path) assertReportPath(path, [target, ...(display ?? [])], false);
-  const { investigate } = await import("../browser/audit.ts");
-  const bar = createProgress("Auditing");
-  const options = { ...flags, displays, keys: key, clicks: click, onProgress: bar.show };
-  const audit = await investigate(target, options, !!path).finally(bar.end);
+const HELP = `
+It plays the game in an installed Chrome, Chromium or Edge (or the browser at
+CHROME_PATH), and compares what is drawn at each frame rate with a 60 Hz run.
 
-  for (const note of notes) console.error(`Note: ${note}`);
-  if (json) printJson(audit.report);
+${DISPLAYS_HELP}
+
+Verdicts, and their exit codes:
+  close         0  everything moves at the same speed at every frame rate
+  dependent     1  something does not; its cause and its source lines follow
+  inconclusive  3  nothing moved, or the page failed or could not be tracked
+  Bad input exits with 2.
+
+Example:
+  timestep-lab audit index.html --key Space@0.5 --report audit.html`;
+
+async function runAudit(target: string, flags: AuditFlags): Promise<void> {
+  const { displays, notes } = await readDisplays(flags);
+  const reportPath = flags.report;
+  // A game's folder is full of HTML files, and a typo must not overwrite one.
+  if (reportPath)
+    assertReportPath(reportPath, { inputs: [target, ...(flags.display ?? [])], replaceAnyHtml: false });
+  // The audit is loaded on demand, so that the other commands start quickly.
+  const { auditTarget } = await import("../browser/audit.ts");
+  const progress = createProgress("Auditing");
+  const options: AuditOptions = {
+    displays,
+    seconds: flags.seconds,
+    keys: flags.key,
+    clicks: flags.click,
+    ignore: flags.ignore,
+    offline: flags.offline,
+    root: flags.root,
+    onProgress: progress.show,
+  };
+  const audit = await auditTarget(target, options, { screenshots: Boolean(reportPath) }).finally(
+    progress.end,
+  );
+
+  printNotes(notes);
+  if (flags.json) printJson(audit.report);
   else console.log(audit.report.message);
-  if (path) {
-    replaceFile(
-      path,
-      (await import("../../web/ui/reports/audit-report.ts")).renderAuditReport(target, audit),
-    );
-    console.error(`Wrote ${path}`);
+  if (reportPath) {
+    const { renderAuditReport } = await import("../../web/ui/reports/audit-report.ts");
+    writeReport(reportPath, renderAuditReport(target, audit));
   }
   process.exitCode = getExitCode(audit.report.verdict);
 }
@@ -42,29 +63,43 @@ async function run(
 export function addAudit(program: Command): void {
   program
     .command("audit")
-    .description("find what runs at the wrong speed in a web game, unmodified, and on which line")
+    .description(
+      "play a web game, unmodified, at several frame rates, and find what runs at the wrong speed and on which line",
+    )
     .argument("<url-or-path>", "an HTML file, a folder with an index.html, or a URL such as a dev server's")
     .option(
       "--display <display>",
-      "a rate with its faults, or a capture's path, to compare with 60; repeatable (default 30 and 144)",
+      "a frame rate or a frame-time log to compare with 60 Hz; repeatable (default 30 and 144)",
       repeated(String),
     )
-    .option("--process <name-or-pid>", "the application to take from a capture")
-    .option("--seconds <t>", "how long to play (default 5)", toNumber)
+    .option("--process <name-or-pid>", PROCESS_HELP)
+    .option(
+      "--seconds <seconds>",
+      "how long to play (default 5, or until 2 s after the last input)",
+      toNumber,
+    )
     .option(
       "--key <key@second[+held]>",
-      "press a key, as in Space@0.5 or ArrowLeft@1+2; repeatable",
+      "press a key: Space@0.5 taps Space at 0.5 s, and ArrowLeft@1+2 holds that key from 1 s for 2 s; repeatable",
       repeated(String),
     )
-    .option("--click <x,y@second>", "click in a window of 1280 by 720; repeatable", repeated(String))
     .option(
-      "--ignore <what>",
-      "a CSS selector, or words from a thing's name, to leave out; repeatable",
+      "--click <x,y@second>",
+      "click at a pixel of the 1280 by 720 window, as in 640,360@0.5; repeatable",
       repeated(String),
     )
-    .option("--offline", "block every request beyond the page's origin")
-    .option("--root <dir>", "the folder to serve a file from (default its own)")
-    .option("--report <file.html>", "write a report with pictures")
-    .option("--json", "print JSON")
-    .action(run);
+    .option(
+      "--ignore <selector-or-name>",
+      "skip objects that match a CSS selector, or words from their name in a finding; repeatable",
+      repeated(String),
+    )
+    .option("--offline", "block every request to another origin")
+    .option(
+      "--root <folder>",
+      "the folder to serve, if the page loads files from above its own (default: the page's folder)",
+    )
+    .option("--report <file.html>", "also write an HTML report with screenshots")
+    .option("--json", "print the result as JSON")
+    .addHelpText("after", HELP)
+    .action(runAudit);
 }

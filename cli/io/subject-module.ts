@@ -1,3 +1,4 @@
+// Loads the user's module for `check`, whether it is JavaScript, TypeScript or TSX.
 import { statSync } from "node:fs";
 import { basename, dirname, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -7,69 +8,92 @@ import { pageHint } from "../../web/diagnose/function/subject.ts";
 import { getMessage, InputError } from "../../web/util/text/index.ts";
 import { withFileErrors } from "./files.ts";
 
-type Module = Partial<Subject> & { default?: Subject; options?: CheckOptions };
+type SubjectModule = Partial<Subject> & { default?: Subject; options?: CheckOptions };
 
-/** Nothing is drawn, so an element is only its description. */
-const element = (type: unknown, props: unknown): unknown => ({ type, props });
-const JSX = {
-  "timestep-lab-jsx/jsx-runtime": { jsx: element, jsxs: element, Fragment: "Fragment" },
-  "timestep-lab-jsx": { createElement: element },
+/** A stand-in JSX runtime lets a module with components load without React. Nothing is ever rendered. */
+const JSX_RUNTIME = "timestep-lab-jsx";
+const createElement = (type: unknown, props: unknown): unknown => ({ type, props });
+const JSX_MODULES = {
+  [`${JSX_RUNTIME}/jsx-runtime`]: { jsx: createElement, jsxs: createElement, Fragment: "Fragment" },
+  [JSX_RUNTIME]: { createElement },
 };
 
-/** The first place in an error's stack that is in the user's own files, as ` (game.ts:12)`. */
-export function placeOf(error: unknown): string {
+/** One line of a V8 stack trace. It captures the file and the line number. */
+const STACK_FRAME = /^\s+at (?:async )?(?:.*?\()?(?:file:\/\/)?(.+?):(\d+):\d+\)?$/gm;
+
+/** Where an error was thrown in the user's own files, as " (game.ts:12)", or "" if the stack does not say. */
+export function formatErrorLocation(error: unknown): string {
   const { stack = "" } = Object(error);
-  const places = [
-    ...String(stack).matchAll(/^\s+at (?:async )?(?:.*?\()?(?:file:\/\/)?(.+?):(\d+):\d+\)?$/gm),
-  ];
-  const ours = dirname(fileURLToPath(import.meta.url));
-  const [, file, line] =
-    places.find(([, path]) => !/^node:|node_modules/.test(path) && !path.startsWith(ours)) ?? [];
-  return file ? ` (${relative(".", decodeURI(file))}:${line})` : "";
+  const ourFolder = dirname(fileURLToPath(import.meta.url));
+  for (const [, file, line] of String(stack).matchAll(STACK_FRAME)) {
+    const isUserFile = !/^node:|node_modules/.test(file) && !file.startsWith(ourFolder);
+    if (isUserFile) return ` (${relative(".", decodeURI(file))}:${line})`;
+  }
+  return "";
 }
 
-/** The loader follows the nearest tsconfig's paths. Vite's templates keep them in one that it only refers to. */
-async function referredAliases(file: string): Promise<Record<string, string>> {
+/**
+ * The path aliases of the tsconfigs that the nearest tsconfig references. jiti reads only the nearest one's
+ * own aliases, but Vite's templates keep them in tsconfig.app.json.
+ */
+async function findReferencedAliases(file: string): Promise<Record<string, string>> {
   const { createPathsMatcher, getTsconfig } = await import("get-tsconfig");
-  const { path: nearest = "", config } = getTsconfig(dirname(file)) ?? {};
-  const aliases = (config?.references ?? []).flatMap(({ path }) => {
-    const to = resolve(dirname(nearest), path);
-    const referred = to.endsWith(".json") ? getTsconfig(dirname(to), basename(to)) : getTsconfig(to);
-    const match = referred && createPathsMatcher(referred);
-    return Object.keys(referred?.config.compilerOptions?.paths ?? {}).map((pattern) =>
-      [pattern, match?.(pattern)[0] ?? pattern].map((each) => each.replace(/\/\*$/, "")),
-    );
-  });
-  return Object.fromEntries(aliases);
+  const nearest = getTsconfig(dirname(file));
+  if (!nearest) return {};
+  const dropWildcard = (pattern: string): string => pattern.replace(/\/\*$/, "");
+  const aliases: Record<string, string> = {};
+  for (const reference of nearest.config.references ?? []) {
+    const path = resolve(dirname(nearest.path), reference.path);
+    const tsconfig = path.endsWith(".json") ? getTsconfig(dirname(path), basename(path)) : getTsconfig(path);
+    if (!tsconfig) continue;
+    const resolveAlias = createPathsMatcher(tsconfig);
+    for (const pattern of Object.keys(tsconfig.config.compilerOptions?.paths ?? {}))
+      aliases[dropWildcard(pattern)] = dropWildcard(resolveAlias?.(pattern)[0] ?? pattern);
+  }
+  return aliases;
 }
 
-/** A module's subject, and any options that it exports beside that. */
-export async function loadSubject(path: string): Promise<{ subject: Subject; options?: CheckOptions }> {
-  withFileErrors(path, () => statSync(path));
-  // Node 20 cannot import TypeScript by itself.
+/** It uses jiti, because Node 20 cannot import TypeScript by itself. */
+async function importModule(path: string): Promise<SubjectModule> {
   const { createJiti } = await import("jiti");
-  let module: Module;
+  const file = resolve(path);
   try {
-    const jsx = { runtime: "automatic", importSource: "timestep-lab-jsx" } as const;
-    module = await createJiti(resolve(path), {
+    const loader = createJiti(file, {
       fsCache: false,
       tsconfigPaths: true,
-      alias: await referredAliases(resolve(path)),
-      jsx,
-      virtualModules: JSX,
-    }).import(resolve(path));
+      alias: await findReferencedAliases(file),
+      jsx: { runtime: "automatic", importSource: JSX_RUNTIME },
+      virtualModules: JSX_MODULES,
+    });
+    return await loader.import(file);
   } catch (error) {
     const message = getMessage(error).replace(/\n\s+at .*|\nRequire stack:[\s\S]*/g, "");
-    throw new InputError(`${path} could not be loaded: ${message}${placeOf(error)}.${pageHint(message)}`);
+    throw new InputError(
+      `${path} could not be loaded: ${message}${formatErrorLocation(error)}.${pageHint(message)}`,
+    );
   }
+}
+
+/**
+ * The module's `options` export. jiti, like CommonJS, also presents a default export's properties as
+ * exports, so a game's own `options` property must be told apart from options for the check.
+ */
+function findCheckOptions(module: SubjectModule): CheckOptions | undefined {
+  const { options } = module;
+  const isSubjectProperty = module.default && options === (module.default as SubjectModule).options;
+  if (!isSubjectProperty) return options;
+  const hasOnlyKnownKeys = Object.keys(Object(options)).every((key) => OPTION_NAMES.includes(key));
+  return Object.hasOwn(module, "options") && hasOnlyKnownKeys ? options : undefined;
+}
+
+/** The subject is the module's default export or, if it has none, its named exports. */
+export async function loadSubject(path: string): Promise<{ subject: Subject; options?: CheckOptions }> {
+  withFileErrors(path, () => statSync(path));
+  const module = await importModule(path);
   const subject = module.default ?? module;
   if (!("update" in Object(subject)))
-    throw new InputError(`${path}: its default export must be a subject, { init, update, read?, input? }.`);
-  // The loader shows a default export's fields as if they were exports, and in CommonJS they are.
-  const { options } = module;
-  const isSubjects =
-    options === (subject as Module).options &&
-    (!Object.hasOwn(module, "options") ||
-      Object.keys(Object(options)).some((key) => !OPTION_NAMES.includes(key)));
-  return { subject: subject as Subject, options: isSubjects && module.default ? undefined : options };
+    throw new InputError(
+      `${path} exports no update function. Its default export must be { init, update, read?, input? }.`,
+    );
+  return { subject: subject as Subject, options: findCheckOptions(module) };
 }

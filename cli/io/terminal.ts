@@ -1,27 +1,24 @@
+// Reads flags' values from the terminal, and prints results and progress to it.
 import { InvalidArgumentError } from "commander";
-import type { Verdict } from "../../web/lab/comparison/index.ts";
 import { parseNumber } from "../../web/util/text/index.ts";
 
-export enum ExitCode {
-  Success,
-  Dependent,
-  BadInput,
-  Inconclusive,
-}
+/** Work that finishes sooner than this shows no progress. */
+const PROGRESS_DELAY_MS = 1000;
+/** A terminal redraws one line, but a log keeps every line, so it gets far fewer. */
+const PROGRESS_INTERVAL_MS = { terminal: 100, log: 2000 };
+const ERASE_LINE = "\r\x1b[K";
 
-export function getExitCode(verdict: Verdict): ExitCode {
-  if (verdict === "inconclusive") return ExitCode.Inconclusive;
-  return verdict === "identical" || verdict === "close" ? ExitCode.Success : ExitCode.Dependent;
-}
-
+/** Parses a flag's value as people type it, such as 0.5, 1e6 or 100k. */
 export function toNumber(text: string): number {
   const value = parseNumber(text);
   if (Number.isNaN(value)) throw new InvalidArgumentError("It must be a number.");
   return value;
 }
 
-/** For an option that may be given several times. */
-export function repeated<T>(parse: (text: string) => T): (text: string, earlier: T[] | undefined) => T[] {
+/** Makes the parser of a flag that may be given several times. It collects the values in a list. */
+export function repeated<Value>(
+  parse: (text: string) => Value,
+): (text: string, earlier: Value[] | undefined) => Value[] {
   return (text, earlier = []) => [...earlier, parse(text)];
 }
 
@@ -29,7 +26,12 @@ export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, 2));
 }
 
-/** The first `textColumns` align left and the rest right. */
+/** Prints to standard error, so that standard output can hold nothing but JSON. */
+export function printNotes(notes: readonly string[]): void {
+  for (const note of notes) console.error(`Note: ${note}`);
+}
+
+/** The first `textColumns` columns are aligned left, and the rest, which hold numbers, are aligned right. */
 export function formatTable(rows: readonly (readonly string[])[], textColumns = 1): string {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   const pad = (cell: string, column: number): string =>
@@ -37,20 +39,25 @@ export function formatTable(rows: readonly (readonly string[])[], textColumns = 
   return rows.map((row) => `  ${row.map(pad).join("   ")}`.trimEnd()).join("\n");
 }
 
-/** Shows a fraction done on standard error, once a run has proved long. */
-export function createProgress(label: string): { show(done: number, detail?: string): void; end(): void } {
+export interface Progress {
+  /** `fraction` runs from 0 to 1. It is cheap to call often. */
+  show(fraction: number, detail?: string): void;
+  /** Erases the line. */
+  end(): void;
+}
+
+/** Shows a line such as "Running 40%" on standard error. */
+export function createProgress(label: string): Progress {
   const { stderr } = process;
-  let dueMs = performance.now() + 1000;
-  const end = (): void => {
-    if (stderr.isTTY) stderr.write("\r\x1b[K");
-  };
-  return {
-    end,
-    show(done, detail = "") {
-      if (performance.now() < dueMs) return;
-      dueMs = performance.now() + (stderr.isTTY ? 100 : 2000);
-      end();
-      stderr.write(`${label} ${Math.floor(100 * done)}% ${detail}${stderr.isTTY ? "" : "\n"}`);
-    },
-  };
+  let dueMs = performance.now() + PROGRESS_DELAY_MS;
+  function end(): void {
+    if (stderr.isTTY) stderr.write(ERASE_LINE);
+  }
+  function show(fraction: number, detail = ""): void {
+    if (performance.now() < dueMs) return;
+    dueMs = performance.now() + PROGRESS_INTERVAL_MS[stderr.isTTY ? "terminal" : "log"];
+    end();
+    stderr.write(`${label} ${Math.floor(100 * fraction)}% ${detail}${stderr.isTTY ? "" : "\n"}`);
+  }
+  return { show, end };
 }

@@ -18,22 +18,39 @@ import type { Setup } from "./runs/trial.ts";
 import type { Subject } from "./subject.ts";
 import { type Excuse, judge } from "./verdict/judge.ts";
 
+/**
+ * The result of `checkFrameRate`. A field is one value in the state, such as `camera.x`.
+ *
+ * @example
+ * const report = checkFrameRate({ init: () => ({ x: 0 }), update: (state) => ({ x: state.x + 2 }) });
+ * report.verdict; // "dependent"
+ * report.field; // "x"
+ */
 export interface CheckReport {
+  /**
+   * - `identical`: every field is exactly the same on every display.
+   * - `close`: fields differ within the tolerance, or only by a frame's timing or by chance.
+   * - `dependent`: a field depends on the frame rate.
+   * - `unstable`: a field blows up, or two runs on the same display differ.
+   */
   verdict: Verdict;
-  /** The widest gap between displays in `field`, as a share of the range that it covers. */
+  /** The largest difference in `field` between displays, as a fraction of the range that it covers in the run. */
   spread: number;
-  /** The worst field, when it is worst (in seconds), and its value then on each display. A boolean or a string has `text` too. */
+  /** The path of the field that differs most, such as `bullets[3].x`. */
   field: string;
+  /** The game time at which it differs most, in seconds. */
   at: number;
+  /** Its value at that time on each display. For a boolean, a string or a missing value, read `text`. */
   values: { display: string; value: number; text?: string }[];
-  /** Those in a sentence. */
+  /** The result in one sentence. */
   finding: string;
-  /** Every independent cause, worst first, and the first of them. */
+  /** Every independent cause, worst first. If nothing is wrong, there is one, of kind `none`. */
   diagnoses: Diagnosis[];
+  /** The first of `diagnoses`. */
   diagnosis: Diagnosis;
-  /** What was left out, what differs for an innocent reason, and any warning that the subject printed. */
+  /** Fields that were not compared, differences that are harmless, and any warnings that the code printed. */
   notes: string[];
-  /** All of it, in a few lines. */
+  /** The whole report as text, as the `check` command prints it. */
   message: string;
 }
 
@@ -54,20 +71,20 @@ function namesOf(names: readonly string[]): string {
 
 const EXCUSES: Record<Excuse, (names: string, gap: Gap) => string> = {
   timing: (names) =>
-    `In ${names} the displays differ only in timing, by about a frame, and that does not grow.`,
+    `The displays differ in ${names} only by timing: about one frame, which does not build up.`,
   chance: (names, { seeds }) =>
-    `Chance decides ${names}, so ${seeds} samples on each display were compared, and their distributions agree.`,
+    `Randomness affects ${names}, so ${seeds} samples were compared on each display. Their distributions agree.`,
   noise: (names) =>
-    `Left out: ${names}, which is drawn afresh each frame, like the seed of a random generator.`,
+    `Not compared: ${names} (a new random value every frame, like the state of a random number generator).`,
 };
 
 function describeGap({ field, spread, at, seeds, measure, broken }: Gap): string {
-  if (broken) return `${field.name} has no finite value at ${formatDuration(at)}.`;
+  if (broken) return `${field.name} is not a finite number at ${formatDuration(at)}.`;
   if (measure)
-    return `${field.name} differs most: over ${seeds} samples, its ${measure} is ${formatPercent(spread)} of its range apart at ${formatDuration(at)}.`;
+    return `${field.name} differs most between displays: over ${seeds} random samples, its ${measure} differs by ${formatPercent(spread)} of its range at ${formatDuration(at)}.`;
   return field.isLabel
-    ? `${field.name} differs at ${formatDuration(at)}.`
-    : `${field.name} differs most, by ${formatPercent(spread)} of its range at ${formatDuration(at)}.`;
+    ? `${field.name} differs between displays at ${formatDuration(at)}.`
+    : `${field.name} differs most between displays: by ${formatPercent(spread)} of its range at ${formatDuration(at)}.`;
 }
 
 function passed(
@@ -83,17 +100,17 @@ function passed(
   const still = !gaps.some(({ moves }) => moves);
   const hint =
     setup.subject.input && setup.inputs.length === 0
-      ? "Give it inputs, or have it"
-      : "update(state, dt) should";
+      ? "Pass inputs to trigger the update, and make sure that it changes the state or returns the next one."
+      : "update(state, dt) must change the state or return the next one.";
   const message = still
-    ? `No number ever changed, nor anything else, so this shows little. ${hint} change the state or return the next one.`
+    ? `The state did not change in ${formatDuration(setup.seconds)}, so the update was not really tested. ${hint}`
     : "The update is frame-rate independent on these displays.";
   const finding = still
     ? "Nothing moved."
     : exact
-      ? `Every display gives the same values${verdict === "close" ? ", but for rounding" : ""}.`
+      ? `Every display gives the same values${verdict === "close" ? ", apart from rounding error" : ""}.`
       : excused.size > 0
-        ? "The displays differ, but not by any fault of the update."
+        ? "The displays differ, but only in ways that are expected of correct code."
         : describeGap(gap);
   return {
     verdict,
@@ -110,7 +127,7 @@ function withLessLuck(setup: Setup, gaps: readonly Gap[]): Outcome | undefined {
   for (const ms of [4, 7, 11, 14]) {
     const inputs = setup.inputs.map(([time, event]) => [time + ms / 1000, event] as const);
     const outcome = examine({ ...setup, inputs }, false);
-    const note = `The inputs were given ${ms} ms later than asked. At their own times they happen to reach every display.`;
+    const note = `The inputs were delayed by ${ms} ms to expose this. At their original times, every display happens to receive them.`;
     if (outcome.diagnoses[0].kind === "input-per-frame")
       return { ...outcome, notes: [note, ...(outcome.notes ?? [])] };
   }
@@ -119,7 +136,9 @@ function withLessLuck(setup: Setup, gaps: readonly Gap[]): Outcome | undefined {
 
 function examine(setup: Setup, mayMoveInputs = true): Outcome {
   const comparison = compare(setup);
-  const warnings = [...(setup.seen.warnings ?? [])].slice(0, 3).map((text) => `It warned: ${text}`);
+  const warnings = [...(setup.seen.warnings ?? [])]
+    .slice(0, 3)
+    .map((text) => `The code printed a warning: ${text}`);
   // From here on the frames are odd on purpose, and what it says of them is not the user's concern.
   setup.seen.warnings = undefined;
   const unrepeatable = differencesFromItself(setup, comparison);
@@ -134,21 +153,21 @@ function examine(setup: Setup, mayMoveInputs = true): Outcome {
   );
   if (gaps.every(({ field, moves }) => field.kind !== "number" && !moves))
     throw new InputError(
-      `There are no numbers to compare, and nothing else changes. ${setup.subject.read ? "read()" : "The state that init() returns"} must hold what the update changes.`,
+      `There are no numbers to compare, and nothing else changes. ${setup.subject.read ? "What read() returns" : "The state that init() returns"} must include the values that update() changes.`,
     );
   const leftOut = [
     ...[...setup.fields.leftOut].slice(0, 1000).map(([field, why]) => `${field.pattern} (${why})`),
-    ...[...ids].map((pattern) => `${pattern} (a string that is new in every run)`),
+    ...[...ids].map((pattern) => `${pattern} (a string that differs in every run, such as an ID)`),
   ];
-  const notes = [...(leftOut.length > 0 ? [`Left out: ${namesOf(leftOut)}.`] : []), ...warnings];
+  const notes = [...(leftOut.length > 0 ? [`Not compared: ${namesOf(leftOut)}.`] : []), ...warnings];
 
   const odd = gaps.find(({ field }) => unrepeatable.has(field));
   if (odd) {
-    const message = `The subject is nondeterministic: ${odd.field.name} differs from itself on the same display by ${formatDuration(unrepeatable.get(odd.field) ?? 0)}, so displays cannot be compared. Have init() make everything afresh. Math.random, Date.now and performance.now are looked after, but new Date() and crypto are not. If it is only an ID, leave it out with read().`;
+    const message = `The code is nondeterministic: two runs on the same display disagree on ${odd.field.name} at ${formatDuration(unrepeatable.get(odd.field) ?? 0)}, so displays cannot be compared. Make sure that init() resets all state. The checker controls Math.random, Date.now and performance.now, but not new Date() or crypto. If the value is only an ID, exclude it with read().`;
     return {
       verdict: "unstable",
       gap: odd,
-      finding: "It differs from itself.",
+      finding: "Two runs on the same display give different results.",
       diagnoses: [{ kind: "nondeterministic", message }],
       notes,
     };
@@ -191,7 +210,7 @@ export function reportOn(setup: Setup): CheckReport {
   const causes = diagnoses.map(({ message }, i) => (diagnoses.length > 1 ? `${i + 1}. ${message}` : message));
   const headline =
     finding === "Nothing moved."
-      ? `Nothing moved, so it is ${verdict} only for that.`
+      ? `Nothing moved, so the verdict "${verdict}" proves nothing.`
       : `${verdict}: ${finding}`;
   // Names and strings are the user's, and may hold what would drive a terminal.
   const message = [headline, ...rows, ...causes, ...notes.map((note) => `Note: ${note}`)]
@@ -213,7 +232,22 @@ export function reportOn(setup: Setup): CheckReport {
   };
 }
 
-/** Runs an update function on several displays and compares them through the whole run. Where they differ, it finds out why. */
+/**
+ * Runs an update function at several frame rates, and compares its state throughout the run. If the runs
+ * diverge, it finds the cause and suggests a fix. It is synchronous, and gives the same report on any machine.
+ *
+ * It throws a `RangeError` if an option is invalid, or if the subject's own code throws.
+ *
+ * @example
+ * const report = checkFrameRate({
+ *   init: () => ({ x: 0 }),
+ *   update(camera, dt) {
+ *     camera.x += (100 - camera.x) * 0.1;
+ *   },
+ * });
+ * report.verdict; // "dependent"
+ * report.diagnosis.code; // "camera.x = smooth(camera.x, 100, 0.11, dt);"
+ */
 export function checkFrameRate<State, Event = unknown>(
   subject: Subject<State, Event>,
   options: CheckOptions<Event> = {},

@@ -24,6 +24,7 @@ export function curvesOf(setup: Setup, name: string): Chart {
     fillTo(Infinity);
     return { label: describeDisplay(name), colour: LANE_COLOURS[index], values };
   });
-  const legend = { boolean: " (1 is true)", text: " (a level for each string)" }[field.kind as string] ?? "";
+  const legend =
+    { boolean: " (1 is true)", text: " (one level for each distinct string)" }[field.kind as string] ?? "";
   return { title: `${name} on each display${legend}`, xLabel: "time (s)", x, series };
 }

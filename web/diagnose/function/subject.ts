@@ -1,16 +1,31 @@
 import { InputError } from "../../util/text/index.ts";
 
-/** A user's update function, and how to start, feed and read it. */
+/**
+ * The code to check: an update function, and how to create, control and read its state.
+ *
+ * @example
+ * const subject: Subject<{ x: number }> = {
+ *   init: () => ({ x: 0 }),
+ *   update(state, dt) {
+ *     state.x += 100 * dt;
+ *   },
+ * };
+ */
 export interface Subject<State = unknown, Event = unknown> {
-  /** Makes a fresh state. It is called many times. */
+  /** Returns a new starting state. It is called many times, so it must share nothing between calls. */
   init(): State;
-  /** Changes the state or returns the next one. `time` is at the end of this update. */
+  /**
+   * Advances one frame. It either changes `state` or returns the next state.
+   *
+   * @param dt The frame's length in seconds, or in milliseconds with the `milliseconds` option. It is not clamped.
+   * @param time The game time at the end of the frame, in the same unit.
+   */
   // biome-ignore lint/suspicious/noConfusingVoidType: an update that only mutates returns nothing
   update(state: State, dt: number, time: number): State | undefined | void;
-  /** Takes one of the check's `inputs`. It too may return the next state. */
+  /** Handles one event from the `inputs` option. It either changes `state` or returns the next state. */
   // biome-ignore lint/suspicious/noConfusingVoidType: as for update
   input?(state: State, event: Event): State | undefined | void;
-  /** What to compare. By default, every number, boolean and string in the state. */
+  /** Returns the values to compare, so as to exclude frame counters or IDs. The default is the whole state. */
   read?(state: State): unknown;
 }
 
@@ -43,12 +58,12 @@ export function signatureOf(subject: Subject): Signature {
   const missing = (["init", "update"] as const).find((name) => typeof subject?.[name] !== "function");
   if (missing)
     throw new InputError(
-      `The subject needs a function named ${missing}. A subject is { init, update, read?, input? }.`,
+      `The code to check has no ${missing} function. It must be an object { init, update, read?, input? }.`,
     );
   const names = parametersOf(subject.update);
   if (takesDtFirst(subject.update))
     throw new InputError(
-      `update(${names.join(", ")}) is given the state first, and then dt. Write update(state, ${names[0]}), or for an object of your own { init: () => new Game(), update: (game, dt) => game.update(dt) }.`,
+      `update(${names.join(", ")}) takes dt first, but the checker passes the state first. Write update(state, ${names[0]}), or wrap your own object: { init: () => new Game(), update: (game, dt) => game.update(dt) }.`,
     );
   const [state, dt, time] = ["state", "dt", "time"].map((usual, i) =>
     /^[\w$]+$/.test(names[i] ?? "") ? names[i] : usual,
@@ -90,6 +105,6 @@ export function pageHint(message: string): string {
       message,
     ) ?? [];
   return name
-    ? ` This code touches ${name}, which only a page has. Move the update into a module of its own, or give the whole game to timestep-lab audit.`
+    ? ` This code uses ${name}, which exists only in a web page. Move the update into a module of its own, or run timestep-lab audit on the whole game.`
     : "";
 }

@@ -71,9 +71,9 @@ export async function faultsIn(
 
   // Frames of no length change nothing in a right game, not even a collision. So whatever they change counts frames.
   const padded = isSure(suspects[0]) ? [] : [{ lane: BASE, seconds, padding: 2 }];
-  const [control, counted] = (await player("at 60 Hz again", [{ lane: BASE, seconds }, ...padded])).map(
-    (run) => compare([runs[0], run], counts, []).suspects,
-  );
+  const [control, counted] = (
+    await player("(repeating the 60 Hz run)", [{ lane: BASE, seconds }, ...padded])
+  ).map((run) => compare([runs[0], run], counts, []).suspects);
   const [unrepeatable] = control;
   const loose = new Set(control.map(({ series }) => series.kind.family));
   suspects = suspects.filter(({ series }) => !loose.has(series.kind.family));
@@ -90,7 +90,7 @@ export async function faultsIn(
       seconds,
       runIn: CAUTIOUS_FRAMES,
     }));
-    const later = compare(await player("past its first frames", plans), counts, presses);
+    const later = compare(await player("(replaying without the start-up frames)", plans), counts, presses);
     const still = new Set(later.suspects.filter(isSure).map(({ series }) => series.kind.family));
     const stays = ({ series }: Suspect): boolean => still.has(series.kind.family);
     slowStart = later.moving.length > 0 && !slow.every(stays);

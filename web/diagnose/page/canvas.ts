@@ -222,7 +222,7 @@ function watch(owner: Context): void {
     if (frames.size <= 20) puts.set(canvas, frames.add(tracks.frame));
     // Meters draw their little graphs this way.
     else if (self.canvas.width > 100 || self.canvas.clientWidth > 100)
-      unseen.add("pixels that are set with putImageData");
+      unseen.add("pixels drawn with putImageData");
     return Reflect.apply(put, self, args);
   });
 }

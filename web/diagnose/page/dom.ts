@@ -126,7 +126,7 @@ export function readDocument(animated: readonly Element[]): boolean {
       thing = earlier >= 0 ? removed.splice(earlier, 1)[0][1] : tracks.add(kind, row);
       things.set(element, thing);
       if (element instanceof HTMLIFrameElement && row[2] * row[3] > 0.1 * innerWidth * innerHeight)
-        unseen.add(`a frame inside the page (audit ${element.getAttribute("src") ?? "its page"} itself)`);
+        unseen.add(`an iframe (audit ${element.getAttribute("src") ?? "its page"} directly)`);
     }
     if (thing) tracks.change(thing, row ?? thing.row, !!row);
   }

@@ -1,26 +1,38 @@
 import * as v from "valibot";
 import { type DisplayChoice, parseDisplayList } from "../../displays/index.ts";
-import { listOf, numberBetween, objectWith, validate } from "../../util/schema.ts";
-import { InputError, quote } from "../../util/text/index.ts";
+import { describePath, listOf, numberBetween, objectWith, validate } from "../../util/schema.ts";
+import { InputError, quote, SettingError } from "../../util/text/index.ts";
 import { WINDOW } from "./recording.ts";
 
+/**
+ * The options of `audit`. All are optional.
+ *
+ * @example
+ * const options: AuditOptions = { keys: ["Space@0.5", { key: "ArrowRight", at: 1, hold: 2 }], offline: true };
+ */
 export interface AuditOptions {
-  /** Each is compared with 60 Hz. By default 30 and 144. */
+  /**
+   * The displays to compare with 60 Hz: frame rates, text such as `"60,hitch=400@1"`, or recorded frame times.
+   * The default is 30 and 144.
+   */
   displays?: readonly (string | number | DisplayChoice)[];
-  /** Default 5, or 2 past the last input. */
+  /** How long to play, in seconds, from 0.5 to 120. The default is 5, or 2 after the last input if that is later. */
   seconds?: number;
-  /** `key` is a KeyboardEvent.code. Times are in seconds, and `hold` is 0.1 by default. As text: "Space@0.5+0.1". */
+  /**
+   * Key presses. `key` is a `KeyboardEvent.code`, `at` is when it goes down, in seconds, and `hold` is how long it
+   * stays down (0.1 s by default). The text form is `"KEY@AT"` or `"KEY@AT+HOLD"`, as in `"Space@0.5"`.
+   */
   keys?: readonly (string | { key: string; at: number; hold?: number })[];
-  /** In a window of 1280 by 720. As text: "640,360@0.5". */
+  /** Mouse clicks, in CSS pixels of a 1280 by 720 window. They are timed as keys are: `"640,360@0.5"`. */
   clicks?: readonly (string | { x: number; y: number; at: number; hold?: number })[];
-  /** CSS selectors, or words from what a finding calls a thing. */
+  /** Objects to skip: CSS selectors, or words from a finding's `what`. */
   ignore?: readonly string[];
-  /** Blocks every request beyond the page's origin. */
+  /** Blocks every request to another origin. The default is false. */
   offline?: boolean;
-  /** The folder to serve a file from. By default its own. */
+  /** The folder to serve, for a page that loads files from above its own. The default is the page's folder. */
   root?: string;
-  /** Called now and then with an estimate of the fraction done. */
-  onProgress?: (done: number, doing: string) => void;
+  /** Called regularly with an estimate of the progress, from 0 to 1, and a few words on the current stage. */
+  onProgress?: (done: number, stage: string) => void;
 }
 
 export type Lane = DisplayChoice;
@@ -48,10 +60,10 @@ const OPTIONS = objectWith({
   onProgress: v.function("a function"),
 });
 const TIMING = { at: numberBetween(0, MOST_SECONDS), hold: v.optional(numberBetween(0, MOST_SECONDS), 0.1) };
-const KEY = v.object({ key: v.string("a key's code"), ...TIMING }, "given");
+const KEY = v.object({ key: v.string("a key's code"), ...TIMING }, "an object");
 const CLICK = v.object(
   { x: numberBetween(0, WINDOW.width), y: numberBetween(0, WINDOW.height), ...TIMING },
-  "given",
+  "an object",
 );
 
 const CODES = [
@@ -75,18 +87,59 @@ function codeOf(name: string): string {
     if (code) return code;
   }
   throw new InputError(
-    `${quote(name)} is no key. Keys are named by KeyboardEvent.code: Space, Enter, ArrowLeft, KeyW, Digit1…`,
+    `There is no key named ${quote(name)}. Use a KeyboardEvent.code, such as Space, Enter, ArrowLeft, KeyW or Digit1.`,
   );
 }
 
-function fromText(given: unknown, what: RegExp, form: string): unknown {
-  if (typeof given !== "string") return given;
-  const pattern = new RegExp(`^${what.source}@(?<at>\\d*\\.?\\d+)s?(?:\\+(?<hold>\\d*\\.?\\d+)s?)?$`);
-  const parts = pattern.exec(given.replace(/\s/g, ""))?.groups;
-  if (!parts) throw new InputError(`${quote(given)} must be written ${form}.`);
-  return Object.fromEntries(
-    Object.entries(parts).map(([name, text]) => [name, name === "key" ? text : text && Number(text)]),
-  );
+/** How one kind of input is written, and what its errors call it. */
+interface InputFormat<Parsed> {
+  readonly option: "keys" | "clicks";
+  readonly label: string;
+  readonly schema: v.GenericSchema<unknown, Parsed>;
+  /** The text before the @. */
+  readonly pattern: RegExp;
+  readonly syntax: string;
+}
+
+const KEY_FORMAT: InputFormat<v.InferOutput<typeof KEY>> = {
+  option: "keys",
+  label: "The key press",
+  schema: KEY,
+  pattern: /(?<key>\w+)/,
+  syntax: "KEY@SECOND or KEY@SECOND+HELD, as in Space@0.5",
+};
+const CLICK_FORMAT: InputFormat<v.InferOutput<typeof CLICK>> = {
+  option: "clicks",
+  label: "The click",
+  schema: CLICK,
+  pattern: /(?<x>\d*\.?\d+),(?<y>\d*\.?\d+)/,
+  syntax: "X,Y@SECOND, as in 640,360@0.5",
+};
+/** Someone who wrote an input as text never saw its keys. */
+const TEXT_FIELD_NAMES: Record<string, string> = { at: "time", hold: "hold time" };
+
+function parseInput<Parsed>(
+  given: unknown,
+  { option, label, schema, pattern, syntax }: InputFormat<Parsed>,
+): Parsed {
+  if (typeof given !== "string")
+    return validate(schema, given, label, (path) => `${describePath(path)} in ${label.toLowerCase()}`);
+  function reject(problem: string): never {
+    throw new SettingError([option], label, `${quote(String(given))} ${problem}`);
+  }
+  const timed = new RegExp(`^${pattern.source}@(?<at>\\d*\\.?\\d+)s?(?:\\+(?<hold>\\d*\\.?\\d+)s?)?$`);
+  const groups = timed.exec(given.replace(/\s/g, ""))?.groups ?? reject(`must be written ${syntax}.`);
+  const fields = Object.entries(groups).map(([name, text]) => [
+    name,
+    name === "key" ? text : text && Number(text),
+  ]);
+  try {
+    return validate(schema, Object.fromEntries(fields), label);
+  } catch (error) {
+    if (!(error instanceof SettingError)) throw error;
+    const [name] = error.path;
+    return reject(`is out of range: its ${TEXT_FIELD_NAMES[name] ?? name} ${error.problem}`);
+  }
 }
 
 export function settingsFrom(options: AuditOptions): Settings {
@@ -96,19 +149,15 @@ export function settingsFrom(options: AuditOptions): Settings {
     clicks = [],
     ignore = [],
     ...rest
-  } = validate(OPTIONS, options, "The options");
+  } = validate(OPTIONS, options, "The options object");
   const presses = [
-    ...keys
-      .map((each) => fromText(each, /(?<key>\w+)/, "KEY@SECOND or KEY@SECOND+HELD, as in Space@0.5"))
-      .map((each) => validate(KEY, each, "A key"))
-      .map((each) => ({ ...each, key: codeOf(each.key) })),
-    ...clicks
-      .map((each) => fromText(each, /(?<x>\d*\.?\d+),(?<y>\d*\.?\d+)/, "X,Y@SECOND, as in 640,360@0.5"))
-      .map((each) => validate(CLICK, each, "A click")),
+    ...keys.map((each) => parseInput(each, KEY_FORMAT)).map((each) => ({ ...each, key: codeOf(each.key) })),
+    ...clicks.map((each) => parseInput(each, CLICK_FORMAT)),
   ];
   const last = Math.max(0, ...presses.map(({ at }) => at));
   const seconds = rest.seconds ?? Math.min(Math.max(5, Math.ceil(last + 2)), MOST_SECONDS);
-  if (last >= seconds) throw new InputError(`An input at ${last} s would come after the run's ${seconds} s.`);
+  if (last >= seconds)
+    throw new InputError(`An input at ${last} s would never be sent, because the run ends at ${seconds} s.`);
   const inputs = presses
     .flatMap(({ hold, ...press }) => [
       { ...press, down: true },
@@ -119,7 +168,7 @@ export function settingsFrom(options: AuditOptions): Settings {
   const lanes = parseDisplayList(displays).filter(({ display }) => display !== "60");
   if (lanes.some(({ display }) => display === "screen"))
     throw new InputError(
-      'An audit has no screen of its own. Give a rate, such as 144, in place of "screen".',
+      'The display "screen" exists only in the playground. Give a frame rate instead, such as 144.',
     );
   return { ...rest, seconds, inputs, ignore, lanes: lanes.length > 0 ? lanes : [{ display: "144" }] };
 }

@@ -221,7 +221,9 @@ export function watchWebGL(): void {
     );
     after(owner, "readPixels", () => Object.assign(rasterising, { readBack: true }));
     after(owner, "texImage2D texSubImage2D", (_, args) => noteCopy(args[args.length - 1]));
-    after(owner, "beginTransformFeedback", () => unseen.add("motion that is worked out on the GPU"));
+    after(owner, "beginTransformFeedback", () =>
+      unseen.add("motion computed on the GPU with transform feedback"),
+    );
     after(owner, "getExtension", (gl, _, extension: GL | null) => {
       if (!extension || extensions.has(extension)) return;
       extensions.add(extension);

@@ -10,32 +10,34 @@ import type { AuditFinding } from "./report.ts";
 const VERBS: Record<string, string> = {
   position: "moves",
   size: "changes size",
-  angle: "turns",
+  angle: "rotates",
   opacity: "fades",
   colour: "changes colour",
   picture: "animates",
   number: "counts",
-  presence: "comes and goes",
-  births: "appears",
+  presence: "appears and disappears",
+  births: "spawns",
 };
 
 const ADVICE: Record<string, string> = {
   "per-frame-smoothing":
-    "A lerp or friction takes the same share each frame. Use smooth or damp from timestep-lab/time.",
-  "per-frame-chance": "A chance is rolled each frame. Scale it by dt, as chance in timestep-lab/time does.",
-  "dt-twice": "dt is applied twice. Take one out, and scale the speed to match.",
-  "impulse-times-dt": "A one-off impulse is multiplied by dt. What happens once needs no dt.",
+    "A lerp or friction applies the same factor every frame. Use smooth or damp from timestep-lab/time.",
+  "per-frame-chance":
+    "A random chance is tested once a frame. Scale the probability by dt, as chance from timestep-lab/time does.",
+  "dt-twice": "dt is applied twice. Remove one of them, and rescale the speed to match.",
+  "impulse-times-dt":
+    "A one-off impulse is multiplied by dt. An impulse is applied once, so it must not be scaled by dt.",
   "dropped-remainder":
-    "A timer drops its remainder, so each wait is rounded up to whole frames. Carry what is left over into the next wait.",
-  rounding: "Its step is rounded each frame. Keep the fraction, and round only what is drawn.",
+    "A timer drops its remainder, so each interval is rounded up to whole frames. Subtract the interval from the timer instead of resetting it.",
+  rounding: "Its movement is rounded every frame. Keep the fraction, and round only when drawing.",
   "input-per-frame":
-    "A press is missed in some frames. Keep it until a step has taken it, as InputQueue in timestep-lab/time does.",
-  unknown: "The audit cannot tell why.",
+    "A press is lost in a frame that runs no fixed step. Buffer it until a step has consumed it, as InputQueue from timestep-lab/time does.",
+  unknown: "The audit could not identify the cause.",
 };
 
 const isRate = (display: string): boolean => Number.isFinite(Number(display));
-const placeOf = ({ run: { lane } }: Difference, unit = " Hz"): string =>
-  isRate(lane.display) ? `at ${lane.display}${unit}` : `on ${lane.display}`;
+const placeOf = ({ run: { lane } }: Difference): string =>
+  isRate(lane.display) ? `at ${lane.display} Hz` : `on ${lane.display}`;
 
 /** A speed is quoted only where it is the fault, or where there is none. */
 const ratioOf = ({ ratio, grounds }: Difference): number | null =>
@@ -45,13 +47,13 @@ const ratioOf = ({ ratio, grounds }: Difference): number | null =>
 
 function adviceFor({ fault: [first], cause, shown }: Blamed, verb: string): string {
   if (cause === "unknown" && first.grounds === "hitch")
-    return "Time is lost in the long frame. A clamp on dt does that on purpose, and then there is nothing to fix.";
+    return "Game time is lost during the hitch. If you clamp dt on purpose, this is expected and there is nothing to fix.";
   if (cause !== "dt-missing") return ADVICE[cause];
   const smooth =
     shown && first.series.times[3] - first.series.times[1] < 0.04 && first.series.aspect.name !== "births";
   return smooth
-    ? `It ${verb} by a fixed amount each frame. Scale that by the frame's time, or run the update in fixed steps.`
-    : "Something that drives it is counted in frames. Count time in its place, or run the update in fixed steps.";
+    ? `It ${verb} by a fixed amount each frame. Multiply that amount by dt, or use a fixed timestep.`
+    : "It is driven by a value that counts frames. Accumulate dt instead, or use a fixed timestep.";
 }
 
 export function findingOf(blamed: Blamed, surfaces: readonly Surface[]): AuditFinding {
@@ -72,10 +74,10 @@ export function findingOf(blamed: Blamed, surfaces: readonly Surface[]): AuditFi
   const parted = first.differences.filter(({ grounds }) => grounds);
   const finding =
     ratio !== null
-      ? `${what} ${verb} ${times(worst)} as ${aspect.name === "births" ? "often" : "fast"} ${placeOf(worst)}${rest.length > 0 ? `, and ${formatList(rest.map((each) => `${times(each)} ${placeOf(each, "")}`))}` : ""}.`
+      ? `${what} ${verb} ${times(worst)} as ${aspect.name === "births" ? "often" : "fast"} ${placeOf(worst)} as at 60 Hz${rest.length > 0 ? `, and ${formatList(rest.map((each) => `${times(each)} ${placeOf(each)}`))}` : ""}.`
       : onsetOf(worst.series) === Infinity
-        ? `${what} ${verb} from ${formatDuration(onsetOf(first.series))} at 60 Hz, and never ${placeOf(worst)}.`
-        : `${what} ${verb} differently ${formatList(parted.map((each) => placeOf(each)))} than at 60, from ${formatDuration(first.partsAt)}.`;
+        ? `${what} ${verb} from ${formatDuration(onsetOf(first.series))} at 60 Hz, but never ${placeOf(worst)}.`
+        : `${what} ${verb} differently ${formatList(parted.map((each) => placeOf(each)))} than at 60 Hz, starting at ${formatDuration(first.partsAt)}.`;
   return {
     what,
     display: worst.run.lane.display,

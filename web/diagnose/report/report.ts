@@ -4,34 +4,55 @@ import { capitalise, toPrintable } from "../../util/text/index.ts";
 
 export type Cause = Exclude<Diagnosis["kind"], "none">;
 
+/**
+ * One object, or one group of similar objects, that behaves differently at different frame rates.
+ *
+ * @example
+ * for (const { what, ratio, display, lines } of (await audit("index.html")).findings)
+ *   console.log(`${what}: ${ratio}× on ${display}`, lines[0]?.file, lines[0]?.line);
+ */
 export interface AuditFinding {
-  /** The thing, in plain words. */
+  /** The object, such as "the ball (a circle on #game)". The `ignore` option accepts words from this. */
   what: string;
-  /** Where it is furthest out, and its speed there over its speed at 60 Hz. Null if it has no one speed. */
+  /** The display on which it differs most from the 60 Hz run, such as "144". */
   display: string;
+  /** Its speed on that display divided by its speed at 60 Hz. It is null if no single ratio fits. */
   ratio: number | null;
-  /** The same for each display. */
+  /** The same ratio for each display, by name. */
   ratios: Record<string, number | null>;
-  /** When it first differs, in seconds. */
+  /** When it first diverges from the 60 Hz run, in seconds. */
   at: number;
-  /** One of the checker's kinds. */
+  /** The type of mistake, such as `dt-missing`. The values are those of the checker's `Diagnosis.kind`. */
   cause: Cause;
-  /** What it does wrong, and then why and what to change. */
+  /** What the object does wrong, in one sentence. */
   finding: string;
+  /** Why it does so, and what to change. */
   advice: string;
-  /** Likeliest first. `library` is for code that is not the page's own. */
+  /** Up to five source lines that may be the cause, likeliest first. `library` marks third-party code. */
   lines: { file: string; line: number; code: string; library: boolean }[];
 }
 
+/**
+ * The result of `audit`.
+ *
+ * @example
+ * const report = await audit("index.html");
+ * expect(report.verdict, report.message).toBe("close");
+ */
 export interface AuditReport {
+  /**
+   * - `close`: every tracked object has the same speed on every display.
+   * - `dependent`: at least one object does not. See `findings`.
+   * - `inconclusive`: nothing moved, or the page failed or could not be tracked. `finding` says which.
+   */
   verdict: "close" | "dependent" | "inconclusive";
-  /** The worst finding, or else what was compared, or why there is no verdict and what to try. */
+  /** The result in a sentence: the worst finding, or what was compared, or why there is no verdict. */
   finding: string;
-  /** Worst first. */
+  /** Worst first. It is empty unless the verdict is `dependent`. */
   findings: AuditFinding[];
-  /** What could not be seen, loaded or repeated. */
+  /** What could not be tracked, loaded or reproduced, and what was ignored. */
   notes: string[];
-  /** All of it, as the command prints it. */
+  /** The whole report as text, as the `audit` command prints it. */
   message: string;
 }
 

@@ -19,11 +19,10 @@ function notesOnLoading({ missing }: Run, { origin }: URL, served: boolean, offl
   const hosts = [...new Set(urls.filter((url) => !own.includes(url)).map((url) => new URL(url).host))];
   return [
     unbuilt.length > 0 &&
-      `A browser cannot run ${some(unbuilt)} as it is. Audit your dev server's URL, or a build.`,
+      `A browser cannot run ${some(unbuilt)} without a build step. Audit your dev server's URL, or your build output.`,
     absent.length > 0 &&
-      `Not found: ${some(absent)}.${served ? " If the page reaches above its own folder, give --root." : ""}`,
-    hosts.length > 0 &&
-      `${offline ? "Blocked, as asked" : "Could not be loaded"}: requests to ${some(hosts)}.`,
+      `Not found: ${some(absent)}.${served ? " If the page loads files from above its own folder, set --root." : ""}`,
+    hosts.length > 0 && `${offline ? "Blocked by --offline" : "Failed"}: requests to ${some(hosts)}.`,
   ].filter((note) => note !== false);
 }
 
@@ -43,52 +42,53 @@ export function judge(
   const thrower = runs.find(({ errors }) => errors.length > 0);
   const threw =
     thrower &&
-    `threw at ${formatDuration(thrower.errors[0].time)}${thrower === base ? "" : ` on ${on(thrower)}`}: ${thrower.errors[0].text}`;
+    `threw an error at ${formatDuration(thrower.errors[0].time)}${thrower === base ? "" : ` on ${on(thrower)}`}: ${thrower.errors[0].text}`;
   const notes = [
     ...notesOnLoading(base, site.url, site.root !== undefined, offline),
     shortest.end < seconds - 0.01 &&
-      `On ${on(shortest)} ${shortest.leftFor ? "the page reloaded or left" : "the record was full"} at ${formatDuration(shortest.end)}, so that run ends there.`,
+      `The run on ${on(shortest)} ended early, at ${formatDuration(shortest.end)}, because ${shortest.leftFor ? "the page reloaded or navigated away" : "the recording reached its size limit"}.`,
     slowStart &&
-      "On a slow display it runs slow for its first frames only, as Phaser does on purpose. That is left out.",
+      "At a low frame rate the game runs slowly, but only during start-up. Phaser does this on purpose, so it is not counted.",
   ].filter((note) => typeof note === "string");
   const inconclusive = (why: string): AuditReport => reportOf("inconclusive", why, [], notes);
 
   const died = thrower && (thrower.errors.length > 5 || thrower.lastActive < thrower.end - 0.5);
   if (threw && (findings.length === 0 || died))
     return inconclusive(
-      `the page ${threw}. ${base.missing.size > 0 ? "It may need what did not load" : "Fix that, and audit it again"}.`,
+      `the page ${threw}. ${base.missing.size > 0 ? "It may need a file that failed to load" : "Fix the error, and run the audit again"}.`,
     );
   if (findings.length > 0) {
     if (threw) notes.push(`The page ${threw}.`);
-    if (unrepeatable) notes.push(`Left out: ${name(unrepeatable)}, which differs between two runs at 60 Hz.`);
-    if (unseen.length > 0) notes.push(`The audit cannot see ${formatList(unseen)}.`);
+    if (unrepeatable)
+      notes.push(`Not compared: ${name(unrepeatable)}, because it differs even between two runs at 60 Hz.`);
+    if (unseen.length > 0) notes.push(`The audit cannot track ${formatList(unseen)}.`);
     return reportOf("dependent", findings[0].finding, findings, notes);
   }
   if (unseen.length > 0)
     return inconclusive(
-      `the audit cannot see ${formatList(unseen)}. If the game can draw another way, switch to that, or give its update to timestep-lab check.`,
+      `the audit cannot track ${formatList(unseen)}. Switch the game to another renderer if it has one, or test its update function with timestep-lab check.`,
     );
   if (unrepeatable)
     return inconclusive(
-      `two runs at 60 Hz differ, first in ${name(unrepeatable)} at ${formatDuration(unrepeatable.partsAt)}. It may follow a server, a worker or a video. Try --offline, or leave it out with --ignore.`,
+      `two runs at 60 Hz differ, first in ${name(unrepeatable)} at ${formatDuration(unrepeatable.partsAt)}. It may depend on a server, a worker or a video. Try --offline, or exclude it with --ignore.`,
     );
   if (moving.length === 0 && [...base.missing.keys()].some((url) => /\.(m?js|[jt]sx?|wasm)(\?|$)/.test(url)))
     return inconclusive("nothing moved, and some of the page's code did not load.");
   if (moving.length === 0)
     return inconclusive(
-      `nothing moved in ${formatDuration(base.end)}${ignore.length > 0 ? " but what is ignored" : ""}. ${inputs.length > 0 ? "Check that the inputs start the game, or give them later" : "If the game waits for a key or a click, give one, as in --key Space@0.5 or --click 640,360@0.5"}.`,
+      `nothing moved in ${formatDuration(base.end)}${ignore.length > 0 ? ", apart from ignored objects" : ""}. ${inputs.length > 0 ? "Check that the inputs start the game, or send them later" : "If the game waits for a key or a click, send one, as in --key Space@0.5 or --click 640,360@0.5"}.`,
     );
 
-  if (ignore.length > 0) notes.push(`Ignored, as asked: ${some(ignore.map((words) => quote(words)))}.`);
+  if (ignore.length > 0) notes.push(`Excluded by --ignore: ${some(ignore.map((words) => quote(words)))}.`);
   if (parted && (ignore.length === 0 || faults.length === 0))
     notes.push(
-      `From ${formatDuration(parted.partsAt)} the runs take different courses, first in ${name(parted)}. Nothing was found to count frames or to run at another speed, so a frame's timing most likely decided a collision or a roll.`,
+      `The runs diverge at ${formatDuration(parted.partsAt)}, starting with ${name(parted)}. Nothing counts frames or runs at the wrong speed, so the likely cause is a collision or a random event that fell on a different frame.`,
     );
   if (unplayed)
     notes.push(
-      "No input was given, so only what the page does by itself was judged. Play it with --key and --click.",
+      "No input was given, so only what the page does by itself was tested. Use --key and --click to play the game.",
     );
   const things = new Set(moving.map(({ track, id }) => track ?? id)).size;
-  const finding = `${things === 1 ? "the one thing that changes keeps its" : `the ${formatCount(things, "thing")} that were followed keep their`} speed on ${formatList(runs.toSorted((a, b) => a.frames.length - b.frames.length).map(on))}, over ${formatDuration(shortest.end)}.`;
+  const finding = `${things === 1 ? "the only moving object has" : `all ${formatCount(things, "tracked object")} have`} the same speed on ${formatList(runs.toSorted((a, b) => a.frames.length - b.frames.length).map(on))}, over ${formatDuration(shortest.end)}.`;
   return reportOf("close", finding, [], notes);
 }

@@ -128,7 +128,7 @@ export async function blame(
     scripts,
     trialSpan: Math.max(...these.map(spanOf)),
   }));
-  const trials = await player("trying its lines", plans);
+  const trials = await player("(testing source lines)", plans);
   const clues = new Map(
     moments.flatMap(({ faults: these }, i) =>
       these.map((fault) => [fault, cluesFromTrials(trials[i], fault, placeOf)]),
@@ -142,7 +142,7 @@ export async function blame(
   const lanes = [...new Set(open.map(([first]) => worstOf(first).run.lane))];
   const until = Math.min(Math.max(...open.map(([{ series }]) => onsetOf(series))) + 3, seconds);
   const [base, ...others] = await player(
-    "following its lines",
+    "(tracing source lines)",
     [BASE, ...lanes].map((lane) => ({ lane, seconds: until, scripts })),
   );
   const taken = new Set(

@@ -1,101 +1,136 @@
-// The script inside an `audit --report` file.
+// The script inside an `audit --report` file. It shows each display's screenshots under a time slider, with
+// the selected finding's object circled, and that finding's chart and source lines.
 
 import type { Place } from "../../diagnose/source/scripts.ts";
 import type { Chart } from "../../lab/report/index.ts";
 import { Plot } from "../charts/plot.ts";
 import { h } from "../dom/index.ts";
 
-export interface Exhibit {
+/** An object's place in a screenshot. `x` and `size` are fractions of its width, and `y` of its height. */
+export interface Marker {
+  x: number;
+  y: number;
+  size: number;
+}
+
+type SourceLine = Pick<Place, "file" | "line" | "context">;
+
+export interface FindingView {
   finding: string;
   advice: string;
-  at: number;
-  /** By lane and picture: x, y and size, as shares of the window. */
-  marks: (number[] | null)[][];
+  /** In seconds. */
+  divergesAt: number;
+  /** Indexed by lane, and then by screenshot. */
+  markers: (Marker | null)[][];
   chart: Chart;
-  lines: Pick<Place, "file" | "line" | "context">[];
+  /** Likeliest first. */
+  lines: SourceLine[];
+}
+
+interface LaneView {
+  label: string;
+  colour: string;
+  /** JPEGs in base 64. A run that ended early has fewer than there are `times`. */
+  screenshots: readonly string[];
 }
 
 export interface ViewerData {
+  /** When each screenshot was taken, in seconds. */
   times: readonly number[];
-  lanes: { label: string; colour: string; pictures: readonly string[] }[];
-  exhibits: Exhibit[];
+  lanes: LaneView[];
+  findings: FindingView[];
 }
 
-const { times, lanes, exhibits }: ViewerData = JSON.parse(
-  document.getElementById("charts-data")?.textContent ?? "",
-);
-const slider = h("input", { type: "range", min: "0", max: String(times.length - 1), "aria-label": "Time" });
-const [clock, source, plot] = [h("output"), h("div", { class: "source" }), new Plot()];
-const screens = lanes.map(({ label, colour }) => {
-  const [image, mark, caption] = [
-    h("img", { alt: `The page on ${label}` }),
-    h("i"),
-    h("figcaption", {}, label),
-  ];
-  const element = h("figure", {}, caption, h("div", {}, image, mark));
+/** A finding opens this long after it diverges, by when the gap is easy to see. */
+const OPENING_DELAY_SECONDS = 0.6;
+/** The circle is a little wider than its object, but must not cover the picture. Both are percentages of the width. */
+const MARKER_MARGIN_PERCENT = 6;
+const MAX_MARKER_PERCENT = 20;
+
+interface Screen {
+  readonly element: HTMLElement;
+  show(index: number, marker: Marker | null | undefined): void;
+}
+
+function createScreen({ label, colour, screenshots }: LaneView): Screen {
+  const image = h("img", { alt: `The game on ${label}` });
+  const circle = h("i");
+  const caption = h("figcaption", {}, label);
+  const element = h("figure", {}, caption, h("div", {}, image, circle));
   element.style.setProperty("--lane", colour);
-  return { element, image, mark, caption };
-});
-let chosen: Exhibit | undefined;
-
-function showMoment(): void {
-  const index = slider.valueAsNumber;
-  clock.textContent = `${times[index].toFixed(1)} s`;
-  for (const [i, { image, mark, caption }] of screens.entries()) {
-    const { pictures, label } = lanes[i];
-    const picture = pictures[index] ?? pictures.at(-1);
-    if (picture) image.src = `data:image/jpeg;base64,${picture}`;
-    caption.textContent = index < pictures.length ? label : `${label}, which has ended`;
-    const [x, y, size] = (index < pictures.length && chosen?.marks[i][index]) || [];
-    mark.hidden = x === undefined;
-    Object.assign(mark.style, {
-      left: `${100 * x}%`,
-      top: `${100 * y}%`,
-      width: `${Math.min(100 * size, 20) + 6}%`,
-    });
-  }
+  return {
+    element,
+    show(index, marker) {
+      const screenshot = screenshots[index] ?? screenshots.at(-1);
+      if (screenshot) image.src = `data:image/jpeg;base64,${screenshot}`;
+      caption.textContent = index < screenshots.length ? label : `${label} (this run has ended)`;
+      circle.hidden = !marker;
+      if (!marker) return;
+      circle.style.left = `${100 * marker.x}%`;
+      circle.style.top = `${100 * marker.y}%`;
+      circle.style.width = `${Math.min(100 * marker.size, MAX_MARKER_PERCENT) + MARKER_MARGIN_PERCENT}%`;
+    },
+  };
 }
 
-function listingOf({ file, line, context }: Exhibit["lines"][number], whole: boolean): HTMLElement {
+function createListing({ file, line, context }: SourceLine, withContext: boolean): HTMLElement {
   const rows = context.lines
-    .map((code, i) => ({ code, number: context.from + i }))
-    .filter(({ number }) => whole || number === line);
-  const indent = Math.min(...rows.map(({ code }) => code.search(/\S/)).filter((at) => at >= 0));
+    .map((code, index) => ({ code, number: context.from + index }))
+    .filter(({ number }) => withContext || number === line);
+  const commonIndent = Math.min(...rows.map(({ code }) => code.search(/\S/)).filter((column) => column >= 0));
   const listing = rows.map(({ code, number }) =>
-    h(number === line ? "mark" : "span", { "data-line": String(number) }, code.slice(indent)),
+    h(number === line ? "mark" : "span", { "data-line": String(number) }, code.slice(commonIndent)),
   );
   return h("div", {}, h("strong", {}, `${file}:${line}`), h("pre", { tabindex: "0" }, ...listing));
 }
 
-function choose(exhibit: Exhibit): void {
-  chosen = exhibit;
-  // A little after it parts, when the gap is plain to see.
-  slider.valueAsNumber = Math.max(
-    times.findLastIndex((time) => time <= exhibit.at + 0.6),
-    0,
-  );
-  plot.show(exhibit.chart);
-  source.replaceChildren(...exhibit.lines.map((line, i) => listingOf(line, i === 0)));
-  if (exhibit.lines.length === 0) source.append(h("p", { class: "cause" }, "No line could be tied to it."));
-  showMoment();
+function createFindingPicker(findings: FindingView[], onSelect: (finding: FindingView) => void): HTMLElement {
+  const choices = findings.map((finding, index) => {
+    const radio = h("input", { type: "radio", name: "finding" });
+    radio.checked = index === 0;
+    radio.addEventListener("change", () => onSelect(finding));
+    return h("label", {}, radio, h("span", {}, finding.finding, h("small", {}, finding.advice)));
+  });
+  return h("fieldset", {}, h("legend", {}, "Findings"), ...choices);
 }
 
-const choices = exhibits.map((exhibit, i) => {
-  const radio = h("input", { type: "radio", name: "finding" });
-  radio.checked = i === 0;
-  radio.addEventListener("change", () => choose(exhibit));
-  return h("label", {}, radio, h("span", {}, exhibit.finding, h("small", {}, exhibit.advice)));
-});
-slider.addEventListener("input", showMoment);
-if (times.length > 0) {
-  document
-    .getElementById("viewer")
-    ?.append(
-      h("section", { class: "screens" }, ...screens.map(({ element }) => element)),
-      h("div", { class: "scrubber" }, slider, clock),
-      ...(exhibits.length > 0 ? [h("section", { class: "evidence" }, plot.element, source)] : []),
-      ...(exhibits.length > 1 ? [h("fieldset", {}, h("legend", {}, "Findings"), ...choices)] : []),
-    );
-  if (exhibits.length > 0) choose(exhibits[0]);
-  else showMoment();
+function mountViewer(container: HTMLElement, { times, lanes, findings }: ViewerData): void {
+  const screens = lanes.map(createScreen);
+  const slider = h("input", { type: "range", min: "0", max: String(times.length - 1), "aria-label": "Time" });
+  const timeLabel = h("output");
+  const source = h("div", { class: "source" });
+  const plot = new Plot();
+  let selected: FindingView | undefined;
+
+  function showScreenshots(): void {
+    const index = slider.valueAsNumber;
+    timeLabel.textContent = `${times[index].toFixed(1)} s`;
+    for (const [lane, screen] of screens.entries()) screen.show(index, selected?.markers[lane][index]);
+  }
+
+  function selectFinding(finding: FindingView): void {
+    selected = finding;
+    const openingIndex = times.findLastIndex((time) => time <= finding.divergesAt + OPENING_DELAY_SECONDS);
+    slider.valueAsNumber = Math.max(openingIndex, 0);
+    plot.show(finding.chart);
+    source.replaceChildren(...finding.lines.map((line, index) => createListing(line, index === 0)));
+    if (finding.lines.length === 0)
+      source.append(h("p", { class: "cause" }, "The audit could not trace this to a source line."));
+    showScreenshots();
+  }
+
+  slider.addEventListener("input", showScreenshots);
+  container.append(
+    h("section", { class: "screens" }, ...screens.map(({ element }) => element)),
+    h("div", { class: "scrubber" }, slider, timeLabel),
+  );
+  if (findings.length > 0) container.append(h("section", { class: "evidence" }, plot.element, source));
+  if (findings.length > 1) container.append(createFindingPicker(findings, selectFinding));
+  if (findings.length > 0) selectFinding(findings[0]);
+  else showScreenshots();
 }
+
+const data: ViewerData = JSON.parse(document.getElementById("charts-data")?.textContent ?? "");
+const container = document.getElementById("viewer");
+// A page that hung or crashed has no screenshots.
+if (container && data.times.length > 0) mountViewer(container, data);

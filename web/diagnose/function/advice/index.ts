@@ -8,15 +8,24 @@ import type { Setup } from "../runs/trial.ts";
 import { judge } from "../verdict/judge.ts";
 import { type Steps, wrapped, wrapperCode } from "./wrapper.ts";
 
+/**
+ * One cause of frame-rate dependence, with its fix.
+ *
+ * @example
+ * const { diagnosis } = checkFrameRate({ init: () => 0, update: (x) => x + 2 });
+ * diagnosis.kind; // "dt-missing"
+ * diagnosis.code; // "x += 120 * dt;"
+ */
 export interface Diagnosis {
+  /** The type of mistake, such as `dt-missing` or `per-frame-smoothing`. It is `none` if nothing is wrong. */
   kind: Kind;
-  /** What is wrong and what to change, with any `code` on the lines after. */
+  /** What is wrong and what to change, followed by any `code` on lines of its own. */
   message: string;
-  /** The fields in which this cause begins. */
+  /** The state's fields that have this mistake. Fields that only depend on them are not listed. */
   fields?: string[];
-  /** What to paste. It keeps what the subject does at 60 fps, unless that is broken too. */
+  /** A fix to paste. It keeps the behaviour at 60 fps, unless that is broken too. */
   code?: string;
-  /** For per-frame smoothing: the half-life in seconds that keeps the feel of 60 fps. */
+  /** For per-frame smoothing: the half-life in seconds that matches the behaviour at 60 fps. */
   halfLife?: number;
   /** For instability: the longest dt in seconds that does not blow up. */
   safeDt?: number;
@@ -72,9 +81,9 @@ function wrapperFor(
     second: asked.find((each) => each?.second)?.second ?? setup.second,
   };
   if (!evidence.once("wrapper", () => passes(wrapped(setup, steps)))) return undefined;
-  const keeps = steps.rate === 60 && steps.second === setup.second ? ", as it does at 60 fps now" : "";
+  const keeps = steps.rate === 60 && steps.second === setup.second ? " and keep its behaviour at 60 fps" : "";
   return {
-    intro: `To run it the same on any display${keeps}, rename update to step and add this:`,
+    intro: `To make it frame-rate independent${keeps}, use a fixed timestep: rename update to step and add this:`,
     code: wrapperCode(setup, steps),
   };
 }
@@ -82,7 +91,7 @@ function wrapperFor(
 function linesFor({ setup }: Evidence, lines: readonly Line[]): { intro: string; code: string } {
   const code = [...new Set(lines.map((line) => line.code))].join("\n");
   const helpers = [...new Set(code.match(/\b(smooth|damp|chance)(?=\()/g))];
-  const from = helpers.length > 0 ? `, with ${formatList(helpers)} from timestep-lab/time` : "";
+  const from = helpers.length > 0 ? `, importing ${formatList(helpers)} from timestep-lab/time` : "";
   const { hasDt, state } = setup.signature;
   const parameter = hasDt ? "" : ` Give update a ${state ? "second " : ""}parameter, dt.`;
   const where = formatList([...new Set(lines.map((line) => line.where))]);
@@ -114,11 +123,11 @@ export function adviceOn(
       .slice(1)
       .map(({ gap }) => gap.field.name)
       .filter((name) => !text.includes(` ${name} `));
-    const cause = others.length > 0 ? `${text} The same goes for ${formatList(others)}.` : text;
+    const cause = others.length > 0 ? `${text} The same applies to ${formatList(others)}.` : text;
     const repeated = advice && !local && wrapperGiven;
     if (!local) wrapperGiven = advice?.code;
     const cure = repeated
-      ? " The fixed step above cures this too."
+      ? " The fixed timestep above also fixes this."
       : advice
         ? ` ${advice.intro}\n${advice.code.replace(/^/gm, "  ")}`
         : "";

@@ -120,7 +120,7 @@ export function motionLine(evidence: Evidence, gap: Gap, restless?: Restlessness
   };
   return {
     code: made.code,
-    where: `in place of what moves ${pathOf(evidence.setup, gap)} now`,
+    where: `in place of the line that changes ${pathOf(evidence.setup, gap)}`,
     trial: { mend },
   };
 }

@@ -35,23 +35,23 @@ export function wrapperCode(setup: Setup, { rate, second }: Steps): string {
   const [{ named, items }] = setup.fields.all;
   const returns = setup.seen.returnsState;
   // With no object to keep a remainder in, or where the update reads the time, the steps are counted from that.
-  if (returns || time || !named || items || named.has("owed") || setup.subject.read) {
+  if (returns || time || !named || items || named.has("accumulator") || setup.subject.read) {
     const now = time ?? "time";
     const call = `step(${list(state, length, time && `${second === 1 ? "n" : `(${second} * n)`} / ${rate}`)})`;
     return [
       `function update(${list(state, dt, now)}) {`,
-      `  const stepsBy = (t) => Math.floor(t * ${rate / setup.second} + 1e-6);`,
-      `  for (let n = stepsBy(${now} - ${dt}) + 1; n <= stepsBy(${now}); n++)`,
+      `  const stepsUntil = (t) => Math.floor(t * ${rate / setup.second} + 1e-6);`,
+      `  for (let n = stepsUntil(${now} - ${dt}) + 1; n <= stepsUntil(${now}); n++)`,
       `    ${returns ? `${state} = ` : ""}${call};`,
       ...(returns ? [`  return ${state};`] : []),
       "}",
     ].join("\n");
   }
-  const owed = state ? `${state}.owed` : "owed";
+  const owed = state ? `${state}.accumulator` : "accumulator";
   return [
-    ...(state ? [] : ["let owed = 0;"]),
+    ...(state ? [] : ["let accumulator = 0;"]),
     `function update(${list(state, dt)}) {`,
-    state ? `  ${owed} = (${owed} ?? 0) + ${dt};` : `  owed += ${dt};`,
+    state ? `  ${owed} = (${owed} ?? 0) + ${dt};` : `  accumulator += ${dt};`,
     `  for (; ${owed} > ${given} - 1e-9; ${owed} -= ${given})`,
     `    step(${list(state, length)});`,
     "}",

@@ -74,7 +74,7 @@ export function impulse(evidence: Evidence, gap: Gap): Finding | undefined {
       continue;
 
     const size = 120 * spike.size;
-    const text = `A one-off impulse is multiplied by dt: at ${formatDuration(spike.frame / 120)}, ${slope ? "the speed of " : ""}${gap.field.name} jumps by ${formatNumber(size / 30)} at 30 fps but ${formatNumber(size / 144)} at 144. What happens once needs no dt.`;
+    const text = `A one-off impulse is multiplied by dt: at ${formatDuration(spike.frame / 120)}, ${slope ? "the speed of " : ""}${gap.field.name} jumps by ${formatNumber(size / 30)} at 30 fps but ${formatNumber(size / 144)} at 144 fps. An impulse is applied once, so it must not be scaled by dt.`;
     return {
       kind: "impulse-times-dt",
       indirect: slope,
@@ -126,7 +126,7 @@ function remainderLine(evidence: Evidence, period: number, meant: number): Line 
           : `1000 * ${setup.signature.dt}`;
     // One that counts down may have run far below zero while idle, and must not then fire a burst.
     const code = sign > 0 ? `${path} -= ${amount};` : `${path} = Math.max(${path}, -${frame}) + ${amount};`;
-    const keeps = near(period, meant, 0.001) ? "" : ` (${amount} is the wait that it has at 60 fps now)`;
+    const keeps = near(period, meant, 0.001) ? "" : ` (${amount} is its actual interval at 60 fps)`;
     return { code, where: `in place of ${path} = ${literal(resets[0])}${keeps}`, trial: { mend } };
   }
   return undefined;
@@ -178,9 +178,9 @@ export function droppedRemainder(evidence: Evidence, gap: Gap): Finding | undefi
     });
     const fault =
       bounces || travels
-        ? `The rest of a frame is dropped at each ${bounces ? "bounce" : "reset"}: ${name} should turn`
-        : `A timer drops its remainder: ${name} should fire`;
-    const text = `${fault} ${about}, but each wait is rounded up to whole frames. That makes it ${inMs(slow)} at 30 fps, ${inMs(period)} at 60 and ${inMs(fast)} at 144.`;
+        ? `The rest of the frame's time is lost at each ${bounces ? "bounce" : "reset"}: ${name} should ${bounces ? "bounce" : "reset"}`
+        : `A timer drops its remainder: ${name} should trigger`;
+    const text = `${fault} ${about}, but each interval is rounded up to whole frames. That makes it ${inMs(slow)} at 30 fps, ${inMs(period)} at 60 fps and ${inMs(fast)} at 144 fps.`;
     return { kind: "dropped-remainder", gap, text, line: () => remainderLine(evidence, period, interval) };
   }
 
@@ -189,6 +189,6 @@ export function droppedRemainder(evidence: Evidence, gap: Gap): Finding | undefi
   );
   const [once] = changesIn(evidence.at(1999).of(gap)).filter(Boolean).map(Math.abs);
   if (interval > 1 / 25 || !sizes.every((size) => near(size, once, 1e-6 * once))) return undefined;
-  const text = `A timer fires at most once a frame: ${name} should fire ${about}, and the rest of a longer frame is never made up. Use while in place of if.`;
+  const text = `A timer fires at most once a frame: ${name} should trigger ${about}, so it falls behind when a frame is longer than that. Use a while loop instead of an if.`;
   return { kind: "dropped-remainder", gap, text };
 }

@@ -54,7 +54,7 @@ function unknown(evidence: Evidence, gap: Gap): Finding {
     return {
       kind: "unknown",
       gap,
-      text: `${name} stops being a finite number, and shorter steps do not help. Look for a division by zero or an undefined value.`,
+      text: `${name} becomes NaN or infinite, and a smaller dt does not help. Look for a division by zero or an undefined value.`,
     };
   // A whole number of frames at each.
   const at = Math.ceil(6 * gap.at) / 6;
@@ -69,12 +69,12 @@ function unknown(evidence: Evidence, gap: Gap): Finding {
       : ` At ${formatList(rates.map(String))} fps it is ${formatList(shown)} after ${formatDuration(at)}.`;
   const frames =
     tentatively(() => countsFrames(evidence, gap)) && !gap.seeds
-      ? " Extra frames of no length change it."
+      ? " It also changes when extra frames with a dt of 0 are added."
       : "";
   return {
     kind: "unknown",
     gap,
-    text: `The checker cannot tell why ${name} differs: its runs fit none of the usual mistakes.${seen}${frames} Look for a threshold, a collision or a clamp that is tested once a frame. If it only counts or times frames, leave it out with read().`,
+    text: `The checker cannot tell why ${name} differs: it matches none of the common mistakes.${seen}${frames} Look for a threshold, a collision or a clamp that is tested once a frame. If it is only a frame counter or a frame timer, exclude it with read().`,
   };
 }
 

@@ -10,11 +10,11 @@ import { countsFrames, instantsAfter, type Restlessness, restlessnessOf } from "
 import { type Finding, type Line, literal, numbersIn, secondsIn } from "./finding.ts";
 import { roundedUp } from "./rounding.ts";
 
-const EVEN_SO = "each frame, however short the frame";
+const EVEN_SO = "every frame, regardless of dt";
 
 function smoothing(gap: Gap, what: string, kept: number): Finding {
   const halfLife = halfLifeFromRate(rateFromLerpFactor(1 - kept, 60));
-  const text = `A per-frame lerp or friction: ${what} closes ${formatNumber(100 * (1 - kept))}% of its gap ${EVEN_SO}. At 60 fps that is a half-life of ${formatNumber(halfLife)} s.`;
+  const text = `A per-frame lerp or friction: ${what} moves ${formatNumber(100 * (1 - kept))}% of the way to its target ${EVEN_SO}. At 60 fps that is a half-life of ${formatNumber(halfLife)} s.`;
   return { kind: "per-frame-smoothing", gap, halfLife, text, own: true };
 }
 
@@ -53,7 +53,7 @@ function chanceLine(evidence: Evidence, probability: number): Line | undefined {
 }
 
 function rolled(name: string, odds = ""): string {
-  return `A chance is rolled each frame: ${name} changes at random${odds}, however short the frame. More frames make more rolls.`;
+  return `A per-frame random chance: ${name} can change ${EVEN_SO}${odds}. A higher frame rate makes it happen more often.`;
 }
 
 function chance(evidence: Evidence, gap: Gap, { time }: Restlessness): Finding {
@@ -64,12 +64,12 @@ function chance(evidence: Evidence, gap: Gap, { time }: Restlessness): Finding {
   if (events > 0.9 * frames)
     return {
       ...found,
-      text: `A roll each frame: ${name} moves by a random amount ${EVEN_SO}, so more frames move it more.`,
+      text: `A per-frame random step: ${name} moves by a random amount ${EVEN_SO}, so a higher frame rate moves it further.`,
     };
   const written = numbersIn(evidence.setup)
     .filter((value) => events >= 10 && near(events, value * frames, 4 * Math.sqrt(events)))
     .sort((a, b) => Math.abs(a * frames - events) - Math.abs(b * frames - events))[0];
-  const odds = written ? `, with a chance of ${formatPercent(written)}` : "";
+  const odds = written ? `, with a probability of ${formatPercent(written)}` : "";
   return {
     ...found,
     text: rolled(name, odds),
@@ -108,7 +108,7 @@ export function perFrame(evidence: Evidence, gap: Gap): Finding | undefined {
   const speed = speedOf(evidence, gap, restless);
   if (speed)
     return missing(
-      `Motion is counted in frames: ${speed.field.name} is added to ${name} ${EVEN_SO}, and itself changes each frame. It is the same path, run faster on a faster display.`,
+      `Motion is counted in frames: ${speed.field.name} is added to ${name} ${EVEN_SO}, and also changes every frame. The trajectory is the same, but it plays faster at a higher frame rate.`,
       { includes: [speed], own: true },
     );
   if (shape) {
@@ -124,7 +124,7 @@ export function perFrame(evidence: Evidence, gap: Gap): Finding | undefined {
     !!restlessnessOf(evidence, other) && !!evidence.drives(other, gap) && !evidence.drives(gap, other);
   if (kept > 0 && kept < 0.9999 && evidence.gaps.some(chases)) return smoothing(gap, name, kept);
   return missing(
-    `It counts frames: ${name} goes on changing when no time passes, so a faster display changes it sooner.`,
+    `The update counts frames, not time: ${name} keeps changing when dt is 0, so it changes sooner at a higher frame rate.`,
   );
 }
 

@@ -14,15 +14,15 @@ function tiedToFrames(
 ): Finding {
   const [, flag] = /(\w+(?:\.\w+)+)\s*=\s*(?:true|!0)/.exec(String(setup.subject.input)) ?? [];
   const cure = flag
-    ? `Move ${flag} = false into the step that reads it, or use InputQueue.`
-    : "Keep each press until one step has taken it, as InputQueue does.";
+    ? `Move ${flag} = false into the fixed step that reads it, or use InputQueue from timestep-lab/time.`
+    : "Buffer each press until one fixed step has consumed it, as InputQueue from timestep-lab/time does.";
   const how = [
-    missed && "a frame with no step misses it",
-    doubled && "a frame with two steps counts it twice",
+    missed && "a frame with no step misses the press",
+    doubled && "a frame with two steps applies the press twice",
   ]
     .filter(Boolean)
     .join(", and ");
-  const text = `A press is tied to frames but read in fixed steps: near ${formatDuration(time)}, ${gap.field.name} shows that ${how}. ${cure}`;
+  const text = `Input is cleared every frame but read in fixed steps: near ${formatDuration(time)}, ${gap.field.name} shows that ${how}. ${cure}`;
   return { kind: "input-per-frame", gap, text, own: true };
 }
 
@@ -115,6 +115,6 @@ export function missedTap(evidence: Evidence, gap: Gap): Finding | undefined {
   if (!crowded) return undefined;
   const ends = [30, 60, 144].map((rate) => evidence.after(steady(rate, gap.at, times))(gap));
   if (Math.max(...ends) - Math.min(...ends) > tolerance * gap.scale) return undefined;
-  const text = `Input is read once a frame: on ${crowded.name} two inputs fall in one frame, and ${gap.field.name} misses one. It agrees once each has a frame of its own. Queue the events, as InputQueue does.`;
+  const text = `Input is polled once a frame: on the display ${crowded.name}, two inputs arrive in the same frame, and ${gap.field.name} misses one. The displays agree when each input gets its own frame. Queue the events, as InputQueue from timestep-lab/time does.`;
   return { kind: "input-per-frame", gap, text };
 }

@@ -8,7 +8,7 @@ import type { Finding, Line } from "./finding.ts";
 
 /** No usual rounding leaves anything of so short a frame. */
 const VERY_FAST = 4999;
-const KEEP = "Carry what is left over to the next frame, and round only what is drawn.";
+const KEEP = "Carry the remainder to the next frame, and round only when drawing.";
 
 /** What one frame of each of three lengths does, if a slightly longer one does exactly the same and a much longer one does more. */
 function stairsAt(evidence: Evidence, gap: Gap, time: number): number[] | undefined {
@@ -28,9 +28,7 @@ function stairsAt(evidence: Evidence, gap: Gap, time: number): number[] | undefi
 function rounding(evidence: Evidence, gap: Gap, text: string): Finding {
   function line(): Line | undefined {
     const found = motionLine(evidence, gap);
-    return (
-      found && { ...found, where: `${found.where}, to keep the speed that the rounding gives it at 60 fps` }
-    );
+    return found && { ...found, where: `${found.where}, to keep its current speed at 60 fps` };
   }
   return { kind: "rounding", gap, text: `${text} ${KEEP}`, line };
 }
@@ -42,7 +40,7 @@ export function roundedUp(evidence: Evidence, gap: Gap, time: number, by: number
   return rounding(
     evidence,
     gap,
-    `Something is rounded up each frame: ${gap.field.name} moves in whole steps of ${formatNumber(Math.abs(by))}, and by at least one however short the frame.`,
+    `A value is rounded up every frame: ${gap.field.name} moves in multiples of ${formatNumber(Math.abs(by))}, and by at least that much however small dt is.`,
   );
 }
 
@@ -60,7 +58,7 @@ export function rounded(evidence: Evidence, gap: Gap): Finding | undefined {
     return rounding(
       evidence,
       gap,
-      `Small moves are lost: on a very fast display ${name} stands still. Something is rounded each frame, or dropped under a minimum.`,
+      `Small movements are lost: at a very high frame rate, ${name} does not move at all. A value is rounded every frame, or ignored when it is below a threshold.`,
     );
 
   // A right accumulator also moves in stairs, but carries the rest, and so keeps one speed.
@@ -76,6 +74,6 @@ export function rounded(evidence: Evidence, gap: Gap): Finding | undefined {
   return rounding(
     evidence,
     gap,
-    `Something is rounded each frame: ${name} moves exactly as far in a slightly longer frame, and the difference is never made up.`,
+    `A value is rounded every frame: ${name} moves exactly as far in a slightly longer frame, and the remainder is lost.`,
   );
 }

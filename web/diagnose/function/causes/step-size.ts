@@ -58,13 +58,13 @@ export function byStepSize(evidence: Evidence, gap: Gap): Finding | undefined {
         kind: "first-order",
         gap,
         line,
-        text: `A first-order error: dt is used, but the error in ${name} halves when the step does, as with Euler steps or lerp × dt.`,
+        text: `First-order integration error: dt is used, but the error in ${name} is proportional to dt, as with Euler integration or lerp(a, b, k * dt).`,
       };
     if (orders[1] > 1.6 && orders[1] < 5)
       return {
         kind: "higher-order",
         gap,
-        text: `The error in ${name} shrinks quickly with the step, but the slowest display's step is too long.`,
+        text: `Integration error: the error in ${name} falls quickly as dt shrinks, but dt is too large on the slowest display.`,
       };
   }
   return undefined;

@@ -10,8 +10,8 @@ function wrongUnits({ setup }: Evidence, gap: Gap, factor: number, seen: string)
   const second = setup.second * factor;
   const fault =
     factor > 1
-      ? `Seconds are given to code written for milliseconds: ${seen}. If your engine gives milliseconds, check with the milliseconds option.`
-      : `Milliseconds ${setup.second === 1 ? "seem to reach" : "are given to"} code written for seconds: ${seen}.`;
+      ? `dt is in seconds, but the code expects milliseconds: ${seen}. If your engine passes milliseconds, run the check with its milliseconds option.`
+      : `dt ${setup.second === 1 ? "seems to be converted to" : "is in"} milliseconds, but the code expects seconds: ${seen}.`;
   const code = [dt, time]
     .flatMap((name) => (name ? `${name} ${factor > 1 ? "*" : "/"}= 1000;` : []))
     .join(" ");
@@ -20,7 +20,7 @@ function wrongUnits({ setup }: Evidence, gap: Gap, factor: number, seen: string)
     gap,
     text: fault,
     steps: { second },
-    line: () => ({ code, where: "first in update", trial: { second } }),
+    line: () => ({ code, where: "at the top of update", trial: { second } }),
   };
 }
 
@@ -58,7 +58,7 @@ export function blowsUpByUnits(
     evidence,
     gap,
     1 / 1000,
-    `${gap.field.name} blows up on every display, and on none when dt is a thousandth of that`,
+    `${gap.field.name} blows up on every display, but on none when dt is divided by 1000`,
   );
 }
 
@@ -74,7 +74,7 @@ export function saturatedByUnits(evidence: Evidence, gap: Gap): Finding | undefi
     evidence,
     gap,
     factor,
-    `a frame does the same to ${gap.field.name} whatever its length, but not when dt is ${factor > 1 ? "a thousand times" : "a thousandth of"} that`,
+    `${gap.field.name} changes by the same amount in every frame regardless of dt, but responds to dt once dt is ${factor > 1 ? "multiplied" : "divided"} by 1000`,
   );
 }
 
@@ -103,7 +103,7 @@ export function idleByUnits(evidence: Evidence): Finding | undefined {
         evidence,
         woken,
         factor,
-        `update speaks of milliseconds, and ${woken.field.name} barely moves, since ${setup.signature.dt} is 0.0167 at 60 fps`,
+        `update's source refers to milliseconds, and ${woken.field.name} barely moves, since ${setup.signature.dt} is 0.0167 at 60 fps`,
       )
     );
   }
@@ -115,7 +115,7 @@ export function idleByUnits(evidence: Evidence): Finding | undefined {
         evidence,
         lively,
         factor,
-        `${lively.field.name} is done within a frame or two, and takes its time when dt is a thousandth of that`,
+        `${lively.field.name} stops changing after a frame or two, but changes gradually when dt is divided by 1000`,
       )
     : undefined;
 }

@@ -116,7 +116,7 @@ export class Fields {
     const count = (kind: keyof typeof counts): void => {
       if (++counts[kind] > MOST_VALUES)
         throw new InputError(
-          `The state holds more than ${formatInteger(MOST_VALUES)} ${kind === "numbers" ? kind : "booleans and strings"}. Give the subject a read() that returns those that matter.`,
+          `The state holds more than ${formatInteger(MOST_VALUES)} ${kind === "numbers" ? kind : "booleans and strings"}. Add a read() function that returns only the ones that matter.`,
         );
     };
 

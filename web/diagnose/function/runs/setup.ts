@@ -8,18 +8,27 @@ import { Fields } from "./fields.ts";
 import { framesOf } from "./frames.ts";
 import { type Setup, Trial } from "./trial.ts";
 
+/**
+ * The options of `checkFrameRate`. All are optional.
+ *
+ * @example
+ * const options: CheckOptions<string> = { seconds: 5, displays: [30, 240], inputs: [[0.5, "jump"]] };
+ */
 export interface CheckOptions<Event = unknown> {
-  /** Default 2. */
+  /** The game time to run for, in seconds, from 0.1 to 600. The default is 2. */
   seconds?: number;
-  /** Two to eight. By default a slow, a usual, a fast and an uneven one. */
+  /**
+   * Up to eight displays: frame rates in fps, text such as `"60,hitch=500@1"`, or recorded frame times. A single
+   * one is compared with 60 fps (or 60 with 144). The default is 30, 60, 144 and `"60,jitter=6"`.
+   */
   displays?: (string | number | DisplayChoice)[];
-  /** The largest spread that is `close`. Default 0.01. */
+  /** The largest difference that counts as `close`, as a fraction of a value's range. The default is 0.01. */
   tolerance?: number;
-  /** Pass dt and time in milliseconds, as Phaser and Matter.js do. */
+  /** Passes dt and time in milliseconds, as Phaser and Matter.js do. The default is seconds. */
   milliseconds?: boolean;
-  /** Each is given to the subject's `input` before the first frame that ends after its time, which is in seconds. */
+  /** Events for the subject's `input`. Each is delivered before the first frame that ends after its time, in seconds. */
   inputs?: readonly (readonly [time: number, event: Event])[];
-  /** Called now and then with an estimate of the fraction done. */
+  /** Called regularly with an estimate of the progress, from 0 to 1. */
   onProgress?: (done: number) => void;
 }
 
@@ -46,10 +55,10 @@ export function setUp(subject: Subject, options: CheckOptions, signature = signa
     milliseconds,
     inputs = [],
     onProgress,
-  } = validate(OPTIONS, options, "The options");
+  } = validate(OPTIONS, options, "The options object");
   if (inputs.length > 0 && typeof subject.input !== "function")
     throw new InputError(
-      "There are inputs, so the subject needs a function input(state, event) to take them.",
+      "The inputs option is set, but the code has no input(state, event) function to receive them.",
     );
   const lanes = parseDisplayList(given);
   if (lanes.length === 1) lanes.push({ display: lanes[0].display === "60" ? "144" : "60" });

@@ -52,7 +52,9 @@ export class Trial {
       random: () => hashRandom(this.draws++, this.#salt, 0),
       nowMs: () => {
         if (++this.#clockReads > MOST_CLOCK_READS)
-          throw new Error("It seems to wait for the clock, which stands still during a frame of the check.");
+          throw new Error(
+            "It seems to busy-wait on the clock, but the checker does not advance the clock during a frame.",
+          );
         return 1000 * this.time;
       },
       warn: (text) => setup.seen.warnings?.add(text),

@@ -69,7 +69,7 @@ function scriptOf(text: string): { script: string; names: string[] } {
 function require(name: string): unknown {
   if (name === "timestep-lab/time") return time;
   throw new Error(
-    `Only timestep-lab/time can be imported here, not ${quote(name)}. The check command takes a module with any imports.`,
+    `Only timestep-lab/time can be imported here, not ${quote(name)}. To use other imports, run timestep-lab check in a terminal.`,
   );
 }
 
@@ -95,7 +95,7 @@ export function setupFrom(text: string, given: CheckOptions): Setup {
   const subject = exports.default ?? declared;
   const options = { ...exports.options, ...given };
   if (typeof subject.update !== "function")
-    throw new Error("Write a function update(state, dt) that moves the state on by dt.");
+    throw new Error("Write a function update(state, dt) that advances the state by dt.");
   const [dt, now] = parametersOf(subject.update);
   if (subject !== declared || (dt && !takesDtFirst(subject.update))) {
     if (!subject.init) throw new Error("Write a function init() that returns the starting state.");
