@@ -7,14 +7,16 @@ import { CLI, cli, scratch, serve } from "./helpers.ts";
 const { folder, file } = scratch();
 const SMALL = ["--bodies", "50", "--seconds", "2"];
 
-test("stress prints a table and a verdict, and its status follows the verdict", () => {
+test("stress prints a table and a verdict, and its exit code follows the verdict", () => {
   const dependent = cli("stress", ...SMALL, "--stepping", "variable", "--smoothing", "lerp");
   expect(dependent.status).toBe(1);
-  expect(dependent.stdout).toMatch(/144 fps +288 +288.*first part at 0.1 s.*dependent: 30 fps and 144 fps/s);
+  expect(dependent.stdout).toMatch(
+    /144 fps +288 +288.*first (part|diverge) at 0\.1 s.*\ndependent: 30 fps and 144 fps/s,
+  );
   expect(cli("stress", ...SMALL, "--stepping", "variable").status).toBe(0);
 });
 
-test("stress --json is what stress() returns, with flags laid over a file", async () => {
+test("stress --json prints what stress() returns, and flags override the file", async () => {
   const path = file(
     "run.json",
     JSON.stringify({ scene: "fountain", bodies: 9, seed: 3, params: { drag: 1 } }),
@@ -35,9 +37,9 @@ test("stress --json is what stress() returns, with flags laid over a file", asyn
   );
 });
 
-test("--matrix prints the grid", () => {
+test("--matrix prints a verdict for each stepping and smoothing", () => {
   expect(cli("stress", ...SMALL, "--matrix").stdout).toMatch(
-    /variable +dependent .* close .*\n +fixed +identical/,
+    /^ +variable +dependent \(.* close \(.*\n +fixed( +identical)+$/m,
   );
 });
 
@@ -49,46 +51,85 @@ test("a capture is summarised, and replays as a display", () => {
     seconds: 0.5,
     hitches: 1,
   });
-  expect(cli("capture", path).stdout).toMatch(/4 frames in 0.500 s.*470 ms at 30 ms/s);
+  expect(cli("capture", path).stdout).toMatch(/^4 frames in 0\.500 s.*The worst: 470 ms at 30 ms/s);
   const report = cli("stress", ...SMALL, "--display", path, "--display", "60", "--json").json();
   expect(report.lanes[0].display).toBe("60.csv");
+  // The 0.5 s log plays 15 times, and each time the 0.1 s clamp takes 0.37 s from its long frame.
   expect(report.lanes[0].ledger.clamped).toBeCloseTo(15 * 0.37, 6);
 });
 
-test.each([
-  [["stres"], /commands are stress, capture/],
-  [["stress", "--scen", "swarm"], /--scene/],
-  [["stress", "--scene", "swam"], /swarm, fountain/],
-  [["stress", "--bodies", "many"], /must be a number/],
-  [["stress", "--bodies", "1e9"], /4,000,000/],
-  [["stress", "--display", "99999"], /from 1 to 10000/],
-  [["stress", "--display", "missing.csv"], /missing.csv: There is no such file/],
-  [["stress", file("bad.json", '{"bodys": 5}')], /bad.json: .*no key "bodys"/],
-  [["stress", file("cut.json", '{"bodies"')], /not valid JSON/],
-  [["stress", "--report", file("no/such/report.html")], /no such file or folder/],
-  [["stress", file("kept.json", "{}"), "--report", file("kept.json")], /overwritten/],
-  [["stress", "--report", file("data.json", "{}")], /other than a report/],
-  [
-    [
-      "check",
-      file(
-        "late.mjs",
-        "setTimeout(() => { throw 'late crash'; }); await new Promise((r) => setTimeout(r, 500));",
-      ),
-    ],
-    /late crash/,
-  ],
-  [["check", file("leaves.mjs", "process.exit(1);")], /before there was a verdict/],
-  [["capture", folder], /folder/],
-  [["--port", "70000"], /65535/],
-])("%j ends with status 2 and the cause", (args, message) => {
-  const { status, stdout, stderr } = cli(...args);
-  expect({ status, stdout }).toEqual({ status: 2, stdout: "" });
-  expect(stderr).toMatch(message);
-  expect(stderr).not.toMatch(/^\s+at /m);
-});
+const VALID_SUBJECT = file("valid.mjs", "export default { init: () => 0, update: (x, dt) => x + dt };");
+const LATE_CRASH = "setTimeout(() => { throw 'late crash'; }); await new Promise((r) => setTimeout(r, 500));";
 
-test("the server sends the isolation headers, and moves on from a taken port", async ({ onTestFinished }) => {
+function expectFailure(args, message) {
+  const { status, stdout, stderr } = cli(...args);
+  expect({ status, stdout }, stderr).toEqual({ status: 2, stdout: "" });
+  expect(stderr).toMatch(message);
+  expect(stderr, "a stack trace").not.toMatch(/^\s+at /m);
+}
+
+test.each([
+  [["stres"], '"stres" is not a command. The commands are stress, capture'],
+  [["stress", "--scen", "swarm"], /unknown option '--scen'.*Did you mean --scene\?/s],
+  [["stress", "--bodies", "many"], /--bodies.*'many' is invalid\. It must be a number/],
+  [["stress", "--display", "99999"], 'display "99999", the rate must be a number from 1 to 10,000'],
+  [["stress", "--display", "missing.csv"], "missing.csv: There is no such file"],
+  [["stress", file("cut.json", '{"bodies"')], /cut\.json: .*not valid JSON/],
+  [["stress", "--report", file("no/such/report.html")], "report.html: There is no such file or folder"],
+  [["stress", file("kept.json", "{}"), "--report", file("kept.json")], "kept.json: It is an input"],
+  [["stress", "--report", file("data.json", "{}")], "data.json: It holds something other than a report"],
+  [["stress", "tests/fixtures/lesson-1.json"], "is a lesson, not an experiment. Drop it on the playground"],
+  [["check", file("late.mjs", LATE_CRASH)], /^late crash/],
+  [
+    ["check", file("exits.mjs", "process.exit(1);")],
+    "exits.mjs ended the process before there was a verdict",
+  ],
+  [["check", file("waits.mjs", "await new Promise(() => {});")], "waits.mjs never finished loading"],
+  [["capture", folder], "It is a folder, not a file"],
+])("%j exits with 2, and names the cause", expectFailure);
+
+test.each([
+  [["--port", "70000"], "error: --port must be a whole number from 0 to 65535"],
+  [["stress", "--scene", "swam"], "error: --scene must be one of swarm, fountain"],
+  [["stress", "--bodies", "1e9"], "error: --bodies must be a whole number from 1 to 4,000,000"],
+  [["stress", "--step-rate", "0"], "error: --step-rate must be a number from 1 to 10,000, not 0."],
+  [
+    ["stress", "--scene", "fountain", "--param", "gravity=99"],
+    "error: --param gravity must be a number from 0 to 40",
+  ],
+  [["stress", ...Array(9).fill("--display=60")], "error: --display was given 9 times. The limit is 8."],
+  [["check", VALID_SUBJECT, "--seconds", "0"], "error: --seconds must be a number from 0.1 to 600"],
+  [
+    ["audit", "index.html", "--key", "Space@500"],
+    'error: --key "Space@500" is out of range: its time must be',
+  ],
+])("the error for %j names the flag", expectFailure);
+
+test.each([
+  [["stress", file("typo.json", '{"bodys": 5}')], /typo\.json: .*unknown key, "bodys"/],
+  [
+    ["stress", file("rate.json", '{"stepRate": 0}'), "--step-rate", "30"],
+    'rate.json: "stepRate" must be a number',
+  ],
+  [
+    ["check", file("long.mjs", "export const init = () => 0, update = (x) => x, options = { seconds: 0 };")],
+    'long.mjs: "seconds" must be a number',
+  ],
+])("the error for %j names the file and its key", expectFailure);
+
+test.each(["stress", "check", "audit"])(
+  "%s --help explains its verdicts, and fits in 80 columns",
+  (command) => {
+    const { status, stdout } = cli(command, "--help");
+    expect(status).toBe(0);
+    expect(stdout).toMatch(/^ {2}close +0 {2}\w.*\n {2}dependent +1 {2}\w/m);
+    expect(stdout.split("\n").filter((line) => line.length > 80)).toEqual([]);
+  },
+);
+
+test("the server sends the isolation headers, and uses the next port if its own is taken", async ({
+  onTestFinished,
+}) => {
   const first = await serve();
   onTestFinished(first.stop);
   const second = await serve(new URL(first.url).port);
@@ -101,25 +142,27 @@ test("the server sends the isolation headers, and moves on from a taken port", a
   expect(response.headers.get("cross-origin-embedder-policy")).toBe("require-corp");
 });
 
-test("nothing compared is neither a pass nor a failure", () => {
+test("stress is inconclusive, and exits with 3, if a lane takes no step", () => {
   expect(cli("stress", "--bodies", "1k", "--seconds", "0.5", "--step-rate", "1")).toMatchObject({
     status: 3,
-    stdout: expect.stringContaining("inconclusive"),
+    stdout: expect.stringMatching(/^inconclusive: /m),
   });
 });
 
 test.each([symlinkSync, linkSync])("a report does not overwrite an input through a link", (link) => {
-  const [input, other] = [file("input.html", "16\n17\n"), file(`${link.name}.html`)];
-  link(input, other);
-  expect(cli("stress", ...SMALL, "--display", input, "--report", other).stderr).toMatch(/is an input/);
+  const input = file("input.html", "16\n17\n");
+  const linkPath = file(`${link.name}.html`);
+  link(input, linkPath);
+  expect(cli("stress", ...SMALL, "--display", input, "--report", linkPath).stderr).toMatch(/is an input/);
   expect(readFileSync(input, "utf8")).toBe("16\n17\n");
 });
 
 test.skipIf(process.platform === "win32")(
-  "a report that cannot be written whole leaves the last one as it was",
+  "a report that fails part-way through writing leaves the old one intact",
   () => {
-    const report = file("whole.html", "the last");
-    const { status } = spawnSync("sh", [
+    const report = file("whole.html", "the old report");
+    // ulimit caps the size of any file at a few kilobytes, which stands in for a full disk.
+    const { status, stderr } = spawnSync("sh", [
       "-c",
       'ulimit -f 8; exec "$@"',
       "sh",
@@ -130,7 +173,8 @@ test.skipIf(process.platform === "win32")(
       "--report",
       report,
     ]);
-    expect([status, readFileSync(report, "utf8")]).toEqual([2, "the last"]);
+    expect([status, readFileSync(report, "utf8")]).toEqual([2, "the old report"]);
+    expect(String(stderr)).toContain("whole.html: EFBIG");
     expect(readdirSync(folder).filter((name) => name.startsWith("whole"))).toEqual(["whole.html"]);
   },
 );
@@ -138,49 +182,52 @@ test.skipIf(process.platform === "win32")(
 test.skipIf(!existsSync("/dev/full")).each([
   ["stress", ...SMALL],
   ["capture", file("full.csv", "16\n")],
-  ["check", file("fine.mjs", "export default { init: () => 0, update: (x, dt) => x + dt };")],
-])("%s ends with status 2 when its output cannot be written", (...args) => {
-  expect(
-    spawnSync(process.execPath, [CLI, ...args, "--json"], { stdio: ["ignore", openSync("/dev/full", "w")] })
-      .status,
-  ).toBe(2);
+  ["check", VALID_SUBJECT],
+])("%s exits with 2 when its output cannot be written", (...args) => {
+  const stdio = ["ignore", openSync("/dev/full", "w"), "pipe"];
+  const { status, stderr } = spawnSync(process.execPath, [CLI, ...args, "--json"], { stdio });
+  expect(status).toBe(2);
+  expect(String(stderr)).toContain("error: The output could not be written");
 });
 
-test("flags that make another run leave a file's recording out, and say so", () => {
-  const run = (...flags) =>
+test("flags that change the run drop a file's recording, with a note, and other flags keep it", () => {
+  const getNotes = (...flags) =>
     cli("stress", "tests/fixtures/version-2.json", "--json", ...flags)
       .json()
       .notes.join(" ");
-  expect(run("--backend", "js")).toMatch(/replayed a recording/);
-  expect(run("--seconds", "1")).toMatch(/leaves out its recorded/);
+  expect(getNotes("--backend", "js")).toMatch(/replayed a recording/);
+  expect(getNotes("--seconds", "1")).toMatch(/the file's recording .* is not replayed/);
 });
 
-const LERP = "const share = param(0.1, 0, 1);\nfunction update(b) { b.x += (1 - b.x) * share; }\n";
+const LERP = "const factor = param(0.1, 0, 1);\nfunction update(b) { b.x += (1 - b.x) * factor; }\n";
 
-test("stress --source judges a scene of one's own, and keeps a saved run's sliders", () => {
+test("stress --source runs a custom scene, and keeps a saved experiment's params if they still apply", () => {
   const path = file("lerp.js", LERP);
   const { status, stdout } = cli("stress", "--source", path, ...SMALL, "--stepping", "variable");
   expect([status, stdout]).toEqual([1, expect.stringMatching(/^custom, 50 bodies.*b\.x even when dt is 0/s)]);
-  const over = (experiment) =>
+  const overrideSource = (experiment) =>
     cli("stress", file("own.json", JSON.stringify(experiment)), "--source", path, ...SMALL, "--json").json()
       .experiment;
-  expect(over({ source: `${LERP}// older`, params: { share: 0.5 } })).toMatchObject({
+  expect(overrideSource({ source: `${LERP}// older`, params: { factor: 0.5 } })).toMatchObject({
     source: LERP,
-    params: { share: 0.5 },
+    params: { factor: 0.5 },
   });
-  expect(over({ scene: "fountain", params: { drag: 1 }, seed: 4 })).toMatchObject({
+  expect(overrideSource({ scene: "fountain", params: { drag: 1 }, seed: 4 })).toMatchObject({
     scene: "custom",
     seed: 4,
   });
 });
 
-test.each(["stress", "bench"])("%s --source names the file, line and column of a fault", (command) => {
-  const path = file("loop.js", "function update(b) {\n  while (b.x < 1) b.x++;\n}");
-  expect(cli(command, "--source", path)).toMatchObject({
-    status: 2,
-    stderr: expect.stringMatching(/loop\.js.*ine 2, column 3.*loop/),
-  });
-});
+test.each(["stress", "bench"])(
+  "%s --source names the file, line and column of a compile error",
+  (command) => {
+    const path = file("loop.js", "function update(b) {\n  while (b.x < 1) b.x++;\n}");
+    expect(cli(command, "--source", path)).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/loop\.js.*ine 2, column 3.*loop/),
+    });
+  },
+);
 
 test("bench --source times the formula as JavaScript and as WASM", () => {
   const { results } = cli(
@@ -196,11 +243,4 @@ test("bench --source times the formula as JavaScript and as WASM", () => {
   expect(results.map(({ scene, contender }) => `${scene} ${contender}`)).toEqual(
     expect.arrayContaining(["custom js-objects", "custom js-tuned", "custom simd"]),
   );
-});
-
-test("stress says that a lesson is one, and where it plays", () => {
-  expect(cli("stress", "tests/fixtures/lesson-1.json")).toMatchObject({
-    status: 2,
-    stderr: expect.stringMatching(/is a lesson, not an experiment. Drop it on the playground/),
-  });
 });

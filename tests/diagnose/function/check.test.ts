@@ -5,52 +5,57 @@ import { Clock, decay, lerp, spring } from "../../../web/time/index.ts";
 import "../../../web/vitest.ts";
 import { cli, scratch } from "../../cli/helpers.ts";
 
-const number = (start, update) => ({ init: () => start, update });
-const body = (start, change) => ({
+/** A subject whose whole state is one number. */
+const scalar = (start, update) => ({ init: () => start, update });
+/** A subject whose state is an object, which `change` mutates. */
+const mutating = (start, change) => ({
   init: () => ({ ...start }),
   update: (state, dt, time) => void change(state, dt, time),
 });
-const euler = (stiffness, damping) =>
-  body({ x: 1, v: 0 }, (s, dt) => {
+const eulerSpring = (stiffness, damping) =>
+  mutating({ x: 1, v: 0 }, (s, dt) => {
     s.v -= (stiffness * s.x + damping * s.v) * dt;
     s.x += s.v * dt;
   });
 
-describe("no false alarm", () => {
-  const RIGHT = {
-    decay: (k) => number(-k, (x, dt) => decay(x, k, 9, dt)),
-    "a spring that crosses zero": (k) => ({
-      init: () => ({ position: k, velocity: 0 }),
+describe("correct code passes", () => {
+  /** Each makes a subject whose values are about as large as `scale`. */
+  const CORRECT = {
+    decay: (scale) => scalar(-scale, (x, dt) => decay(x, scale, 9, dt)),
+    "a spring that crosses zero": (scale) => ({
+      init: () => ({ position: scale, velocity: 0 }),
       update: (s, dt) => spring(s.position, s.velocity, 0, 400, 1, dt),
     }),
-    "constant velocity far from zero": (k) =>
-      body({ x: 1e6 * k, mass: Infinity }, (s, dt) => Object.assign(s, { x: s.x + k * dt })),
-    "a value that never moves": (k) => number(k, (x) => x),
-    "a value that only rounding moves": (k) => number(k, (x, dt) => (x * (1 + dt)) / (1 + dt)),
-    "f32 state": (k) => ({
-      init: () => Float32Array.of(k, 0),
+    "constant velocity far from zero": (scale) =>
+      mutating({ x: 1e6 * scale, mass: Infinity }, (s, dt) => Object.assign(s, { x: s.x + scale * dt })),
+    "a value that never moves": (scale) => scalar(scale, (x) => x),
+    "a value that only rounding moves": (scale) => scalar(scale, (x, dt) => (x * (1 + dt)) / (1 + dt)),
+    "f32 state": (scale) => ({
+      init: () => Float32Array.of(scale, 0),
       update: (s, dt) => void s.set([decay(s[0], 0, 3, dt), s[1] + dt]),
     }),
-    "our own clock": (k) => ({
+    Clock: (scale) => ({
       init() {
         const clock = new Clock();
         clock.tick(0);
         return { x: 0, clock };
       },
       update(s, _dt, time) {
-        for (let left = s.clock.tick(1000 * time).steps; left > 0; left--) s.x = lerp(s.x, k, 0.1);
+        for (let left = s.clock.tick(1000 * time).steps; left > 0; left--) s.x = lerp(s.x, scale, 0.1);
       },
     }),
-    "an accumulator": (k) =>
-      body({ x: 0, previous: 0, pending: 0 }, (s, dt) => {
-        for (s.pending += dt; s.pending >= 1 / 60; s.pending -= 1 / 60)
-          [s.previous, s.x] = [s.x, lerp(s.x, k, 0.1)];
+    "an accumulator": (scale) =>
+      mutating({ x: 0, previous: 0, pending: 0 }, (s, dt) => {
+        for (s.pending += dt; s.pending >= 1 / 60; s.pending -= 1 / 60) {
+          s.previous = s.x;
+          s.x = lerp(s.x, scale, 0.1);
+        }
       }),
   };
-  test.each(Object.entries(RIGHT))("on %s, at any scale", (_name, make) => {
+  test.each(Object.entries(CORRECT))("%s, at any scale", (_name, createSubject) => {
     fc.assert(
       fc.property(fc.integer({ min: -15, max: 15 }), fc.constantFrom(1, 2, 5), (power, seconds) => {
-        expect(make(1.7 * 10 ** power)).toBeFrameRateIndependent({ seconds });
+        expect(createSubject(1.7 * 10 ** power)).toBeFrameRateIndependent({ seconds });
       }),
       { numRuns: 12 },
     );
@@ -58,45 +63,45 @@ describe("no false alarm", () => {
 });
 
 test.each([
-  ["dt-missing", number(0, (x) => x + 2)],
-  ["dt-missing", body({ x: 0, v: 0 }, (s, dt) => Object.assign(s, { x: s.x + s.v * dt, v: s.v + 0.1 }))],
-  ["dt-twice", number(5, (x, dt) => x + 100 * dt * dt)],
+  ["dt-missing", scalar(0, (x) => x + 2)],
+  ["dt-missing", mutating({ x: 0, v: 0 }, (s, dt) => Object.assign(s, { x: s.x + s.v * dt, v: s.v + 0.1 }))],
+  ["dt-twice", scalar(5, (x, dt) => x + 100 * dt * dt)],
   [
     "dt-twice",
-    body({ x: 0, v: 0 }, (s, dt) => Object.assign(s, { x: s.x + s.v * dt, v: s.v + 9 * dt * dt })),
+    mutating({ x: 0, v: 0 }, (s, dt) => Object.assign(s, { x: s.x + s.v * dt, v: s.v + 9 * dt * dt })),
   ],
   [
     "per-frame-smoothing",
-    body({ x: 0, v: 0 }, (s, dt) => Object.assign(s, { x: s.x + s.v * dt, v: (s.v + 9 * dt) * 0.9 })),
+    mutating({ x: 0, v: 0 }, (s, dt) => Object.assign(s, { x: s.x + s.v * dt, v: (s.v + 9 * dt) * 0.9 })),
   ],
-  ["per-frame-smoothing", number(0, (x, _dt, time) => lerp(x, Math.sin(3 * time), 0.1))],
-  ["first-order", number(0, (x, dt) => lerp(x, 1, 8 * dt))],
-  ["first-order", euler(100, 2)],
-  ["unknown", number(0, (x, dt) => x + (dt > 0.02 ? 2 : 1) * dt)],
-])("it tells %s from behaviour (case %#)", (kind, subject) => {
+  ["per-frame-smoothing", scalar(0, (x, _dt, time) => lerp(x, Math.sin(3 * time), 0.1))],
+  ["first-order", scalar(0, (x, dt) => lerp(x, 1, 8 * dt))],
+  ["first-order", eulerSpring(100, 2)],
+  ["unknown", scalar(0, (x, dt) => x + (dt > 0.02 ? 2 : 1) * dt)],
+])("%s is diagnosed from behaviour alone (case %#)", (kind, subject) => {
   expect(checkFrameRate(subject)).toMatchObject({ verdict: "dependent", diagnosis: { kind } });
 });
 
-test("a lerp gets the half-life that keeps its feel, however long the run and in milliseconds too", () => {
+test("a lerp gets the half-life that matches it at 60 fps, in a long run and in milliseconds too", () => {
   for (const options of [{}, { seconds: 60 }, { milliseconds: true }]) {
     expect(
       checkFrameRate(
-        number(0, (x) => lerp(x, 1, 0.15)),
+        scalar(0, (x) => lerp(x, 1, 0.15)),
         options,
       ).diagnosis.halfLife,
     ).toBeCloseTo(0.0711, 4);
   }
-  expect(number(0, (x, ms) => decay(x, 1, 0.005, ms))).toBeFrameRateIndependent({ milliseconds: true });
+  expect(scalar(0, (x, ms) => decay(x, 1, 0.005, ms))).toBeFrameRateIndependent({ milliseconds: true });
 });
 
 test("instability gets the largest safe dt", () => {
-  const { verdict, diagnosis } = checkFrameRate(euler(100, 5), { displays: ["4", "60"] });
+  const { verdict, diagnosis } = checkFrameRate(eulerSpring(100, 5), { displays: ["4", "60"] });
   expect(verdict).toBe("unstable");
   expect(diagnosis.safeDt).toBeCloseTo(0.156, 2);
-  expect(checkFrameRate(euler(1e6, 0)).diagnosis.safeDt).toBeCloseTo(0.002, 4);
+  expect(checkFrameRate(eulerSpring(1e6, 0)).diagnosis.safeDt).toBeCloseTo(0.002, 4);
 });
 
-test("it names the field, the time and each display's value, in nested objects and classes", () => {
+test("the report names the field, the time and each display's value, in nested objects and classes", () => {
   class Camera {
     #zoom = 0;
     get zoom() {
@@ -119,17 +124,17 @@ test("it names the field, the time and each display's value, in nested objects a
   expect(values).toEqual([30, 60].map((rate) => ({ display: String(rate), value: Math.ceil(rate * at) })));
 });
 
-let made = 0;
+let nextId = 0;
 test.each([
-  ["a counter that init does not reset", { init: () => ({ id: made++ }), update() {} }],
+  ["a counter that init does not reset", { init: () => ({ id: nextId++ }), update() {} }],
   [
-    "a clock that is not looked after",
+    "new Date(), which the checker does not control,",
     {
       init: () => ({ start: 0 }),
       update: (s) => ({ ...s, start: new Date().toISOString().slice(17, 23) * 1 }),
     },
   ],
-])("%s is reported as a subject that differs from itself", (_name, subject) => {
+])("%s is reported as nondeterministic", (_name, subject) => {
   expect(checkFrameRate(subject)).toMatchObject({
     verdict: "unstable",
     diagnosis: { kind: "nondeterministic" },
@@ -137,17 +142,17 @@ test.each([
 });
 
 test.each([
-  [body({ name: "x", list: [] }, () => {}), {}, /no numbers/],
-  [{ init: () => 0 }, {}, /function named update/],
-  [number(0, async () => 1), {}, /promise/],
-  [number(0, (x) => x.y.z), {}, /update\(\) threw/],
-  [number(0, (x) => x), { secs: 1 }, /no key "secs"/],
+  [mutating({ name: "x", list: [] }, () => {}), {}, /^There are no numbers to compare/],
+  [{ init: () => 0 }, {}, /has no update function/],
+  [scalar(0, async () => 1), {}, /^update\(\) returned a promise/],
+  [scalar(0, (x) => x.y.z), {}, /^update\(\) threw at 0\.033 s: Cannot read properties of undefined/],
+  [scalar(0, (x) => x), { secs: 1 }, /unknown key, "secs"/],
 ])("bad input is an error, not a pass (case %#)", (subject, options, message) => {
   expect(() => checkFrameRate(subject, options)).toThrow(message);
 });
 
 test("the matcher's failure says what to change", () => {
-  const subject = number(0, (x) => lerp(x, 1, 0.1));
+  const subject = scalar(0, (x) => lerp(x, 1, 0.1));
   expect(subject).not.toBeFrameRateIndependent();
   expect(() => expect(subject).toBeFrameRateIndependent()).toThrow(/on 144: .*x = smooth\(x, 1, 0.11, dt\)/s);
 });
@@ -161,13 +166,13 @@ describe("the command", () => {
     ["maath-damp", "close", "none"],
     ["matter-variable", "dependent", "first-order"],
     ["matter-fixed", "identical", "none"],
-  ])("finds examples/%s.ts %s", (name, verdict, kind) => {
+  ])("gives examples/%s.ts the verdict %s", (name, verdict, kind) => {
     const run = cli("check", `examples/${name}.ts`, "--json");
     expect(run.json()).toMatchObject({ verdict, diagnosis: { kind } });
     expect(run.status).toBe(verdict === "dependent" ? 1 : 0);
   });
 
-  test("follows path aliases, loads .tsx, and tells the subject's options from the check's", () => {
+  test("follows path aliases, loads .tsx, and does not mistake a game's own options for the check's", () => {
     file("tsconfig.json", '{ "compilerOptions": { "baseUrl": ".", "paths": { "@game/*": ["./*"] } } }');
     file("speed.ts", "export const speed: number = 3;");
     const game = `import { speed } from "@game/speed";
@@ -184,8 +189,14 @@ describe("the command", () => {
   });
 
   test.each([
-    ["const width: number = 1;\nwindow.onload = () => width;", /page.ts:2\).*touches window.*audit/],
-    ["export const init = () => 0;\n\nexport function update(x) {\n  return x.y.z;\n}", /threw.*page.ts:4\)/],
+    [
+      "const width: number = 1;\nwindow.onload = () => width;",
+      /page\.ts:2\).*uses window.*timestep-lab audit/,
+    ],
+    [
+      "export const init = () => 0;\n\nexport function update(x) {\n  return x.y.z;\n}",
+      /update\(\) threw.*page\.ts:4\)/,
+    ],
   ])("gives the line of an error (case %#)", (text, message) => {
     expect(cli("check", file("page.ts", text))).toMatchObject({
       status: 2,
@@ -193,7 +204,7 @@ describe("the command", () => {
     });
   });
 
-  test("keeps a module's own output and timers out of the way, and refuses a broken one", () => {
+  test("keeps a module's output out of the JSON, exits despite its timers, and rejects a broken module", () => {
     const noisy = file(
       "noisy.mjs",
       'console.log("hi"); setInterval(() => {}, 9); export default { init: () => 0, update: (x, dt) => x + dt };',
@@ -201,7 +212,7 @@ describe("the command", () => {
     expect(["identical", "close"]).toContain(cli("check", noisy, "--json").json().verdict);
     for (const [text, message] of [
       ["export default {", /could not be loaded/],
-      ["export default 5", /must be a subject/],
+      ["export default 5", /bad\.ts exports no update function/],
     ]) {
       expect(cli("check", file("bad.ts", text))).toMatchObject({
         status: 2,
@@ -211,16 +222,19 @@ describe("the command", () => {
   });
 });
 
-test.each([20, 30, 50, 60, 100, 120])("our own clock passes at %i steps a second", (stepRate) => {
-  function init() {
-    const clock = new Clock({ stepRate });
-    clock.tick(0);
-    return { clock, steps: 0 };
-  }
-  const update = (s, _dt, time) =>
-    void Object.assign(s, { steps: s.steps + s.clock.tick(1000 * time).steps });
-  expect(checkFrameRate({ init, update }).verdict).toBe("identical");
-});
+test.each([20, 30, 50, 60, 100, 120])(
+  "Clock is identical on every display at %i steps a second",
+  (stepRate) => {
+    function init() {
+      const clock = new Clock({ stepRate });
+      clock.tick(0);
+      return { clock, steps: 0 };
+    }
+    const update = (s, _dt, time) =>
+      void Object.assign(s, { steps: s.steps + s.clock.tick(1000 * time).steps });
+    expect(checkFrameRate({ init, update }).verdict).toBe("identical");
+  },
+);
 
 test.each([
   [
@@ -235,46 +249,48 @@ test.each([
     { init: () => Float32Array.of(1000), update: (s, dt) => void s.set([s[0] + dt / 50]) },
   ],
   [
-    "NaN and Infinity that are meant",
-    body({ last: NaN, best: 0, x: 0 }, (s, dt) => Object.assign(s, { best: Infinity, x: s.x + dt })),
+    "deliberate NaN and Infinity",
+    mutating({ last: NaN, best: 0, x: 0 }, (s, dt) => Object.assign(s, { best: Infinity, x: s.x + dt })),
   ],
   [
-    "a part of the state, returned by accident",
+    "an update that accidentally returns part of its state",
     {
       init: () => ({ x: 0, mesh: { at: { x: 0 } } }),
       update: (s, dt) => Object.assign(s.mesh.at, { x: s.mesh.at.x + dt }),
     },
   ],
-])("%s is no alarm", (_name, subject) => {
+])("%s passes", (_name, subject) => {
   expect(subject).toBeFrameRateIndependent();
 });
 
 test.each([
   [
-    "friction on a hidden speed",
+    "friction on a velocity that read() hides",
     "per-frame-smoothing",
     {
-      ...body({ x: 0, v: 10 }, (s, dt) => Object.assign(s, { v: 0.95 * s.v, x: s.x + s.v * dt })),
+      ...mutating({ x: 0, v: 10 }, (s, dt) => Object.assign(s, { v: 0.95 * s.v, x: s.x + s.v * dt })),
       read: (s) => s.x,
     },
   ],
-  ["a lerp that is over at once", "per-frame-smoothing", number(0, (x) => lerp(x, 100, 0.91))],
-  ["a fade that is over at once", "dt-missing", number(1, (x) => Math.max(0, x - 0.2))],
-  ["a stored dt", "unknown", body({ dt: 0 }, (s, dt) => Object.assign(s, { dt }))],
+  ["a lerp that finishes within a few frames", "per-frame-smoothing", scalar(0, (x) => lerp(x, 100, 0.91))],
+  ["a fade that finishes within a few frames", "dt-missing", scalar(1, (x) => Math.max(0, x - 0.2))],
+  ["a stored dt", "unknown", mutating({ dt: 0 }, (s, dt) => Object.assign(s, { dt }))],
   [
-    "a field on one display only",
+    "a field that appears on only one display",
     "unknown",
-    body({ x: 0 }, (s, dt) => dt > 0.03 && Object.assign(s, { bonus: 5 })),
+    mutating({ x: 0 }, (s, dt) => dt > 0.03 && Object.assign(s, { bonus: 5 })),
   ],
-])("%s is dependent, as %s", (_name, kind, subject) => {
+])("%s is dependent, with the cause %s", (_name, kind, subject) => {
   expect(checkFrameRate(subject)).toMatchObject({ verdict: "dependent", diagnosis: { kind } });
 });
 
-test("a backlog is no blow-up, and position Verlet is not missing its dt", () => {
-  const backlog = number(0, (pending, dt) => (pending + dt >= 1 / 60 ? pending + dt - 1 / 60 : pending + dt));
+test("a growing backlog is not called unstable, and position Verlet is not said to lack dt", () => {
+  const backlog = scalar(0, (pending, dt) => (pending + dt >= 1 / 60 ? pending + dt - 1 / 60 : pending + dt));
   expect(checkFrameRate(backlog).verdict).toBe("dependent");
-  const verlet = body({ x: 0, before: 0 }, (s, dt) =>
+  const verlet = mutating({ x: 0, before: 0 }, (s, dt) =>
     Object.assign(s, { x: 2 * s.x - s.before - 10 * dt * dt, before: s.x }),
   );
-  expect(checkFrameRate(verlet).diagnosis.kind).not.toBe("dt-missing");
+  const { verdict, diagnoses } = checkFrameRate(verlet);
+  expect(verdict).toBe("dependent");
+  expect(diagnoses.map(({ kind }) => kind)).not.toContain("dt-missing");
 });

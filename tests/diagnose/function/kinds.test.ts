@@ -3,48 +3,47 @@ import { reportOn } from "../../../web/diagnose/function/check.ts";
 import { withSurroundings } from "../../../web/diagnose/function/runs/surroundings.ts";
 import { applied, movesAlike } from "../../../web/diagnose/function/text/apply.ts";
 import { setupFrom } from "../../../web/diagnose/function/text/load.ts";
-import { BUGS } from "./subjects/bugs.ts";
-import { SOUND } from "./subjects/sound.ts";
+import { BUGS, NO_FIX, ONE_LINE_FIX } from "./subjects/bugs.ts";
+import { CORRECT } from "./subjects/correct.ts";
 
-function checked(text) {
-  const setup = setupFrom(text, {});
-  return { setup, report: reportOn(setup) };
+const PASSING = /^(close|identical)$/;
+
+/** It must be called inside `withSurroundings`, which fakes Math.random and the clocks. */
+function checkSource(source) {
+  const setup = setupFrom(source, {});
+  return { source, setup, report: reportOn(setup) };
 }
 
-test.each(Object.entries(SOUND))("%s is no alarm", (_name, text) => {
-  const { report } = withSurroundings(() => checked(text));
-  expect([report.verdict, report.diagnosis.kind], report.message).toEqual([
-    expect.stringMatching(/close|identical/),
-    "none",
-  ]);
+/** Applies the first suggested fix and checks again, until nothing is left to fix. */
+function applyAllFixes(result) {
+  if (result.report.diagnosis.kind === "none") return result;
+  const fixed = applied(result.source, {}, result.setup, result.report);
+  expect(fixed, result.report.message).toBeDefined();
+  return applyAllFixes(checkSource(fixed));
+}
+
+test.each(Object.entries(CORRECT))("%s passes", (_name, source) => {
+  const { report } = withSurroundings(() => checkSource(source));
+  expect(report.verdict, report.message).toMatch(PASSING);
+  expect(report.diagnosis.kind, report.message).toBe("none");
 });
 
 test.each(Object.entries(BUGS))(
-  "%s has its true cause, and advice that cures it",
-  (_name, [kinds, first, cure]) =>
+  "%s is diagnosed, and any suggested fix works",
+  (_name, [kinds, source, fix]) =>
     withSurroundings(() => {
-      const { setup, report } = checked(first);
-      expect(report.verdict, report.message).toMatch(/dependent|unstable/);
-      expect(
-        report.diagnoses
-          .map(({ kind }) => kind)
-          .sort()
-          .join(),
-        report.message,
-      ).toBe(kinds);
-      if (cure === "none") return expect(report.diagnosis.code).toBeUndefined();
-      if (cure) expect(report.message).not.toContain("rename update");
+      const original = checkSource(source);
+      const { verdict, diagnosis, diagnoses, message } = original.report;
+      expect(verdict, message).toMatch(/^(dependent|unstable)$/);
+      expect(diagnoses.map(({ kind }) => kind).sort(), message).toEqual(kinds.split(","));
+      if (fix === NO_FIX) return expect(diagnosis.code).toBeUndefined();
+      if (fix === ONE_LINE_FIX) expect(message).not.toContain("rename update to step");
 
-      let [text, now] = [first, { setup, report }];
-      while (now.report.diagnosis.kind !== "none") {
-        const advice = now.report.message;
-        text = applied(text, {}, now.setup, now.report);
-        expect(text, advice).toBeDefined();
-        now = checked(text);
-      }
-      expect(now.report.verdict).toMatch(/close|identical/);
-      const brokenAt60 = kinds === "wrong-units" || report.diagnosis.safeDt < 1 / 55;
-      expect(movesAlike(setup, now.setup)).toBe(!brokenAt60);
+      const fixed = applyAllFixes(original);
+      expect(fixed.report.verdict).toMatch(PASSING);
+      // A fix keeps the behaviour at 60 fps, unless that was broken too.
+      const wasBrokenAt60 = kinds === "wrong-units" || diagnosis.safeDt < 1 / 55;
+      expect(movesAlike(original.setup, fixed.setup)).toBe(!wasBrokenAt60);
     }),
 );
 
@@ -57,18 +56,18 @@ test.each([
     "s.x = Math.max(0, Math.min(9, s.x + (5 - s.x) * 0.1));",
     "s.x = Math.max(0, Math.min(9, smooth(s.x, 5, 0.11, dt)));",
   ],
-])("the advice for %s keeps its limit", (line, code) => {
+])("the fix for %s keeps its clamp or wrap", (line, code) => {
   const text = `function init() { return { x: 1 }; }\nfunction update(s, dt) {\n${line}\n}`;
-  expect(withSurroundings(() => checked(text)).report.diagnosis.code).toBe(code);
+  expect(withSurroundings(() => checkSource(text)).report.diagnosis.code).toBe(code);
 });
 
-test("a ball that is put back on the wall is not called a timer", () => {
+test("a ball that snaps back to the wall is said to lose time at each bounce, and is not called a timer", () => {
   const text = `function init() { return { x: 0, v: 470 }; }
     function update(s, dt) {
       s.x += s.v * dt;
       if (s.x > 100 || s.x < 0) [s.x, s.v] = [s.x > 0 ? 100 : 0, -s.v];
     }`;
-  const { diagnosis } = withSurroundings(() => checked(text)).report;
+  const { diagnosis } = withSurroundings(() => checkSource(text)).report;
   expect([diagnosis.kind, diagnosis.message]).toEqual([
     "dropped-remainder",
     expect.stringContaining("at each bounce"),

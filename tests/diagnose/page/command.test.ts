@@ -7,40 +7,46 @@ import { expect, test } from "vitest";
 import { findBrowsers } from "../../../cli/browser/launch.ts";
 import { CLI, cli, cliWith, scratch } from "../../cli/helpers.ts";
 import { inBrowser, soon } from "../../ui/helpers.ts";
-import { canvasGame, MARK, markedIn } from "./helpers.ts";
+import { BUG, canvasGame, findBugLine } from "./helpers.ts";
 
 const { file } = scratch();
-const audit = (game, ...args) =>
+const runAudit = (game, ...args) =>
   cli("audit", file("index.html", canvasGame(game)), "--seconds", "1", ...args);
 
-/** Starts an audit whose browser can be told from any other by the folder of its profile. */
-function started(game) {
-  const args = [CLI, "audit", file("stuck.html", canvasGame(game))];
+/** Preloaded into the command, this cuts the audit's 20 s timeout for a hung page to 4 s. */
+const SHORT_HANG_TIMEOUT = `
+  const realSetTimeout = setTimeout;
+  globalThis.setTimeout = (callback, ms, ...args) => realSetTimeout(callback, ms === 20_000 ? 4000 : ms, ...args);`;
+
+/** Starts an audit in the background. Its browser can be told from any other by the folder of its profile. */
+function startAudit(game, nodeFlags = []) {
+  const args = [...nodeFlags, CLI, "audit", file("stuck.html", canvasGame(game))];
   const child = spawn(process.execPath, args, { env: { ...process.env, TMPDIR: file("") } });
-  // Not every helper process names the profile, but all are in the browser's group.
+  // Not every helper process names the profile, but all are in the browser's process group.
   const groups = new Set();
-  function browsers() {
+  function listBrowserProcesses() {
     const lines = execFileSync("ps", ["-eww", "-o", "pgid,stat,args"], { encoding: "utf8" }).split("\n");
     for (const line of lines)
       if (line.includes(`--user-data-dir=${file("")}`)) groups.add(Number.parseInt(line, 10));
     return lines.filter((line) => groups.has(Number.parseInt(line, 10)) && !/^\s*\d+ Z/.test(line));
   }
-  return { child, browsers, output: child.stdout.toArray().then(String) };
+  return { child, listBrowserProcesses, output: child.stdout.toArray().then(String) };
 }
 
-test.runIf(process.platform === "linux")("with no browser, it says how to get one", () => {
+test.runIf(process.platform === "linux")("with no browser installed, the error says how to get one", () => {
   const { status, stderr } = cliWith({ PATH: file("") }, "audit", file("none.html", ""));
   expect([status, stderr]).toEqual([2, expect.stringMatching(/Install one.*CHROME_PATH/)]);
 });
 
-test("a report never takes the place of a page", () => {
-  const { status, stderr } = audit({}, "--report", file("menu.html", "<p>Mine</p>"));
+test("--report refuses to overwrite an HTML file that is not a report", () => {
+  const { status, stderr } = runAudit({}, "--report", file("menu.html", "<p>Mine</p>"));
   expect([status, readFileSync(file("menu.html"), "utf8")], stderr).toEqual([2, "<p>Mine</p>"]);
+  expect(stderr).toContain("menu.html: It holds something other than a report");
 });
 
-// Every other test runs in the first of these alone.
+// The other tests use only the first of these browsers.
 for (const [name, CHROME_PATH] of new Map(findBrowsers().map((path) => [basename(path), path])))
-  test(`${name} finds a step taken each frame`, () => {
+  test(`${name} finds movement without dt`, () => {
     const page = file("each.html", canvasGame({ update: "x += 2;" }));
     const args = ["audit", page, "--seconds", "1", "--display", "120", "--offline", "--json"];
     const { status, json, stderr } = cliWith({ ...process.env, CHROME_PATH }, ...args);
@@ -49,15 +55,15 @@ for (const [name, CHROME_PATH] of new Map(findBrowsers().map((path) => [basename
   });
 
 inBrowser("the command", ({ visit }) => {
-  test("exits with 0, 1 or 3, prints JSON, shows progress and leaves the page as it was", () => {
-    expect(audit({ update: "x += 99 * dt;" }).status).toBe(0);
-    expect(audit({}).status).toBe(3);
+  test("exits with 0, 1 or 3, prints JSON, shows progress and does not modify the page", () => {
+    expect(runAudit({ update: "x += 99 * dt;" }).status).toBe(0);
+    expect(runAudit({}).status).toBe(3);
     const game = {
       update: "if (held) x += 2;",
       setup:
         "let held; onkeydown = onkeyup = ({ type, code }) => { held = code === 'KeyD' && type === 'keydown'; };",
     };
-    const { status, json, stderr } = audit(game, "--key", "d@0.1+0.8", "--display", "120", "--json");
+    const { status, json, stderr } = runAudit(game, "--key", "d@0.1+0.8", "--display", "120", "--json");
     expect([status, json().findings]).toMatchObject([
       1,
       [{ display: "120", ratio: expect.closeTo(2, 1), cause: "dt-missing" }],
@@ -66,14 +72,14 @@ inBrowser("the command", ({ visit }) => {
     expect(readFileSync(file("index.html"), "utf8")).toBe(canvasGame(game));
   });
 
-  test("its report shows each display, marks the thing, and keeps the page's text as text", async () => {
-    const words = "<img src=x onerror=alert()>";
+  test("--report shows each display, circles the object, and escapes the page's text", async () => {
+    const markup = "<img src=x onerror=alert()>";
     const game = {
-      update: `x += 4; ${MARK} ${words} \u001b[2J`,
-      draw: `pen.fillText("${words}<\\/script>\\u001b[2J", x, y);`,
+      update: `x += 4; ${BUG} ${markup} \u001b[2J`,
+      draw: `ctx.fillText("${markup}<\\/script>\\u001b[2J", x, y);`,
     };
-    const { stdout } = audit(game, "--report", file("report.html"));
-    expect(stdout).toContain(words);
+    const { stdout } = runAudit(game, "--report", file("report.html"));
+    expect(stdout).toContain(markup);
     expect(stdout).not.toContain("\u001b");
 
     const { page, text } = await visit(pathToFileURL(file("report.html")).href);
@@ -81,32 +87,37 @@ inBrowser("the command", ({ visit }) => {
     expect(await page.locator("img").evaluateAll((all) => all.map((each) => each.naturalWidth))).toEqual([
       640, 640, 640,
     ]);
-    expect(await text(".source strong")).toBe(`index.html:${markedIn(canvasGame(game))}`);
-    expect(await text(".source mark")).toContain(words);
+    expect(await text(".source strong")).toBe(`index.html:${findBugLine(canvasGame(game))}`);
+    expect(await text(".source mark")).toContain(markup);
     await page.getByRole("slider").press("End");
-    const lefts = await page
+    const markerXs = await page
       .locator("figure i")
       .evaluateAll((all) => all.map((each) => 12.8 * Number.parseFloat(each.style.left)));
-    // The margin, the start, and three frames before the displays part.
+    // It starts at 40 px: the body's margin of 8, the initial x of 20, and three warm-up frames of 4.
     for (const [i, frames] of [30, 60, 144].entries())
-      expect(Math.abs(lefts[i] - (40 + 4 * frames))).toBeLessThan(6);
+      expect(Math.abs(markerXs[i] - (40 + 4 * frames))).toBeLessThan(6);
   });
 
-  test.skipIf(process.platform === "win32")(
-    "an endless loop ends in a verdict, and Ctrl+C at once, with no browser left",
-    async () => {
-      const endless = { update: "while (x++ > 30);" };
-      const patient = started(endless);
-      await soon(patient.browsers).not.toEqual([]);
-      expect(await once(patient.child, "exit")).toEqual([3, null]);
-      expect(await patient.output).toMatch(/never finished a frame.*endless loop/);
-      await soon(patient.browsers).toEqual([]);
+  const INFINITE_LOOP = { update: "while (x++ > 30);" };
+  const testOnUnix = test.skipIf(process.platform === "win32");
 
-      const hasty = started(endless);
-      await soon(() => hasty.browsers().some((line) => line.includes("--type=renderer"))).toBe(true);
-      hasty.child.kill("SIGINT");
-      expect(await once(hasty.child, "exit")).toEqual([130, null]);
-      await soon(hasty.browsers).toEqual([]);
-    },
-  );
+  testOnUnix("an infinite loop gives an inconclusive verdict, and leaves no browser running", async () => {
+    const preload = pathToFileURL(file("short-timeout.mjs", SHORT_HANG_TIMEOUT)).href;
+    const { child, listBrowserProcesses, output } = startAudit(INFINITE_LOOP, ["--import", preload]);
+    const exit = once(child, "exit");
+    await soon(listBrowserProcesses).not.toEqual([]);
+    expect(await exit).toEqual([3, null]);
+    expect(await output).toMatch(
+      /^inconclusive: the page did not finish a frame within 20 s\. .*infinite loop/,
+    );
+    await soon(listBrowserProcesses).toEqual([]);
+  });
+
+  testOnUnix("Ctrl+C stops an audit at once, and leaves no browser running", async () => {
+    const { child, listBrowserProcesses } = startAudit(INFINITE_LOOP);
+    await soon(() => listBrowserProcesses().some((line) => line.includes("--type=renderer"))).toBe(true);
+    child.kill("SIGINT");
+    expect(await once(child, "exit")).toEqual([130, null]);
+    await soon(listBrowserProcesses).toEqual([]);
+  });
 });

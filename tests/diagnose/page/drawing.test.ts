@@ -1,14 +1,14 @@
 import { cpSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { build, createServer } from "vite";
 import { expect, test } from "vitest";
 import { audit } from "../../../cli/audit.ts";
 import { ROOT } from "../../cli/helpers.ts";
-import { expectFault, MARK, markedIn, pages, withBrowser } from "./helpers.ts";
+import { BUG, createAuditor, describeWithBrowser, expectBug, findBugLine } from "./helpers.ts";
 
-const { file, run } = pages();
-const vendor = (path) => cpSync(join(ROOT, "node_modules", path), file(`vendor/${path.replace(/.*\//, "")}`));
-const loop = (body) => `<script>
+const { file, auditPage } = createAuditor();
+const copyToVendor = (path) => cpSync(join(ROOT, "node_modules", path), file(`vendor/${basename(path)}`));
+const gameLoop = (body) => `<script>
 let x = 0;
 (function frame() {
 ${body}
@@ -16,31 +16,32 @@ requestAnimationFrame(frame);
 })();
 </script>`;
 
-withBrowser("what is drawn", () => {
-  test("an element", async () => {
-    const page = `<div id="ship" style="position: absolute; width: 30px; height: 30px; background: red"></div>${loop(`x += 3; ${MARK}\nship.style.left = x + "px";`)}`;
-    const report = await run(page);
-    expectFault(report, page);
+describeWithBrowser("the audit tracks", () => {
+  test("an HTML element", async () => {
+    const page = `<div id="ship" style="position: absolute; width: 30px; height: 30px; background: red"></div>${gameLoop(`x += 3; ${BUG}\nship.style.left = x + "px";`)}`;
+    const report = await auditPage(page);
+    expectBug(report, page);
     expect(report.findings[0].what).toBe("the element #ship");
   });
 
-  test("an SVG shape that turns", async () => {
-    const page = `<svg width="400" height="400"><rect id="vane" x="150" y="190" width="100" height="20"/></svg>${loop(`x += 1; ${MARK}\nvane.setAttribute("transform", "rotate(" + x + " 200 200)");`)}`;
-    expectFault(await run(page), page);
+  test("an SVG shape that rotates", async () => {
+    const page = `<svg width="400" height="400"><rect id="vane" x="150" y="190" width="100" height="20"/></svg>${gameLoop(`x += 1; ${BUG}\nvane.setAttribute("transform", "rotate(" + x + " 200 200)");`)}`;
+    expectBug(await auditPage(page), page);
   });
 
-  test("CSS and Web Animations, and their events, follow the virtual clock", async () => {
+  test("CSS and Web Animations, and their events, in virtual time", async () => {
     const page = `<style>p { width: 30px } #a { animation: slide 1s linear } @keyframes slide { to { translate: 500px } }</style>
       <p id="a">a</p><p id="b">b</p><p id="c">c</p>
       <script>b.animate({ opacity: [1, 0] }, 1500); a.onanimationend = () => requestAnimationFrame(frame);
       let x = 0; function frame() { c.style.marginLeft = (x += 3) + "px"; requestAnimationFrame(frame); }</script>`;
-    const { findings, message } = await run(page);
+    const { findings, message } = await auditPage(page);
     expect(
       findings.map(({ what }) => what),
       message,
     ).toEqual(['the text "c" in #c']);
-    expect(findings[0].at).toBeCloseTo(1, 0);
+    // The buggy movement starts when the 1 s CSS animation ends.
     expect(findings[0].at).toBeGreaterThan(0.9);
+    expect(findings[0].at).toBeLessThan(1.5);
   });
 
   test("a WebGL 1 uniform", async () => {
@@ -51,91 +52,101 @@ withBrowser("what is drawn", () => {
         gl.shaderSource(shader, text); gl.compileShader(shader); gl.attachShader(program, shader);
       }
       gl.linkProgram(program); gl.useProgram(program);
-      </script>${loop(`x += 0.02; ${MARK}\ngl.uniform1f(gl.getUniformLocation(program, "shift"), x); gl.drawArrays(gl.POINTS, 0, 1);`)}`;
-    expectFault(await run(page), page);
+      </script>${gameLoop(`x += 0.02; ${BUG}\ngl.uniform1f(gl.getUniformLocation(program, "shift"), x); gl.drawArrays(gl.POINTS, 0, 1);`)}`;
+    expectBug(await auditPage(page), page);
   });
 });
 
-withBrowser("real engines", () => {
+describeWithBrowser("a game made with a real engine", () => {
   const ENGINES = {
     Phaser: {
       files: ["phaser/dist/phaser.js"],
-      steps: ["2", "0.12 * delta"],
-      page: (step) => `<body><script src="vendor/phaser.js"></script><script>
+      perFrame: "2",
+      perSecond: "0.12 * delta",
+      createPage: (step) => `<body><script src="vendor/phaser.js"></script><script>
         let ship;
         new Phaser.Game({ type: Phaser.WEBGL, width: 800, height: 300, physics: { default: "arcade" }, scene: {
           create() { ship = this.add.image(20, 50, "__MISSING"); this.physics.add.image(20, 200, "__WHITE").setScale(20).setVelocityX(90); },
           update(time, delta) {
-            ship.x += ${step}; ${MARK}
+            ship.x += ${step}; ${BUG}
           } } });</script>`,
     },
     PixiJS: {
       files: ["pixi.js/dist/pixi.js"],
-      steps: ["2", "2 * ticker.deltaTime"],
-      page: (step) => `<body><script src="vendor/pixi.js"></script><script type="module">
+      perFrame: "2",
+      perSecond: "2 * ticker.deltaTime",
+      createPage: (step) => `<body><script src="vendor/pixi.js"></script><script type="module">
         const app = new PIXI.Application();
         await app.init({ width: 800, height: 300, preference: "webgl" });
         document.body.append(app.canvas);
         const ship = app.stage.addChild(new PIXI.Sprite({ texture: PIXI.Texture.WHITE, width: 30, height: 30 }));
         app.ticker.add((ticker) => {
-          ship.x += ${step}; ${MARK}
+          ship.x += ${step}; ${BUG}
         });</script>`,
     },
     "three.js": {
       files: ["three/build/three.module.js", "three/build/three.core.js"],
-      steps: ["0.02", "1.2 * timer.update().getDelta()"],
-      page: (step) => `<body><script type="module">
+      perFrame: "0.02",
+      perSecond: "1.2 * timer.update().getDelta()",
+      createPage: (step) => `<body><script type="module">
         import * as THREE from "./vendor/three.module.js";
-        const [renderer, scene, camera, timer] = [new THREE.WebGLRenderer(), new THREE.Scene(), new THREE.PerspectiveCamera(), new THREE.Timer()];
+        const renderer = new THREE.WebGLRenderer();
+        const scene = new THREE.Scene();
+        const camera = new THREE.PerspectiveCamera();
+        const timer = new THREE.Timer();
         const ship = new THREE.Mesh(new THREE.BoxGeometry(), new THREE.MeshNormalMaterial());
         scene.add(ship);
         camera.position.z = 4;
         document.body.append(renderer.domElement);
         renderer.setAnimationLoop(() => {
-          ship.rotateY(${step}); ${MARK}
+          ship.rotateY(${step}); ${BUG}
           renderer.render(scene, camera);
         });</script>`,
     },
   };
 
-  test.each(Object.entries(ENGINES))("%s", async (_name, { files, steps, page }) => {
-    files.forEach(vendor);
-    const report = await run(page(steps[0]));
-    expectFault(report, page(steps[0]));
-    expect(report.findings[0].what).toMatch(/^the ship /);
-    const { verdict, message } = await run(page(steps[1]));
-    expect(verdict, message).toBe("close");
-  });
+  test.each(Object.entries(ENGINES))(
+    "%s is dependent without dt, and close with it",
+    async (_name, { files, perFrame, perSecond, createPage }) => {
+      files.forEach(copyToVendor);
+      const report = await auditPage(createPage(perFrame));
+      expectBug(report, createPage(perFrame));
+      expect(report.findings[0].what).toMatch(/^the ship /);
+      const { verdict, message } = await auditPage(createPage(perSecond));
+      expect(verdict, message).toBe("close");
+    },
+  );
 });
 
-withBrowser("projects", () => {
-  test("a minified bundle's line is found in its TypeScript", async () => {
-    const source = `interface Point {\n  x: number;\n}\n\nexport function advance(ball: Point): void {\n  ball.x += 2; ${MARK}\n}\n`;
+describeWithBrowser("a project with a build step", () => {
+  test("a bug in a minified bundle is traced to its TypeScript source, which cannot be audited unbuilt", async () => {
+    const source = `interface Point {\n  x: number;\n}\n\nexport function advance(ball: Point): void {\n  ball.x += 2; ${BUG}\n}\n`;
     cpSync(file("ball.ts", source), file("bundled/src/ball.ts"));
     file(
       "bundled/src/main.ts",
       `import { advance } from "./ball.ts";
-      const [pen, ball] = [document.querySelector("canvas")!.getContext("2d")!, { x: 0 }];
-      (function frame(): void { advance(ball); pen.reset(); pen.fillRect(ball.x, 9, 20, 20); requestAnimationFrame(frame); })();`,
+      const ctx = document.querySelector("canvas")!.getContext("2d")!;
+      const ball = { x: 0 };
+      (function frame(): void { advance(ball); ctx.reset(); ctx.fillRect(ball.x, 9, 20, 20); requestAnimationFrame(frame); })();`,
     );
     file(
       "bundled/index.html",
       '<canvas width="900"></canvas><script type="module" src="./src/main.ts"></script>',
     );
     expect((await audit(file("bundled"), { seconds: 0.5 })).message).toMatch(
-      /^inconclusive[\s\S]*cannot run src\/main.ts as it is/,
+      /^inconclusive[\s\S]*cannot run src\/main\.ts without a build step/,
     );
     await build({ root: file("bundled"), configFile: false, logLevel: "error", build: { sourcemap: true } });
-    expectFault(await audit(file("bundled/dist"), { seconds: 2 }), source, { file: "src/ball.ts" });
+    expectBug(await audit(file("bundled/dist"), { seconds: 2 }), source, { file: "src/ball.ts" });
   });
 
-  test("the example game passes on a dev server, and fails on the line that is broken", async ({
+  test("the example game passes on a dev server, and a bug added to it is traced to its line", async ({
     onTestFinished,
   }) => {
     cpSync(join(ROOT, "examples/platformer"), file("platformer"), { recursive: true });
-    for (const part of ["package.json", "dist/time"])
-      cpSync(join(ROOT, part), file(`platformer/node_modules/timestep-lab/${part}`), { recursive: true });
-    async function audited() {
+    for (const path of ["package.json", "dist/time"])
+      cpSync(join(ROOT, path), file(`platformer/node_modules/timestep-lab/${path}`), { recursive: true });
+    async function auditDevServer() {
       const vite = await (
         await createServer({ root: file("platformer"), configFile: false, logLevel: "error" })
       ).listen(0);
@@ -143,16 +154,16 @@ withBrowser("projects", () => {
       const keys = ["ArrowRight@0.3+1.2", "Space@0.8", "KeyX@1.6+0.8"];
       return audit(vite.resolvedUrls.local[0], { keys, seconds: 4, offline: true });
     }
-    const sound = await audited();
-    expect(sound.verdict, sound.message).toBe("close");
+    const original = await auditDevServer();
+    expect(original.verdict, original.message).toBe("close");
 
     const broken = readFileSync(file("platformer/draw.ts"), "utf8").replace(
       "  drawScenery(pen, camera",
-      `  for (const bullet of game.bullets) bullet.y += 0.03; ${MARK}\n$&`,
+      `  for (const bullet of game.bullets) bullet.y += 0.03; ${BUG}\n$&`,
     );
     file("platformer/draw.ts", broken);
-    const { verdict, findings, message } = await audited();
+    const { verdict, findings, message } = await auditDevServer();
     expect(verdict, message).toBe("dependent");
-    expect(findings[0].lines[0], message).toMatchObject({ file: "draw.ts", line: markedIn(broken) });
+    expect(findings[0].lines[0], message).toMatchObject({ file: "draw.ts", line: findBugLine(broken) });
   });
 });

@@ -1,28 +1,35 @@
-import { describe, expect } from "vitest";
-import { audit } from "../../../cli/audit.ts";
+import { afterAll, describe, expect } from "vitest";
+import { auditInSession, openSession } from "../../../cli/browser/audit.ts";
 import { findBrowser } from "../../../cli/browser/launch.ts";
+import { settingsFrom } from "../../../web/diagnose/page/options.ts";
 import { scratch } from "../../cli/helpers.ts";
 
-export const withBrowser = describe.skipIf(!findBrowser() && !process.env.CI);
+/** Skips its tests where no browser is installed, except in CI, where they must fail instead. */
+export const describeWithBrowser = describe.skipIf(!findBrowser() && !process.env.CI);
 
-/** Marks the line that a test expects to be blamed. */
-export const MARK = "// the fault";
-export const markedIn = (text) => text.split("\n").findIndex((line) => line.includes(MARK)) + 1;
+/** A comment that marks the line which a test expects the audit to blame. */
+export const BUG = "// the bug";
 
-/** A page with one canvas. `update` has dt in seconds, and `draw` has `dot(x, y)` and `pen`. */
+export function findBugLine(source) {
+  const index = source.split("\n").findIndex((line) => line.includes(BUG));
+  expect(index, "the source has no marked line").not.toBe(-1);
+  return index + 1;
+}
+
+/** A page with one canvas. `update` can use `dt` in seconds, and `draw` can use `dot(x, y)` and the 2D context `ctx`. */
 export function canvasGame({ setup = "", update = "", draw = "dot(x, y);", html = "" }) {
   return `<!doctype html>
 <canvas id="game" width="1200" height="600"></canvas>${html}
 <script>
-const pen = document.querySelector("#game").getContext("2d");
-const dot = (x, y) => { pen.beginPath(); pen.arc(x, y, 8, 0, 7); pen.fill(); };
+const ctx = document.querySelector("#game").getContext("2d");
+const dot = (x, y) => { ctx.beginPath(); ctx.arc(x, y, 8, 0, 7); ctx.fill(); };
 let x = 20, y = 300, last;
 ${setup}
 function frame(now) {
   const dt = (now - (last ?? now)) / 1000;
   last = now;
   ${update}
-  pen.clearRect(0, 0, 1200, 600);
+  ctx.clearRect(0, 0, 1200, 600);
   ${draw}
   requestAnimationFrame(frame);
 }
@@ -30,23 +37,46 @@ requestAnimationFrame(frame);
 </script>`;
 }
 
-export function pages() {
-  const { folder, file } = scratch();
-  const run = (html, options) => audit(file("index.html", html), { seconds: 2, offline: true, ...options });
-  return { folder, file, run };
+/**
+ * Gives a test file a scratch folder, and one offline browser for all its audits. Starting a browser for
+ * each would take much of their time, and every run has a fresh browser context anyway.
+ */
+export function createAuditor() {
+  const { file } = scratch();
+  let opening: ReturnType<typeof openSession> | undefined;
+  let pageCount = 0;
+  afterAll(async () => (await opening)?.close());
+
+  /** Audits `html` for 2 s. Each page gets a file name of its own, so that tests can run concurrently. */
+  async function auditPage(html, options = {}) {
+    const name = `page-${++pageCount}.html`;
+    const path = file(name, html);
+    opening ??= openSession(path, { offline: true });
+    const session = await opening;
+    const site = { ...session.site, url: new URL(name, session.site.url) };
+    const settings = settingsFrom({ seconds: 2, offline: true, ...options });
+    return (await auditInSession({ ...session, site }, settings)).report;
+  }
+  return { file, auditPage };
 }
 
-/** One finding, with these speeds to within 3%, this cause, and the marked line first. */
-export function expectFault(
+const RATIO_TOLERANCE = 0.03;
+
+/** Expects exactly one finding, with this cause and these speed ratios, that blames the marked line of `source` first. */
+export function expectBug(
   report,
   source,
-  { cause = "dt-missing", ratios = { 30: 0.5, 144: 2.4 }, file = "index.html" } = {},
+  {
+    cause = "dt-missing",
+    ratios = { 30: 0.5, 144: 2.4 },
+    file = expect.stringMatching(/^page-\d+\.html$/),
+  } = {},
 ) {
   const { verdict, findings, message } = report;
   expect(verdict, message).toBe("dependent");
   expect(findings, message).toHaveLength(1);
   expect(findings[0].cause, message).toBe(cause);
-  expect(findings[0].lines[0], message).toMatchObject({ file, line: markedIn(source), library: false });
+  expect(findings[0].lines[0], message).toMatchObject({ file, line: findBugLine(source), library: false });
   for (const [display, ratio] of Object.entries(ratios))
-    expect(Math.abs(findings[0].ratios[display] / ratio - 1), message).toBeLessThan(0.03);
+    expect(Math.abs(findings[0].ratios[display] / ratio - 1), message).toBeLessThan(RATIO_TOLERANCE);
 }

@@ -1,64 +1,69 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { audit } from "../../../cli/audit.ts";
-import { canvasGame, expectFault, MARK, pages, withBrowser } from "./helpers.ts";
+import { BUG, canvasGame, createAuditor, describeWithBrowser, expectBug } from "./helpers.ts";
 
-const { file, run } = pages();
-const RIGHT = { update: "x += 100 * dt;" };
+const { file, auditPage } = createAuditor();
+const CORRECT = { update: "x += 100 * dt;" };
 
-async function serving(answer, onTestFinished) {
-  const server = createServer(answer).listen(0, "127.0.0.1");
+/** Serves `handler` on loopback until the test ends, and returns its origin. */
+async function startServer(handler) {
+  const server = createServer(handler).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-withBrowser("it is inconclusive, and says why", () => {
+describeWithBrowser("the verdict is inconclusive, with the reason, when", () => {
   test.each([
-    ["nothing moves", { setup: "onkeydown = () => {};" }, /nothing moved in 2 s\. .*--key/],
+    ["nothing moves", { setup: "onkeydown = () => {};" }, /^nothing moved in 2 s\. .*--key Space@0\.5/],
     [
-      "its code is missing",
+      "a script is missing",
       { html: "<script src=Game.js></script>" },
       /some of the page's code did not load/,
     ],
     [
       "the page throws",
       { update: "x += 2; if (x > 50) missing();" },
-      /threw at .*missing is not defined \(index.html:11\)/,
+      /^the page threw an error at 0\.2\d? s: ReferenceError: missing is not defined \(page-\d+\.html:11\)/,
     ],
     [
       "a worker draws",
-      { ...RIGHT, html: "<canvas id=other></canvas>", setup: "other.transferControlToOffscreen();" },
-      /cannot see a canvas that is drawn in a worker/,
+      { ...CORRECT, html: "<canvas id=other></canvas>", setup: "other.transferControlToOffscreen();" },
+      /cannot track a canvas that is drawn in a worker/,
     ],
     [
       "WebGPU draws",
-      { ...RIGHT, html: "<canvas id=other></canvas>", setup: "other.getContext('webgpu');" },
-      /cannot see .*WebGPU/,
+      { ...CORRECT, html: "<canvas id=other></canvas>", setup: "other.getContext('webgpu');" },
+      /cannot track a canvas that is drawn with WebGPU/,
     ],
-    ["pixels are set one by one", { draw: "pen.putImageData(new ImageData(9, 9), x++, y);" }, /putImageData/],
+    [
+      "putImageData draws",
+      { draw: "ctx.putImageData(new ImageData(9, 9), x++, y);" },
+      /cannot track pixels drawn with putImageData/,
+    ],
   ])("%s", async (_name, game, reason) => {
-    const { verdict, finding, findings } = await run(canvasGame(game));
+    const { verdict, finding, findings } = await auditPage(canvasGame(game));
     expect([verdict, findings]).toEqual(["inconclusive", []]);
     expect(finding).toMatch(reason);
   });
 
-  test("two runs at one rate differ", async ({ onTestFinished }) => {
+  test("two runs at the same frame rate differ", async () => {
     let visits = 0;
-    const url = await serving((request, response) => {
+    const url = await startServer((request, response) => {
       if (request.url === "/") visits++;
       response.setHeader("content-type", "text/html");
       response.end(canvasGame({ update: `x += ${100 * visits} * dt;` }));
-    }, onTestFinished);
+    });
     expect((await audit(url, { seconds: 2 })).message).toMatch(
       /^inconclusive: two runs at 60 Hz differ, first in a circle on #game/,
     );
   });
 });
 
-withBrowser("it tells things apart", () => {
-  const shooter = (fire, fly) =>
+describeWithBrowser("objects that spawn and despawn", () => {
+  const createShooter = (fire, fly) =>
     canvasGame({
       setup: `const ship = { wait: 0 }, stars = Array.from({ length: 40 }, (_, i) => ({ x: 29 * i, y: (i * 137) % 600 }));
         let bullets = [];
@@ -67,68 +72,78 @@ withBrowser("it tells things apart", () => {
         if (ship.wait <= 0) { ship.wait += 0.25; bullets.push({ y: 540 }); }
         ${fly}
         bullets = bullets.filter((b) => b.y > 40);`,
-      draw: `for (const s of stars) pen.fillRect(s.x, (s.y + now * 0.2) % 600, 2, 2);
-        for (const b of bullets) pen.fillRect(100, b.y, 4, 12);`,
+      draw: `for (const s of stars) ctx.fillRect(s.x, (s.y + now * 0.2) % 600, 2, 2);
+        for (const b of bullets) ctx.fillRect(100, b.y, 4, 12);`,
     });
-  const [FIRE, FLY] = ["ship.wait -= dt;", "for (const b of bullets) b.y -= 400 * dt;"];
+  const CORRECT_COOLDOWN = "ship.wait -= dt;";
+  const CORRECT_FLIGHT = "for (const b of bullets) b.y -= 400 * dt;";
 
-  test("a star that wraps as a bullet comes or goes is no new star", async () => {
-    const { verdict, notes, message } = await run(shooter(FIRE, FLY), { seconds: 4 });
+  test("a star that wraps round as a bullet spawns or despawns is not taken for a new object", async () => {
+    const { verdict, notes, message } = await auditPage(createShooter(CORRECT_COOLDOWN, CORRECT_FLIGHT), {
+      seconds: 4,
+    });
     expect([verdict, notes], message).toEqual(["close", [expect.stringMatching(/^No input was given/)]]);
   });
 
   test.each([
     [
-      "after their list",
-      shooter(FIRE, `for (const b of bullets) b.y -= 5; ${MARK}`),
+      "after the array that holds them",
+      createShooter(CORRECT_COOLDOWN, `for (const b of bullets) b.y -= 5; ${BUG}`),
       "each bullet (a rectangle on #game)",
     ],
-    ["not after what fires them", shooter(`ship.wait -= 1 / 60; ${MARK}`, FLY), "each rectangle on #game"],
-  ])("things are named %s", async (_name, page, what) => {
-    const report = await run(page, { seconds: 3 });
-    expectFault(report, page);
+    [
+      "by their shape, and not after the ship that fires them",
+      createShooter(`ship.wait -= 1 / 60; ${BUG}`, CORRECT_FLIGHT),
+      "each rectangle on #game",
+    ],
+  ])("they are named %s", async (_name, page, what) => {
+    const report = await auditPage(page, { seconds: 3 });
+    expectBug(report, page);
     expect(report.findings[0].what).toBe(what);
   });
 });
 
-withBrowser("every run is a first visit", () => {
-  test("with empty storage, its slow assets loaded and its dialogs answered", async ({ onTestFinished }) => {
+describeWithBrowser("each run", () => {
+  test("starts with empty storage, waits for slow requests and accepts dialogs", async () => {
     const page = canvasGame({
       setup: `let speed = 0;
         localStorage.visits = Number(localStorage.visits ?? 0) + 1;
         setTimeout(async () => { speed = confirm("Play?") * localStorage.visits * await (await fetch("speed")).json(); }, 300);`,
-      update: `x += speed; ${MARK}`,
+      update: `x += speed; ${BUG}`,
     });
-    let asked = 0;
-    const url = await serving((request, response) => {
+    let speedRequests = 0;
+    const url = await startServer((request, response) => {
       response.setHeader("content-type", "text/html");
-      if (request.url === "/speed") setTimeout(() => response.end("2"), (asked++ % 3) * 200);
+      if (request.url === "/speed") setTimeout(() => response.end("2"), (speedRequests++ % 3) * 200);
       else response.end(page);
-    }, onTestFinished);
-    expectFault(await audit(url, { seconds: 2 }), page);
+    });
+    expectBug(await audit(url, { seconds: 2 }), page, { file: "index.html" });
   });
 
-  test("a reload ends the run, and what came before is judged", async () => {
+  test("ends at a reload, and the frames before it are still compared", async () => {
     const page = canvasGame({
-      update: `x += 2; ${MARK}\nif (x > 300) { alert("Over"); location.reload(); }`,
+      update: `x += 2; ${BUG}\nif (x > 300) { alert("Over"); location.reload(); }`,
     });
-    const report = await run(page);
-    expectFault(report, page);
-    expect(report.notes.join()).toMatch(/On 144 Hz the page reloaded or left at 9\d\d ms|0\.9\d* s/);
+    const report = await auditPage(page);
+    expectBug(report, page);
+    // x passes 300 in frame 141. Three frames are warm-up, and the other 138 take 0.96 s at 144 Hz.
+    expect(report.notes).toEqual([
+      "The run on 144 Hz ended early, at 0.96 s, because the page reloaded or navigated away.",
+    ]);
   });
 });
 
-withBrowser("its options", () => {
-  test("a click starts a game, on a display of one's own", async () => {
+describeWithBrowser("options", () => {
+  test("clicks start a game, and displays takes a frame rate or recorded frame times", async () => {
     const page = canvasGame({
       setup: "let speed = 0; game.onclick = ({ clientX }) => { speed = clientX / 100; };",
-      update: `x += speed; ${MARK}`,
+      update: `x += speed; ${BUG}`,
     });
-    const report = await run(page, {
+    const report = await auditPage(page, {
       clicks: [{ x: 200, y: 90, at: 0.3 }],
       displays: [90, { display: "log", frameMs: [5, 5, 5] }],
     });
-    expectFault(report, page, { ratios: { 90: 1.5, log: 200 / 60 } });
+    expectBug(report, page, { ratios: { 90: 1.5, log: 200 / 60 } });
   });
 
   test("ignore takes a selector, or words from a finding", async () => {
@@ -138,41 +153,45 @@ withBrowser("its options", () => {
       update: "x += 100 * dt; ticker.textContent = 'Score ' + count++; cloud.x += 1;",
       draw: "dot(x, y);\npen.fillRect(cloud.x, 9, 40, 40);",
     });
-    expect((await run(page, { ignore: ["#ticker"] })).findings.map(({ what }) => what)).toEqual([
+    expect((await auditPage(page, { ignore: ["#ticker"] })).findings.map(({ what }) => what)).toEqual([
       "the cloud (a rectangle on #game)",
     ]);
-    expect(await run(page, { ignore: ["#ticker", "Cloud"] })).toMatchObject({
+    expect(await auditPage(page, { ignore: ["#ticker", "Cloud"] })).toMatchObject({
       verdict: "close",
-      notes: ['Ignored, as asked: "#ticker" and "Cloud".'],
+      notes: ['Excluded by --ignore: "#ticker" and "Cloud".'],
     });
   });
 
-  test("offline lets nothing reach another origin", async ({ onTestFinished }) => {
+  test("offline blocks scripts, fetches and WebSockets to another origin", async () => {
     let reached = 0;
-    const other = await serving((_, response) => response.end(String(reached++)), onTestFinished);
+    const other = await startServer((_, response) => response.end(String(reached++)));
     const page = canvasGame({
       update: "x += 2;",
       html: `<script src="${other}/a.js"></script>`,
       setup: `fetch("${other}").catch(() => {}); new WebSocket("${other.replace("http", "ws")}");`,
     });
-    expect((await run(page, { seconds: 1 })).notes.join()).toMatch(
-      /Blocked, as asked: requests to 127.0.0.1/,
-    );
+    const path = file("offline.html", page);
+    const { notes } = await audit(path, { seconds: 1, offline: true });
+    expect(notes).toContain(`Blocked by --offline: requests to ${new URL(other).host}.`);
     expect(reached).toBe(0);
-    await run(page, { seconds: 1, offline: false });
+    await audit(path, { seconds: 0.5 });
     expect(reached).toBeGreaterThan(0);
   });
 });
 
 test.each([
-  [{ keys: ["Spacebar@1"] }, /"Spacebar" is no key/],
-  [{ keys: ["Space"] }, /KEY@SECOND/],
-  [{ clicks: ["5000,1@1"] }, /1280/],
-  [{ keys: ["Space@9"], seconds: 2 }, /would come after/],
-  [{ seconds: 1e6 }, /120/],
-  [{ second: 2 }, /seconds/],
-  [{ displays: ["screen"] }, /no screen/],
-  [{ root: "/no/such/folder" }, /no such/],
-])("%j is refused before a browser starts", async (options, message) => {
-  await expect(audit(file("refused.html", ""), options)).rejects.toThrow(message);
+  [{ keys: ["Spacebar@1"] }, 'There is no key named "Spacebar".'],
+  [{ keys: ["Space"] }, 'The key press "Space" must be written KEY@SECOND or KEY@SECOND+HELD'],
+  [{ keys: [{ key: "Space", at: -1 }] }, '"at" in the key press must be a number from 0 to 120, not -1.'],
+  [
+    { clicks: ["5000,1@1"] },
+    'The click "5000,1@1" is out of range: its x must be a number from 0 to 1,280, not 5000.',
+  ],
+  [{ keys: ["Space@9"], seconds: 2 }, "An input at 9 s would never be sent, because the run ends at 2 s."],
+  [{ seconds: 1e6 }, '"seconds" must be a number from 0.5 to 120, not 1000000.'],
+  [{ second: 2 }, 'has an unknown key, "second". The valid keys are displays, seconds,'],
+  [{ displays: ["screen"] }, 'The display "screen" exists only in the playground.'],
+  [{ root: "/no/such/folder" }, "/no/such/folder: There is no such file or folder."],
+])("the options %j are rejected before a browser starts", async (options, message) => {
+  await expect(audit(file("rejected.html", ""), options)).rejects.toThrow(message);
 });

@@ -2,9 +2,12 @@ import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { rewrite } from "../../../web/diagnose/source/rewrite.ts";
 
-function rewritten(text, own = true) {
+function instrument(text, isOwnCode = true) {
   const sites = [];
-  const code = rewrite(text, { isOwn: () => own, add: (_, role, target) => sites.push([role, target]) });
+  const code = rewrite(text, {
+    isOwn: () => isOwnCode,
+    add: (_, role, target) => sites.push([role, target]),
+  });
   return { code, sites };
 }
 
@@ -21,23 +24,23 @@ test.each([
   "let x = 1; x /* = */ += 2; (x) = (x + 1); x",
   "const f = (a) => a.x = a.x + 1; let g; g = function () {}; [f({ x: 1 }), g.name]",
   "function* f() { let x = 1; x += yield; return x; } const g = f(); g.next(); g.next(2).value",
-])("%s means the same, on the same lines", (text) => {
-  const { code } = rewritten(text);
+])("instrumenting %s keeps its result and its line numbers", (text) => {
+  const { code } = instrument(text);
   expect(JSON.stringify(runInNewContext(code))).toBe(JSON.stringify(runInNewContext(text)));
   expect(code.split("\n")).toHaveLength(text.split("\n").length);
 });
 
-test("a site is named for its owner, and a library's own variables are left alone", () => {
+test("an assignment is named after the object that owns it, and a library's plain variables are skipped", () => {
   const text =
     "const bird = { fly() { this.y += 1; } }; Pipe.prototype.move = function () { this.x--; }; let n; n++;";
-  const steps = [
+  const propertyUpdates = [
     ["step", "bird.y"],
     ["step", "Pipe.x"],
   ];
-  expect(rewritten(text).sites).toEqual([...steps, ["step", "n"]]);
-  expect(rewritten(text, false).sites).toEqual(steps);
+  expect(instrument(text).sites).toEqual([...propertyUpdates, ["step", "n"]]);
+  expect(instrument(text, false).sites).toEqual(propertyUpdates);
 });
 
-test("what cannot be parsed is left as it is", () => {
-  expect(rewritten("let x = ;").code).toBe("let x = ;");
+test("a script with a syntax error is left unchanged", () => {
+  expect(instrument("let x = ;").code).toBe("let x = ;");
 });

@@ -10,16 +10,19 @@ for (const name of ["secret.txt", "game/.env", "game/index.html", "game/a b/c++,
   file(name, name);
 symlinkSync(file("secret.txt"), file("game/link.txt"));
 
-const statusOf = ({ hostname, port }, path, headers) =>
-  new Promise((done) =>
-    get({ hostname, port, path, headers }, (response) => done(response.resume().statusCode)),
+/** Unlike fetch, this sends the path and the Host header exactly as they are given. */
+const requestStatus = ({ hostname, port }, path, headers) =>
+  new Promise((resolve) =>
+    get({ hostname, port, path, headers }, (response) => resolve(response.resume().statusCode)),
   );
 
-test("the server is on loopback, and serves its root alone", async ({ onTestFinished }) => {
+test("a game's folder is served on loopback, without hidden files or anything outside it", async ({
+  onTestFinished,
+}) => {
   const { url, close } = await openSite(file("game"));
   onTestFinished(close);
   expect(url.hostname).toBe("127.0.0.1");
-  expect(await statusOf(url, "/index.html")).toBe(200);
+  expect(await requestStatus(url, "/index.html")).toBe(200);
   for (const path of [
     "/../secret.txt",
     "/%2e%2e/secret.txt",
@@ -29,11 +32,13 @@ test("the server is on loopback, and serves its root alone", async ({ onTestFini
     "/%",
     "/%00",
   ])
-    expect(await statusOf(url, path), path).toBe(404);
-  expect(await statusOf(url, "/index.html", { host: "game.example" })).toBe(404);
+    expect(await requestStatus(url, path), path).toBe(404);
+  expect(await requestStatus(url, "/index.html", { host: "game.example" })).toBe(404);
 });
 
-test("a page is found under a root, whatever its name", async ({ onTestFinished }) => {
+test("a page in a subfolder of the root is served, even with special characters in its name", async ({
+  onTestFinished,
+}) => {
   const { url, close } = await openSite(file("game/a b/c++, 100% @2x.html"), file("game"));
   onTestFinished(close);
   expect(await (await fetch(url)).text()).toBe("game/a b/c++, 100% @2x.html");
@@ -44,4 +49,6 @@ test.each([
   [[file("game/a b")], /has no index.html/],
   [[file("game"), file("game/a b")], /not inside the root/],
   [["ftp://127.0.0.1/game"], /not an http or https URL/],
-])("%j is refused", (args, message) => expect(openSite(...args)).rejects.toThrow(message));
+])("the target and root %j are rejected", (args, message) =>
+  expect(openSite(...args)).rejects.toThrow(message),
+);
