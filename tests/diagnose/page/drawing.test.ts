@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, createServer } from "vite";
 import { expect, test } from "vitest";
@@ -7,7 +7,17 @@ import { ROOT } from "../../cli/helpers.ts";
 import { BUG, createAuditor, describeWithBrowser, expectBug, findBugLine } from "./helpers.ts";
 
 const { file, auditPage } = createAuditor();
-const copyToVendor = (path) => cpSync(join(ROOT, "node_modules", path), file(`vendor/${basename(path)}`));
+mkdirSync(file("vendor"));
+
+/** Most of an engine's file is doc comments, which every run would download and parse. The code is unchanged. */
+function copyToVendor(path) {
+  const source = readFileSync(join(ROOT, "node_modules", path), "utf8");
+  file(
+    `vendor/${basename(path)}`,
+    source.replace(/^[ \t]*\/\*\*\r?\n(?:[ \t]*\*.*\r?\n)*?[ \t]*\*\/\r?\n/gm, ""),
+  );
+}
+
 const gameLoop = (body) => `<script>
 let x = 0;
 (function frame() {

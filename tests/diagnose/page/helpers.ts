@@ -4,8 +4,11 @@ import { findBrowser } from "../../../cli/browser/launch.ts";
 import { settingsFrom } from "../../../web/diagnose/page/options.ts";
 import { scratch } from "../../cli/helpers.ts";
 
-/** Skips its tests where no browser is installed, except in CI, where they must fail instead. */
-export const describeWithBrowser = describe.skipIf(!findBrowser() && !process.env.CI);
+/**
+ * Skips its tests where no browser is installed, except in CI, where they must fail instead. The tests run
+ * concurrently, because most of an audit is one run at a time, which leaves cores idle.
+ */
+export const describeWithBrowser = describe.skipIf(!findBrowser() && !process.env.CI).concurrent;
 
 /** A comment that marks the line which a test expects the audit to blame. */
 export const BUG = "// the bug";

@@ -1,18 +1,22 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
-import { expect, onTestFinished, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { audit } from "../../../cli/audit.ts";
+import { listenOnLoopback } from "../../../cli/io/static-server.ts";
 import { BUG, canvasGame, createAuditor, describeWithBrowser, expectBug } from "./helpers.ts";
 
 const { file, auditPage } = createAuditor();
 const CORRECT = { update: "x += 100 * dt;" };
 
-/** Serves `handler` on loopback until the test ends, and returns its origin. */
+const servers = [];
+afterAll(() => {
+  for (const server of servers) server.close();
+});
+
+/** Serves `handler` on loopback, and returns its origin. */
 async function startServer(handler) {
-  const server = createServer(handler).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
+  const server = await listenOnLoopback(createServer(handler));
+  servers.push(server);
+  return server.url.origin;
 }
 
 describeWithBrowser("the verdict is inconclusive, with the reason, when", () => {
