@@ -7,8 +7,8 @@ import { addCapture } from "./commands/capture.ts";
 import { addCheck } from "./commands/check.ts";
 import { addServe } from "./commands/serve.ts";
 import { addStress } from "./commands/stress.ts";
-import { ExitCode } from "./io/exit-code.ts";
 import { labelFlagError } from "./io/flag-errors.ts";
+import { ExitCode } from "./io/terminal.ts";
 
 const DESCRIPTION =
   "Shows, measures and fixes frame-rate dependence: a game that behaves differently at different frame rates. With no command, it serves the interactive playground.";

@@ -1,9 +1,8 @@
 import type { Command } from "commander";
 import type { AuditOptions } from "../../web/diagnose/page/options.ts";
 import { DISPLAYS_HELP, type DisplayFlags, PROCESS_HELP, readDisplays } from "../io/displays.ts";
-import { getExitCode } from "../io/exit-code.ts";
 import { assertReportPath, writeReport } from "../io/report-file.ts";
-import { createProgress, printJson, printNotes, repeated, toNumber } from "../io/terminal.ts";
+import { createProgress, getExitCode, printJson, printNotes, repeated, toNumber } from "../io/terminal.ts";
 
 interface AuditFlags extends Pick<AuditOptions, "seconds" | "ignore" | "offline" | "root">, DisplayFlags {
   key?: string[];

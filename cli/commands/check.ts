@@ -3,10 +3,17 @@ import { type CheckOptions, type CheckReport, checkFrameRate, type Subject } fro
 import { pick } from "../../web/util/objects.ts";
 import { InputError } from "../../web/util/text/index.ts";
 import { DISPLAYS_HELP, type DisplayFlags, PROCESS_HELP, readDisplays } from "../io/displays.ts";
-import { ExitCode, getExitCode } from "../io/exit-code.ts";
 import { labelFlagError } from "../io/flag-errors.ts";
 import { formatErrorLocation, loadSubject } from "../io/subject-module.ts";
-import { createProgress, printJson, printNotes, repeated, toNumber } from "../io/terminal.ts";
+import {
+  createProgress,
+  ExitCode,
+  getExitCode,
+  printJson,
+  printNotes,
+  repeated,
+  toNumber,
+} from "../io/terminal.ts";
 
 interface CheckFlags extends Pick<CheckOptions, "seconds" | "tolerance" | "milliseconds">, DisplayFlags {
   json?: boolean;

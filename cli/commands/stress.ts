@@ -19,10 +19,17 @@ import {
 import { renderStressReport } from "../../web/ui/reports/stress-report.ts";
 import { formatCount, formatPercent } from "../../web/util/text/index.ts";
 import { DISPLAYS_HELP, PROCESS_HELP } from "../io/displays.ts";
-import { getExitCode } from "../io/exit-code.ts";
 import { buildExperiment, type ExperimentFlags } from "../io/experiment.ts";
 import { assertReportPath, writeReport } from "../io/report-file.ts";
-import { createProgress, formatTable, printJson, printNotes, repeated, toNumber } from "../io/terminal.ts";
+import {
+  createProgress,
+  formatTable,
+  getExitCode,
+  printJson,
+  printNotes,
+  repeated,
+  toNumber,
+} from "../io/terminal.ts";
 
 interface StressFlags extends ExperimentFlags {
   report?: string;

@@ -1,5 +1,6 @@
-// Reads flags' values from the terminal, and prints results and progress to it.
+// How every command talks to the terminal: flags' values come in, and results, progress and an exit code go out.
 import { InvalidArgumentError } from "commander";
+import type { Verdict } from "../../web/lab/comparison/index.ts";
 import { parseNumber } from "../../web/util/text/index.ts";
 
 /** Work that finishes sooner than this shows no progress. */
@@ -7,6 +8,22 @@ const PROGRESS_DELAY_MS = 1000;
 /** A terminal redraws one line, but a log keeps every line, so it gets far fewer. */
 const PROGRESS_INTERVAL_MS = { terminal: 100, log: 2000 };
 const ERASE_LINE = "\r\x1b[K";
+
+/** Scripts and CI depend on these numbers. All but `BadInput` are verdicts, so a failure must never use them. */
+export enum ExitCode {
+  /** The verdict is `identical` or `close`, or the command has no verdict. */
+  Success = 0,
+  /** The verdict is `dependent` or `unstable`. */
+  Dependent = 1,
+  /** Bad input, or any other failure. */
+  BadInput = 2,
+  Inconclusive = 3,
+}
+
+export function getExitCode(verdict: Verdict): ExitCode {
+  if (verdict === "inconclusive") return ExitCode.Inconclusive;
+  return verdict === "identical" || verdict === "close" ? ExitCode.Success : ExitCode.Dependent;
+}
 
 /** Parses a flag's value as people type it, such as 0.5, 1e6 or 100k. */
 export function toNumber(text: string): number {
