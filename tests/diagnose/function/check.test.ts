@@ -154,7 +154,9 @@ test.each([
 test("the matcher's failure says what to change", () => {
   const subject = scalar(0, (x) => lerp(x, 1, 0.1));
   expect(subject).not.toBeFrameRateIndependent();
-  expect(() => expect(subject).toBeFrameRateIndependent()).toThrow(/on 144: .*x = smooth\(x, 1, 0.11, dt\)/s);
+  expect(() => expect(subject).toBeFrameRateIndependent()).toThrow(
+    /on 144 fps: .*x = smooth\(x, 1, 0.11, dt\)/s,
+  );
 });
 
 describe("the command", () => {

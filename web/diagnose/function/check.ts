@@ -205,7 +205,7 @@ export function reportOn(setup: Setup): CheckReport {
   }));
   const rows =
     finding.startsWith(`${field.name} `) && spread > 0
-      ? values.map(({ display }, i) => `  on ${display}: ${shown[i]}`)
+      ? values.map(({ display }, i) => `  on ${Number(display) ? `${display} fps` : display}: ${shown[i]}`)
       : [];
   const causes = diagnoses.map(({ message }, i) => (diagnoses.length > 1 ? `${i + 1}. ${message}` : message));
   const headline =
