@@ -17,7 +17,7 @@ export const PROCESS_HELP = "the application to use, if a frame-time log has sev
 
 export const DISPLAYS_HELP = `Displays:
   A display is a frame rate in fps, with any of these options after it, or the
-  path of a frame-time log from a real machine (see "timestep-lab help capture").
+  path of a frame-time log ("timestep-lab help capture" lists the formats).
     60,jitter=4      each frame comes up to 4 ms early or late
     60,hitch=500@2   the frame at 2 s takes 500 ms longer
     60,timer=1       the game's timer has a resolution of 1 ms

@@ -89,7 +89,7 @@ describeWithBrowser("findings", () => {
         setup:
           "const sparks = Array.from({ length: 100 }, (_, i) => ({ x: 300 * Math.random(), y: 6 * i, speed: 1 + Math.random() }));",
         update: "for (const spark of sparks) spark.x += spark.speed;\nx += Math.floor(250 * dt);",
-        draw: "for (const spark of sparks) dot(spark.x, spark.y);\npen.fillRect(x, y, 50, 50);",
+        draw: "for (const spark of sparks) dot(spark.x, spark.y);\nctx.fillRect(x, y, 50, 50);",
       }),
     );
     expect(

@@ -155,7 +155,7 @@ describeWithBrowser("options", () => {
       html: "<p id=ticker></p>",
       setup: "let count = 0; const cloud = { x: 0 };",
       update: "x += 100 * dt; ticker.textContent = 'Score ' + count++; cloud.x += 1;",
-      draw: "dot(x, y);\npen.fillRect(cloud.x, 9, 40, 40);",
+      draw: "dot(x, y);\nctx.fillRect(cloud.x, 9, 40, 40);",
     });
     expect((await auditPage(page, { ignore: ["#ticker"] })).findings.map(({ what }) => what)).toEqual([
       "the cloud (a rectangle on #game)",
