@@ -24,7 +24,7 @@ inBrowser("engines in the page", ({ open }) => {
   test("a dropped capture offers a table of what each engine would do with it", async () => {
     const user = await open({ view: { at: 0 } });
     await user.dropFile("<b>log.csv", `frame_ms\n${"10\n".repeat(200)}500\n`);
-    await user.page.locator(".toast .offer").click();
+    await user.page.locator(".toast").getByRole("button", { name: "What would each engine do?" }).click();
     await soon(() => user.text("dialog")).toMatch(
       /Each engine on <b>log\.csv.*Excalibur would lose the most time, 0\.5 s/,
     );

@@ -26,7 +26,7 @@ inBrowser("a teacher's lesson", ({ open, visit }) => {
       .nth(1)
       .evaluate((details) => Object.assign(details, { open: true }));
     await teacher.click("Use the current setup as the fix");
-    await soon(() => teacher.text(".screen-form")).toContain("It changes stepping to fixed.");
+    await soon(() => teacher.text(".screen-form")).toContain("It changes Stepping to fixed.");
     await type("Fix button label", "Fix the step");
 
     await page.reload();

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { LESSONS } from "../../web/lessons/index.ts";
 import { findSeriousViolations } from "./accessibility.ts";
 import { CLIPBOARD_ACCESS, inBrowser, soon } from "./helpers.ts";
+import { POLLING } from "./user.ts";
 
 /** The bits that `compareDocumentPosition` returns. */
 const PRECEDING = 2;
@@ -15,9 +16,14 @@ inBrowser("the tabs", ({ open }) => {
       reducedMotion: "reduce",
       viewport: { width: 390, height: 700 },
     });
+    // `soon` would play a quarter of a second at each try, which adds up over so many screens.
+    async function readAfterOneFrame() {
+      await user.runFor(0);
+      return user.text(".lesson-body");
+    }
     for (const part of LESSONS.flatMap(({ parts }) => parts)) {
       for (const expected of [part.question, part.answers[part.right], part.formula]) {
-        await soon(() => user.text(".lesson-body")).toContain(expected);
+        await expect.poll(readAfterOneFrame, POLLING).toContain(expected);
         await user.page.keyboard.press("PageDown");
       }
     }
