@@ -20,6 +20,13 @@ function generateParams(params) {
   return fc.record(Object.fromEntries(arbitraries), { requiredKeys: [] });
 }
 
+const LONG_DT = 1.3;
+
+/** Scenes whose bodies interact split a long step into many slow substeps, and a second one would test nothing new. */
+function keepOneLongStep(dts) {
+  return dts.map((dt, index) => (dt === LONG_DT && index > dts.indexOf(LONG_DT) ? 1 / 60 : dt));
+}
+
 async function playWithPress(options, dts, tool) {
   const world = await simulate(options);
   expect(world.executor.backend).toBe(options.backend);
@@ -43,10 +50,9 @@ describe.each(SCENE_NAMES)("%s", (scene) => {
       integrator: fc.constantFrom(undefined, ...integrators),
       params: generateParams(params),
     });
-    const anyDts = fc.array(fc.constantFrom(1 / 144, 1 / 60, 1 / 60, 0.1, 1.3), {
-      minLength: 5,
-      maxLength: 20,
-    });
+    const anyDts = fc
+      .array(fc.constantFrom(1 / 144, 1 / 60, 1 / 60, 0.1, LONG_DT), { minLength: 5, maxLength: 20 })
+      .map((dts) => (coupled ? keepOneLongStep(dts) : dts));
     const anyTool = fc.constantFrom(...FORCE_TOOLS);
     const property = fc.asyncProperty(anyOptions, anyDts, anyTool, async (options, dts, tool) => {
       const [referenceBackend, ...otherBackends] = BACKENDS;

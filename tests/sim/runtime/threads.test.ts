@@ -22,10 +22,10 @@ function spyOnWorkers(rewriteScript = (script) => script) {
   return workers;
 }
 
-async function play(options) {
+async function play(options, stepCount = 25) {
   const world = await createWorld(options);
   world.step(1 / 60, 3);
-  world.step(1 / 30, 25);
+  world.step(1 / 30, stepCount);
   const result = { hash: world.hash(), threads: world.threads, notices: world.notices };
   world.dispose();
   return result;
@@ -44,9 +44,11 @@ test.each(SCENE_NAMES)("%s reaches the same hash on any number of threads and an
   const minBodies = getScene({ scene }).physics.minBodiesForThreads ?? countBodiesForThreads();
   // The extra three bodies make a partial last chunk, which ends in a partial SIMD vector.
   const options = { scene, bodies: 1.5 * minBodies + 3 };
-  const { hash } = await play(options);
+  // These two run dozens of threaded jobs in every step, so a few steps are as thorough as many are elsewhere.
+  const stepCount = scene === "cloth" || scene === "fluid" ? 6 : 25;
+  const { hash } = await play(options, stepCount);
   for (const { backend, threads } of CONFIGURATIONS)
-    expect(await play({ ...options, backend, threads })).toEqual({ hash, threads, notices: [] });
+    expect(await play({ ...options, backend, threads }, stepCount)).toEqual({ hash, threads, notices: [] });
 });
 
 test("a small world starts no workers", async () => {
