@@ -132,7 +132,7 @@ async function readScores(
     bodies: part.experiment.bodies ?? DEFAULT_BODY_COUNT,
   });
   return timesInSeconds.map((seconds) => {
-    playback.elapse(1000 * seconds - playback.timeline.nowMs);
+    playback.addFrame(1000 * seconds - playback.timeline.nowMs);
     playback.work();
     const { world } = playback.run.lanes[0].worlds;
     return world.scene.explanation.describeScore(world, world.clock.periods);
