@@ -158,7 +158,10 @@ test.each([
   [{ displays: ["60,jiter=2"] }, /"jiter" is not one of jitter/],
   [{ displays: ["60,hitch=100"] }, /needs one @SECOND/],
   [{ displays: [{ display: "60", steping: "fixed" }] }, /Lane 1 has an unknown key, "steping"/],
-  [{ displays: [{ display: "log", frameMs: [0, 0] }] }, /A capture may average at most 10,000 frames a second/],
+  [
+    { displays: [{ display: "log", frameMs: [0, 0] }] },
+    /A capture may average at most 10,000 frames a second/,
+  ],
   [{ bodies: 4e6, displays: Array(5).fill("60") }, /20,000,000 bodies in all. The limit is 16,000,000/],
   [{ timeScale: 0 }, /would not end/],
   [

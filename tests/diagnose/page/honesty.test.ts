@@ -185,6 +185,8 @@ describeWithBrowser("options", () => {
 
 test.each([
   [{ keys: ["Spacebar@1"] }, 'There is no key named "Spacebar".'],
+  [{ keys: [{ key: "Space" }] }, '"at" in the key press must be set'],
+  [{ clicks: [5] }, "The click must be text or an object, not 5."],
   [{ keys: ["Space"] }, 'The key press "Space" must be written KEY@SECOND or KEY@SECOND+HELD'],
   [{ keys: [{ key: "Space", at: -1 }] }, '"at" in the key press must be a number from 0 to 120, not -1.'],
   [

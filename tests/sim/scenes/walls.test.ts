@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { createWorld, stress } from "../../../web/index.ts";
 import { parseExperiment } from "../../../web/lab/experiment/parse.ts";
 import { Playback } from "../../../web/lab/playback/playback.ts";
-import { NO_ROOM_FOR_WALLS } from "../../../web/sim/world/scene.ts";
+import { NO_ROOM_FOR_WALLS } from "../../../web/sim/world/index.ts";
 import { after, mean, stroke } from "../helpers.ts";
 
 test("a drawn wall holds back the water until it is erased", async () => {
@@ -77,8 +77,8 @@ describe.each([
       const hashAtMs = new Map();
       for (let ms = 0; ms < 1200; ms += 100) {
         const event = events[(ms - 300) / 100];
-        if (event) playback.point(...event.slice(1));
-        playback.elapse(100);
+        if (event) playback.recordPointer(event.slice(1));
+        playback.addFrame(100);
         playback.work();
         hashAtMs.set(ms + 100, getHash(playback));
       }
@@ -94,22 +94,22 @@ describe.each([
       playback.work();
       expect(getHash(playback)).toBe(hashAtMs.get(ms));
     }
-    const replayed = await stress(playback.record(true));
+    const replayed = await stress(playback.toExperiment(true));
     expect(replayed.lanes[0].hash).toBe(hashAtMs.get(1200));
   });
 });
 
 test("walls drawn while paused show at once, in a recording of that moment, and after a reset", async () => {
-  function getShownSegments({ run, strokesUntil }) {
+  function getShownSegments({ run, nextInputTime }) {
     const { world } = run.lanes[0].worlds;
-    return [...run.scene.appearance.walls(world, world.clock.inputTime, strokesUntil).lines];
+    return [...run.scene.appearance.walls(world, world.clock.inputTime, nextInputTime).lines];
   }
   const playback = await Playback.create(parseExperiment({ scene: "fluid", bodies: 100 }));
-  playback.elapse(500);
+  playback.addFrame(500);
   playback.work();
-  playback.point("wall", 8, 1, 0, 0);
-  playback.point("wall", 8, 1.5, 0, 0);
-  playback.point("none", 8, 0, 0, 0);
+  playback.recordPointer(["wall", 8, 1, 0, 0]);
+  playback.recordPointer(["wall", 8, 1.5, 0, 0]);
+  playback.recordPointer(["none", 8, 0, 0, 0]);
   // A stroke starts with a segment of zero length.
   const expected = [
     [8, 1, 8, 1],
@@ -117,7 +117,7 @@ test("walls drawn while paused show at once, in a recording of that moment, and 
   ].flat();
   expect(getShownSegments(playback)).toEqual(expected);
 
-  const replay = await Playback.create(playback.record(true));
+  const replay = await Playback.create(playback.toExperiment(true));
   replay.work();
   expect(getShownSegments(replay)).toEqual(expected);
 

@@ -60,10 +60,13 @@ const OPTIONS = objectWith({
   onProgress: v.function("a function"),
 });
 const TIMING = { at: numberBetween(0, MOST_SECONDS), hold: v.optional(numberBetween(0, MOST_SECONDS), 0.1) };
-const KEY = v.object({ key: v.string("a key's code"), ...TIMING }, "an object");
+/** Valibot uses an object's message both for a value that is not an object and for a missing key. */
+const describeExpected = ({ expected }: v.ObjectIssue): string =>
+  expected === "Object" ? "text or an object" : "set";
+const KEY = v.object({ key: v.string("a key's code"), ...TIMING }, describeExpected);
 const CLICK = v.object(
   { x: numberBetween(0, WINDOW.width), y: numberBetween(0, WINDOW.height), ...TIMING },
-  "an object",
+  describeExpected,
 );
 
 const CODES = [
