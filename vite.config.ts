@@ -1,12 +1,16 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vitest/config";
 import { ISOLATION_HEADERS } from "./cli/io/isolation.ts";
-import { kernels } from "./scripts/kernels/plugin.ts";
-import { scripts } from "./scripts/script-plugin.ts";
-import { uplotLocale } from "./scripts/uplot-plugin.ts";
+import { createKernelPlugin } from "./scripts/kernels/plugin.ts";
+import { createScriptPlugin } from "./scripts/script-plugin.ts";
+import { createUplotLocalePlugin } from "./scripts/uplot-plugin.ts";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
-const plugins = (): Plugin[] => [kernels(root), scripts(root, plugins), uplotLocale()];
+const plugins = (): Plugin[] => [
+  createKernelPlugin(root),
+  createScriptPlugin(root, plugins),
+  createUplotLocalePlugin(),
+];
 
 const LIBRARY_TESTS =
   "tests/{benchmark,diagnose/function,displays,engines,lab,lessons,sim,time,util}/**/*.test.ts";

@@ -19,11 +19,11 @@ const SECONDS_PER_TIME_UNIT = 0.5;
 export const FRONT_SECONDS = MEASURED_FRONT.map(([time]) => time * SECONDS_PER_TIME_UNIT);
 
 /** The leading particle's distance from the back wall, in column widths. */
-export function frontOf({ x }: Pick<BodyState, "x">): number {
+export function measureFront({ x }: Pick<BodyState, "x">): number {
   return Array.from(x).reduce((max, value) => Math.max(max, value)) / COLUMN_WIDTH;
 }
 
 /** The depth of still water in metres, which is twice its mean height. It is 2.5 m if no volume was lost. */
-export function depthOf({ y }: Pick<BodyState, "y">): number {
+export function measureDepth({ y }: Pick<BodyState, "y">): number {
   return (2 * Array.from(y).reduce((total, value) => total + value)) / y.length;
 }

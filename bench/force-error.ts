@@ -12,7 +12,7 @@ const PROBE_DT = 1 / 256;
  * @param mass The total mass of the stars, which must match the world's param.
  * @param softening The softening length, which must match the world's param.
  */
-export function forceError(world: World, mass = 16, softening = 0.2): number {
+export function measureForceError(world: World, mass = 16, softening = 0.2): number {
   const snapshot = world.save();
   const { x, y } = world.read();
   const count = x.length;

@@ -9,7 +9,7 @@ export interface PileQuality {
   /** The mean overlap of the pairs that touch, as a fraction of a diameter. */
   meanOverlap: number;
   /** The deepest overlap, as a fraction of a diameter. */
-  worstOverlap: number;
+  maxOverlap: number;
   /** The root mean square speed in metres per second. It is 0 for a pile at rest. */
   rmsSpeed: number;
   /** The number of discs outside the box. */
@@ -17,22 +17,22 @@ export interface PileQuality {
 }
 
 /** The width in metres of the box that the `pile` scene builds for this many discs. */
-export function boxWidth(count: number): number {
+export function getBoxWidth(count: number): number {
   return 0.55 * Math.round(Math.sqrt(4 * count)) + 1;
 }
 
-export function pileQuality({ x, y, vx, vy }: BodyState): PileQuality {
+export function measurePileQuality({ x, y, vx, vy }: BodyState): PileQuality {
   const count = x.length;
   // Sweep and prune: in order of x, a disc can touch only those that follow it within one diameter.
   const order = Array.from({ length: count }, (_, i) => i).sort((i, j) => x[i] - x[j]);
   let totalOverlap = 0;
-  let worstOverlap = 0;
+  let maxOverlap = 0;
   let contacts = 0;
   let totalSpeedSquared = 0;
   let escaped = 0;
   for (const [rank, i] of order.entries()) {
     totalSpeedSquared += vx[i] ** 2 + vy[i] ** 2;
-    const isInBox = x[i] > 0 && x[i] < boxWidth(count) && y[i] > 0;
+    const isInBox = x[i] > 0 && x[i] < getBoxWidth(count) && y[i] > 0;
     if (!isInBox) escaped++;
     for (let next = rank + 1; next < count && x[order[next]] - x[i] < DISC_DIAMETER; next++) {
       const j = order[next];
@@ -40,9 +40,9 @@ export function pileQuality({ x, y, vx, vy }: BodyState): PileQuality {
       if (overlap <= 0) continue;
       totalOverlap += overlap;
       contacts++;
-      worstOverlap = Math.max(worstOverlap, overlap);
+      maxOverlap = Math.max(maxOverlap, overlap);
     }
   }
   const rmsSpeed = Math.sqrt(totalSpeedSquared / count);
-  return { meanOverlap: totalOverlap / contacts, worstOverlap, rmsSpeed, escaped };
+  return { meanOverlap: totalOverlap / contacts, maxOverlap, rmsSpeed, escaped };
 }

@@ -4,7 +4,7 @@ import { Worker } from "node:worker_threads";
 import { createWorld, type WorldOptions } from "../web/index.ts";
 import { formatInteger } from "../web/util/text/index.ts";
 import type { Figure } from "./figures.ts";
-import { forceError } from "./force-error.ts";
+import { measureForceError } from "./force-error.ts";
 import { DEFAULT_ROUNDS, DT, interleave, measureMedianMs, measureMs } from "./timing.ts";
 
 interface GrowthTarget {
@@ -73,7 +73,12 @@ async function measureBarnesHut(): Promise<Figure[]> {
       unit: "×",
       max: 1,
     },
-    { label: `${mediumLabel}: RMS force error`, value: 100 * forceError(mediumWorld), unit: "%", max: 1 },
+    {
+      label: `${mediumLabel}: RMS force error`,
+      value: 100 * measureForceError(mediumWorld),
+      unit: "%",
+      max: 1,
+    },
     {
       label: `galaxy: time per n log n at ${formatInteger(large)} bodies, relative to ${formatInteger(small)}`,
       value: largeTime.value / smallTime.value / expectedGrowth,

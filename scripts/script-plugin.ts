@@ -15,7 +15,7 @@ const ID_SUFFIX = ".js";
  * @param root The folder that PATH is relative to.
  * @param createPlugins Creates the plugins for the nested build.
  */
-export function scripts(root: string, createPlugins: () => Plugin[]): Plugin {
+export function createScriptPlugin(root: string, createPlugins: () => Plugin[]): Plugin {
   const idPrefix = VIRTUAL_MARKER + IMPORT_PREFIX;
   return {
     name: "scripts",

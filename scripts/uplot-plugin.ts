@@ -7,7 +7,7 @@ const PATCHED_CALL = "new Intl.NumberFormat('en-US')";
  * Patches uPlot to use a fixed locale. As it loads, it creates a number formatter for `navigator.language`, which
  * throws if that is not a valid language tag. Some Linux systems give `en-US@posix`, for example.
  */
-export function uplotLocale(): Plugin {
+export function createUplotLocalePlugin(): Plugin {
   return {
     name: "uplot-locale",
     // The dev server does not run this transform on a dependency that it has pre-bundled.

@@ -4,6 +4,6 @@ import fc from "fast-check";
 const INTERVALS = 999_983;
 
 /** Generates numbers uniformly from `min` to `max`. `fc.double` picks among all doubles, so mostly tiny ones. */
-export function number(min: number, max: number): fc.Arbitrary<number> {
+export function uniformNumber(min: number, max: number): fc.Arbitrary<number> {
   return fc.nat(INTERVALS).map((index) => Math.min(min + (max - min) * (index / INTERVALS), max));
 }

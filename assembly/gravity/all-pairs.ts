@@ -1,5 +1,5 @@
 // Gravity by direct summation over every pair of stars, which all have the same mass. Forces are per unit mass
-// until `SumPulls` scales them.
+// until `SumPairForces` scales them.
 import { bodyIndex, Column, eachBody, Floats, Pass, Real, Reals, splat, sqrt, WIDTH } from "../runtime";
 
 /** The pairs are split into this many groups for any thread count, so that forces are always added in the same order. */
@@ -23,7 +23,7 @@ abstract class AllPairsPass extends Pass {
 /** Sums the forces within each group. The range counts groups, and a group pairs every 16th star with all later stars. */
 @kernel
 @barrier(1)
-export class Attract extends AllPairsPass {
+export class AccumulatePairForces extends AllPairsPass {
   /** The positions, padded to a multiple of 4 with stars so far away that their force is exactly zero. */
   stageX: Reals;
   stageY: Reals;
@@ -83,7 +83,7 @@ function addPartialSums(forces: Floats, i: i32, first: i32): void {
 
 /** Adds up the groups' forces into the accelerations of one integrator stage (see forces/staged.ts). */
 @kernel(eachBody)
-export class SumPulls extends Pass {
+export class SumPairForces extends Pass {
   groupForces: Reals;
   accelerations: Reals;
   stride: i32;

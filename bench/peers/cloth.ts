@@ -1,6 +1,6 @@
 // The cloth's points are stored one vertical thread after another. The first point of each thread is pinned.
 import Matter from "matter-js";
-import { rowsFor, THREAD_LENGTH } from "../../web/sim/scenes/cloth/weave.ts";
+import { countRows, STRAND_LENGTH } from "../../web/sim/scenes/cloth/weave.ts";
 import { sum } from "../../web/util/statistics.ts";
 import { formatPercent } from "../../web/util/text/index.ts";
 import type { BodyState } from "../body-state.ts";
@@ -15,7 +15,7 @@ function createPoint(x: number, y: number, isPinned: boolean): Matter.Body {
 
 /** The same points and distance constraints as ours, at the highest stiffness that Matter.js has. */
 function createMatterCloth(initialState: BodyState): Engine {
-  const rows = rowsFor(initialState.x.length);
+  const rows = countRows(initialState.x.length);
   const points = Array.from(initialState.x, (x, i) => createPoint(x, initialState.y[i], i % rows === 0));
   const constraints = points.flatMap((bodyA, i) => {
     const below = i + 1;
@@ -36,8 +36,8 @@ function createMatterCloth(initialState: BodyState): Engine {
 
 /** How far each vertical constraint is stretched, as a fraction of its rest length. */
 function listStretches({ x, y }: BodyState): number[] {
-  const rows = rowsFor(x.length);
-  const restLength = THREAD_LENGTH / (rows - 1);
+  const rows = countRows(x.length);
+  const restLength = STRAND_LENGTH / (rows - 1);
   const stretches: number[] = [];
   for (let i = 0; i < x.length; i++) {
     if (i % rows > 0) stretches.push(Math.hypot(x[i] - x[i - 1], y[i] - y[i - 1]) / restLength - 1);

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { formatInteger } from "../../web/util/text/index.ts";
 import type { BodyState } from "../body-state.ts";
-import { depthOf, FRONT_SECONDS, frontOf, MEASURED_FRONT } from "../dam-break.ts";
+import { FRONT_SECONDS, MEASURED_FRONT, measureDepth, measureFront } from "../dam-break.ts";
 import { DT } from "../timing.ts";
 import { type Engine, type EngineComparison, GRAVITY } from "./comparison.ts";
 
@@ -70,8 +70,8 @@ async function createLiquidFun(initialState: BodyState): Promise<Engine> {
 /** Interpolates the front between the two nearest steps. `states[0]` is the state after the first step. */
 function interpolateFront(states: readonly BodyState[], seconds: number): number {
   const steps = seconds / DT;
-  const before = frontOf(states[Math.floor(steps) - 1]);
-  const after = frontOf(states[Math.ceil(steps) - 1]);
+  const before = measureFront(states[Math.floor(steps) - 1]);
+  const after = measureFront(states[Math.ceil(steps) - 1]);
   return before + (after - before) * (steps % 1);
 }
 
@@ -94,7 +94,7 @@ export const fluid: EngineComparison = {
     "Front (column widths)": formatFronts(
       FRONT_SECONDS.map((seconds) => interpolateFront(recordedStates, seconds)),
     ),
-    "Settled depth (m)": depthOf(finalState).toFixed(2),
+    "Settled depth (m)": measureDepth(finalState).toFixed(2),
     Escaped: formatInteger(countEscaped(finalState)),
   }),
   note:

@@ -4,7 +4,7 @@ import Rapier from "@dimforge/rapier2d-simd-compat";
 import loadBox2D from "box2d3-wasm";
 import Matter from "matter-js";
 import type { BodyState } from "../body-state.ts";
-import { boxWidth, DISC_RADIUS } from "../pile-quality.ts";
+import { DISC_RADIUS, getBoxWidth } from "../pile-quality.ts";
 import { DT } from "../timing.ts";
 import { type Engine, GRAVITY } from "./comparison.ts";
 import { adaptMatterEngine, createMatterEngine, PIXELS_PER_METRE } from "./matter.ts";
@@ -27,7 +27,7 @@ const BOX2D_SUBSTEPS = 4;
 
 /** The floor, the left wall and the right wall. */
 function listWalls(discCount: number): Wall[] {
-  const width = boxWidth(discCount);
+  const width = getBoxWidth(discCount);
   const half = WALL_HALF_THICKNESS;
   return [
     { x: width / 2, y: -half, halfWidth: width / 2 + 2 * half, halfHeight: half },

@@ -1,5 +1,5 @@
 import { formatInteger, formatPercent } from "../../web/util/text/index.ts";
-import { pileQuality } from "../pile-quality.ts";
+import { measurePileQuality } from "../pile-quality.ts";
 import type { EngineComparison } from "./comparison.ts";
 import { createBox2DPile, createMatterPile, createRapierPile } from "./pile-engines.ts";
 
@@ -9,10 +9,10 @@ export const pile: EngineComparison = {
   steps: 600,
   peers: { "Box2D v3 SIMD": createBox2DPile, "Rapier SIMD": createRapierPile, "Matter.js": createMatterPile },
   measureQuality(finalState) {
-    const { meanOverlap, worstOverlap, rmsSpeed, escaped } = pileQuality(finalState);
+    const { meanOverlap, maxOverlap, rmsSpeed, escaped } = measurePileQuality(finalState);
     return {
       "Mean overlap": formatPercent(meanOverlap),
-      "Max overlap": formatPercent(worstOverlap),
+      "Max overlap": formatPercent(maxOverlap),
       "RMS speed (m/s)": rmsSpeed.toFixed(3),
       Escaped: formatInteger(escaped),
     };

@@ -2,7 +2,14 @@ import type { Command } from "commander";
 import type { AuditOptions } from "../../web/diagnose/page/options.ts";
 import { DISPLAYS_HELP, type DisplayFlags, PROCESS_HELP, readDisplays } from "../io/displays.ts";
 import { assertReportPath, writeReport } from "../io/report-file.ts";
-import { createProgress, getExitCode, printJson, printNotes, repeated, toNumber } from "../io/terminal.ts";
+import {
+  collectRepeats,
+  createProgress,
+  getExitCode,
+  printJson,
+  printNotes,
+  toNumber,
+} from "../io/terminal.ts";
 
 interface AuditFlags extends Pick<AuditOptions, "seconds" | "ignore" | "offline" | "root">, DisplayFlags {
   key?: string[];
@@ -69,7 +76,7 @@ export function addAudit(program: Command): void {
     .option(
       "--display <display>",
       "a frame rate or a frame-time log to compare with 60 Hz; repeatable (default 30 and 144)",
-      repeated(String),
+      collectRepeats(String),
     )
     .option("--process <name-or-pid>", PROCESS_HELP)
     .option(
@@ -80,17 +87,17 @@ export function addAudit(program: Command): void {
     .option(
       "--key <key@second[+held]>",
       "press a key: Space@0.5 taps Space at 0.5 s, and ArrowLeft@1+2 holds that key from 1 s for 2 s; repeatable",
-      repeated(String),
+      collectRepeats(String),
     )
     .option(
       "--click <x,y@second>",
       "click at a pixel of the 1280 by 720 window, as in 640,360@0.5; repeatable",
-      repeated(String),
+      collectRepeats(String),
     )
     .option(
       "--ignore <selector-or-name>",
       "skip objects that match a CSS selector, or words from their name in a finding; repeatable",
-      repeated(String),
+      collectRepeats(String),
     )
     .option("--offline", "block every request to another origin")
     .option(

@@ -16,7 +16,7 @@ import { resolveOptions, SCENE_NAMES } from "../../web/sim/index.ts";
 import { integerBetween, validate } from "../../web/util/schema.ts";
 import { labelError } from "../../web/util/text/index.ts";
 import { readSource } from "../io/files.ts";
-import { createProgress, formatTable, printJson, repeated, toNumber } from "../io/terminal.ts";
+import { collectRepeats, createProgress, formatTable, printJson, toNumber } from "../io/terminal.ts";
 
 interface BenchFlags {
   scene?: string[];
@@ -97,15 +97,15 @@ export function addBench(program: Command): void {
     .option(
       "--scene <name>",
       `scene to time: ${SCENE_NAMES.join(", ")}; can be repeated (default: all)`,
-      repeated(String),
+      collectRepeats(String),
     )
     .option("--source <file.js>", "time your own scene, from this JavaScript file")
     .option(
       "--bodies <n>",
       "number of bodies; can be repeated (default: several, from small to large)",
-      repeated(toNumber),
+      collectRepeats(toNumber),
     )
-    .option("--integrator <name>", "time only this integrator; can be repeated", repeated(String))
+    .option("--integrator <name>", "time only this integrator; can be repeated", collectRepeats(String))
     .option(
       "--threads <n>",
       "number of threads for the simd-threads column (default: one per core, from 2 to 8)",

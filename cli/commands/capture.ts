@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { summarise } from "../../web/displays/captures/index.ts";
+import { summariseCapture } from "../../web/displays/captures/index.ts";
 import { buildSurveyTable, describeSurvey, SURVEY_LEGEND } from "../../web/lab/report/index.ts";
 import { surveyEngines } from "../../web/lab/run/index.ts";
 import { formatCount, formatDuration, formatInteger, formatNumber } from "../../web/util/text/index.ts";
@@ -12,7 +12,7 @@ interface CaptureFlags {
   json?: boolean;
 }
 
-type Summary = ReturnType<typeof summarise>;
+type Summary = ReturnType<typeof summariseCapture>;
 
 const HELP = `
 It prints the average frame rate, percentiles of the frame time, and the hitches
@@ -47,7 +47,7 @@ function printSummary(summary: Summary): void {
 
 async function runCapture(path: string, flags: CaptureFlags): Promise<void> {
   const capture = await readCaptureFile(path, flags.process);
-  const summary = summarise(capture);
+  const summary = summariseCapture(capture);
   const progress = createProgress("Simulating the engines");
   const engines =
     flags.engines && (await surveyEngines(capture.frameMs, progress.show).finally(progress.end));

@@ -6,12 +6,12 @@ import { DISPLAYS_HELP, type DisplayFlags, PROCESS_HELP, readDisplays } from "..
 import { labelFlagError } from "../io/flag-errors.ts";
 import { formatErrorLocation, loadSubject } from "../io/subject-module.ts";
 import {
+  collectRepeats,
   createProgress,
   ExitCode,
   getExitCode,
   printJson,
   printNotes,
-  repeated,
   toNumber,
 } from "../io/terminal.ts";
 
@@ -105,7 +105,7 @@ export function addCheck(program: Command): void {
     .option(
       "--display <display>",
       "a frame rate or a frame-time log to run on; repeatable (default 30, 60 and 144 fps, and 60 fps with 6 ms of jitter)",
-      repeated(String),
+      collectRepeats(String),
     )
     .option("--process <name-or-pid>", PROCESS_HELP)
     .option("--seconds <seconds>", "game time to run for (default 2)", toNumber)

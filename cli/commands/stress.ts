@@ -1,10 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { ENGINE_NAMES, type EngineName } from "../../web/engines/index.ts";
 import { type Experiment, STEPPINGS } from "../../web/lab/experiment/index.ts";
+import { describeVerdict } from "../../web/lab/report/index.ts";
 import {
   buildLaneTable,
   describeRun,
   describeSpread,
+  LANE_TABLE_LEGEND,
   runExperiment,
   runMatrix,
 } from "../../web/lab/stress/index.ts";
@@ -22,12 +24,12 @@ import { DISPLAYS_HELP, PROCESS_HELP } from "../io/displays.ts";
 import { buildExperiment, type ExperimentFlags } from "../io/experiment.ts";
 import { assertReportPath, writeReport } from "../io/report-file.ts";
 import {
+  collectRepeats,
   createProgress,
   formatTable,
   getExitCode,
   printJson,
   printNotes,
-  repeated,
   toNumber,
 } from "../io/terminal.ts";
 
@@ -104,11 +106,10 @@ async function runAndPrintReport(experiment: Experiment, flags: StressFlags, not
   if (flags.json) {
     printJson(report);
   } else {
-    console.log(
-      `${describeRun(report)}\n\n${formatTable(buildLaneTable(report))}\n\n${describeSpread(report)}`,
-    );
+    console.log(`${describeRun(report)}\n\n${formatTable(buildLaneTable(report))}\n`);
+    console.log(`${LANE_TABLE_LEGEND.join("\n")}\n\n${describeSpread(report)}`);
     for (const note of report.notes) console.log(`Note: ${note}`);
-    console.log(`\n${report.verdict}: ${report.finding}\n${report.cause}`);
+    console.log(`\n${describeVerdict(report.verdict, report.dependsOn)}: ${report.finding}\n${report.cause}`);
   }
   if (flags.report !== undefined) writeReport(flags.report, renderStressReport(report, charts));
 }
@@ -148,7 +149,7 @@ export function addStress(program: Command): void {
     .option(
       "--param <name=value>",
       "one of the scene's own settings, such as gravity=5; repeatable",
-      repeated(parseParam),
+      collectRepeats(parseParam),
     )
 
     .optionsGroup("Game loop:")
@@ -170,14 +171,14 @@ export function addStress(program: Command): void {
     .option(
       "--engine <name>",
       `use a game engine's loop; repeat it to compare engines: ${ENGINE_NAMES.join(", ")}`,
-      repeated(parseEngine),
+      collectRepeats(parseEngine),
     )
 
     .optionsGroup("Comparison:")
     .option(
       "--display <display>",
       "a frame rate or a frame-time log to run on; repeatable (default 30, 60 and 144)",
-      repeated(String),
+      collectRepeats(String),
     )
     .option("--process <name-or-pid>", PROCESS_HELP)
     .option("--tolerance <fraction>", "the largest spread that counts as close (default 0.01)", toNumber)

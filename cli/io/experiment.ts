@@ -10,7 +10,7 @@ import {
   resolveStrategy,
   withSource,
 } from "../../web/lab/experiment/index.ts";
-import { isLesson } from "../../web/lessons/own-lesson.ts";
+import { isLesson } from "../../web/lessons/custom-lesson.ts";
 import { getScene, getSceneName, loadScene, type ParamValue } from "../../web/sim/index.ts";
 import { LIMITS } from "../../web/util/limits.ts";
 import { omit, pick } from "../../web/util/objects.ts";

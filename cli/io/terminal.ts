@@ -33,7 +33,7 @@ export function toNumber(text: string): number {
 }
 
 /** Makes the parser of a flag that may be given several times. It collects the values in a list. */
-export function repeated<Value>(
+export function collectRepeats<Value>(
   parse: (text: string) => Value,
 ): (text: string, earlier: Value[] | undefined) => Value[] {
   return (text, earlier = []) => [...earlier, parse(text)];

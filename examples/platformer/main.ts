@@ -10,9 +10,9 @@ const KEY_BINDINGS: Record<string, Button> = {
   KeyX: "fire",
 };
 
-const pen = document.querySelector("canvas")?.getContext("2d") as CanvasRenderingContext2D;
+const context = document.querySelector("canvas")?.getContext("2d") as CanvasRenderingContext2D;
 const game = new Game(Math.random);
-const { clock, input } = startGame(game, (alpha) => draw(pen, game, alpha, clock.paused));
+const { clock, input } = startGame(game, (alpha) => draw(context, game, alpha, clock.paused));
 
 function onKey(event: KeyboardEvent): void {
   const button = KEY_BINDINGS[event.code];

@@ -76,7 +76,7 @@ export async function writeHostBindings(root: string): Promise<void> {
 }
 
 /** The binaries are embedded in scripts, so the package needs no WASM set-up in Node, a worker or a user's bundler. */
-export function kernels(root: string): Plugin {
+export function createKernelPlugin(root: string): Plugin {
   return {
     name: "kernels",
     buildStart: () => writeHostBindings(root),

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { readCapture, summarise } from "../../web/displays/captures/index.ts";
+import { readCapture, summariseCapture } from "../../web/displays/captures/index.ts";
 import { LIMITS } from "../../web/util/limits.ts";
 
 const read = (text, process) => readCapture(new Blob([text]).stream(), process);
@@ -258,7 +258,7 @@ test.each([
 
 test("a million frames are summarised", async () => {
   const text = `Application,MsBetweenPresents\n${"g,10\n".repeat(999_998)}g,25\ng,500\n`;
-  expect(summarise(await read(text))).toMatchObject({
+  expect(summariseCapture(await read(text))).toMatchObject({
     frames: 1_000_000,
     seconds: 10_000.505,
     percentilesMs: { p50: 10, p999: 10, max: 500 },
@@ -270,7 +270,10 @@ test("a million frames are summarised", async () => {
 test("timestamps are recognised even when they are few, coarse or out of order", async () => {
   expect((await read(joinLines("Time (ms)", 0, 16, 33, 50))).frameMs).toEqual([16, 17, 17]);
   const coarse = Array.from({ length: 61 }, (_, i) => 100 * Math.floor(i / 6));
-  expect(summarise(await read(joinLines("time_ms", ...coarse)))).toMatchObject({ frames: 60, seconds: 1 });
+  expect(summariseCapture(await read(joinLines("time_ms", ...coarse)))).toMatchObject({
+    frames: 60,
+    seconds: 1,
+  });
   await expect(read(joinLines("timestamp", 0, 16, 48, 32, 64))).rejects.toThrow(/^Line 5: .*not -16 ms/);
 });
 

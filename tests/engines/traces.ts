@@ -1,4 +1,4 @@
-import { randomFrom } from "../sim/compiler/programs.ts";
+import { createSeededChoices } from "../sim/compiler/programs.ts";
 
 /** The timestamps of a display with no jitter, in milliseconds. The first one starts the loop. */
 export function steadyTrace(hz, frames, startMs = 1000) {
@@ -15,7 +15,7 @@ export function hitchTrace(hitchMs = 500) {
 
 /** Jitter, stalls, changes of frame rate, and timestamps that repeat or run backward. */
 export function roughTrace(seed, frames = 3000) {
-  const { random, pick } = randomFrom(seed);
+  const { random, pick } = createSeededChoices(seed);
   const timestamps = [1000 + 1000 * random()];
   let hz = 60;
   let jitterMs = 0;

@@ -3,12 +3,12 @@ import { PNG } from "pngjs";
 import { createServer } from "vite";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ROOT, scratch } from "../cli/helpers.ts";
-import { inBrowser, soon } from "../ui/helpers.ts";
+import { describeInBrowser, soon } from "../ui/helpers.ts";
 import { LIT_LEVEL } from "../ui/user.ts";
 
 const { file } = scratch();
 
-inBrowser("the example pages", ({ visit }) => {
+describeInBrowser("the example pages", ({ visit }) => {
   let server = null;
   beforeAll(async () => {
     const options = {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Game } from "../../examples/platformer/game.ts";
 import { startGame } from "../../examples/platformer/loop.ts";
-import { randomFrom } from "../sim/compiler/programs.ts";
+import { createSeededChoices } from "../sim/compiler/programs.ts";
 import { fakeScreen } from "../time/fake-screen.ts";
 
 const STEPS = 1200;
@@ -9,7 +9,7 @@ const STEPS = 1200;
 /** Plays the game, and returns its state after each step as JSON. Events are pushed once their time has come. */
 function recordStates(events, hz, seed, jitterMs = 0) {
   const screen = fakeScreen();
-  const game = new Game(randomFrom(seed).random);
+  const game = new Game(createSeededChoices(seed).random);
   const states = [];
   const step = game.step.bind(game);
   game.step = (...args) => {
@@ -18,7 +18,7 @@ function recordStates(events, hz, seed, jitterMs = 0) {
   };
   const { input } = startGame(game, () => {}, screen);
   const upcoming = [...events];
-  const { random } = randomFrom(99);
+  const { random } = createSeededChoices(99);
   for (let frame = 0; states.length < STEPS; frame++) {
     const offsetMs = frame === 0 ? 0 : jitterMs * (2 * random() - 1);
     const nowMs = (1000 * frame) / hz + offsetMs;
@@ -32,7 +32,7 @@ function recordStates(events, hz, seed, jitterMs = 0) {
 }
 
 test.each([1, 2, 3])("the same input gives the same game at 30, 60 and 144 Hz (seed %i)", (seed) => {
-  const { random, pick } = randomFrom(seed + 10);
+  const { random, pick } = createSeededChoices(seed + 10);
   const events = Array.from({ length: 200 }, () => ({
     timeMs: 20_000 * random(),
     button: pick(["left", "right", "right", "jump", "fire"]),

@@ -7,7 +7,7 @@ import { stress } from "../../web/index.ts";
 import { readJson } from "../../web/lab/experiment/file.ts";
 import { readLink } from "../../web/lab/experiment/link.ts";
 import { loadExperiment, parseExperiment } from "../../web/lab/experiment/parse.ts";
-import { loadLesson } from "../../web/lessons/own-lesson.ts";
+import { loadLesson } from "../../web/lessons/custom-lesson.ts";
 import { InputError } from "../../web/util/text/input-error.ts";
 
 // These two stand for what users have stored. They are never edited.

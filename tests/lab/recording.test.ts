@@ -10,7 +10,7 @@ import { Playback } from "../../web/lab/playback/playback.ts";
 import { explainVerdict } from "../../web/lab/report/explain.ts";
 import { LIMITS } from "../../web/util/limits.ts";
 import { hashRandom } from "../../web/util/random.ts";
-import { number } from "../arbitraries.ts";
+import { uniformNumber } from "../arbitraries.ts";
 
 const point = (playback, tool, x, y, vx, vy) => playback.recordPointer({ tool, x, y, vx, vy });
 const getHashes = ({ run }) => run.lanes.map(({ worlds }) => worlds.world.bodies.hash());
@@ -57,7 +57,7 @@ const setting = (key, ...values) => fc.constantFrom(...values).map((value) => ({
 const anyAction = fc.oneof(
   { arbitrary: fc.tuple(fc.constant("play"), fc.integer({ min: 1, max: 900 }), fc.boolean()), weight: 4 },
   fc.tuple(fc.constant("hitch")),
-  fc.tuple(fc.constant("seek"), number(0, 1)),
+  fc.tuple(fc.constant("seek"), uniformNumber(0, 1)),
   fc.tuple(fc.constant("move"), fc.constantFrom("steps", "frames"), fc.integer({ min: -3, max: 3 })),
   {
     weight: 3,
@@ -271,7 +271,7 @@ test("any sequence of edits and rewinds is saved, and replays to the same state"
     "function start(b) { b.y = random(); }",
   ];
   const moves = fc.array(
-    fc.tuple(fc.constantFrom(...sources), fc.nat(400), fc.option(number(0, 1), { freq: 2 })),
+    fc.tuple(fc.constantFrom(...sources), fc.nat(400), fc.option(uniformNumber(0, 1), { freq: 2 })),
     { minLength: 1, maxLength: 8 },
   );
   await fc.assert(

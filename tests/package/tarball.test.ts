@@ -8,7 +8,7 @@ import { ISOLATION_HEADERS } from "../../cli/io/isolation.ts";
 import { createWorld } from "../../web/index.ts";
 import { ROOT, scratch, serve } from "../cli/helpers.ts";
 import { canvasGame } from "../diagnose/page/helpers.ts";
-import { createLink, inBrowser, readDocumentedPolicy, soon } from "../ui/helpers.ts";
+import { createLink, describeInBrowser, readDocumentedPolicy, soon } from "../ui/helpers.ts";
 
 const { folder, file } = scratch();
 const runNode = (...args) => execFileSync(process.execPath, args, { cwd: folder, encoding: "utf8" });
@@ -156,7 +156,7 @@ async function buildAndServe(name, onTestFinished) {
 
 const VIRTUAL = { virtualScreen: true };
 
-inBrowser("the installed package", ({ visit }) => {
+describeInBrowser("the installed package", ({ visit }) => {
   test("audits a page from a program", () => {
     file("game.html", canvasGame({ update: "x += 2;" }));
     const code =

@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { createServer, preview } from "vite";
 import { expect, test } from "vitest";
 import { ISOLATION_HEADERS } from "../../cli/io/isolation.ts";
-import { kernels } from "../../scripts/kernels/plugin.ts";
+import { createKernelPlugin } from "../../scripts/kernels/plugin.ts";
 import { ROOT, scratch } from "../cli/helpers.ts";
-import { createLink, inBrowser, readDocumentedPolicy, soon } from "../ui/helpers.ts";
+import { createLink, describeInBrowser, readDocumentedPolicy, soon } from "../ui/helpers.ts";
 
 const { folder, file } = scratch();
 
-inBrowser("building", ({ visit }) => {
+describeInBrowser("building", ({ visit }) => {
   test("the built site works from a sub-path, uses one thread without the isolation headers, and fetches nothing from elsewhere", async ({
     onTestFinished,
   }) => {
@@ -74,7 +74,7 @@ inBrowser("building", ({ visit }) => {
       root: folder,
       cacheDir: file("cache"),
       logLevel: "silent",
-      plugins: [kernels(folder)],
+      plugins: [createKernelPlugin(folder)],
     });
     onTestFinished(() => server.close());
     const { page } = await visit((await server.listen(0)).resolvedUrls.local[0]);

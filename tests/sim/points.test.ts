@@ -8,7 +8,7 @@ import {
   Shade,
   simulate,
 } from "../../web/sim/index.ts";
-import { number } from "../arbitraries.ts";
+import { uniformNumber } from "../arbitraries.ts";
 
 async function createRunningFountain(options) {
   const world = await simulate({ scene: "fountain", bodies: 3001, ...options });
@@ -38,8 +38,8 @@ test.each(BACKENDS)(
     const world = await createRunningFountain({ backend });
     const { x, y, previousX, previousY } = world.arrays;
     const cases = fc.record({
-      alpha: number(0, 1),
-      scale: number(100, 20_000),
+      alpha: uniformNumber(0, 1),
+      scale: uniformNumber(100, 20_000),
       stride: fc.constantFrom(1, 2, 16),
       shade: fc.constantFrom(Shade.None, Shade.Speed),
     });

@@ -3,10 +3,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { resolveOptions } from "../../web/sim/options.ts";
 import { BACKENDS, COLUMN, floats, Method, Spring, saved } from "../../web/sim/runtime/index.ts";
-import { gridMemory, gridOver, sortIntoCells } from "../../web/sim/scenes/shared/grid.ts";
+import { createGrid, declareGridArrays, sortIntoCells } from "../../web/sim/scenes/shared/grid.ts";
 import { createLinearForceArgs } from "../../web/sim/scenes/shared/motion.ts";
 import { type Physics, Simulation, VELOCITIES } from "../../web/sim/world/index.ts";
-import { number } from "../arbitraries.ts";
+import { uniformNumber } from "../arbitraries.ts";
 
 function createTestWorld(layout, create, options) {
   const physics: Physics = {
@@ -63,7 +63,10 @@ test("a snapshot holds the arrays that a scene declares as saved, and no others"
 });
 
 /** Lists the bodies in the 3×3 cells around one body. The grid wraps around, so the row below is `rows - 1` rows up. */
-function listNeighbourCandidates({ cells, order, starts, columns, rows }: ReturnType<typeof gridOver>, body) {
+function listNeighbourCandidates(
+  { cells, order, starts, columns, rows }: ReturnType<typeof createGrid>,
+  body,
+) {
   return [rows - 1, 0, 1].flatMap((rowsUp) => {
     const middleCell = (cells[body] + rowsUp * columns) % (columns * rows);
     return [...order.subarray(starts[middleCell - 1], starts[middleCell + 2])];
@@ -76,7 +79,7 @@ test("the neighbour grid finds every body within one cell size exactly once, eve
   const cellSize = 0.7;
   // The margin allows for rounding to f32.
   const searchRadius = cellSize - 0.001;
-  const coordinate = number(-5, 5);
+  const coordinate = uniformNumber(-5, 5);
   const positionLists = fc.array(fc.record({ x: coordinate, y: coordinate }), {
     minLength: 2,
     maxLength: 200,
@@ -85,11 +88,13 @@ test("the neighbour grid finds every body within one cell size exactly once, eve
   const property = fc.asyncProperty(positionLists, async (positions) => {
     const create = () => ({ start() {}, step() {} });
     const count = positions.length;
-    const world = await createTestWorld(gridMemory(count, bounds, minCellSize), create, { bodies: count });
+    const world = await createTestWorld(declareGridArrays(count, bounds, minCellSize), create, {
+      bodies: count,
+    });
     const { x, y } = world.arrays;
     x.set(positions.map((position) => position.x));
     y.set(positions.map((position) => position.y));
-    const grid = gridOver(world.arrays, bounds, cellSize);
+    const grid = createGrid(world.arrays, bounds, cellSize);
     sortIntoCells(world.bodies.queue, grid);
     for (let i = 0; i < count; i++) {
       const candidates = listNeighbourCandidates(grid, i);

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Clock, Emitter } from "../../web/time/index.ts";
 import { hashRandom } from "../../web/util/random.ts";
-import { number } from "../arbitraries.ts";
+import { uniformNumber } from "../arbitraries.ts";
 
 /** Starts the clock at timestamp 0 of a sequence, and returns the next `count` frames. */
 function runFrames(clock, count, getTimestamp) {
@@ -59,7 +59,7 @@ describe("counting steps", () => {
   });
 
   test("10 s give the same number of steps however they are split into frames", () => {
-    const frameTimes = fc.array(number(0, 10_000), { maxLength: 200 });
+    const frameTimes = fc.array(uniformNumber(0, 10_000), { maxLength: 200 });
     fc.assert(
       fc.property(frameTimes, fc.integer({ min: 1, max: 2400 }), (times, expectedSteps) => {
         const timestamps = [0, ...times.sort((a, b) => a - b), 10_000];
@@ -127,7 +127,7 @@ describe("snapping", () => {
 
   test("the long-run count stays right to one step at any rate near the step rate", () => {
     fc.assert(
-      fc.property(number(50, 70), (hz) => {
+      fc.property(uniformNumber(50, 70), (hz) => {
         const frames = runFrames(new Clock(), 2000, (i) => Math.round(steadyAt(hz)(i)));
         expect(Math.abs(sumSteps(frames) - frames.at(-1).time * 60)).toBeLessThan(1);
       }),
@@ -280,16 +280,16 @@ test("the ledger balances under random timestamps and option changes", () => {
   const options = fc.record(
     {
       stepping: fc.constantFrom("fixed", "variable", "per-frame"),
-      stepRate: number(0.5, 1000),
-      maxDelta: fc.oneof(number(0.001, 2), fc.constant(Infinity)),
+      stepRate: uniformNumber(0.5, 1000),
+      maxDelta: fc.oneof(uniformNumber(0.001, 2), fc.constant(Infinity)),
       maxSteps: fc.constantFrom(1, 5, Infinity),
-      timeScale: number(0, 8),
+      timeScale: uniformNumber(0, 8),
       snap: fc.boolean(),
       paused: fc.boolean(),
     },
     { requiredKeys: [] },
   );
-  const frameMs = fc.oneof(number(-50, 50), number(15, 18), number(0, 5000));
+  const frameMs = fc.oneof(uniformNumber(-50, 50), uniformNumber(15, 18), uniformNumber(0, 5000));
   fc.assert(
     fc.property(fc.array(fc.tuple(frameMs, options), { maxLength: 80, size: "max" }), (script) => {
       const clock = new Clock();

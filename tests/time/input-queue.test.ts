@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { Clock, InputQueue, startLoop } from "../../web/time/index.ts";
-import { randomFrom } from "../sim/compiler/programs.ts";
+import { createSeededChoices } from "../sim/compiler/programs.ts";
 import { fakeScreen, makeTimestamps } from "./fake-screen.ts";
 
 afterEach(() => vi.restoreAllMocks());
@@ -46,7 +46,7 @@ test.each([24, 30, 60, 144])(
 test("presses reach the same steps on any jittery display, despite snapping", () => {
   fc.assert(
     fc.property(fc.constantFrom(30, 59, 60, 61, 100, 144), fc.nat(3), fc.nat(), (hz, jitterMs, seed) => {
-      const { random } = randomFrom(seed);
+      const { random } = createSeededChoices(seed);
       const presses = Array.from({ length: 300 }, () => Math.floor(2500 * random())).sort((a, b) => a - b);
       const timestamps = makeTimestamps(hz, 3).map(
         (ms) => ms && Math.floor(ms + jitterMs * (2 * random() - 1)),

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as time from "../../web/time/index.ts";
-import { number } from "../arbitraries.ts";
+import { uniformNumber } from "../arbitraries.ts";
 
 const { clampDt, damp, decay, decayToMoving, lerp, moveToward, moveWithDrag, smooth, spring } = time;
 
@@ -161,10 +161,10 @@ describe("motion", () => {
 
 test("many short steps give the same result as one long step", () => {
   const cases = fc.record({
-    steps: fc.array(number(0, 0.5), { minLength: 1, maxLength: 30 }),
-    start: fc.record({ position: number(-9, 9), velocity: number(-9, 9) }),
-    stiffness: number(0, 200),
-    rate: number(0, 40),
+    steps: fc.array(uniformNumber(0, 0.5), { minLength: 1, maxLength: 30 }),
+    start: fc.record({ position: uniformNumber(-9, 9), velocity: uniformNumber(-9, 9) }),
+    stiffness: uniformNumber(0, 200),
+    rate: uniformNumber(0, 40),
   });
   fc.assert(
     fc.property(cases, ({ steps, start, stiffness, rate }) => {

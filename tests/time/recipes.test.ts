@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { ROOT } from "../cli/helpers.ts";
-import { inBrowser, soon } from "../ui/helpers.ts";
+import { describeInBrowser, soon } from "../ui/helpers.ts";
 import { fakeScreen } from "./fake-screen.ts";
 
 const DOC_PAGE = readFileSync(join(ROOT, "docs/time.md"), "utf8");
@@ -119,7 +119,7 @@ test.each([30, 144])(
   },
 );
 
-inBrowser("the Phaser recipe", ({ visit }) => {
+describeInBrowser("the Phaser recipe", ({ visit }) => {
   async function measureJump(fps) {
     const files = {
       "/": `<link rel="icon" href="data:,"><script type="importmap">{ "imports": { "phaser": "/phaser.js", "timestep-lab/time": "/time.js" } }</script>`,

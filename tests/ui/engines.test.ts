@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { inBrowser, soon } from "./helpers.ts";
+import { describeInBrowser, soon } from "./helpers.ts";
 
-inBrowser("engines in the page", ({ open }) => {
+describeInBrowser("engines in the page", ({ open }) => {
   test("lanes can use engines' loop rules, which show their source, survive a reload and have a one-click fix", async () => {
     const user = await open({ scene: "springs", tolerance: 0, displays: ["60", "60"] });
     await user.set("Engine", "Unity");

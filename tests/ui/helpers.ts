@@ -62,7 +62,7 @@ export function readDocumentedPolicy(row: "The page" | "mount"): string {
  * Like `describe`, for tests that share a browser. Each page gets storage of its own and is closed after its
  * test, which fails if the page logged an error. With no browser installed the tests are skipped, except in CI.
  */
-export function inBrowser(name: string, defineTests: (pages: Pages) => void): void {
+export function describeInBrowser(name: string, defineTests: (pages: Pages) => void): void {
   if (!findBrowser()) {
     if (process.env.CI === "true") throw new Error(HOW_TO_GET_ONE);
     process.stderr.write(`\nSKIPPED in the browser: ${name}. ${HOW_TO_GET_ONE}\n`);

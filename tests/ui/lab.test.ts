@@ -2,11 +2,11 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { readCapture } from "../../web/displays/captures/read.ts";
 import { cli, scratch } from "../cli/helpers.ts";
-import { inBrowser, soon } from "./helpers.ts";
+import { describeInBrowser, soon } from "./helpers.ts";
 
 const { file } = scratch();
 
-inBrowser("the lab", ({ open, visit }) => {
+describeInBrowser("the lab", ({ open, visit }) => {
   test("four lanes agree under fixed steps, until one gets its own stepping", async () => {
     const user = await open({ scene: "fountain", displays: ["30", "60,jitter=4"] });
     await user.click("Add a lane");

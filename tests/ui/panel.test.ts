@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { readLink } from "../../web/lab/experiment/link.ts";
 import { SCENE_NAMES } from "../../web/sim/index.ts";
 import { hashRandom } from "../../web/util/random.ts";
-import { createLink, inBrowser, soon } from "./helpers.ts";
+import { createLink, describeInBrowser, soon } from "./helpers.ts";
 
 /**
  * Runs in the page, and performs some actions in one task, so that none is applied before the next begins.
@@ -56,7 +56,7 @@ const FRAME_RATE = "Frame rate (fps)";
 const ADD_LANE = { button: "Add a lane" };
 const REMOVE_LANE = { button: "Remove this lane" };
 
-inBrowser("the panel", ({ open }) => {
+describeInBrowser("the panel", ({ open }) => {
   test.each([
     {
       what: "a removed lane cannot be edited",

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { readLink } from "../../web/lab/experiment/link.ts";
-import { DEFAULT_BODIES, inBrowser, soon } from "./helpers.ts";
+import { DEFAULT_BODIES, describeInBrowser, soon } from "./helpers.ts";
 
 const ONE_LANE = { displays: ["60"], stepping: "variable", smoothing: "lerp", view: { ghost: false } };
 
-inBrowser("the playground", ({ open }) => {
+describeInBrowser("the playground", ({ open }) => {
   test("the first visit shows two lanes that diverge, and one click fixes them", async () => {
     const user = await open("");
     await soon(() => user.text(".badge")).toBe("≠ frame-rate dependent");

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
 import { createWorld } from "../../web/index.ts";
 import { findSeriousViolations } from "./accessibility.ts";
-import { DEFAULT_BODIES, inBrowser, soon } from "./helpers.ts";
+import { DEFAULT_BODIES, describeInBrowser, soon } from "./helpers.ts";
 
 const createSource = (update, start = "b.x = random() - 0.5; b.y = random() - 0.5;") =>
   `view(2);\nfunction start(b) { ${start} }\nfunction update(b, dt) {\n  ${update}\n}`;
 const MOTIONLESS = createSource("");
 const findEditor = ({ page }) => page.getByLabel("The scene's source");
 
-inBrowser("a custom scene", ({ open }) => {
+describeInBrowser("a custom scene", ({ open }) => {
   test("the compiler and editor load only when asked for", async () => {
     const user = await open({});
     const listRequests = () =>

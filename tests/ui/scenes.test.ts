@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parseExperiment } from "../../web/lab/experiment/index.ts";
 import { Playback } from "../../web/lab/playback/index.ts";
-import { inBrowser, soon } from "./helpers.ts";
+import { describeInBrowser, soon } from "./helpers.ts";
 
 /** Runs in the page, and counts the bytes that go into vertex buffers. */
 function countUploads() {
@@ -18,7 +18,7 @@ function countUploads() {
   }
 }
 
-inBrowser("the scenes in the page", ({ open }) => {
+describeInBrowser("the scenes in the page", ({ open }) => {
   test.each([
     ["lane", 5],
     ["speed", 6],

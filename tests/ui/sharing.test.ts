@@ -2,7 +2,7 @@ import { PNG } from "pngjs";
 import { expect, test } from "vitest";
 import { hashRandom } from "../../web/util/random.ts";
 import { cli, scratch } from "../cli/helpers.ts";
-import { CLIPBOARD_ACCESS, createLink, inBrowser, soon, VIEWPORT } from "./helpers.ts";
+import { CLIPBOARD_ACCESS, createLink, describeInBrowser, soon, VIEWPORT } from "./helpers.ts";
 import { LIT_LEVEL } from "./user.ts";
 
 const { file } = scratch();
@@ -19,7 +19,7 @@ async function stir(user) {
   await user.page.mouse.up();
 }
 
-inBrowser("links, files and rewind", ({ open }) => {
+describeInBrowser("links, files and rewind", ({ open }) => {
   test("reload, Back and Forward follow the experiment, and a bad link leaves it running", async () => {
     const user = await open({ displays: ["60"] });
     const { page } = user;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { LESSONS } from "../../web/lessons/index.ts";
 import { findSeriousViolations } from "./accessibility.ts";
-import { CLIPBOARD_ACCESS, inBrowser, soon } from "./helpers.ts";
+import { CLIPBOARD_ACCESS, describeInBrowser, soon } from "./helpers.ts";
 import { POLLING } from "./user.ts";
 
 /** The bits that `compareDocumentPosition` returns. */
@@ -10,7 +10,7 @@ const FOLLOWING = 4;
 /** On a narrower page the panel is behind the Controls button. */
 const PHONE_WIDTH = 860;
 
-inBrowser("the tabs", ({ open }) => {
+describeInBrowser("the tabs", ({ open }) => {
   test("Page Down goes through every lesson, and a reload stays on the same screen", async () => {
     const user = await open("view=lessons", {
       reducedMotion: "reduce",

@@ -1,7 +1,7 @@
 // The worker thread that runs one contender on one case. Every contender gets a fresh thread, so that it cannot
 // be slowed by JIT type feedback from another contender.
 import { Bench } from "tinybench";
-import { readProgram } from "../sim/compiler/index.ts";
+import { compileProgram } from "../sim/compiler/index.ts";
 import {
   Flush,
   type Framing,
@@ -87,7 +87,7 @@ function installBaseline(
   pointBuffer: PointBuffer | undefined,
 ): PositionReader | undefined {
   const baseline =
-    source === undefined ? BASELINES[scene] : createCustomBaseline(readProgram(source), integrator);
+    source === undefined ? BASELINES[scene] : createCustomBaseline(compileProgram(source), integrator);
   if (!baseline || !isBaseline(contender)) return undefined;
   const Column = floatBits === 32 ? Float32Array : Float64Array;
   return replaceKernels(world, (host) => {

@@ -21,7 +21,7 @@ export interface Camera {
   readonly centreX: number;
   readonly centreY: number;
   /** The scale at a zoom of 1. */
-  readonly fit: number;
+  readonly unzoomedScale: number;
 }
 
 /** Returns a camera that fits the world's `box` into `rect`, and then zooms and pans. Pan is in world units. */
@@ -32,7 +32,7 @@ export function fitCamera(box: Box, rect: Rect, view: { zoom: number; panX: numb
   const centreY = rect.y + rect.height / 2;
   const originX = centreX - scale * ((box.left + box.right) / 2 + view.panX);
   const originY = centreY + scale * ((box.bottom + box.top) / 2 + view.panY);
-  return { originX, originY, scale, centreX, centreY, fit: unzoomedScale };
+  return { originX, originY, scale, centreX, centreY, unzoomedScale: unzoomedScale };
 }
 
 /** The largest scale at which `box` fits into a rectangle of the given size. */
@@ -41,6 +41,6 @@ export function computeFitScale(box: Box, width: number, height: number): number
 }
 
 /** Converts a point in CSS pixels to world coordinates. */
-export function toWorld(camera: Camera, x: number, y: number): [number, number] {
+export function screenToWorld(camera: Camera, x: number, y: number): [number, number] {
   return [(x - camera.originX) / camera.scale, (camera.originY - y) / camera.scale];
 }

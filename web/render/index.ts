@@ -1,4 +1,4 @@
-export { type Camera, fitCamera, type Rect, toWorld } from "./camera.ts";
+export { type Camera, fitCamera, type Rect, screenToWorld } from "./camera.ts";
 export { ERROR_COLOUR_MAX, type Layer, type Picture } from "./picture.ts";
 export { Renderer } from "./renderer.ts";
 export { drawScenery } from "./scenery.ts";

@@ -30,7 +30,7 @@ export interface Picture {
   /** The fraction of the trails' brightness that remains after this frame. Undefined turns trails off. */
   readonly trailRetention?: number;
   /** Draws water and cloth as separate bodies instead of as a surface. */
-  readonly points?: boolean;
+  readonly drawAsPoints?: boolean;
   /** Skips post-processing, which is faster but has no glow or trails. */
   readonly withoutGlow?: boolean;
 }

@@ -55,7 +55,7 @@ export class Renderer {
     const { minBrightness } = this.#postProcess;
     const params = createDrawParams(this.#gl, picture, layer);
     this.#setScissor(layer.clip, picture.pixelRatio);
-    const drewSurface = !picture.points && this.#tryDrawSurface(layer, params);
+    const drewSurface = !picture.drawAsPoints && this.#tryDrawSurface(layer, params);
     if (!drewSurface) this.#bodies.draw(layer, layer.world, picture.stride, params, minBrightness);
     if (layer.ghost) this.#bodies.draw(layer, layer.ghost, picture.stride, params, minBrightness);
   }

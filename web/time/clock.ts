@@ -10,7 +10,7 @@ const OPTIONS: unique symbol = /* @__PURE__ */ Symbol();
 const TOTALS: unique symbol = /* @__PURE__ */ Symbol();
 const HISTORY: unique symbol = /* @__PURE__ */ Symbol();
 export const LISTENERS: unique symbol = /* @__PURE__ */ Symbol();
-export const WATCH: unique symbol = /* @__PURE__ */ Symbol();
+export const UNIT_CHECK: unique symbol = /* @__PURE__ */ Symbol();
 
 /** A `maxDelta` of this many seconds or more means no clamp, since Infinity has no fixed-point value. */
 const UNLIMITED_DELTA = 1e300;
@@ -54,7 +54,7 @@ export class Clock {
   /** @internal One callback for each `InputQueue` that is attached to this clock. */
   [LISTENERS]: ((tick: TickDetails) => void)[] = [];
   /** @internal Warns about timestamps in the wrong unit. Set it to undefined to turn the warning off. */
-  [WATCH]: ((timestampMs: number) => void) | undefined = createUnitCheck();
+  [UNIT_CHECK]: ((timestampMs: number) => void) | undefined = createUnitCheck();
 
   /** Creates a clock. An unknown option or an invalid value throws a `RangeError`. */
   constructor(options: ClockOptions = {}) {
@@ -179,7 +179,7 @@ export class Clock {
     copy[HISTORY] = { ...this[HISTORY] };
     // Having listeners changes how a clock snaps, so the copy gets no-op ones in place of the input queues.
     copy[LISTENERS] = this[LISTENERS].map(() => () => {});
-    copy[WATCH] = undefined;
+    copy[UNIT_CHECK] = undefined;
     return copy;
   }
 
@@ -191,7 +191,7 @@ export class Clock {
    */
   tick(timestampMs: number): Frame {
     assertValid(Number.isFinite(timestampMs), "timestampMs", "a finite number", timestampMs);
-    this[WATCH]?.(timestampMs);
+    this[UNIT_CHECK]?.(timestampMs);
     const { stepping, stepRate, maxDelta, maxSteps, timeScale, paused } = this[OPTIONS];
     const totals = this[TOTALS];
     const history = this[HISTORY];

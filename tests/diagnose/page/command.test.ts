@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { findBrowsers } from "../../../cli/browser/launch.ts";
 import { CLI, cli, cliWith, scratch } from "../../cli/helpers.ts";
-import { inBrowser, soon } from "../../ui/helpers.ts";
+import { describeInBrowser, soon } from "../../ui/helpers.ts";
 import { BUG, canvasGame, findBugLine } from "./helpers.ts";
 
 const { file } = scratch();
@@ -54,7 +54,7 @@ for (const [name, CHROME_PATH] of new Map(findBrowsers().map((path) => [basename
     expect(json().findings).toMatchObject([{ ratio: expect.closeTo(2, 1), cause: "dt-missing" }]);
   });
 
-inBrowser("the command", ({ visit }) => {
+describeInBrowser("the command", ({ visit }) => {
   test("exits with 0, 1 or 3, prints JSON, shows progress and does not modify the page", () => {
     expect(runAudit({ update: "x += 99 * dt;" }).status).toBe(0);
     expect(runAudit({}).status).toBe(3);

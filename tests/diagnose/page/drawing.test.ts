@@ -168,7 +168,7 @@ describeWithBrowser("a project with a build step", () => {
     expect(original.verdict, original.message).toBe("close");
 
     const broken = readFileSync(file("platformer/draw.ts"), "utf8").replace(
-      "  drawScenery(pen, camera",
+      "  drawScenery(context, camera",
       `  for (const bullet of game.bullets) bullet.y += 0.03; ${BUG}\n$&`,
     );
     file("platformer/draw.ts", broken);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createWorld } from "../../../web/index.ts";
-import { readProgram } from "../../../web/sim/compiler/index.ts";
+import { compileProgram } from "../../../web/sim/compiler/index.ts";
 
 const wrapInUpdate = (code) => `function update(b, dt) {\n  ${code}\n}`;
 const addUpdate = (topLevelCode, code = "") => `${topLevelCode}\n${wrapInUpdate(code)}`;
@@ -80,7 +80,7 @@ test.each([
   ],
 ])("%j is a compile error", (markedSource, message) => {
   const linesBefore = markedSource.split("§")[0].split("\n");
-  const compile = () => readProgram(markedSource.replace("§", ""));
+  const compile = () => compileProgram(markedSource.replace("§", ""));
   expect(compile).toThrow(`Line ${linesBefore.length}, column ${linesBefore.at(-1).length + 1}: `);
   expect(compile).toThrow(message);
 });
@@ -115,11 +115,11 @@ test.each([
     TOO_LARGE,
   ],
 ])("a limit stops %s", (_name, source, message) => {
-  expect(() => readProgram(source)).toThrow(message);
+  expect(() => compileProgram(source)).toThrow(message);
 });
 
 test("a field that nothing sets gets a warning at its first use", () => {
-  expect(readProgram(wrapInUpdate("b.age += dt; b.x = b.agee;")).warnings).toEqual([
+  expect(compileProgram(wrapInUpdate("b.age += dt; b.x = b.agee;")).warnings).toEqual([
     {
       text: "Nothing sets b.agee, so it is always 0. Check the spelling, or set it in start(b).",
       line: 2,
@@ -154,5 +154,5 @@ test.each([
   "function start(b) { b.vx = 1; } function force(b) {}",
   "function force(b) { b.ay = -9; } function update(b, dt) { b.y += 2 * dt; }",
 ])("%s has no warning", (source) => {
-  expect(readProgram(source).warnings).toEqual([]);
+  expect(compileProgram(source).warnings).toEqual([]);
 });

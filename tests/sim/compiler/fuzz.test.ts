@@ -1,13 +1,19 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { javaScriptFor } from "../../../web/benchmark/baselines/custom.ts";
+import { generateBaselineSource } from "../../../web/benchmark/baselines/custom.ts";
 import { createWorld } from "../../../web/index.ts";
-import { columnOf, Input, readProgram, SourceError, stepOf } from "../../../web/sim/compiler/index.ts";
+import {
+  buildStep,
+  compileProgram,
+  getColumnName,
+  Input,
+  SourceError,
+} from "../../../web/sim/compiler/index.ts";
 import { simulate } from "../../../web/sim/create-world.ts";
 import { BACKENDS } from "../../../web/sim/runtime/backend-names.ts";
 import { createInputs, writeSliders } from "../../../web/sim/scenes/custom/inputs.ts";
 import { hashRandom } from "../../../web/util/random.ts";
-import { FIELDS, generateProgram, loadAsJavaScript, randomFrom } from "./programs.ts";
+import { createSeededChoices, FIELDS, generateProgram, loadAsJavaScript } from "./programs.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
 
@@ -32,14 +38,16 @@ function areClose(actual, expected, tolerance) {
 
 /** Takes one step with the f64 JavaScript that the benchmark generates from the graph. */
 function stepWithBaseline(source, bodies) {
-  const program = readProgram(source);
+  const program = compileProgram(source);
   const columns = program.fields.map((name) =>
     Float64Array.from(bodies, (body) => body[FIELDS.indexOf(name)]),
   );
   const inputs = createInputs(program, BODY_COUNT);
   inputs[Input.Dt] = DT;
   writeSliders(program, {}, inputs);
-  const { loop } = new Function("columns", javaScriptFor(stepOf(program), columns.length, false))(columns);
+  const { loop } = new Function("columns", generateBaselineSource(buildStep(program), columns.length, false))(
+    columns,
+  );
   loop({ inputs }, 0, BODY_COUNT);
   return readBodies((name) => columns[program.fields.indexOf(name)]);
 }
@@ -67,7 +75,7 @@ test("random programs give the same bits on every backend, and match plain JavaS
     const worlds = await Promise.all(
       BACKENDS.map((backend) => simulate({ source, bodies: BODY_COUNT, backend })),
     );
-    const readWorld = () => readBodies((name) => worlds[0].arrays[columnOf(name)]);
+    const readWorld = () => readBodies((name) => worlds[0].arrays[getColumnName(name)]);
     const before = readWorld();
     for (const world of worlds) world.step(DT);
     expect(new Set(worlds.map(({ bodies }) => bodies.hash())).size, source).toBe(1);
@@ -116,13 +124,13 @@ test("a mutated source either gets a compile error with a position, or runs the 
     ...readdirSync(folder).map((name) => readFileSync(new URL(name, folder), "utf8")),
     ...[1, 2, 3].map(generateProgram),
   ];
-  const generator = randomFrom(SEED);
+  const generator = createSeededChoices(SEED);
   let rejected = 0;
   let compiled = 0;
   for (let run = 0; run < Number(process.env.FUZZ_RUNS ?? 3000); run++) {
     const source = mutate(generator.pick(corpus), generator);
     try {
-      readProgram(source);
+      compileProgram(source);
     } catch (error) {
       expect(error, source).toBeInstanceOf(SourceError);
       expect(error.message).toMatch(/^Line \d+, column \d+: \S/);

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { createWorld } from "../../../web/index.ts";
-import { generateWasm, readProgram, Schedule, stepOf } from "../../../web/sim/compiler/index.ts";
+import { buildStep, compileProgram, generateWasm, Schedule } from "../../../web/sim/compiler/index.ts";
 import { simulate } from "../../../web/sim/create-world.ts";
 import { BACKENDS } from "../../../web/sim/runtime/backend-names.ts";
-import { randomFrom } from "./programs.ts";
+import { createSeededChoices } from "./programs.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
 
@@ -57,7 +57,7 @@ const ACCURACY = [
 test.each(ACCURACY)(
   "%s over %j has an error below %f",
   async (expression, [min, max], maxError, absolute) => {
-    const { random } = randomFrom(SEED);
+    const { random } = createSeededChoices(SEED);
     const drawArguments = () => Float32Array.from({ length: 20_000 }, () => min + (max - min) * random());
     const xs = drawArguments();
     const ys = drawArguments();
@@ -170,7 +170,7 @@ test("a force just within the limit on operations runs under rk4 on every backen
 test("the user's names, numbers and comments do not appear in the generated code", () => {
   function compileToWasm(name, number) {
     const source = `function update(b, dt) { const ${name} = ${number}; b.${name} += ${name} * dt; // ${name}\n}`;
-    const schedule = new Schedule(stepOf(readProgram(source)));
+    const schedule = new Schedule(buildStep(compileProgram(source)));
     return generateWasm(schedule, [0, 64, 128, 192, 256], { simd: true, sharedMemory: false });
   }
   // One name is a WebAssembly instruction, and the other is one of the generated function's locals.

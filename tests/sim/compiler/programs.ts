@@ -5,7 +5,7 @@ import { hashRandom } from "../../../web/util/random.ts";
 export const FIELDS = ["x", "y", "vx", "vy", "p", "q"];
 
 /** A seeded generator: `random()` is in [0, 1), and `pick` chooses one item of a list. */
-export function randomFrom(seed) {
+export function createSeededChoices(seed) {
   let draw = 0;
   const random = () => hashRandom(draw++, Math.imul(seed, 7_654_321), 1);
   return { random, pick: (list) => list[Math.floor(random() * list.length)] };
@@ -13,7 +13,7 @@ export function randomFrom(seed) {
 
 /** A scene that draws on the whole language. Its values stay near 1, so that f32 results stay close to f64 ones. */
 export function generateProgram(seed) {
-  const { random, pick } = randomFrom(seed);
+  const { random, pick } = createSeededChoices(seed);
   let variableCount = 0;
   let helpers = [];
 

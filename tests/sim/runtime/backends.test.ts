@@ -10,12 +10,12 @@ import {
   simulate,
 } from "../../../web/sim/index.ts";
 import { BLOCK_SIZE } from "../../../web/sim/runtime/queue.ts";
-import { number } from "../../arbitraries.ts";
+import { uniformNumber } from "../../arbitraries.ts";
 
 function generateParams(params) {
   const arbitraries = Object.entries(params).map(([name, { range, choices = [true, false] }]) => [
     name,
-    range ? number(range[0], range[1]) : fc.constantFrom(...choices),
+    range ? uniformNumber(range[0], range[1]) : fc.constantFrom(...choices),
   ]);
   return fc.record(Object.fromEntries(arbitraries), { requiredKeys: [] });
 }

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { createWorld, stress } from "../../../web/index.ts";
-import { rowsFor } from "../../../web/sim/scenes/cloth/weave.ts";
+import { countRows } from "../../../web/sim/scenes/cloth/weave.ts";
 import { after, mean, stroke } from "../helpers.ts";
 
 const BODIES = 864;
-const ROWS = rowsFor(BODIES);
+const ROWS = countRows(BODIES);
 const GRAVITY = 10;
 /** In metres. */
 const STRAND_LENGTH = 5;
@@ -43,7 +43,7 @@ test.each([
     const params = { corrected: true, shape: "ropes", compliance };
     const { y } = await after({ scene: "cloth", bodies, params }, 12, fps);
     // A rope has a mass of 1 kg, and its compliance is divided among its links.
-    const linkCount = rowsFor(bodies) - 1;
+    const linkCount = countRows(bodies) - 1;
     const expectedStretch = (GRAVITY * compliance) / linkCount;
     const stretch = y[0] - y[1] - STRAND_LENGTH / linkCount;
     expect(Math.abs(stretch / expectedStretch - 1)).toBeLessThan(0.02);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { depthOf, FRONT_SECONDS, frontOf, MEASURED_FRONT } from "../../../bench/dam-break.ts";
+import { FRONT_SECONDS, MEASURED_FRONT, measureDepth, measureFront } from "../../../bench/dam-break.ts";
 import { createWorld } from "../../../web/index.ts";
 import { after, mean, rms } from "../helpers.ts";
 
@@ -20,14 +20,14 @@ test("a dam break is within 20% of Martin and Moyce's measurements, and the wate
     const steps = Math.round(60 * (seconds - world.time));
     world.step((seconds - world.time) / steps, steps);
     const [, measuredFront] = MEASURED_FRONT[index];
-    expect(Math.abs(frontOf(world.view()) / measuredFront - 1)).toBeLessThan(0.2);
+    expect(Math.abs(measureFront(world.view()) / measuredFront - 1)).toBeLessThan(0.2);
   }
   while (world.time < 40) {
     world.step(1 / 60, 30);
     expect(isInsideTank(world.view())).toBe(true);
   }
   const restDepth = 2.5;
-  expect(Math.abs(depthOf(world.view()) / restDepth - 1)).toBeLessThan(0.05);
+  expect(Math.abs(measureDepth(world.view()) / restDepth - 1)).toBeLessThan(0.05);
 });
 
 test("a single particle in free fall follows the closed form", async () => {

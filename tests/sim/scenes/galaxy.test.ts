@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { forceError } from "../../../bench/force-error.ts";
+import { measureForceError } from "../../../bench/force-error.ts";
 import { createWorld } from "../../../web/index.ts";
 
 /** The default of the `mass` param. */
@@ -7,22 +7,22 @@ const TOTAL_MASS = 16;
 
 test("up to 16,384 stars, every pair is summed, so the forces have only rounding error", async () => {
   const world = await createWorld({ scene: "galaxy", bodies: 16_384 });
-  expect(forceError(world)).toBeLessThan(1e-5);
+  expect(measureForceError(world)).toBeLessThan(1e-5);
 });
 
 test.each([0.01, 0.2, 1])(
   "with a softening of %f m, Barnes–Hut is within 1% of direct summation before and during the collision",
   async (softening) => {
     const world = await createWorld({ scene: "galaxy", bodies: 16_385, params: { softening } });
-    expect(forceError(world, TOTAL_MASS, softening)).toBeLessThan(0.01);
+    expect(measureForceError(world, TOTAL_MASS, softening)).toBeLessThan(0.01);
     world.step(1 / 20, 40);
-    expect(forceError(world, TOTAL_MASS, softening)).toBeLessThan(0.01);
+    expect(measureForceError(world, TOTAL_MASS, softening)).toBeLessThan(0.01);
   },
 );
 
 test("Barnes–Hut is within 1% of direct summation for 200,000 stars", async () => {
   const world = await createWorld({ scene: "galaxy", bodies: 200_000 });
-  expect(forceError(world)).toBeLessThan(0.01);
+  expect(measureForceError(world)).toBeLessThan(0.01);
 });
 
 test("Barnes–Hut stays within 1% with 9,000 stars at one point and one star very far away", async () => {
@@ -33,7 +33,7 @@ test("Barnes–Hut stays within 1% with 9,000 stars at one point and one star ve
   y.fill(1, 0, coincidentCount);
   x[coincidentCount] = 1e9;
   world.write({ x, y });
-  expect(forceError(world)).toBeLessThan(0.01);
+  expect(measureForceError(world)).toBeLessThan(0.01);
 });
 
 test.each([

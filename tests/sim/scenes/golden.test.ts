@@ -3,7 +3,7 @@ import { createWorld } from "../../../web/index.ts";
 import { BACKENDS } from "../../../web/sim/runtime/backend-names.ts";
 import { SCENE_NAMES } from "../../../web/sim/scenes/index.ts";
 import golden from "../../fixtures/golden-hashes.json";
-import { createLink, inBrowser, soon } from "../../ui/helpers.ts";
+import { createLink, describeInBrowser, soon } from "../../ui/helpers.ts";
 
 // Users' saved experiments must replay to the same state, so a golden hash that changes breaks their files.
 const BODIES = 601;
@@ -17,7 +17,7 @@ test.each(SCENE_NAMES)("%s reaches its golden hash in Node, on every backend", a
   }
 });
 
-inBrowser("golden hashes", ({ open }) => {
+describeInBrowser("golden hashes", ({ open }) => {
   test("every scene reaches its golden hash in the page, on every backend, and is drawn", {
     timeout: 300_000,
   }, async () => {

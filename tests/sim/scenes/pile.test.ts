@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { boxWidth, pileQuality } from "../../../bench/pile-quality.ts";
+import { getBoxWidth, measurePileQuality } from "../../../bench/pile-quality.ts";
 import { simulate } from "../../../web/sim/create-world.ts";
 import { after } from "../helpers.ts";
 
@@ -15,9 +15,9 @@ const sum = (values) => values.reduce((total, value) => total + value);
 
 test.each([10_000, 50_000])("%i discs come to rest within 10 s, with little overlap", async (bodies) => {
   const state = await after({ scene: "pile", bodies }, 10, 60);
-  const { meanOverlap, worstOverlap, rmsSpeed, escaped } = pileQuality(state);
+  const { meanOverlap, maxOverlap, rmsSpeed, escaped } = measurePileQuality(state);
   expect(meanOverlap).toBeLessThan(0.015);
-  expect(worstOverlap).toBeLessThan(0.13);
+  expect(maxOverlap).toBeLessThan(0.13);
   expect(rmsSpeed).toBeLessThan(0.05);
   expect(escaped).toBe(0);
 });
@@ -106,7 +106,7 @@ test.each([
       world.step(dt, steps);
       expect([...vx, ...vy, ...y].every(Number.isFinite)).toBe(true);
       expect(Math.min(...x)).toBeGreaterThan(0);
-      expect(Math.max(...x)).toBeLessThan(boxWidth(count));
+      expect(Math.max(...x)).toBeLessThan(getBoxWidth(count));
       expect(Math.min(...y)).toBeGreaterThan(0);
       expect(new Set(x).size).toBeGreaterThan(100);
       hashes.add(world.bodies.hash());

@@ -3,11 +3,11 @@
 // the compiler's expression graph, so none of the user's text reaches `new Function`.
 import {
   type Assignments,
-  columnOf,
+  buildStep,
+  collectNodes,
+  type GraphNode,
+  getColumnName,
   type Program,
-  reach,
-  stepOf,
-  type Term,
 } from "../../sim/compiler/index.ts";
 import { Formula, type Integrator } from "../../sim/index.ts";
 import { hashRandom } from "../../util/random.ts";
@@ -25,21 +25,21 @@ type FieldEmitter = (fieldIndex: number) => string;
 
 /** One condition of an `if`: the boolean term `test` must equal `expected`. */
 interface GuardCondition {
-  readonly test: Term;
+  readonly test: GraphNode;
   readonly expected: boolean;
 }
 
-function toVariableName({ id }: Term): string {
+function toVariableName({ id }: GraphNode): string {
   return `t${id}`;
 }
 
-function emitConstant({ kind, value }: Term): string {
-  if (kind === "truth") return String(Boolean(value));
+function emitConstant({ kind, value }: GraphNode): string {
+  if (kind === "bool") return String(Boolean(value));
   return Object.is(value, -0) ? "-0" : String(value);
 }
 
 /** Multiplies out a power whose exponent is a small constant multiple of ½. Any other calls `Math.pow`. */
-function emitPower([baseTerm, exponentTerm]: readonly Term[]): string {
+function emitPower([baseTerm, exponentTerm]: readonly GraphNode[]): string {
   const base = toVariableName(baseTerm);
   const exponent = exponentTerm.op === "constant" ? exponentTerm.value : NaN;
   const magnitude = Math.abs(exponent);
@@ -51,7 +51,7 @@ function emitPower([baseTerm, exponentTerm]: readonly Term[]): string {
   return exponent < 0 ? `1 / ${product}` : product;
 }
 
-function emitExpression(term: Term, emitField: FieldEmitter): string {
+function emitExpression(term: GraphNode, emitField: FieldEmitter): string {
   const { op, value, kind } = term;
   const args = term.args.map(toVariableName);
   const [a, b, c] = args;
@@ -59,7 +59,7 @@ function emitExpression(term: Term, emitField: FieldEmitter): string {
     case "constant":
       return emitConstant(term);
     case "input":
-      return kind === "bits" ? `inputs[${value}] | 0` : `inputs[${value}]`;
+      return kind === "int" ? `inputs[${value}] | 0` : `inputs[${value}]`;
     case "field":
       return emitField(value);
     case "index":
@@ -90,8 +90,11 @@ function findCommonPrefix(a: GuardCondition[], b: GuardCondition[]): GuardCondit
  * Recovers the branches that the compiler flattened into selects. For each term, it returns the conditions that
  * hold wherever the term is used, outermost first, so the term need only be computed when they are true.
  */
-function collectGuards(terms: readonly Term[], outputs: Iterable<Term>): Map<Term, GuardCondition[]> {
-  const guards = new Map<Term, GuardCondition[]>();
+function collectGuards(
+  terms: readonly GraphNode[],
+  outputs: Iterable<GraphNode>,
+): Map<GraphNode, GuardCondition[]> {
+  const guards = new Map<GraphNode, GuardCondition[]>();
   for (const output of outputs) guards.set(output, []);
   // In reverse order, every use of a term is visited before the term itself.
   for (const term of terms.toReversed()) {
@@ -113,7 +116,11 @@ function emitGuard(conditions: readonly GuardCondition[]): string {
 }
 
 /** Emits the statements that compute the per-body terms. Consecutive terms with the same guard share an `if`. */
-function emitLoopBody(terms: readonly Term[], outputs: Iterable<Term>, emitField: FieldEmitter): string[] {
+function emitLoopBody(
+  terms: readonly GraphNode[],
+  outputs: Iterable<GraphNode>,
+  emitField: FieldEmitter,
+): string[] {
   const guards = collectGuards(terms, outputs);
   const declarations: string[] = [];
   const statements: string[] = [];
@@ -128,7 +135,7 @@ function emitLoopBody(terms: readonly Term[], outputs: Iterable<Term>, emitField
     const name = toVariableName(term);
     const assignment = `${name} = ${emitExpression(term, emitField)};`;
     // A guarded term is read outside its `if`, so it is declared at the top of the loop.
-    if (guard) declarations.push(`let ${name} = ${term.kind === "truth" ? "false" : 0};`);
+    if (guard) declarations.push(`let ${name} = ${term.kind === "bool" ? "false" : 0};`);
     statements.push(guard ? assignment : `const ${assignment}`);
   }
   if (openGuard) statements.push("}");
@@ -139,9 +146,9 @@ function emitLoopBody(terms: readonly Term[], outputs: Iterable<Term>, emitField
  * Generates the body of a function `(columns, hashRandom) => { loop, readPosition }`, where `columns` holds one
  * array per field. With `useObjects`, the function first copies the columns into an array of objects.
  */
-export function javaScriptFor(step: Assignments, fieldCount: number, useObjects: boolean): string {
+export function generateBaselineSource(step: Assignments, fieldCount: number, useObjects: boolean): string {
   const emitField: FieldEmitter = (fieldIndex) => (useObjects ? `p.f${fieldIndex}` : `f${fieldIndex}[i]`);
-  const terms = reach(step.values());
+  const terms = collectNodes(step.values());
   const fieldNames = Array.from({ length: fieldCount }, (_, fieldIndex) => `f${fieldIndex}`);
   const fieldDeclarations = fieldNames.map((name) => `${name} = 0.5;`).join(" ");
   const fieldValues = fieldNames.map((name) => `${name}: ${name}[i]`).join(", ");
@@ -169,11 +176,11 @@ export function javaScriptFor(step: Assignments, fieldCount: number, useObjects:
 
 export function createCustomBaseline(program: Program, integrator: Integrator | undefined): Baseline {
   function getWorldColumns({ arrays }: BaselineHost): Float32Array[] {
-    return program.fields.map((field) => arrays[columnOf(field) as "x"]);
+    return program.fields.map((field) => arrays[getColumnName(field) as "x"]);
   }
 
   function install(host: BaselineHost, columns: ArrayLike<number>[], useObjects: boolean): PositionReader {
-    const code = javaScriptFor(stepOf(program, integrator), columns.length, useObjects);
+    const code = generateBaselineSource(buildStep(program, integrator), columns.length, useObjects);
     const { loop, readPosition } = new Function("columns", "hashRandom", code)(columns, hashRandom);
     host.replaceKernel(Formula, loop as KernelLoop<Formula>);
     return readPosition;

@@ -1,16 +1,16 @@
-// All-pairs gravity. A step calls three kernels: `Attract` visits the pairs, `SumPulls` applies the stars' mass, and
+// All-pairs gravity. A step calls three kernels: `AccumulatePairForces` visits the pairs, `SumPairForces` applies the stars' mass, and
 // `Staged` integrates. `Staged` is also called earlier in the step to collect positions, which a baseline can ignore.
-import { Attract, Staged, SumPulls } from "../../sim/index.ts";
+import { AccumulatePairForces, Staged, SumPairForces } from "../../sim/index.ts";
 import { type Baseline, copyToParticles } from "./baseline.ts";
 
 export const galaxy: Baseline = {
   objects(host) {
     const stars = copyToParticles(host);
     const settings = { mass: 0, softeningSquared: 0 };
-    host.replaceKernel(Attract, ({ softeningSquared }) => {
+    host.replaceKernel(AccumulatePairForces, ({ softeningSquared }) => {
       settings.softeningSquared = softeningSquared;
     });
-    host.replaceKernel(SumPulls, ({ mass }) => {
+    host.replaceKernel(SumPairForces, ({ mass }) => {
       settings.mass = mass;
     });
     host.replaceKernel(Staged, ({ wanted, dt }, from) => {
@@ -43,7 +43,7 @@ export const galaxy: Baseline = {
     const accelerationsY = new Column(count);
     const settings = { mass: 0 };
     // Like the kernel, this visits each pair once and applies equal and opposite accelerations, for unit mass.
-    replaceKernel(Attract, ({ softeningSquared }) => {
+    replaceKernel(AccumulatePairForces, ({ softeningSquared }) => {
       const softeningTerm = Math.fround(softeningSquared);
       accelerationsX.fill(0);
       accelerationsY.fill(0);
@@ -66,7 +66,7 @@ export const galaxy: Baseline = {
         accelerationsY[i] = sumY;
       }
     });
-    replaceKernel(SumPulls, ({ mass }) => {
+    replaceKernel(SumPairForces, ({ mass }) => {
       settings.mass = mass;
     });
     replaceKernel(Staged, ({ wanted, dt }, from, to) => {

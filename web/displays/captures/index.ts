@@ -1,4 +1,4 @@
 export type { Capture } from "./capture.ts";
 export { readCapture } from "./read.ts";
-export { summarise } from "./summary.ts";
-export { AmbiguousProcess } from "./swap-chains.ts";
+export { summariseCapture } from "./summary.ts";
+export { AmbiguousProcessError } from "./swap-chains.ts";

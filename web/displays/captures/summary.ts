@@ -23,7 +23,7 @@ function toSeconds(ms: number, decimals: number): number {
   return Number((ms / 1000).toFixed(decimals));
 }
 
-export function summarise({ frameMs, ...details }: Capture): CaptureSummary {
+export function summariseCapture({ frameMs, ...details }: Capture): CaptureSummary {
   const sorted = Float64Array.from(frameMs).sort();
   const getPercentile = (fraction: number): number => sorted[Math.ceil(fraction * sorted.length) - 1];
   const percentilesMs = {

@@ -21,7 +21,7 @@ export interface SwapChain {
 }
 
 /** The user has to pick a process. The page offers `choices` in a dialog, and the command prints the message. */
-export class AmbiguousProcess extends InputError {
+export class AmbiguousProcessError extends InputError {
   readonly choices: readonly { label: string; process: string }[];
 
   constructor(problem: string, swapChains: readonly SwapChain[]) {
@@ -65,7 +65,7 @@ export function chooseSwapChain<Chain extends SwapChain>(
   let candidates = busiestFirst.filter((chain) => isCandidate(chain, process));
   if (candidates.length === 0) {
     if (process !== undefined)
-      throw new AmbiguousProcess(
+      throw new AmbiguousProcessError(
         `The capture has no process ${quote(process)}.`,
         keepFirstPerProcess(busiestFirst),
       );
@@ -74,7 +74,7 @@ export function chooseSwapChain<Chain extends SwapChain>(
   }
   const onePerProcess = keepFirstPerProcess(candidates);
   if (onePerProcess.length > 1)
-    throw new AmbiguousProcess("The capture has frames from several applications.", onePerProcess);
+    throw new AmbiguousProcessError("The capture has frames from several applications.", onePerProcess);
 
   const [chosen] = onePerProcess;
   const otherNames = new Set(

@@ -1,5 +1,5 @@
 import { type EngineLoop, engineLoop } from "../../engines/index.ts";
-import { WATCH } from "../../time/clock.ts";
+import { UNIT_CHECK } from "../../time/clock.ts";
 import { Clock, type Frame, type Ledger } from "../../time/index.ts";
 import { type LiveSettings, resolveStrategy, type Strategy } from "../experiment/index.ts";
 import { MIN_HITCH_SECONDS } from "./judder.ts";
@@ -42,5 +42,5 @@ export function createLoopRule(timing: Timing, previous?: LoopRule): LoopRule {
   const limits = { maxDelta: maxDelta ?? Infinity, maxSteps: maxSteps ?? Infinity };
   const clock = previous instanceof Clock ? previous.clone() : new Clock();
   // A clock warns when timestamps look as if they are in the wrong unit. A simulated display may be that fast on purpose.
-  return Object.assign(clock, { stepping, stepRate, snap, timeScale, ...limits, [WATCH]: undefined });
+  return Object.assign(clock, { stepping, stepRate, snap, timeScale, ...limits, [UNIT_CHECK]: undefined });
 }

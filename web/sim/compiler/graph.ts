@@ -2,9 +2,9 @@
 import { F64_OPERATIONS } from "./f64-operations.ts";
 
 /** A floating-point number, a boolean or a 32-bit integer. */
-export type ValueType = "number" | "truth" | "bits";
+export type ValueType = "number" | "bool" | "int";
 
-export interface Term {
+export interface GraphNode {
   /** Nodes are numbered as they are created, so a node's id is higher than those of its arguments. */
   readonly id: number;
   /**
@@ -12,7 +12,7 @@ export interface Term {
    * It never holds the user's text, so it is safe to put in generated code.
    */
   readonly op: string;
-  readonly args: readonly Term[];
+  readonly args: readonly GraphNode[];
   /** The immediate operand: a constant's value, the index of an input, field or random draw, or a shift in bits. */
   readonly value: number;
   readonly kind: ValueType;
@@ -21,10 +21,10 @@ export interface Term {
 }
 
 /** A node, or a number that stands for a constant node. */
-export type Operand = Term | number;
+export type Operand = GraphNode | number;
 
 /** The new value of each field that changes, by the field's index. */
-export type Assignments = ReadonlyMap<number, Term>;
+export type Assignments = ReadonlyMap<number, GraphNode>;
 
 /** Indices into the array of values that the host passes to each step. */
 export enum Input {
@@ -48,60 +48,60 @@ const BOOLEAN_OPS = new Set(["<", "<=", "==", "!=", "and", "or", "not"]);
 const INTEGER_OPS = new Set(["index", "toBits", "addBits", "mulBits", "andBits", "xor", "shl", "shr"]);
 
 function getResultType(op: string): ValueType {
-  if (BOOLEAN_OPS.has(op)) return "truth";
-  return INTEGER_OPS.has(op) ? "bits" : "number";
+  if (BOOLEAN_OPS.has(op)) return "bool";
+  return INTEGER_OPS.has(op) ? "int" : "number";
 }
 
 /** True for any constant or, if `value` is given, for that constant only. */
-export function isConstant(node: Term, value?: number): boolean {
+export function isConstant(node: GraphNode, value?: number): boolean {
   return node.op === "constant" && (value === undefined || node.value === value);
 }
 
 /** If one operand is the operation's identity, as in x + 0 or x * 1, returns the other. */
-function dropIdentity(a: Term, b: Term, identity: number): Term | undefined {
+function dropIdentity(a: GraphNode, b: GraphNode, identity: number): GraphNode | undefined {
   if (isConstant(a, identity)) return b;
   return isConstant(b, identity) ? a : undefined;
 }
 
 /** Creates nodes. It folds constants, and reuses an equal node, which eliminates common subexpressions. */
 export class Graph {
-  readonly #nodes = new Map<string, Term>();
+  readonly #nodes = new Map<string, GraphNode>();
 
   get size(): number {
     return this.#nodes.size;
   }
 
-  constant(value: number, type: ValueType = "number"): Term {
+  constant(value: number, type: ValueType = "number"): GraphNode {
     return this.#intern("constant", [], value, type);
   }
 
-  boolean(value: boolean): Term {
-    return this.constant(Number(value), "truth");
+  boolean(value: boolean): GraphNode {
+    return this.constant(Number(value), "bool");
   }
 
-  input(index: number): Term {
+  input(index: number): GraphNode {
     const isInteger = index === Input.Salt || index === Input.Stride;
-    return this.#intern("input", [], index, isInteger ? "bits" : "number");
+    return this.#intern("input", [], index, isInteger ? "int" : "number");
   }
 
   /** A field's value before the step. */
-  field(index: number): Term {
+  field(index: number): GraphNode {
     return this.#intern("field", [], index, "number");
   }
 
   /** The body's index, as an integer. */
-  bodyIndex(): Term {
+  bodyIndex(): GraphNode {
     return this.apply("index");
   }
 
-  apply(op: string, ...operands: Operand[]): Term {
+  apply(op: string, ...operands: Operand[]): GraphNode {
     return this.applyWithImmediate(op, 0, ...operands);
   }
 
   /** For an operation that needs a `value` as well as arguments, such as a shift. */
-  applyWithImmediate(op: string, value: number, ...operands: Operand[]): Term {
+  applyWithImmediate(op: string, value: number, ...operands: Operand[]): GraphNode {
     const type = getResultType(op);
-    const constantType = type === "bits" ? "bits" : "number";
+    const constantType = type === "int" ? "int" : "number";
     const args = operands.map((operand) =>
       typeof operand === "number" ? this.constant(operand, constantType) : operand,
     );
@@ -110,47 +110,47 @@ export class Graph {
     return this.#simplify(op, args) ?? this.#intern(op, args, value, type);
   }
 
-  add(a: Operand, b: Operand): Term {
+  add(a: Operand, b: Operand): GraphNode {
     return this.apply("+", a, b);
   }
 
-  sub(a: Operand, b: Operand): Term {
+  sub(a: Operand, b: Operand): GraphNode {
     return this.apply("-", a, b);
   }
 
-  mul(a: Operand, b: Operand): Term {
+  mul(a: Operand, b: Operand): GraphNode {
     return this.apply("*", a, b);
   }
 
-  div(a: Operand, b: Operand): Term {
+  div(a: Operand, b: Operand): GraphNode {
     return this.apply("/", a, b);
   }
 
-  neg(a: Operand): Term {
+  neg(a: Operand): GraphNode {
     return this.apply("neg", a);
   }
 
-  abs(a: Operand): Term {
+  abs(a: Operand): GraphNode {
     return this.apply("abs", a);
   }
 
-  less(a: Operand, b: Operand): Term {
+  less(a: Operand, b: Operand): GraphNode {
     return this.apply("<", a, b);
   }
 
-  equal(a: Operand, b: Operand): Term {
+  equal(a: Operand, b: Operand): GraphNode {
     return this.apply("==", a, b);
   }
 
   /** `condition ? ifTrue : ifFalse` for numbers. Both are always evaluated. */
-  select(condition: Term, ifTrue: Operand, ifFalse: Operand): Term {
+  select(condition: GraphNode, ifTrue: Operand, ifFalse: Operand): GraphNode {
     return this.apply("select", condition, ifTrue, ifFalse);
   }
 
   /** Like `select`, but either value may be a boolean. The result is a boolean if both are. */
-  selectAny(condition: Term, ifTrue: Term, ifFalse: Term): Term {
+  selectAny(condition: GraphNode, ifTrue: GraphNode, ifFalse: GraphNode): GraphNode {
     if (ifTrue === ifFalse) return ifTrue;
-    if (ifTrue.kind !== "truth" || ifFalse.kind !== "truth")
+    if (ifTrue.kind !== "bool" || ifFalse.kind !== "bool")
       return this.select(condition, this.toNumber(ifTrue), this.toNumber(ifFalse));
     if (ifFalse === condition) return this.apply("and", condition, ifTrue);
     if (ifTrue === condition) return this.apply("or", condition, ifFalse);
@@ -160,38 +160,41 @@ export class Graph {
   }
 
   /** Converts an integer's value. To reinterpret its bits instead, apply `fromBits`. */
-  intToFloat(integer: Term): Term {
+  intToFloat(integer: GraphNode): GraphNode {
     return this.apply("count", integer);
   }
 
   /** As in JavaScript, true converts to 1 and false to 0. */
-  toNumber(node: Term): Term {
-    return node.kind === "truth" ? this.select(node, 1, 0) : node;
+  toNumber(node: GraphNode): GraphNode {
+    return node.kind === "bool" ? this.select(node, 1, 0) : node;
   }
 
   /** As in JavaScript, 0 and NaN convert to false. */
-  toBoolean(node: Term): Term {
-    return node.kind === "truth" ? node : this.less(0, this.abs(node));
+  toBoolean(node: GraphNode): GraphNode {
+    return node.kind === "bool" ? node : this.less(0, this.abs(node));
   }
 
   /**
    * Copies expressions from another graph into this one. `replace` sees each node with its arguments
    * already copied, and may return a node to use instead.
    */
-  copy(roots: readonly Term[], replace?: (node: Term, args: Term[]) => Term | undefined): Term[] {
-    const copies = new Map<Term, Term>();
-    for (const node of reach(roots)) {
-      const args = node.args.map((arg) => copies.get(arg) as Term);
+  copy(
+    roots: readonly GraphNode[],
+    replace?: (node: GraphNode, args: GraphNode[]) => GraphNode | undefined,
+  ): GraphNode[] {
+    const copies = new Map<GraphNode, GraphNode>();
+    for (const node of collectNodes(roots)) {
+      const args = node.args.map((arg) => copies.get(arg) as GraphNode);
       copies.set(node, replace?.(node, args) ?? this.#copyNode(node, args));
     }
-    return roots.map((root) => copies.get(root) as Term);
+    return roots.map((root) => copies.get(root) as GraphNode);
   }
 
-  #copyNode({ op, value, kind }: Term, args: Term[]): Term {
+  #copyNode({ op, value, kind }: GraphNode, args: GraphNode[]): GraphNode {
     return args.length > 0 ? this.applyWithImmediate(op, value, ...args) : this.#intern(op, [], value, kind);
   }
 
-  #simplify(op: string, [a, b, c]: readonly Term[]): Term | undefined {
+  #simplify(op: string, [a, b, c]: readonly GraphNode[]): GraphNode | undefined {
     switch (op) {
       case "select":
         if (isConstant(a)) return a.value ? b : c;
@@ -210,7 +213,7 @@ export class Graph {
     }
   }
 
-  #intern(op: string, args: readonly Term[], value: number, kind: ValueType): Term {
+  #intern(op: string, args: readonly GraphNode[], value: number, kind: ValueType): GraphNode {
     const key = `${op} ${kind} ${Object.is(value, -0) ? "-0" : value} ${args.map(({ id }) => id)}`;
     const varies = op === "field" || op === "index" || args.some((arg) => arg.varies);
     const node = this.#nodes.get(key) ?? { id: this.#nodes.size, op, args, value, kind, varies };
@@ -220,7 +223,7 @@ export class Graph {
 }
 
 /** The roots and every node that they depend on, in topological order: each node comes after its arguments. */
-export function reach(roots: Iterable<Term>): Term[] {
+export function collectNodes(roots: Iterable<GraphNode>): GraphNode[] {
   // A loop over a set also visits what it adds. Recursion could overflow the stack on a long chain.
   const found = new Set(roots);
   for (const { args } of found) for (const arg of args) found.add(arg);

@@ -1,5 +1,5 @@
-import type { Assignments, Term } from "./graph.ts";
-import type { Remark } from "./language/source-error.ts";
+import type { Assignments, GraphNode } from "./graph.ts";
+import type { Diagnostic } from "./language/diagnostics.ts";
 
 /** A control that the source declares with `const name = param(default, min, max)`. */
 export interface Slider {
@@ -15,12 +15,12 @@ export interface Program {
   readonly fields: readonly string[];
   readonly sliders: readonly Slider[];
   /** The left, right, bottom and top edges, if the source calls `view`. */
-  readonly view: readonly Term[] | undefined;
+  readonly view: readonly GraphNode[] | undefined;
   readonly start: Assignments;
   /** The x and y acceleration, if the source has a `force` function. */
-  readonly force: readonly Term[] | undefined;
+  readonly force: readonly GraphNode[] | undefined;
   readonly update: Assignments;
-  readonly warnings: readonly Remark[];
+  readonly warnings: readonly Diagnostic[];
 }
 
 export const MOTION_FIELDS = ["x", "y", "vx", "vy"];
@@ -28,6 +28,6 @@ export const MOTION_FIELDS = ["x", "y", "vx", "vy"];
 export const BUILT_IN_FIELDS = [...MOTION_FIELDS, "radius", "colour"];
 
 /** The name of a field's array in the world. The prefix keeps a user's field from clashing with any other array. */
-export function columnOf(field: string): string {
+export function getColumnName(field: string): string {
   return BUILT_IN_FIELDS.includes(field) ? field : `b.${field}`;
 }

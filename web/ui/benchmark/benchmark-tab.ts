@@ -2,7 +2,7 @@ import { type BenchmarkReport, describeCase, planCases, runBenchmark } from "../
 import { loadScene, SCENE_NAMES, type SceneName, type Thread } from "../../sim/index.ts";
 import { browserThread } from "../../sim/runtime/threads/browser-thread.ts";
 import { formatInteger, formatList, getMessage } from "../../util/text/index.ts";
-import { button, download, h, setText } from "../dom/index.ts";
+import { createButton, download, h, setText } from "../dom/index.ts";
 import type { Page, Tab } from "../page/index.ts";
 import type { Player } from "../player/index.ts";
 import { getBrowserInfo } from "./browser-info.ts";
@@ -35,23 +35,23 @@ export class BenchmarkTab implements Tab {
     ...[...SCENE_NAMES, "every scene"].map((name) => h("option", {}, name)),
   );
   readonly #startButtons = [
-    button("Run the benchmark", () => this.#runTask((signal) => this.#runBenchmark(signal)), {
+    createButton("Run the benchmark", () => this.#runTask((signal) => this.#runBenchmark(signal)), {
       class: "primary",
       title: "Time the scene in JavaScript and in WebAssembly, with several numbers of bodies.",
     }),
-    button("Find my limit", () => this.#runTask((signal) => this.#findLimits(signal)), {
+    createButton("Find my limit", () => this.#runTask((signal) => this.#findLimits(signal)), {
       title: `Find how many bodies this machine can step and draw at ${LIMIT_RATES_TEXT}.`,
     }),
   ];
-  readonly #cancelButton = button("Cancel", () => this.#cancellation?.abort(), {
+  readonly #cancelButton = createButton("Cancel", () => this.#cancellation?.abort(), {
     hidden: true,
     title: "Stop timing. The results that are already shown are kept.",
   });
-  readonly #saveJsonButton = button("Save JSON", () => this.#saveJson(), {
+  readonly #saveJsonButton = createButton("Save JSON", () => this.#saveJson(), {
     disabled: true,
     title: "Save the benchmark's results, with the time of every round, and any limits that were found.",
   });
-  readonly #saveCsvButton = button("Save CSV", () => this.#saveCsv(), {
+  readonly #saveCsvButton = createButton("Save CSV", () => this.#saveCsv(), {
     disabled: true,
     title: "Save the benchmark's results for a spreadsheet, with one row for each time in the table.",
   });

@@ -1,5 +1,5 @@
 import type { GlossaryEntry } from "../../benchmark/index.ts";
-import { h, table } from "../dom/index.ts";
+import { createTable, h } from "../dom/index.ts";
 import "./glossary.css";
 
 export function createGlossary(entries: readonly GlossaryEntry[]): HTMLElement {
@@ -13,7 +13,7 @@ export function createExplainedTable(
   rows: readonly (readonly string[])[],
   label: string,
 ): HTMLElement {
-  const element = table([columns.map(([heading]) => heading), ...rows], label);
+  const element = createTable([columns.map(([heading]) => heading), ...rows], label);
   element.querySelectorAll("th").forEach((heading, column) => {
     const [, explanation] = columns[column];
     heading.title = explanation;

@@ -17,7 +17,7 @@ import {
 import { type Chart, LANE_COLOURS } from "../../lab/report/index.ts";
 import { getScene, type SceneName } from "../../sim/index.ts";
 import { joinSentences } from "../../util/text/index.ts";
-import { exportablePlot, type Plot } from "../charts/index.ts";
+import { createExportablePlot, type Plot } from "../charts/index.ts";
 import { h } from "../dom/index.ts";
 import { createExplainedTable, createGlossary } from "./glossary.ts";
 
@@ -103,7 +103,7 @@ export class SpeedResults {
   }
 
   #addPlot(scene: SceneName): Plot {
-    const plot = exportablePlot();
+    const plot = createExportablePlot();
     this.#plots.set(scene, plot);
     this.chartGrid.append(plot.element);
     return plot;

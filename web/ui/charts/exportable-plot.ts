@@ -1,5 +1,5 @@
 import type { Chart } from "../../lab/report/index.ts";
-import { button, download } from "../dom/index.ts";
+import { createButton, download } from "../dom/index.ts";
 import { Plot } from "./plot.ts";
 
 async function saveAsCsv(chart: Chart): Promise<void> {
@@ -10,11 +10,11 @@ async function saveAsCsv(chart: Chart): Promise<void> {
 }
 
 /** Creates a plot with a button that saves its data. */
-export function exportablePlot(): Plot {
+export function createExportablePlot(): Plot {
   const plot = new Plot();
   const save = (): void => {
     if (plot.chart) void saveAsCsv(plot.chart);
   };
-  plot.heading.append(button("CSV", save, { title: "Save this chart's data as a CSV file." }));
+  plot.heading.append(createButton("CSV", save, { title: "Save this chart's data as a CSV file." }));
   return plot;
 }

@@ -1,2 +1,2 @@
-export { exportablePlot } from "./exportable-plot.ts";
+export { createExportablePlot } from "./exportable-plot.ts";
 export { Plot } from "./plot.ts";

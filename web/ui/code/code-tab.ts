@@ -4,7 +4,7 @@ import type { Outcome } from "../../diagnose/function/text/sandbox.ts";
 import { STARTERS } from "../../diagnose/function/text/starters.ts";
 import type { Thread } from "../../sim/index.ts";
 import { browserThread } from "../../sim/runtime/threads/browser-thread.ts";
-import { button, h } from "../dom/index.ts";
+import { createButton, h } from "../dom/index.ts";
 import { type DraftStore, tryOrUndefined } from "../editor/drafts.ts";
 import { Editor } from "../editor/editor.ts";
 import type { Tab } from "../page/index.ts";
@@ -155,7 +155,7 @@ export class CodeTab implements Tab {
       this.#replaceCode(fixedCode);
     };
     this.#result.addButton(
-      button("Apply the fix", applyFix, {
+      createButton("Apply the fix", applyFix, {
         class: "primary",
         title: "Edit your code as suggested. The current version stays under Drafts.",
       }),
@@ -164,7 +164,7 @@ export class CodeTab implements Tab {
 
   #offerUndo(originalCode: string): void {
     this.#result.addButton(
-      button("Undo the fix", () => this.#replaceCode(originalCode), {
+      createButton("Undo the fix", () => this.#replaceCode(originalCode), {
         title: "Go back to your code as it was before the fix.",
       }),
     );

@@ -3,8 +3,8 @@ import type { CheckReport } from "../../diagnose/function/check.ts";
 import { describeDisplay } from "../../displays/index.ts";
 import type { Chart } from "../../lab/report/index.ts";
 import { formatDuration, formatNumber } from "../../util/text/index.ts";
-import { exportablePlot } from "../charts/index.ts";
-import { h, setText, table } from "../dom/index.ts";
+import { createExportablePlot } from "../charts/index.ts";
+import { createTable, h, setText } from "../dom/index.ts";
 import { showVerdict } from "../page/index.ts";
 
 /** A message may repeat the suggested code after its first line. That code is shown as a block instead. */
@@ -20,7 +20,7 @@ function renderValuesTable({ field, at, values }: CheckReport): HTMLElement {
     describeDisplay(display),
     text ?? formatNumber(value),
   ]);
-  return table([header, ...rows], "Values");
+  return createTable([header, ...rows], "Values");
 }
 
 /** Shows a check's verdict, its causes and their fixes, and a chart of the value that differs the most. */
@@ -31,7 +31,7 @@ export class ResultView {
   readonly #causes = h("div", { class: "causes" });
   readonly #buttons = h("div", { class: "row" });
   readonly #values = h("div");
-  readonly #plot = exportablePlot();
+  readonly #plot = createExportablePlot();
 
   constructor() {
     const headline = h("p", { class: "finding" }, this.#badge, this.#summary);

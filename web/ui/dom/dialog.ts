@@ -1,8 +1,8 @@
-import { button, h } from "./dom.ts";
+import { createButton, h } from "./dom.ts";
 
 /** Shows a modal dialog, which removes itself when it is closed. */
 export function showDialog(title: string, ...contents: Node[]): HTMLDialogElement {
-  const close = button("×", () => dialog.close(), { "aria-label": "Close" });
+  const close = createButton("×", () => dialog.close(), { "aria-label": "Close" });
   const dialog = h(
     "dialog",
     { "aria-label": title, closedby: "any" },
@@ -16,7 +16,7 @@ export function showDialog(title: string, ...contents: Node[]): HTMLDialogElemen
 }
 
 /** Copies text to the clipboard. If the browser refuses, it shows the text to be copied by hand, and returns false. */
-export async function copy(text: string): Promise<boolean> {
+export async function copyText(text: string): Promise<boolean> {
   try {
     await navigator.clipboard.writeText(text);
     return true;

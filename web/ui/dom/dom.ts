@@ -25,7 +25,11 @@ export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
-export function button(label: string, onclick: () => void, attributes: Attributes = {}): HTMLButtonElement {
+export function createButton(
+  label: string,
+  onclick: () => void,
+  attributes: Attributes = {},
+): HTMLButtonElement {
   return h("button", { type: "button", onclick, ...attributes }, label);
 }
 

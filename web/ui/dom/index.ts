@@ -1,3 +1,3 @@
-export { copy, showDialog } from "./dialog.ts";
-export { button, createIcon, download, h, type IconName, setText } from "./dom.ts";
-export { table } from "./table.ts";
+export { copyText, showDialog } from "./dialog.ts";
+export { createButton, createIcon, download, h, type IconName, setText } from "./dom.ts";
+export { createTable } from "./table.ts";

@@ -1,5 +1,5 @@
 // The Drafts button, and the dialog in which the user opens or deletes a draft.
-import { button, h, showDialog } from "../dom/index.ts";
+import { createButton, h, showDialog } from "../dom/index.ts";
 import type { Draft, DraftStore } from "./drafts.ts";
 
 /** A draft's name comes from its text, so it is cut to this many characters to fit in the dialog. */
@@ -17,7 +17,7 @@ function createOpenButton(draft: Draft, name: string, open: () => void): HTMLBut
     dateStyle: "medium",
     timeStyle: "short",
   });
-  const openButton = button(name.slice(0, MAX_NAME_LENGTH) || "Untitled", open, {
+  const openButton = createButton(name.slice(0, MAX_NAME_LENGTH) || "Untitled", open, {
     title: "Open this draft.",
   });
   openButton.append(h("small", {}, editedAt));
@@ -32,7 +32,7 @@ function createDeleteButton(deleteDraft: () => void): HTMLButtonElement {
     isConfirming = true;
     deleteButton.textContent = "Really delete?";
   }
-  const deleteButton = button("Delete", onClick, {
+  const deleteButton = createButton("Delete", onClick, {
     title: "Click twice to delete this draft. This cannot be undone.",
   });
   return deleteButton;
@@ -66,7 +66,7 @@ function showDraftsDialog(drafts: DraftStore, options: DraftPickerOptions): void
 }
 
 export function createDraftsButton(drafts: DraftStore, options: DraftPickerOptions): HTMLButtonElement {
-  return button("Drafts", () => showDraftsDialog(drafts, options), {
+  return createButton("Drafts", () => showDraftsDialog(drafts, options), {
     title: "Open or delete your earlier work, which this browser saves as you type.",
   });
 }

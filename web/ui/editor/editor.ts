@@ -4,8 +4,8 @@ import "prism-code-editor/languages/clike";
 import "../styles/editor.css";
 import { createEditor, type PrismEditor } from "prism-code-editor";
 import { defaultKeymap, editHistory, editorCommands } from "prism-code-editor/commands";
-import type { Remark } from "../../sim/compiler/index.ts";
-import { button, h } from "../dom/index.ts";
+import type { Diagnostic } from "../../sim/compiler/index.ts";
+import { createButton, h } from "../dom/index.ts";
 import { createDraftsButton } from "./draft-picker.ts";
 import { type Draft, DraftStore } from "./drafts.ts";
 
@@ -50,7 +50,7 @@ export class Editor {
   readonly drafts: DraftStore;
   readonly #options: EditorOptions;
   readonly #prism: PrismEditor;
-  readonly #backButton = button("Back to my code", () => this.#openLatestDraft(), {
+  readonly #backButton = createButton("Back to my code", () => this.#openLatestDraft(), {
     title: "Return to the code that you last edited.",
   });
   readonly #storageWarning = h(
@@ -114,7 +114,7 @@ export class Editor {
   }
 
   /** Underlines the code that a diagnostic is about, in place of any earlier underline. */
-  underline({ line, column, length }: Remark, severity: "error" | "warning"): void {
+  underline({ line, column, length }: Diagnostic, severity: "error" | "warning"): void {
     this.clearUnderline();
     // Prism numbers its lines from 1, as diagnostics do.
     const lineElement = this.#prism.lines[line];
@@ -133,7 +133,7 @@ export class Editor {
     lineElement.append(this.#underline);
   }
 
-  moveCursorTo({ line, column }: Remark): void {
+  moveCursorTo({ line, column }: Diagnostic): void {
     const linesAbove = this.#text.split("\n", line - 1);
     const lineStart = linesAbove.reduce((total, text) => total + text.length + "\n".length, 0);
     const offset = lineStart + column - 1;

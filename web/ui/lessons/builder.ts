@@ -8,7 +8,6 @@ import {
   withChanges,
 } from "../../lab/experiment/index.ts";
 import { explainVerdict } from "../../lab/report/index.ts";
-import type { VariantName } from "../../lessons/lesson.ts";
 import {
   type CustomLesson,
   DEFAULT_FIX_LABEL,
@@ -17,9 +16,10 @@ import {
   type LessonData,
   loadLesson,
   type ScreenData,
-} from "../../lessons/own-lesson.ts";
+} from "../../lessons/custom-lesson.ts";
+import type { VariantName } from "../../lessons/lesson.ts";
 import { getMessage } from "../../util/text/index.ts";
-import { button, copy, download, h } from "../dom/index.ts";
+import { copyText, createButton, download, h } from "../dom/index.ts";
 import { createDraftsButton } from "../editor/draft-picker.ts";
 import { DraftStore, tryOrUndefined } from "../editor/drafts.ts";
 import { buildAddress, type Page } from "../page/index.ts";
@@ -57,10 +57,10 @@ export class LessonBuilder {
   readonly #page: Page;
   readonly #drafts = new DraftStore("lesson");
   readonly #forms = h("div", { class: "screen-forms" });
-  readonly #editOpenedButton = button("Edit the opened lesson", () => this.#editOpenedLesson(), {
+  readonly #editOpenedButton = createButton("Edit the opened lesson", () => this.#editOpenedLesson(), {
     title: "Copy the lesson that you opened from a file or a link into a new draft.",
   });
-  readonly #undoRemoveButton = button("Undo remove", () => this.#undoRemove(), {
+  readonly #undoRemoveButton = createButton("Undo remove", () => this.#undoRemove(), {
     title: "Put back the screen that you just removed.",
     hidden: true,
   });
@@ -87,7 +87,7 @@ export class LessonBuilder {
     return h(
       "div",
       { class: "row" },
-      button("New", () => this.#startDraft(createEmptyLesson()), {
+      createButton("New", () => this.#startDraft(createEmptyLesson()), {
         title: "Start an empty lesson. The current one stays under Drafts.",
       }),
       createDraftsButton(this.#drafts, {
@@ -96,7 +96,7 @@ export class LessonBuilder {
       }),
       this.#editOpenedButton,
       this.#undoRemoveButton,
-      button("Close", close, { title: "Close the lesson builder. Your lesson stays under Drafts." }),
+      createButton("Close", close, { title: "Close the lesson builder. Your lesson stays under Drafts." }),
     );
   }
 
@@ -104,14 +104,14 @@ export class LessonBuilder {
     return h(
       "div",
       { class: "row" },
-      button("Play the lesson", () => this.#export((lesson) => this.#page.openLesson(lesson)), {
+      createButton("Play the lesson", () => this.#export((lesson) => this.#page.openLesson(lesson)), {
         class: "primary",
         title: "Go through the lesson as a student will see it.",
       }),
-      button("Copy its link", () => this.#export((lesson) => this.#copyLink(lesson)), {
+      createButton("Copy its link", () => this.#export((lesson) => this.#copyLink(lesson)), {
         title: "Copy a link that contains the whole lesson, to send to students.",
       }),
-      button("Save its file", () => this.#export(downloadLesson), {
+      createButton("Save its file", () => this.#export(downloadLesson), {
         title: "Download the lesson as a JSON file. Drop the file on this page to play it.",
       }),
     );
@@ -176,7 +176,7 @@ export class LessonBuilder {
       return;
     }
     const url = buildAddress(`view=lessons&${CUSTOM_LESSON_KEY}=${packedLesson}`);
-    if (await copy(url)) this.#page.player.showMessage("Copied a link to the lesson.");
+    if (await copyText(url)) this.#page.player.showMessage("Copied a link to the lesson.");
   }
 
   #addScreen(): void {
@@ -267,7 +267,7 @@ export class LessonBuilder {
       createScreenForm(screen, index, screens.length, this.#createActions(screen, index)),
     );
     const contents = forms.length > 0 ? forms : [h("p", { class: "cause" }, INSTRUCTIONS)];
-    const addButton = button("Add the current setup as a screen", () => this.#addScreen(), {
+    const addButton = createButton("Add the current setup as a screen", () => this.#addScreen(), {
       title: `Add the scene and settings that the picture has now. A lesson can have ${LESSON_LIMITS.screens} screens.`,
       disabled: screens.length >= LESSON_LIMITS.screens,
     });

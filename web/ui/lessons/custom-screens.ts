@@ -1,6 +1,6 @@
 // Turns a lesson that a teacher has made into screens.
 import { describeChanges, type Experiment } from "../../lab/experiment/index.ts";
-import type { CustomLesson, ScreenData, ScreenExperiments } from "../../lessons/own-lesson.ts";
+import type { CustomLesson, ScreenData, ScreenExperiments } from "../../lessons/custom-lesson.ts";
 import { createCodeListing, createCollapsible, createParagraphs } from "./elements.ts";
 import { type Screen, SKIP_QUESTION_LABEL, type Stage } from "./screen.ts";
 

@@ -1,10 +1,10 @@
 import "../styles/tabs.css";
 import "../styles/lessons.css";
 import { type Experiment, packForLink, unpackFromLink } from "../../lab/experiment/index.ts";
+import { loadLesson } from "../../lessons/custom-lesson.ts";
 import { LESSONS } from "../../lessons/index.ts";
-import { loadLesson } from "../../lessons/own-lesson.ts";
 import { getMessage, InputError } from "../../util/text/index.ts";
-import { button, h } from "../dom/index.ts";
+import { createButton, h } from "../dom/index.ts";
 import type { Page, Tab } from "../page/index.ts";
 import { createBuiltInScreens } from "./built-in-screens.ts";
 import { CUSTOM_LESSON_KEY, createCustomScreens } from "./custom-screens.ts";
@@ -47,10 +47,10 @@ export class LessonsTab implements Tab {
     role: "region",
     "aria-label": "The lesson",
   });
-  readonly #backButton = button("Back", () => this.turnPage(-1), {
+  readonly #backButton = createButton("Back", () => this.turnPage(-1), {
     title: "Go back to the previous screen (Page Up).",
   });
-  readonly #nextButton = button("", () => this.turnPage(1), { class: "primary" });
+  readonly #nextButton = createButton("", () => this.turnPage(1), { class: "primary" });
   readonly #builtInScreens: Screen[];
   #customScreens: Screen[] = [];
   #screen: Screen;

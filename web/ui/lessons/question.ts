@@ -1,10 +1,12 @@
 // Shows a lesson's question, and then whether the student answered it correctly.
-import { button, h } from "../dom/index.ts";
+import { createButton, h } from "../dom/index.ts";
 import type { Question } from "./screen.ts";
 
 export function createQuestion(question: Question, onAnswer: (index: number) => void): HTMLElement[] {
   const buttons = question.answers.map((answer, index) =>
-    button(answer, () => onAnswer(index), { title: "Choose this answer, and run the game to check it." }),
+    createButton(answer, () => onAnswer(index), {
+      title: "Choose this answer, and run the game to check it.",
+    }),
   );
   return [h("p", { class: "question prose" }, question.text), h("div", { class: "choices" }, ...buttons)];
 }

@@ -5,10 +5,10 @@ import {
   describeStepping,
   type Experiment,
 } from "../../lab/experiment/index.ts";
+import { LESSON_LIMITS, type QuestionData, type ScreenData } from "../../lessons/custom-lesson.ts";
 import type { VariantName } from "../../lessons/lesson.ts";
-import { LESSON_LIMITS, type QuestionData, type ScreenData } from "../../lessons/own-lesson.ts";
 import { formatList } from "../../util/text/index.ts";
-import { button, h } from "../dom/index.ts";
+import { createButton, h } from "../dom/index.ts";
 import { createTextField } from "./text-field.ts";
 
 /** The form edits a screen's text in place, and asks the builder to make any other change. */
@@ -49,17 +49,17 @@ function createHeader(index: number, screenCount: number, actions: ScreenActions
     "div",
     { class: "row" },
     h("h3", {}, `Screen ${index + 1}`),
-    button("↑", () => actions.move(-1), {
+    createButton("↑", () => actions.move(-1), {
       "aria-label": "Move up",
       title: "Move this screen earlier in the lesson.",
       disabled: index === 0,
     }),
-    button("↓", () => actions.move(1), {
+    createButton("↓", () => actions.move(1), {
       "aria-label": "Move down",
       title: "Move this screen later in the lesson.",
       disabled: index === screenCount - 1,
     }),
-    button("Remove", actions.remove, { title: "Remove this screen from the lesson." }),
+    createButton("Remove", actions.remove, { title: "Remove this screen from the lesson." }),
   );
 }
 
@@ -75,10 +75,10 @@ function createSetupSection(screen: ScreenData, actions: ScreenActions): HTMLEle
     h(
       "div",
       { class: "row" },
-      button("Preview", () => actions.preview("bug"), {
+      createButton("Preview", () => actions.preview("bug"), {
         title: "Load this screen's scene and settings into the picture.",
       }),
-      button("Replace with the current setup", actions.replaceSetup, {
+      createButton("Replace with the current setup", actions.replaceSetup, {
         title: "Give this screen the scene and settings that the picture has now.",
       }),
     ),
@@ -137,7 +137,7 @@ function createFixSection(screen: ScreenData, actions: ScreenActions): HTMLEleme
     { title: "Optional. Students press this button to change the settings and see the bug go away." },
     "A button that fixes the bug",
   );
-  const captureButton = button("Use the current setup as the fix", actions.captureFix, {
+  const captureButton = createButton("Use the current setup as the fix", actions.captureFix, {
     title: "Store the differences between this screen's settings and those that the picture has now.",
   });
   if (!fix)
@@ -162,10 +162,10 @@ function createFixSection(screen: ScreenData, actions: ScreenActions): HTMLEleme
       "div",
       { class: "row" },
       captureButton,
-      button("Preview the fix", () => actions.preview("fix"), {
+      createButton("Preview the fix", () => actions.preview("fix"), {
         title: "Load this screen into the picture, with its fix applied.",
       }),
-      button("Remove the fix", actions.removeFix, { title: "Show this screen without a fix button." }),
+      createButton("Remove the fix", actions.removeFix, { title: "Show this screen without a fix button." }),
     ),
     createTextField({
       label: "Fix button label",

@@ -1,4 +1,4 @@
-import { LESSON_LIMITS } from "../../lessons/own-lesson.ts";
+import { LESSON_LIMITS } from "../../lessons/custom-lesson.ts";
 import { h } from "../dom/index.ts";
 
 export interface TextFieldOptions {

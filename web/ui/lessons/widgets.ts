@@ -2,7 +2,7 @@
 import { spinOnGameTime, spinOnUnscaledTime } from "../../lessons/snippets.ts";
 import { halfLifeFromRate, rateFromLerpFactor } from "../../time/index.ts";
 import { formatNumber } from "../../util/text/index.ts";
-import { button, copy, h, setText } from "../dom/index.ts";
+import { copyText, createButton, h, setText } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 
 /** Creates a form that converts a per-frame lerp factor into a half-life, with code to copy. */
@@ -22,10 +22,12 @@ export function createHalfLifeConverter(player: Player): HTMLElement {
     title: "The frame rate at which that factor feels right.",
   });
   const output = h("pre", { role: "status" });
-  const copyButton = button("Copy the code", copyCode, { title: "Copy these two lines to the clipboard." });
+  const copyButton = createButton("Copy the code", copyCode, {
+    title: "Copy these two lines to the clipboard.",
+  });
 
   async function copyCode(): Promise<void> {
-    if (await copy(output.textContent ?? "")) player.showMessage("Copied the code.");
+    if (await copyText(output.textContent ?? "")) player.showMessage("Copied the code.");
   }
 
   function update(): void {
@@ -69,7 +71,7 @@ export class MenuSpinner {
   constructor(player: Player) {
     const wheel = h("span", { class: "spinner", role: "img", "aria-label": "The menu's spinner" });
     const buttons = TIME_SCALE_BUTTONS.map(({ timeScale, label, title }) =>
-      button(label, () => void player.update({ timeScale }), { title }),
+      createButton(label, () => void player.update({ timeScale }), { title }),
     );
     this.element = h("div", { class: "widget row" }, wheel, ...buttons);
     player.on("frame", () => {

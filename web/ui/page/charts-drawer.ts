@@ -1,20 +1,20 @@
 import { buildComparisonCharts, buildFrameChart } from "../../lab/report/index.ts";
 import { getMessage } from "../../util/text/index.ts";
 import type { Plot } from "../charts/index.ts";
-import { button, h } from "../dom/index.ts";
+import { createButton, h } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 
 /** The live charts under the picture. */
 export class ChartsDrawer {
   readonly element = h("div", { class: "drawer", role: "region", "aria-label": "Charts", tabindex: 0 });
-  readonly toggle = button("Charts", () => this.setOpen(!!this.element.hidden), {
+  readonly toggle = createButton("Charts", () => this.setOpen(!!this.element.hidden), {
     title: "Show or hide live charts of the lanes' motion and frame times (C).",
   });
   /** A lesson shows only the charts whose titles match this. */
   titleFilter: RegExp | undefined;
   readonly #player: Player;
   readonly #plots: Plot[] = [];
-  readonly #nextLaneButton = button("Next lane", () => this.#showNextLane(), {
+  readonly #nextLaneButton = createButton("Next lane", () => this.#showNextLane(), {
     title: "Chart the next lane's frame times.",
   });
   #frameChartLane = 0;
@@ -36,7 +36,7 @@ export class ChartsDrawer {
 
   async #loadChartLibrary(): Promise<void> {
     try {
-      this.#createPlot = (await import("../charts/index.ts")).exportablePlot;
+      this.#createPlot = (await import("../charts/index.ts")).createExportablePlot;
     } catch (error) {
       this.#player.showMessage(
         `The charts could not be loaded, so reload the page: ${getMessage(error)}`,

@@ -10,7 +10,7 @@ import {
 } from "../../lab/report/index.ts";
 import type { RunView } from "../../lab/run/index.ts";
 import { formatDuration, joinSentences } from "../../util/text/index.ts";
-import { button, h, setText } from "../dom/index.ts";
+import { createButton, h, setText } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 import {
   type AppliedFix,
@@ -73,12 +73,14 @@ export class Headline {
   readonly #badge = h("span", { "aria-live": "polite" });
   readonly #finding = h("span");
   readonly #cause = h("p", { class: "cause" });
-  readonly #fixButton = button("", () => this.#applySuggestion(), {
+  readonly #fixButton = createButton("", () => this.#applySuggestion(), {
     class: "primary",
     title: "Change the settings so that the lanes agree. You can undo it.",
   });
-  readonly #undoButton = button("Bring the bug back", () => this.#undoFix(), { title: "Undo the fix." });
-  readonly #resetButton = button("Reset", () => this.#player.reset(), {
+  readonly #undoButton = createButton("Bring the bug back", () => this.#undoFix(), {
+    title: "Undo the fix.",
+  });
+  readonly #resetButton = createButton("Reset", () => this.#player.reset(), {
     title: "Start the scene again with the current settings.",
   });
   #lesson: LessonMode | undefined;

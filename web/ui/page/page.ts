@@ -1,4 +1,4 @@
-import type { CustomLesson } from "../../lessons/own-lesson.ts";
+import type { CustomLesson } from "../../lessons/custom-lesson.ts";
 import type { Player } from "../player/index.ts";
 import type { Address } from "./address.ts";
 import type { ChartsDrawer } from "./charts-drawer.ts";

@@ -1,4 +1,4 @@
-import { button, h } from "../dom/index.ts";
+import { createButton, h } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 import { Pointer, Viewport } from "../viewport/index.ts";
 import { Headline } from "./headline.ts";
@@ -10,7 +10,7 @@ export class PlayerView {
   readonly viewport: Viewport;
   readonly headline: Headline;
   readonly transport: HTMLElement;
-  readonly #detailsButton = button("Details", () => this.toggleDetails(), {
+  readonly #detailsButton = createButton("Details", () => this.toggleDetails(), {
     "aria-pressed": "false",
     title: "Show or hide each lane's judder, backend, state hash and time ledger.",
   });

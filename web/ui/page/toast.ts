@@ -1,4 +1,4 @@
-import { button, h } from "../dom/index.ts";
+import { createButton, h } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 
 /** A message stays long enough to be noticed, and then to be read at about 200 words a minute. */
@@ -12,14 +12,14 @@ export function createToast(player: Player): HTMLElement {
   const hide = (): void => {
     toast.hidden = true;
   };
-  toast.append(button("×", hide, { "aria-label": "Dismiss" }));
+  toast.append(createButton("×", hide, { "aria-label": "Dismiss" }));
   let hideTimer = 0;
   player.on("hideMessage", hide);
   player.on("message", ({ text, isError, action }) => {
     toast.hidden = false;
     toast.classList.toggle("error", isError);
     contents.replaceChildren(text);
-    if (action) contents.append(" ", button(action.label, action.run, { class: "action" }));
+    if (action) contents.append(" ", createButton(action.label, action.run, { class: "action" }));
     clearTimeout(hideTimer);
     if (!isError) hideTimer = window.setTimeout(hide, NOTICE_MS + READING_MS_PER_CHARACTER * text.length);
   });

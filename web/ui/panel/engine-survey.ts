@@ -1,7 +1,7 @@
 import { buildSurveyTable, describeSurvey, SURVEY_LEGEND } from "../../lab/report/index.ts";
 import { surveyEngines } from "../../lab/run/index.ts";
 import { formatWholePercent } from "../../util/text/index.ts";
-import { h, setText, showDialog, table } from "../dom/index.ts";
+import { createTable, h, setText, showDialog } from "../dom/index.ts";
 
 export const SURVEY_LABEL = "What would each engine do?";
 
@@ -21,7 +21,7 @@ export async function showSurvey(captureName: string, frameMs: readonly number[]
   });
   setText(summary, describeSurvey(survey));
   dialog.append(
-    table(buildSurveyTable(survey), "What each engine would do"),
+    createTable(buildSurveyTable(survey), "What each engine would do"),
     h("p", { class: "cause" }, SURVEY_LEGEND.join(" ")),
   );
 }

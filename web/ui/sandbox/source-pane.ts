@@ -1,7 +1,7 @@
 import { withScene, withSource } from "../../lab/experiment/index.ts";
-import { type Remark, SourceError } from "../../sim/compiler/index.ts";
+import { type Diagnostic, SourceError } from "../../sim/compiler/index.ts";
 import { compileScene } from "../../sim/scenes/custom/index.ts";
-import { button, h, setText } from "../dom/index.ts";
+import { createButton, h, setText } from "../dom/index.ts";
 import { type ChangeKind, Editor } from "../editor/editor.ts";
 import type { Player } from "../player/index.ts";
 import { EXAMPLES } from "./examples.ts";
@@ -9,7 +9,7 @@ import { showReference } from "./reference.ts";
 
 interface CompileProblem {
   readonly severity: "error" | "warning";
-  readonly diagnostic: Remark;
+  readonly diagnostic: Diagnostic;
 }
 
 /** Compiles a scene, and returns its error or else its first warning. */
@@ -19,7 +19,7 @@ function findCompileProblem(source: string): CompileProblem | undefined {
     return warning && { severity: "warning", diagnostic: warning };
   } catch (error) {
     if (!(error instanceof SourceError)) throw error;
-    return { severity: "error", diagnostic: error.remark };
+    return { severity: "error", diagnostic: error.diagnostic };
   }
 }
 
@@ -40,7 +40,7 @@ export class SourcePane {
     getDraftNote: () => this.#runningSource ?? "",
     onChange: (kind) => void this.#applyEdit(kind),
   });
-  readonly #problemButton = button("", () => this.#goToProblem(), {
+  readonly #problemButton = createButton("", () => this.#goToProblem(), {
     title: "Move the cursor to this problem in the code.",
   });
   #problem: CompileProblem | undefined;
@@ -51,7 +51,9 @@ export class SourcePane {
     this.#player = player;
     const { toolbar } = this.#editor;
     toolbar.append(
-      button("Reference", showReference, { title: "List the functions and fields that a scene can use." }),
+      createButton("Reference", showReference, {
+        title: "List the functions and fields that a scene can use.",
+      }),
     );
     this.element = h(
       "div",

@@ -1,7 +1,7 @@
 // Starts the page: creates the player from the address, and puts the top bar and the sidebar round it.
 import { type ExperimentInput, findSettingLabel, parseExperiment } from "../../lab/experiment/index.ts";
 import { getMessage, labelError } from "../../util/text/index.ts";
-import { button, h } from "../dom/index.ts";
+import { createButton, h } from "../dom/index.ts";
 import {
   Address,
   ChartsDrawer,
@@ -83,13 +83,16 @@ function createTopBar(page: Page, navigation: Navigation, shortcuts: readonly Sh
     { class: "bar" },
     h("h1", {}, "Timestep Lab"),
     navigation.element,
-    button("Controls", toggleControls, { class: "phone-only", title: "Show or hide the settings." }),
-    button("Present", () => setPresenting(page, !isPresenting()), {
+    createButton("Controls", toggleControls, { class: "phone-only", title: "Show or hide the settings." }),
+    createButton("Present", () => setPresenting(page, !isPresenting()), {
       class: "wide-only",
       title: "Switch to large type with no panel, for a projector (P).",
     }),
     ...createShareMenu(page, showPicture),
-    button("?", () => showHelp(shortcuts), { "aria-label": "Help", title: "Keys, gestures and terms." }),
+    createButton("?", () => showHelp(shortcuts), {
+      "aria-label": "Help",
+      title: "Keys, gestures and terms.",
+    }),
   );
 }
 

@@ -1,7 +1,7 @@
 import { SCREEN } from "../../displays/index.ts";
 import { fitLanesToScene, type LaneSpec } from "../../lab/experiment/index.ts";
 import { getMessage } from "../../util/text/index.ts";
-import { button, h } from "../dom/index.ts";
+import { createButton, h } from "../dom/index.ts";
 import type { Page, Tab } from "../page/index.ts";
 
 interface TabDefinition {
@@ -56,11 +56,13 @@ export class Navigation {
     this.#page = page;
     this.#buttons.set(
       "playground",
-      button("Playground", () => this.#showLanes(false), { title: "Run the scene once, and play with it." }),
+      createButton("Playground", () => this.#showLanes(false), {
+        title: "Run the scene once, and play with it.",
+      }),
     );
     this.#buttons.set(
       "compare",
-      button("Compare", () => this.#showLanes(true), {
+      createButton("Compare", () => this.#showLanes(true), {
         title: "Run the scene at several frame rates at once.",
       }),
     );
@@ -69,7 +71,7 @@ export class Navigation {
         page.player.hideMessage();
         void this.openTab(name);
       };
-      this.#buttons.set(name, button(label, open, { title: hint }));
+      this.#buttons.set(name, createButton(label, open, { title: hint }));
     }
     this.element = h("nav", { "aria-label": "Views" }, ...this.#buttons.values());
     page.player.on("request", () => this.#highlightCurrent());

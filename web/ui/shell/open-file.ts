@@ -1,5 +1,10 @@
 // Opens a file that the user has picked or dropped: an experiment, a lesson, a scene's code or a capture.
-import { AmbiguousProcess, type Capture, readCapture, summarise } from "../../displays/captures/index.ts";
+import {
+  AmbiguousProcessError,
+  type Capture,
+  readCapture,
+  summariseCapture,
+} from "../../displays/captures/index.ts";
 import {
   describeLane,
   loadExperiment,
@@ -9,7 +14,7 @@ import {
   withScene,
   writeLink,
 } from "../../lab/experiment/index.ts";
-import { isLesson, loadLesson } from "../../lessons/own-lesson.ts";
+import { isLesson, loadLesson } from "../../lessons/custom-lesson.ts";
 import { loadScene } from "../../sim/index.ts";
 import { LIMITS } from "../../util/limits.ts";
 import {
@@ -21,7 +26,7 @@ import {
   joinSentences,
   toPrintable,
 } from "../../util/text/index.ts";
-import { button, h, showDialog } from "../dom/index.ts";
+import { createButton, h, showDialog } from "../dom/index.ts";
 import type { Page } from "../page/index.ts";
 import { SURVEY_LABEL, showSurvey } from "../panel/index.ts";
 import type { MessageAction, Player } from "../player/index.ts";
@@ -46,7 +51,7 @@ function askUser<Value>(
 ): Promise<Value | undefined> {
   return new Promise((resolve) => {
     const buttons = choices.map(({ label, value }) =>
-      button(label, () => {
+      createButton(label, () => {
         resolve(value);
         dialog.close();
       }),
@@ -61,7 +66,7 @@ async function readCaptureFile(file: File, process?: string): Promise<Capture | 
   try {
     return await readCapture(file.stream(), process);
   } catch (error) {
-    if (!(error instanceof AmbiguousProcess)) throw error;
+    if (!(error instanceof AmbiguousProcessError)) throw error;
     const choices = error.choices.map((choice) => ({ label: choice.label, value: choice.process }));
     const chosen = await askUser("Which application?", choices);
     return chosen === undefined ? undefined : readCaptureFile(file, chosen);
@@ -85,7 +90,7 @@ async function openCapture(player: Player, file: File, name: string): Promise<Ou
   if (index === undefined) return undefined;
   const displays = player.requested.displays.toSpliced(index, 1, { display: name, frameMs: capture.frameMs });
   if (!(await player.update({ displays }))) return undefined;
-  const { frames, seconds, percentilesMs, hitches, notes } = summarise(capture);
+  const { frames, seconds, percentilesMs, hitches, notes } = summariseCapture(capture);
   const figures = `${formatCount(frames, "frame")} in ${formatDuration(seconds)}, median ${formatNumber(percentilesMs.p50)} ms, ${formatCount(hitches, "hitch", "hitches")}`;
   const message = joinSentences([
     `${name} is lane ${index + 1}: ${figures}. It repeats when it runs out.`,

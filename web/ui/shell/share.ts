@@ -3,7 +3,7 @@ import { writeLink } from "../../lab/experiment/index.ts";
 import { startLoop } from "../../time/index.ts";
 import { LIMITS } from "../../util/limits.ts";
 import { formatDuration } from "../../util/text/index.ts";
-import { button, copy, download, h } from "../dom/index.ts";
+import { copyText, createButton, download, h } from "../dom/index.ts";
 import { buildAddress, type Page } from "../page/index.ts";
 import type { Player } from "../player/index.ts";
 
@@ -21,7 +21,7 @@ function describeLinkOverflow({ experiment }: Player): string {
 async function copyRouteLink(player: Player, route: string): Promise<void> {
   const lessonDidNotFit = route.endsWith("own=");
   if (lessonDidNotFit) player.showMessage("This lesson is too long for a link. Send its file instead.", true);
-  else if (await copy(buildAddress(route)))
+  else if (await copyText(buildAddress(route)))
     player.showMessage(`Copied a link to this ${route.includes("=lessons") ? "lesson" : "tab"}.`);
 }
 
@@ -37,7 +37,7 @@ async function copyRunLink(player: Player): Promise<void> {
     );
     return;
   }
-  const wasCopied = await copy(buildAddress(link));
+  const wasCopied = await copyText(buildAddress(link));
   if (!logIsComplete) player.showMessage(`Copied a link. ${TOO_LONG_TO_REPLAY}`, true);
   else if (!replayLink) {
     player.showMessage(
@@ -62,7 +62,7 @@ async function copyEmbedCode(player: Player): Promise<void> {
   const url = buildAddress(`embed=1&${link}`).replaceAll("&", "&amp;");
   const html = `<iframe src="${url}" title="Timestep Lab" style="width:100%;height:500px;border:0"></iframe>`;
   const included = linkWithInput && input.length > 0 ? "with the pointer's input" : "with nothing recorded";
-  if (await copy(html))
+  if (await copyText(html))
     player.showMessage(`Copied an iframe that plays the current settings from the start, ${included}.`);
 }
 
@@ -137,22 +137,22 @@ export function createShareMenu(page: Page, showPicture: () => void): HTMLElemen
   const menu = h(
     "div",
     { id: "share", class: "menu", popover: true, onclick: () => menu.hidePopover() },
-    button("Copy link", () => void copyLink(), { title: "A link that replays what you see." }),
-    button("Copy embed code", () => void copyEmbedCode(player), {
+    createButton("Copy link", () => void copyLink(), { title: "A link that replays what you see." }),
+    createButton("Copy embed code", () => void copyEmbedCode(player), {
       title: "HTML for an iframe that plays this scene in another page.",
     }),
-    button("Save picture", () => savePicture(page), { title: "The current picture, as a PNG file." }),
-    button("Save experiment", () => void saveExperiment(player), {
+    createButton("Save picture", () => savePicture(page), { title: "The current picture, as a PNG file." }),
+    createButton("Save experiment", () => void saveExperiment(player), {
       title: "A JSON file with the settings and the recording of this run.",
     }),
-    button("Open experiment, lesson, scene or capture…", () => picker.click(), {
+    createButton("Open experiment, lesson, scene or capture…", () => picker.click(), {
       title:
         "Open a saved file, or a capture of a real game's frame times. You can also drop it on the page.",
     }),
-    button("Make a lesson", () => page.openLessonBuilder(), {
+    createButton("Make a lesson", () => page.openLessonBuilder(), {
       title: "Build a lesson from your own scenes and text.",
     }),
-    button("Record this screen's timing", () => recordScreenTiming(player), {
+    createButton("Record this screen's timing", () => recordScreenTiming(player), {
       title: `Save ${SCREEN_RECORDING_SECONDS} s of your screen's frame times, to replay as a lane.`,
     }),
   );

@@ -1,5 +1,5 @@
 import { getMessage } from "../../util/text/index.ts";
-import { button, h } from "../dom/index.ts";
+import { createButton, h } from "../dom/index.ts";
 import type { Page } from "../page/index.ts";
 import { buildPanel } from "../panel/index.ts";
 import { createHintBar } from "./hint-bar.ts";
@@ -20,9 +20,9 @@ export class Sidebar {
   readonly element: HTMLElement;
   readonly #page: Page;
   readonly #buttons: Record<Pane, HTMLButtonElement> = {
-    Code: button("Code", () => this.#show("Code"), { hidden: true, title: "Edit the scene's code." }),
-    Controls: button("All controls", () => this.#show("Controls"), { title: "Show every setting." }),
-    Lesson: button("Lesson", () => this.#show("Lesson"), {
+    Code: createButton("Code", () => this.#show("Code"), { hidden: true, title: "Edit the scene's code." }),
+    Controls: createButton("All controls", () => this.#show("Controls"), { title: "Show every setting." }),
+    Lesson: createButton("Lesson", () => this.#show("Lesson"), {
       hidden: true,
       title: "Edit the lesson that you are making.",
     }),

@@ -1,6 +1,6 @@
 import type { View } from "../../lab/experiment/index.ts";
 import type { PointerState } from "../../lab/playback/index.ts";
-import { toWorld } from "../../render/index.ts";
+import { screenToWorld } from "../../render/index.ts";
 import { isStroke, type Tool } from "../../sim/index.ts";
 import { smooth } from "../../time/index.ts";
 import type { Player } from "../player/index.ts";
@@ -163,12 +163,12 @@ export class Pointer {
     const cell = this.#cell;
     if (!cell) return;
     const { view } = this.#player.requested;
-    const { centreX, centreY, fit } = cell.camera;
+    const { centreX, centreY, unzoomedScale } = cell.camera;
     const zoom = Math.min(Math.max(view.zoom * zoomFactor, MIN_ZOOM), MAX_ZOOM);
     this.#updateView({
       zoom,
-      panX: view.panX + ((from.x - centreX) / view.zoom - (to.x - centreX) / zoom) / fit,
-      panY: view.panY - ((from.y - centreY) / view.zoom - (to.y - centreY) / zoom) / fit,
+      panX: view.panX + ((from.x - centreX) / view.zoom - (to.x - centreX) / zoom) / unzoomedScale,
+      panY: view.panY - ((from.y - centreY) / view.zoom - (to.y - centreY) / zoom) / unzoomedScale,
     });
   }
 
@@ -187,7 +187,7 @@ export class Pointer {
     if (from && getDistance(point, from) < MIN_STROKE_SEGMENT) return;
     const newPoints = from && !this.#strokeEnd ? [from, point] : [point];
     for (const newPoint of newPoints) {
-      const [x, y] = toWorld(cell.camera, newPoint.x, newPoint.y);
+      const [x, y] = screenToWorld(cell.camera, newPoint.x, newPoint.y);
       player.recordPointer({ tool, x, y, vx: 0, vy: 0 });
     }
     this.#strokeEnd = point;
@@ -230,7 +230,7 @@ export class Pointer {
     }
     const elapsed = this.#secondsSinceRecorded;
     if (last && elapsed < RECORDING_INTERVAL_SECONDS) return;
-    const [x, y] = toWorld(cell.camera, point.x, point.y);
+    const [x, y] = screenToWorld(cell.camera, point.x, point.y);
     const vx = last ? smooth(last.vx, (x - last.x) / elapsed, VELOCITY_HALF_LIFE, elapsed) : 0;
     const vy = last ? smooth(last.vy, (y - last.y) / elapsed, VELOCITY_HALF_LIFE, elapsed) : 0;
     const tool = isDragging || pointerUse === "follow" ? (this.toolMenu.value as Tool) : "none";

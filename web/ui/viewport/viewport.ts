@@ -211,7 +211,7 @@ export class Viewport {
       layers: this.#buildLayers(),
       pixelRatio: this.#surface.fit(this.#canvasBox, quality.resolutionScale),
       trailRetention: this.#getTrailRetention(needsLayout),
-      points: view.points || view.colour !== "lane",
+      drawAsPoints: view.points || view.colour !== "lane",
     });
     if (this.#updateWalls() || needsLayout || scene.appearance.markedBodies) this.#drawScenery();
     this.#lastDrawn = { stateKey, gameTime: lanes[0].time, pixelRatio: devicePixelRatio, quality };

@@ -1,8 +1,12 @@
 // Makes a subject of the editor's text, which may be a script or a module, in JavaScript or TypeScript.
 import { parse } from "acorn";
 import { transform } from "sucrase";
-import { type Refusal, type Remark, remarkOn } from "../../../sim/compiler/language/source-error.ts";
-import { ENDS_TOO_SOON, parseJavaScript } from "../../../sim/compiler/language/syntax.ts";
+import {
+  type CompileError,
+  createDiagnostic,
+  type Diagnostic,
+} from "../../../sim/compiler/language/diagnostics.ts";
+import { parseJavaScript, UNEXPECTED_END } from "../../../sim/compiler/language/syntax.ts";
 import * as time from "../../../time/index.ts";
 import { getMessage, quote } from "../../../util/text/index.ts";
 import { type CheckOptions, setUp } from "../runs/setup.ts";
@@ -13,9 +17,9 @@ const FILE = "your-code.js";
 const PARTS = ["init", "update", "read", "input"];
 
 class SyntaxTrouble extends Error {
-  readonly remark: Remark;
+  readonly remark: Diagnostic;
 
-  constructor(remark: Remark) {
+  constructor(remark: Diagnostic) {
     super(`Syntax error at line ${remark.line}, column ${remark.column}: ${remark.text}`);
     this.remark = remark;
   }
@@ -30,11 +34,11 @@ interface Module {
 
 /** The text as a script with the same lines. */
 function scriptOf(text: string): { script: string; names: string[] } {
-  let asJavaScript: Refusal | undefined;
+  let asJavaScript: CompileError | undefined;
   try {
     parseJavaScript(text);
   } catch (error) {
-    asJavaScript = error as Refusal;
+    asJavaScript = error as CompileError;
   }
   try {
     const transforms = asJavaScript ? (["typescript", "imports"] as const) : (["imports"] as const);
@@ -56,13 +60,13 @@ function scriptOf(text: string): { script: string; names: string[] } {
         : pos;
     if (
       asJavaScript &&
-      (asJavaScript.place.start >= start ||
-        !/[\w)]\s*:|\b(interface|type|enum|as)\b|<\w/.test(text.slice(0, asJavaScript.place.end + 12)))
+      (asJavaScript.span.start >= start ||
+        !/[\w)]\s*:|\b(interface|type|enum|as)\b|<\w/.test(text.slice(0, asJavaScript.span.end + 12)))
     )
-      throw new SyntaxTrouble(remarkOn(text, asJavaScript.place, asJavaScript.message));
+      throw new SyntaxTrouble(createDiagnostic(text, asJavaScript.span, asJavaScript.message));
     const cause =
-      start >= text.trimEnd().length ? ENDS_TOO_SOON : getMessage(error).replace(/ \(\d+:\d+\)$/, "");
-    throw new SyntaxTrouble(remarkOn(text, { start, end: start + 1 }, `${cause}.`));
+      start >= text.trimEnd().length ? UNEXPECTED_END : getMessage(error).replace(/ \(\d+:\d+\)$/, "");
+    throw new SyntaxTrouble(createDiagnostic(text, { start, end: start + 1 }, `${cause}.`));
   }
 }
 
@@ -129,7 +133,7 @@ export function setupFrom(text: string, given: CheckOptions): Setup {
 }
 
 /** What went wrong, and on which of the text's lines if that is known. */
-export function troubleIn(text: string, error: unknown): { error: string; remark?: Remark } {
+export function troubleIn(text: string, error: unknown): { error: string; remark?: Diagnostic } {
   if (error instanceof SyntaxTrouble) return { error: error.message, remark: error.remark };
   const { stack = "" } = Object((error as Error | undefined)?.cause ?? error);
   const line = Number(new RegExp(`${FILE}:(\\d+)`).exec(stack)?.[1]);

@@ -1,7 +1,7 @@
 // A worker that checks the text of the page's editor. The page ends it if it takes too long.
 
 import type { Chart } from "../../../lab/report/index.ts";
-import type { Remark } from "../../../sim/compiler/index.ts";
+import type { Diagnostic } from "../../../sim/compiler/index.ts";
 import { getParentPort } from "../../../sim/index.ts";
 import { type CheckReport, reportOn } from "../check.ts";
 import { curvesOf } from "../curves.ts";
@@ -12,7 +12,7 @@ import { setupFrom, troubleIn } from "./load.ts";
 
 /** An error is the last message. A report is followed by the text with its advice applied, or by `null`. */
 export type Outcome =
-  { report: CheckReport; chart: Chart } | { fixed: string | null } | { error: string; remark?: Remark };
+  { report: CheckReport; chart: Chart } | { fixed: string | null } | { error: string; remark?: Diagnostic };
 
 const port = getParentPort();
 port.listen((message) => {

@@ -1,6 +1,6 @@
 // sin, cos, 2ˣ, log₂ and % for f32, built from arithmetic and bit operations so that every backend gives the same
 // bits. The first four reduce their argument to a small range, where a few terms of a Taylor series are enough.
-import type { Graph, Term } from "../graph.ts";
+import type { Graph, GraphNode } from "../graph.ts";
 
 const MANTISSA_BITS = 23;
 const MANTISSA_MASK = 0x7fffff;
@@ -24,19 +24,24 @@ export function factorial(n: number): number {
 }
 
 /** The sum of coefficient(n)·xⁿ for n from 0 to `terms` - 1, by Horner's method. */
-export function polynomial(g: Graph, x: Term, terms: number, coefficient: (n: number) => number): Term {
+export function polynomial(
+  g: Graph,
+  x: GraphNode,
+  terms: number,
+  coefficient: (n: number) => number,
+): GraphNode {
   let sum = g.constant(coefficient(terms - 1));
   for (let n = terms - 2; n >= 0; n--) sum = g.add(g.mul(sum, x), coefficient(n));
   return sum;
 }
 
 /** Neither bound may be 0: see `atMost` in f64-operations.ts. */
-export function clamp(g: Graph, x: Term, min: number, max: number): Term {
+export function clamp(g: Graph, x: GraphNode, min: number, max: number): GraphNode {
   return g.apply("atMost", g.apply("atLeast", x, min), max);
 }
 
 /** With x = r + kπ, sin x is sin r and cos x is cos r, both negated if k is odd. */
-function sinOrCos(g: Graph, x: Term, name: "sin" | "cos"): Term {
+function sinOrCos(g: Graph, x: GraphNode, name: "sin" | "cos"): GraphNode {
   const shifted = g.add(g.mul(x, 1 / Math.PI), ROUNDING_SHIFT);
   const k = g.sub(shifted, ROUNDING_SHIFT);
   const r = PI_PARTS.reduce((rest, part) => g.sub(rest, g.mul(k, part)), x);
@@ -50,7 +55,7 @@ function sinOrCos(g: Graph, x: Term, name: "sin" | "cos"): Term {
 }
 
 /** With k the nearest integer to x, 2ˣ = eʳ·2ᵏ, where r = (x - k)·ln 2. 2ᵏ is written straight into the exponent bits. */
-function exp2(g: Graph, x: Term): Term {
+function exp2(g: Graph, x: GraphNode): GraphNode {
   const clamped = clamp(g, x, -EXPONENT_BIAS, EXPONENT_BIAS + 1);
   const shifted = g.add(clamped, ROUNDING_SHIFT + EXPONENT_BIAS);
   const k = g.sub(shifted, ROUNDING_SHIFT + EXPONENT_BIAS);
@@ -61,7 +66,7 @@ function exp2(g: Graph, x: Term): Term {
 }
 
 /** With x = m·2ᵉ and m between √½ and √2, log₂ x = e + log₂ m, and ln m = 2·artanh((m - 1) / (m + 1)). */
-function log2(g: Graph, x: Term): Term {
+function log2(g: Graph, x: GraphNode): GraphNode {
   const bits = g.apply("addBits", g.apply("toBits", x), ONE_BITS - SQRT_HALF_BITS);
   const e = g.sub(g.intToFloat(g.applyWithImmediate("shr", MANTISSA_BITS, bits)), EXPONENT_BIAS);
   const m = g.apply("fromBits", g.apply("addBits", g.apply("andBits", bits, MANTISSA_MASK), SQRT_HALF_BITS));
@@ -73,7 +78,7 @@ function log2(g: Graph, x: Term): Term {
 }
 
 /** `a % b`, with the sign of a. It is exact while the quotient times b fits in f32, as it does for a body's index. */
-function remainder(g: Graph, a: Term, b: Term): Term {
+function remainder(g: Graph, a: GraphNode, b: GraphNode): GraphNode {
   const dividend = g.abs(a);
   const divisor = g.abs(b);
   const estimate = g.sub(dividend, g.mul(g.apply("floor", g.div(dividend, divisor)), divisor));
@@ -85,7 +90,7 @@ function remainder(g: Graph, a: Term, b: Term): Term {
 }
 
 /** Builds an operation's result in graph `g` from simpler operations. */
-export type Expansion = (g: Graph, ...args: Term[]) => Term;
+export type Expansion = (g: Graph, ...args: GraphNode[]) => GraphNode;
 
 export const ELEMENTARY_FUNCTIONS: Record<string, Expansion> = {
   sin: (g, x) => sinOrCos(g, x, "sin"),

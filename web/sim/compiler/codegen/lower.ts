@@ -1,5 +1,5 @@
 // Lowering: rewrites calls of Math functions in the few primitive operations that every backend has.
-import { Graph, isConstant, type Operand, type Term } from "../graph.ts";
+import { Graph, type GraphNode, isConstant, type Operand } from "../graph.ts";
 import { clamp, ELEMENTARY_FUNCTIONS, type Expansion, factorial, polynomial } from "./elementary.ts";
 import { expandRandom } from "./random.ts";
 
@@ -14,29 +14,29 @@ const MAX_UNROLLED_EXPONENT = 64;
 const TANH_SATURATION = 20;
 
 /** Lowers one call. An elementary function of uniforms stays a single node, since the host evaluates it in f64. */
-function call(g: Graph, op: string, ...args: Term[]): Term {
+function call(g: Graph, op: string, ...args: GraphNode[]): GraphNode {
   const varies = args.some((arg) => arg.varies);
   const expand = DERIVED_FUNCTIONS[op] ?? (varies ? ELEMENTARY_FUNCTIONS[op] : undefined);
   return expand ? expand(g, ...args) : g.apply(op, ...args);
 }
 
 /** `a < b ? ifTrue : ifFalse` */
-function selectIfLess(g: Graph, a: Operand, b: Operand, ifTrue: Operand, ifFalse: Operand): Term {
+function selectIfLess(g: Graph, a: Operand, b: Operand, ifTrue: Operand, ifFalse: Operand): GraphNode {
   return g.select(g.less(a, b), ifTrue, ifFalse);
 }
 
 /** `a === b ? ifTrue : ifFalse` */
-function selectIfEqual(g: Graph, a: Operand, b: Operand, ifTrue: Operand, ifFalse: Operand): Term {
+function selectIfEqual(g: Graph, a: Operand, b: Operand, ifTrue: Operand, ifFalse: Operand): GraphNode {
   return g.select(g.equal(a, b), ifTrue, ifFalse);
 }
 
 /** True for -0 too, because 1 / -0 is -Infinity. */
-function isNegative(g: Graph, x: Term): Term {
+function isNegative(g: Graph, x: GraphNode): GraphNode {
   return g.less(g.add(x, g.div(1, x)), 0);
 }
 
 /** Finds the angle in the first octant by a series about 0 or π/4, whichever is nearer, and then reflects it. */
-function atan2(g: Graph, y: Term, x: Term): Term {
+function atan2(g: Graph, y: GraphNode, x: GraphNode): GraphNode {
   const rise = g.abs(y);
   const run = g.abs(x);
   const isSteep = g.less(run, rise);
@@ -55,13 +55,13 @@ function atan2(g: Graph, y: Term, x: Term): Term {
 }
 
 /** xⁿ by repeated squaring. */
-function integerPower(g: Graph, x: Term, n: number): Term {
+function integerPower(g: Graph, x: GraphNode, n: number): GraphNode {
   if (n < 2) return n === 0 ? g.constant(1) : x;
   const evenPower = integerPower(g, g.mul(x, x), n >> 1);
   return n % 2 ? g.mul(evenPower, x) : evenPower;
 }
 
-function pow(g: Graph, x: Term, y: Term): Term {
+function pow(g: Graph, x: GraphNode, y: GraphNode): GraphNode {
   const exponent = Math.abs(y.value);
   if (isConstant(y) && Number.isInteger(2 * exponent) && exponent <= MAX_UNROLLED_EXPONENT) {
     const power = g.mul(integerPower(g, x, Math.floor(exponent)), exponent % 1 ? g.apply("sqrt", x) : 1);
@@ -76,7 +76,7 @@ function pow(g: Graph, x: Term, y: Term): Term {
   return selectIfEqual(g, y, 0, 1, g.mul(magnitude, selectIfLess(g, x, 0, signIfNegative, 1)));
 }
 
-function expm1(g: Graph, x: Term): Term {
+function expm1(g: Graph, x: GraphNode): GraphNode {
   const terms = x.varies ? EXPM1_TERMS.f32 : EXPM1_TERMS.f64;
   const series = polynomial(g, x, terms, (n) => 1 / factorial(n + 1));
   const nearZero = g.mul(x, series);
@@ -84,7 +84,7 @@ function expm1(g: Graph, x: Term): Term {
 }
 
 /** The sum 1 + x loses low bits of x. Scaling its logarithm by x / ((1 + x) - 1) corrects for that. */
-function log1p(g: Graph, x: Term): Term {
+function log1p(g: Graph, x: GraphNode): GraphNode {
   const sum = g.add(1, x);
   const roundedX = g.sub(sum, 1);
   const corrected = g.mul(call(g, "log", sum), selectIfEqual(g, roundedX, x, 1, g.div(x, roundedX)));
@@ -92,7 +92,7 @@ function log1p(g: Graph, x: Term): Term {
 }
 
 /** One step of Newton's method makes the root of a perfect cube exact. */
-function cbrt(g: Graph, x: Term): Term {
+function cbrt(g: Graph, x: GraphNode): GraphNode {
   const magnitude = g.abs(x);
   const estimate = call(g, "exp2", g.div(call(g, "log2", magnitude), 3));
   const root = g.add(estimate, g.div(g.sub(g.div(magnitude, g.mul(estimate, estimate)), estimate), 3));
@@ -101,7 +101,7 @@ function cbrt(g: Graph, x: Term): Term {
 }
 
 /** √(1 - x²), factored so that it stays accurate near ±1. */
-function sqrtOneMinusSquare(g: Graph, x: Term): Term {
+function sqrtOneMinusSquare(g: Graph, x: GraphNode): GraphNode {
   return g.apply("sqrt", g.mul(g.sub(1, x), g.add(1, x)));
 }
 
@@ -133,7 +133,7 @@ const DERIVED_FUNCTIONS: Record<string, Expansion> = {
 };
 
 /** Returns the same expressions, lowered, in a new graph. */
-export function lower(roots: readonly Term[]): Term[] {
+export function lower(roots: readonly GraphNode[]): GraphNode[] {
   const g = new Graph();
   return g.copy(roots, ({ op, value }, args) => {
     if (op === "random") return expandRandom(g, args[0], args[1], value);

@@ -1,11 +1,11 @@
-import type { Graph, Term } from "../graph.ts";
+import type { Graph, GraphNode } from "../graph.ts";
 
 /** 2³² divided by the golden ratio. */
 const GOLDEN = 0x9e3779b9;
 
 /** `random()` in integer operations. It gives the same values as `hashRandom` in util/random.ts. */
-export function expandRandom(g: Graph, index: Term, salt: Term, draw: number): Term {
-  const xorShift = (bits: Term, shift: number): Term =>
+export function expandRandom(g: Graph, index: GraphNode, salt: GraphNode, draw: number): GraphNode {
+  const xorShift = (bits: GraphNode, shift: number): GraphNode =>
     g.apply("xor", bits, g.applyWithImmediate("shr", shift, bits));
   const key = g.apply("addBits", index, g.apply("addBits", salt, Math.imul(draw, GOLDEN)));
   // This is MurmurHash3's finaliser.

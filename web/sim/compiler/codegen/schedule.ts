@@ -1,6 +1,6 @@
 import { PRIMITIVES, type Primitive } from "../../runtime/index.ts";
 import { F64_OPERATIONS } from "../f64-operations.ts";
-import { type Assignments, reach, type Term } from "../graph.ts";
+import { type Assignments, collectNodes, type GraphNode } from "../graph.ts";
 import { lower } from "./lower.ts";
 
 /**
@@ -9,21 +9,21 @@ import { lower } from "./lower.ts";
  */
 export class Schedule {
   /** The hoisted values that the loop reads. It loads them from a table into the first registers. */
-  readonly uniforms: readonly Term[];
+  readonly uniforms: readonly GraphNode[];
   /** What the loop evaluates for each body, in order. */
-  readonly instructions: readonly Term[];
+  readonly instructions: readonly GraphNode[];
   /** What the loop writes after the last instruction. */
   readonly stores: Assignments;
-  readonly #registers = new Map<Term, number>();
+  readonly #registers = new Map<GraphNode, number>();
   readonly #registerCount: number;
   /** What the host evaluates each step, in order. */
-  readonly #hoisted: readonly Term[];
+  readonly #hoisted: readonly GraphNode[];
   /** The values of the constants and hoisted nodes, by node id. */
   readonly #values: Float64Array;
 
   constructor(assignments: Assignments) {
     const results = lower([...assignments.values()]);
-    const nodes = reach(results);
+    const nodes = collectNodes(results);
     this.stores = new Map([...assignments.keys()].map((field, i) => [field, results[i]]));
     this.instructions = nodes.filter(({ varies }) => varies);
     const readByLoop = [...this.instructions.flatMap(({ args }) => args), ...results];
@@ -35,7 +35,7 @@ export class Schedule {
   }
 
   /** The register that holds a uniform or an instruction's result. */
-  getRegister(node: Term): number {
+  getRegister(node: GraphNode): number {
     return this.#registers.get(node) as number;
   }
 
@@ -54,7 +54,7 @@ export class Schedule {
       const { id, kind } = this.uniforms[i];
       if (kind === "number") floats[offset + i] = values[id];
       // In the loop, true is a mask with every bit set, which is -1.
-      else ints[offset + i] = kind === "truth" ? -values[id] : values[id];
+      else ints[offset + i] = kind === "bool" ? -values[id] : values[id];
     }
   }
 
@@ -75,7 +75,7 @@ export class Schedule {
   }
 
   /** Linear scan: a register is free again after the last use of its value. Returns how many registers it took. */
-  #allocateRegisters(results: readonly Term[]): number {
+  #allocateRegisters(results: readonly GraphNode[]): number {
     const registers = this.#registers;
     const lastUse = new Map(this.instructions.flatMap((node) => node.args.map((arg) => [arg, node])));
     // A result stays live until it is stored, and a uniform for the whole loop.

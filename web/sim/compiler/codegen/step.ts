@@ -1,11 +1,11 @@
 // Builds a whole step as one graph: the integrator with `force` inlined, and then `update`. The methods are those of
 // assembly/integrators/methods.ts. Their stages are fused, so a step reads and writes each body only once.
 import type { Integrator } from "../../world/index.ts";
-import { type Assignments, Graph, Input, type Term } from "../graph.ts";
+import { type Assignments, Graph, type GraphNode, Input } from "../graph.ts";
 import { MOTION_FIELDS, type Program } from "../program.ts";
 
 /** An x and a y component. */
-type Vector = readonly Term[];
+type Vector = readonly GraphNode[];
 
 interface VectorOperations {
   /** The acceleration at a position and velocity, `fraction` of the way through the step. */
@@ -49,13 +49,13 @@ const METHODS: Record<Exclude<Integrator, "exact">, Method> = {
 };
 
 /** What one step assigns. With no integrator, the step is `update` alone. */
-export function stepOf({ fields, force, update }: Program, integrator?: Integrator): Assignments {
+export function buildStep({ fields, force, update }: Program, integrator?: Integrator): Assignments {
   const graph = new Graph();
   const state = fields.map((_, field) => graph.field(field));
-  const scaleDt = (fraction: number): Term => graph.mul(graph.input(Input.Dt), fraction);
+  const scaleDt = (fraction: number): GraphNode => graph.mul(graph.input(Input.Dt), fraction);
 
   /** Copies a function's expressions so that they read `values` as the fields, `fraction` of the way through the step. */
-  function inline(roots: readonly Term[], values: readonly Term[], fraction: number): Term[] {
+  function inline(roots: readonly GraphNode[], values: readonly GraphNode[], fraction: number): GraphNode[] {
     return graph.copy(roots, ({ op, value }) => {
       if (op === "field") return values[value];
       const isTime = op === "input" && value === Input.Time;

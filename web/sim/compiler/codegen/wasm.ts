@@ -2,7 +2,7 @@
 // addresses, so nothing that a user wrote can end up in it.
 import assemble from "watr/compile";
 import type { Primitive } from "../../runtime/index.ts";
-import type { Term } from "../graph.ts";
+import type { GraphNode } from "../graph.ts";
 import type { Schedule } from "./schedule.ts";
 
 type Operation = Exclude<Primitive, "store">;
@@ -66,19 +66,19 @@ export function generateWasm(
 ): Uint8Array {
   const declarations = new Set<string>();
 
-  function getWasmType({ kind }: Term): string {
+  function getWasmType({ kind }: GraphNode): string {
     if (simd) return "v128";
     return kind === "number" ? "f32" : "i32";
   }
 
   /** Returns the name of the local for a node's register, and declares it if it is new. */
-  function useLocal(node: Term): string {
+  function useLocal(node: GraphNode): string {
     const name = `$${getWasmType(node)}_${schedule.getRegister(node)}`;
     declarations.add(`(local ${name} ${getWasmType(node)})`);
     return name;
   }
 
-  function emitInstruction(node: Term): string {
+  function emitInstruction(node: GraphNode): string {
     const { op, args, value } = node;
     const immediate = op === "field" ? addresses[value] : value;
     const code = TEMPLATES[op as Operation][simd ? 0 : 1].replace(/[ABCN]/g, (letter) =>

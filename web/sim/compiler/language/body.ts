@@ -1,9 +1,9 @@
 // The `b` that each entry point receives, and the fields that the source uses on it.
-import type { Graph, Term } from "../graph.ts";
+import type { Graph, GraphNode } from "../graph.ts";
 import { SOURCE_LIMITS } from "../limits.ts";
 import { BUILT_IN_FIELDS, MOTION_FIELDS } from "../program.ts";
+import { CompileError, type Span } from "./diagnostics.ts";
 import { type EntryPoint, SIGNATURES } from "./entry-points.ts";
-import { Refusal, type Span } from "./source-error.ts";
 import type { ObjectValue } from "./values.ts";
 import type { Variable } from "./variables.ts";
 
@@ -22,7 +22,7 @@ export class FieldTable {
     if (this.names.includes(name)) return this.names.indexOf(name);
     const ownFields = [...this.names, name].filter((field) => !BUILT_IN_FIELDS.includes(field));
     if (ownFields.length > SOURCE_LIMITS.ownFields)
-      throw new Refusal(
+      throw new CompileError(
         span,
         `A body can have at most ${SOURCE_LIMITS.ownFields} fields of your own. Use a const for any value that need not last from one step to the next.`,
       );
@@ -41,7 +41,7 @@ export class BodyObject implements ObjectValue {
   readonly #graph: Graph;
   readonly #fields: FieldTable;
   readonly #entry: EntryPoint;
-  readonly #variables = new Map<string, Variable & { readonly initial: Term }>();
+  readonly #variables = new Map<string, Variable & { readonly initial: GraphNode }>();
 
   constructor(graph: Graph, fields: FieldTable, entry: EntryPoint) {
     this.#graph = graph;
@@ -49,18 +49,18 @@ export class BodyObject implements ObjectValue {
     this.#entry = entry;
   }
 
-  getProperty(name: string, span: Span): Term {
+  getProperty(name: string, span: Span): GraphNode {
     if (name === "index") return this.#graph.intToFloat(this.#graph.bodyIndex());
     return this.#getVariable(normaliseSpelling(name), span).current;
   }
 
   getAssignable(name: string, span: Span): Variable {
     if (name === "index")
-      throw new Refusal(span, "b.index is read-only. Copy it to a field of your own, and change that.");
+      throw new CompileError(span, "b.index is read-only. Copy it to a field of your own, and change that.");
     if (this.#entry === "force" && !ACCELERATION.includes(name)) {
       const isForceComponent = name === "fx" || name === "fy";
       const fix = isForceComponent ? `Write b.a${name[1]}.` : `Change b.${name} in ${SIGNATURES.update}.`;
-      throw new Refusal(
+      throw new CompileError(
         span,
         `force can set only b.ax and b.ay, because the integrator may call it several times in one step. ${fix}`,
       );
@@ -71,7 +71,7 @@ export class BodyObject implements ObjectValue {
   }
 
   /** The current value of each field that has changed, by name. */
-  collectChanges(): Map<string, Term> {
+  collectChanges(): Map<string, GraphNode> {
     const changed = [...this.#variables].filter(([, { current, initial }]) => current !== initial);
     return new Map(changed.map(([name, { current }]) => [name, this.#graph.toNumber(current)]));
   }
@@ -86,10 +86,10 @@ export class BodyObject implements ObjectValue {
     return variable;
   }
 
-  #getInitialValue(name: string, span: Span): Term {
+  #getInitialValue(name: string, span: Span): GraphNode {
     if (ACCELERATION.includes(name)) {
       if (this.#entry === "force") return this.#graph.constant(0);
-      throw new Refusal(
+      throw new CompileError(
         span,
         `b.${name} exists only in force. Set it in ${SIGNATURES.force}, or change b.v${name[1]} here.`,
       );

@@ -1,11 +1,12 @@
 // The compiler's front end: from a scene's source to a `Program`.
 import { formatInteger, formatList } from "../../../util/text/index.ts";
 import { lower } from "../codegen/lower.ts";
-import { type Assignments, Graph, reach } from "../graph.ts";
+import { type Assignments, collectNodes, Graph } from "../graph.ts";
 import { SOURCE_LIMITS } from "../limits.ts";
 import type { Program } from "../program.ts";
 import { ACCELERATION, BodyObject, FieldTable } from "./body.ts";
 import { Declarations } from "./declarations.ts";
+import { CompileError, createDiagnostic, SourceError, TOO_LARGE } from "./diagnostics.ts";
 import {
   type CompiledEntries,
   type CompiledEntry,
@@ -18,7 +19,6 @@ import {
 import { Evaluator } from "./evaluator.ts";
 import { Globals } from "./globals.ts";
 import { Scope } from "./scope.ts";
-import { Refusal, remarkOn, SourceError, TOO_LARGE } from "./source-error.ts";
 import { checkSubset } from "./subset.ts";
 import { parseJavaScript } from "./syntax.ts";
 import { isFunction } from "./values.ts";
@@ -27,26 +27,27 @@ import { findWarnings } from "./warnings.ts";
 function checkLength({ length }: string): void {
   const limit = SOURCE_LIMITS.characters;
   if (length > limit)
-    throw new Refusal(
+    throw new CompileError(
       { start: limit, end: limit + 1 },
       `The source has ${formatInteger(length)} characters, and the limit is ${formatInteger(limit)}. Remove some code or comments.`,
     );
 }
 
 function countOperations(entry: CompiledEntry | undefined): number {
-  return entry ? reach(lower([...entry.assigned.values()])).length : 0;
+  return entry ? collectNodes(lower([...entry.assigned.values()])).length : 0;
 }
 
 function checkEntryPoints({ start, force, update }: CompiledEntries): void {
   const lastInStep = update ?? force;
   if (!start && !lastInStep)
-    throw new Refusal(
+    throw new CompileError(
       { start: 0, end: 0 },
       `The scene has nothing to run. Write at least one of the functions ${formatList(Object.values(SIGNATURES))}.`,
     );
-  if (start && countOperations(start) > SOURCE_LIMITS.operations) throw new Refusal(start.span, TOO_LARGE);
+  if (start && countOperations(start) > SOURCE_LIMITS.operations)
+    throw new CompileError(start.span, TOO_LARGE);
   if (lastInStep && countOperations(force) + countOperations(update) > SOURCE_LIMITS.operations)
-    throw new Refusal(lastInStep.span, TOO_LARGE);
+    throw new CompileError(lastInStep.span, TOO_LARGE);
 }
 
 function buildProgram(source: string): Program {
@@ -93,16 +94,16 @@ function buildProgram(source: string): Program {
     start: toAssignments(start),
     force: force && ACCELERATION.map((name) => force.assigned.get(name) ?? graph.constant(0)),
     update: toAssignments(update),
-    warnings: warnings.map(({ span, text }) => remarkOn(source, span, text)),
+    warnings: warnings.map(({ span, text }) => createDiagnostic(source, span, text)),
   };
 }
 
 /** Throws a `SourceError` for the first compile error. */
-export function readProgram(source: string): Program {
+export function compileProgram(source: string): Program {
   try {
     return buildProgram(source);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    throw new SourceError(remarkOn(source, error.place, error.message));
+    if (!(error instanceof CompileError)) throw error;
+    throw new SourceError(createDiagnostic(source, error.span, error.message));
   }
 }

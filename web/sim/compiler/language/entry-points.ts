@@ -1,7 +1,7 @@
 // The three functions that the lab calls in a scene.
 import type * as Syntax from "acorn";
-import { Input, type Term } from "../graph.ts";
-import { Refusal, type Span } from "./source-error.ts";
+import { type GraphNode, Input } from "../graph.ts";
+import { CompileError, type Span } from "./diagnostics.ts";
 
 /** The order is part of how `random()` numbers its draws, so changing it would change saved runs. */
 export const ENTRY_POINTS = ["start", "force", "update"] as const;
@@ -25,7 +25,7 @@ export interface CompiledEntry {
   /** Where a diagnostic about the whole function points: at its name, if it has one. */
   readonly span: Span;
   /** The final value of each field that it changes, by name. */
-  readonly assigned: ReadonlyMap<string, Term>;
+  readonly assigned: ReadonlyMap<string, GraphNode>;
   readonly returnsValue: boolean;
 }
 
@@ -41,9 +41,12 @@ export function checkParameters(entry: EntryPoint, { params }: Syntax.Function):
   const fix = `Write ${SIGNATURES[entry]}.`;
   const [first, second] = params;
   const extra = params[1 + ENTRY_INPUTS[entry].length];
-  if (extra) throw new Refusal(extra, `${entry} does not receive this parameter. ${fix}`);
+  if (extra) throw new CompileError(extra, `${entry} does not receive this parameter. ${fix}`);
   if (isParameterNamed(first, "dt") || isParameterNamed(first, "time"))
-    throw new Refusal(first, `The first parameter must be the body. ${fix}`);
+    throw new CompileError(first, `The first parameter must be the body. ${fix}`);
   if (entry === "force" && isParameterNamed(second, "dt"))
-    throw new Refusal(second, `force receives the time, not dt, because the integrator applies dt. ${fix}`);
+    throw new CompileError(
+      second,
+      `force receives the time, not dt, because the integrator applies dt. ${fix}`,
+    );
 }

@@ -2,10 +2,10 @@
 // Every call is inlined, and both arms of every branch are evaluated and merged with selects.
 import type * as Syntax from "acorn";
 import { formatCount } from "../../../util/text/index.ts";
-import type { Graph, Term } from "../graph.ts";
+import type { Graph, GraphNode } from "../graph.ts";
 import { SOURCE_LIMITS } from "../limits.ts";
+import { CompileError, type Span, TOO_DEEP, TOO_LARGE } from "./diagnostics.ts";
 import { Scope } from "./scope.ts";
-import { Refusal, type Span, TOO_DEEP, TOO_LARGE } from "./source-error.ts";
 import {
   type FunctionValue,
   isFunction,
@@ -22,7 +22,7 @@ import { type Variable, Variables } from "./variables.ts";
 /** How some statements end. It is empty if they have no `return`. */
 interface Completion {
   /** The condition under which they have returned. */
-  readonly returnsIf?: Term;
+  readonly returnsIf?: GraphNode;
   readonly value?: Value;
   /** True if every path ends in a `return`, whatever the conditions evaluate to. */
   readonly alwaysReturns?: boolean;
@@ -93,7 +93,7 @@ export class Evaluator {
     return { returnsIf: this.#graph.boolean(true), value, alwaysReturns: true };
   }
 
-  #runBranch(condition: Term, thenArm: () => Completion, elseArm: () => Completion): Completion {
+  #runBranch(condition: GraphNode, thenArm: () => Completion, elseArm: () => Completion): Completion {
     const graph = this.#graph;
     const [ifTrue, ifFalse] = this.#variables.branch(condition, thenArm, elseArm);
     if (!ifTrue.returnsIf && !ifFalse.returnsIf) return {};
@@ -153,7 +153,7 @@ export class Evaluator {
       for (const property of properties) {
         const { key } = property;
         if (key.type !== "Identifier")
-          throw new Refusal(key, "This is not a field's name. Write plain names, as in { x, y }.");
+          throw new CompileError(key, "This is not a field's name. Write plain names, as in { x, y }.");
         this.#bindPattern(property.value, object.getProperty(key.name, key), scope, isMutable);
       }
     }
@@ -162,14 +162,14 @@ export class Evaluator {
   #createClosure(definition: Syntax.Function, outerScope: Scope): FunctionValue {
     const { id, params, body } = definition;
     const call = (args: Value[], callSite: Span): Value => {
-      if (this.#callStack.has(definition)) throw new Refusal(callSite, NO_RECURSION);
+      if (this.#callStack.has(definition)) throw new CompileError(callSite, NO_RECURSION);
       const scope = new Scope(outerScope);
       if (definition.type === "FunctionExpression" && id) scope.bind(id.name, { value: { call } });
       this.#callStack.add(definition);
       this.calledFunctions.add(definition);
       for (const [index, parameter] of params.entries()) {
         if (index >= args.length && parameter.type !== "AssignmentPattern")
-          throw new Refusal(
+          throw new CompileError(
             callSite,
             `This function takes ${formatCount(params.length, "argument")}, but the call passes ${args.length}. Pass a value for each parameter.`,
           );
@@ -193,15 +193,15 @@ export class Evaluator {
     return requireValue(this.#evaluate(syntax, scope), syntax);
   }
 
-  #evaluateToNode(syntax: Syntax.AnyNode, scope: Scope): Term {
+  #evaluateToNode(syntax: Syntax.AnyNode, scope: Scope): GraphNode {
     return requireGraphNode(this.#evaluate(syntax, scope), syntax);
   }
 
-  #evaluateNumber(syntax: Syntax.AnyNode, scope: Scope): Term {
+  #evaluateNumber(syntax: Syntax.AnyNode, scope: Scope): GraphNode {
     return requireNumber(this.#graph, this.#evaluate(syntax, scope), syntax);
   }
 
-  #evaluateCondition(syntax: Syntax.AnyNode, scope: Scope): Term {
+  #evaluateCondition(syntax: Syntax.AnyNode, scope: Scope): GraphNode {
     return this.#graph.toBoolean(this.#evaluateToNode(syntax, scope));
   }
 
@@ -256,7 +256,7 @@ export class Evaluator {
       case "CallExpression": {
         const callee = this.#evaluate(expression.callee, scope);
         if (!isFunction(callee))
-          throw new Refusal(
+          throw new CompileError(
             expression.callee,
             "This is not a function, so it cannot be called. To multiply, write * before the bracket.",
           );
@@ -285,11 +285,11 @@ export class Evaluator {
     );
   }
 
-  #evaluateAssignment({ operator, left, right }: Syntax.AssignmentExpression, scope: Scope): Term {
+  #evaluateAssignment({ operator, left, right }: Syntax.AssignmentExpression, scope: Scope): GraphNode {
     const variable = this.#resolveTarget(left, scope);
     const before = variable.current;
     const binaryOperator = operator.slice(0, -1);
-    let after: Term;
+    let after: GraphNode;
     if (operator === "=") after = this.#evaluateToNode(right, scope);
     else if (operator === "&&=" || operator === "||=")
       after = this.#applyLogical(binaryOperator, before, () => this.#evaluateToNode(right, scope));
@@ -303,7 +303,7 @@ export class Evaluator {
     return after;
   }
 
-  #applyBinary(operator: string, left: Term, right: Term): Term {
+  #applyBinary(operator: string, left: GraphNode, right: GraphNode): GraphNode {
     const graph = this.#graph;
     switch (operator) {
       case ">":
@@ -322,7 +322,7 @@ export class Evaluator {
   }
 
   /** `&&` and `||` short-circuit, so the right operand's side effects are those of a branch. */
-  #applyLogical(operator: string, left: Term, evaluateRight: () => Term): Term {
+  #applyLogical(operator: string, left: GraphNode, evaluateRight: () => GraphNode): GraphNode {
     const condition = this.#graph.toBoolean(left);
     const [ifTrue, ifFalse] =
       operator === "&&"
@@ -336,17 +336,20 @@ export class Evaluator {
     if (target.type === "MemberExpression") {
       const object = this.#evaluateObject(target.object, scope);
       if (!object.getAssignable)
-        throw new Refusal(target, "This is read-only. Copy it to a variable with let, and change the copy.");
+        throw new CompileError(
+          target,
+          "This is read-only. Copy it to a variable with let, and change the copy.",
+        );
       return object.getAssignable(getPropertyName(target), target);
     }
     if (target.type !== "Identifier")
-      throw new Refusal(
+      throw new CompileError(
         target,
         "A scene cannot assign to several things at once. Assign to each variable or field separately.",
       );
     const binding = scope.lookUp(target);
     if ("variable" in binding) return binding.variable;
-    throw new Refusal(
+    throw new CompileError(
       target,
       `${target.name} cannot be changed. For a temporary value, declare it with let inside the function. To keep a value from one step to the next, use a field of the body, such as b.${target.name}.`,
     );
@@ -354,8 +357,8 @@ export class Evaluator {
 
   /** Every visit to a syntax node goes through here, which enforces the limits on nesting and work. */
   #withinLimits<Result>(span: Span, visit: () => Result): Result {
-    if (++this.#depth > SOURCE_LIMITS.nesting) throw new Refusal(span, TOO_DEEP);
-    if (++this.#visits > MAX_WORK || this.#graph.size > MAX_WORK) throw new Refusal(span, TOO_LARGE);
+    if (++this.#depth > SOURCE_LIMITS.nesting) throw new CompileError(span, TOO_DEEP);
+    if (++this.#visits > MAX_WORK || this.#graph.size > MAX_WORK) throw new CompileError(span, TOO_LARGE);
     const result = visit();
     this.#depth--;
     return result;

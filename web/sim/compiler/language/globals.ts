@@ -1,10 +1,10 @@
 import { formatList } from "../../../util/text/index.ts";
-import { type Graph, Input, type Term } from "../graph.ts";
+import { type Graph, type GraphNode, Input } from "../graph.ts";
 import type { Declarations } from "./declarations.ts";
+import { CompileError, type Span } from "./diagnostics.ts";
 import { ENTRY_POINTS, type EntryPoint } from "./entry-points.ts";
 import { type Builtin, MATH_CONSTANTS, MATH_FUNCTIONS, POINTER_INPUTS, TIME_LIBRARY } from "./library.ts";
 import { Scope } from "./scope.ts";
-import { Refusal, type Span } from "./source-error.ts";
 import { type FunctionValue, requireNumber, type Value } from "./values.ts";
 
 /** The values of the names that a scene can use without declaring them. */
@@ -38,14 +38,14 @@ export class Globals {
     this.#randomCalls = 0;
   }
 
-  #callRandom(args: readonly Value[], span: Span): Term {
+  #callRandom(args: readonly Value[], span: Span): GraphNode {
     if (!this.#entry)
-      throw new Refusal(
+      throw new CompileError(
         span,
         "random() cannot be called here, because it gives each body its own number. Call it in start, force or update.",
       );
     if (args.length > 0)
-      throw new Refusal(
+      throw new CompileError(
         span,
         "random() takes no arguments, and returns a number from 0 to 1. For another range, write min + random() * (max - min).",
       );
@@ -62,18 +62,18 @@ export class Globals {
     if (builtin) return this.#wrapBuiltin(builtin);
     if (name === "random") return this.#random;
     const available = formatList([...MATH_FUNCTIONS.keys(), "random", ...MATH_CONSTANTS.keys()]);
-    throw new Refusal(span, `A scene cannot use Math.${name}. It can use ${available}.`);
+    throw new CompileError(span, `A scene cannot use Math.${name}. It can use ${available}.`);
   }
 
-  #getPointerProperty(name: string, span: Span): Term {
+  #getPointerProperty(name: string, span: Span): GraphNode {
     const input = POINTER_INPUTS.get(name);
     if (input === undefined)
-      throw new Refusal(
+      throw new CompileError(
         span,
         `pointer.${name} does not exist. The pointer has ${formatList([...POINTER_INPUTS.keys()])}.`,
       );
     if (!this.#entry)
-      throw new Refusal(
+      throw new CompileError(
         span,
         "The pointer cannot be read here, because this line runs only once. Read it in force or update.",
       );
@@ -85,7 +85,7 @@ export class Globals {
     return {
       call: (args, span) => {
         if (args.length < minArgs || args.length > maxArgs)
-          throw new Refusal(span, `This call has the wrong number of arguments. Write ${usage}.`);
+          throw new CompileError(span, `This call has the wrong number of arguments. Write ${usage}.`);
         return build(this.#graph, ...args.map((arg) => requireNumber(this.#graph, arg, span)));
       },
     };

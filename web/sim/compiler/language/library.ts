@@ -1,12 +1,12 @@
 // The functions and constants that a scene can use without declaring them.
-import { type Graph, Input, type Term } from "../graph.ts";
+import { type Graph, type GraphNode, Input } from "../graph.ts";
 
 export interface Builtin {
   /** How to call it, such as `lerp(a, b, t)`. Error messages and the editor's reference show this. */
   readonly usage: string;
   readonly minArgs: number;
   readonly maxArgs: number;
-  build(g: Graph, ...args: Term[]): Term;
+  build(g: Graph, ...args: GraphNode[]): GraphNode;
 }
 
 /** The argument counts come from `usage`, where "?" marks an optional parameter and "…" any number more. */
@@ -16,12 +16,12 @@ function defineBuiltin(usage: string, build: Builtin["build"]): Builtin {
   return { usage, minArgs, maxArgs: usage.includes("…") ? Infinity : parameters.length, build };
 }
 
-function lerp(g: Graph, a: Term, b: Term, t: Term): Term {
+function lerp(g: Graph, a: GraphNode, b: GraphNode, t: GraphNode): GraphNode {
   return g.select(g.equal(t, 1), b, g.add(a, g.mul(g.sub(b, a), t)));
 }
 
 /** The blend factor is a separate expression, so that it is hoisted whenever `rate` and `dt` are uniform. */
-function decay(g: Graph, current: Term, target: Term, rate: Term, dt: Term): Term {
+function decay(g: Graph, current: GraphNode, target: GraphNode, rate: GraphNode, dt: GraphNode): GraphNode {
   // Without this test, an infinite rate times a dt of 0 would give NaN.
   const isStill = g.apply("or", g.equal(rate, 0), g.equal(dt, 0));
   const blend = g.select(isStill, 0, g.neg(g.apply("expm1", g.neg(g.mul(rate, dt)))));
@@ -61,7 +61,7 @@ function defineReduction(name: string): [string, Builtin] {
   ];
 }
 
-function hypot(g: Graph, ...args: Term[]): Term {
+function hypot(g: Graph, ...args: GraphNode[]): GraphNode {
   const sumOfSquares = args.map((x) => g.mul(x, x)).reduce((a, b) => g.add(a, b));
   return g.apply("sqrt", sumOfSquares);
 }

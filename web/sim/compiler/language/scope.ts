@@ -1,5 +1,5 @@
 import type { Identifier } from "acorn";
-import { Refusal } from "./source-error.ts";
+import { CompileError } from "./diagnostics.ts";
 import { createUndefinedNameError } from "./subset.ts";
 import type { Value } from "./values.ts";
 import type { Variable } from "./variables.ts";
@@ -30,7 +30,7 @@ export class Scope {
     for (let scope: Scope | undefined = this; scope; scope = scope.#parent) {
       const binding = scope.#bindings.get(name);
       if (binding === "uninitialised")
-        throw new Refusal(identifier, `${name} is used before it has a value. Move its declaration up.`);
+        throw new CompileError(identifier, `${name} is used before it has a value. Move its declaration up.`);
       if (binding) return binding;
     }
     throw createUndefinedNameError(identifier);

@@ -3,8 +3,8 @@
 import type { AnyNode, Identifier, ImportDeclaration, Program } from "acorn";
 import { formatList } from "../../../util/text/index.ts";
 import { SOURCE_LIMITS } from "../limits.ts";
+import { CompileError, TOO_DEEP } from "./diagnostics.ts";
 import { GLOBAL_NAMES, MATH_CONSTANTS, MATH_FUNCTIONS, TIME_LIBRARY } from "./library.ts";
-import { Refusal, TOO_DEEP } from "./source-error.ts";
 import { findSimilarName } from "./spelling.ts";
 
 const SUPPORTED_SYNTAX = new Set(
@@ -68,8 +68,11 @@ function suggestFixForName(name: string, declared: Iterable<string>): string {
   return `${declare} it with const or let. The only globals are ${formatList(GLOBAL_NAMES)}.`;
 }
 
-export function createUndefinedNameError(node: Identifier, declared: Iterable<string> = []): Refusal {
-  return new Refusal(node, `${node.name} is not defined here. ${suggestFixForName(node.name, declared)}`);
+export function createUndefinedNameError(node: Identifier, declared: Iterable<string> = []): CompileError {
+  return new CompileError(
+    node,
+    `${node.name} is not defined here. ${suggestFixForName(node.name, declared)}`,
+  );
 }
 
 function suggestFixForOperator(operator: string): string {
@@ -121,9 +124,9 @@ export function checkSubset(tree: Program): void {
   const references: Identifier[] = [];
 
   function visit(node: AnyNode, depth: number, isDeclaration: boolean): void {
-    if (depth > SOURCE_LIMITS.nesting) throw new Refusal(node, TOO_DEEP);
+    if (depth > SOURCE_LIMITS.nesting) throw new CompileError(node, TOO_DEEP);
     const message = describeUnsupported(node);
-    if (message) throw new Refusal(node, message);
+    if (message) throw new CompileError(node, message);
     // These two hold the only strings that are allowed.
     if (node.type === "ImportDeclaration" || ("directive" in node && node.directive === "use strict")) return;
     if (node.type === "Identifier") {

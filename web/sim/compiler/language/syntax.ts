@@ -1,7 +1,7 @@
 import { type Program, parse } from "acorn";
-import { Refusal, TOO_DEEP } from "./source-error.ts";
+import { CompileError, TOO_DEEP } from "./diagnostics.ts";
 
-export const ENDS_TOO_SOON =
+export const UNEXPECTED_END =
   "The code ends unexpectedly. Check whether a bracket is still open, or the last line is unfinished";
 
 /** How acorn and the JavaScript engines report that the parser ran out of stack. */
@@ -15,7 +15,7 @@ interface AcornError {
 
 function describeSyntaxError(source: string, { message, pos = 0 }: AcornError): string {
   if (STACK_OVERFLOW.test(message)) return TOO_DEEP;
-  if (pos >= source.trimEnd().length) return `${ENDS_TOO_SOON}.`;
+  if (pos >= source.trimEnd().length) return `${UNEXPECTED_END}.`;
   // Acorn appends "(line:column)", which the diagnostic gives already.
   const cause = message.replace(/ \(\d+:\d+\)$/, "");
   return cause === "Unexpected token"
@@ -29,6 +29,6 @@ export function parseJavaScript(source: string): Program {
     return parse(source, { ecmaVersion: "latest", sourceType: "module" });
   } catch (error) {
     const { pos = 0, raisedAt = 0 } = error as AcornError;
-    throw new Refusal({ start: pos, end: raisedAt }, describeSyntaxError(source, error as AcornError));
+    throw new CompileError({ start: pos, end: raisedAt }, describeSyntaxError(source, error as AcornError));
   }
 }

@@ -1,7 +1,7 @@
 // What an expression can evaluate to at compile time. Only graph nodes remain at run time.
 import type * as Syntax from "acorn";
-import type { Graph, Term } from "../graph.ts";
-import { Refusal, type Span } from "./source-error.ts";
+import type { Graph, GraphNode } from "../graph.ts";
+import { CompileError, type Span } from "./diagnostics.ts";
 import type { Variable } from "./variables.ts";
 
 /** One of the three objects that a scene can use: the body, `pointer` or `Math`. */
@@ -20,9 +20,9 @@ export interface FunctionValue {
 }
 
 /** Undefined is the result of a function that does not return a value on every path. */
-export type Value = Term | ObjectValue | FunctionValue | undefined;
+export type Value = GraphNode | ObjectValue | FunctionValue | undefined;
 
-export function isGraphNode(value: Value): value is Term {
+export function isGraphNode(value: Value): value is GraphNode {
   return value !== undefined && "op" in value;
 }
 
@@ -32,17 +32,17 @@ export function isFunction(value: Value): value is FunctionValue {
 
 export function requireValue(value: Value, span: Span): NonNullable<Value> {
   if (value) return value;
-  throw new Refusal(
+  throw new CompileError(
     span,
     "This call does not always return a number. End every path through the function with return and a value.",
   );
 }
 
 /** Accepts a number or a boolean. */
-export function requireGraphNode(value: Value, span: Span): Term {
+export function requireGraphNode(value: Value, span: Span): GraphNode {
   const defined = requireValue(value, span);
   if (isGraphNode(defined)) return defined;
-  throw new Refusal(
+  throw new CompileError(
     span,
     isFunction(defined)
       ? "This is a function, not a number. Call it by adding ( ) with its arguments."
@@ -51,13 +51,13 @@ export function requireGraphNode(value: Value, span: Span): Term {
 }
 
 /** Accepts a number, and converts a boolean to one. */
-export function requireNumber(graph: Graph, value: Value, span: Span): Term {
+export function requireNumber(graph: Graph, value: Value, span: Span): GraphNode {
   return graph.toNumber(requireGraphNode(value, span));
 }
 
 export function requireObject(value: Value, span: Span): ObjectValue {
   if (value && "getProperty" in value) return value;
-  throw new Refusal(
+  throw new CompileError(
     span,
     "This has no properties, because a scene cannot create vectors or objects. Use one number for each component, as in b.x and b.y.",
   );

@@ -1,16 +1,16 @@
-import type { Graph, Term } from "../graph.ts";
+import type { Graph, GraphNode } from "../graph.ts";
 
 /** Something that can be assigned to: a `let`, a parameter or a field of the body. */
 export interface Variable {
   /** Its value at the point that the evaluator has reached. */
-  current: Term;
+  current: GraphNode;
 }
 
 /** Tracks assignments for if-conversion: a branch becomes one select for each variable that either arm assigns. */
 export class Variables {
   readonly #graph: Graph;
   /** The earlier value of each outer variable that the current arm has assigned. */
-  #undoLog = new Map<Variable, Term>();
+  #undoLog = new Map<Variable, GraphNode>();
   /** The variables declared in the current arm. They end with it, so they need no select. */
   #locals = new Set<Variable>();
 
@@ -18,20 +18,20 @@ export class Variables {
     this.#graph = graph;
   }
 
-  declare(value: Term): Variable {
+  declare(value: GraphNode): Variable {
     const variable = { current: value };
     this.#locals.add(variable);
     return variable;
   }
 
-  assign(variable: Variable, value: Term): void {
+  assign(variable: Variable, value: GraphNode): void {
     if (!this.#locals.has(variable) && !this.#undoLog.has(variable))
       this.#undoLog.set(variable, variable.current);
     variable.current = value;
   }
 
   /** Evaluates both arms from the same starting state, merges their assignments, and returns both results. */
-  branch<Result>(condition: Term, thenArm: () => Result, elseArm: () => Result): [Result, Result] {
+  branch<Result>(condition: GraphNode, thenArm: () => Result, elseArm: () => Result): [Result, Result] {
     const ifTrue = this.#evaluateAndUndo(thenArm);
     const ifFalse = this.#evaluateAndUndo(elseArm);
     for (const variable of new Set([...ifTrue.assigned.keys(), ...ifFalse.assigned.keys()])) {
@@ -42,13 +42,13 @@ export class Variables {
     return [ifTrue.result, ifFalse.result];
   }
 
-  #evaluateAndUndo<Result>(arm: () => Result): { result: Result; assigned: Map<Variable, Term> } {
+  #evaluateAndUndo<Result>(arm: () => Result): { result: Result; assigned: Map<Variable, GraphNode> } {
     const outerUndoLog = this.#undoLog;
     const outerLocals = this.#locals;
     this.#undoLog = new Map();
     this.#locals = new Set();
     const result = arm();
-    const assigned = new Map<Variable, Term>();
+    const assigned = new Map<Variable, GraphNode>();
     for (const [variable, earlier] of this.#undoLog) {
       assigned.set(variable, variable.current);
       variable.current = earlier;

@@ -1,8 +1,9 @@
 // Finds code that compiles, but is probably a mistake.
 import type * as Syntax from "acorn";
-import { Input, reach, type Term } from "../graph.ts";
+import { collectNodes, type GraphNode, Input } from "../graph.ts";
 import { MOTION_FIELDS } from "../program.ts";
 import type { FieldTable } from "./body.ts";
+import type { Span } from "./diagnostics.ts";
 import {
   type CompiledEntries,
   ENTRY_POINTS,
@@ -10,7 +11,6 @@ import {
   isParameterNamed,
   SIGNATURES,
 } from "./entry-points.ts";
-import type { Span } from "./source-error.ts";
 import { findSimilarName } from "./spelling.ts";
 
 export interface Warning {
@@ -85,17 +85,17 @@ function findUnusedVelocity({ entries: { start, force, update } }: Analysis): Wa
 /** `b.x += b.vx * dt` in a scene whose integrator already does that. */
 function findDoubleIntegration({ entries: { force, update }, fields }: Analysis): Warning[] {
   if (!force || !update) return [];
-  const isField = ({ op, value }: Term, name: string): boolean =>
+  const isField = ({ op, value }: GraphNode, name: string): boolean =>
     op === "field" && fields.names[value] === name;
-  const isDt = ({ op, value }: Term): boolean => op === "input" && value === Input.Dt;
-  const isVelocityTimesDt = ({ op, args }: Term, axis: string): boolean =>
+  const isDt = ({ op, value }: GraphNode): boolean => op === "input" && value === Input.Dt;
+  const isVelocityTimesDt = ({ op, args }: GraphNode, axis: string): boolean =>
     op === "*" && args.some(isDt) && args.some((arg) => isField(arg, `v${axis}`));
-  const isEulerStep = ({ op, args }: Term, axis: string): boolean =>
+  const isEulerStep = ({ op, args }: GraphNode, axis: string): boolean =>
     op === "+" && args.some((arg) => isField(arg, axis)) && args.some((arg) => isVelocityTimesDt(arg, axis));
 
   for (const axis of ["x", "y"]) {
     const position = update.assigned.get(axis);
-    if (!position || !reach([position]).some((node) => isEulerStep(node, axis))) continue;
+    if (!position || !collectNodes([position]).some((node) => isEulerStep(node, axis))) continue;
     const text = `update moves each body twice: with a force, the integrator already adds b.v${axis} * dt to b.${axis}. Remove that from update.`;
     return [{ span: update.span, text }];
   }

@@ -3,7 +3,7 @@ import { countBodiesForThreads, SolveVerticalLinks } from "../../runtime/index.t
 import type { Appearance, Explanation, Physics } from "../../world/index.ts";
 import { type ClothLayout, declareClothArrays } from "./arrays.ts";
 import { type ClothParams, createClothSolver, splitReferenceStep } from "./solver.ts";
-import { createWeave, hangStrands, measureSag, ROD, rowsFor, SHAPES, THREAD_LENGTH } from "./weave.ts";
+import { countRows, createWeave, hangStrands, measureSag, ROD, SHAPES, STRAND_LENGTH } from "./weave.ts";
 
 export const physics: Physics<ClothParams, ClothLayout> = {
   bodies: { default: 6144, max: 250_000 },
@@ -51,9 +51,9 @@ export const physics: Physics<ClothParams, ClothLayout> = {
     },
   },
   benchmark: { counts: [100, 6144] },
-  memory: (count) => declareClothArrays(count, rowsFor(count)),
+  memory: (count) => declareClothArrays(count, countRows(count)),
   bounds: () => ({ left: ROD.left - 0.3, right: ROD.right + 0.3, bottom: -0.15, top: ROD.height + 0.25 }),
-  size: () => THREAD_LENGTH,
+  size: () => STRAND_LENGTH,
 
   create({ count, settings, arrays }, bodies) {
     const weave = createWeave(count, settings.params.shape);
@@ -76,7 +76,7 @@ export const appearance: Appearance<ClothParams, ClothLayout> = {
     { points: [ROD.left, 0, ROD.right, 0] },
   ],
   fabric: ({ count, arrays }) => ({
-    rows: rowsFor(count),
+    rows: countRows(count),
     z: arrays.z,
     down: arrays.linkedDown,
     across: arrays.linkedRight,

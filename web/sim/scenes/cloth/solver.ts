@@ -14,7 +14,7 @@ import type { StepSlice, WorldSettings } from "../../world/index.ts";
 import { MAX_WARM_START_SCALE, splitIntoSubsteps } from "../shared/substeps.ts";
 import { type ClothArrays, countPointPairs, layOutImpulses } from "./arrays.ts";
 import { applyPointer, cutLinks } from "./tools.ts";
-import { rowsFor, type Weave } from "./weave.ts";
+import { countRows, type Weave } from "./weave.ts";
 
 export type ClothParams = {
   shape: string;
@@ -43,7 +43,7 @@ const AIR_INTERVAL = 1 / 120;
 
 /** A strand's compliance and its mass of 1 kg are each divided among its links, so more rows need shorter substeps. */
 function computeMaxSubstepDt(count: number, compliance: number): number {
-  return Math.min(Math.sqrt(MAX_SUBSTEP_STIFFNESS * compliance) / (rowsFor(count) - 1), AIR_INTERVAL);
+  return Math.min(Math.sqrt(MAX_SUBSTEP_STIFFNESS * compliance) / (countRows(count) - 1), AIR_INTERVAL);
 }
 
 /** Returns the substeps of a step at the reference rate. */

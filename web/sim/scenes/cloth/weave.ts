@@ -8,7 +8,7 @@ export const SHAPES = ["sheet and ropes", "sheet", "ropes"] as const;
 
 export const ROD = { left: -4, right: 4, height: 6.6 };
 /** The rest length of a strand. Its moving points have a total mass of 1 kg. */
-export const THREAD_LENGTH = 5;
+export const STRAND_LENGTH = 5;
 /** The greatest width of the sheet when it is laid flat. */
 const SHEET_WIDTH = 7.4;
 /** The cloth has about this many times as many strands as rows, which makes the mesh's cells nearly square. */
@@ -32,7 +32,7 @@ export interface Weave {
 }
 
 /** Returns the number of points in a strand. It is a multiple of 4, so that a SIMD vector never spans two strands. */
-export function rowsFor(count: number): number {
+export function countRows(count: number): number {
   return 4 * Math.ceil(Math.sqrt(count / STRANDS_PER_ROW) / 4);
 }
 
@@ -43,10 +43,10 @@ function countRopes(shape: string, strandCount: number): number {
 }
 
 export function createWeave(count: number, shape: string): Weave {
-  const rows = rowsFor(count);
+  const rows = countRows(count);
   const strandCount = Math.ceil(count / rows);
   const sheetStrandCount = strandCount - countRopes(shape, strandCount);
-  const verticalRestLength = THREAD_LENGTH / (rows - 1);
+  const verticalRestLength = STRAND_LENGTH / (rows - 1);
   const horizontalRestLength = Math.min(
     SHEET_WIDTH / (sheetStrandCount - 1 || 1),
     MAX_CELL_ASPECT_RATIO * verticalRestLength,
@@ -98,8 +98,8 @@ export function hangStrands(weave: Weave, arrays: ClothArrays, bodies: Bodies): 
 
 /** Returns the mean stretch of a strand, which in still air is how far the hem has dropped. It is NaN if any strand is torn. */
 export function measureSag(count: number, { x, y, z, linkedDown }: ClothArrays): number {
-  const rows = rowsFor(count);
-  const restLength = THREAD_LENGTH / (rows - 1);
+  const rows = countRows(count);
+  const restLength = STRAND_LENGTH / (rows - 1);
   let totalStretch = 0;
   for (let i = 0; i < count; i++) {
     const endsStrand = (i + 1) % rows === 0 || i + 1 === count;

@@ -1,11 +1,11 @@
 import {
   type Assignments,
+  buildStep,
   Graph,
   generateWasm,
   Input,
   type Program,
   Schedule,
-  stepOf,
 } from "../../compiler/index.ts";
 import type { Backend, Floats } from "../../runtime/index.ts";
 import type { Integrator } from "../../world/index.ts";
@@ -66,7 +66,7 @@ export class CodeCache {
     const schedule = new Schedule(
       variant === "start"
         ? buildStart(this.#program, this.#getStartBounds(count))
-        : stepOf(this.#program, variant),
+        : buildStep(this.#program, variant),
     );
     const code =
       backend === "js"

@@ -1,6 +1,6 @@
 // Runs a user's compiled scene in one world.
 import { makeSalt } from "../../../util/random.ts";
-import { columnOf, Input, type Program, type Schedule, SOURCE_LIMITS } from "../../compiler/index.ts";
+import { getColumnName, Input, type Program, type Schedule, SOURCE_LIMITS } from "../../compiler/index.ts";
 import {
   type Backend,
   COLUMN,
@@ -24,7 +24,7 @@ const CODE_WORDS_PER_NODE = 6;
 
 /** Besides the columns, the world's memory holds the generated code and a table of uniforms, where threads can read them. */
 export function createLayout({ fields }: Program): Layout {
-  const columns = Object.fromEntries(fields.map((field) => [columnOf(field), saved(COLUMN)]));
+  const columns = Object.fromEntries(fields.map((field) => [getColumnName(field), saved(COLUMN)]));
   return {
     ...columns,
     tint: COLUMN,
@@ -40,7 +40,7 @@ export function createDynamics(
   bodies: Bodies,
 ): Dynamics {
   const { queue } = bodies;
-  const columns = [...program.fields.map(columnOf), "tint"].map((name) => arrays[name] as Floats);
+  const columns = [...program.fields.map(getColumnName), "tint"].map((name) => arrays[name] as Floats);
   const table = arrays.table as Floats;
   const tableAsInts = new Int32Array(table.buffer, table.address, table.length);
   const inputs = createInputs(program, count);

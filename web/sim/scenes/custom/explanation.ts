@@ -1,6 +1,6 @@
 // What the lab says about a user's scene. It does not know what the code is meant to do, so it claims only what it tested.
 import { formatList } from "../../../util/text/index.ts";
-import { formatDiagnostic, type Program, reach } from "../../compiler/index.ts";
+import { collectNodes, formatDiagnostic, type Program } from "../../compiler/index.ts";
 import type { CauseAndFix, Explanation, WorldSettings } from "../../world/index.ts";
 import { listStepRoots } from "./analysis.ts";
 import type { ViewFinder } from "./appearance.ts";
@@ -14,7 +14,7 @@ const MAX_NAMED_FIELDS = 3;
 export function createExplanation(program: Program, findView: ViewFinder): Explanation {
   const { force, update } = program;
   const hasUpdate = update.size > 0;
-  const stepsUseRandom = reach(listStepRoots(program)).some(({ op }) => op === "random");
+  const stepsUseRandom = collectNodes(listStepRoots(program)).some(({ op }) => op === "random");
   let cached: { params: WorldSettings["params"]; fields: string[] } | undefined;
 
   function describeZeroDtChanges({ params }: WorldSettings): string | undefined {

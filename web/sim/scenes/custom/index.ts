@@ -1,5 +1,5 @@
 // The scene that a user writes in JavaScript. It loads on demand, together with the compiler.
-import { type Program, readProgram } from "../../compiler/index.ts";
+import { compileProgram, type Program } from "../../compiler/index.ts";
 import type { Scene } from "../../world/index.ts";
 import { createAppearance, createViewFinder } from "./appearance.ts";
 import { createExplanation } from "./explanation.ts";
@@ -12,7 +12,7 @@ export { default as DEFAULT_SOURCE } from "./examples/flow.js?raw";
 
 /** Throws a `SourceError` if the source does not compile. Recent results are cached, so the editor and the lanes share one. */
 export const compileScene = memoise((source: string): Scene & { program: Program } => {
-  const program = readProgram(source);
+  const program = compileProgram(source);
   const getSample = memoise((count: number) => new Sample(program, count, {}));
   const findView = createViewFinder(program);
   const physics = createPhysics(program, getSample);

@@ -1,4 +1,4 @@
-import { BUILT_IN_FIELDS, Input, type Program, reach, SOURCE_LIMITS } from "../../compiler/index.ts";
+import { BUILT_IN_FIELDS, collectNodes, Input, type Program, SOURCE_LIMITS } from "../../compiler/index.ts";
 import type { Param, Physics } from "../../world/index.ts";
 import { collectInputs, createStartKey, listStepRoots } from "./analysis.ts";
 import { CodeCache } from "./code-cache.ts";
@@ -28,7 +28,8 @@ function choosePointerMode(
 ): Physics["pointer"] {
   if (stepInputs.some((input) => input >= Input.PointerX && input <= Input.PointerDown)) return "read";
   const usesVelocity =
-    force || reach(update.values()).some(({ op, value }) => op === "field" && /^v[xy]$/.test(fields[value]));
+    force ||
+    collectNodes(update.values()).some(({ op, value }) => op === "field" && /^v[xy]$/.test(fields[value]));
   return usesVelocity ? undefined : "ignore";
 }
 

@@ -1,6 +1,6 @@
 // Runs a user's scene on a sample of its bodies, to learn its scale and to test its `update`.
 import { hashRandom, makeSalt } from "../../../util/random.ts";
-import { type Assignments, Graph, Input, type Program, Schedule, stepOf } from "../../compiler/index.ts";
+import { type Assignments, buildStep, Graph, Input, type Program, Schedule } from "../../compiler/index.ts";
 import { interpret } from "../../runtime/index.ts";
 import type { Box, Params } from "../../world/index.ts";
 import { createInputs, writeSliders } from "./inputs.ts";
@@ -102,7 +102,7 @@ export class Sample {
 
   /** The fields that `update` keeps changing when dt is 0. Such a change depends on the number of steps, not on time. */
   findZeroDtChanges(): string[] {
-    const update = stepOf(this.#program);
+    const update = buildStep(this.#program);
     const perturbed = this.#startState.map((value, i) => value + PERTURBATION * hashRandom(i, 0, 0));
     const changed = new Set<string>();
     for (const pointerDown of [0, 1]) {

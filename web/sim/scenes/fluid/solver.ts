@@ -16,7 +16,7 @@ import {
   saved,
 } from "../../runtime/index.ts";
 import { type Positions, type StepSlice, VELOCITIES, type WorldSettings } from "../../world/index.ts";
-import { gridMemory, gridOver, sortIntoCells } from "../shared/grid.ts";
+import { createGrid, declareGridArrays, sortIntoCells } from "../shared/grid.ts";
 import { MAX_WARM_START_SCALE, splitIntoSubsteps } from "../shared/substeps.ts";
 import { declareWallArrays, type Walls } from "../shared/walls.ts";
 import { createPressureSolver, declarePressureArrays, layOutLevels } from "./pressure.ts";
@@ -61,7 +61,7 @@ export function declareFluidArrays(count: number) {
     ...VELOCITIES,
     foam: saved(COLUMN),
     previousSubstepDt: saved(doubles(1)),
-    ...gridMemory(count, TANK_BOUNDS, CELLS_PER_TILE_SIDE * tank.cellSize),
+    ...declareGridArrays(count, TANK_BOUNDS, CELLS_PER_TILE_SIDE * tank.cellSize),
     ...declareWallArrays(tank.walls),
     ...declarePressureArrays(tank),
     uFaces: floats(2 * cellCount),
@@ -92,7 +92,7 @@ export function createFluidSolver(
   // The time that a surface wave takes to cross a cell is proportional to the square root of the cell's size.
   const maxSubstepDt = Math.min(1, Math.sqrt(tank.cellSize / REFERENCE_CELL_SIZE)) / MIN_SUBSTEP_RATE;
   const gridLayout = layOutLevels(tank)[0];
-  const tiles = gridOver(arrays, TANK_BOUNDS, CELLS_PER_TILE_SIDE * tank.cellSize);
+  const tiles = createGrid(arrays, TANK_BOUNDS, CELLS_PER_TILE_SIDE * tank.cellSize);
   const solvePressure = createPressureSolver(tank, arrays, queue);
   const margin = getTankMargin(tank);
   const args = {

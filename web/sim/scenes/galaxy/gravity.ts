@@ -1,7 +1,7 @@
 // The host's side of the two gravity solvers in assembly/gravity: direct summation, and Barnes–Hut for many stars.
 import {
+  AccumulatePairForces,
   type Arrays,
-  Attract,
   BuildTreeLeaves,
   BuildTreeLevel,
   COLUMN,
@@ -16,7 +16,7 @@ import {
   SortByHilbertKey,
   STARS_PER_GROUP,
   SumInverseDistances,
-  SumPulls,
+  SumPairForces,
   TraverseTree,
 } from "../../runtime/index.ts";
 import type { Positions } from "../../world/index.ts";
@@ -99,8 +99,8 @@ function createAllPairsSolver(count: number, arrays: GravityArrays, queue: Queue
       args.stage = stage;
       args.mass = mass;
       args.softeningSquared = softening * softening;
-      queue.add(Attract, args, 0, PAIR_GROUPS);
-      queue.add(SumPulls, args);
+      queue.add(AccumulatePairForces, args, 0, PAIR_GROUPS);
+      queue.add(SumPairForces, args);
     },
     sumInverseDistances(softening) {
       args.softeningSquared = softening * softening;

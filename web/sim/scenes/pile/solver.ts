@@ -19,7 +19,7 @@ import {
   UnpackDiscs,
 } from "../../runtime/index.ts";
 import { type Positions, VELOCITIES } from "../../world/index.ts";
-import { gridMemory, gridOver, sortIntoCells } from "../shared/grid.ts";
+import { createGrid, declareGridArrays, sortIntoCells } from "../shared/grid.ts";
 import { declareWallArrays, type Walls } from "../shared/walls.ts";
 import { computeSlabBounds, createWallConfig, DISC_RADIUS } from "./starts.ts";
 
@@ -82,7 +82,7 @@ export function declarePileArrays(count: number) {
     averageVx: saved(COLUMN),
     averageVy: saved(COLUMN),
     radius: COLUMN,
-    ...gridMemory(count, computeSlabBounds(count), MIN_CELL_SIZE),
+    ...declareGridArrays(count, computeSlabBounds(count), MIN_CELL_SIZE),
     maxSpeedSquared: floats(1),
     discs: records,
     blocks: floats(blockCount * DiscState.Words),
@@ -112,7 +112,7 @@ export function createContactSolver(
   const paddedCount = 4 * Math.ceil(count / 4);
   // The average velocity spans this many substeps. A deeper pile oscillates more slowly, so it needs more.
   const averagingWindow = Math.max(64, 0.64 * Math.sqrt(count));
-  const grid = { ...arrays, ...gridOver(arrays, bounds, MIN_CELL_SIZE), count, margin: 0 };
+  const grid = { ...arrays, ...createGrid(arrays, bounds, MIN_CELL_SIZE), count, margin: 0 };
   const args = {
     ...arrays,
     ...walls.samplerArgs,

@@ -27,14 +27,14 @@ function countCells(length: number, cellSize: number): number {
 }
 
 /** Declares the arrays of a grid that covers `box` and holds `count` bodies. */
-export function gridMemory(count: number, box: Box, minCellSize: number): GridLayout {
+export function declareGridArrays(count: number, box: Box, minCellSize: number): GridLayout {
   const columns = countCells(box.right - box.left, minCellSize);
   const rows = countCells(box.top - box.bottom, minCellSize);
   return { cells: ints(count), order: ints(count), starts: ints(columns * rows + 1) };
 }
 
 /** Creates a grid that covers `box`. Bodies outside the box are still found, only more slowly. */
-export function gridOver(
+export function createGrid(
   { x, y, cells, order, starts }: Arrays<GridLayout> & { x: Floats; y: Floats },
   box: Box,
   cellSize: number,

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { CLIPBOARD_ACCESS, inBrowser, soon } from "./helpers.ts";
+import { CLIPBOARD_ACCESS, describeInBrowser, soon } from "./helpers.ts";
 
 const readFixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8");
 const MARKUP = "<img src=x onerror=alert(1)>";
 
-inBrowser("a teacher's lesson", ({ open, visit }) => {
+describeInBrowser("a teacher's lesson", ({ open, visit }) => {
   test("is built from what is on screen, survives a reload, and plays from its link", async () => {
     const experiment = { stepping: "variable", smoothing: "lerp", displays: ["30", "144"] };
     const teacher = await open(experiment, CLIPBOARD_ACCESS);

@@ -8,7 +8,7 @@ import {
   unpackFromLink,
   withChanges,
 } from "../../web/lab/experiment/index.ts";
-import { loadLesson } from "../../web/lessons/own-lesson.ts";
+import { loadLesson } from "../../web/lessons/custom-lesson.ts";
 
 function readFixture(name: string): string {
   return readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8");

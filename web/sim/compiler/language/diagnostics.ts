@@ -9,7 +9,7 @@ export interface Span {
 }
 
 /** An error or a warning, with the characters to underline. Lines and columns count from 1. */
-export interface Remark {
+export interface Diagnostic {
   readonly text: string;
   readonly line: number;
   readonly column: number;
@@ -17,7 +17,7 @@ export interface Remark {
 }
 
 /** Of a span over several lines, only the first line is underlined. */
-export function remarkOn(source: string, { start, end }: Span, text: string): Remark {
+export function createDiagnostic(source: string, { start, end }: Span, text: string): Diagnostic {
   const linesBefore = source.slice(0, start).split(/\r\n?|\n/);
   const [underlined] = source.slice(start, end).split(/[\r\n]/);
   return {
@@ -28,28 +28,28 @@ export function remarkOn(source: string, { start, end }: Span, text: string): Re
   };
 }
 
-export function formatDiagnostic({ line, column, text }: Remark): string {
+export function formatDiagnostic({ line, column, text }: Diagnostic): string {
   return `Line ${line}, column ${column}: ${text}`;
 }
 
 /** Thrown inside the compiler, where only offsets are known. Callers get it as a `SourceError`. */
-export class Refusal extends Error {
-  readonly place: Span;
+export class CompileError extends Error {
+  readonly span: Span;
 
   constructor(span: Span, message: string) {
     super(message);
-    this.place = span;
+    this.span = span;
   }
 }
 
 /** A compile error with its line and column, ready to show to the user. */
 export class SourceError extends RangeError {
   override name = "SourceError";
-  readonly remark: Remark;
+  readonly diagnostic: Diagnostic;
 
-  constructor(diagnostic: Remark) {
+  constructor(diagnostic: Diagnostic) {
     super(formatDiagnostic(diagnostic));
-    this.remark = diagnostic;
+    this.diagnostic = diagnostic;
   }
 }
 
