@@ -11,7 +11,7 @@ test("stress prints a table and a verdict, and its exit code follows the verdict
   const dependent = cli("stress", ...SMALL, "--stepping", "variable", "--smoothing", "lerp");
   expect(dependent.status).toBe(1);
   expect(dependent.stdout).toMatch(
-    /144 fps +288 +288.*first diverge at 0\.1 s.*\ndependent: 30 fps and 144 fps/s,
+    /144 fps +288 +288.*first diverge at 0\.1 s.*\nframe-rate dependent: 30 fps and 144 fps/s,
   );
   expect(cli("stress", ...SMALL, "--stepping", "variable").status).toBe(0);
 });

@@ -7,8 +7,8 @@ import { buildFrameChart } from "../../web/lab/report/index.ts";
 import { getScene } from "../../web/sim/options.ts";
 import { countBodiesForThreads } from "../../web/sim/runtime/queue.ts";
 import { hashRandom } from "../../web/util/random.ts";
+import { point } from "./helpers.ts";
 
-const point = (playback, tool, x, y, vx, vy) => playback.recordPointer({ tool, x, y, vx, vy });
 const start = (options) =>
   Playback.create(
     parseExperiment({ scene: "fountain", bodies: 300, displays: ["screen", "144"], ...options }),

@@ -11,8 +11,8 @@ import { explainVerdict } from "../../web/lab/report/explain.ts";
 import { LIMITS } from "../../web/util/limits.ts";
 import { hashRandom } from "../../web/util/random.ts";
 import { uniformNumber } from "../arbitraries.ts";
+import { point } from "./helpers.ts";
 
-const point = (playback, tool, x, y, vx, vy) => playback.recordPointer({ tool, x, y, vx, vy });
 const getHashes = ({ run }) => run.lanes.map(({ worlds }) => worlds.world.bodies.hash());
 const start = (options) => Playback.create(parseExperiment({ bodies: 20, ...options }));
 const reread = (experiment) => parseExperiment(readJson(Buffer.from(writeExperiment(experiment))));

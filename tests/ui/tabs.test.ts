@@ -108,8 +108,8 @@ describeInBrowser("the tabs", ({ open }) => {
       ["for (;;);", /endless loop/],
       ['throw new Error("<b>oops</b>");', /threw at .*<b>oops<\/b>/],
       ["return (;", /Syntax error/],
-      ["", /No number ever changed/],
-      ["return x / 0;", /has no finite value/],
+      ["", /The state did not change in 2 s/],
+      ["return x / 0;", /is not a finite number/],
       ["return x + 3 * dt * dt;", /applied twice/],
     ];
     for (const [body, message] of cases) {

@@ -4,15 +4,7 @@ import { LIMITS } from "../util/limits.ts";
 import { listOf, numberBetween, objectWith, textUpTo, validate } from "../util/schema.ts";
 import { sum } from "../util/statistics.ts";
 import { formatInteger, InputError, toPrintable } from "../util/text/index.ts";
-import { parseDisplay } from "./spec.ts";
-
-/** A display as it is stored: either text that `parseDisplay` reads, or a capture with its name. */
-export interface DisplayChoice {
-  /** A simulated display such as `60,jitter=2`, or `screen`, or the name of the capture in `frameMs`. */
-  display: string;
-  /** A capture's frame times, in milliseconds. */
-  frameMs?: number[];
-}
+import { type DisplayChoice, parseDisplay } from "./spec.ts";
 
 const MAX_NAME_LENGTH = 1000;
 

@@ -2,6 +2,14 @@
 import { LIMITS } from "../util/limits.ts";
 import { formatList, formatRange, InputError, quote, SettingError } from "../util/text/index.ts";
 
+/** A display as it is stored: either text that `parseDisplay` reads, or a capture with its name. */
+export interface DisplayChoice {
+  /** A simulated display such as `60,jitter=2`, or `screen`, or the name of the capture in `frameMs`. */
+  display: string;
+  /** A capture's frame times, in milliseconds. */
+  frameMs?: number[];
+}
+
 export interface DisplaySpec {
   /** Frames a second. */
   rate: number;

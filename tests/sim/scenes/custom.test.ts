@@ -145,7 +145,7 @@ describe("the stress report", () => {
     const report = await runStress("function update(b, dt) { b.x += b.sped * dt; }");
     expect([report.verdict, report.cause]).toEqual([
       "identical",
-      "But nothing has moved, so that says little.",
+      "But nothing has moved, so this proves little.",
     ]);
     expect(report.notes).toEqual([expect.stringMatching(/^Line 1, column 33: Nothing sets b\.sped, /)]);
   });

@@ -3,6 +3,7 @@ import { createWorld, stress } from "../../../web/index.ts";
 import { parseExperiment } from "../../../web/lab/experiment/parse.ts";
 import { Playback } from "../../../web/lab/playback/playback.ts";
 import { NO_ROOM_FOR_WALLS } from "../../../web/sim/world/index.ts";
+import { point } from "../../lab/helpers.ts";
 import { after, mean, stroke } from "../helpers.ts";
 
 test("a drawn wall holds back the water until it is erased", async () => {
@@ -77,7 +78,7 @@ describe.each([
       const hashAtMs = new Map();
       for (let ms = 0; ms < 1200; ms += 100) {
         const event = events[(ms - 300) / 100];
-        if (event) playback.recordPointer(event.slice(1));
+        if (event) point(playback, ...event.slice(1));
         playback.addFrame(100);
         playback.work();
         hashAtMs.set(ms + 100, getHash(playback));
@@ -107,9 +108,9 @@ test("walls drawn while paused show at once, in a recording of that moment, and 
   const playback = await Playback.create(parseExperiment({ scene: "fluid", bodies: 100 }));
   playback.addFrame(500);
   playback.work();
-  playback.recordPointer(["wall", 8, 1, 0, 0]);
-  playback.recordPointer(["wall", 8, 1.5, 0, 0]);
-  playback.recordPointer(["none", 8, 0, 0, 0]);
+  point(playback, "wall", 8, 1, 0, 0);
+  point(playback, "wall", 8, 1.5, 0, 0);
+  point(playback, "none", 8, 0, 0, 0);
   // A stroke starts with a segment of zero length.
   const expected = [
     [8, 1, 8, 1],

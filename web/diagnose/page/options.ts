@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { type DisplayChoice, parseDisplayList } from "../../displays/index.ts";
+import { parseDisplayList } from "../../displays/index.ts";
+import type { DisplayChoice } from "../../displays/spec.ts";
 import { describePath, listOf, numberBetween, objectWith, validate } from "../../util/schema.ts";
 import { InputError, quote, SettingError } from "../../util/text/index.ts";
 import { WINDOW } from "./recording.ts";

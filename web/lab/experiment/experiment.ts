@@ -1,5 +1,5 @@
 // An experiment is plain data that describes a run: a scene, a way of updating it, and the displays to run it on.
-import type { DisplayChoice } from "../../displays/index.ts";
+import type { DisplayChoice } from "../../displays/spec.ts";
 import type { EngineName } from "../../engines/index.ts";
 import type { InputEvent, Integrator, ResolvedOptions, Smoothing } from "../../sim/index.ts";
 import type { Stepping } from "../../time/index.ts";

@@ -30,12 +30,12 @@ const METERS: Record<string, Meter> = {
     colour: "--accent",
   },
   MS: {
-    caption: "work a frame",
+    caption: "frame cost",
     hint: "Milliseconds of script in each real frame: simulating every lane, and sending it to be drawn.",
     colour: "--good",
     graphTop: GRAPH_TOP_FRAME_MS,
   },
-  µs: { caption: "one step", hint: "Microseconds to compute one step of one lane.", colour: "--bad" },
+  µs: { caption: "step cost", hint: "Microseconds to compute one step of one lane.", colour: "--bad" },
   Hz: {
     caption: "step rate",
     hint: "Steps that the first lane takes in each real second.",

@@ -1,5 +1,5 @@
 // A run's frames, as the times in seconds at which they end.
-import type { Display } from "../../../displays/index.ts";
+import type { Display } from "../../../displays/display.ts";
 
 export type Frames = readonly number[];
 

@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { createDisplay, type DisplayChoice, parseDisplayList } from "../../../displays/index.ts";
+import { createDisplay, parseDisplayList } from "../../../displays/index.ts";
+import type { DisplayChoice } from "../../../displays/spec.ts";
 import { listOf, numberBetween, objectWith, validate } from "../../../util/schema.ts";
 import { sum } from "../../../util/statistics.ts";
 import { InputError } from "../../../util/text/index.ts";
