@@ -1,36 +1,10 @@
 // Reads the `displays` option that experiments, the checker and the audit share. It loads no scene.
-import * as v from "valibot";
 import { LIMITS } from "../util/limits.ts";
-import { listOf, numberBetween, objectWith, textUpTo, validate } from "../util/schema.ts";
+import { objectWith, validate } from "../util/schema.ts";
 import { sum } from "../util/statistics.ts";
 import { formatInteger, InputError, toPrintable } from "../util/text/index.ts";
+import { displayNameSchema, frameTimesSchema, listOfDisplays } from "./schemas.ts";
 import { type DisplayChoice, parseDisplay } from "./spec.ts";
-
-const MAX_NAME_LENGTH = 1000;
-
-export const displayNameSchema = textUpTo(MAX_NAME_LENGTH);
-export const frameTimesSchema = listOf(
-  numberBetween(0, LIMITS.maxFrameMs),
-  LIMITS.captureFrames,
-  "frame times",
-);
-
-/** A list of displays. Each may be written as just its text or its rate, in place of an object. */
-export function listOfDisplays<Item extends v.GenericSchema>(
-  item: Item,
-): v.GenericSchema<unknown, v.InferOutput<Item>[]> {
-  const expanded = v.pipe(
-    v.unknown(),
-    v.transform((value) =>
-      typeof value === "string" || typeof value === "number" ? { display: String(value) } : value,
-    ),
-    item,
-  );
-  return v.pipe(
-    listOf(expanded, LIMITS.lanes, "displays"),
-    v.check((displays) => displays.length > 0, "must have at least one display"),
-  );
-}
 
 /** Captures that have passed. Without this, a long recording would add up their frames again at every change. */
 const validCaptures = new WeakSet<readonly number[]>();

@@ -1,6 +1,6 @@
 // The type and range of each key of a stored experiment. parse.ts checks that the keys agree with one another.
 import * as v from "valibot";
-import { displayNameSchema, frameTimesSchema, listOfDisplays } from "../../displays/index.ts";
+import { displayNameSchema, frameTimesSchema, listOfDisplays } from "../../displays/schemas.ts";
 import { ENGINE_NAMES } from "../../engines/index.ts";
 import { ALL_TOOLS, type WorldOptions } from "../../sim/index.ts";
 import { LIMITS } from "../../util/limits.ts";
