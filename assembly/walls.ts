@@ -1,5 +1,5 @@
 // Samples the walls' signed distance field (SDF), which the host builds in web/sim/scenes/shared/walls.ts.
-import { clamp, fieldAt, floor, lerp, Pass, Real, Reals, splat, sqrt, toBits } from "./runtime";
+import { clamp, fieldAt, floor, lerp, Pass, Real, Reals, splat, sqrt, toInteger } from "./runtime";
 
 /** Added to a squared length, so that a zero gradient normalises to zero instead of NaN. */
 const EPSILON: f32 = 1e-12;
@@ -23,7 +23,7 @@ export abstract class WallSampler extends Pass {
   sampleSdf(x: Real, y: Real): void {
     const gridX = clamp(x * this.sdfInverseCellSize, splat(0), splat(<f32>(this.sdfColumns - 2)));
     const gridY = clamp(y * this.sdfInverseCellSize, splat(0), splat(<f32>(this.sdfRows - 2)));
-    const node = toBits(floor(gridY) * splat(<f32>this.sdfColumns) + floor(gridX));
+    const node = toInteger(floor(gridY) * splat(<f32>this.sdfColumns) + floor(gridX));
     const rowAbove = this.sdf.from(this.sdfColumns);
     const bottomLeft = fieldAt(this.sdf, node, 0);
     const bottomRight = fieldAt(this.sdf, node, 1);

@@ -46,7 +46,7 @@ async function waitForGameTime(page: Page, seconds: number): Promise<void> {
 }
 
 async function runSpeedCases(): Promise<BenchmarkReport> {
-  // The playground is paused, so that it takes no time from the contenders.
+  // The playground is paused, so that it takes no time from the code that is being timed.
   const page = await openExperiment({ bodies: 1, view: { at: 0 } });
   // The build puts a hash in the worker's file name.
   const workerFile = readdirSync(`${SITE_FOLDER}/assets`).find((name) => name.startsWith("contender-worker"));

@@ -23,7 +23,7 @@ import {
   Real,
   Reals,
   splat,
-  toBits,
+  toInteger,
 } from "../runtime";
 
 /** In metres. The floor slows the water that is below this height. */
@@ -57,7 +57,7 @@ abstract class FluidTransfer extends Pass {
     const gridX = clamp(x * this.inverseCellSize - splat(offsetX), splat(0), maxGridX);
     const gridY = clamp(y * this.inverseCellSize - splat(offsetY), splat(0), maxGridY);
     const cell = floor(gridY) * splat(<f32>this.stride) + floor(gridX) + splat(<f32>this.origin);
-    faceWord = toBits(cell + cell);
+    faceWord = toInteger(cell + cell);
     fractionX = gridX - floor(gridX);
     fractionY = gridY - floor(gridY);
   }

@@ -112,7 +112,7 @@ export class PrepareContacts extends ContactPass {
       for (
         let contact = getListStart(this.listBounds, slot);
         contact < end;
-        contact = contact.from(Contact.Words)
+        contact = contact.from(Contact.WordCount)
       ) {
         const neighbours = changetype<Ints>(contact);
         // Lists are padded with the disc itself. Such an entry gets a zero normal, and so has no effect.

@@ -18,7 +18,7 @@ export enum DiscRecord {
   NeighbourCount,
 }
 
-/** Word offsets within a block, which holds the solver's state. Only the disc itself reads it. */
+/** Word offsets within a block, which holds the solver's state. No disc reads another disc's state. */
 export enum DiscState {
   /** The position when the neighbour lists were built. */
   X = 0,
@@ -33,7 +33,7 @@ export enum DiscState {
   DeltaX = 28,
   DeltaY = 32,
   /** The size of a block. */
-  Words = 36,
+  WordCount = 36,
 }
 
 /** Word offsets within an entry of a block's neighbour list. An entry holds one contact for each of the four discs. */
@@ -48,12 +48,12 @@ export enum Contact {
   /** The fraction of the pair's velocity correction that is applied to this disc. */
   Weight = 16,
   /** The size of an entry. */
-  Words = 20,
+  WordCount = 20,
 }
 
 /** Returns a view of a disc's state, to be indexed by `DiscState`. */
 export function getDiscState<T>(blocks: Words<T>, slot: i32): Words<T> {
-  return blocks.from((slot >> 2) * DiscState.Words + (slot & 3));
+  return blocks.from((slot >> 2) * DiscState.WordCount + (slot & 3));
 }
 
 /** Returns a view of a disc's first contact. `listBounds` holds the start and end address of each block's list. */

@@ -44,13 +44,13 @@ export class BuildNeighbourLists extends NeighbourGrid {
     for (let blockStart = from; blockStart < to; blockStart += 4) {
       const blockEnd = blockStart + 4;
       if (blockStart % DISCS_PER_BATCH === 0)
-        list = this.lists.from((blockStart >> 2) * MAX_NEIGHBOURS * Contact.Words);
+        list = this.lists.from((blockStart >> 2) * MAX_NEIGHBOURS * Contact.WordCount);
 
       // Padding in advance lets most blocks skip the padding loop below, whose branches are hard to predict.
       for (let slot = blockStart; slot < blockEnd; slot += WIDTH) {
         const ownRecords = multiplyBits(countFrom(slot), splatBits(RECORD_BYTES));
         for (let entry = 0; entry < PREFILLED_ENTRIES; entry++)
-          store<Bits>(changetype<usize>(list.from(entry * Contact.Words + (slot & 3))), ownRecords);
+          store<Bits>(changetype<usize>(list.from(entry * Contact.WordCount + (slot & 3))), ownRecords);
       }
 
       let maxLength = 0;
@@ -64,14 +64,14 @@ export class BuildNeighbourLists extends NeighbourGrid {
         for (let slot = blockStart; slot < blockEnd; slot++) {
           const length = <i32>this.discs[slot * RECORD_WORDS + DiscRecord.NeighbourCount];
           for (let entry = length; entry < maxLength; entry++)
-            list[entry * Contact.Words + (slot & 3)] = slot * RECORD_BYTES;
+            list[entry * Contact.WordCount + (slot & 3)] = slot * RECORD_BYTES;
         }
       }
 
       // Each block of four slots has two bounds.
       const bounds = blockStart >> 1;
       this.listBounds[bounds] = changetype<i32>(list);
-      list = list.from(maxLength * Contact.Words);
+      list = list.from(maxLength * Contact.WordCount);
       this.listBounds[bounds + 1] = changetype<i32>(list);
     }
   }
@@ -103,7 +103,7 @@ export class BuildNeighbourLists extends NeighbourGrid {
       hits &= ~((<i32>includesSelf) << ownBit);
       // Few rows have more than three hits. Appending three without branching means that the loop below,
       // whose length is hard to predict, seldom runs. `hits &= hits - 1` clears the lowest set bit.
-      if (WIDTH > 1 && next.from(2 * Contact.Words) < limit) {
+      if (WIDTH > 1 && next.from(2 * Contact.WordCount) < limit) {
         next = appendLowestHit(next, first, hits);
         hits &= hits - 1;
         next = appendLowestHit(next, first, hits);
@@ -120,19 +120,19 @@ export class BuildNeighbourLists extends NeighbourGrid {
   /** Fills one disc's list, and returns its length. */
   findNeighbours(slot: i32, list: Ints): i32 {
     const cell = this.cells[this.order[slot]];
-    const limit = list.from(MAX_NEIGHBOURS * Contact.Words);
+    const limit = list.from(MAX_NEIGHBOURS * Contact.WordCount);
     let next = this.searchRow(slot, this.offsetRow(cell, -1), list, limit);
     next = this.searchRow(slot, cell, next, limit);
     next = this.searchRow(slot, this.offsetRow(cell, 1), next, limit);
     // A branchless append may have overwritten the padding just past the end.
     if (next < limit) next[Contact.Neighbour] = slot * RECORD_BYTES;
     const bytesWritten = changetype<usize>(next) - changetype<usize>(list);
-    return <i32>(bytesWritten / <usize>(4 * Contact.Words));
+    return <i32>(bytesWritten / <usize>(4 * Contact.WordCount));
   }
 }
 
 /** Appends the disc for the lowest set bit of `hits`. To avoid a branch it always writes, but advances only if a bit is set. */
 function appendLowestHit(next: Ints, firstSlot: i32, hits: i32): Ints {
   next[Contact.Neighbour] = (firstSlot + ctz(hits)) * RECORD_BYTES;
-  return next.from(<i32>(hits !== 0) * Contact.Words);
+  return next.from(<i32>(hits !== 0) * Contact.WordCount);
 }

@@ -70,7 +70,7 @@ export class SolveContacts extends ContactPass {
     for (
       let contact = getListStart(this.listBounds, slot);
       contact < end;
-      contact = contact.from(Contact.Words)
+      contact = contact.from(Contact.WordCount)
     ) {
       const nx = contact[Contact.NormalX];
       const ny = contact[Contact.NormalY];

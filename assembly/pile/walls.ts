@@ -2,7 +2,10 @@ import { Reals, WIDTH } from "../runtime";
 import { WallSampler, wallDistance, wallNormalX, wallNormalY } from "../walls";
 import { DISCS_PER_BATCH, DiscState, getDiscState } from "./layout";
 
-/** Approximates each disc's nearest drawn wall by a plane, which stays fixed until the neighbour lists are rebuilt. */
+/**
+ * Approximates each disc's nearest drawn wall by a plane, which stays fixed until the neighbour lists are rebuilt.
+ * It waits for the earlier passes to finish, and then each thread takes one batch of discs at a time.
+ */
 @kernel
 @barrier(DISCS_PER_BATCH)
 export class PrepareWallContacts extends WallSampler {

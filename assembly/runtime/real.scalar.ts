@@ -76,7 +76,7 @@ export function toCanonicalBits(a: Real): Bits {
   return isNaN(a) ? -1 : reinterpret<i32>(a);
 }
 
-export function toBits(wholeNumber: Real): Bits {
+export function toInteger(wholeNumber: Real): Bits {
   return <i32>wholeNumber;
 }
 

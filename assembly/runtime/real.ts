@@ -97,12 +97,13 @@ export function toCanonicalBits(a: Real): Bits {
 }
 
 /** Converts whole floats in [0, 2²³) to integers by value. Adding 2²³ leaves the integer in the mantissa. */
-export function toBits(wholeNumber: Real): Bits {
+export function toInteger(wholeNumber: Real): Bits {
   return (wholeNumber + splat(8388608)) ^ splat(8388608);
 }
 
 /**
- * Packs two values into the 16-bit halves of a word. Each must already have `roundingBias` (1.5 × 2²³) added.
+ * Packs two values into the 16-bit halves of a word. Each must already have `roundingBias` (1.5 × 2²³) added,
+ * which rounds it to an integer in the low bits of its mantissa.
  * A value outside 0 to 65,535, or NaN, saturates to one of those limits.
  */
 export function packU16Pair(low: Real, high: Real, roundingBias: Real): Bits {

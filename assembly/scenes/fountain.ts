@@ -20,6 +20,7 @@ import {
 export class Emit extends Motion {
   previousX: Column;
   previousY: Column;
+  /** Seeds the random launch velocities. */
   salt: i32;
   /** The index of the last body to spawn. */
   newest: Real;
@@ -53,6 +54,7 @@ export class Emit extends Motion {
     // fourth order, and stays bounded at any age.
     const z = this.drag * age;
     const pade = splat(0.5) + z * splat(1.0 / 12);
+    // The velocity and the displacement that are gained per unit of initial acceleration.
     const vFromA = age / (splat(1) + z * pade);
     const xFromA = vFromA * age * pade;
     const ax = splat(0) - this.drag * launchVx;

@@ -38,7 +38,7 @@ function printSummary(summary: Summary): void {
     ["Frame (ms)", ...Object.values(percentilesMs).map(formatNumber)],
   ]);
   console.log(
-    `${formatCount(frames, "frame")} in ${seconds.toFixed(3)} s, ${formatNumber(fps)} fps on average (${origin}).`,
+    `${formatCount(frames, "frame")} in ${seconds.toFixed(3)} s, ${formatNumber(fps)} fps on average (format: ${origin}).`,
   );
   console.log(`\n${percentiles}\n`);
   console.log(`Hitches (frames over twice the median): ${describeHitches(summary)}.`);

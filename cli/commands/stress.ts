@@ -92,7 +92,9 @@ async function runAndPrintMatrix(experiment: Experiment, flags: StressFlags): Pr
     `${experiment.scene}, ${formatCount(experiment.bodies, "body", "bodies")}, ${experiment.seconds} s\n`,
   );
   console.log(formatTable(hasSmoothing ? [["", ...SMOOTHINGS], ...rows] : rows, 1 + columns));
-  console.log(`\nEach row is a --stepping${hasSmoothing ? ", and each column a --smoothing" : ""}.`);
+  console.log(
+    `\nEach row is a stepping mode (--stepping)${hasSmoothing ? ", and each column a smoothing mode (--smoothing)" : ""}.`,
+  );
   console.log("A percentage is how far apart the displays get at worst, relative to the scene's size.");
 }
 
@@ -181,7 +183,11 @@ export function addStress(program: Command): void {
       collectRepeats(String),
     )
     .option("--process <name-or-pid>", PROCESS_HELP)
-    .option("--tolerance <fraction>", "the largest spread that counts as close (default 0.01)", toNumber)
+    .option(
+      "--tolerance <fraction>",
+      "the largest divergence between displays that counts as close (default 0.01)",
+      toNumber,
+    )
     .addOption(
       new Option("--matrix", "print a table of verdicts, for every stepping with every smoothing").conflicts([
         "report",
@@ -194,7 +200,7 @@ export function addStress(program: Command): void {
       "--backend <name>",
       `the code that steps the bodies: ${BACKENDS.join(", ")}; all give the same result (default simd)`,
     )
-    .option("--threads <count>", "threads for each lane (default 1)", toNumber)
+    .option("--threads <count>", "threads for each display (default 1)", toNumber)
     .option("--report <file.html>", "also write an HTML report with charts")
     .option("--json", "print the result as JSON")
     .addHelpText("after", HELP)

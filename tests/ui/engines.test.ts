@@ -7,9 +7,9 @@ describeInBrowser("engines in the page", ({ open }) => {
     await user.set("Engine", "Unity");
     await soon(() => user.text(".panel .note")).toMatch(/Unity 6\.3, taken from its manual.*\b50 Hz/);
     expect(await user.control("Stepping").isVisible()).toBe(false);
-    await user.page.getByText("More for lane 2").click();
+    await user.page.getByText("More settings for lane 2").click();
     await user.set("Own engine", "Bevy", 1);
-    await soon(() => user.text(".cause")).toContain("these lanes take 50 and 64");
+    await soon(() => user.text(".secondary")).toContain("these lanes take 50 and 64");
     await user.reload();
     await soon(() => user.page.locator(".basis").allTextContents()).toEqual([
       expect.stringMatching(/^Unity/),
@@ -18,7 +18,7 @@ describeInBrowser("engines in the page", ({ open }) => {
     await user.click("Fix it with one fixed step");
     await soon(user.verdict).toBe("identical");
     await user.click("Bring the bug back");
-    await soon(() => user.text(".cause")).toContain("these lanes take 50 and 64");
+    await soon(() => user.text(".secondary")).toContain("these lanes take 50 and 64");
   });
 
   test("a dropped capture offers a table of what each engine would do with it", async () => {

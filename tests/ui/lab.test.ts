@@ -13,7 +13,7 @@ describeInBrowser("the lab", ({ open, visit }) => {
     await user.click("Add a lane");
     await soon(() => user.page.locator(".slot").count()).toBe(4);
     await soon(user.verdict).toBe("identical");
-    await user.page.getByText("More for lane 1").click();
+    await user.page.getByText("More settings for lane 1").click();
     await user.set("Own stepping", "per-frame");
     await soon(user.verdict).toBe("dependent");
     await soon(() => user.text(".headline")).toMatch(/(?<!\d)30 fps \(per-frame\).*ignores dt/);

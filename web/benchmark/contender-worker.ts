@@ -165,7 +165,8 @@ async function prepare(config: BenchmarkCase & ContenderConfig): Promise<Prepare
     const [task] = bench
       .add(contender, runBatch, { async: false, beforeEach: () => snapshot && world.restore(snapshot) })
       .runSync();
-    if (task.result.state !== "completed") throw new Error("The timed round did not finish.");
+    if (task.result.state !== "completed")
+      throw new Error(`The benchmark of ${contender} ended with no result (${task.result.state}).`);
     // The median is 0 when most batches were shorter than the timer's resolution.
     const { p50, mean } = task.result.latency;
     const msPerStep = (p50 || mean) / stepsPerBatch;

@@ -23,8 +23,8 @@ export interface LaneScenery {
   readonly guides: readonly Guide[];
   readonly walls: WallLines | undefined;
   /**
-   * Where certain bodies were in each frame, as x, y pairs in world units. A running body gets a tick below each
-   * position, and a flying body gets a dot on it.
+   * Each frame's position of the bodies that the scene marks, as x, y pairs in world units. The runners on a race
+   * track get a tick below each position, and the jumpers get a dot on it.
    */
   readonly marks: { readonly running: readonly number[]; readonly flying: readonly number[] };
   /** The row for this lane's ticks, from 0. Overlaid lanes each have their own row. */

@@ -38,7 +38,7 @@ export function assertPerFrameHeader(headerLines: readonly string[]): void {
   if (FRAME_NUMBER_HEADER.test(headerLines.at(-1) ?? ""))
     throw new InputError("The only column holds frame numbers, not frame times. Use a log of frame times.");
   if (FRAME_RATE_HEADER.test(text))
-    throw new InputError("This log holds frame rates, not frame times. Use a log with one row per frame.");
+    throw new InputError("This log holds frame rates, not frame times. Use a log of each frame's duration.");
 }
 
 /** With a row for every frame, the frame times add up to the elapsed time. Below this fraction of it, frames are missing. */

@@ -28,7 +28,7 @@ export function describeEngine(name: EngineName): string {
 
 export function buildSurveyTable(survey: readonly EngineResult[]): string[][] {
   return [
-    ["Engine", "Time lost", "Max steps", "No step", "Judder", "Interpolated", "Game time", "Known by"],
+    ["Engine", "Time lost", "Max steps", "No step", "Judder", "Interpolated", "Game time", "Based on"],
     ...survey.map((result) => [
       `${result.title} ${result.version}`,
       formatDuration(Number(result.timeLost.toFixed(4))),
@@ -72,8 +72,8 @@ export function describeSurvey(survey: readonly EngineResult[]): string {
 }
 
 export const SURVEY_LEGEND = [
-  "Each engine has its default settings, and starts at the first frame. Known by says whether its loop was checked by running it, read from its source, or only taken from its manual.",
-  "Time lost is wall time that its clamp or step cap discards. Game time is what it simulates, which smoothing dt can also raise or lower.",
+  "Each engine has its default settings, and starts at the first frame. The last column says whether our model of its loop was checked by running it, read from its source, or only taken from its manual.",
+  "Time lost is wall time that its clamp or step cap discards. Game time is the total time that it simulates. An engine that smooths dt may gain or lose some more of that.",
   "Max steps is the most that it takes in one frame. No step counts the frames in which it takes none.",
   "Judder is the typical error in a frame's motion, as a percentage of that motion, leaving out frames that lose time or last over 0.1 s. Interpolated is the judder if the game interpolates between steps.",
 ];

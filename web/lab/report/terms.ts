@@ -24,7 +24,8 @@ export const TERMS = {
   "Time lost": "Wall time that was never simulated, because the clamp or the step cap discarded it.",
   "Time ledger":
     "Where the wall time went: simulated, pending in the accumulator, clamped, dropped or scaled.",
-  "State hash": "A checksum of every body's state. Identical lanes have the same hash at the same step.",
+  "State hash":
+    "A checksum of every body's state at one step. Lanes that diverged earlier can match again if the scene restarts.",
   Backend: "The code that runs the steps: WebAssembly with SIMD, plain WebAssembly, or JavaScript.",
 } as const;
 

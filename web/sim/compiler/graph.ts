@@ -45,7 +45,7 @@ export enum Input {
 }
 
 const BOOLEAN_OPS = new Set(["<", "<=", "==", "!=", "and", "or", "not"]);
-const INTEGER_OPS = new Set(["index", "toBits", "addBits", "mulBits", "andBits", "xor", "shl", "shr"]);
+const INTEGER_OPS = new Set(["index", "toInteger", "addBits", "mulBits", "andBits", "xor", "shl", "shr"]);
 
 function getResultType(op: string): ValueType {
   if (BOOLEAN_OPS.has(op)) return "bool";

@@ -13,7 +13,7 @@ export const PRIMITIVES = [
   "+", "-", "*", "/", "neg", "abs", "sqrt", "floor", "ceil", "trunc",
   "min", "max", "atMost", "atLeast",
   "<", "<=", "==", "!=", "and", "or", "not", "select",
-  "toBits", "fromBits", "count",
+  "toInteger", "fromBits", "count",
   "addBits", "mulBits", "andBits", "xor", "shl", "shr",
 ] as const;
 export type Primitive = (typeof PRIMITIVES)[number];
@@ -60,7 +60,7 @@ function runBatch(
       case "or": for (; i < count; i++) ints[out + i] = ints[a + i] | ints[b + i]; break;
       case "not": for (; i < count; i++) ints[out + i] = ~ints[a + i]; break;
       case "select": for (; i < count; i++) ints[out + i] = ints[a + i] ? ints[b + i] : ints[c + i]; break;
-      case "toBits": case "fromBits": ints.copyWithin(out, a, a + count); break;
+      case "toInteger": case "fromBits": ints.copyWithin(out, a, a + count); break;
       case "count": for (; i < count; i++) floats[out + i] = ints[a + i]; break;
       case "addBits": for (; i < count; i++) ints[out + i] = ints[a + i] + ints[b + i]; break;
       case "mulBits": for (; i < count; i++) ints[out + i] = Math.imul(ints[a + i], ints[b + i]); break;

@@ -72,7 +72,10 @@ function assertIntact(view: DataView): void {
   const magic = view.byteLength < HEADER_OFFSET ? 0 : view.getUint32(0, true);
   if (((magic ^ MAGIC) & MAGIC_WITHOUT_VERSION_MASK) !== 0)
     throw new RangeError("These bytes are not a saved world. Pass the Uint8Array that save() returned.");
-  if (magic !== MAGIC) throw new RangeError("This save is from a newer Timestep Lab, or is damaged.");
+  if (magic !== MAGIC)
+    throw new RangeError(
+      "This save is from a newer Timestep Lab, or is damaged. Update Timestep Lab, or save the world again.",
+    );
   if (view.getInt32(CHECKSUM_OFFSET, true) !== computeChecksum(view)) throw new RangeError(DAMAGED_MESSAGE);
 }
 

@@ -74,7 +74,7 @@ export class BenchmarkTab implements Tab {
       "section",
       { class: "view" },
       h("h2", {}, "How much faster is WebAssembly on this machine?"),
-      h("p", { class: "cause" }, INTRODUCTION),
+      h("p", { class: "secondary" }, INTRODUCTION),
       h(
         "div",
         { class: "row" },

@@ -51,7 +51,7 @@ export function renderLimitTable(limits: readonly BodyLimit[]): HTMLElement[] {
     createGlossary(COLUMNS),
     h(
       "p",
-      { class: "cause" },
+      { class: "secondary" },
       "The step, upload and draw are timed one after another. A real frame overlaps them, so it can handle slightly more bodies.",
     ),
   ];

@@ -74,10 +74,10 @@ function renderResultTable(report: BenchmarkReport): HTMLElement[] {
   const columns = explainResultColumns(results);
   const [, ...rows] = buildResultTable(results);
   return [
-    h("p", { class: "cause" }, RESULT_TABLE_CAPTION),
+    h("p", { class: "secondary" }, RESULT_TABLE_CAPTION),
     createExplainedTable(columns, rows, "Results"),
     createGlossary([...columns, ...explainResultTerms(results)]),
-    h("p", { class: "cause" }, joinSentences([describeEnvironment(report), ...notes])),
+    h("p", { class: "secondary" }, joinSentences([describeEnvironment(report), ...notes])),
   ];
 }
 

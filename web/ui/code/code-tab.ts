@@ -78,7 +78,7 @@ export class CodeTab implements Tab {
       "section",
       { class: "view" },
       h("h2", {}, "Is your update frame-rate independent?"),
-      h("p", { class: "cause" }, INTRODUCTION),
+      h("p", { class: "secondary" }, INTRODUCTION),
       h("div", { class: "two-columns" }, h("div", {}, toolbar, this.#editor.element), this.#result.element),
       createHelperList(),
     );

@@ -50,7 +50,7 @@ export class ResultView {
 
   showReport(report: CheckReport, chart: Chart): void {
     const causes = report.diagnoses.flatMap(renderDiagnosis);
-    const notes = report.notes.map((note) => h("p", { class: "cause" }, note));
+    const notes = report.notes.map((note) => h("p", { class: "secondary" }, note));
     this.#showStatus(report.finding, [...causes, ...notes], report.verdict);
     this.#plot.show(chart);
     this.#values.replaceChildren(renderValuesTable(report));

@@ -61,7 +61,7 @@ function showDraftsDialog(drafts: DraftStore, options: DraftPickerOptions): void
       : "You have no drafts yet. Whatever you type is saved here automatically, in this browser only.";
   const dialog = showDialog(
     "Your drafts",
-    h("div", { class: "choices" }, ...rows, h("p", { class: "cause" }, note)),
+    h("div", { class: "choices" }, ...rows, h("p", { class: "secondary" }, note)),
   );
 }
 

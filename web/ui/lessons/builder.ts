@@ -266,7 +266,7 @@ export class LessonBuilder {
     const forms = screens.map((screen, index) =>
       createScreenForm(screen, index, screens.length, this.#createActions(screen, index)),
     );
-    const contents = forms.length > 0 ? forms : [h("p", { class: "cause" }, INSTRUCTIONS)];
+    const contents = forms.length > 0 ? forms : [h("p", { class: "secondary" }, INSTRUCTIONS)];
     const addButton = createButton("Add the current setup as a screen", () => this.#addScreen(), {
       title: `Add the scene and settings that the picture has now. A lesson can have ${LESSON_LIMITS.screens} screens.`,
       disabled: screens.length >= LESSON_LIMITS.screens,

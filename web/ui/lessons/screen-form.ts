@@ -69,7 +69,7 @@ function createSetupSection(screen: ScreenData, actions: ScreenActions): HTMLEle
   return [
     h(
       "p",
-      { class: "cause" },
+      { class: "secondary" },
       `The ${experiment.scene} scene with ${describeStepping(experiment)}: ${lanes}.`,
     ),
     h(
@@ -145,7 +145,11 @@ function createFixSection(screen: ScreenData, actions: ScreenActions): HTMLEleme
       "details",
       {},
       summary,
-      h("p", { class: "cause" }, "Fix the bug under All controls, and then come back and press this button."),
+      h(
+        "p",
+        { class: "secondary" },
+        "Fix the bug under All controls, and then come back and press this button.",
+      ),
       h("div", { class: "row" }, captureButton),
     );
 
@@ -157,7 +161,7 @@ function createFixSection(screen: ScreenData, actions: ScreenActions): HTMLEleme
     "details",
     { open: true },
     summary,
-    h("p", { class: "cause" }, describeChanges(getScreenExperiment(screen), fix.changes)),
+    h("p", { class: "secondary" }, describeChanges(getScreenExperiment(screen), fix.changes)),
     h(
       "div",
       { class: "row" },

@@ -72,7 +72,7 @@ export class Headline {
   readonly #intro = new Intro();
   readonly #badge = h("span", { "aria-live": "polite" });
   readonly #finding = h("span");
-  readonly #cause = h("p", { class: "cause" });
+  readonly #cause = h("p", { class: "secondary" });
   readonly #fixButton = createButton("", () => this.#applySuggestion(), {
     class: "primary",
     title: "Change the settings so that the lanes agree. You can undo it.",

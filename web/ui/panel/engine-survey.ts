@@ -13,8 +13,8 @@ export async function showSurvey(captureName: string, frameMs: readonly number[]
   const summary = h("p", { role: "status" });
   const dialog = showDialog(`Each engine on ${captureName}`, summary);
   dialog.classList.add("survey");
-  const survey = await surveyEngines(frameMs, (done) => {
-    setText(summary, `Trying the engines: ${formatWholePercent(done)} done.`);
+  const survey = await surveyEngines(frameMs, (fractionDone) => {
+    setText(summary, `Trying the engines: ${formatWholePercent(fractionDone)} done.`);
     if (frameMs.length < MIN_FRAMES_TO_YIELD) return undefined;
     // If the dialog has been closed, this never resolves, which stops the survey.
     return new Promise((resume) => dialog.open && setTimeout(resume));
@@ -22,6 +22,6 @@ export async function showSurvey(captureName: string, frameMs: readonly number[]
   setText(summary, describeSurvey(survey));
   dialog.append(
     createTable(buildSurveyTable(survey), "What each engine would do"),
-    h("p", { class: "cause" }, SURVEY_LEGEND.join(" ")),
+    h("p", { class: "secondary" }, SURVEY_LEGEND.join(" ")),
   );
 }

@@ -183,7 +183,7 @@ function addLane(controls: Controls, parent: GUI, player: Player, index: number)
   if (isOnlyLane) addCommonOptions(controls, folder, editor);
   const advanced = addAdvancedFolder(
     folder,
-    isOnlyLane ? "More for the display" : `More for lane ${index + 1}`,
+    isOnlyLane ? "More display settings" : `More settings for lane ${index + 1}`,
   );
   if (!isOnlyLane) addCommonOptions(controls, advanced, editor);
   addRareOptions(controls, advanced, editor);

@@ -85,7 +85,7 @@ export function addSceneControls(controls: Controls, folder: GUI, player: Player
   for (const name of mainNames) addParam(controls, folder, player, name);
   if (advancedNames.length + derivedLabels.length === 0) return;
 
-  const advanced = addAdvancedFolder(folder, "More for the scene");
+  const advanced = addAdvancedFolder(folder, "More scene settings");
   for (const name of advancedNames) addParam(controls, advanced, player, name);
   for (const label of derivedLabels) {
     const hint = `${label} is worked out from the settings above, and cannot be set directly.`;

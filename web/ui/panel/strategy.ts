@@ -101,5 +101,5 @@ export function addStrategyControls(controls: Controls, folder: GUI, player: Pla
     hint: "Draw bodies between their last two steps, so that fixed steps look smooth at any frame rate.",
     isVisible: () => usesStepping(player, "fixed"),
   });
-  addAdvancedLoopControls(controls, addAdvancedFolder(folder, "More for the loop"), player);
+  addAdvancedLoopControls(controls, addAdvancedFolder(folder, "More loop settings"), player);
 }

@@ -127,7 +127,7 @@ export function renderAuditReport(target: string, audit: Audit): string {
     })),
     findings: audit.blamed.map((blamed, index) => buildFindingView(audit, lanes, findings[index], blamed)),
   };
-  const notesHtml = notes.map((note) => `<p class="cause">${escapeHtml(note)}</p>`).join("\n");
+  const notesHtml = notes.map((note) => `<p class="secondary">${escapeHtml(note)}</p>`).join("\n");
   return renderReportPage({
     title: `audit of ${target}`,
     verdict,

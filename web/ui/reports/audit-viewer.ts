@@ -115,7 +115,7 @@ function mountViewer(container: HTMLElement, { times, lanes, findings }: ViewerD
     plot.show(finding.chart);
     source.replaceChildren(...finding.lines.map((line, index) => createListing(line, index === 0)));
     if (finding.lines.length === 0)
-      source.append(h("p", { class: "cause" }, "The audit could not trace this to a source line."));
+      source.append(h("p", { class: "secondary" }, "The audit could not trace this to a source line."));
     showScreenshots();
   }
 

@@ -48,7 +48,7 @@ export function renderReportPage({
 <h1>Timestep Lab: ${escapeHtml(title)}</h1>
 <div>
 <p class="finding"><span class="badge ${verdict}" title="${VERDICT_MEANINGS[verdict]}">${VERDICT_SIGNS[verdict]} ${label}</span>${escapeHtml(finding)}</p>
-<p class="cause">${escapeHtml(cause)}</p>
+<p class="secondary">${escapeHtml(cause)}</p>
 </div>
 ${body}
 </main>

@@ -17,7 +17,7 @@ export function renderStressReport(report: StressReport, charts: readonly Chart[
   const { verdict, dependsOn, finding, notes } = report;
   const [header, ...lanes] = buildLaneTable(report);
   const body = `<div class="scrolls"><table>${renderRow("th", header)}${lanes.map((lane) => renderRow("td", lane)).join("")}</table></div>
-${[...notes, LANE_TABLE_LEGEND.join(" ")].map((note) => `<p class="cause">${escapeHtml(note)}</p>`).join("\n")}`;
+${[...notes, LANE_TABLE_LEGEND.join(" ")].map((note) => `<p class="secondary">${escapeHtml(note)}</p>`).join("\n")}`;
   const cause = `${report.cause} ${describeSpread(report)}`;
   return renderReportPage({
     title: describeRun(report),

@@ -42,7 +42,7 @@ export function showReference(): void {
     h("dl", { class: "reference" }, ...rows),
     h(
       "p",
-      { class: "cause" },
+      { class: "secondary" },
       "A scene is written in a subset of JavaScript. It has numbers, const, let, if, return and functions, but no loops, strings or objects.",
     ),
   );

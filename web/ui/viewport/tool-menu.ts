@@ -15,7 +15,7 @@ function listToolOptions({ pointer, tools = FORCE_TOOLS }: Physics): ToolOption[
   const pan: ToolOption = { value: PAN, label: "Pan" };
   if (pointer === "ignore") return [pan];
   // A scene that reads the pointer itself only needs to know that some tool is pressed.
-  if (pointer) return [{ value: FORCE_TOOLS[0], label: pointer === "follow" ? "Lead" : "Press" }, pan];
+  if (pointer) return [{ value: FORCE_TOOLS[0], label: pointer === "follow" ? "Move target" : "Press" }, pan];
   return [
     ...tools.map((value) => ({ value, label: value === "wall" ? "Draw wall" : capitalise(value) })),
     pan,

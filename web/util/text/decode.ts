@@ -20,7 +20,9 @@ export function decodeText(bytes: Uint8Array): string {
 /** Rejects a binary or empty file, given the start of its decoded contents. */
 export function assertIsText(start: string): void {
   if (start.startsWith("PK\x03\x04"))
-    throw new InputError("The file is a zip archive or a workbook. Save the sheet as CSV.");
+    throw new InputError(
+      "The file is a zip archive or a workbook. Unzip an archive first, and save a sheet as CSV.",
+    );
   if (start.includes("\0"))
     throw new InputError("The file is not text, or is UTF-16 with no byte order mark. Save it as UTF-8.");
   if (start.trim() === "") throw new InputError("The file is empty.");

@@ -93,7 +93,9 @@ async function readSwapChains(table: Table, process: string | undefined): Promis
     if (known) return known;
 
     if ([...swapChains.values()].some((other) => Boolean(other.pid) !== Boolean(pid))) {
-      const problem = pid ? "the rows above have no process ID" : `${quote(getPid(row))} is not a process ID`;
+      const problem = pid
+        ? "this row has a process ID, but the rows above do not"
+        : `${quote(getPid(row))} is not a process ID`;
       throw new InputError(`Line ${line}, ProcessID: ${problem}. Remove any rows of totals or notes.`);
     }
     if (swapChains.size === MAX_SWAP_CHAINS)

@@ -49,8 +49,8 @@ function sinOrCos(g: Graph, x: GraphNode, name: "sin" | "cos"): GraphNode {
   const coefficient = (n: number): number => (n % 2 ? -1 : 1) / factorial(2 * n + firstPower);
   const evenPowers = polynomial(g, g.mul(r, r), SERIES_TERMS[name], coefficient);
   const value = clamp(g, name === "sin" ? g.mul(evenPowers, r) : evenPowers, -1, 1);
-  const valueBits = g.apply("toBits", value);
-  const signIfOdd = g.applyWithImmediate("shl", SIGN_BIT, g.apply("toBits", shifted));
+  const valueBits = g.apply("toInteger", value);
+  const signIfOdd = g.applyWithImmediate("shl", SIGN_BIT, g.apply("toInteger", shifted));
   return g.apply("fromBits", g.apply("xor", valueBits, signIfOdd));
 }
 
@@ -60,14 +60,17 @@ function exp2(g: Graph, x: GraphNode): GraphNode {
   const shifted = g.add(clamped, ROUNDING_SHIFT + EXPONENT_BIAS);
   const k = g.sub(shifted, ROUNDING_SHIFT + EXPONENT_BIAS);
   const r = g.mul(g.sub(clamped, k), Math.LN2);
-  const twoToK = g.apply("fromBits", g.applyWithImmediate("shl", MANTISSA_BITS, g.apply("toBits", shifted)));
+  const twoToK = g.apply(
+    "fromBits",
+    g.applyWithImmediate("shl", MANTISSA_BITS, g.apply("toInteger", shifted)),
+  );
   const eToR = polynomial(g, r, SERIES_TERMS.exp, (n) => 1 / factorial(n));
   return g.mul(eToR, twoToK);
 }
 
 /** With x = m·2ᵉ and m between √½ and √2, log₂ x = e + log₂ m, and ln m = 2·artanh((m - 1) / (m + 1)). */
 function log2(g: Graph, x: GraphNode): GraphNode {
-  const bits = g.apply("addBits", g.apply("toBits", x), ONE_BITS - SQRT_HALF_BITS);
+  const bits = g.apply("addBits", g.apply("toInteger", x), ONE_BITS - SQRT_HALF_BITS);
   const e = g.sub(g.intToFloat(g.applyWithImmediate("shr", MANTISSA_BITS, bits)), EXPONENT_BIAS);
   const m = g.apply("fromBits", g.apply("addBits", g.apply("andBits", bits, MANTISSA_MASK), SQRT_HALF_BITS));
   const s = g.div(g.sub(m, 1), g.add(m, 1));

@@ -39,7 +39,7 @@ const TEMPLATES: Record<Operation, readonly [simd: string, scalar: string]> = {
   or: ["A B v128.or", "A B i32.or"],
   not: ["A v128.not", "A i32.eqz"],
   select: ["B C A v128.bitselect", "B C A select"],
-  toBits: ["A", "A i32.reinterpret_f32"],
+  toInteger: ["A", "A i32.reinterpret_f32"],
   fromBits: ["A", "A f32.reinterpret_i32"],
   count: ["A f32x4.convert_i32x4_s", "A f32.convert_i32_s"],
   addBits: ["A B i32x4.add", "A B i32.add"],
