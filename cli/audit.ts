@@ -1,9 +1,9 @@
 // The entry point of `timestep-lab/audit`.
 import type { AuditOptions } from "../web/diagnose/page/options.ts";
-import type { AuditFinding, AuditReport } from "../web/diagnose/report/report.ts";
+import type { AuditCoverage, AuditFinding, AuditReport } from "../web/diagnose/report/audit-report.ts";
 import { auditTarget } from "./browser/audit.ts";
 
-export type { AuditFinding, AuditOptions, AuditReport };
+export type { AuditCoverage, AuditFinding, AuditOptions, AuditReport };
 
 /**
  * Plays a web game, unmodified, at several frame rates. It reports what runs at the wrong speed, by how much,
@@ -14,7 +14,7 @@ export type { AuditFinding, AuditOptions, AuditReport };
  *
  * @param urlOrPath An HTML file, a folder with an index.html, or a URL such as a dev server's.
  * @example
- * const report = await audit("dist/index.html", { keys: ["Space@0.5"], seconds: 3 });
+ * const report = await audit("dist/index.html");
  * if (report.verdict !== "close") console.log(report.message);
  */
 export async function audit(urlOrPath: string, options: AuditOptions = {}): Promise<AuditReport> {

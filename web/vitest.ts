@@ -7,6 +7,7 @@ declare module "vitest" {
   interface Matchers {
     /**
      * Passes when `checkFrameRate` gives the verdict `identical` or `close`. A failure prints the cause and a fix.
+     * The verdict `inconclusive` fails, even after `.not`.
      *
      * @example
      * import "timestep-lab/vitest";
@@ -21,8 +22,9 @@ declare module "vitest" {
 expect.extend({
   toBeFrameRateIndependent(subject: Subject, options?: CheckOptions) {
     const { verdict, message } = checkFrameRate(subject, options);
-    const pass = verdict === "identical" || verdict === "close";
-    const expectation = pass ? "depend on the frame rate" : "be frame-rate independent";
+    // An update that was not tested fails with `.not` too.
+    const pass = verdict === "inconclusive" ? this.isNot : verdict === "identical" || verdict === "close";
+    const expectation = this.isNot ? "depend on the frame rate" : "be frame-rate independent";
     return {
       pass,
       message: () => `Expected the update to ${expectation}, but the check reported:\n${message}`,

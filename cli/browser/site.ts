@@ -4,8 +4,12 @@ import { dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError, quote } from "../../web/util/text/index.ts";
 import { withFileErrors } from "../io/files.ts";
+import { ISOLATION_HEADERS } from "../io/isolation.ts";
 import { isInside } from "../io/paths.ts";
 import { serveFolder } from "../io/static-server.ts";
+
+/** Threaded engine exports need cross-origin isolation. This form of it still lets a page load files from a CDN. */
+const GAME_HEADERS = { ...ISOLATION_HEADERS, "Cross-Origin-Embedder-Policy": "credentialless" };
 
 export interface Site {
   /** The address of the game's page. */
@@ -33,9 +37,11 @@ async function servePage(path: string, rootOption: string | undefined): Promise<
     rootOption === undefined ? dirname(realFile) : withFileErrors(rootOption, () => realpathSync(rootOption));
   if (!isInside(root, realFile))
     throw new InputError(`${file} is not inside the root folder, ${rootOption}.`);
-  const server = await serveFolder(root);
+  const server = await serveFolder(root, { headers: GAME_HEADERS, unhiddenFile: realFile });
   const urlPath = relative(root, realFile).split(sep).map(encodeURIComponent).join("/");
-  return { url: new URL(urlPath, server.url), root, close: server.close };
+  // A client-side router expects a folder's page at the folder's own address.
+  const address = `./${urlPath}`.replace(/\/index\.html$/, "/");
+  return { url: new URL(address, server.url), root, close: server.close };
 }
 
 /** @param root The folder to serve a file from. The default is the file's own folder. */

@@ -1,15 +1,21 @@
 // A fresh browser tab with the probe in it. The probe is the script that owns the page's clock and records its drawing.
 import { setTimeout as sleep } from "node:timers/promises";
-import probeSource from "virtual:script/web/diagnose/page/probe.ts";
+import probeSource from "virtual:script/web/diagnose/page/probe/index.ts";
 import type { Browser, CDPSession, Page, Request, Response } from "playwright-core";
-import { PROBE, type Probe, WINDOW } from "../../web/diagnose/page/recording.ts";
+import type { Probe } from "../../web/diagnose/page/protocol.ts";
+import { WINDOW } from "../../web/diagnose/page/recording.ts";
+import { PageFailure } from "../../web/diagnose/page/trace.ts";
+import { PROBE } from "../../web/diagnose/source/hooks.ts";
+import type { Scripts } from "../../web/diagnose/source/scripts.ts";
 import { getMessage, InputError } from "../../web/util/text/index.ts";
+import { serveInstrumented } from "./serve-instrumented.ts";
+import type { Watchdog } from "./watchdog.ts";
 
-/** A page that does not respond for this long is taken to have hung. Software WebGL can need seconds for a frame. */
-const HANG_TIMEOUT_MS = 20_000;
 /** A request that takes longer is taken to be a stream, and is no longer waited for. */
 const REQUEST_TIMEOUT_MS = 5000;
-const REQUEST_POLL_MS = 10;
+/** A server that has not answered by then is not running. */
+const RESPONSE_TIMEOUT_MS = 60_000;
+const REQUEST_POLL_MS = 5;
 /** Half size is enough for the report, which shows the displays side by side. */
 const SCREENSHOT = { format: "jpeg", quality: 72, clip: { x: 0, y: 0, ...WINDOW, scale: 0.5 } } as const;
 
@@ -21,9 +27,6 @@ const BUILT_INS = new Set(probeSource.match(/\b[A-Z][a-z]\w+|\b(?:HTML|SVG|DOM|J
   "navigation",
 );
 const PROBE_SCRIPT = `(({ ${[...BUILT_INS]} }) => {${probeSource}\n})(globalThis)`;
-
-/** The page could not be played to the end. This is not bad input: it gives the verdict `inconclusive`. */
-export class PageFailure extends Error {}
 
 /** True for TypeScript or JSX that was served as it is, with no build step to turn it into JavaScript. */
 function isUnbuiltScript(response: Response): boolean {
@@ -39,10 +42,12 @@ export class Tab {
   /** For each URL that could not be loaded: an HTTP status, a network error, or "unbuilt". */
   readonly failedRequests = new Map<string, string>();
   readonly #devtools: CDPSession;
+  readonly #watchdog: Watchdog;
   readonly #pendingRequests = new Set<Request>();
 
-  private constructor(page: Page, devtools: CDPSession) {
+  private constructor(page: Page, devtools: CDPSession, watchdog: Watchdog) {
     this.page = page;
+    this.#watchdog = watchdog;
     this.#devtools = devtools;
     page.on("request", (request) => {
       const mayNeverFinish = /media|eventsource|ping/.test(request.resourceType());
@@ -62,11 +67,10 @@ export class Tab {
     });
   }
 
-  /** Each tab has a browser context of its own, so it starts with empty storage and an empty cache. */
-  static async open(browser: Browser): Promise<Tab> {
+  /** Each tab has a browser context of its own, so it starts with empty storage and an empty cache. With no `scripts`, the page runs as it is. */
+  static async open(browser: Browser, watchdog: Watchdog, scripts: Scripts | undefined): Promise<Tab> {
     const context = await browser.newContext({
       viewport: WINDOW,
-      serviceWorkers: "block",
       bypassCSP: true,
       acceptDownloads: false,
     });
@@ -75,7 +79,8 @@ export class Tab {
     const devtools = await context.newCDPSession(page);
     // The probe advances CSS animations itself, in virtual time.
     await devtools.send("Animation.setPlaybackRate", { playbackRate: 0 });
-    return new Tab(page, devtools);
+    if (scripts) await serveInstrumented(page, devtools, scripts);
+    return new Tab(page, devtools, watchdog);
   }
 
   close(): Promise<void> {
@@ -83,18 +88,20 @@ export class Tab {
   }
 
   async load(url: URL): Promise<void> {
-    const response = await this.page.goto(url.href, { waitUntil: "commit" }).catch((error) => {
-      const message = getMessage(error);
-      const cause = /net::\w+|Timeout|Download/.exec(message)?.[0] ?? message.split("\n")[0];
-      throw new InputError(`${url.href} could not be opened (${cause}). Is its server running?`);
-    });
+    const response = await this.page
+      .goto(url.href, { waitUntil: "commit", timeout: RESPONSE_TIMEOUT_MS })
+      .catch((error) => {
+        const message = getMessage(error);
+        const cause = /net::\w+|Timeout|Download/.exec(message)?.[0] ?? message.split("\n")[0];
+        throw new InputError(`${url.href} could not be opened (${cause}). Is its server running?`);
+      });
     if (response && !response.ok())
       throw new InputError(`${url.href} answered with HTTP status ${response.status()}.`);
     await this.waitForLoad();
   }
 
   async waitForLoad(): Promise<void> {
-    await this.withTimeout(this.page.waitForLoadState("load"), "finish loading");
+    await this.watch(this.page.waitForLoadState("load", { timeout: 0 }), "finish loading");
     await this.waitForRequests();
   }
 
@@ -108,21 +115,14 @@ export class Tab {
   }
 
   /** Waits for `work`, and throws a `PageFailure` if the page hangs or crashes first. `goal` follows "did not". */
-  async withTimeout<Result>(work: Promise<Result>, goal = "finish a frame"): Promise<Result> {
-    let timer: NodeJS.Timeout | undefined;
-    const timeout = new Promise<never>((_, reject) => {
-      const message = `the page did not ${goal} within ${HANG_TIMEOUT_MS / 1000} s. Look for an infinite loop, or for a request that is never answered.`;
-      timer = setTimeout(() => reject(new PageFailure(message)), HANG_TIMEOUT_MS);
-    });
+  async watch<Result>(work: Promise<Result>, goal = "finish a frame"): Promise<Result> {
     try {
-      return await Promise.race([work, timeout]);
+      return await this.#watchdog.watch(work, goal);
     } catch (error) {
       if (error instanceof PageFailure || !/crash|closed/i.test(getMessage(error))) throw error;
       throw new PageFailure(
         "the page crashed or closed. It may have run out of memory, so try a shorter run with --seconds.",
       );
-    } finally {
-      clearTimeout(timer);
     }
   }
 
@@ -136,7 +136,7 @@ export class Tab {
       awaitPromise: true,
       returnByValue: true,
     });
-    const { result, exceptionDetails } = await this.withTimeout(this.#rejectOnCrash(call));
+    const { result, exceptionDetails } = await this.watch(this.#rejectOnCrash(call));
     if (exceptionDetails)
       throw new PageFailure(`the page could not be recorded: ${result.description?.split("\n")[0]}`);
     return result.value;
@@ -144,8 +144,15 @@ export class Tab {
 
   /** Returns a JPEG in base 64. */
   async takeScreenshot(): Promise<string> {
-    const { data } = await this.withTimeout(this.#devtools.send("Page.captureScreenshot", SCREENSHOT));
+    const { data } = await this.watch(this.#devtools.send("Page.captureScreenshot", SCREENSHOT));
     return data;
+  }
+
+  async takeExactScreenshot(): Promise<Buffer> {
+    const { data } = await this.watch(
+      this.#devtools.send("Page.captureScreenshot", { format: "png", optimizeForSpeed: true }),
+    );
+    return Buffer.from(data, "base64");
   }
 
   /** A DevTools call to a page that crashes would otherwise never settle. */

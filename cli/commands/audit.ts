@@ -11,27 +11,33 @@ import {
   toNumber,
 } from "../io/terminal.ts";
 
-interface AuditFlags extends Pick<AuditOptions, "seconds" | "ignore" | "offline" | "root">, DisplayFlags {
+interface AuditFlags
+  extends Pick<AuditOptions, "seconds" | "ignore" | "offline" | "root" | "play" | "tolerance">,
+    DisplayFlags {
   key?: string[];
   click?: string[];
+  move?: string[];
+  tap?: string[];
+  button?: string[];
   report?: string;
   json?: boolean;
 }
 
 const HELP = `
 It plays the game in an installed Chrome, Chromium or Edge (or the browser at
-CHROME_PATH), and compares what is drawn at each frame rate with a 60 Hz run.
+CHROME_PATH), and compares each frame rate with a 60 Hz run. With no inputs it
+finds the controls itself, and prints the flags that repeat its play.
 
 ${DISPLAYS_HELP}
 
 Verdicts, and their exit codes:
   close         0  everything moves at the same speed at every frame rate
   dependent     1  something does not; its cause and its source lines follow
-  inconclusive  3  nothing moved, or the page failed or could not be tracked
+  inconclusive  3  no fault was found, but the game was not fully tested
   Bad input exits with 2.
 
 Example:
-  timestep-lab audit index.html --key Space@0.5 --report audit.html`;
+  timestep-lab audit index.html --report audit.html`;
 
 async function runAudit(target: string, flags: AuditFlags): Promise<void> {
   const { displays, notes } = await readDisplays(flags);
@@ -47,6 +53,11 @@ async function runAudit(target: string, flags: AuditFlags): Promise<void> {
     seconds: flags.seconds,
     keys: flags.key,
     clicks: flags.click,
+    moves: flags.move,
+    taps: flags.tap,
+    buttons: flags.button,
+    play: flags.play,
+    tolerance: flags.tolerance,
     ignore: flags.ignore,
     offline: flags.offline,
     root: flags.root,
@@ -61,7 +72,7 @@ async function runAudit(target: string, flags: AuditFlags): Promise<void> {
   else console.log(audit.report.message);
   if (reportPath) {
     const { renderAuditReport } = await import("../../web/ui/reports/audit-report.ts");
-    writeReport(reportPath, renderAuditReport(target, audit));
+    writeReport(reportPath, renderAuditReport(target, audit.report, audit.diagnosis));
   }
   process.exitCode = getExitCode(audit.report.verdict);
 }
@@ -81,7 +92,7 @@ export function addAudit(program: Command): void {
     .option("--process <name-or-pid>", PROCESS_HELP)
     .option(
       "--seconds <seconds>",
-      "how long to play (default 5, or until 2 s after the last input)",
+      "how long to play (default: until it finds nothing new; with inputs, 5 or until 2 s after the last)",
       toNumber,
     )
     .option(
@@ -93,6 +104,19 @@ export function addAudit(program: Command): void {
       "--click <x,y@second>",
       "click at a pixel of the 1280 by 720 window, as in 640,360@0.5; repeatable",
       collectRepeats(String),
+    )
+    .option("--move <x,y@second>", "move the mouse without clicking; repeatable", collectRepeats(String))
+    .option("--tap <x,y@second>", "touch the screen; repeatable", collectRepeats(String))
+    .option(
+      "--button <button@second>",
+      "press A, B, X, Y, Start, Up, Down, Left or Right on a gamepad; repeatable",
+      collectRepeats(String),
+    )
+    .option("--no-play", "with no inputs given, only watch")
+    .option(
+      "--tolerance <fraction>",
+      "the largest error in a speed or a distance that passes (default 0.05)",
+      toNumber,
     )
     .option(
       "--ignore <selector-or-name>",

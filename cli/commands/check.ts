@@ -29,10 +29,11 @@ The module says how to create a state and how to update it:
 ${DISPLAYS_HELP}
 
 Verdicts, and their exit codes:
-  identical  0  every value is exactly the same at every frame rate
-  close      0  values differ within the tolerance, or only by timing or chance
-  dependent  1  a value depends on the frame rate; the cause and a fix follow
-  unstable   1  a value blows up, or two runs at the same frame rate differ
+  identical     0  every value is exactly the same at every frame rate
+  close         0  values differ within the tolerance, or by timing or chance
+  dependent     1  a value depends on the frame rate; the cause and a fix follow
+  unstable      1  a value blows up, or two runs at the same frame rate differ
+  inconclusive  3  nothing moved, or a line that looks per-frame never ran
   Bad input, or an error thrown by the module, exits with 2.`;
 
 /** Sends standard output to standard error, and returns a function that undoes this. */
@@ -108,7 +109,11 @@ export function addCheck(program: Command): void {
       collectRepeats(String),
     )
     .option("--process <name-or-pid>", PROCESS_HELP)
-    .option("--seconds <seconds>", "game time to run for (default 2)", toNumber)
+    .option(
+      "--seconds <seconds>",
+      "game time to run for (default 2, or longer if something starts later)",
+      toNumber,
+    )
     .option(
       "--tolerance <fraction>",
       "the largest difference that counts as close, as a fraction of the range that the value covers (default 0.01)",

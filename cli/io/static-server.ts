@@ -1,10 +1,11 @@
 // The project's one static file server. It listens on loopback only, and serves nothing outside its folder.
 import { once } from "node:events";
-import { realpathSync, statSync } from "node:fs";
-import { createServer, type Server } from "node:http";
+import { createReadStream, realpathSync, statSync } from "node:fs";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
-import sirv from "sirv";
+import { join, relative } from "node:path";
+import { pipeline } from "node:stream";
+import { lookup } from "mrmime";
 import { getMessage, InputError } from "../../web/util/text/index.ts";
 import { isInside } from "./paths.ts";
 
@@ -33,6 +34,8 @@ export interface ServeOptions {
    * works, which stops a website from reading private files by DNS rebinding.
    */
   anyHost?: boolean;
+  /** A file that is served even if its name starts with a dot, because the user asked for it. */
+  unhiddenFile?: string;
 }
 
 /** Listens on `port`, or else on the next free port after it, or else on any free port. */
@@ -54,19 +57,36 @@ export async function listenOnLoopback(server: Server, port = 0): Promise<LocalS
   };
 }
 
-/** A request's decoded path, unless it is missing, hidden (such as .env) or a link that leads out of `root`. */
-function findServablePath(root: string, requestUrl: string): string | undefined {
+/** The file that a request means, unless it is missing, hidden (such as .env) or behind a link that leads out of `root`. */
+function findServableFile(
+  root: string,
+  requestUrl: string,
+  unhiddenFile: string | undefined,
+): string | undefined {
   try {
     const path = decodeURIComponent(new URL(requestUrl, "http://host").pathname);
-    const isHidden = /[/\\]\./.test(path);
-    // sirv parses the path again, and would cut it short at a ? or a #.
-    if (isHidden || /[?#]/.test(path)) return undefined;
     const target = join(root, path);
     const file = statSync(target).isDirectory() ? join(target, "index.html") : target;
-    return isInside(root, realpathSync(file)) ? path : undefined;
+    const realFile = realpathSync(file);
+    const isHidden = /[/\\]\./.test(`${path}/${relative(root, realFile)}`) && realFile !== unhiddenFile;
+    return !isHidden && isInside(root, realFile) && statSync(realFile).isFile() ? file : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** It names no charset, so that a page's own is used. */
+function sendFile(file: string, request: IncomingMessage, response: ServerResponse, cache: boolean): void {
+  const { size, mtimeMs } = statSync(file);
+  const etag = `W/"${size}-${mtimeMs}"`;
+  // Unity expects the server to declare that its builds are compressed. Any other page unzips a file itself.
+  const [, original = file, suffix] = /^(.*[/\\]Build[/\\].*)\.(gz|br)$/.exec(file) ?? [];
+  if (suffix) response.setHeader("Content-Encoding", suffix === "gz" ? "gzip" : suffix);
+  response.setHeader("Content-Type", lookup(original) ?? "application/octet-stream");
+  response.setHeader("Cache-Control", cache ? "no-cache" : "no-store");
+  if (cache) response.setHeader("ETag", etag);
+  if (cache && request.headers["if-none-match"] === etag) response.writeHead(304).end();
+  else pipeline(createReadStream(file), response.setHeader("Content-Length", size), () => {});
 }
 
 /**
@@ -79,17 +99,14 @@ function findServablePath(root: string, requestUrl: string): string | undefined 
  */
 export async function serveFolder(
   folder: string,
-  { port = 0, headers = {}, cache = false, anyHost = false }: ServeOptions = {},
+  { port = 0, headers = {}, cache = false, anyHost = false, unhiddenFile }: ServeOptions = {},
 ): Promise<LocalServer> {
   const root = realpathSync(folder);
-  const sendFile = sirv(root, { dev: true, etag: cache });
   const server = createServer((request, response) => {
     for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
-    // Files are always sent whole, because a range that runs backward would throw inside sirv.
-    delete request.headers.range;
     const isAllowedHost = anyHost || request.headers.host === local.url.host;
-    const path = isAllowedHost && findServablePath(root, request.url ?? "");
-    if (path) sendFile(Object.assign(request, { url: encodeURI(path) }), response);
+    const file = isAllowedHost && findServableFile(root, request.url ?? "", unhiddenFile);
+    if (file) sendFile(file, request, response, cache);
     else response.writeHead(404).end();
   });
   const local = await listenOnLoopback(server, port);

@@ -3,8 +3,9 @@ import { statSync } from "node:fs";
 import { basename, dirname, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { CheckOptions, Subject } from "../../web/check.ts";
-import { OPTION_NAMES } from "../../web/diagnose/function/runs/setup.ts";
-import { pageHint } from "../../web/diagnose/function/subject.ts";
+import { listUserPlaces } from "../../web/diagnose/function/locate.ts";
+import { OPTION_NAMES } from "../../web/diagnose/function/options.ts";
+import { describePageGlobal } from "../../web/diagnose/function/subject.ts";
 import { getMessage, InputError } from "../../web/util/text/index.ts";
 import { withFileErrors } from "./files.ts";
 
@@ -18,18 +19,12 @@ const JSX_MODULES = {
   [JSX_RUNTIME]: { createElement },
 };
 
-/** One line of a V8 stack trace. It captures the file and the line number. */
-const STACK_FRAME = /^\s+at (?:async )?(?:.*?\()?(?:file:\/\/)?(.+?):(\d+):\d+\)?$/gm;
-
 /** Where an error was thrown in the user's own files, as " (game.ts:12)", or "" if the stack does not say. */
 export function formatErrorLocation(error: unknown): string {
   const { stack = "" } = Object(error);
   const ourFolder = dirname(fileURLToPath(import.meta.url));
-  for (const [, file, line] of String(stack).matchAll(STACK_FRAME)) {
-    const isUserFile = !/^node:|node_modules/.test(file) && !file.startsWith(ourFolder);
-    if (isUserFile) return ` (${relative(".", decodeURI(file))}:${line})`;
-  }
-  return "";
+  const place = listUserPlaces(stack).find(({ path }) => !path.startsWith(ourFolder));
+  return place ? ` (${relative(".", place.path)}:${place.line})` : "";
 }
 
 /**
@@ -69,7 +64,7 @@ async function importModule(path: string): Promise<SubjectModule> {
   } catch (error) {
     const message = getMessage(error).replace(/\n\s+at .*|\nRequire stack:[\s\S]*/g, "");
     throw new InputError(
-      `${path} could not be loaded: ${message}${formatErrorLocation(error)}.${pageHint(message)}`,
+      `${path} could not be loaded: ${message}${formatErrorLocation(error)}.${describePageGlobal(message)}`,
     );
   }
 }

@@ -25,3 +25,24 @@ export function omit<Source extends object, Key extends keyof Source>(
 export function dropUndefined<Source extends object>(source: Source): Source {
   return pick(source, listKeys(source)) as Source;
 }
+
+/** The value that a map has for a key. If it has none, `create` makes one, which the map keeps. */
+export function getOrCreate<Key, Value>(
+  map: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
+  key: Key,
+  create: () => NoInfer<Value>,
+): Value {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = create();
+    map.set(key, value);
+  }
+  return value;
+}
+
+/** The items with each key, in their original order. */
+export function groupBy<Item, Key>(items: Iterable<Item>, getKey: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) getOrCreate(groups, getKey(item), () => []).push(item);
+  return groups;
+}

@@ -1,256 +1,179 @@
-import type { Verdict } from "../../lab/comparison/index.ts";
-import {
-  formatDuration,
-  formatInteger,
-  formatList,
-  formatNumber,
-  formatPercent,
-  InputError,
-  toPrintable,
-} from "../../util/text/index.ts";
-import { adviceOn, type Diagnosis } from "./advice/index.ts";
-import { causesOf, idleByUnits, inputPerFrame } from "./causes/index.ts";
-import { compare, differencesFromItself, type Gap } from "./runs/compare.ts";
-import { Evidence, tentatively } from "./runs/evidence.ts";
-import { type CheckOptions, setUp } from "./runs/setup.ts";
-import { withSurroundings } from "./runs/surroundings.ts";
-import type { Setup } from "./runs/trial.ts";
-import type { Subject } from "./subject.ts";
-import { type Excuse, judge } from "./verdict/judge.ts";
+// Checks a subject. If the plain run finds no fault, it tries harder to reach one before it lets the subject pass.
+import { describeDisplay } from "../../displays/index.ts";
+import { formatCount, formatDuration, formatList, formatNumber } from "../../util/text/index.ts";
+import { decideVerdict, describeUnreachedLines } from "../core/verdict.ts";
+import type { CheckReport } from "../report/check-report.ts";
+import { formatCheckReport } from "../report/text.ts";
+import { findLosablePress } from "../rules/input-per-frame.ts";
+import { findIdlingByUnits, hasMillisecondTimer } from "../rules/wrong-units.ts";
+import { diagnoseFaults } from "./advice/index.ts";
+import { examine, type Outcome } from "./examine.ts";
+import { findLateStarts, SourceReach } from "./reach.ts";
+import { DEFAULT_SECONDS } from "./runs/create-setup.ts";
+import { Experiments, tryExperiment } from "./runs/experiments.ts";
+import type { Setup } from "./runs/subject-run.ts";
 
-/**
- * The result of `checkFrameRate`. A field is one value in the state, such as `camera.x`.
- *
- * @example
- * const report = checkFrameRate({ init: () => ({ x: 0 }), update: (state) => ({ x: state.x + 2 }) });
- * report.verdict; // "dependent"
- * report.field; // "x"
- */
-export interface CheckReport {
-  /**
-   * - `identical`: every field is exactly the same on every display.
-   * - `close`: fields differ within the tolerance, or only by a frame's timing or by chance.
-   * - `dependent`: a field depends on the frame rate.
-   * - `unstable`: a field blows up, or two runs on the same display differ.
-   */
-  verdict: Verdict;
-  /** The largest difference in `field` between displays, as a fraction of the range that it covers in the run. */
-  spread: number;
-  /** The path of the field that differs most, such as `bullets[3].x`. */
-  field: string;
-  /** The game time at which it differs most, in seconds. */
-  at: number;
-  /** Its value at that time on each display. For a boolean, a string or a missing value, read `text`. */
-  values: { display: string; value: number; text?: string }[];
-  /** The result in one sentence. */
-  finding: string;
-  /** Every independent cause, worst first. If nothing is wrong, there is one, of kind `none`. */
-  diagnoses: Diagnosis[];
-  /** The first of `diagnoses`. */
-  diagnosis: Diagnosis;
-  /** Fields that were not compared, differences that are harmless, and any warnings that the code printed. */
-  notes: string[];
-  /** The whole report as text, as the `check` command prints it. */
-  message: string;
-}
+/** These delays put a press into each of the frames that one 60 Hz step spans at 144 Hz. */
+const PRESS_DELAYS_MS = [4, 7, 11, 14];
+/** This many fields are searched for a lost press or for the wrong unit. */
+const MAX_SEARCHED_FIELDS = 20;
 
-interface Outcome {
-  verdict: Verdict;
-  gap: Gap;
-  finding: string;
-  diagnoses: Diagnosis[];
-  notes?: string[];
-}
-
-function namesOf(names: readonly string[]): string {
-  const distinct = [...new Set(names)];
-  return formatList(
-    distinct.length > 6 ? [...distinct.slice(0, 5), `${formatInteger(distinct.length - 5)} more`] : distinct,
-  );
-}
-
-const EXCUSES: Record<Excuse, (names: string, gap: Gap) => string> = {
-  timing: (names) =>
-    `The displays differ in ${names} only by timing: about one frame, which does not build up.`,
-  chance: (names, { seeds }) =>
-    `Randomness affects ${names}, so ${seeds} samples were compared on each display. Their distributions agree.`,
-  noise: (names) =>
-    `Not compared: ${names} (a new random value every frame, like the state of a random number generator).`,
-};
-
-function describeGap({ field, spread, at, seeds, measure, broken }: Gap): string {
-  if (broken) return `${field.name} is not a finite number at ${formatDuration(at)}.`;
-  if (measure)
-    return `${field.name} differs most between displays: over ${seeds} random samples, its ${measure} differs by ${formatPercent(spread)} of its range at ${formatDuration(at)}.`;
-  return field.isLabel
-    ? `${field.name} differs between displays at ${formatDuration(at)}.`
-    : `${field.name} differs most between displays: by ${formatPercent(spread)} of its range at ${formatDuration(at)}.`;
-}
-
-function passed(
-  setup: Setup,
-  gaps: readonly Gap[],
-  excused: ReadonlyMap<Gap, Excuse>,
-): Omit<Outcome, "notes"> {
-  const verdict = gaps[0].spread === 0 ? "identical" : "close";
-  // Which field rounds worst is of no interest, so the one that moves furthest is shown.
-  const exact = gaps[0].spread < 1e-9;
-  const gap = exact ? gaps.reduce((a, b) => (b.moves && (!a.moves || b.scale > a.scale) ? b : a)) : gaps[0];
-  const units = tentatively(() => idleByUnits(new Evidence(setup, gaps.slice(0, 50))));
-  const still = !gaps.some(({ moves }) => moves);
-  const hint =
-    setup.subject.input && setup.inputs.length === 0
-      ? "Pass inputs to trigger the update, and make sure that it changes the state or returns the next one."
-      : "update(state, dt) must change the state or return the next one.";
-  const message = still
-    ? `The state did not change in ${formatDuration(setup.seconds)}, so the update was not really tested. ${hint}`
-    : "The update is frame-rate independent on these displays.";
-  const finding = still
-    ? "Nothing moved."
-    : exact
-      ? `Every display gives the same values${verdict === "close" ? ", apart from rounding error" : ""}.`
-      : excused.size > 0
-        ? "The displays differ, but only in ways that are expected of correct code."
-        : describeGap(gap);
-  return {
-    verdict,
-    gap,
-    finding,
-    diagnoses: units ? adviceOn(new Evidence(setup, []), [units], []) : [{ kind: "none", message }],
-  };
-}
+const hasFault = ({ diagnoses }: Outcome): boolean => diagnoses.length > 0;
+const addNote = (outcome: Outcome, note: string): Outcome => ({
+  ...outcome,
+  notes: [note, ...outcome.notes],
+});
+const hasMoved = ({ spreads }: Outcome): boolean => spreads.some(({ moves }) => moves);
+const watchMoving = ({ setup, spreads }: Outcome): Experiments =>
+  new Experiments(setup, spreads.filter(({ moves }) => moves).slice(0, MAX_SEARCHED_FIELDS));
 
 /** A press that can be lost may reach every display by luck. A frame or two later it does not. */
-function withLessLuck(setup: Setup, gaps: readonly Gap[]): Outcome | undefined {
-  const evidence = new Evidence(setup, gaps.filter(({ moves }) => moves).slice(0, 20));
-  if (!evidence.gaps.some((gap) => tentatively(() => inputPerFrame(evidence, gap)))) return undefined;
-  for (const ms of [4, 7, 11, 14]) {
-    const inputs = setup.inputs.map(([time, event]) => [time + ms / 1000, event] as const);
-    const outcome = examine({ ...setup, inputs }, false);
-    const note = `The inputs were delayed by ${ms} ms to expose this. At their original times, every display happens to receive them.`;
-    if (outcome.diagnoses[0].kind === "input-per-frame")
-      return { ...outcome, notes: [note, ...(outcome.notes ?? [])] };
+function* delayPresses(plain: Outcome): Generator<Outcome> {
+  const { setup } = plain;
+  const experiments = watchMoving(plain);
+  if (!experiments.spreads.some((spread) => tryExperiment(() => findLosablePress(experiments, spread))))
+    return;
+  for (const delayMs of PRESS_DELAYS_MS) {
+    const outcome = examine({
+      ...setup,
+      inputs: setup.inputs.map(([time, event]) => [time + delayMs / 1000, event]),
+    });
+    if (outcome.diagnoses[0]?.kind === "input-per-frame")
+      yield addNote(
+        outcome,
+        `The inputs were delayed by ${delayMs} ms to expose this. At their original times, every display happens to receive them.`,
+      );
   }
-  return undefined;
 }
 
-function examine(setup: Setup, mayMoveInputs = true): Outcome {
-  const comparison = compare(setup);
-  const warnings = [...(setup.seen.warnings ?? [])]
-    .slice(0, 3)
-    .map((text) => `The code printed a warning: ${text}`);
-  // From here on the frames are odd on purpose, and what it says of them is not the user's concern.
-  setup.seen.warnings = undefined;
-  const unrepeatable = differencesFromItself(setup, comparison);
-  // Such as an ID. Were it a number, it might be the game's own.
-  const ids = new Set(
-    [...unrepeatable.keys()].flatMap(
-      (field) => (field.inText ? field.parent : field.kind === "text" ? field : undefined)?.pattern ?? [],
-    ),
-  );
-  const gaps = comparison.gaps.filter(
-    ({ field }) => ids.size === 0 || !ids.has((field.inText && field.parent ? field.parent : field).pattern),
-  );
-  if (gaps.every(({ field, moves }) => field.kind !== "number" && !moves))
-    throw new InputError(
-      `There are no numbers to compare, and nothing else changes. ${setup.subject.read ? "What read() returns" : "The state that init() returns"} must include the values that update() changes.`,
-    );
-  const leftOut = [
-    ...[...setup.fields.leftOut].slice(0, 1000).map(([field, why]) => `${field.pattern} (${why})`),
-    ...[...ids].map((pattern) => `${pattern} (a string that differs in every run, such as an ID)`),
-  ];
-  const notes = [...(leftOut.length > 0 ? [`Not compared: ${namesOf(leftOut)}.`] : []), ...warnings];
-
-  const odd = gaps.find(({ field }) => unrepeatable.has(field));
-  if (odd) {
-    const message = `The code is nondeterministic: two runs on the same display disagree on ${odd.field.name} at ${formatDuration(unrepeatable.get(odd.field) ?? 0)}, so displays cannot be compared. Make sure that init() resets all state. The checker controls Math.random, Date.now and performance.now, but not new Date() or crypto. If the value is only an ID, exclude it with read().`;
-    return {
-      verdict: "unstable",
-      gap: odd,
-      finding: "Two runs on the same display give different results.",
-      diagnoses: [{ kind: "nondeterministic", message }],
-      notes,
+function* tryOtherUnit(plain: Outcome, reach: SourceReach): Generator<Outcome> {
+  const { setup } = plain;
+  const experiments = watchMoving(plain);
+  const fault = tryExperiment(() => findIdlingByUnits(experiments));
+  if (fault) {
+    const finding = `${fault.spread.field.name} agrees between displays only because dt is in the wrong unit.`;
+    yield {
+      ...plain,
+      shown: fault.spread,
+      finding,
+      diagnoses: diagnoseFaults(new Experiments(setup, []), [fault], []),
     };
   }
-
-  const { faults, excused, evidence } = judge(setup, { gaps, draws: comparison.draws });
-  for (const [excuse, describe] of Object.entries(EXCUSES)) {
-    const these = [...excused].flatMap(([gap, its]) => (its === excuse ? gap : []));
-    if (these.length > 0 && (faults.length === 0 || excuse === "noise"))
-      notes.unshift(describe(namesOf(these.map(({ field }) => field.pattern)), these[0]));
-  }
-  if (faults.length === 0)
-    return (mayMoveInputs && withLessLuck(setup, gaps)) || { ...passed(setup, gaps, excused), notes };
-  const { unstable, findings } = causesOf(evidence, faults);
-  const diagnoses = adviceOn(evidence, findings, faults);
-  return {
-    verdict: unstable ? "unstable" : "dependent",
-    gap: faults[0],
-    finding: describeGap(faults[0]),
-    diagnoses,
-    notes,
-  };
+  if (!tryExperiment(() => hasMillisecondTimer(experiments))) return;
+  const inMilliseconds = tryExperiment(() => runLonger(examine({ ...setup, unitsPerSecond: 1000 })));
+  if (!inMilliseconds || inMilliseconds.isUnstable) return;
+  reach.markReached(inMilliseconds.setup);
+  yield addNote(
+    inMilliseconds,
+    "The code compares a timer with a number of milliseconds, so it was also run with dt in milliseconds.",
+  );
 }
 
-export function reportOn(setup: Setup): CheckReport {
-  const { verdict, gap, finding, diagnoses, notes = [] } = examine(setup);
-  const { field, spread, at, measure } = gap;
-  const shown = gap.values.map((value) =>
-    measure ? formatNumber(value ?? NaN) : setup.fields.show(field, value),
+/** Extends a default run that has no fault, until everything that starts late has had time to show one. */
+function runLonger(outcome: Outcome): Outcome {
+  const { setup } = outcome;
+  if (hasFault(outcome) || !setup.mayExtend || setup.isLarge) return outcome;
+  const starts = tryExperiment(() => findLateStarts(setup)) ?? new Map<string, number>();
+  let last = outcome;
+  // A fault is easiest to diagnose soon after it starts, so the earliest start gets a run of its own.
+  for (const start of starts.size > 0
+    ? new Set([Math.min(...starts.values()), Math.max(...starts.values())])
+    : []) {
+    const seconds = Math.ceil(start + DEFAULT_SECONDS);
+    const longer = tryExperiment(() => examine({ ...setup, seconds }, ({ pattern }) => starts.has(pattern)));
+    if (longer && hasFault(longer)) return longer;
+    if (longer)
+      last = hasMoved(outcome) ? { ...outcome, setup: longer.setup, spreads: longer.spreads } : longer;
+  }
+  return last;
+}
+
+function* holdKeys(reach: SourceReach): Generator<Outcome> {
+  for (const key of reach.listIdleKeys()) {
+    const outcome = tryExperiment(() => examine(reach.holdKey(key)));
+    if (!outcome) continue;
+    reach.markReached(outcome.setup, key);
+    yield addNote(
+      outcome,
+      `${key} is never true in the run, so the code was also run as if that key were held.`,
+    );
+  }
+}
+
+function search(setup: Setup): { outcome: Outcome; obstacles: string[] } {
+  const plain = runLonger(examine(setup));
+  if (hasFault(plain)) return { outcome: plain, obstacles: [] };
+  const reach = new SourceReach(plain.setup);
+  const passes = [plain];
+  for (const attempts of [delayPresses(plain), tryOtherUnit(plain, reach), holdKeys(reach)])
+    for (const outcome of attempts) {
+      if (hasFault(outcome)) return { outcome, obstacles: [] };
+      passes.push(outcome);
+    }
+
+  const obstacles: string[] = [];
+  const unreached = reach.listUnreached(plain.spreads);
+  if (unreached.length > 0)
+    obstacles.push(
+      describeUnreachedLines(unreached, "Start from a state that reaches it, or set inputs or seconds."),
+    );
+  const moving = passes.find(hasMoved);
+  const needsInputs = setup.subject.input && setup.inputs.length === 0;
+  const advice = needsInputs
+    ? "Pass inputs to trigger the update."
+    : "update(state, dt) must change the state or return the next one.";
+  if (!moving)
+    obstacles.push(
+      `The state did not change in ${formatDuration(plain.setup.seconds)}, so the update was not tested. ${advice}`,
+    );
+  const notes = [...new Set(passes.flatMap((outcome) => outcome.notes))];
+  return { outcome: { ...(moving ?? plain), notes }, obstacles };
+}
+
+function describeCoverage({ setup, spreads }: Outcome): string {
+  const displays = formatList(setup.displays.map(({ name }) => describeDisplay(name)));
+  const inputs = setup.inputs.length > 0 ? `, with ${formatCount(setup.inputs.length, "input")}` : "";
+  const moving = spreads.filter(({ moves }) => moves).length;
+  return `${formatDuration(setup.seconds)} at ${displays}${inputs}. ${moving} of ${formatCount(spreads.length, "field")} changed.`;
+}
+
+/** Call it inside `withFakeGlobals`. The setup that it returns is that of the run which the report shows. */
+export function checkAndShow(given: Setup): { report: CheckReport; setup: Setup } {
+  const { outcome, obstacles } = search(given);
+  const { setup, shown, spreads, isUnstable } = outcome;
+  let verdict: CheckReport["verdict"] = decideVerdict(outcome.diagnoses, obstacles);
+  if (isUnstable) verdict = "unstable";
+  else if (verdict === "close" && spreads[0].spread === 0) verdict = "identical";
+  const finding = obstacles[0] ?? outcome.finding;
+  const noFault = {
+    kind: "none",
+    message:
+      obstacles.length > 0
+        ? "No fault was found in what ran."
+        : "The update is frame-rate independent on these displays.",
+  } as const;
+  const diagnoses = outcome.diagnoses.length > 0 ? [...outcome.diagnoses] : [noFault];
+  const texts = shown.values.map((value) =>
+    shown.statistic ? formatNumber(value ?? NaN) : setup.fields.format(shown.field, value),
   );
   const values = setup.displays.map(({ name }, i) => ({
     display: name,
-    value: gap.values[i] ?? NaN,
-    ...((field.isLabel || gap.values[i] === undefined) && { text: shown[i] }),
+    value: shown.values[i] ?? NaN,
+    ...((shown.field.isCategory || shown.values[i] === undefined) && { text: texts[i] }),
   }));
-  const rows =
-    finding.startsWith(`${field.name} `) && spread > 0
-      ? values.map(({ display }, i) => `  on ${Number(display) ? `${display} fps` : display}: ${shown[i]}`)
-      : [];
-  const causes = diagnoses.map(({ message }, i) => (diagnoses.length > 1 ? `${i + 1}. ${message}` : message));
-  const headline =
-    finding === "Nothing moved."
-      ? `Nothing moved, so the verdict "${verdict}" proves nothing.`
-      : `${verdict}: ${finding}`;
-  // Names and strings are the user's, and may hold what would drive a terminal.
-  const message = [headline, ...rows, ...causes, ...notes.map((note) => `Note: ${note}`)]
-    .join("\n")
-    .split("\n")
-    .map(toPrintable)
-    .join("\n");
-  return {
+  const report = {
     verdict,
-    spread,
-    field: field.name,
-    at,
+    spread: shown.spread,
+    field: shown.field.name,
+    at: shown.at,
     values,
     finding,
     diagnoses,
     diagnosis: diagnoses[0],
-    notes,
-    message,
+    notes: [...obstacles.slice(1), ...outcome.notes],
+    coverage: describeCoverage(outcome),
   };
+  return { report: { ...report, message: formatCheckReport(report, texts) }, setup };
 }
 
-/**
- * Runs an update function at several frame rates, and compares its state throughout the run. If the runs
- * diverge, it finds the cause and suggests a fix. It is synchronous, and gives the same report on any machine.
- *
- * It throws a `RangeError` if an option is invalid, or if the subject's own code throws.
- *
- * @example
- * const report = checkFrameRate({
- *   init: () => ({ x: 0 }),
- *   update(camera, dt) {
- *     camera.x += (100 - camera.x) * 0.1;
- *   },
- * });
- * report.verdict; // "dependent"
- * report.diagnosis.code; // "camera.x = smooth(camera.x, 100, 0.11, dt);"
- */
-export function checkFrameRate<State, Event = unknown>(
-  subject: Subject<State, Event>,
-  options: CheckOptions<Event> = {},
-): CheckReport {
-  return withSurroundings(() => reportOn(setUp(subject as Subject, options)));
-}
+export const checkSetup = (setup: Setup): CheckReport => checkAndShow(setup).report;

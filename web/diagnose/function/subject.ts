@@ -1,4 +1,5 @@
 import { InputError } from "../../util/text/index.ts";
+import { isDtName } from "../source/vocabulary.ts";
 
 /**
  * The code to check: an update function, and how to create, control and read its state.
@@ -29,7 +30,7 @@ export interface Subject<State = unknown, Event = unknown> {
   read?(state: State): unknown;
 }
 
-/** What the text of `update` tells. It supplies names for advice, and no verdict rests on it. */
+/** What the text of `update` says. It supplies names for advice, and no verdict rests on it. */
 export interface Signature {
   /** Empty where the state is a module's own variables. */
   readonly state: string;
@@ -37,12 +38,12 @@ export interface Signature {
   /** Undefined if it has no third parameter. */
   readonly time: string | undefined;
   readonly hasDt: boolean;
+  /** It is `update(time, delta)`, as in Phaser. */
+  readonly takesTimeFirst?: boolean;
   readonly source: string;
 }
 
-const DT_NAME = /^_?(dt|delta)(Time|Ms|MS|Seconds)?$|^ms$/;
-
-export function parametersOf(update: (...args: never[]) => unknown): string[] {
+export function listParameters(update: (...args: never[]) => unknown): string[] {
   const [, lone, list = ""] = /^(?:async\s+)?([\w$]+)\s*=>|^[^(]*\(([^)]*)\)/.exec(String(update)) ?? [];
   const names = (lone ?? list).replace(/\{.*\}|\[.*\]/gs, "?").split(",");
   return names.map((name) => name.replace(/=.*/s, "").trim()).filter(Boolean);
@@ -50,23 +51,23 @@ export function parametersOf(update: (...args: never[]) => unknown): string[] {
 
 /** True for `update(dt)`, whose state is somewhere else. */
 export function takesDtFirst(update: (...args: never[]) => unknown): boolean {
-  const [first = "", second = ""] = parametersOf(update);
-  return DT_NAME.test(first) && !DT_NAME.test(second);
+  const [first = "", second = ""] = listParameters(update);
+  return isDtName(first) && !isDtName(second);
 }
 
-export function signatureOf(subject: Subject): Signature {
+export function readSignature(subject: Subject): Signature {
   const missing = (["init", "update"] as const).find((name) => typeof subject?.[name] !== "function");
   if (missing)
     throw new InputError(
       `The code to check has no ${missing} function. It must be an object { init, update, read?, input? }.`,
     );
-  const names = parametersOf(subject.update);
+  const names = listParameters(subject.update);
   if (takesDtFirst(subject.update))
     throw new InputError(
       `update(${names.join(", ")}) takes dt first, but the checker passes the state first. Write update(state, ${names[0]}), or wrap your own object: { init: () => new Game(), update: (game, dt) => game.update(dt) }.`,
     );
-  const [state, dt, time] = ["state", "dt", "time"].map((usual, i) =>
-    /^[\w$]+$/.test(names[i] ?? "") ? names[i] : usual,
+  const [state, dt, time] = ["state", "dt", "time"].map((fallback, i) =>
+    /^[\w$]+$/.test(names[i] ?? "") ? names[i] : fallback,
   );
   return {
     state,
@@ -77,11 +78,11 @@ export function signatureOf(subject: Subject): Signature {
   };
 }
 
-function holds(value: unknown, part: object, seen: Set<object>): boolean {
+function contains(value: unknown, part: object, seen: Set<object>): boolean {
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value) || seen.has(value))
     return false;
   seen.add(value);
-  return Object.values(value).some((item) => item === part || holds(item, part, seen));
+  return Object.values(value).some((item) => item === part || contains(item, part, seen));
 }
 
 /**
@@ -95,11 +96,11 @@ export function isNextState(result: unknown, state: unknown): boolean {
     Symbol.iterator in state
       ? Symbol.iterator in result
       : Object.keys(state).some((key) => key in result) || result.constructor === state.constructor;
-  return alike && !holds(state, result, new Set());
+  return alike && !contains(state, result, new Set());
 }
 
 /** What to add to the message of an error that only a browser would not have thrown. */
-export function pageHint(message: string): string {
+export function describePageGlobal(message: string): string {
   const [, name] =
     /\b(window|document|navigator|localStorage|requestAnimationFrame|addEventListener|Image|Audio|AudioContext|HTML\w*Element) is not defined/.exec(
       message,

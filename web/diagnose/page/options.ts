@@ -1,9 +1,11 @@
 import * as v from "valibot";
 import { parseDisplayList } from "../../displays/index.ts";
 import type { DisplayChoice } from "../../displays/spec.ts";
-import { describePath, listOf, numberBetween, objectWith, validate } from "../../util/schema.ts";
-import { InputError, quote, SettingError } from "../../util/text/index.ts";
-import { WINDOW } from "./recording.ts";
+import { listOf, numberBetween, objectWith, validate } from "../../util/schema.ts";
+import { InputError } from "../../util/text/index.ts";
+import { PAGE_TOLERANCE, REFERENCE_RATE } from "../core/thresholds.ts";
+import { MAX_SECONDS, parsePresses } from "./parse-presses.ts";
+import type { Press } from "./presses.ts";
 
 /**
  * The options of `audit`. All are optional.
@@ -17,7 +19,10 @@ export interface AuditOptions {
    * The default is 30 and 144.
    */
   displays?: readonly (string | number | DisplayChoice)[];
-  /** How long to play, in seconds, from 0.5 to 120. The default is 5, or 2 after the last input if that is later. */
+  /**
+   * How long to play, in seconds, from 0.5 to 120. By default it plays until it finds nothing new, for at most 24 s.
+   * If inputs are given, the default is 5, or 2 after the last input if that is later.
+   */
   seconds?: number;
   /**
    * Key presses. `key` is a `KeyboardEvent.code`, `at` is when it goes down, in seconds, and `hold` is how long it
@@ -26,6 +31,16 @@ export interface AuditOptions {
   keys?: readonly (string | { key: string; at: number; hold?: number })[];
   /** Mouse clicks, in CSS pixels of a 1280 by 720 window. They are timed as keys are: `"640,360@0.5"`. */
   clicks?: readonly (string | { x: number; y: number; at: number; hold?: number })[];
+  /** Moves of the mouse with no click, written as clicks are. */
+  moves?: readonly (string | { x: number; y: number; at: number })[];
+  /** Touches, written as clicks are. */
+  taps?: readonly (string | { x: number; y: number; at: number; hold?: number })[];
+  /** Presses on a gamepad, such as `"A@0.5"`. The buttons are A, B, X, Y, Start, Up, Down, Left and Right. */
+  buttons?: readonly (string | { button: string; at: number; hold?: number })[];
+  /** With no inputs, the audit plays the game by itself. Set this to false to only watch. */
+  play?: boolean;
+  /** The largest error that passes, as a fraction of a speed or a distance. The default is 0.05. */
+  tolerance?: number;
   /** Objects to skip: CSS selectors, or words from a finding's `what`. */
   ignore?: readonly string[];
   /** Blocks every request to another origin. The default is false. */
@@ -36,143 +51,73 @@ export interface AuditOptions {
   onProgress?: (done: number, stage: string) => void;
 }
 
-export type Lane = DisplayChoice;
-
-/** A key or the mouse's button, going down or up. */
-export type Input = { at: number; down: boolean } & ({ key: string } | { x: number; y: number });
-
 export interface Settings extends Pick<AuditOptions, "offline" | "root" | "onProgress"> {
-  /** Beside 60 Hz. */
-  readonly lanes: readonly Lane[];
-  readonly seconds: number;
-  readonly inputs: readonly Input[];
+  /** The displays to compare with 60 Hz. */
+  readonly displays: readonly DisplayChoice[];
+  /** It is undefined if the audit plays by itself, and decides when to stop. */
+  readonly seconds: number | undefined;
+  readonly presses: readonly Press[];
+  readonly playsItself: boolean;
+  readonly tolerance: number;
   readonly ignore: readonly string[];
 }
 
-const MOST_SECONDS = 120;
+const DEFAULT_SECONDS = 5;
+/** A run goes on this long after the last input, so that its effect shows. */
+const SECONDS_AFTER_INPUT = 2;
+/** Timestamps and pixels are too coarse to measure a smaller error, and a larger one would hide half speed. */
+const TOLERANCE_RANGE = { min: 0.01, max: 0.45 };
+const MAX_INPUTS = 1000;
+
 const OPTIONS = objectWith({
   displays: v.unknown(),
-  seconds: numberBetween(0.5, MOST_SECONDS),
-  keys: listOf(v.unknown(), 1000, "keys"),
-  clicks: listOf(v.unknown(), 1000, "clicks"),
+  seconds: numberBetween(0.5, MAX_SECONDS),
+  keys: listOf(v.unknown(), MAX_INPUTS, "keys"),
+  clicks: listOf(v.unknown(), MAX_INPUTS, "clicks"),
+  moves: listOf(v.unknown(), MAX_INPUTS, "moves"),
+  taps: listOf(v.unknown(), MAX_INPUTS, "taps"),
+  buttons: listOf(v.unknown(), MAX_INPUTS, "buttons"),
+  play: v.boolean("true or false"),
+  tolerance: numberBetween(TOLERANCE_RANGE.min, TOLERANCE_RANGE.max),
   ignore: listOf(v.pipe(v.string("text"), v.trim(), v.nonEmpty("a selector or a name")), 100, "names"),
   offline: v.boolean("true or false"),
   root: v.string("a folder's path"),
   onProgress: v.function("a function"),
 });
-const TIMING = { at: numberBetween(0, MOST_SECONDS), hold: v.optional(numberBetween(0, MOST_SECONDS), 0.1) };
-/** Valibot uses an object's message both for a value that is not an object and for a missing key. */
-const describeExpected = ({ expected }: v.ObjectIssue): string =>
-  expected === "Object" ? "text or an object" : "set";
-const KEY = v.object({ key: v.string("a key's code"), ...TIMING }, describeExpected);
-const CLICK = v.object(
-  { x: numberBetween(0, WINDOW.width), y: numberBetween(0, WINDOW.height), ...TIMING },
-  describeExpected,
-);
 
-const CODES = [
-  ...[..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].map((letter) => `Key${letter}`),
-  ...[..."0123456789"].flatMap((digit) => [`Digit${digit}`, `Numpad${digit}`]),
-  ...Array.from({ length: 12 }, (_, i) => `F${i + 1}`),
-  ...["Left", "Right", "Up", "Down"].map((way) => `Arrow${way}`),
-  ...["Shift", "Control", "Alt", "Meta"].flatMap((name) => [`${name}Left`, `${name}Right`]),
-  ...["Add", "Subtract", "Multiply", "Divide", "Decimal", "Enter"].map((name) => `Numpad${name}`),
-  ..."Space Enter Escape Tab Backspace Delete Insert Home End PageUp PageDown CapsLock Minus Equal".split(
-    " ",
-  ),
-  ..."Comma Period Slash Backslash Semicolon Quote Backquote BracketLeft BracketRight".split(" "),
-];
-
-/** People also write w, 1, left and shift. */
-function codeOf(name: string): string {
-  const forms = [name, `key${name}`, `digit${name}`, `arrow${name}`, `${name}left`];
-  for (const form of name.toLowerCase() === "key" ? [] : forms) {
-    const code = CODES.find((each) => each.toLowerCase() === form.toLowerCase());
-    if (code) return code;
-  }
-  throw new InputError(
-    `There is no key named ${quote(name)}. Use a KeyboardEvent.code, such as Space, Enter, ArrowLeft, KeyW or Digit1.`,
-  );
-}
-
-/** How one kind of input is written, and what its errors call it. */
-interface InputFormat<Parsed> {
-  readonly option: "keys" | "clicks";
-  readonly label: string;
-  readonly schema: v.GenericSchema<unknown, Parsed>;
-  /** The text before the @. */
-  readonly pattern: RegExp;
-  readonly syntax: string;
-}
-
-const KEY_FORMAT: InputFormat<v.InferOutput<typeof KEY>> = {
-  option: "keys",
-  label: "The key press",
-  schema: KEY,
-  pattern: /(?<key>\w+)/,
-  syntax: "KEY@SECOND or KEY@SECOND+HELD, as in Space@0.5",
-};
-const CLICK_FORMAT: InputFormat<v.InferOutput<typeof CLICK>> = {
-  option: "clicks",
-  label: "The click",
-  schema: CLICK,
-  pattern: /(?<x>\d*\.?\d+),(?<y>\d*\.?\d+)/,
-  syntax: "X,Y@SECOND, as in 640,360@0.5",
-};
-/** Someone who wrote an input as text never saw its keys. */
-const TEXT_FIELD_NAMES: Record<string, string> = { at: "time", hold: "hold time" };
-
-function parseInput<Parsed>(
-  given: unknown,
-  { option, label, schema, pattern, syntax }: InputFormat<Parsed>,
-): Parsed {
-  if (typeof given !== "string")
-    return validate(schema, given, label, (path) => `${describePath(path)} in ${label.toLowerCase()}`);
-  function reject(problem: string): never {
-    throw new SettingError([option], label, `${quote(String(given))} ${problem}`);
-  }
-  const timed = new RegExp(`^${pattern.source}@(?<at>\\d*\\.?\\d+)s?(?:\\+(?<hold>\\d*\\.?\\d+)s?)?$`);
-  const groups = timed.exec(given.replace(/\s/g, ""))?.groups ?? reject(`must be written ${syntax}.`);
-  const fields = Object.entries(groups).map(([name, text]) => [
-    name,
-    name === "key" ? text : text && Number(text),
-  ]);
-  try {
-    return validate(schema, Object.fromEntries(fields), label);
-  } catch (error) {
-    if (!(error instanceof SettingError)) throw error;
-    const [name] = error.path;
-    return reject(`is out of range: its ${TEXT_FIELD_NAMES[name] ?? name} ${error.problem}`);
-  }
-}
-
-export function settingsFrom(options: AuditOptions): Settings {
-  const {
-    displays = [30, 144],
-    keys = [],
-    clicks = [],
-    ignore = [],
-    ...rest
-  } = validate(OPTIONS, options, "The options object");
-  const presses = [
-    ...keys.map((each) => parseInput(each, KEY_FORMAT)).map((each) => ({ ...each, key: codeOf(each.key) })),
-    ...clicks.map((each) => parseInput(each, CLICK_FORMAT)),
-  ];
-  const last = Math.max(0, ...presses.map(({ at }) => at));
-  const seconds = rest.seconds ?? Math.min(Math.max(5, Math.ceil(last + 2)), MOST_SECONDS);
-  if (last >= seconds)
-    throw new InputError(`An input at ${last} s would never be sent, because the run ends at ${seconds} s.`);
-  const inputs = presses
-    .flatMap(({ hold, ...press }) => [
-      { ...press, down: true },
-      { ...press, at: press.at + hold, down: false },
-    ])
-    .filter(({ at }) => at < seconds)
-    .sort((a, b) => a.at - b.at);
-  const lanes = parseDisplayList(displays).filter(({ display }) => display !== "60");
-  if (lanes.some(({ display }) => display === "screen"))
+function parseDisplays(given: unknown = [30, 144]): DisplayChoice[] {
+  const displays = parseDisplayList(given).filter(({ display }) => display !== String(REFERENCE_RATE));
+  if (displays.some(({ display }) => display === "screen"))
     throw new InputError(
       'The display "screen" exists only in the playground. Give a frame rate instead, such as 144.',
     );
-  return { ...rest, seconds, inputs, ignore, lanes: lanes.length > 0 ? lanes : [{ display: "144" }] };
+  return displays.length > 0 ? displays : [{ display: "144" }];
+}
+
+export function parseSettings(options: AuditOptions): Settings {
+  const valid = validate(OPTIONS, options, "The options object");
+  const { play = true, tolerance = PAGE_TOLERANCE, ignore = [], offline, root, onProgress } = valid;
+  const presses = parsePresses(valid);
+  const playsItself = play && presses.length === 0;
+  const lastPress = presses.at(-1)?.at ?? 0;
+  const defaultSeconds = Math.min(
+    Math.max(DEFAULT_SECONDS, Math.ceil(lastPress + SECONDS_AFTER_INPUT)),
+    MAX_SECONDS,
+  );
+  const seconds = valid.seconds ?? (playsItself ? undefined : defaultSeconds);
+  if (seconds !== undefined && lastPress >= seconds)
+    throw new InputError(
+      `An input at ${lastPress} s would never be sent, because the run ends at ${seconds} s.`,
+    );
+  return {
+    displays: parseDisplays(valid.displays),
+    seconds,
+    presses,
+    playsItself,
+    tolerance,
+    ignore,
+    offline,
+    root,
+    onProgress,
+  };
 }

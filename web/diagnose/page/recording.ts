@@ -1,127 +1,145 @@
-// What the page's probe and the audit say to each other. Times are in seconds from when the displays part.
+// What the probe in the page records. It is plain data. Times are in seconds from the end of the warm-up.
 
-/** The global by which the audit and rewritten scripts reach the probe. */
-export const PROBE = "__timestepLab";
-
+/** The size of the browser window, in CSS pixels. */
 export const WINDOW = { width: 1280, height: 720 };
 
-/** Of each kind, so many things are followed at once. */
-export const AT_ONCE = 8;
+/** A run pauses this often. At 30, 60 and 144 Hz a frame ends at each of these checkpoints. */
+export const CHECKPOINTS_PER_SECOND = 6;
 
-/** Some of a mark's numbers that mean one thing together. */
-export interface Aspect {
-  /** "position", "size", "angle", "opacity", "colour", "picture", "number", "presence", or a name from a shader. */
+/** Of each type, this many objects are tracked frame by frame at once. The others get a `FirstSecond`. */
+export const MAX_TRACKED_OF_A_TYPE = 8;
+
+/** Stands for the caller of a line that is not inside a call, and for a line that is not known. */
+export const NO_SITE = -1;
+
+/** Some of an object's numbers that have one meaning together, such as x and y. */
+export interface Property {
+  /** Such as "position", "size", "angle", "opacity", "colour", "sprite frame", "number", "scroll" or "visibility". */
   readonly name: string;
+  /** Its columns in an object's row. */
   readonly from: number;
   readonly to: number;
-  /** A difference that nobody could see. */
-  readonly grain: number;
+  /** A smaller difference cannot be seen. */
+  readonly resolution: number;
 }
 
-/** Things that look alike. */
-export interface Kind {
-  /** The same in every run. */
+/** Objects that look alike. */
+export interface ObjectType {
+  /** It is the same in every run. */
   readonly key: string;
-  /** Shared by kinds that the same code draws. */
-  readonly family: string;
+  /** Types that the same code draws share a group. */
+  readonly group: string;
   readonly surface: number;
-  /** Such as "circle" or "div element". */
+  /** Such as "circle", "text" or "element". */
   readonly shape: string;
-  /** An image's name, a selector, or text with # for its numbers. */
+  /** An image's file name, a selector, or a text with # for each number. */
   readonly label: string;
-  /** The functions that drew it, innermost first. */
+  /** The functions that drew it, innermost first. An element has its own selector and its parent's. */
   readonly stack: readonly string[];
-  /** For an element: the words in the small box round it. */
+  /** For an element, the text in the small box around it. */
   readonly caption?: string;
-  /** The first is its position, and the last its presence. */
-  readonly aspects: readonly Aspect[];
+  /** The first is its position, and the last its visibility. */
+  readonly properties: readonly Property[];
 }
 
 /** A canvas, or the document. */
 export interface Surface {
   readonly name: string;
-  /** Small enough to be a meter and nothing else. */
-  readonly small: boolean;
-  readonly seen: boolean;
+  /** It is small enough to be an FPS meter and nothing else. */
+  readonly isSmall: boolean;
+  readonly isVisible: boolean;
 }
 
-/** One thing through a run, with a sample for each change. */
+/** One object through a run, with a row for each change. */
 export interface Track {
-  readonly kind: number;
-  /** Equal in every run for a thing that was there at the start, and otherwise -1. */
+  readonly type: number;
+  /** An object that was there at the start has the same number in every run. One that spawned later has -1. */
   readonly serial: number;
+  readonly times: number[];
+  readonly rows: number[][];
+  /** When the recording of it stopped, if that was before the end. */
+  until?: number;
+}
+
+/** How far an object that is not tracked moved in its first second of motion. */
+export interface FirstSecond {
+  readonly type: number;
+  readonly serial: number;
+  readonly from: number;
+  distance: number;
+}
+
+/** An object that appeared during the run. */
+export interface Spawn {
+  readonly type: number;
+  readonly at: number;
+  /** It is absent if the object is still there at the end. */
+  until?: number;
+  hasMoved?: boolean;
+}
+
+/** What was drawn at a checkpoint, by type: a weighted sum of all its objects' rows. It has no limit on their number. */
+export type Snapshot = Record<string, number[]>;
+
+/** Which line a log is about. A helper's body has a log for each of its callers. */
+export interface LineId {
+  readonly site: number;
+  readonly caller: number;
+}
+
+/** What an instrumented line did. It has a sample for each frame in which it changed something, for the first seconds of those. */
+export interface LineLog extends LineId {
+  /** How many calls it ran inside. */
+  readonly depth: number;
   readonly times: number[];
   /** How many frames had begun. */
   readonly frames: number[];
-  readonly rows: number[][];
-}
-
-/** A thing that appeared during the run. */
-export interface Life {
-  readonly kind: number;
-  readonly born: number;
-  readonly frame: number;
-  died: number;
-}
-
-/** What a rewritten line did: in each frame that it changed something, its first change. */
-export interface SiteLog {
-  readonly site: number;
-  /** The call in the user's own code that it ran inside, or -1. */
-  readonly caller: number;
-  /** When it first ran. */
-  readonly since: number;
-  readonly times: number[];
+  /**
+   * An update's value before and after the frame, for the first object that it changed. A rounding or a limit has its
+   * input and its result, and a chance has the two sides of its comparison.
+   */
   readonly before: number[];
   readonly after: number[];
+  /** The fraction of its gap that a lerp or a friction kept. It is 1 for a line that only adds. */
+  readonly kept: number[];
+  /** How often it ran in all those frames. */
+  runs: number;
+  /** In how many of the frames it went on from a value that it had produced earlier. A scratch value never does. */
+  carriedFrames: number;
+  /** Recent values of the site's `dtName`, and then of each of its `operands`. */
+  readonly operands: number[][];
 }
 
-/** Frames of no length in which one line alone was let run or, for a call, alone held back. */
-export interface SiteTrial {
-  /** -1 for the trial in which none is. */
+/** A translucent fill over a canvas that was not cleared, which fades what earlier frames drew. */
+export interface Wash {
+  readonly surface: number;
   readonly site: number;
-  readonly caller: number;
-  readonly held: boolean;
-  readonly from: number;
-  readonly to: number;
-  /** How many calls it ran inside. */
-  readonly depth: number;
+  readonly times: number[];
+  readonly alphas: number[];
 }
 
 export interface Recording {
   readonly surfaces: Surface[];
-  readonly kinds: Kind[];
+  readonly types: ObjectType[];
   readonly tracks: Track[];
-  readonly lives: Life[];
-  /** When the run ended, and where the page was going if that ended it. */
+  readonly firstSeconds: FirstSecond[];
+  readonly spawns: Spawn[];
+  readonly washes: Wash[];
+  readonly lines: LineLog[];
+  /** For each frame, how many different lines updated something. It dips in a frame that takes no fixed step. */
+  readonly updatesPerFrame: number[];
+  /** How many random numbers each place in the code has drawn. */
+  readonly randomDraws: Record<number, number>;
   readonly end: number;
-  readonly leftFor?: string;
-  /** When the page last drew or ran a frame. */
+  /** It is true if the run ended because the page reloaded or went elsewhere. */
+  readonly hasLeft: boolean;
+  /** The first other page that it tried to open. */
+  readonly nextPage?: string;
+  /** When the page last drew something or ran a frame. */
   readonly lastActive: number;
+  readonly usesAnimationFrames: boolean;
   readonly errors: { readonly time: number; readonly text: string }[];
-  /** Drawing that cannot be watched. */
-  readonly unseen: string[];
-  readonly dialogs: number;
+  /** Ways of drawing that the probe cannot follow. */
+  readonly untrackable: string[];
   readonly listensForInput: boolean;
-  readonly sites: SiteLog[];
-}
-
-/** A frame's time, and what the page's timer reads then, in milliseconds. */
-export type Frame = readonly [atMs: number, stampMs: number];
-
-export interface Probe {
-  /** Runs one frame at 60 Hz before the displays part, and says whether a canvas is still blank. */
-  warm(): Promise<{ blank: boolean }>;
-  /** `painted` is for a run of which pictures are taken. */
-  begin(ignore: readonly string[], painted: boolean): void;
-  /** Runs these frames, and the timers up to a time. False once the page tries to leave, or the record is full. */
-  play(frames: readonly Frame[], until: Frame, how: { padding: number; shown: boolean }): Promise<boolean>;
-  /** For each surface that is in view, from its units to the window's: left, top, and a scale for each. */
-  placements(): number[][];
-  /** Runs frames of almost no length. */
-  idle(count: number): Promise<void>;
-  /** Tries, one at a time, the rewritten lines that go on working in such frames. A counter gets `span` of them. */
-  trySites(span: number): Promise<SiteTrial[]>;
-  /** A Recording, as JSON, which crosses far faster than objects do. */
-  finish(): string;
 }

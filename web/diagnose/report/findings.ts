@@ -1,92 +1,125 @@
-// A fault in plain words.
+// Puts a page's fault into words.
 import { formatDuration, formatList, toPrintable } from "../../util/text/index.ts";
-import { onsetOf } from "../motion/series.ts";
-import { type Difference, near, worstOf } from "../motion/suspects.ts";
-import type { Surface } from "../page/recording.ts";
-import type { Blamed } from "../source/blame.ts";
-import { nameOf } from "./names.ts";
-import type { AuditFinding } from "./report.ts";
+import { matchesRatio, REFERENCE_RATE } from "../core/thresholds.ts";
+import type { PageFault } from "../page/fault.ts";
+import { describeDisplay, type Trace } from "../page/trace.ts";
+import { type Site, toSourceLine } from "../source/site.ts";
+import type { AuditFinding } from "./audit-report.ts";
+import { nameFault } from "./names.ts";
+
+const MAX_LINES = 5;
 
 const VERBS: Record<string, string> = {
   position: "moves",
+  scroll: "scrolls",
   size: "changes size",
   angle: "rotates",
   opacity: "fades",
   colour: "changes colour",
-  picture: "animates",
+  "sprite frame": "animates",
   number: "counts",
-  presence: "appears and disappears",
-  births: "spawns",
+  visibility: "appears and disappears",
+  spawns: "spawns",
 };
 
-const ADVICE: Record<string, string> = {
-  "per-frame-smoothing":
-    "A lerp or friction applies the same factor every frame. Use smooth or damp from timestep-lab/time.",
-  "per-frame-chance":
-    "A random chance is tested once a frame. Scale the probability by dt, as chance from timestep-lab/time does.",
-  "dt-twice": "dt is applied twice. Remove one of them, and rescale the speed to match.",
-  "impulse-times-dt":
-    "A one-off impulse is multiplied by dt. An impulse is applied once, so it must not be scaled by dt.",
-  "dropped-remainder":
-    "A timer drops its remainder, so each interval is rounded up to whole frames. Subtract the interval from the timer instead of resetting it.",
-  rounding: "Its movement is rounded every frame. Keep the fraction, and round only when drawing.",
-  "input-per-frame":
-    "A press is lost in a frame that runs no fixed step. Buffer it until a step has consumed it, as InputQueue from timestep-lab/time does.",
-  unknown: "The audit could not identify the cause.",
-};
+const WHOLE_GAME_ADVICE =
+  "Nothing in it uses dt, so every frame advances it by the same amount. Fix the loop: run its update in fixed steps of 1/60 s, as Clock from timestep-lab/time does.";
 
-const isRate = (display: string): boolean => Number.isFinite(Number(display));
-const placeOf = ({ run: { lane } }: Difference): string =>
-  isRate(lane.display) ? `at ${lane.display} Hz` : `on ${lane.display}`;
+const formatRatio = (ratio: number): string => `${ratio.toFixed(2)}×`;
+const at = (display: string): string => describeDisplay({ display });
 
-/** A speed is quoted only where it is the fault, or where there is none. */
-const ratioOf = ({ ratio, grounds }: Difference): number | null =>
-  ratio !== undefined && (!grounds || grounds === "rate" || grounds === "steady" || !near(ratio, 1, 0.04))
-    ? Number(ratio.toFixed(3))
-    : null;
+/** Twice as fast and half as fast are equally wrong. A display where no single ratio fits counts as worse than any. */
+const getSeverity = (ratio: number): number =>
+  Number.isNaN(ratio) ? Number.MAX_VALUE : Math.abs(Math.log(ratio));
 
-function adviceFor({ fault: [first], cause, shown }: Blamed, verb: string): string {
-  if (cause === "unknown" && first.grounds === "hitch")
-    return "Game time is lost during the hitch. If you clamp dt on purpose, this is expected and there is nothing to fix.";
-  if (cause !== "dt-missing") return ADVICE[cause];
-  const smooth =
-    shown && first.series.times[3] - first.series.times[1] < 0.04 && first.series.aspect.name !== "births";
-  return smooth
-    ? `It ${verb} by a fixed amount each frame. Multiply that amount by dt, or use a fixed timestep.`
-    : "It is driven by a value that counts frames. Accumulate dt instead, or use a fixed timestep.";
+function describeRatios(
+  subject: string,
+  verb: string,
+  comparative: string,
+  ranked: [string, number][],
+  tolerance: number,
+): string {
+  const [[display, ratio], ...others] = ranked;
+  const measured = others.filter(([, each]) => Number.isFinite(each));
+  const faster = measured.filter(([name]) => Number(name) > REFERENCE_RATE);
+  const isOnlySlow =
+    Number(display) < REFERENCE_RATE &&
+    faster.length > 0 &&
+    faster.every(([, each]) => matchesRatio(each, 1, tolerance));
+  const clause = `${formatRatio(ratio)} as ${comparative} ${at(display)}`;
+  if (isOnlySlow) return `${subject} ${verb} correctly at 60 Hz and above, but ${clause}`;
+  const rest =
+    measured.length > 0
+      ? `, and ${formatList(measured.map(([name, each]) => `${formatRatio(each)} ${at(name)}`))}`
+      : "";
+  return `${subject} ${verb} ${clause} as at 60 Hz${rest}`;
 }
 
-export function findingOf(blamed: Blamed, surfaces: readonly Surface[]): AuditFinding {
-  const { fault, cause, lines } = blamed;
-  const [first] = fault;
-  const { kind, aspect } = first.series;
-  const worst = worstOf(first);
-  const things = new Set(
-    fault.filter(({ series }) => series.kind.family === kind.family).map(({ series }) => series.track),
+function describeFault(
+  fault: PageFault,
+  what: string,
+  ranked: [string, number][],
+  tolerance: number,
+): string {
+  const { predicate, candidate, property, isSeenDirectly, isWholeGame } = fault;
+  if (predicate) return `${what} ${predicate}.`;
+  const verb = isWholeGame ? "runs" : (VERBS[property] ?? `changes ${property}`);
+  if (!Number.isFinite(ranked[0][1]))
+    return `${what} ${verb} differently ${at(ranked[0][0])} than at 60 Hz, starting at ${formatDuration(fault.at)}.`;
+  if (isSeenDirectly || !candidate)
+    return `${describeRatios(what, verb, fault.comparative ?? (verb === "spawns" ? "often" : "fast"), ranked, tolerance)}.`;
+  // The clause names the variable as it is served, which a source map may know better.
+  const [clause, comparative] = candidate.measured;
+  const { served, authored } = candidate.line.site;
+  const subject =
+    candidate.sites[0] === candidate.line.site
+      ? clause.replace(served.syntax.target, () => authored.syntax.target)
+      : `${candidate.sites[0].authored.syntax.target} acts`;
+  return `${describeRatios(subject, "", comparative, ranked, tolerance).replace("  ", " ")}. That affects ${what}.`;
+}
+
+function writeAdvice({ rule, explanation, replacement, isWholeGame, sites }: PageFault): string {
+  if (isWholeGame) return WHOLE_GAME_ADVICE;
+  if (replacement)
+    return `${explanation ?? rule.explanation} Replace the line as shown${replacement.needsDt ? ", where dt is the frame's length in seconds" : ""}.`;
+  const isHitch = rule.cause === "dt-clamped" && sites.length === 0;
+  return isHitch ? (explanation ?? "") : `${explanation ?? rule.explanation} ${rule.advice}`;
+}
+
+/** The lines of a fault, with the loop first if the whole game counts frames. */
+export function listFaultSites({ sites, isWholeGame }: PageFault, [reference]: readonly Trace[]): Site[] {
+  const all = [
+    ...(isWholeGame && reference.code.loop ? [reference.code.loop] : []),
+    ...sites.map(({ authored }) => authored),
+  ];
+  return [...new Map(all.map((site) => [`${site.file}:${site.line}:${site.code}`, site])).values()].slice(
+    0,
+    MAX_LINES,
   );
-  // The line behind births belongs to whatever makes them.
-  const mover = aspect.name === "births" ? undefined : lines[0];
-  const what = toPrintable(nameOf(kind, surfaces, mover, things.size > 2 || aspect.name === "births"));
-  const verb = VERBS[aspect.name] ?? `changes ${toPrintable(aspect.name)}`;
-  const ratio = ratioOf(worst);
-  const rest = first.differences.filter((each) => each !== worst && ratioOf(each) !== null);
-  const times = (each: Difference): string => `${each.ratio?.toFixed(2)}×`;
-  const parted = first.differences.filter(({ grounds }) => grounds);
-  const finding =
-    ratio !== null
-      ? `${what} ${verb} ${times(worst)} as ${aspect.name === "births" ? "often" : "fast"} ${placeOf(worst)} as at 60 Hz${rest.length > 0 ? `, and ${formatList(rest.map((each) => `${times(each)} ${placeOf(each)}`))}` : ""}.`
-      : onsetOf(worst.series) === Infinity
-        ? `${what} ${verb} from ${formatDuration(onsetOf(first.series))} at 60 Hz, but never ${placeOf(worst)}.`
-        : `${what} ${verb} differently ${formatList(parted.map((each) => placeOf(each)))} than at 60 Hz, starting at ${formatDuration(first.partsAt)}.`;
+}
+
+export function createFinding(fault: PageFault, traces: readonly Trace[], tolerance: number): AuditFinding {
+  const what = nameFault(fault, traces[0].surfaces);
+  const ranked = Object.entries(fault.ratios).sort(([, a], [, b]) => getSeverity(b) - getSeverity(a));
+  // A display with a ratio describes the fault better than one without, unless that ratio is right.
+  const hasWrongRatio = ranked.some(
+    ([, ratio]) => Number.isFinite(ratio) && !matchesRatio(ratio, 1, tolerance),
+  );
+  if (hasWrongRatio) ranked.sort(([, a], [, b]) => Number(Number.isFinite(b)) - Number(Number.isFinite(a)));
+  const round = (ratio: number | undefined): number | null =>
+    Number.isFinite(ratio) ? Number(ratio?.toFixed(3)) : null;
   return {
     what,
-    display: worst.run.lane.display,
-    ratio,
-    ratios: Object.fromEntries(first.differences.map((each) => [each.run.lane.display, ratioOf(each)])),
-    at: Number(first.partsAt.toFixed(3)),
-    cause,
-    finding: toPrintable(finding),
-    advice: adviceFor(blamed, verb),
-    lines: lines.map(({ file, line, code, own }) => ({ file, line, code, library: !own })),
+    display: ranked[0][0],
+    ratio: round(ranked[0][1]),
+    ratios: Object.fromEntries(
+      traces.slice(1).map(({ display: { display } }) => [display, round(fault.ratios[display])]),
+    ),
+    at: Number(fault.at.toFixed(3)),
+    cause: fault.rule.cause,
+    finding: toPrintable(describeFault(fault, what, ranked, tolerance)),
+    advice: writeAdvice(fault),
+    lines: listFaultSites(fault, traces).map(toSourceLine),
+    ...(fault.replacement && { replacement: fault.replacement.code }),
   };
 }

@@ -1,40 +1,50 @@
-// What a player would call a thing, from the code that drew or moved it.
-import { quote, toSingular } from "../../util/text/index.ts";
-import type { Kind, Surface } from "../page/recording.ts";
-import type { Place } from "../source/scripts.ts";
+// What to call an object. Its name comes from the code that moves it or draws it, or it has none.
+import { quote, toPrintable, toSingular } from "../../util/text/index.ts";
+import type { PageFault } from "../page/fault.ts";
+import type { ObjectType, Surface } from "../page/recording.ts";
+import { pickNoun } from "../source/vocabulary.ts";
 
-/** Words that say nothing of which thing it is. */
-const GENERAL =
-  /^(this|self|that|window|object|array|function|set|map|game|app|main|scene|state|world|frame|loop|all|everything|canvas|screen|image|img|sprite|tile|text|shape|circle|rect|rectangle|line|path|entity|entitie|dest|item|obj|mesh|body|element|style|position|pos|rotation|scale|ctx|context|graphics|post|pre)s?$|render|html|web ?gl|canvas|batch|pipeline|(sprite|graphics|text|mask) pipe|buffer|geometry|system|submitter|draw|engine/;
+/** A function further up the stack draws the whole scene, and its name says nothing about one object. */
+const MAX_DRAWING_DEPTH = 3;
 
-const wordsOf = (name: string): string =>
-  name
-    .replace(/([a-z\d])([A-Z])/g, "$1 $2")
-    .replace(/[_$\s]+/g, " ")
-    .trim()
-    .toLowerCase();
-
-function nounOf({ stack, surface, shape }: Kind, line: Place | undefined): string | undefined {
-  const flat = surface > 0 && !/mesh|sprite|point/.test(shape);
-  const drawers = (flat ? stack.slice(0, 4) : []).flatMap((entry) => {
-    const [type, name] = entry.split(".");
-    return [/^(?:draw|render|paint|show)_?([A-Z_]\w+)/.exec(name)?.[1] ?? "", type];
-  });
-  const parts = line?.own ? (line.target ?? "").replace(/\[.*?\]/g, "").split(".") : [];
-  const moved =
-    parts.length > 1 ? parts.slice(0, -1) : [/^(\w{3,}?)_?(X|Y|Angle)$/.exec(parts[0] ?? "")?.[1] ?? ""];
-  return [...drawers, ...moved].map(wordsOf).find((words) => /[a-z]{3}/.test(words) && !GENERAL.test(words));
+/** From a function such as `drawBall`, or a method of a class such as `Ball`. WebGL is drawn by the engine. */
+function findDrawnName({ stack, surface, shape }: ObjectType): string | undefined {
+  if (surface === 0 || /mesh|sprite|point/.test(shape)) return undefined;
+  return pickNoun(
+    stack.slice(0, MAX_DRAWING_DEPTH).flatMap((entry) => {
+      const [className, functionName] = entry.split(".");
+      return [/^(?:draw|render|paint|show)_?([A-Z_]\w+)/.exec(functionName)?.[1] ?? "", className];
+    }),
+  );
 }
 
-/** Such as "the ball (a circle on #game)". `many` is for several things with one fault. */
-export function nameOf(kind: Kind, surfaces: readonly Surface[], line?: Place, many = false): string {
-  const { shape, label, surface, stack } = kind;
+/** Such as "the ball (a circle on #game)". `isMany` is for several objects with one fault. */
+export function nameObject(
+  type: ObjectType,
+  surfaces: readonly Surface[],
+  owner?: string,
+  isMany = false,
+): string {
+  const { shape, label, surface, stack } = type;
   if (shape === "text")
     return `the ${label === "#" ? "number" : `text ${quote(label)}`}${surface === 0 ? ` in ${stack[0]}` : ""}`;
-  if (surface === 0) return many ? `each element like ${label}` : `the element ${label}`;
-  const thing = `${shape}${label ? ` from ${label}` : ""} on ${surfaces[surface]?.name ?? "a canvas"}`;
-  const one = `${/^[aeiou]/.test(shape) ? "an" : "a"} ${thing}`;
-  const noun = nounOf(kind, line);
-  if (!noun) return many ? `each ${thing}` : one;
-  return many ? `each ${toSingular(noun)} (${one})` : `the ${noun} (${one})`;
+  if (surface === 0) return isMany ? `each element like ${label}` : `the element ${label}`;
+  const drawn = `${shape}${label ? ` from ${label}` : ""} on ${surfaces[surface]?.name ?? "a canvas"}`;
+  const one = `${/^[aeiou]/.test(shape) ? "an" : "a"} ${drawn}`;
+  const noun = owner ?? findDrawnName(type);
+  if (!noun) return isMany ? `each ${drawn}` : one;
+  return isMany ? `each ${toSingular(noun)} (${one})` : `the ${noun} (${one})`;
+}
+
+export function nameFault(
+  { type, property, sites, isMany, isWholeGame }: PageFault,
+  surfaces: readonly Surface[],
+): string {
+  if (isWholeGame) return "the whole game";
+  const { syntax, library } = sites[0]?.authored ?? {};
+  // What spawns is not the object whose timer spawns it, and a camera moves everything but itself.
+  const movesItsOwner =
+    syntax && !library && property !== "spawns" && /update|sum|set|call/.test(syntax.kind);
+  if (movesItsOwner && /cam(era)?$|scroll|viewport/.test(syntax.owner ?? "")) return `the ${syntax.owner}`;
+  return toPrintable(nameObject(type, surfaces, movesItsOwner ? syntax.owner : undefined, isMany));
 }

@@ -7,7 +7,7 @@ export const VERDICT_MEANINGS: Record<Verdict, string> = {
   close: "The runs differ, but by less than the tolerance.",
   dependent: "The runs differ by more than the tolerance, so the game does not play the same in each.",
   unstable: "The simulation blew up: bodies flew off, became NaN, or gained energy from nowhere.",
-  inconclusive: "Nothing could be compared, so this is neither a pass nor a failure.",
+  inconclusive: "Too little could be tested, so this is neither a pass nor a failure.",
 };
 
 export const TERMS = {

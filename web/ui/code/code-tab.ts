@@ -1,7 +1,7 @@
 import "../styles/tabs.css";
 import "../styles/code-tab.css";
-import type { Outcome } from "../../diagnose/function/text/sandbox.ts";
-import { STARTERS } from "../../diagnose/function/text/starters.ts";
+import { STARTERS } from "../../diagnose/function/pasted/starters.ts";
+import type { WorkerMessage } from "../../diagnose/function/pasted/worker.ts";
 import type { Thread } from "../../sim/index.ts";
 import { browserThread } from "../../sim/runtime/threads/browser-thread.ts";
 import { createButton, h } from "../dom/index.ts";
@@ -21,7 +21,7 @@ const MILLISECONDS_NOTE = "milliseconds";
 const LEGACY_DRAFT_KEY = "timestep-lab.code";
 
 const INTRODUCTION =
-  "Write init() and update(state, dt), or top-level variables and update(dt), in JavaScript or TypeScript. It runs on four simulated displays, and every value in its state is compared between them. Your code stays in this browser.";
+  "Paste an update function, a class or a whole game loop, in JavaScript or TypeScript. It runs on four simulated displays, and every value in its state is compared between them. Your code stays in this browser.";
 
 function migrateLegacyDraft(drafts: DraftStore): void {
   tryOrUndefined(() => {
@@ -120,10 +120,10 @@ export class CodeTab implements Tab {
   #startCheck(): void {
     const { text } = this.#editor;
     const worker = browserThread(
-      new Worker(new URL("../../diagnose/function/text/sandbox.ts", import.meta.url), { type: "module" }),
+      new Worker(new URL("../../diagnose/function/pasted/worker.ts", import.meta.url), { type: "module" }),
     );
     let hasReport = false;
-    const handleOutcome = (outcome: Outcome): void => {
+    const handleOutcome = (outcome: WorkerMessage): void => {
       // The message may be from a check that was stopped, or the user's code may have posted it.
       if (this.#worker !== worker || !(outcome instanceof Object)) return;
       if ("chart" in outcome) {
@@ -137,14 +137,14 @@ export class CodeTab implements Tab {
         this.#stopCheck();
         // An error after the report only means that no fix was found, and the report is still valid.
         if (hasReport) return;
-        if (outcome.remark) this.#editor.underline(outcome.remark, "error");
+        if (outcome.diagnostic) this.#editor.underline(outcome.diagnostic, "error");
         this.#result.showError(String(outcome.error));
       }
     };
     const timeoutError = `The check was stopped after ${TIME_LIMIT_MS / 1000} s. Look for an endless loop in your code.`;
     this.#worker = worker;
     this.#timer = window.setTimeout(() => handleOutcome({ error: timeoutError }), TIME_LIMIT_MS);
-    worker.listen((outcome) => handleOutcome(outcome as Outcome));
+    worker.listen((outcome) => handleOutcome(outcome as WorkerMessage));
     worker.onFailure((error) => handleOutcome({ error }));
     worker.post({ text, options: this.#millisecondsCheckbox.checked ? { milliseconds: true } : {} });
   }

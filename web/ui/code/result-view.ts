@@ -1,5 +1,4 @@
-import type { Diagnosis } from "../../diagnose/function/advice/index.ts";
-import type { CheckReport } from "../../diagnose/function/check.ts";
+import type { CheckReport, Diagnosis } from "../../diagnose/report/check-report.ts";
 import { describeDisplay } from "../../displays/index.ts";
 import type { Chart } from "../../lab/report/index.ts";
 import { formatDuration, formatNumber } from "../../util/text/index.ts";
@@ -8,10 +7,12 @@ import { createTable, h, setText } from "../dom/index.ts";
 import { showVerdict } from "../page/index.ts";
 
 /** A message may repeat the suggested code after its first line. That code is shown as a block instead. */
-function renderDiagnosis({ message, code }: Diagnosis): HTMLElement[] {
+function renderDiagnosis({ message, code, lines = [] }: Diagnosis): HTMLElement[] {
   const [firstLine, ...otherLines] = message.split("\n");
-  const paragraph = h("p", {}, firstLine);
-  return code && otherLines.length > 0 ? [paragraph, h("pre", {}, code)] : [paragraph];
+  const places = lines.map(({ line, code: text }) =>
+    h("p", { class: "secondary" }, `Line ${line}: `, h("code", {}, text)),
+  );
+  return [...places, h("p", {}, firstLine), ...(code && otherLines.length > 0 ? [h("pre", {}, code)] : [])];
 }
 
 function renderValuesTable({ field, at, values }: CheckReport): HTMLElement {
@@ -50,7 +51,9 @@ export class ResultView {
 
   showReport(report: CheckReport, chart: Chart): void {
     const causes = report.diagnoses.flatMap(renderDiagnosis);
-    const notes = report.notes.map((note) => h("p", { class: "secondary" }, note));
+    const notes = [...report.notes, `Covered: ${report.coverage}`].map((note) =>
+      h("p", { class: "secondary" }, note),
+    );
     this.#showStatus(report.finding, [...causes, ...notes], report.verdict);
     this.#plot.show(chart);
     this.#values.replaceChildren(renderValuesTable(report));

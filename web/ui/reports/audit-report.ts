@@ -1,14 +1,16 @@
 // Renders the file that `audit --report` writes. Everything from the game goes in as JSON, and audit-viewer.ts
 // builds the DOM from that, so the game's own text can never be read as HTML.
 import script from "virtual:script/web/ui/reports/audit-viewer.ts";
-import { rangeOf } from "../../diagnose/motion/measure.ts";
-import { indexAt, type Series } from "../../diagnose/motion/series.ts";
-import type { Picture, Run } from "../../diagnose/page/page-run.ts";
+import type { PageDiagnosis } from "../../diagnose/page/diagnose.ts";
+import { findMainAxis, type Series } from "../../diagnose/page/drawing/series.ts";
+import type { PageFault } from "../../diagnose/page/fault.ts";
 import { WINDOW } from "../../diagnose/page/recording.ts";
-import type { Audit } from "../../diagnose/report/audit-result.ts";
-import type { AuditFinding } from "../../diagnose/report/report.ts";
-import type { Blamed } from "../../diagnose/source/blame.ts";
+import type { Screenshot, Trace } from "../../diagnose/page/trace.ts";
+import type { AuditFinding, AuditReport } from "../../diagnose/report/audit-report.ts";
+import { listFaultSites } from "../../diagnose/report/findings.ts";
+import { capitaliseSentence, describeAuditCoverage } from "../../diagnose/report/text.ts";
 import { type Chart, LANE_COLOURS } from "../../lab/report/index.ts";
+import { findIndexAt } from "../../util/statistics.ts";
 import { capitalise } from "../../util/text/index.ts";
 import styles from "../styles/audit-report.css?inline";
 import type { FindingView, Marker, ViewerData } from "./audit-viewer.ts";
@@ -21,14 +23,14 @@ const CHART_DIGITS = 5;
 
 /** Chart titles, for the properties whose internal name would not explain itself. */
 const PROPERTY_TITLES: Readonly<Record<string, string>> = {
-  births: "Number spawned",
-  picture: "Animation frame",
-  presence: "Drawn (1) or not (0)",
+  spawns: "Number spawned",
+  "sprite frame": "Animation frame",
+  visibility: "Drawn (1) or not (0)",
   number: "The number shown",
 };
 
 interface Lane {
-  readonly run: Run;
+  readonly trace: Trace;
   readonly label: string;
   readonly colour: string;
 }
@@ -39,27 +41,27 @@ interface TrackedLane extends Lane {
 }
 
 /** One lane for each run, from the slowest display to the fastest. */
-function createLanes(runs: readonly Run[]): Lane[] {
-  return runs
-    .toSorted((a, b) => a.frames.length - b.frames.length)
-    .map((run, index) => {
-      const { display } = run.lane;
+function createLanes(traces: readonly Trace[]): Lane[] {
+  return traces
+    .toSorted((a, b) => a.frames.length / a.end - b.frames.length / b.end)
+    .map((trace, index) => {
+      const { display } = trace.display;
       const label = Number(display) ? `${display} Hz` : display;
-      return { run, label, colour: LANE_COLOURS[index % LANE_COLOURS.length] };
+      return { trace, label, colour: LANE_COLOURS[index % LANE_COLOURS.length] };
     });
 }
 
-/** Where to circle the object in a screenshot that was taken at `time`, or null if it is not on screen then. */
-function findMarker(screenshot: Picture, series: Series | undefined, time: number): Marker | null {
+/** Where to circle the object in a screenshot, or null if it is not on screen then. */
+function findMarker({ time, placements }: Screenshot, series: Series | undefined): Marker | null {
   if (!series?.track || !(time >= series.track.times[0])) return null;
-  const { track, kind } = series;
-  const placement = screenshot.placements[kind.surface];
-  const sample = track.rows[indexAt(track.times, time)];
+  const { track, type } = series;
+  const placement = placements[type.surface];
+  const sample = track.rows[findIndexAt(track.times, time)];
   const isDrawn = sample?.at(-1);
   if (!isDrawn || !placement?.length) return null;
   const [left, top, scaleX, scaleY] = placement;
   const [x, y, width, height] = sample;
-  const size = kind.aspects[1].name === "size" ? Math.max(width * scaleX, height * scaleY) : 0;
+  const size = type.properties[1].name === "size" ? Math.max(width * scaleX, height * scaleY) : 0;
   return {
     x: (left + scaleX * x) / WINDOW.width,
     y: (top + scaleY * y) / WINDOW.height,
@@ -67,22 +69,21 @@ function findMarker(screenshot: Picture, series: Series | undefined, time: numbe
   };
 }
 
-function getChartTitle({ aspect, late, values }: Series, component: number): string {
-  const { name, from } = aspect;
+function getChartTitle({ property, isSpawned, values }: Series, component: number): string {
+  const { name, from } = property;
   if (name === "position" && from === 0)
-    return `${"xy"[component]} position${late ? ", relative to where it spawned" : ""} (px)`;
+    return `${"xy"[component]} position${isSpawned ? ", relative to where it spawned" : ""} (px)`;
   if (name === "angle" && values[0].length > 1) return "One component of its rotation";
   return PROPERTY_TITLES[name] ?? capitalise(name);
 }
 
 /** Charts the component, such as x or y, that changes most in the 60 Hz run. */
-function buildChart(lanes: readonly TrackedLane[], reference: Series): Chart {
-  const ranges = reference.values[0].map((_, component) => rangeOf(reference.values, component));
-  const component = ranges.indexOf(Math.max(...ranges));
-  const x = Array.from({ length: CHART_SAMPLES + 1 }, (_, i) => (lanes[0].run.end * i) / CHART_SAMPLES);
-  function sampleAt({ born, until, times, values }: Series, time: number): number | null {
-    if (time < born || time > until) return null;
-    return Number(values[indexAt(times, time - born)][component].toPrecision(CHART_DIGITS));
+function buildChart(lanes: readonly TrackedLane[], reference: Series, seconds: number): Chart {
+  const component = findMainAxis(reference);
+  const x = Array.from({ length: CHART_SAMPLES + 1 }, (_, i) => (seconds * i) / CHART_SAMPLES);
+  function sampleAt({ from, until, times, values }: Series, time: number): number | null {
+    if (time < from || time > until) return null;
+    return Number(values[findIndexAt(times, time - from)][component].toPrecision(CHART_DIGITS));
   }
   const curves = lanes.flatMap(({ label, colour, series }) =>
     series ? { label, colour, values: x.map((time) => sampleAt(series, time)) } : [],
@@ -91,50 +92,69 @@ function buildChart(lanes: readonly TrackedLane[], reference: Series): Chart {
 }
 
 function buildFindingView(
-  audit: Audit,
+  { traces, seconds }: PageDiagnosis,
   lanes: readonly Lane[],
   finding: AuditFinding,
-  blamed: Blamed,
+  fault: PageFault,
 ): FindingView {
-  const [{ series: reference, differences }] = blamed.fault;
-  const [referenceRun] = audit.runs;
+  const { reference, differences = [] } = fault.motion ?? {};
   const trackedLanes = lanes.map((lane) => ({
     ...lane,
-    series: lane.run === referenceRun ? reference : differences.find(({ run }) => run === lane.run)?.series,
+    series:
+      lane.trace === traces[0]
+        ? reference
+        : differences.find(({ trace }) => trace.display.display === lane.trace.display.display)?.series,
   }));
   return {
-    finding: capitalise(finding.finding),
+    finding: capitaliseSentence(finding.finding),
     advice: finding.advice,
     divergesAt: finding.at,
-    markers: trackedLanes.map(({ run, series }) =>
-      run.pictures.map((screenshot, index) => findMarker(screenshot, series, audit.times[index])),
+    markers: trackedLanes.map(({ trace, series }) =>
+      trace.screenshots.map((screenshot) => findMarker(screenshot, series)),
     ),
-    chart: buildChart(trackedLanes, reference),
-    lines: blamed.lines.map(({ file, line, context }) => ({ file, line, context })),
+    chart: reference && buildChart(trackedLanes, reference, seconds),
+    lines: listFaultSites(fault, traces).map(({ file, line, context }) => ({ file, line, context })),
+    replacement: finding.replacement,
   };
 }
 
-/** `target` is the URL or path that was audited. */
-export function renderAuditReport(target: string, audit: Audit): string {
-  const { verdict, finding, findings, notes } = audit.report;
-  const lanes = createLanes(audit.runs);
-  const data: ViewerData = {
-    times: audit.times,
-    lanes: lanes.map(({ run, label, colour }) => ({
+function buildViewerData(diagnosis: PageDiagnosis, findings: readonly AuditFinding[]): ViewerData {
+  const lanes = createLanes(diagnosis.traces);
+  // A run that played by itself may have gone on for longer than the others.
+  const listShown = ({ screenshots }: Trace): Screenshot[] =>
+    screenshots.filter(({ time }) => time <= diagnosis.seconds + 1 / 1000);
+  const [longest] = diagnosis.traces.map(listShown).sort((a, b) => b.length - a.length);
+  return {
+    times: longest.map(({ time }) => time),
+    lanes: lanes.map(({ trace, label, colour }) => ({
       label,
       colour,
-      screenshots: run.pictures.map(({ jpeg }) => jpeg),
+      screenshots: listShown(trace).map(({ jpeg }) => jpeg),
     })),
-    findings: audit.blamed.map((blamed, index) => buildFindingView(audit, lanes, findings[index], blamed)),
+    findings: diagnosis.faults.map((fault, index) =>
+      buildFindingView(diagnosis, lanes, findings[index], fault),
+    ),
   };
-  const notesHtml = notes.map((note) => `<p class="secondary">${escapeHtml(note)}</p>`).join("\n");
+}
+
+/** `target` is the URL or path that was audited. There is no `diagnosis` if the page could not be played. */
+export function renderAuditReport(
+  target: string,
+  report: AuditReport,
+  diagnosis: PageDiagnosis | undefined,
+): string {
+  const { verdict, finding, findings, notes, coverage } = report;
+  const paragraphs = [...notes, `Covered: ${describeAuditCoverage(coverage)}`].map(
+    (note) => `<p class="secondary">${escapeHtml(note)}</p>`,
+  );
+  const inputs = `<details><summary>The inputs, as flags</summary><p class="secondary">${escapeHtml(coverage.inputs.join(" "))}</p></details>`;
   return renderReportPage({
     title: `audit of ${target}`,
     verdict,
-    finding: capitalise(finding),
+    finding: capitaliseSentence(finding),
     cause: findings[0]?.advice ?? "",
-    body: `<div id="viewer"></div>\n${notesHtml}`,
-    data,
+    body: ['<div id="viewer"></div>', ...paragraphs, coverage.inputs.length > 0 ? inputs : ""].join("\n"),
+    data: diagnosis ? buildViewerData(diagnosis, findings) : { times: [], lanes: [], findings: [] },
     script,
     styles,
   });

@@ -1,7 +1,7 @@
 // The script inside an `audit --report` file. It shows each display's screenshots under a time slider, with
 // the selected finding's object circled, and that finding's chart and source lines.
 
-import type { Place } from "../../diagnose/source/scripts.ts";
+import type { Site } from "../../diagnose/source/site.ts";
 import type { Chart } from "../../lab/report/index.ts";
 import { Plot } from "../charts/plot.ts";
 import { h } from "../dom/index.ts";
@@ -13,7 +13,7 @@ export interface Marker {
   size: number;
 }
 
-type SourceLine = Pick<Place, "file" | "line" | "context">;
+type SourceLine = Pick<Site, "file" | "line" | "context">;
 
 export interface FindingView {
   finding: string;
@@ -22,9 +22,11 @@ export interface FindingView {
   divergesAt: number;
   /** Indexed by lane, and then by screenshot. */
   markers: (Marker | null)[][];
-  chart: Chart;
-  /** Likeliest first. */
+  /** It is absent if the object was not tracked. */
+  chart?: Chart;
+  /** The line to change comes first. */
   lines: SourceLine[];
+  replacement?: string;
 }
 
 interface LaneView {
@@ -87,9 +89,15 @@ function createListing({ file, line, context }: SourceLine, withContext: boolean
 function createFindingPicker(findings: FindingView[], onSelect: (finding: FindingView) => void): HTMLElement {
   const choices = findings.map((finding, index) => {
     const radio = h("input", { type: "radio", name: "finding" });
+    const [place] = finding.lines;
     radio.checked = index === 0;
     radio.addEventListener("change", () => onSelect(finding));
-    return h("label", {}, radio, h("span", {}, finding.finding, h("small", {}, finding.advice)));
+    return h(
+      "label",
+      {},
+      radio,
+      h("span", {}, finding.finding, h("small", {}, place ? `${place.file}:${place.line}` : "")),
+    );
   });
   return h("fieldset", {}, h("legend", {}, "Findings"), ...choices);
 }
@@ -112,8 +120,21 @@ function mountViewer(container: HTMLElement, { times, lanes, findings }: ViewerD
     selected = finding;
     const openingIndex = times.findLastIndex((time) => time <= finding.divergesAt + OPENING_DELAY_SECONDS);
     slider.valueAsNumber = Math.max(openingIndex, 0);
-    plot.show(finding.chart);
+    plot.element.hidden = !finding.chart;
+    if (finding.chart) plot.show(finding.chart);
+    // The heading follows the finding that is shown.
+    document.querySelector(".finding")?.lastChild?.replaceWith(finding.finding);
+    document.querySelector(".finding + p")?.replaceChildren(finding.advice);
     source.replaceChildren(...finding.lines.map((line, index) => createListing(line, index === 0)));
+    if (finding.replacement)
+      source.firstChild?.after(
+        h(
+          "div",
+          {},
+          h("strong", {}, "Replace it with"),
+          h("pre", { tabindex: "0", class: "replacement" }, finding.replacement),
+        ),
+      );
     if (finding.lines.length === 0)
       source.append(h("p", { class: "secondary" }, "The audit could not trace this to a source line."));
     showScreenshots();

@@ -3,10 +3,11 @@ import type { Display } from "../../../displays/display.ts";
 
 export type Frames = readonly number[];
 
+/** Times that are closer than this, in seconds, differ only by rounding. */
 export const SAME_TIME = 1e-9;
 
 /** Up to the first frame that ends at or after a time. */
-export function framesOf(display: Display, until: number): Frames {
+export function listFrames(display: Display, until: number): Frames {
   const ends: number[] = [];
   for (; (ends.at(-1) ?? 0) < until - SAME_TIME; display.advance(1))
     ends.push(display.readTimer(display.dueMs) / 1000);
@@ -14,7 +15,7 @@ export function framesOf(display: Display, until: number): Frames {
 }
 
 /** The last is cut short to end at `until`. At each of `restarts` a frame ends, and the count begins again. */
-export function steady(rate: number, until: number, restarts: readonly number[] = []): Frames {
+export function listSteadyFrames(rate: number, until: number, restarts: readonly number[] = []): Frames {
   const ends: number[] = [];
   let from = 0;
   for (const to of [...restarts.filter((time) => time > 0 && time < until), until]) {
@@ -25,8 +26,8 @@ export function steady(rate: number, until: number, restarts: readonly number[] 
   return ends;
 }
 
-/** With a frame that ends at each of some times, and none after the last of them. */
-export function cutAt(frames: Frames, times: readonly number[]): Frames {
+/** Splits frames so that one ends at each of `times`, and drops those after the last. */
+export function cutFramesAt(frames: Frames, times: readonly number[]): Frames {
   const ends: number[] = [];
   let next = 0;
   for (const time of times) {
@@ -37,6 +38,6 @@ export function cutAt(frames: Frames, times: readonly number[]): Frames {
   return ends;
 }
 
-export function lengthsOf(frames: Frames): number[] {
+export function getFrameLengths(frames: Frames): number[] {
   return frames.map((end, i) => end - (frames[i - 1] ?? 0));
 }

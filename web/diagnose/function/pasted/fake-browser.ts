@@ -1,0 +1,82 @@
+// Just enough of a browser, and of an engine, for pasted game code to run: frames, timers, and objects that accept anything.
+import { TimerQueue } from "../../core/virtual-time.ts";
+
+/** The size of the window and of any canvas, in pixels. */
+const SIZES: Record<string, number> = {
+  width: 800,
+  height: 600,
+  innerWidth: 800,
+  innerHeight: 600,
+  clientWidth: 800,
+  clientHeight: 600,
+  devicePixelRatio: 1,
+};
+/** No key or button is down. */
+const INPUT_FLAG = /^(is|just)[A-Z]|(pressed|down)$/i;
+const PAGE_OBJECTS =
+  "document canvas ctx context navigator localStorage Image Audio Phaser PIXI THREE addEventListener alert".split(
+    " ",
+  );
+
+/** What a stand-in gives for a property that has not been set. */
+function readMissing(key: PropertyKey): unknown {
+  if (key === Symbol.toPrimitive) return () => 0;
+  if (typeof key !== "string" || key === "then") return undefined;
+  if (key in SIZES) return SIZES[key];
+  return INPUT_FLAG.test(key) && key !== "down" ? false : createCallable();
+}
+
+const HANDLER: ProxyHandler<object> = {
+  get: (target, key, receiver) => (key in target ? Reflect.get(target, key, receiver) : readMissing(key)),
+};
+
+/** An object that has every property and method. Numbers that the code stores in it are compared like any others. */
+export const createStandIn = (): object => new Proxy({}, HANDLER);
+
+/** It can be called, constructed or extended. */
+function createCallable(): unknown {
+  function callable(): void {}
+  callable.prototype = createStandIn();
+  return new Proxy(callable, { ...HANDLER, apply: createStandIn });
+}
+
+export class FakeBrowser {
+  readonly globals: Record<string, unknown>;
+  readonly #timers = new TimerQueue();
+  #frameCallbacks: FrameRequestCallback[] = [];
+  #nowMs = 0;
+
+  constructor() {
+    const createScheduler = (repeats: boolean) => (callback: () => void, delayMs?: number) =>
+      this.#timers.add(callback, this.#nowMs, delayMs, repeats);
+    const clearTimer = (id: number): void => this.#timers.remove(id);
+    const own = {
+      requestAnimationFrame: (callback: FrameRequestCallback) => this.#frameCallbacks.push(callback),
+      cancelAnimationFrame: () => void this.#frameCallbacks.splice(0),
+      setTimeout: createScheduler(false),
+      setInterval: createScheduler(true),
+      clearTimeout: clearTimer,
+      clearInterval: clearTimer,
+      innerWidth: SIZES.innerWidth,
+      innerHeight: SIZES.innerHeight,
+    };
+    const pageObjects = Object.fromEntries(PAGE_OBJECTS.map((name) => [name, createCallable()]));
+    const window = new Proxy({ ...own, ...pageObjects, performance: globalThis.performance }, HANDLER);
+    this.globals = { ...own, ...pageObjects, window };
+  }
+
+  /** Whether the code has a loop of its own, which is waiting for a frame. */
+  get hasLoop(): boolean {
+    return this.#frameCallbacks.length > 0;
+  }
+
+  /** Runs the timers that are due by a time, and then a frame. */
+  runFrame(timeMs: number): void {
+    const moveClock = (nowMs: number): void => {
+      this.#nowMs = nowMs;
+    };
+    while (this.#timers.runNext(timeMs, moveClock));
+    moveClock(timeMs);
+    for (const callback of this.#frameCallbacks.splice(0)) callback(timeMs);
+  }
+}

@@ -1,0 +1,48 @@
+// Writes the pieces of code that fixes are made of.
+import { REFERENCE_RATE } from "../core/thresholds.ts";
+import type { Edit, Span } from "./site.ts";
+
+/** How a game's code spells dt. */
+export interface DtVariable {
+  readonly name: string;
+  /** 1 for seconds, 1000 for milliseconds, and 60 for a dt that counts frames at 60 fps. */
+  readonly unitsPerSecond: number;
+}
+
+/** It has enough digits to keep the behaviour, and no rounding noise. */
+export function writeNumber(value: number, digits = 6): string {
+  return String(Number(value.toPrecision(digits)));
+}
+
+/** Adds brackets, unless the code is a single name, number or call. */
+export function bracket(code: string): string {
+  return /^[\w$.]+(\([^()]*\)|\[[^\]]*\])?$/.test(code) ? code : `(${code})`;
+}
+
+/** `factor` times the number of 60 Hz frames that dt is worth, as in `120 * dt`. */
+export function writeFrames({ name, unitsPerSecond }: DtVariable, factor = 1): string {
+  const scale = (factor * REFERENCE_RATE) / unitsPerSecond;
+  return scale === 1 ? name : `${writeNumber(scale)} * ${name}`;
+}
+
+/** An amount that was added in each frame, as an amount for dt. */
+export function writeScaledAmount(amount: string, dt: DtVariable): string {
+  if (Number.isFinite(Number(amount))) return writeFrames(dt, Number(amount));
+  const isProduct = /^[\w$.\s*/()[\]]+$/.test(amount);
+  return `${isProduct ? amount : bracket(amount)} * ${writeFrames(dt)}`;
+}
+
+/** A factor that was applied in each frame, as a factor for dt. */
+export function writeScaledFactor(factor: string, dt: DtVariable): string {
+  return `${bracket(factor)} ** ${bracket(writeFrames(dt))}`;
+}
+
+/** A fraction that was lost in each frame, such as a lerp factor or a chance, as a fraction for dt. */
+export function writeScaledFraction(fraction: string, dt: DtVariable): string {
+  const kept = Number.isFinite(Number(fraction))
+    ? writeNumber(1 - Number(fraction))
+    : `1 - ${bracket(fraction)}`;
+  return `1 - ${writeScaledFactor(kept, dt)}`;
+}
+
+export const replaceSpan = ({ start, end }: Span, text: string): Edit => ({ start, end, text });
