@@ -228,7 +228,7 @@ async function playInTab(
     snapshots,
     screenshots,
     sites: Object.fromEntries(siteIds.filter((id) => id !== NO_SITE).map((id) => [id, scripts.describe(id)])),
-    code: coverage.summarise(listEveryFrameSites(recording)),
+    code: coverage.summarise(listEveryFrameSites(recording), recording.loopSite),
     usefulSeconds: player && (recording.hasLeft ? Math.ceil(recording.end + 1) : player.usefulSeconds),
     failedRequests: Object.fromEntries(tab.failedRequests),
     untrackedChange: plan.checksPicture && !recording.hasLeft ? await checkPicture(tab, timeline) : undefined,

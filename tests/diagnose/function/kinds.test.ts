@@ -1,29 +1,29 @@
 import { expect, test } from "vitest";
-import { reportOn } from "../../../web/diagnose/function/check.ts";
-import { withSurroundings } from "../../../web/diagnose/function/runs/surroundings.ts";
-import { applied, movesAlike } from "../../../web/diagnose/function/text/apply.ts";
-import { setupFrom } from "../../../web/diagnose/function/text/load.ts";
+import { checkSetup } from "../../../web/diagnose/function/check.ts";
+import { applyFirstFix, behaveAlike } from "../../../web/diagnose/function/pasted/apply.ts";
+import { createPastedSetup } from "../../../web/diagnose/function/pasted/load.ts";
+import { withFakeGlobals } from "../../../web/diagnose/function/runs/fake-globals.ts";
 import { BUGS, NO_FIX, ONE_LINE_FIX } from "./subjects/bugs.ts";
 import { CORRECT } from "./subjects/correct.ts";
 
 const PASSING = /^(close|identical)$/;
 
-/** It must be called inside `withSurroundings`, which fakes Math.random and the clocks. */
+/** It must be called inside `withFakeGlobals`, which fakes Math.random and the clocks. */
 function checkSource(source) {
-  const setup = setupFrom(source, {});
-  return { source, setup, report: reportOn(setup) };
+  const setup = createPastedSetup(source, {});
+  return { source, setup, report: checkSetup(setup) };
 }
 
 /** Applies the first suggested fix and checks again, until nothing is left to fix. */
 function applyAllFixes(result) {
   if (result.report.diagnosis.kind === "none") return result;
-  const fixed = applied(result.source, {}, result.setup, result.report);
+  const fixed = applyFirstFix(result.source, {}, result.setup, result.report);
   expect(fixed, result.report.message).toBeDefined();
   return applyAllFixes(checkSource(fixed));
 }
 
 test.each(Object.entries(CORRECT))("%s passes", (_name, source) => {
-  const { report } = withSurroundings(() => checkSource(source));
+  const { report } = withFakeGlobals(() => checkSource(source));
   expect(report.verdict, report.message).toMatch(PASSING);
   expect(report.diagnosis.kind, report.message).toBe("none");
 });
@@ -31,7 +31,7 @@ test.each(Object.entries(CORRECT))("%s passes", (_name, source) => {
 test.each(Object.entries(BUGS))(
   "%s is diagnosed, and any suggested fix works",
   (_name, [kinds, source, fix]) =>
-    withSurroundings(() => {
+    withFakeGlobals(() => {
       const original = checkSource(source);
       const { verdict, diagnosis, diagnoses, message } = original.report;
       expect(verdict, message).toMatch(/^(dependent|unstable)$/);
@@ -43,7 +43,7 @@ test.each(Object.entries(BUGS))(
       expect(fixed.report.verdict).toMatch(PASSING);
       // A fix keeps the behaviour at 60 fps, unless that was broken too.
       const wasBrokenAt60 = kinds === "wrong-units" || diagnosis.safeDt < 1 / 55;
-      expect(movesAlike(original.setup, fixed.setup)).toBe(!wasBrokenAt60);
+      expect(behaveAlike(original.setup, fixed.setup)).toBe(!wasBrokenAt60);
     }),
 );
 
@@ -58,7 +58,7 @@ test.each([
   ],
 ])("the fix for %s keeps its clamp or wrap", (line, code) => {
   const text = `function init() { return { x: 1 }; }\nfunction update(s, dt) {\n${line}\n}`;
-  expect(withSurroundings(() => checkSource(text)).report.diagnosis.code).toBe(code);
+  expect(withFakeGlobals(() => checkSource(text)).report.diagnosis.code).toBe(code);
 });
 
 test("a ball that snaps back to the wall is said to lose time at each bounce, and is not called a timer", () => {
@@ -67,7 +67,7 @@ test("a ball that snaps back to the wall is said to lose time at each bounce, an
       s.x += s.v * dt;
       if (s.x > 100 || s.x < 0) [s.x, s.v] = [s.x > 0 ? 100 : 0, -s.v];
     }`;
-  const { diagnosis } = withSurroundings(() => checkSource(text)).report;
+  const { diagnosis } = withFakeGlobals(() => checkSource(text)).report;
   expect([diagnosis.kind, diagnosis.message]).toEqual([
     "dropped-remainder",
     expect.stringContaining("at each bounce"),

@@ -33,6 +33,8 @@ const HARMLESS_NOTES: Record<HarmlessReason, (names: string, first: FieldSpread)
     `The displays differ in ${names} only by timing: about one frame, which does not build up.`,
   chance: (names, { sampleCount }) =>
     `Randomness affects ${names}, so ${sampleCount} samples were compared on each display. Their distributions agree.`,
+  trail: (names) =>
+    `Not compared: ${names} (a trail that covers the same time on every display, with a point for each frame).`,
   noise: (names) =>
     `Not compared: ${names} (a new random value every frame, like the state of a random number generator).`,
 };

@@ -1,9 +1,10 @@
 // A line's measurements only make it a candidate. It is a fault once a trial shows that it changes what is drawn.
 import { matchesRatio } from "../core/thresholds.ts";
+import { dtMissing } from "../rules/dt-missing.ts";
 import { isMotionName } from "../source/vocabulary.ts";
 import { diverges, hasEvidence, type Motion } from "./drawing/compare.ts";
 import { type Candidate, getDrawnRatios, type PageFault, rankProperty } from "./fault.ts";
-import { groupSiblings } from "./lines/candidates.ts";
+import { groupSiblings, rateImportance } from "./lines/candidates.ts";
 import type { ComparedLine } from "./lines/compared-line.ts";
 import type { HeldLine } from "./protocol.ts";
 import { MAX_TRACKED_OF_A_TYPE, type ObjectType } from "./recording.ts";
@@ -15,6 +16,9 @@ const MAX_TRIALS = 16;
 const WHOLE_GAME_FAULTS = 4;
 /** More objects than this with one fault are called "each". */
 const MAX_NAMED_OBJECTS = 2;
+
+/** A line that runs more often than this in a frame moves several objects. */
+const MIN_RUNS_FOR_MANY = 1.2;
 
 export interface Confirmation {
   readonly faults: PageFault[];
@@ -75,7 +79,7 @@ function createFault(
     property,
     isMany:
       property === "spawns" ||
-      (isMany(listMotionsOf(type, motions).filter(diverges)) && !!motion && diverges(motion)),
+      candidate.held.every(({ reference }) => reference.runsPerSample > MIN_RUNS_FOR_MANY),
     motion,
     ratios: candidate.ratios,
     at: Math.min(motion?.divergesAt ?? Infinity, effect.at),
@@ -85,11 +89,11 @@ function createFault(
   };
 }
 
-/** An object with only one fault has a speed ratio of its own, which says more than the line's does. */
+/** If a game has only one fault, its object has a speed ratio of its own, which says more than the line's does. */
 function preferDrawnRatios(faults: readonly PageFault[]): PageFault[] {
   return faults.map((fault) => {
     const { motion, type, isSeenDirectly } = fault;
-    const isOnlyFault = faults.every((other) => other.type.group !== type.group || other.rule === fault.rule);
+    const isOnlyFault = faults.every((other) => other.rule === fault.rule && other.type.group === type.group);
     if (isSeenDirectly || !isOnlyFault || !motion || !hasEvidence(motion, "frame-rate", "speed"))
       return fault;
     const ratios = getDrawnRatios(motion);
@@ -103,6 +107,11 @@ function dropConsequences(faults: readonly PageFault[]): PageFault[] {
     rule.cause === "dt-twice" &&
     faults.some((other) => other.type.group === type.group && other.rule.cause !== "dt-twice");
   return faults.filter((fault) => !isExplained(fault));
+}
+
+/** Among equally important lines, one whose wrong speed is plain to see comes first. */
+function rateFault({ candidate, isSeenDirectly, property }: PageFault): number {
+  return (candidate ? rateImportance(candidate) : 0) + 2 * Number(isSeenDirectly && property === "position");
 }
 
 /** With `mayBeWholeGame`, it stops as soon as there are enough faults to say that the whole game counts frames. */
@@ -126,7 +135,11 @@ export async function confirmCandidates(
       if (found[0]?.candidate?.isPerTick) perTickGroups++;
     }
     if (mayBeWholeGame && perTickGroups >= WHOLE_GAME_FAULTS) {
-      const [first] = faults;
+      // A line that runs in every frame shows the loop's own rate.
+      const steady =
+        faults.find(({ candidate }) => candidate?.line.runs.every((run) => run.framesPerRun === 1)) ??
+        faults[0];
+      const first = { ...steady, rule: dtMissing, ratios: steady.candidate?.ratios ?? steady.ratios };
       return {
         faults: [
           { ...first, isWholeGame: true, isSeenDirectly: true, sites: faults.map(({ sites }) => sites[0]) },
@@ -138,5 +151,8 @@ export async function confirmCandidates(
   const rest = groups.flat();
   const [effects] = rest.length > 0 && faults.length === 0 ? await trials.run([createTrial(rest)]) : [[]];
   const untested = rest.filter((candidate) => createFault(candidate, effects, motions));
-  return { faults: preferDrawnRatios(dropConsequences(faults)), untested };
+  return {
+    faults: preferDrawnRatios(dropConsequences(faults)).sort((a, b) => rateFault(b) - rateFault(a)),
+    untested,
+  };
 }

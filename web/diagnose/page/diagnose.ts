@@ -18,7 +18,7 @@ import {
   locateFaults,
 } from "./drawn-faults.ts";
 import type { Candidate, PageFault } from "./fault.ts";
-import { addReplacements, type Reaudit } from "./fixes.ts";
+import { addReplacements, mergeByLine, type Reaudit } from "./fixes.ts";
 import { findCandidates } from "./lines/candidates.ts";
 import { type ComparedLine, compareLines } from "./lines/compared-line.ts";
 import {
@@ -330,7 +330,10 @@ class Investigation {
       first.differences.find(({ divergesAt }) => divergesAt === first.divergesAt)?.trace.display ??
       reference.display;
     const where = `at ${formatDuration(first.divergesAt)}, starting with ${this.#name(first)} ${describeDisplay(display)}`;
-    if (isExplained && this.#lines.some(isOwnUpdate))
+    if (
+      isExplained &&
+      this.#lines.some((line) => isOwnUpdate(line) || (line.updatesState && isMotionName(line.syntax.target)))
+    )
       this.notes.push(
         `The runs diverge ${where}. Ordinary jitter at 60 Hz makes the game diverge too, as when a collision falls on another frame, and no line runs at the wrong speed.`,
       );
@@ -378,5 +381,13 @@ export async function diagnosePage(gather: Gatherer, settings: Settings): Promis
     investigation.obstacles.push(`in a later run, ${error.message}`);
   }
   const { faults, obstacles, notes, motions } = investigation;
-  return { traces, presses: plan.presses, seconds: plan.seconds, motions, faults, obstacles, notes };
+  return {
+    traces,
+    presses: plan.presses,
+    seconds: plan.seconds,
+    motions,
+    faults: mergeByLine(faults),
+    obstacles,
+    notes,
+  };
 }

@@ -6,6 +6,7 @@ import { dtMissing } from "../rules/dt-missing.ts";
 import { RULES } from "../rules/index.ts";
 import { perFrameSmoothing } from "../rules/per-frame-smoothing.ts";
 import type { MotionContext } from "../rules/rule.ts";
+import { writeScaledFraction } from "../source/write.ts";
 import { holdLines, isMany } from "./confirm.ts";
 import { diverges, type Motion } from "./drawing/compare.ts";
 import { getFrameLength } from "./drawing/series.ts";
@@ -145,6 +146,7 @@ export function findWashFaults(
       sites: [reference.sites[wash.site] ?? []].flat(),
       explanation:
         "A translucent fill fades the old picture by the same fraction in each frame, whatever the frame's length.",
+      advice: `Set its alpha from dt, in seconds: ${writeScaledFraction(median(wash.alphas).toFixed(2), { name: "dt", unitsPerSecond: 1 })}.`,
       isSeenDirectly: true,
     };
   });

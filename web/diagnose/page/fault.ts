@@ -1,6 +1,7 @@
 // A fault in a page, before it is put into words.
 import type { LineMatch, MotionMatch, Rule } from "../rules/rule.ts";
 import type { ServedSite } from "../source/scripts.ts";
+import type { Edit } from "../source/site.ts";
 import type { Motion } from "./drawing/compare.ts";
 import type { ComparedLine, Ratios } from "./lines/compared-line.ts";
 import type { ObjectType } from "./recording.ts";
@@ -21,6 +22,8 @@ export interface PageFault extends Pick<MotionMatch, "predicate" | "comparative"
   readonly type: ObjectType;
   readonly property: string;
   readonly isMany: boolean;
+  /** It replaces the rule's advice, and no replacement is written. */
+  readonly advice?: string;
   /** The series that shows it best, for a chart. */
   readonly motion?: Motion;
   /** A ratio is NaN on a display that shows the fault, if no single ratio fits. */
@@ -34,8 +37,8 @@ export interface PageFault extends Pick<MotionMatch, "predicate" | "comparative"
   readonly isSeenDirectly: boolean;
   /** Everything counts frames, so the fix belongs at the loop. */
   readonly isWholeGame?: boolean;
-  /** The first line as it should read. It is set once it has been tried. */
-  readonly replacement?: { readonly code: string; readonly needsDt: boolean };
+  /** The edits that mend the first line. They are set once they have been tried. */
+  readonly replacement?: { readonly edits: readonly Edit[]; readonly needsDt: boolean };
 }
 
 /** What a player notices most comes first. */

@@ -32,7 +32,7 @@ function measureUnit(runs: readonly LineRun[], operand: number): number | undefi
 function writeFix(fault: PageFault): Fix | undefined {
   const { rule, candidate, sites, isWholeGame } = fault;
   const [site] = sites;
-  if (!site || !rule.rewrite || isWholeGame || site.served.library) return undefined;
+  if (!site || !rule.rewrite || isWholeGame || fault.advice || site.served.library) return undefined;
   // A call is not logged with its own dt, and a helper's variables are not the caller's.
   const runs = candidate?.line.site === site ? [candidate.line.reference, ...candidate.line.allOthers] : [];
   const findUnit = (operand: number): number | undefined =>
@@ -47,14 +47,16 @@ function writeFix(fault: PageFault): Fix | undefined {
     else if (unitsPerSecond && syntax.dtName) dt = { name: syntax.dtName.replace("?.", "."), unitsPerSecond };
     return { edit: rule.rewrite?.(syntax, dt, dtOperand), dt };
   });
-  const code = authored.edit && applyToLine(site.authored, authored.edit);
-  if (!served.edit || !code) return undefined;
+  if (!served.edit || !authored.edit || !applyToLine(site.authored, [authored.edit])) return undefined;
   const edit = { ...served.edit, start: served.edit.start + site.offset, end: served.edit.end + site.offset };
   return {
     fault,
     site,
     edit,
-    replacement: { code, needsDt: authored.dt === ASSUMED_DT && /\bdt\b/.test(authored.edit?.text ?? "") },
+    replacement: {
+      edits: [authored.edit],
+      needsDt: authored.dt === ASSUMED_DT && /\bdt\b/.test(authored.edit.text),
+    },
   };
 }
 
@@ -100,4 +102,22 @@ export async function addReplacements(
     ...fault,
     replacement: fixes.find((fix) => fix.fault === fault && works(fix))?.replacement,
   }));
+}
+
+/** Faults of one cause on one line, such as `x += dx; y += dy`, are one finding. A minified line holds many. */
+export function mergeByLine(faults: readonly PageFault[]): PageFault[] {
+  function getKey(fault: PageFault): unknown {
+    const { file, line, code } = fault.sites[0]?.authored ?? {};
+    return file === undefined ? fault : `${fault.rule.cause} ${file} ${line} ${code}`;
+  }
+  return [...groupBy(faults, getKey).values()].map(([first, ...others]) => {
+    const edits = others.flatMap(({ replacement }) => replacement?.edits ?? []);
+    return {
+      ...first,
+      replacement: first.replacement && {
+        ...first.replacement,
+        edits: [...first.replacement.edits, ...edits],
+      },
+    };
+  });
 }

@@ -13,8 +13,8 @@ export interface Box {
 }
 
 /**
- * A line that a trial holds back, so that it has no effect. A line that runs in every frame is held for the first half
- * of the time between checkpoints, which gives it the effect that it has at 30 Hz. A rare one is held `always`.
+ * A line that a trial holds back, so that it has no effect. One that runs in every frame is let go in the frame at
+ * each checkpoint, so that only a lasting effect shows in a snapshot. A rare one is held `always`.
  */
 export interface HeldLine extends LineId {
   readonly always: boolean;

@@ -126,7 +126,7 @@ export interface Recording {
   readonly spawns: Spawn[];
   readonly washes: Wash[];
   readonly lines: LineLog[];
-  /** For each frame, how many different lines updated something. It dips in a frame that takes no fixed step. */
+  /** For each frame, how many different updates ran. It dips in a frame that takes no fixed step. */
   readonly updatesPerFrame: number[];
   /** How many random numbers each place in the code has drawn. */
   readonly randomDraws: Record<number, number>;
@@ -137,6 +137,8 @@ export interface Recording {
   readonly nextPage?: string;
   /** When the page last drew something or ran a frame. */
   readonly lastActive: number;
+  /** The call that requests the most animation frames, unless an engine does that by itself. */
+  readonly loopSite: number;
   readonly usesAnimationFrames: boolean;
   readonly errors: { readonly time: number; readonly text: string }[];
   /** Ways of drawing that the probe cannot follow. */

@@ -3,7 +3,7 @@ import { formatDuration, formatList, toPrintable } from "../../util/text/index.t
 import { matchesRatio, REFERENCE_RATE } from "../core/thresholds.ts";
 import type { PageFault } from "../page/fault.ts";
 import { describeDisplay, type Trace } from "../page/trace.ts";
-import { type Site, toSourceLine } from "../source/site.ts";
+import { applyToLine, type Site, toSourceLine } from "../source/site.ts";
 import type { AuditFinding } from "./audit-report.ts";
 import { nameFault } from "./names.ts";
 
@@ -78,12 +78,12 @@ function describeFault(
   return `${describeRatios(subject, "", comparative, ranked, tolerance).replace("  ", " ")}. That affects ${what}.`;
 }
 
-function writeAdvice({ rule, explanation, replacement, isWholeGame, sites }: PageFault): string {
+function writeAdvice({ rule, explanation, advice, replacement, isWholeGame, sites }: PageFault): string {
   if (isWholeGame) return WHOLE_GAME_ADVICE;
   if (replacement)
     return `${explanation ?? rule.explanation} Replace the line as shown${replacement.needsDt ? ", where dt is the frame's length in seconds" : ""}.`;
   const isHitch = rule.cause === "dt-clamped" && sites.length === 0;
-  return isHitch ? (explanation ?? "") : `${explanation ?? rule.explanation} ${rule.advice}`;
+  return isHitch ? (explanation ?? "") : `${explanation ?? rule.explanation} ${advice ?? rule.advice}`;
 }
 
 /** The lines of a fault, with the loop first if the whole game counts frames. */
@@ -120,6 +120,6 @@ export function createFinding(fault: PageFault, traces: readonly Trace[], tolera
     finding: toPrintable(describeFault(fault, what, ranked, tolerance)),
     advice: writeAdvice(fault),
     lines: listFaultSites(fault, traces).map(toSourceLine),
-    ...(fault.replacement && { replacement: fault.replacement.code }),
+    ...(fault.replacement && { replacement: applyToLine(fault.sites[0].authored, fault.replacement.edits) }),
   };
 }

@@ -2,7 +2,7 @@
 import { quote, toPrintable, toSingular } from "../../util/text/index.ts";
 import type { PageFault } from "../page/fault.ts";
 import type { ObjectType, Surface } from "../page/recording.ts";
-import { pickNoun } from "../source/vocabulary.ts";
+import { isMotionName, pickNoun } from "../source/vocabulary.ts";
 
 /** A function further up the stack draws the whole scene, and its name says nothing about one object. */
 const MAX_DRAWING_DEPTH = 3;
@@ -37,7 +37,7 @@ export function nameObject(
 }
 
 export function nameFault(
-  { type, property, sites, isMany, isWholeGame }: PageFault,
+  { type, property, sites, isMany, isWholeGame, isSeenDirectly }: PageFault,
   surfaces: readonly Surface[],
 ): string {
   if (isWholeGame) return "the whole game";
@@ -46,5 +46,7 @@ export function nameFault(
   const movesItsOwner =
     syntax && !library && property !== "spawns" && /update|sum|set|call/.test(syntax.kind);
   if (movesItsOwner && /cam(era)?$|scroll|viewport/.test(syntax.owner ?? "")) return `the ${syntax.owner}`;
-  return toPrintable(nameObject(type, surfaces, movesItsOwner ? syntax.owner : undefined, isMany));
+  // A speed or a timer may belong to one object and affect another.
+  const isItsOwn = movesItsOwner && (isSeenDirectly || (isMotionName(syntax.target) && !findDrawnName(type)));
+  return toPrintable(nameObject(type, surfaces, isItsOwn ? syntax.owner : undefined, isMany));
 }

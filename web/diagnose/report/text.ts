@@ -23,7 +23,7 @@ function formatSourceLines(lines: readonly SourceLine[], replacement?: string): 
 export function describeAuditCoverage({ seconds, objects, lines, linesRun, inputs }: AuditCoverage): string {
   const code =
     lines > 0
-      ? `${linesRun} of the game's ${formatCount(lines, "line")} that update a value ran.`
+      ? `Of the game's lines that update a value, ${linesRun} of ${lines} ran.`
       : "No line of the game's own code was measured.";
   return `${formatDuration(seconds)} of play with ${inputs.length > 0 ? formatCount(inputs.length, "input") : "no input"}, and ${formatCount(objects, "moving object")}. ${code}`;
 }

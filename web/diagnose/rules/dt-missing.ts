@@ -1,12 +1,12 @@
 // Something changes by a fixed amount in each frame: `x += 2`.
-import { getDifferences, median } from "../../util/statistics.ts";
+import { findIndexAt, getDifferences, getShare, median } from "../../util/statistics.ts";
 import { formatNumber } from "../../util/text/index.ts";
 import { matchesRatio } from "../core/thresholds.ts";
 import { writeMotionFix } from "../function/advice/motion-fix.ts";
 import type { FieldFault } from "../function/fault.ts";
 import { findHiddenSpeedPattern, findSpeedField } from "../function/judge/zero-dt.ts";
 import type { ComparedLine } from "../page/lines/compared-line.ts";
-import { isConstant } from "../page/lines/line-run.ts";
+import { isConstant, type LineRun } from "../page/lines/line-run.ts";
 import type { SiteSyntax } from "../source/site.ts";
 import { isDtName } from "../source/vocabulary.ts";
 import {
@@ -22,11 +22,39 @@ import { EVERY_FRAME, type LineMatch, type Rule, USE_FIXED_STEPS } from "./rule.
 /** A list keeps its items if the last frame's is still there in this share of frames. A queue for drawing does not. */
 const MIN_KEPT_SHARE = 0.5;
 
+/** The start of a line is this many changes. They agree if `share` of them do to within `margin`. With dt they differ twofold. */
+const START = { minChanges: 2, maxChanges: 12, share: 0.75, margin: 0.2 };
+
 export const mentionsDt = ({ operands }: SiteSyntax): boolean => operands.some(({ text }) => isDtName(text));
+
+/**
+ * Whether a line's first changes are the same on every display that runs it at another rate. They are the same in each
+ * frame if its speed counts frames too, and at each moment if that speed is right.
+ */
+function startsAlike({ reference, informative }: ComparedLine): boolean {
+  function agree(run: LineRun, byTime: boolean): boolean {
+    const [slow, fast] = [reference, run].sort((a, b) => b.interval - a.interval);
+    const [slowTimes, fastTimes] = [slow, fast].map((each) => each.listFirstBurst());
+    const pairs = slowTimes.slice(0, START.maxChanges).flatMap((time, i) => {
+      const index = byTime ? findIndexAt(fastTimes, time + fast.interval / 2) : i;
+      return index < fastTimes.length &&
+        time <= fastTimes[fastTimes.length - 1] + (byTime ? fast.interval : Infinity)
+        ? [[slow.changes[i], fast.changes[index]]]
+        : [];
+    });
+    return (
+      pairs.length >= START.minChanges &&
+      getShare(pairs, ([a, b]) => matchesRatio(a, b, START.margin)) >= START.share
+    );
+  }
+  return (
+    informative.length > 0 && [false, true].some((byTime) => informative.every((run) => agree(run, byTime)))
+  );
+}
 
 function matchAppend(line: ComparedLine, tolerance: number): LineMatch | undefined {
   if (line.reference.carriedShare < MIN_KEPT_SHARE) return undefined;
-  const ratios = line.findPerTickRatios(() => 1, tolerance);
+  const ratios = line.findPerTickRatios(({ runsPerSample }) => runsPerSample, tolerance);
   // A trail that is limited by time has more points on a faster display, and is right. One limited by count is shorter.
   const isLimitedByCount = line.runs.every(
     ({ log }) => log.before.at(-1) === line.reference.log.before.at(-1),
@@ -63,10 +91,11 @@ export const dtMissing: Rule = {
   matchLine(line, tolerance) {
     if (line.syntax.kind === "append") return matchAppend(line, tolerance);
     if (!line.updatesState || line.usesDt || line.holdsFrameTime) return undefined;
-    const ratios = line.findPerTickRatios(({ amount }) => amount, tolerance);
-    const isExact = line.runs.every(
+    const isSteady = line.runs.every(
       ({ sizes }) => isConstant(sizes) && matchesRatio(median(sizes), median(line.reference.sizes)),
     );
+    const isExact = isSteady || startsAlike(line);
+    const ratios = line.findPerTickRatios(isExact && !isSteady ? () => 1 : ({ amount }) => amount, tolerance);
     return (
       ratios && {
         ratios,

@@ -49,7 +49,7 @@ function matchRoll(line: ComparedLine, tolerance: number): LineMatch | undefined
   };
   const ratios =
     line.others.every(hasSameOdds) && getRange(line.reference.log[roll]) > 0
-      ? line.findPerTickRatios(() => 1, tolerance)
+      ? line.findPerTickRatios(({ runsPerSample }) => runsPerSample, tolerance)
       : undefined;
   return (
     ratios && { ratios, proof: "effect", measured: ["a random chance is tested", "often"], isPerTick: true }
@@ -63,7 +63,7 @@ function matchRandomWalk(line: ComparedLine, tolerance: number): LineMatch | und
     !line.syntax.usesRandom ||
     !line.updatesState ||
     !line.runs.every(isWalk) ||
-    !line.findPerTickRatios(() => 1, tolerance)
+    !line.findPerTickRatios(({ runsPerSample }) => runsPerSample, tolerance)
   )
     return undefined;
   const isRight = line.informative.some((run) =>

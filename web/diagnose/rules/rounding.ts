@@ -61,7 +61,7 @@ function findStairs(experiments: Experiments, spread: FieldSpread, time: number)
     )[0];
   const moves = TEST_FRAMES.map(getMove);
   const [short, middle, long] = moves.map(Math.abs);
-  const grows = short > 0 && middle >= short && long > short;
+  const grows = short > 0 && middle >= short && long > middle;
   return grows && TEST_FRAMES.every((dt, i) => getMove(dt * SLIGHTLY_LONGER) === moves[i])
     ? moves
     : undefined;

@@ -7,8 +7,8 @@ import type { ComparedLine } from "../page/lines/compared-line.ts";
 import type { LineRun } from "../page/lines/line-run.ts";
 import type { LineMatch } from "./rule.ts";
 
-/** A timer is regular if `share` of its gaps are within a frame, plus `margin`, of the usual one. */
-const REGULAR = { share: 0.8, margin: 0.1, minGaps: 3 };
+/** Fewer gaps than this could be regular by chance. */
+const MIN_GAPS = 3;
 /** A timer's own interval is measured at this rate. It is prime, and its frames last half a millisecond. */
 export const FINE_RATE = 1999;
 /** An interval needs `gaps` of at least `frames` at the fine rate, of which `share` agree. */
@@ -19,13 +19,7 @@ const WATCH = { factor: 4, maxSeconds: 8 };
 /** A timer that is driven from `setInterval` may fire several times in one slow frame. */
 const getRate = (run: LineRun): number => run.runsPerSample / run.interval;
 
-function isRegular({ gaps, frameLength }: LineRun): boolean {
-  const usual = median(gaps);
-  return (
-    gaps.length >= REGULAR.minGaps &&
-    getShare(gaps, (gap) => isNear(gap, usual, frameLength + REGULAR.margin * usual)) >= REGULAR.share
-  );
-}
+const isRegular = (run: LineRun): boolean => run.gaps.length >= MIN_GAPS && run.isRegular;
 
 /** For a line that restarts a timer or calls `setTimeout`: the displays on which it fires at another rate. */
 export function matchTimer(
@@ -42,9 +36,8 @@ export function matchTimer(
     others.some(({ rateRatio }) => rateRatio > 1)
   )
     return undefined;
-  const getError = (run: LineRun): number => run.frameLength / (run.interval * run.gaps.length);
   const differing = others.filter(
-    (run) => !matchesRatio(getRate(run), getRate(reference), tolerance + getError(run) / 2),
+    (run) => !matchesRatio(getRate(run), getRate(reference), tolerance + run.rateError / 2),
   );
   const name = isTimeout ? "a timeout" : `the timer ${syntax.target}`;
   const match: LineMatch = {

@@ -112,14 +112,15 @@ export function findBlowUpByUnits(
 
 /** A dt far outside what the code was written for runs into its limits, and a frame then does the same whatever its length. */
 export function findSaturation(experiments: Experiments, spread: FieldSpread): FieldFault | undefined {
-  const { setup, reference } = experiments;
+  const { setup } = experiments;
   function respondsToDt(factor: number): boolean {
     const [slow, fast] = [30, 144].map((rate) =>
       traceScaled(experiments, factor, rate, COMPARED_FRAMES.saturation),
     );
     return experiments.differ(slow, fast, spread);
   }
-  if (!getDifferences(reference.get(spread)).some(Boolean) || respondsToDt(1)) return undefined;
+  const early = traceScaled(experiments, 1, 30, COMPARED_FRAMES.saturation).get(spread);
+  if (!getDifferences(early).some(Boolean) || respondsToDt(1)) return undefined;
   const factors = setup.unitsPerSecond === 1000 ? [1 / 1000] : [1000, 1 / 1000];
   const factor = factors.find(
     (each) => respondsToDt(each) && (each < 1 || spread.magnitude > 0 || mentionsMilliseconds(setup)),

@@ -47,7 +47,7 @@ export class CoverageTracker {
   }
 
   /** @param everyFrameSites The sites that ran in every frame. */
-  summarise(everyFrameSites: readonly number[]): CodeCoverage {
+  summarise(everyFrameSites: readonly number[], loopSite: number): CodeCoverage {
     const { sites, unparsed } = this.#scripts;
     const own = sites.filter((site) => !site.isLibrary);
     const count = (some: readonly ScriptSite[]): { ran: number; total: number } => ({
@@ -65,8 +65,7 @@ export class CoverageTracker {
         : [];
     });
     const loops = own.filter((site) => site.kind === "call" && LOOP_CALL.test(getTarget(site)));
-    const loop =
-      loops.find(({ id }) => everyFrameSites.includes(id)) ?? loops.find(({ id }) => this.#ran.has(id));
+    const loop = sites[loopSite] ?? loops.find(({ id }) => this.#ran.has(id));
     return {
       updates: count(updates),
       motion: count(

@@ -56,7 +56,8 @@ function nameOwner(tree: SyntaxTree, { node, target, kind }: SiteNode): string |
     root === "this"
       ? [nameThis(tree, node)]
       : [root, list ? toSingular(getLastName(tree.getText(list))) : ""];
-  return pickNoun([...members.slice(0, -1).toReversed(), ...rootNames]);
+  const memberNames = members.slice(0, -1);
+  return pickNoun(root === "this" ? [...memberNames, ...rootNames] : [...rootNames, ...memberNames]);
 }
 
 function readCondition(

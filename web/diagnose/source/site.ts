@@ -75,8 +75,17 @@ export function toSourceLine({ file, line, code, library }: SourceLine): SourceL
   return { file, line, code, library };
 }
 
-/** The site's line as it reads after an edit, or undefined if the edit goes beyond that line. */
-export function applyToLine({ code, codeStart }: Site, { start, end, text }: Edit): string | undefined {
-  if (codeStart === undefined || start < codeStart || end > codeStart + code.length) return undefined;
-  return code.slice(0, start - codeStart) + text + code.slice(end - codeStart);
+/** The site's line as it reads after some edits, or undefined if one goes beyond that line. */
+export function applyToLine({ code, codeStart }: Site, edits: readonly Edit[]): string | undefined {
+  if (
+    codeStart === undefined ||
+    edits.some(({ start, end }) => start < codeStart || end > codeStart + code.length)
+  )
+    return undefined;
+  return edits
+    .toSorted((a, b) => b.start - a.start)
+    .reduce(
+      (line, { start, end, text }) => line.slice(0, start - codeStart) + text + line.slice(end - codeStart),
+      code,
+    );
 }

@@ -223,7 +223,7 @@ export const BUGS = {
     NO_FIX,
   ],
   "one step a frame at most": [
-    "dropped-remainder",
+    "no-catch-up",
     game("{ t: 0, x: 0 }", "s.t += dt; if (s.t >= 0.016) { s.t %= 0.016; s.x += 2; }"),
   ],
   "a per-frame probability": [
@@ -392,9 +392,9 @@ export const BUGS = {
     "let x = 0;\nfunction update() {\n  x += 2;\n}",
     ONE_LINE_FIX,
   ],
-  "a dt clamp below the slowest frame": ["unknown", game("{ x: 0 }", "s.x += 100 * Math.min(dt, 0.02);")],
+  "a dt clamp below the slowest frame": ["dt-clamped", game("{ x: 0 }", "s.x += 100 * Math.min(dt, 0.02);")],
   "tunnelling through a thin wall": [
-    "unknown",
+    "tunnelling",
     game("{ x: 0, v: 300 }", "s.x += s.v * dt; if (s.x > 103 && s.x < 107) s.v = 0;"),
   ],
   "movement without dt, and an unrelated lerp": [

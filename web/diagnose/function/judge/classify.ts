@@ -6,9 +6,10 @@ import { Experiments, tryExperiment } from "../runs/experiments.ts";
 import type { Setup } from "../runs/subject-run.ts";
 import { compareDistributions } from "./distributions.ts";
 import { isOnlyTiming } from "./timing.ts";
+import { isInTrail } from "./trails.ts";
 import { findZeroDtChange } from "./zero-dt.ts";
 
-export type HarmlessReason = "timing" | "chance" | "noise";
+export type HarmlessReason = "timing" | "chance" | "noise" | "trail";
 
 export interface Classification {
   /** Worst first. */
@@ -47,6 +48,7 @@ export function classifySpreads(
   /** Returns the fault, or the harmless reason with the spread that it applies to. */
   function classify(spread: FieldSpread): { result: FieldSpread; reason?: HarmlessReason } | undefined {
     if (spread.isBroken) return { result: spread };
+    if (isInTrail(experiments, spread.field)) return { result: spread, reason: "trail" };
     // An item that only a lucky run has cannot be looked into, and its list's length speaks for it.
     if (
       hasListLength &&

@@ -43,6 +43,8 @@ function explains(experiments: Experiments, cause: FieldFault, effect: FieldFaul
     return !effect.includes || comesFirst;
   if (cause === effect || cause.cause === "unknown" || (effect.isOwn && cause.cause !== "wrong-units"))
     return false;
+  // A speed that has been multiplied by dt is half of having dt twice.
+  if (cause.cause === "dt-twice" && effect.cause === "per-frame-difference") return true;
   const drives = experiments.drives(cause.spread, effect.spread);
   const isDriven = experiments.drives(effect.spread, cause.spread);
   // A field that cannot be pushed gets the benefit of the doubt, so that an effect is not named as a cause.
@@ -50,7 +52,7 @@ function explains(experiments: Experiments, cause: FieldFault, effect: FieldFaul
   if (effect.cause === "unknown")
     return drives || isDriven !== false || !experiments.drives(effect.spread, effect.spread);
   if (isDriven && isVague(effect) && !isVague(cause)) return true;
-  const winsTie = cause.isIndirect === effect.isIndirect ? comesFirst : !cause.isIndirect;
+  const winsTie = cause.isOwn || (cause.isIndirect === effect.isIndirect ? comesFirst : !cause.isIndirect);
   const takesPrecedence = getRank(cause) < getRank(effect) || (getRank(cause) === getRank(effect) && winsTie);
   return drives && (takesPrecedence || (!isDriven && !isVague(cause)));
 }

@@ -224,7 +224,9 @@ export function findSpeedField(
         )
       );
     });
-    return fits && speeds[1] !== speeds[2] && (experiments.drives(other, spread) ?? !pattern);
+    return (
+      fits && changes[2] !== 0 && speeds[1] !== speeds[2] && (experiments.drives(other, spread) ?? !pattern)
+    );
   });
 }
 

@@ -33,11 +33,11 @@ const HANDLER: ProxyHandler<object> = {
 /** An object that has every property and method. Numbers that the code stores in it are compared like any others. */
 export const createStandIn = (): object => new Proxy({}, HANDLER);
 
-/** It can be called, constructed or extended. */
+/** It can be called, constructed or extended. What a call returns has a position, since it may be a sprite. */
 function createCallable(): unknown {
   function callable(): void {}
   callable.prototype = createStandIn();
-  return new Proxy(callable, { ...HANDLER, apply: createStandIn });
+  return new Proxy(callable, { ...HANDLER, apply: () => Object.assign(createStandIn(), { x: 0, y: 0 }) });
 }
 
 export class FakeBrowser {

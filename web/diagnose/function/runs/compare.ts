@@ -43,6 +43,8 @@ const EARLY_SPACING = { small: 0.6, large: 0.3 };
 const MIN_RANGE = { f32: 1e-3, f64: 1e-9 };
 /** A field this small beside another is that one's rounding error, like the speed of a spring at rest. */
 const NEGLIGIBLE = 1e-13;
+/** The first `count` inputs each get a checkpoint, `offset` seconds past a multiple of `spacing`, clear of a step's edge. */
+const AFTER_INPUT = { count: 4, spacing: 0.05, offset: 0.0013 };
 /** Real time is made to pass in every so many of the repeated runs. */
 const RUNS_PER_WAIT = 10;
 
@@ -173,12 +175,22 @@ export function compareSeverity(a: FieldSpread, b: FieldSpread): number {
   return Number(b.isBroken) - Number(a.isBroken) || b.spread - a.spread || b.range - a.range;
 }
 
+/** What an input starts may be over by the next regular checkpoint. */
+function listTimesAfterInputs({ inputs, seconds, isLarge }: Setup): number[] {
+  const { count, spacing, offset } = AFTER_INPUT;
+  const times = inputs
+    .slice(0, isLarge ? 0 : count)
+    .map(([time]) => Math.ceil(time / spacing + 0.5) * spacing + offset);
+  return times.filter((time) => time < seconds);
+}
+
 /** With `alignInputs`, every display ends a frame at each input, so that all see it at the same moment. */
 export function compareFields(setup: Setup, alignInputs = false): FieldComparison {
-  const times = listCheckpoints(
+  const regular = listCheckpoints(
     setup.seconds,
     setup.isLarge ? CHECKPOINT_COUNT.large : CHECKPOINT_COUNT.small,
   );
+  const times = [...new Set([...regular, ...listTimesAfterInputs(setup)])].sort((a, b) => a - b);
   const end = times.at(-1) as number;
   const cuts = [...(alignInputs ? setup.inputs : []).map(([time]) => time).filter((time) => time < end), end];
   const runs = setup.displays.map((display) =>

@@ -105,7 +105,8 @@ function findPress(reference: Series, { trace, series, divergesAt = 0 }: Differe
     if (type === "move" || at > divergesAt || at < divergesAt - RESPONSE.seconds) return false;
     const [own, theirs] = [reference, series].map((each) => measureTravel(each, at, at + RESPONSE.seconds));
     return (
-      measureTravel(reference, at - RESPONSE.seconds, at) === 0 && !matchesRatio(theirs, own, RESPONSE.change)
+      measureTravel(reference, at - RESPONSE.seconds, at - 1 / REFERENCE_RATE) === 0 &&
+      !matchesRatio(theirs, own, RESPONSE.change)
     );
   })?.at;
 }

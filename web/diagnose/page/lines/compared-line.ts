@@ -5,7 +5,7 @@ import type { ServedSite } from "../../source/scripts.ts";
 import type { SiteSyntax } from "../../source/site.ts";
 import type { LineId } from "../recording.ts";
 import type { Trace } from "../trace.ts";
-import { LineRun } from "./line-run.ts";
+import { isConstant, LineRun } from "./line-run.ts";
 
 /** Fewer samples do not show how often a line runs. */
 const MIN_SAMPLES = 3;
@@ -20,8 +20,8 @@ const MIN_DISTINCT_VALUES = 3;
 const MAX_IGNORED_POWER = 0.4;
 /** A display must change a line's interval by this factor to show whether the line's changes follow it. */
 const MIN_INFORMATIVE_FACTOR = 1.15;
-/** A fixed step runs twice as often in a frame that is twice as long. Anything near that is taken for catching up. */
-const MIN_CATCH_UP_POWER = 0.55;
+/** Counts of runs and of frames are the same to within this fraction if only the ends of the sample differ. */
+const SAME_COUNT = 0.03;
 /** An engine may round or average dt, so a variable is dt if it follows the interval this closely. */
 const DT_MATCH = 0.15;
 
@@ -106,6 +106,7 @@ export class ComparedLine {
   findDtOperand(): number {
     // A clamp may hold dt down on a slow display, so one display is enough.
     const isDt = (index: number): boolean =>
+      isConstant(this.reference.log.operands[index] ?? [], DT_MATCH) &&
       this.informative.some((run) =>
         matchesRatio(
           run.getOperand(index) / this.reference.getOperand(index),
@@ -142,29 +143,32 @@ export class ComparedLine {
    * rates as ratios. `measure` is the size of what one frame's runs do.
    */
   findPerTickRatios(measure: (run: LineRun) => number, tolerance: number): Ratios | undefined {
-    const { reference } = this;
-    const differing = this.others.filter(
+    const { reference, others } = this;
+    const followsFrames =
+      others.some(({ rateRatio }) => rateRatio > MIN_INFORMATIVE_FACTOR) &&
+      this.runs.every((run) => run.runsInMostFrames);
+    const getRate = (run: LineRun): number => 1 / (followsFrames ? run.frameLength : run.interval);
+    const differing = others.filter(
       (run) =>
-        !matchesRatio(
-          reference.interval / run.interval,
-          1,
-          tolerance + run.frameLength / (run.interval * run.gaps.length),
-        ),
+        !matchesRatio(getRate(run), getRate(reference), tolerance + (followsFrames ? 0 : run.rateError)),
     );
-    if (differing.length === 0 || !reference.runsEveryTick) return undefined;
+    if (differing.length === 0 || !(followsFrames || this.#isThrottled(differing))) return undefined;
+    const getPower = (run: LineRun): number =>
+      Math.log(measure(run) / measure(reference)) / Math.log(getRate(reference) / getRate(run));
+    return differing.every((run) => getPower(run) < MAX_IGNORED_POWER) ? this.getRatios(getRate) : undefined;
+  }
+
+  /** Whether it runs on regular ticks that are not frames, and never makes up for a late one as a fixed step does. */
+  #isThrottled(differing: readonly LineRun[]): boolean {
+    const { reference } = this;
     // A line that runs in every second frame is driven by a counter, which is the line to blame.
-    if (
+    const countsFrames =
       !reference.runsEveryFrame &&
-      differing.every((run) => matchesRatio(run.framesPerRun, reference.framesPerRun))
-    )
-      return undefined;
-    const onlyOnSlower = differing.every((run) => run.interval > reference.interval && run.runsEveryFrame);
-    const catchesUp = differing.some(
-      (run) => this.getDtPower(run, ({ runsPerSample }) => runsPerSample) > MIN_CATCH_UP_POWER,
+      differing.every((run) => matchesRatio(run.framesPerRun, reference.framesPerRun, SAME_COUNT));
+    const catchesUp = this.others.some(
+      (run) => !matchesRatio(run.runsPerSample, reference.runsPerSample, SAME_COUNT),
     );
-    if (onlyOnSlower && catchesUp) return undefined;
-    const ignoresDt = differing.every((run) => this.getDtPower(run, measure) < MAX_IGNORED_POWER);
-    return ignoresDt ? this.getRatios(({ interval }) => 1 / interval) : undefined;
+    return reference.runsEveryTick && this.runs.every((run) => run.isRegular) && !countsFrames && !catchesUp;
   }
 }
 

@@ -1,6 +1,6 @@
 // What one line did on one display, summarised from its log.
 import { getDifferences, getShare, mean, median, sum } from "../../../util/statistics.ts";
-import { matchesRatio, REFERENCE_RATE } from "../../core/thresholds.ts";
+import { isNear, matchesRatio, REFERENCE_RATE } from "../../core/thresholds.ts";
 import { removeJumps } from "../drawing/measure.ts";
 import type { LineLog } from "../recording.ts";
 import type { Trace } from "../trace.ts";
@@ -13,6 +13,9 @@ const MAX_TICK = 0.055;
 const CONSTANT = { share: 0.7, margin: 0.02 };
 /** A line runs in every frame if this share of its runs directly follow another. */
 const EVERY_FRAME_SHARE = 0.95;
+const MOST_FRAMES_SHARE = 0.7;
+/** A line is regular if `share` of its gaps are within a frame, plus `margin`, of the usual one. */
+const REGULAR = { share: 0.9, margin: 0.1, minGaps: 2 };
 
 export function isConstant(values: readonly number[], margin = CONSTANT.margin): boolean {
   const usual = median(values);
@@ -61,6 +64,26 @@ export class LineRun {
     return 1 / this.framesPerRun >= EVERY_FRAME_SHARE;
   }
 
+  /** It may skip a frame now and then, as when it has reached a limit. A 60 Hz step never does this at 144 Hz. */
+  get runsInMostFrames(): boolean {
+    return getShare(this.gaps, (gap) => gap < 1.5 * this.frameLength) >= MOST_FRAMES_SHARE;
+  }
+
+  /** Whether its gaps differ by no more than a frame. */
+  get isRegular(): boolean {
+    const usual = median(this.gaps);
+    return (
+      this.gaps.length >= REGULAR.minGaps &&
+      getShare(this.gaps, (gap) => isNear(gap, usual, this.frameLength + REGULAR.margin * usual)) >=
+        REGULAR.share
+    );
+  }
+
+  /** The fraction by which its measured rate may be out, since each end of the sample waits for a frame. */
+  get rateError(): number {
+    return this.frameLength / sum(this.gaps);
+  }
+
   get runsEveryTick(): boolean {
     return this.interval <= MAX_TICK || this.runsEveryFrame;
   }
@@ -82,6 +105,13 @@ export class LineRun {
   /** The typical value of the site's `dtName` (index 0) or of one of its operands. */
   getOperand(index: number): number {
     return median(this.log.operands[index] ?? []) ?? NaN;
+  }
+
+  /** When each frame of the first burst ended, counted from the start of its first. */
+  listFirstBurst(): number[] {
+    const { times } = this.log;
+    const [, nextBurst = Infinity] = this.listBurstStarts();
+    return times.filter((time) => time < nextBurst).map((time) => time - times[0] + this.interval);
   }
 
   /** When each burst began. */

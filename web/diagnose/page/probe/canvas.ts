@@ -61,14 +61,17 @@ function drawPath(context: Context, path: unknown, style: unknown): void {
     if (shape === "point") continue;
     const row = isPath2D ? placeBox(context, x, y, width, height) : [x, y, width, height, 0];
     row[4] += angle;
-    if (style === context.fillStyle)
-      noteFill(context, row, readColour(style)[3] * context.globalAlpha, shape === "rectangle");
+    if (
+      style === context.fillStyle &&
+      noteFill(context, row, readColour(style)[3] * context.globalAlpha, shape === "rectangle")
+    )
+      continue;
     drawShape(context, shape, row, style, arc ?? [context.lineDashOffset]);
   }
 }
 
-/** Notes whether a fill erases the earlier picture, or fades it. */
-function noteFill(context: Context, row: readonly number[], alpha: number, isRectangle: boolean): void {
+/** Notes whether a fill erases the earlier picture or fades it. It returns true for a fade, which is not an object. */
+function noteFill(context: Context, row: readonly number[], alpha: number, isRectangle: boolean): boolean {
   const canvas = getCanvas(context.canvas);
   const coverage = getCoverage(context, row);
   const coversCanvas = isRectangle && coverage >= FULL_COVERAGE;
@@ -80,16 +83,19 @@ function noteFill(context: Context, row: readonly number[], alpha: number, isRec
     )
       canvas.clear();
     else canvas.coverage += coverage;
-  } else if (coversCanvas && canvas.coverage < ERASED_COVERAGE && clock.time >= 0) {
-    const wash = getOrCreate(washes, canvas, () => ({
-      surface: canvas.surface,
-      site: getCurrentCall(),
-      times: [],
-      alphas: [],
-    }));
-    wash.times.push(clock.time);
-    wash.alphas.push(alpha);
   }
+  if (alpha >= 1 || !coversCanvas || canvas.coverage >= ERASED_COVERAGE) return false;
+  canvas.hasNewPicture = true;
+  if (clock.time < 0) return true;
+  const wash = getOrCreate(washes, canvas, () => ({
+    surface: canvas.surface,
+    site: getCurrentCall(),
+    times: [],
+    alphas: [],
+  }));
+  wash.times.push(clock.time);
+  wash.alphas.push(alpha);
+  return true;
 }
 
 function drawImage(context: Context, [image, ...numbers]: [HTMLImageElement, ...number[]]): void {
@@ -152,7 +158,7 @@ function watchContext(owner: Context): void {
   );
   afterCalls(owner, "fillRect", (self, numbers: number[]) => {
     const row = placeRectangle(self, numbers);
-    noteFill(self, row, readColour(self.fillStyle)[3] * self.globalAlpha, true);
+    if (noteFill(self, row, readColour(self.fillStyle)[3] * self.globalAlpha, true)) return;
     drawShape(self, "rectangle", row, self.fillStyle);
   });
   afterCalls(owner, "strokeRect", (self, numbers: number[]) =>

@@ -1,5 +1,6 @@
 // Every clock that a page can read, and the timers and animation frames that follow them.
 import { getOrCreate } from "../../../util/objects.ts";
+import { hashRandom } from "../../../util/random.ts";
 import { createVirtualDate, EPOCH_MS, TimerQueue } from "../../core/virtual-time.ts";
 import { afterCalls, replaceAccessor, replaceMethods } from "./patch.ts";
 import { share } from "./shared.ts";
@@ -32,6 +33,7 @@ export const clock = share("clock", () => ({
   dt: 0,
   frameStartMs: START_MS,
   frameRequests: 0,
+  onFrameRequest: (): void => {},
   reads: 0,
   timers: new TimerQueue(),
   frameCallbacks: new Map<number, FrameRequestCallback>(),
@@ -44,9 +46,16 @@ export function readClock(): number {
   return clock.timerMs;
 }
 
+/** As in Chromium, the point at which a time is rounded up is a random one for each step. */
+function roundTimestamp(ms: number): number {
+  const steps = ms * TIMER_STEPS_PER_MS;
+  const whole = Math.floor(steps);
+  return (whole + Number(steps - whole > hashRandom(whole, 0, 0))) / TIMER_STEPS_PER_MS;
+}
+
 export function moveClock(nowMs: number, timerMs = nowMs): void {
   clock.nowMs = Math.max(clock.nowMs, nowMs);
-  clock.timerMs = Math.max(clock.timerMs, Math.floor(timerMs * TIMER_STEPS_PER_MS) / TIMER_STEPS_PER_MS);
+  clock.timerMs = Math.max(clock.timerMs, roundTimestamp(timerMs));
   if (clock.nowMs >= clock.originMs) clock.time = (clock.nowMs - clock.originMs) / 1000;
   clock.reads = 0;
 }
@@ -92,6 +101,7 @@ function replaceTimers(): void {
   const clearTimer = (id: number): void => clock.timers.remove(id);
   const cancelAnimationFrame = (id: number): void => void clock.frameCallbacks.delete(id);
   function requestAnimationFrame(callback: FrameRequestCallback): number {
+    clock.onFrameRequest();
     clock.frameCallbacks.set(++clock.frameRequests, (timerMs) => runAsTask(() => callback(timerMs)));
     return clock.frameRequests;
   }

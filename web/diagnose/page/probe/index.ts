@@ -2,12 +2,20 @@
 import { REFERENCE_RATE } from "../../core/thresholds.ts";
 import { PROBE } from "../../source/hooks.ts";
 import type { Box, Probe } from "../protocol.ts";
-import type { Recording, Snapshot } from "../recording.ts";
+import { NO_SITE, type Recording, type Snapshot } from "../recording.ts";
 import { washes, watchCanvases } from "./canvas.ts";
 import { clock, installClock, moveClock, runFrameCallbacks, waitForRealFrame } from "./clock.ts";
 import { input, pressGamepad, touch, watchDevices } from "./devices.ts";
 import { ignoredSelectors, isIgnored, listDocuments, watchDocument } from "./dom.ts";
-import { holdLines, hooks, listLineLogs, listUpdatesPerFrame, resetCalls, takeNewSites } from "./lines.ts";
+import {
+  getCurrentCall,
+  holdLines,
+  hooks,
+  listLineLogs,
+  listUpdatesPerFrame,
+  resetCalls,
+  takeNewSites,
+} from "./lines.ts";
 import { settle, watchLoading } from "./loading.ts";
 import { installMediaClocks } from "./media.ts";
 import { addToSnapshot, objects } from "./objects.ts";
@@ -29,6 +37,7 @@ const MIN_GAME_FRAME_AREA = 0.1;
 const { stringify } = JSON;
 let lastActive = 0;
 let firstFrame = 0;
+const frameRequesters = new Map<number, number>();
 
 /** What one timer, frame or input drew is one picture. */
 async function endTask(ranFrame = false): Promise<void> {
@@ -87,6 +96,8 @@ const probe: Probe = {
     clock.originMs = clock.nowMs;
     clock.time = 0;
     firstFrame = clock.frame + 1;
+    clock.onFrameRequest = () =>
+      void frameRequesters.set(getCurrentCall(), (frameRequesters.get(getCurrentCall()) ?? 0) + 1);
     blockNavigation();
   },
 
@@ -155,6 +166,7 @@ const probe: Probe = {
       hasLeft,
       nextPage,
       lastActive,
+      loopSite: [...frameRequesters].sort((a, b) => b[1] - a[1])[0]?.[0] ?? NO_SITE,
       usesAnimationFrames: clock.frameRequests > 0,
       errors,
       untrackable: [...untrackable],

@@ -19,6 +19,8 @@ const MEMORY_SECONDS = 0.25;
 const OPERAND_SAMPLES = 15;
 /** A timer is followed for one object. If that has not restarted it for this long, another is taken. In seconds. */
 const TIMER_PATIENCE = 3;
+/** A line is let go this near to a checkpoint, as a fraction of the time between two. That is half a frame at 60 Hz. */
+const FREE_PHASE = 0.05;
 /** A line that runs this often in one task while held may be what ends a loop, so it is let go. */
 const MAX_HELD_RUNS = 50_000;
 /** A line that is carried over in fewer frames is of no use to any rule, unless it is as rare as an impulse. */
@@ -33,6 +35,9 @@ interface Line {
   /** The last frame in which it ran, and how often it did. */
   frame: number;
   runs: number;
+  /** The last frame in which it was counted as running, even if it changed nothing, and the last in which it is skipped. */
+  countedFrame: number;
+  skipsFrame: number;
   isSampling: boolean;
   isCarried: boolean;
   sampledSeconds: number;
@@ -84,6 +89,8 @@ function createLine(site: number, caller: number): Line {
     needsCarry: false,
     hold,
     frame: -1,
+    countedFrame: -1,
+    skipsFrame: -1,
     runs: 0,
     isSampling: false,
     isCarried: false,
@@ -111,9 +118,8 @@ function getLine(id: number): Line {
 function isHeld({ hold }: Line): boolean {
   if (!hold || clock.time < 0) return false;
   const phase = (clock.time * CHECKPOINTS_PER_SECOND) % 1;
-  // The margin keeps the frame at a checkpoint free, whichever way its time is rounded.
-  const isInFirstHalf = phase > 0.001 && phase < 0.55;
-  return (hold.always || isInFirstHalf) && state.heldRuns++ < MAX_HELD_RUNS;
+  const isAtCheckpoint = phase < FREE_PHASE || phase > 1 - FREE_PHASE;
+  return (hold.always || !isAtCheckpoint) && state.heldRuns++ < MAX_HELD_RUNS;
 }
 
 /** Counts a run of the line, and returns true if it is the first in this frame. */
@@ -159,6 +165,8 @@ function addSample(
 }
 
 function markCarried(line: Line): void {
+  // A later run may only be continuing a sum that the first one started afresh.
+  if (line.runs > 1) return;
   if (line.isSampling && !line.isCarried) line.log.carriedFrames++;
   line.isCarried = true;
 }
@@ -219,34 +227,61 @@ function logOnce(id: number, before: unknown, after: unknown, operands?: unknown
   return isHeld(line);
 }
 
+/** Whether a hook has nothing to do. This is kept small, so that a hot loop can inline it. */
+function canSkip(id: number): boolean {
+  const line = recent[id < 0 ? ~id : id];
+  if (line === undefined) return false;
+  return clock.time < 0 || (line.skipsFrame === clock.frame && (id >= 0 || line.log.caller === state.caller));
+}
+
+/** Once a line has been sampled and checked in a frame, its further runs there need no work. */
+function finishRun(line: Line): void {
+  if (line.runs >= CHECKED_RUNS && !line.isSampling && !line.hold) line.skipsFrame = clock.frame;
+}
+
+function runUpdate(
+  id: number,
+  before: unknown,
+  after: unknown,
+  owner: unknown,
+  nudged: unknown,
+  operands: unknown[],
+): unknown {
+  const line = getLine(id);
+  if (clock.time < 0 || typeof before !== "number" || typeof after !== "number") return after;
+  if (line.countedFrame !== clock.frame) {
+    line.countedFrame = clock.frame;
+    state.updatesPerFrame[clock.frame] = (state.updatesPerFrame[clock.frame] ?? 0) + 1;
+  }
+  if (before === after) return after;
+  if (isHeld(line)) return before;
+  let kept = typeof nudged === "number" ? (nudged - after) / NUDGE : 1;
+  if (nudged === "scale") kept = after / before;
+  logUpdate(line, before, after, owner, kept, operands);
+  line.needsCarry = id < 0 || line.log.times.length > MAX_ONE_OFF_SAMPLES;
+  if (line.runs <= CHECKED_RUNS) followValue(line, before, after);
+  if (line.runs === 1) state.activeLines.add(line);
+  finishRun(line);
+  return after;
+}
+
+function runSum(id: number, left: unknown, result: unknown, operands: unknown[]): unknown {
+  const line = getLine(id);
+  if (clock.time < 0 || typeof result !== "number" || typeof left !== "number" || result === left)
+    return result;
+  if (isHeld(line)) return left;
+  logUpdate(line, left, result, undefined, 1, operands);
+  line.needsCarry = true;
+  finishRun(line);
+  return result;
+}
+
 export const hooks: Hooks = {
-  update(id, before, after, owner, nudged, dt, a, b, c, d) {
-    const line = getLine(id);
-    if (clock.time < 0 || typeof before !== "number" || typeof after !== "number" || before === after)
-      return after;
-    if (isHeld(line)) return before;
-    if (line.frame === clock.frame && line.runs > CHECKED_RUNS && !line.isSampling) return after;
-    let kept = typeof nudged === "number" ? (nudged - after) / NUDGE : 1;
-    if (nudged === "scale") kept = after / before;
-    logUpdate(line, before, after, owner, kept, [dt, a, b, c, d]);
-    line.needsCarry = id < 0 || line.log.times.length > MAX_ONE_OFF_SAMPLES;
-    if (line.runs <= CHECKED_RUNS) followValue(line, before, after);
-    if (line.runs === 1) {
-      state.updatesPerFrame[clock.frame] = (state.updatesPerFrame[clock.frame] ?? 0) + 1;
-      state.activeLines.add(line);
-    }
-    return after;
-  },
+  update: (id, before, after, owner, nudged, dt, a, b, c, d) =>
+    canSkip(id) ? after : runUpdate(id, before, after, owner, nudged, [dt, a, b, c, d]),
   sum(id, sign, left, right, dt, a, b, c, d) {
     const result = sign > 0 ? (left as number) + (right as number) : (left as number) - (right as number);
-    const line = getLine(id);
-    if (clock.time < 0 || typeof result !== "number" || typeof left !== "number" || result === left)
-      return result;
-    if (isHeld(line)) return left;
-    if (line.frame !== clock.frame || line.isSampling)
-      logUpdate(line, left, result, undefined, 1, [dt, a, b, c, d]);
-    line.needsCarry = true;
-    return result;
+    return canSkip(id) ? result : runSum(id, left, result, [dt, a, b, c, d]);
   },
   assign(id, before, after, owner, ...operands) {
     const line = getLine(id);
@@ -268,7 +303,7 @@ export const hooks: Hooks = {
   },
   // Holding these lines back would do nothing if they had no effect by luck, so a trial changes their results instead.
   chance: (id, result, dt) => (logOnce(id, leftValue, rightValue, [dt]) ? !result : result),
-  round: (id, result) => (logOnce(id, leftValue, result) ? result + 1 : result),
+  round: (id, result) => (leftValue !== 0 && logOnce(id, leftValue, result) ? result + 1 : result),
   limit(id, result) {
     const larger = Math.max(toNumber(leftValue), toNumber(rightValue));
     logOnce(id, larger, result);
