@@ -42,7 +42,11 @@ export default defineConfig({
       {
         extends: true,
         root,
-        test: { name: "quick", include: [LIBRARY_TESTS], exclude: [SLOW_LIBRARY_TESTS] },
+        test: {
+          name: "quick",
+          include: [LIBRARY_TESTS, "tests/diagnose/*.test.ts"],
+          exclude: [SLOW_LIBRARY_TESTS],
+        },
       },
       { extends: true, root, test: { name: "slow", include: [PRODUCT_TESTS, SLOW_LIBRARY_TESTS] } },
     ],

@@ -59,7 +59,7 @@ export async function launchBrowser(flags: string[] = [], { sandbox = false } = 
   // SwiftShader renders WebGL in software, on a machine with no GPU.
   const args = ["--enable-unsafe-swiftshader", "--disable-quic", ...flags];
   try {
-    return await chromium.launch({ executablePath, chromiumSandbox, args });
+    return await chromium.launch({ executablePath, chromiumSandbox, args, handleSIGTERM: false });
   } catch (error) {
     throw new InputError(`${executablePath} could not be started. ${describeLaunchFailure(error)}`);
   }

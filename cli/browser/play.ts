@@ -173,7 +173,13 @@ async function playInTab(
   const { seconds = MAX_SEARCH_SECONDS, held = [], reseeded = [] } = plan;
   await tab.load(stage.url);
   await warmUp(tab, scripts);
-  await tab.callProbe("begin", { ignore: stage.ignore, paints: takesScreenshots, held, reseeded });
+  await tab.callProbe("begin", {
+    ignore: stage.ignore,
+    paints: takesScreenshots,
+    held,
+    reseeded,
+    isBrief: !!plan.isDecided,
+  });
 
   const player = plan.presses === "auto" ? new Autoplayer() : undefined;
   if (plan.presses !== "auto") timeline.schedule(plan.presses);
@@ -213,9 +219,8 @@ async function playInTab(
     if (player.isFinished && plan.seconds === undefined) break;
   }
 
-  const isTrial = !!plan.isDecided;
   coverage.add(await tab.callProbe("takeNewSites"));
-  const recording: Recording = JSON.parse(await tab.callProbe("finish", isTrial));
+  const recording: Recording = JSON.parse(await tab.callProbe("finish"));
   const siteIds = [
     ...recording.lines.flatMap(({ site, caller }) => [site, caller]),
     ...recording.washes.map(({ site }) => site),

@@ -1,3 +1,4 @@
+import { constants } from "node:os";
 import type { Command } from "commander";
 import type { AuditOptions } from "../../web/diagnose/page/options.ts";
 import { DISPLAYS_HELP, type DisplayFlags, PROCESS_HELP, readDisplays } from "../io/displays.ts";
@@ -47,6 +48,8 @@ async function runAudit(target: string, flags: AuditFlags): Promise<void> {
     assertReportPath(reportPath, { inputs: [target, ...(flags.display ?? [])], replaceAnyHtml: false });
   // The audit is loaded on demand, so that the other commands start quickly.
   const { auditTarget } = await import("../browser/audit.ts");
+  // Exiting also kills the browser. If the browser were closed first, the audit would report that as a crash.
+  process.once("SIGTERM", () => process.exit(128 + constants.signals.SIGTERM));
   const progress = createProgress("Auditing");
   const options: AuditOptions = {
     displays,

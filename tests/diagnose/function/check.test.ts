@@ -28,8 +28,12 @@ describe("correct code passes", () => {
     }),
     "constant velocity far from zero": (scale) =>
       mutating({ x: 1e6 * scale, mass: Infinity }, (s, dt) => Object.assign(s, { x: s.x + scale * dt })),
-    "a value that never moves": (scale) => scalar(scale, (x) => x),
-    "a value that only rounding moves": (scale) => scalar(scale, (x, dt) => (x * (1 + dt)) / (1 + dt)),
+    "a value that never moves, beside one that does": (scale) =>
+      mutating({ still: scale, x: 0 }, (s, dt) => Object.assign(s, { x: s.x + scale * dt })),
+    "a value that only rounding moves": (scale) =>
+      mutating({ x: scale, time: 0 }, (s, dt) =>
+        Object.assign(s, { x: (s.x * (1 + dt)) / (1 + dt), time: s.time + scale * dt }),
+      ),
     "f32 state": (scale) => ({
       init: () => Float32Array.of(scale, 0),
       update: (s, dt) => void s.set([decay(s[0], 0, 3, dt), s[1] + dt]),
@@ -128,11 +132,8 @@ let nextId = 0;
 test.each([
   ["a counter that init does not reset", { init: () => ({ id: nextId++ }), update() {} }],
   [
-    "new Date(), which the checker does not control,",
-    {
-      init: () => ({ start: 0 }),
-      update: (s) => ({ ...s, start: new Date().toISOString().slice(17, 23) * 1 }),
-    },
+    "crypto, which the checker does not control,",
+    { init: () => ({ x: 0 }), update: () => ({ x: crypto.getRandomValues(new Uint32Array(1))[0] }) },
   ],
 ])("%s is reported as nondeterministic", (_name, subject) => {
   expect(checkFrameRate(subject)).toMatchObject({
@@ -159,6 +160,14 @@ test("the matcher's failure says what to change", () => {
   );
 });
 
+test("the matcher fails an update that it could not test, with or without not", () => {
+  const still = scalar(0, (x) => x);
+  expect(() => expect(still).toBeFrameRateIndependent()).toThrow(/\ninconclusive: The state did not change/);
+  expect(() => expect(still).not.toBeFrameRateIndependent()).toThrow(
+    /\ninconclusive: The state did not change/,
+  );
+});
+
 describe("the command", () => {
   const { file } = scratch();
 
@@ -172,6 +181,20 @@ describe("the command", () => {
     const run = cli("check", `examples/${name}.ts`, "--json");
     expect(run.json()).toMatchObject({ verdict, diagnosis: { kind } });
     expect(run.status).toBe(verdict === "dependent" ? 1 : 0);
+  });
+
+  test("exits with 3 if nothing moves, and names a line in another file", () => {
+    expect(cli("check", file("still.ts", "export default { init: () => 0, update: (x) => x };")).status).toBe(
+      3,
+    );
+    file("ball.ts", "export class Ball {\n  x = 0;\n  move(): void {\n    this.x += 2;\n  }\n}");
+    const game = file(
+      "two-files.ts",
+      'import { Ball } from "./ball.ts";\nexport default { init: () => new Ball(), update: (ball: Ball) => ball.move() };',
+    );
+    expect(cli("check", game, "--json").json().diagnosis.lines).toEqual([
+      { file: expect.stringMatching(/ball\.ts$/), line: 4, code: "this.x += 2;", library: false },
+    ]);
   });
 
   test("follows path aliases, loads .tsx, and does not mistake a game's own options for the check's", () => {

@@ -16,7 +16,7 @@ test.each([
 
 test("a report starts by saying that nothing moved, and names what it could not compare", () => {
   const { message, notes } = checkFrameRate({ init: () => ({ x: 0, seen: new WeakMap() }), update() {} });
-  expect(message).toMatch(/^Nothing moved, so the verdict "identical" proves nothing\./);
+  expect(message).toMatch(/^inconclusive: The state did not change in 2 s, so the update was not tested\./);
   expect(notes).toEqual(["Not compared: seen (a WeakMap with no public fields)."]);
 });
 

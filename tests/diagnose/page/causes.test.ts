@@ -71,14 +71,23 @@ describeWithBrowser("the audit finds the speed ratio, the cause and the line of"
       "a key press that is lost between fixed steps",
       {
         setup: "let accumulator = 0, speed = 0, pressed = false; onkeydown = () => { pressed = true; };",
-        update: `${FIXED_STEPS} {\nif (pressed) speed = 200; ${BUG}\nx += speed / 60;\n}\npressed = false;`,
+        update: `${FIXED_STEPS} {\nif (pressed) speed = 200;\nx += speed / 60;\n}\npressed = false; ${BUG}`,
       },
       { cause: "input-per-frame", ratios: {} },
-      { keys: ["Space@0.51"] },
+      PRESS_SPACE,
     ],
   ])("%s", async (_name, game, expected, options = {}) => {
     const page = canvasGame(game);
-    expectBug(await auditPage(page, options), page, expected);
+    const report = await auditPage(page, options);
+    expectBug(report, page, expected);
+    const [{ cause, lines, replacement }] = report.findings;
+    if (cause === "input-per-frame") return;
+    // Code that follows the advice passes.
+    const fixed = await auditPage(
+      page.replace(lines[0].code, () => replacement),
+      options,
+    );
+    expect(fixed.verdict, `${report.message}\n${fixed.message}`).toBe("close");
   });
 });
 
@@ -99,6 +108,78 @@ describeWithBrowser("findings", () => {
       ["each spark (a circle on #game)", "dt-missing"],
       ["a rectangle on #game", "rounding"],
     ]);
+  });
+
+  test("one object among many correct ones is found, though it is not tracked", async () => {
+    const page = canvasGame({
+      setup: "const orbs = Array.from({ length: 30 }, (_, i) => ({ x: 0, y: 20 * i }));",
+      update: `for (const orb of orbs) orb.x += 100 * dt;\nx += 1; ${BUG}`,
+      draw: "for (const orb of orbs) dot(orb.x, orb.y); dot(x, 590);",
+    });
+    expectBug(await auditPage(page), page);
+  });
+
+  test("a vector helper's call is blamed, and not its body", async () => {
+    const page = canvasGame({
+      setup:
+        "class Vector { x = 0; y = 9; add(other) { this.x += other.x; this.y += other.y; return this; } }\nconst puck = new Vector();",
+      update: `puck.add({ x: 2, y: 1 }); ${BUG}\nconst shown = new Vector().add(puck).add({ x: 5, y: 5 });`,
+      draw: "dot(shown.x, shown.y);",
+    });
+    expectBug(await auditPage(page), page);
+  });
+
+  test("a speed that is added without dt is found in a turn that is over in a few frames", async () => {
+    const page = canvasGame({
+      setup: "let goal = 20, spin = 0; onkeydown = () => { goal += 60; };",
+      update: `if (x < goal) {\nspin += 240 * dt;\nx += spin; ${BUG}\n}\nif (x >= goal) [x, spin] = [goal, 0];`,
+    });
+    expectBug(await auditPage(page, PRESS_SPACE), page);
+  });
+
+  test("a game in which everything counts frames is one finding, at its loop", async () => {
+    const page = canvasGame({
+      setup: "const ship = { x: 0 }, rock = { x: 0 }, cloud = { x: 0 }, bird = { x: 0 };",
+      update: "ship.x += 1;\nrock.x += 2;\ncloud.x += 0.5;\nbird.x += 3;",
+      draw: "for (const [i, each] of [ship, rock, cloud, bird].entries()) dot(each.x, 100 * i);",
+    }).replace("  requestAnimationFrame(frame);", `$& ${BUG}`);
+    const report = await auditPage(page);
+    expectBug(report, page);
+    expect([report.findings[0].what, report.findings[0].lines.length]).toEqual(["the whole game", 5]);
+  });
+
+  test("a game that is only slow at 30 Hz is told from one that is too fast at 144", async () => {
+    const page = canvasGame({
+      setup: "let mark = 0;",
+      update: `if (now - mark >= 20) {\nmark = now - ((now - mark) % 20); ${BUG}\nx += 2;\n}`,
+    });
+    const report = await auditPage(page);
+    expectBug(report, page, { cause: "no-catch-up", ratios: { 30: 0.6, 144: 1 } });
+    expect(report.finding).toBe(
+      "a circle on #game moves correctly at 60 Hz and above, but 0.60× as fast at 30 Hz.",
+    );
+  });
+
+  test("an integrator's error is given its size, and passes within the tolerance", async () => {
+    const page = canvasGame({
+      setup: "let height = 0, speed = 0; onkeydown = () => { speed = 600; };",
+      update: `speed -= 1800 * dt;\nheight += speed * dt; ${BUG}\nif (height < 0) height = speed = 0;`,
+      draw: "dot(x, 500 - height);",
+    });
+    const report = await auditPage(page, PRESS_SPACE);
+    // Semi-implicit Euler peaks at v²/2g − v·dt/2.
+    const getHeight = (rate) => 100 - 300 / rate;
+    expectBug(report, page, {
+      cause: "first-order",
+      ratios: { 30: getHeight(30) / getHeight(60), 144: getHeight(144) / getHeight(60) },
+    });
+    expect(report.finding).toContain("jumps 90 px at 30 Hz, 95 px at 60 Hz and 98 px at 144 Hz");
+    expect((await auditPage(page, { ...PRESS_SPACE, tolerance: 0.1 })).verdict).toBe("close");
+  });
+
+  test("a replacement uses the game's own dt, in its own unit", async () => {
+    const page = canvasGame({ setup: "function move(deltaMs) {\nx += 3;\n}", update: "move(1000 * dt);" });
+    expect((await auditPage(page)).findings[0].replacement).toBe("x += 0.18 * deltaMs;");
   });
 
   test("time lost to a dt clamp during a hitch is reported as possibly intended", async () => {
@@ -154,6 +235,29 @@ describeWithBrowser("the verdict is close for a correct game that uses", () => {
         html: "<p id=meter></p>",
         update: "x += 100 * dt; meter.textContent = Math.round(1 / dt);",
         draw: "dot(x, y); ctx.fillText('FPS: ' + (1 / dt).toFixed(1), 9, 9);",
+      },
+    ],
+    [
+      "scratch values, a queue for drawing and a count of frames that nothing shows",
+      {
+        setup: "let frames = 0, drawn = [];",
+        update:
+          "frames++; let speed = 200; speed *= 0.7; let probe = x; probe += 5; if (probe < 1000) x += speed * dt; drawn = []; drawn.push(x);",
+        draw: "for (const each of drawn) dot(each + 2, y);",
+      },
+    ],
+    [
+      "a frame limiter, with dt",
+      {
+        setup: "let stamp;",
+        update: "stamp ??= now; if (now - stamp >= 20) { x += 0.1 * (now - stamp); stamp = now; }",
+      },
+    ],
+    [
+      "a chance and a timer inside fixed steps",
+      {
+        setup: "let accumulator = 0, wait = 0;",
+        update: `${FIXED_STEPS} { if (Math.random() < 0.1) y += 5; if (++wait >= 6) { wait = 0; x += 9; } }`,
       },
     ],
     [

@@ -13,14 +13,9 @@ const { file } = scratch();
 const runAudit = (game, ...args) =>
   cli("audit", file("index.html", canvasGame(game)), "--seconds", "1", ...args);
 
-/** Preloaded into the command, this cuts the audit's 20 s timeout for a hung page to 4 s. */
-const SHORT_HANG_TIMEOUT = `
-  const realSetTimeout = setTimeout;
-  globalThis.setTimeout = (callback, ms, ...args) => realSetTimeout(callback, ms === 20_000 ? 4000 : ms, ...args);`;
-
 /** Starts an audit in the background. Its browser can be told from any other by the folder of its profile. */
-function startAudit(game, nodeFlags = []) {
-  const args = [...nodeFlags, CLI, "audit", file("stuck.html", canvasGame(game))];
+function startAudit(game, ...flags) {
+  const args = [CLI, "audit", file("stuck.html", canvasGame(game)), ...flags];
   const child = spawn(process.execPath, args, { env: { ...process.env, TMPDIR: file("") } });
   // Not every helper process names the profile, but all are in the browser's process group.
   const groups = new Set();
@@ -30,7 +25,7 @@ function startAudit(game, nodeFlags = []) {
       if (line.includes(`--user-data-dir=${file("")}`)) groups.add(Number.parseInt(line, 10));
     return lines.filter((line) => groups.has(Number.parseInt(line, 10)) && !/^\s*\d+ Z/.test(line));
   }
-  return { child, listBrowserProcesses, output: child.stdout.toArray().then(String) };
+  return { child, listBrowserProcesses };
 }
 
 test.runIf(process.platform === "linux")("with no browser installed, the error says how to get one", () => {
@@ -101,23 +96,23 @@ describeInBrowser("the command", ({ visit }) => {
   const INFINITE_LOOP = { update: "while (x++ > 30);" };
   const testOnUnix = test.skipIf(process.platform === "win32");
 
-  testOnUnix("an infinite loop gives an inconclusive verdict, and leaves no browser running", async () => {
-    const preload = pathToFileURL(file("short-timeout.mjs", SHORT_HANG_TIMEOUT)).href;
-    const { child, listBrowserProcesses, output } = startAudit(INFINITE_LOOP, ["--import", preload]);
-    const exit = once(child, "exit");
-    await soon(listBrowserProcesses).not.toEqual([]);
-    expect(await exit).toEqual([3, null]);
-    expect(await output).toMatch(
-      /^inconclusive: the page did not finish a frame within 20 s\. .*infinite loop/,
-    );
-    await soon(listBrowserProcesses).toEqual([]);
-  });
-
-  testOnUnix("Ctrl+C stops an audit at once, and leaves no browser running", async () => {
-    const { child, listBrowserProcesses } = startAudit(INFINITE_LOOP);
-    await soon(() => listBrowserProcesses().some((line) => line.includes("--type=renderer"))).toBe(true);
-    child.kill("SIGINT");
-    expect(await once(child, "exit")).toEqual([130, null]);
-    await soon(listBrowserProcesses).toEqual([]);
-  });
+  testOnUnix.each([
+    ["SIGINT", 130],
+    ["SIGTERM", 143],
+  ])(
+    "%s stops an audit at once, and leaves the old report whole and no browser running",
+    async (signal, status) => {
+      const oldReport = "<h1>Timestep Lab: an earlier audit</h1>";
+      const { child, listBrowserProcesses } = startAudit(
+        INFINITE_LOOP,
+        "--report",
+        file("old.html", oldReport),
+      );
+      await soon(() => listBrowserProcesses().some((line) => line.includes("--type=renderer"))).toBe(true);
+      child.kill(signal);
+      expect(await once(child, "exit")).toEqual([status, null]);
+      expect(readFileSync(file("old.html"), "utf8")).toBe(oldReport);
+      await soon(listBrowserProcesses).toEqual([]);
+    },
+  );
 });

@@ -1,7 +1,8 @@
 import { afterAll, describe, expect } from "vitest";
 import { auditInSession, openSession } from "../../../cli/browser/audit.ts";
 import { findBrowser } from "../../../cli/browser/launch.ts";
-import { settingsFrom } from "../../../web/diagnose/page/options.ts";
+import { Watchdog } from "../../../cli/browser/watchdog.ts";
+import { parseSettings } from "../../../web/diagnose/page/options.ts";
 import { scratch } from "../../cli/helpers.ts";
 
 /**
@@ -19,26 +20,7 @@ export function findBugLine(source) {
   return index + 1;
 }
 
-/** A page with one canvas. `update` can use `dt` in seconds, and `draw` can use `dot(x, y)` and the 2D context `ctx`. */
-export function canvasGame({ setup = "", update = "", draw = "dot(x, y);", html = "" }) {
-  return `<!doctype html>
-<canvas id="game" width="1200" height="600"></canvas>${html}
-<script>
-const ctx = document.querySelector("#game").getContext("2d");
-const dot = (x, y) => { ctx.beginPath(); ctx.arc(x, y, 8, 0, 7); ctx.fill(); };
-let x = 20, y = 300, last;
-${setup}
-function frame(now) {
-  const dt = (now - (last ?? now)) / 1000;
-  last = now;
-  ${update}
-  ctx.clearRect(0, 0, 1200, 600);
-  ${draw}
-  requestAnimationFrame(frame);
-}
-requestAnimationFrame(frame);
-</script>`;
-}
+export { canvasGame } from "./games.ts";
 
 /**
  * Gives a test file a scratch folder, and one offline browser for all its audits. Starting a browser for
@@ -50,15 +32,16 @@ export function createAuditor() {
   let pageCount = 0;
   afterAll(async () => (await opening)?.close());
 
-  /** Audits `html` for 2 s. Each page gets a file name of its own, so that tests can run concurrently. */
-  async function auditPage(html, options = {}) {
+  /** Audits `html` for 2 s, with only the inputs given. Each page gets a file name of its own, so that tests can run concurrently. */
+  async function auditPage(html, { hangSeconds, ...options } = {}) {
     const name = `page-${++pageCount}.html`;
     const path = file(name, html);
     opening ??= openSession(path, { offline: true });
     const session = await opening;
     const site = { ...session.site, url: new URL(name, session.site.url) };
-    const settings = settingsFrom({ seconds: 2, offline: true, ...options });
-    return (await auditInSession({ ...session, site }, settings)).report;
+    const watchdog = hangSeconds ? new Watchdog(session.browser, hangSeconds) : session.watchdog;
+    const settings = parseSettings({ seconds: 2, offline: true, play: false, ...options });
+    return (await auditInSession({ ...session, site, watchdog }, settings)).report;
   }
   return { file, auditPage };
 }

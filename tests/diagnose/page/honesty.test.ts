@@ -29,7 +29,7 @@ describeWithBrowser("the verdict is inconclusive, with the reason, when", () => 
     ],
     [
       "the page throws",
-      { update: "x += 2; if (x > 50) missing();" },
+      { update: "x += 120 * dt; if (x > 50) missing();" },
       /^the page threw an error at 0\.2\d? s: ReferenceError: missing is not defined \(page-\d+\.html:11\)/,
     ],
     [
@@ -43,14 +43,35 @@ describeWithBrowser("the verdict is inconclusive, with the reason, when", () => 
       /cannot track a canvas that is drawn with WebGPU/,
     ],
     [
-      "putImageData draws",
-      { draw: "ctx.putImageData(new ImageData(9, 9), x++, y);" },
-      /cannot track pixels drawn with putImageData/,
+      "the picture changes where nothing is tracked",
+      {
+        ...CORRECT,
+        html: '<div id="tint" style="height: 90px; background: red"></div>',
+        draw: "dot(x, y); document.styleSheets[0].cssRules[0].style.filter = 'hue-rotate(' + 9 * x + 'deg)';",
+        setup:
+          "document.head.appendChild(document.createElement('style')).append('#tint {}'); game.style.height = '300px'; tint.style.marginTop = '200px';",
+      },
+      /^the picture changes near \d+,\d+, where the audit tracks nothing/,
+    ],
+    [
+      "the runs diverge for no reason that it can find",
+      { update: "x += 100 * dt; if (x > 120 && dt > 0.03) y = 100;" },
+      /^the runs diverge at 1\.?\d* s, starting with a circle on #game at 30 Hz, and the audit cannot tell why/,
     ],
   ])("%s", async (_name, game, reason) => {
     const { verdict, finding, findings } = await auditPage(canvasGame(game));
     expect([verdict, findings]).toEqual(["inconclusive", []]);
     expect(finding).toMatch(reason);
+  });
+
+  test("the page hangs", async () => {
+    const { message } = await auditPage(canvasGame({ update: "while (dt > 0);" }), {
+      hangSeconds: 1,
+      displays: [30],
+    });
+    expect(message).toMatch(
+      /^inconclusive: the page did not finish a frame within 1 s of processor time\. Look for an infinite loop/,
+    );
   });
 
   test("two runs at the same frame rate differ", async () => {
@@ -63,6 +84,18 @@ describeWithBrowser("the verdict is inconclusive, with the reason, when", () => 
     expect((await audit(url, { seconds: 2 })).message).toMatch(
       /^inconclusive: two runs at 60 Hz differ, first in a circle on #game/,
     );
+  });
+});
+
+describeWithBrowser("a fault that has been found fails the run, even if the page", () => {
+  test.each([
+    ["throws", "if (now > 2000) missing();", /^The page threw an error at/],
+    ["hangs", "while (now > 2000);", /^The page did not finish a frame/],
+  ])("later %s", async (_name, failure, note) => {
+    const page = canvasGame({ update: `x += 2; ${BUG}\n${failure}` });
+    const report = await auditPage(page, { hangSeconds: 1, displays: [30] });
+    expectBug(report, page, { ratios: { 30: 0.5 } });
+    expect(report.notes[0]).toMatch(note);
   });
 });
 
@@ -86,7 +119,7 @@ describeWithBrowser("objects that spawn and despawn", () => {
     const { verdict, notes, message } = await auditPage(createShooter(CORRECT_COOLDOWN, CORRECT_FLIGHT), {
       seconds: 4,
     });
-    expect([verdict, notes], message).toEqual(["close", [expect.stringMatching(/^No input was given/)]]);
+    expect([verdict, notes], message).toEqual(["close", []]);
   });
 
   test.each([
@@ -132,7 +165,7 @@ describeWithBrowser("each run", () => {
     expectBug(report, page);
     // x passes 300 in frame 141. Three frames are warm-up, and the other 138 take 0.96 s at 144 Hz.
     expect(report.notes).toEqual([
-      "The run on 144 Hz ended early, at 0.96 s, because the page reloaded or navigated away.",
+      "The run at 144 Hz ended early, at 0.96 s, because the page reloaded or navigated away.",
     ]);
   });
 });
@@ -194,6 +227,8 @@ test.each([
     'The click "5000,1@1" is out of range: its x must be a number from 0 to 1,280, not 5000.',
   ],
   [{ keys: ["Space@9"], seconds: 2 }, "An input at 9 s would never be sent, because the run ends at 2 s."],
+  [{ buttons: ["Z@1"] }, 'There is no gamepad button named "Z".'],
+  [{ tolerance: 5 }, '"tolerance" must be a number from 0.01 to 0.45, not 5.'],
   [{ seconds: 1e6 }, '"seconds" must be a number from 0.5 to 120, not 1000000.'],
   [{ second: 2 }, 'has an unknown key, "second". The valid keys are displays, seconds,'],
   [{ displays: ["screen"] }, 'The display "screen" exists only in the playground.'],

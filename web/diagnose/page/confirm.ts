@@ -20,6 +20,9 @@ const MAX_NAMED_OBJECTS = 2;
 /** A line that runs more often than this in a frame moves several objects. */
 const MIN_RUNS_FOR_MANY = 1.2;
 
+/** A trial waits this many seconds after a line's last sample for its effect. A counter may be timing something slow. */
+const EFFECT_DELAY = { counter: 8, other: 3 };
+
 export interface Confirmation {
   readonly faults: PageFault[];
   /** Candidates that had no trial of their own, though together they change what is drawn. */
@@ -30,10 +33,18 @@ export function holdLines(lines: readonly ComparedLine[]): HeldLine[] {
   return lines.map(({ id, reference }) => ({ ...id, always: !reference.runsEveryTick }));
 }
 
-const createTrial = (candidates: readonly Candidate[]): Trial => ({
-  held: holdLines(candidates.flatMap(({ held }) => held)),
-  ignoresLateness: candidates.every(({ line }) => line.isCounter && !isMotionName(line.syntax.target)),
-});
+export function createTrial(lines: readonly ComparedLine[]): Trial {
+  const isCounter = lines.every((line) => line.isCounter && !isMotionName(line.syntax.target));
+  const lastSample = Math.max(...lines.map(({ reference }) => reference.log.times.at(-1) as number));
+  return {
+    held: holdLines(lines),
+    ignoresLateness: isCounter,
+    until: lastSample + (isCounter ? EFFECT_DELAY.counter : EFFECT_DELAY.other),
+  };
+}
+
+const createGroupTrial = (candidates: readonly Candidate[]): Trial =>
+  createTrial(candidates.flatMap(({ held }) => held));
 
 export function listMotionsOf(type: ObjectType, motions: readonly Motion[]): Motion[] {
   return motions.filter(({ reference }) => reference.type.group === type.group);
@@ -129,7 +140,7 @@ export async function confirmCandidates(
   for (let tried = 0; groups.length > 0 && tried < MAX_TRIALS; ) {
     const batch = groups.splice(0, mayBeWholeGame ? WHOLE_GAME_FAULTS : MAX_TRIALS);
     tried += batch.length;
-    for (const [index, effects] of (await trials.run(batch.map(createTrial))).entries()) {
+    for (const [index, effects] of (await trials.run(batch.map(createGroupTrial))).entries()) {
       const found = batch[index].flatMap((candidate) => createFault(candidate, effects, motions) ?? []);
       faults.push(...found);
       if (found[0]?.candidate?.isPerTick) perTickGroups++;
@@ -149,7 +160,8 @@ export async function confirmCandidates(
     }
   }
   const rest = groups.flat();
-  const [effects] = rest.length > 0 && faults.length === 0 ? await trials.run([createTrial(rest)]) : [[]];
+  const [effects] =
+    rest.length > 0 && faults.length === 0 ? await trials.run([createGroupTrial(rest)]) : [[]];
   const untested = rest.filter((candidate) => createFault(candidate, effects, motions));
   return {
     faults: preferDrawnRatios(dropConsequences(faults)).sort((a, b) => rateFault(b) - rateFault(a)),

@@ -7,7 +7,7 @@ import type { MotionContext, Rule } from "../rules/rule.ts";
 import { getStepInSizes, tunnelling } from "../rules/tunnelling.ts";
 import { isMotionName } from "../source/vocabulary.ts";
 import { confirmCandidates, holdLines } from "./confirm.ts";
-import { compareDrawing, diverges, type Motion } from "./drawing/compare.ts";
+import { compareDrawing, diverges, isLayoutSettling, type Motion } from "./drawing/compare.ts";
 import { findMeters } from "./drawing/meters.ts";
 import { getFrameLength } from "./drawing/series.ts";
 import {
@@ -204,7 +204,9 @@ class Investigation {
   }
 
   #compare(traces: readonly Trace[]): Motion[] {
-    return compareDrawing(traces, this.#isCompared, this.#settings.tolerance);
+    return compareDrawing(traces, this.#isCompared, this.#settings.tolerance).filter(
+      (motion) => !(diverges(motion) && isLayoutSettling(motion)),
+    );
   }
 
   #createContext(
@@ -253,7 +255,7 @@ class Investigation {
   /** The groups of objects that some faulty lines affect. Finding all of them takes another run. */
   async #findAffectedGroups(faults: readonly PageFault[], isWorthARun: boolean): Promise<Set<string>> {
     const held = holdLines(faults.flatMap(({ candidate }) => candidate?.held ?? []));
-    const [effects] = isWorthARun ? await this.#trials.run([{ held, isExhaustive: true }]) : [[]];
+    const [effects] = isWorthARun ? await this.#trials.run([{ held }]) : [[]];
     return new Set([...faults, ...effects].map(({ type }) => type.group));
   }
 

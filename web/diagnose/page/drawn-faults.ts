@@ -7,7 +7,7 @@ import { RULES } from "../rules/index.ts";
 import { perFrameSmoothing } from "../rules/per-frame-smoothing.ts";
 import type { MotionContext } from "../rules/rule.ts";
 import { writeScaledFraction } from "../source/write.ts";
-import { holdLines, isMany } from "./confirm.ts";
+import { createTrial, isMany } from "./confirm.ts";
 import { diverges, type Motion } from "./drawing/compare.ts";
 import { getFrameLength } from "./drawing/series.ts";
 import { type Candidate, getDrawnRatios, type PageFault, rankProperty } from "./fault.ts";
@@ -189,7 +189,7 @@ export async function locateFaults(
       .map((candidate) => ({ line: candidate.line, candidate })),
     ...listMovingCalls(lines).map((line) => ({ line, candidate: undefined })),
   ].slice(0, MAX_LOCATING_TRIALS);
-  const effects = await trials.run(suspects.map(({ line }) => ({ held: holdLines([line]) })));
+  const effects = await trials.run(suspects.map(({ line }) => createTrial([line])));
   const located = faults.map((fault) => {
     const suspect =
       canBeLocated(fault) &&

@@ -26,6 +26,8 @@ export interface RunSetup {
   /** Whether to paint 2D canvases. That is slow, and only screenshots need it. */
   readonly paints: boolean;
   readonly held: readonly HeldLine[];
+  /** Only snapshots are needed, so objects are not tracked and lines are not logged. */
+  readonly isBrief: boolean;
   /** The places in the code that get other random numbers than in other runs. */
   readonly reseeded: readonly number[];
 }
@@ -71,6 +73,6 @@ export interface Probe {
   getPlacements(): number[][];
   /** Where the picture is expected to have changed since a time: tracked objects, images and ignored elements. */
   listExplainedBoxes(since: number): Box[];
-  /** Returns a `Recording` as JSON, which crosses to Node far faster than objects do. A brief one has no tracks or lines. */
-  finish(isBrief: boolean): string;
+  /** Returns a `Recording` as JSON, which crosses to Node far faster than objects do. */
+  finish(): string;
 }

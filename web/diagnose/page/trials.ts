@@ -28,8 +28,8 @@ export interface Trial {
    * counter a picture that is no older than the last checkpoint is no effect.
    */
   readonly ignoresLateness?: boolean;
-  /** Plays to the end, to find everything that the lines affect. */
-  readonly isExhaustive?: boolean;
+  /** It gives up at this time, in seconds. With none, it plays to the end to find everything that the lines affect. */
+  readonly until?: number;
 }
 
 export class TrialRunner {
@@ -51,14 +51,13 @@ export class TrialRunner {
   /** Each trial's effects, earliest first. */
   async run(trials: readonly Trial[]): Promise<Effect[][]> {
     const finders = trials.map((trial) => this.#createEffectFinder(trial));
-    const plans = trials.map(({ held, isExhaustive }, i): Plan => {
+    const plans = trials.map(({ held, until }, i): Plan => {
       function isDecided(snapshots: readonly Snapshot[]): boolean {
         const [first] = finders[i](snapshots);
-        return (
-          !isExhaustive &&
-          !!first &&
-          snapshots.length >= first.at * CHECKPOINTS_PER_SECOND + CHECKPOINTS_AFTER_EFFECT
-        );
+        const end = first
+          ? first.at * CHECKPOINTS_PER_SECOND + CHECKPOINTS_AFTER_EFFECT
+          : (until ?? 0) * CHECKPOINTS_PER_SECOND;
+        return until !== undefined && snapshots.length >= end;
       }
       return { ...this.#plan, held, isDecided };
     });

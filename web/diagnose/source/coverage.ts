@@ -1,14 +1,10 @@
 // Follows which of a page's own lines have run.
 import { getOrCreate } from "../../util/objects.ts";
 import type { CodeCoverage } from "../page/trace.ts";
-import { MAX_LINE_LENGTH } from "./describe-site.ts";
 import { findOuterFunction, isInFrameFunction, looksPerFrame } from "./looks-per-frame.ts";
 import type { ScriptSite, Scripts } from "./scripts.ts";
 import { toSourceLine } from "./site.ts";
 import { isMotionName } from "./vocabulary.ts";
-
-/** A minified file mixes the game with its engine, most of which no game runs. Its lines are not held against a run. */
-const MIN_MINIFIED_LINE_LENGTH = 4 * MAX_LINE_LENGTH;
 
 const LOOP_CALL = /(requestAnim\w*Frame|ticker\.add|setAnimationLoop|runRenderLoop)$/i;
 
@@ -16,12 +12,10 @@ const suspicion = new WeakMap<ScriptSite, boolean>();
 
 function isSuspicious(site: ScriptSite): boolean {
   return getOrCreate(suspicion, site, () => {
-    const { tree, file, offset, map } = site.script;
+    const { tree } = site.script;
     if (site.isLibrary || (site.kind !== "update" && site.kind !== "chance")) return false;
-    const isMinified =
-      !map &&
-      file.getLine(file.findPosition(offset + site.node.start).line).length > MIN_MINIFIED_LINE_LENGTH;
-    return !isMinified && looksPerFrame(tree, site);
+    // A minified file mixes the game with its engine, most of which no game runs.
+    return !tree.isMinified && looksPerFrame(tree, site);
   });
 }
 

@@ -146,6 +146,8 @@ function classifyCall(tree: SyntaxTree, node: CallExpression): SiteNode | undefi
   if (/^(Math|console)\./.test(name)) return undefined;
   if (first && args.length === 1 && callee.type === "MemberExpression" && /\.(push|unshift)$/.test(name))
     return { kind: "append", node, target: callee.object };
+  // In minified code no call is worth blaming, and hooks on all of them would be slow.
+  if (tree.isMinified && !/(setTimeout|AnimationFrame)$/.test(name)) return undefined;
   return { kind: "call", node, target: callee };
 }
 

@@ -45,9 +45,13 @@ class Instrumenter {
     this.code.update(BEFORE_OPERATOR.lastIndex, BEFORE_OPERATOR.lastIndex + operator.length, text);
   }
 
-  /** A helper's body and a library's line get a negative ID, which tells the probe to log them apart for each caller. */
+  /** A helper's body, a library's line and a minified list get a negative ID, which tells the probe to log them apart for each caller. */
   #writeId(site: NumberedSite): number {
-    return site.isLibrary || isHelperBody(this.#tree, site) ? ~site.id : site.id;
+    return site.isLibrary ||
+      (this.#tree.isMinified && site.kind === "append") ||
+      isHelperBody(this.#tree, site)
+      ? ~site.id
+      : site.id;
   }
 
   #writeDt({ node, isLibrary }: NumberedSite): string {
@@ -95,7 +99,8 @@ class Instrumenter {
     );
   }
 
-  #addCall({ id, kind, target }: NumberedSite, node: CallExpression): void {
+  #addCall(site: NumberedSite, node: CallExpression): void {
+    const { id, kind, target } = site;
     const isStatement = this.#tree.getParent(node)?.type === "ExpressionStatement";
     if (kind === "limit") {
       this.#passOn(node.arguments[0], "left");
@@ -107,8 +112,8 @@ class Instrumenter {
       isReference(target) &&
       !this.#tree.getText(target).includes("\n")
     ) {
-      this.#wrap(node.arguments[0], `append(${id},(`, "))");
-      this.#wrap(node, `shouldAppend(${id},${this.#tree.getText(target)})&&`, "");
+      this.#wrap(node.arguments[0], `append(${this.#writeId(site)},(`, "))");
+      this.#wrap(node, `shouldAppend(${this.#writeId(site)},${this.#tree.getText(target)})&&`, "");
     } else {
       this.#wrap(node, `leave(${PROBE}.enter(${id}),`);
       if (isStatement) this.#wrap(node, `shouldCall(${id})&&`, "");

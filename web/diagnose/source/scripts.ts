@@ -177,6 +177,7 @@ export class Scripts {
       this.unparsed.add(file.name);
       return text;
     }
+    if (map) tree.isMinified = false;
     const script = { url, tree, file, offset, map };
     const isLibraryAt = (at: number): boolean => {
       if (file.isLibrary || !map) return file.isLibrary;

@@ -24,11 +24,15 @@ export function isNumber(node: AnyNode): boolean {
   return node.type === "Literal" && typeof node.value === "number";
 }
 
+/** The lines of written code are far shorter than this on average. */
+const MIN_MINIFIED_LINE_LENGTH = 300;
 const NO_DECLARATIONS: ReadonlyMap<string, Expression> = new Map();
 
 export class SyntaxTree {
   readonly text: string;
   readonly program: Program;
+  /** It is minified, and no source map leads back to what its author wrote. */
+  isMinified: boolean;
   /** Children come before their parents. */
   readonly nodes: AnyNode[] = [];
   readonly #parents = new Map<AnyNode, AnyNode>();
@@ -39,6 +43,7 @@ export class SyntaxTree {
   private constructor(text: string, program: Program) {
     this.text = text;
     this.program = program;
+    this.isMinified = text.length > MIN_MINIFIED_LINE_LENGTH * text.split("\n").length;
     // An explicit stack is used because generated code can nest deeper than the call stack allows.
     const waiting: [node: AnyNode, scope: AnyNode | undefined][] = [[program, undefined]];
     for (let next = waiting.pop(); next; next = waiting.pop()) {

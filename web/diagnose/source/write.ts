@@ -22,12 +22,15 @@ export function bracket(code: string): string {
 /** `factor` times the number of 60 Hz frames that dt is worth, as in `120 * dt`. */
 export function writeFrames({ name, unitsPerSecond }: DtVariable, factor = 1): string {
   const scale = (factor * REFERENCE_RATE) / unitsPerSecond;
-  return scale === 1 ? name : `${writeNumber(scale)} * ${name}`;
+  return writeNumber(scale) === "1" ? name : `${writeNumber(scale)} * ${name}`;
 }
 
 /** An amount that was added in each frame, as an amount for dt. */
 export function writeScaledAmount(amount: string, dt: DtVariable): string {
-  if (Number.isFinite(Number(amount))) return writeFrames(dt, Number(amount));
+  // A fraction such as 1 / 60 is worked out, so that it cancels.
+  const [numerator, denominator = 1, ...rest] = amount.split("/").map(Number);
+  if (Number.isFinite(numerator / denominator) && rest.length === 0)
+    return writeFrames(dt, numerator / denominator);
   const isProduct = /^[\w$.\s*/()[\]]+$/.test(amount);
   return `${isProduct ? amount : bracket(amount)} * ${writeFrames(dt)}`;
 }

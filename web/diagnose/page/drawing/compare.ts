@@ -63,6 +63,8 @@ const SAME_HEADING = { pixels: 12, cosine: 0.9 };
 /** Short-lived sparks agree by luck on a ratio near 1. So either `count` agree on one beyond `margin`, or one lives for `seconds`. */
 const CROWD = { count: 3, margin: 0.15, seconds: 0.6 };
 
+const MAX_SETTLING_SECONDS = 0.2;
+
 function isBeyondLuck({ property, times }: Series, { ratio, changes }: SpeedRatio): boolean {
   if (property !== SPAWNS) return changes >= MIN_CHANGES;
   const gaps = getDifferences(times.slice(1));
@@ -206,3 +208,10 @@ export function compareDrawing(
 export const diverges = ({ divergesAt }: Motion): boolean => divergesAt < Infinity;
 export const hasEvidence = ({ differences }: Pick<Motion, "differences">, ...kinds: Evidence[]): boolean =>
   differences.some(({ evidence }) => evidence && (kinds.length === 0 || kinds.includes(evidence)));
+
+/** A page's layout often takes a few frames to settle, once. That depends on the frame rate, but is no part of the game. */
+export function isLayoutSettling({ reference: { type, property, times } }: Motion): boolean {
+  const isBox = type.surface === 0 && (property.name === "position" || property.name === "size");
+  // One that moves only once has been placed by the game.
+  return isBox && times.length > 2 && times[times.length - 1] - times[1] < MAX_SETTLING_SECONDS;
+}

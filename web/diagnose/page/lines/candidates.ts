@@ -39,7 +39,10 @@ function matchLine(line: ComparedLine, tolerance: number): Candidate | undefined
   for (const rule of RULES) {
     const match = rule.matchLine?.(line, tolerance);
     if (!match) continue;
-    const sites = line.caller && line.syntax.isHelper ? [line.caller, line.site] : [line.site];
+    const sites =
+      line.caller && (line.syntax.isHelper || line.syntax.kind === "append")
+        ? [line.caller, line.site]
+        : [line.site];
     return { ...match, rule, line, sites, held: [line] };
   }
   return undefined;

@@ -22,7 +22,7 @@ import { addToSnapshot, objects } from "./objects.ts";
 import { observe } from "./observe.ts";
 import { blockNavigation, pageEvents, watchPageEvents } from "./page-events.ts";
 import { installRandom, random } from "./random.ts";
-import { getWindowBox, isMainPage, isRecorded } from "./shared.ts";
+import { getWindowBox, isMainPage, isRecorded, run } from "./shared.ts";
 import { canvases, painting, untrackable } from "./surfaces.ts";
 import { watchWebGL } from "./webgl.ts";
 import { pictures } from "./webgl-state.ts";
@@ -87,11 +87,12 @@ const probe: Probe = {
     return { isBlank: hasCanvas && !hasDrawn && untrackable.size === 0 };
   },
 
-  begin({ ignore, paints, held, reseeded }) {
+  begin({ ignore, paints, held, reseeded, isBrief }) {
     painting.isAlwaysOnIn2D = paints;
     ignoredSelectors.push(...ignore.filter((text) => CSS.supports(`selector(${text})`)));
     random.reseeded = new Set(reseeded);
     holdLines(held);
+    run.isBrief = isBrief;
     for (const each of listDocuments()) each.readAll();
     clock.originMs = clock.nowMs;
     clock.time = 0;
@@ -145,7 +146,7 @@ const probe: Probe = {
     return boxes.map(({ left, top, width, height }): Box => ({ left, top, width, height }));
   },
 
-  finish(isBrief) {
+  finish() {
     noteForeignFrames();
     const { types, tracks, firstSeconds, spawns } = objects;
     const { errors, hasLeft, nextPage } = pageEvents;
@@ -155,11 +156,11 @@ const probe: Probe = {
         ...canvases.map((canvas) => canvas.describe(isIgnored)),
       ],
       types,
-      tracks: isBrief ? [] : tracks,
+      tracks,
       firstSeconds,
       spawns,
       washes: [...washes.values()],
-      lines: isBrief ? [] : listLineLogs(),
+      lines: listLineLogs(),
       updatesPerFrame: listUpdatesPerFrame(firstFrame),
       randomDraws: random.draws,
       end: clock.time,

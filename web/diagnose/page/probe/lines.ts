@@ -4,7 +4,7 @@ import { type Hooks, NUDGE } from "../../source/hooks.ts";
 import type { HeldLine } from "../protocol.ts";
 import { CHECKPOINTS_PER_SECOND, type LineLog, NO_SITE } from "../recording.ts";
 import { clock } from "./clock.ts";
-import { share } from "./shared.ts";
+import { run, share } from "./shared.ts";
 
 /** A line is sampled for this many seconds of frames in which it ran, which is the same stretch of play on any display. */
 const SAMPLED_SECONDS = 2;
@@ -132,7 +132,7 @@ function countRun(line: Line): boolean {
   line.frame = clock.frame;
   line.runs = 1;
   line.isCarried = false;
-  line.isSampling = clock.time >= 0 && line.sampledSeconds < SAMPLED_SECONDS;
+  line.isSampling = clock.time >= 0 && !run.isBrief && line.sampledSeconds < SAMPLED_SECONDS;
   if (line.results.length + line.lastResults.length > 0) {
     line.lastResults = line.results;
     line.results = [];
@@ -231,6 +231,7 @@ function logOnce(id: number, before: unknown, after: unknown, operands?: unknown
 function canSkip(id: number): boolean {
   const line = recent[id < 0 ? ~id : id];
   if (line === undefined) return false;
+  if (run.isBrief && id >= 0) return !line.hold;
   return clock.time < 0 || (line.skipsFrame === clock.frame && (id >= 0 || line.log.caller === state.caller));
 }
 
@@ -255,6 +256,7 @@ function runUpdate(
   }
   if (before === after) return after;
   if (isHeld(line)) return before;
+  if (run.isBrief) return after;
   let kept = typeof nudged === "number" ? (nudged - after) / NUDGE : 1;
   if (nudged === "scale") kept = after / before;
   logUpdate(line, before, after, owner, kept, operands);

@@ -2,6 +2,7 @@
 // frame's draws with the objects of the frame before.
 import { clock } from "./clock.ts";
 import { type DrawnObject, isSameRow, objects } from "./objects.ts";
+import { run } from "./shared.ts";
 
 /** The cost of a match is the distance from where the object was expected, in diagonals of the canvas, plus penalties. */
 const COST = {
@@ -68,6 +69,13 @@ export class Matcher {
 
   /** Returns true if any object changed, appeared or vanished. */
   endPicture(diagonal: number): boolean {
+    this.lastDraws = this.#draws;
+    const hasChanged = !run.isBrief && this.#updateObjects(diagonal);
+    this.#draws = [];
+    return hasChanged;
+  }
+
+  #updateObjects(diagonal: number): boolean {
     const { time } = clock;
     for (const known of this.#visible) known.isMatched = false;
     const matches = this.#matchInOrder();
@@ -90,8 +98,6 @@ export class Matcher {
       .filter((known) => !known.isMatched && time - known.time < BLINK_SECONDS)
       .slice(-MAX_HIDDEN);
     this.#visible = visible;
-    this.lastDraws = this.#draws;
-    this.#draws = [];
     return vanished.length > 0 || visible.some(({ object }) => object.changedAt === time);
   }
 

@@ -11,7 +11,7 @@ import {
   type Track,
 } from "../recording.ts";
 import { clock } from "./clock.ts";
-import { share } from "./shared.ts";
+import { run, share } from "./shared.ts";
 
 /** Over a whole run, this many objects of a type are tracked. Later ones repeat what those have shown. */
 const MAX_EVER_TRACKED_OF_A_TYPE = 40;
@@ -89,7 +89,7 @@ class ObjectRecord {
   change(object: DrawnObject, row: number[], isVisible = true): void {
     if (isVisible === object.isVisible && isSameRow(row, object.row)) return;
     const { time } = clock;
-    if (time >= 0 && object.track === undefined) object.track = this.#startTrack(object);
+    if (time >= 0 && object.track === undefined && !run.isBrief) object.track = this.#startTrack(object);
     const step = Math.hypot(row[0] - object.row[0], row[1] - object.row[1]);
     if (object.spawn) {
       object.spawn.until = isVisible ? undefined : time;

@@ -23,6 +23,9 @@ export function share<Value>(name: string, create: () => Value): Value {
   return host[SHARED][name] as Value;
 }
 
+/** A brief run takes only snapshots. */
+export const run = share("run", () => ({ isBrief: false }));
+
 /** An element's box in the main page's window. */
 export function getWindowBox(element: Element): DOMRect {
   const box = element.getBoundingClientRect();
