@@ -33,7 +33,7 @@ export function createGatherer(
   async function play(plan: Plan, onRunProgress: (fraction: number) => void): Promise<Trace> {
     const { edits } = plan;
     const served = edits
-      ? getOrCreate(editedScripts, edits, () => new Scripts(stage.url, new Map(Object.entries(edits))))
+      ? getOrCreate(editedScripts, edits, () => scripts.withEdits(new Map(Object.entries(edits))))
       : scripts;
     try {
       const trace = await playPage(stage, served, isInstrumented, plan, onRunProgress);

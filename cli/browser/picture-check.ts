@@ -6,7 +6,7 @@ import type { Box } from "../../web/diagnose/page/protocol.ts";
 const MIN_CHANNEL_CHANGE = 48;
 /** Fewer changed pixels are a blinking caret or the like. */
 const MIN_PIXELS = 100;
-/** An object's shadow, its overflow and its place in the first screenshot may lie this many pixels outside its box. */
+/** An object's shadow and its overflow may lie this many pixels outside its box. */
 const MARGIN = 80;
 
 /** The centre of the pixels that differ between two PNGs outside all of the boxes, if there are enough to matter. */

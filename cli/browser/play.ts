@@ -3,7 +3,7 @@ import type { Browser } from "playwright-core";
 import { MAX_SEARCH_SECONDS } from "../../web/diagnose/core/thresholds.ts";
 import { Autoplayer } from "../../web/diagnose/page/autoplay.ts";
 import { GAMEPAD_BUTTONS, type InputEvent, listEvents, type Press } from "../../web/diagnose/page/presses.ts";
-import type { Frame } from "../../web/diagnose/page/protocol.ts";
+import type { Box, Frame } from "../../web/diagnose/page/protocol.ts";
 import {
   CHECKPOINTS_PER_SECOND,
   NO_SITE,
@@ -143,15 +143,13 @@ class Timeline {
 async function checkPicture(tab: Tab, timeline: Timeline): Promise<Trace["untrackedChange"]> {
   const since = timeline.time;
   const screenshots: Buffer[] = [];
+  const boxes: Box[] = [];
   for (let i = 0; i < 2; i++) {
     if (!(await timeline.playUntil(timeline.time + 1 / CHECKPOINTS_PER_SECOND, true))) return undefined;
     screenshots.push(await tab.takeExactScreenshot());
+    boxes.push(...(await tab.callProbe("listExplainedBoxes", since)));
   }
-  return findUnexplainedChange(
-    screenshots[0],
-    screenshots[1],
-    await tab.callProbe("listExplainedBoxes", since),
-  );
+  return findUnexplainedChange(screenshots[0], screenshots[1], boxes);
 }
 
 function listEveryFrameSites({ lines }: Recording): number[] {

@@ -16,6 +16,7 @@ const REQUEST_TIMEOUT_MS = 5000;
 /** A server that has not answered by then is not running. */
 const RESPONSE_TIMEOUT_MS = 60_000;
 const REQUEST_POLL_MS = 5;
+const LOOPBACK_HOST = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/;
 /** Half size is enough for the report, which shows the displays side by side. */
 const SCREENSHOT = { format: "jpeg", quality: 72, clip: { x: 0, y: 0, ...WINDOW, scale: 0.5 } } as const;
 
@@ -88,6 +89,13 @@ export class Tab {
   }
 
   async load(url: URL): Promise<void> {
+    // Chromium takes an instrumented page for a public one, and would keep it from its own backend on this machine.
+    if (LOOPBACK_HOST.test(url.hostname))
+      await this.page
+        .context()
+        .grantPermissions(["local-network-access"])
+        // Older versions have neither the check nor the permission.
+        .catch(() => {});
     const response = await this.page
       .goto(url.href, { waitUntil: "commit", timeout: RESPONSE_TIMEOUT_MS })
       .catch((error) => {

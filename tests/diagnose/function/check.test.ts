@@ -42,9 +42,10 @@ describe("correct code passes", () => {
       init() {
         const clock = new Clock();
         clock.tick(0);
-        return { x: 0, clock };
+        return { x: 0, time: 0, clock };
       },
       update(s, _dt, time) {
+        s.time = time;
         for (let left = s.clock.tick(1000 * time).steps; left > 0; left--) s.x = lerp(s.x, scale, 0.1);
       },
     }),
@@ -263,10 +264,10 @@ test.each([20, 30, 50, 60, 100, 120])(
 
 test.each([
   [
-    "a spring at rest",
+    "a spring at rest, beside a value that moves",
     {
-      init: () => ({ position: 0.3, velocity: 0 }),
-      update: (s, dt) => spring(s.position, s.velocity, 0.1 + 0.2, 100, 5, dt),
+      init: () => ({ position: 0.3, velocity: 0, time: 0 }),
+      update: (s, dt) => ({ ...spring(s.position, s.velocity, 0.1 + 0.2, 100, 5, dt), time: s.time + dt }),
     },
   ],
   [

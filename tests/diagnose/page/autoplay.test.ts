@@ -74,9 +74,10 @@ describeWithBrowser("the audit's own play", () => {
 
   test("does not pass a game whose menu it cannot get past", async () => {
     const page = createGame('onkeydown = ({ code }) => { playing = code === ["F", 9].join(""); };');
-    const { verdict, finding } = await auditPage(page, { ...PLAY, seconds: 3 });
-    expect([verdict, finding]).toEqual([
+    const { verdict, finding, notes } = await auditPage(page, { ...PLAY, seconds: 3 });
+    expect([verdict, finding, ...notes]).toEqual([
       "inconclusive",
+      expect.stringMatching(/^the audit does not seem to have got past the menu: only 0 of/),
       expect.stringMatching(
         /html:\d+ looks as if it counts frames, but it never ran: if \(playing\) x \+= 2;.*--key Space@0\.5/,
       ),

@@ -238,6 +238,14 @@ describeWithBrowser("the verdict is close for a correct game that uses", () => {
       },
     ],
     [
+      "a meter whose graph is a canvas beside its label",
+      {
+        html: '<div style="width: 80px">FPS<canvas id=graph width=74 height=30></canvas></div>',
+        setup: "let column = 0;",
+        update: "x += 100 * dt; column += 0.1; graph.getContext('2d').fillRect(column, 0, 1, 9);",
+      },
+    ],
+    [
       "scratch values, a queue for drawing and a count of frames that nothing shows",
       {
         setup: "let frames = 0, drawn = [];",

@@ -366,8 +366,9 @@ async function gatherFirstRuns(
     ...displays.map((display) => ({ ...plan, display, isShown: true })),
     { ...plan, checksPicture: true },
   ]);
-  const control = runs.pop() as Trace;
-  return { plan, traces: [played ?? (runs.pop() as Trace), ...runs], control };
+  const others = runs.slice(0, settings.displays.length);
+  const reference = played ?? runs[others.length];
+  return { plan, traces: [reference, ...others], control: runs[runs.length - 1] };
 }
 
 /** It throws a `PageFailure` only if the first runs fail. A later failure keeps what has been found. */

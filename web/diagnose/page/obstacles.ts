@@ -33,7 +33,7 @@ function isErrorFatal(traces: readonly Trace[]): boolean {
   return traces.some(hasStopped) || new Set(traces.map(({ errors }) => errors[0]?.text)).size > 1;
 }
 
-/** Obstacles in the runs themselves: the page hung, threw, ended at once, or drew in a way that cannot be followed. */
+/** Obstacles in the runs themselves: the page hung, threw, or drew in a way that cannot be followed. */
 export function findRunObstacles(traces: readonly Trace[]): string[] {
   const obstacles = traces.flatMap(({ failure }) => failure ?? []).slice(0, 1);
   if (isErrorFatal(traces)) {
@@ -46,11 +46,6 @@ export function findRunObstacles(traces: readonly Trace[]): string[] {
   if (untrackable.length > 0)
     obstacles.push(
       `the audit cannot track ${formatList(untrackable)}. Switch the game to another renderer if it has one, or test its update function with timestep-lab check.`,
-    );
-  const short = traces.find(({ hasLeft, end }) => hasLeft && end < MIN_TESTED_SECONDS);
-  if (short)
-    obstacles.push(
-      `the page reloaded or left after only ${formatDuration(short.end)} ${describeDisplay(short.display)}. Give inputs that keep the game going.`,
     );
   return obstacles;
 }
@@ -78,10 +73,12 @@ export function takesFixedSteps(lines: readonly ComparedLine[]): boolean {
   );
 }
 
-/** Obstacles in what the run reached: a loop that never started, a menu, or lines that never ran. */
+/** Obstacles in what the run reached: an early end, a loop that never started, a menu, or lines that never ran. */
 export function findCoverageObstacles(traces: readonly Trace[], lines: readonly ComparedLine[]): string[] {
   const [{ code, listensForInput, usesAnimationFrames }] = traces;
   const obstacles: string[] = [];
+  if (traces.some(({ hasLeft, end }) => hasLeft && end < MIN_TESTED_SECONDS))
+    return ["the page reloaded or left too soon to be tested. Give inputs that keep the game going."];
   if (!usesAnimationFrames) {
     // Timers run at the same rate on every display, so only an animation loop that has yet to start could differ.
     const { unstartedLoop: loop } = code;

@@ -47,6 +47,8 @@ export interface Surface {
   readonly name: string;
   /** It is small enough to be an FPS meter and nothing else. */
   readonly isSmall: boolean;
+  /** The text in the small box around it, if it has one. */
+  readonly caption?: string;
   readonly isVisible: boolean;
 }
 

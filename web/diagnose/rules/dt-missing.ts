@@ -38,7 +38,7 @@ function startsAlike({ reference, informative }: ComparedLine): boolean {
     const pairs = slowTimes.slice(0, START.maxChanges).flatMap((time, i) => {
       const index = byTime ? findIndexAt(fastTimes, time + fast.interval / 2) : i;
       return index < fastTimes.length &&
-        time <= fastTimes[fastTimes.length - 1] + (byTime ? fast.interval : Infinity)
+        time <= fastTimes[fastTimes.length - 1] + (byTime ? fast.interval / 2 : Infinity)
         ? [[slow.changes[i], fast.changes[index]]]
         : [];
     });

@@ -10,6 +10,7 @@ import { findJump } from "../page/drawing/peaks.ts";
 import { getFrameLength } from "../page/drawing/series.ts";
 import type { ComparedLine } from "../page/lines/compared-line.ts";
 import type { LineRun } from "../page/lines/line-run.ts";
+import type { LineLog } from "../page/recording.ts";
 import { describeDisplay } from "../page/trace.ts";
 import { bracket, replaceSpan } from "../source/write.ts";
 import { mentionsDt } from "./dt-missing.ts";
@@ -36,14 +37,17 @@ function getLargestGap(slow: number, fast: number): number {
   return Math.exp(-slow * time) - Math.exp(-fast * time);
 }
 
-/** The line that moves an object by a speed which changes sign at the top of its jump. */
+/** The line that moves an object by a speed which changes sign at the top of its jump, or else the line that changes that speed. */
 function findIntegrator(lines: readonly ComparedLine[], peaksAt: number): ComparedLine | undefined {
-  return lines.find(({ updatesState, usesDt, site, reference: { changes, log } }) => {
-    const turns = changes.some(
-      (change, i) => change * changes[i - 2] < 0 && isNear(log.times[i], peaksAt, PEAK_WINDOW),
-    );
-    return updatesState && usesDt && !site.served.library && turns;
-  });
+  const own = lines.filter(
+    ({ updatesState, usesDt, site }) => updatesState && usesDt && !site.served.library,
+  );
+  const turnsAtPeak = (speeds: readonly number[], { times }: LineLog): boolean =>
+    speeds.some((speed, i) => speed * speeds[i - 2] < 0 && isNear(times[i], peaksAt, PEAK_WINDOW));
+  return (
+    own.find(({ reference: { changes, log } }) => turnsAtPeak(changes, log)) ??
+    own.find(({ reference: { log } }) => turnsAtPeak(log.after, log))
+  );
 }
 
 function matchAt(experiments: Experiments, spread: FieldSpread, time: number): FieldFault | undefined {

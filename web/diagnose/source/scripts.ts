@@ -54,23 +54,40 @@ export class Scripts {
   /** The files that could not be parsed, and so run with no hooks. */
   readonly unparsed = new Set<string>();
   readonly #origin: string;
-  readonly #edits: ReadonlyMap<string, readonly Edit[]>;
-  readonly #instrumented = new Map<string, string>();
+  /** Changes to try, by URL. They are made to the text that is served, and never to a file. */
+  #edits: ReadonlyMap<string, readonly Edit[]> = new Map();
+  /** By URL, and then by the original text. */
+  readonly #instrumented = new Map<string, Map<string, string>>();
   readonly #authoredFiles = new Map<string, AuthoredFile>();
   readonly #described = new Map<number, ServedSite>();
 
-  /** @param edits Changes to try, by URL. They are made to the text that is served, and never to a file. */
-  constructor({ origin }: URL, edits: ReadonlyMap<string, readonly Edit[]> = new Map()) {
+  constructor({ origin }: URL) {
     this.#origin = origin;
-    this.#edits = edits;
+  }
+
+  /** The same scripts with some edits. Files that have none are not instrumented again, which takes seconds for an engine. */
+  withEdits(edits: ReadonlyMap<string, readonly Edit[]>): Scripts {
+    const edited = new Scripts(new URL(this.#origin));
+    edited.#edits = edits;
+    edited.scripts.push(...this.scripts.filter(({ url }) => !edits.has(url)));
+    // The sites of an edited file leave gaps, so that the others keep their IDs.
+    for (const site of this.sites.filter(({ script }) => !edits.has(script.url)))
+      edited.sites[site.id] = site;
+    for (const [url, versions] of this.#instrumented)
+      if (!edits.has(url)) edited.#instrumented.set(url, new Map(versions));
+    return edited;
   }
 
   isInstrumented(url: string, text: string): boolean {
-    return this.#instrumented.has(url + text);
+    return this.#getVersions(url).has(text);
+  }
+
+  #getVersions(url: string): Map<string, string> {
+    return getOrCreate(this.#instrumented, url, () => new Map());
   }
 
   instrumentScript(url: string, text: string, map: TraceMap | undefined): string {
-    return getOrCreate(this.#instrumented, url + text, () => {
+    return getOrCreate(this.#getVersions(url), text, () => {
       const edited = this.#applyEdits(url, text);
       return this.#instrument(url, this.#createFile(url, edited), edited, 0, map);
     });
@@ -78,7 +95,7 @@ export class Scripts {
 
   /** Instruments the inline scripts of an HTML page. */
   instrumentPage(url: string, original: string): string {
-    return getOrCreate(this.#instrumented, url + original, () => {
+    return getOrCreate(this.#getVersions(url), original, () => {
       const html = this.#applyEdits(url, original);
       const file = this.#createFile(url, html);
       const page = new MagicString(html);

@@ -4,7 +4,14 @@ import { findIndexAt, getDifferences, getShare, median } from "../../../util/sta
 import { matchesRatio, REFERENCE_RATE } from "../../core/thresholds.ts";
 import type { ObjectType } from "../recording.ts";
 import type { Trace } from "../trace.ts";
-import { findDivergence, getSlack, measureSpeedRatio, measureTravel, type SpeedRatio } from "./measure.ts";
+import {
+  findDivergence,
+  getSlack,
+  MAX_CONTINUOUS_GAP,
+  measureSpeedRatio,
+  measureTravel,
+  type SpeedRatio,
+} from "./measure.ts";
 import {
   getFrameLength,
   getOnset,
@@ -54,10 +61,10 @@ const FRAME_RATE_MATCH = 0.06;
 const MIN_HITCH = 0.09;
 /** An object responds to a press within this many seconds. It responded differently if its travel differs by `change`. */
 const RESPONSE = { seconds: 0.3, change: 0.4 };
-/** A speed needs this many changes. Spawns need one more, since only the gaps between them count. */
+/** A speed needs this many changes. Separate events, such as spawns, need one more, since only their gaps count. */
 const MIN_CHANGES = 3;
-/** Spawns are regular if `share` of their gaps are within `margin` of the usual. Random ones must differ by `sigmas`. */
-const SPAWN_TEST = { share: 0.8, margin: 0.2, sigmas: 4 };
+/** Events are regular if `share` of their gaps are within `margin` of the usual. Random ones must differ by `sigmas`. */
+const EVENT_TEST = { share: 0.8, margin: 0.2, sigmas: 4 };
 /** Two spawned objects are the same if, after this many pixels, their headings have at least this cosine. */
 const SAME_HEADING = { pixels: 12, cosine: 0.9 };
 /** Short-lived sparks agree by luck on a ratio near 1. So either `count` agree on one beyond `margin`, or one lives for `seconds`. */
@@ -66,12 +73,12 @@ const CROWD = { count: 3, margin: 0.15, seconds: 0.6 };
 const MAX_SETTLING_SECONDS = 0.2;
 
 function isBeyondLuck({ property, times }: Series, { ratio, changes }: SpeedRatio): boolean {
-  if (property !== SPAWNS) return changes >= MIN_CHANGES;
   const gaps = getDifferences(times.slice(1));
   const usual = median(gaps);
-  const isRegular = getShare(gaps, (gap) => matchesRatio(gap, usual, SPAWN_TEST.margin)) > SPAWN_TEST.share;
+  if (property !== SPAWNS && usual < MAX_CONTINUOUS_GAP) return changes >= MIN_CHANGES;
+  const isRegular = getShare(gaps, (gap) => matchesRatio(gap, usual, EVENT_TEST.margin)) > EVENT_TEST.share;
   return (
-    changes > MIN_CHANGES && (isRegular || Math.abs(Math.log(ratio)) > SPAWN_TEST.sigmas / Math.sqrt(changes))
+    changes > MIN_CHANGES && (isRegular || Math.abs(Math.log(ratio)) > EVENT_TEST.sigmas / Math.sqrt(changes))
   );
 }
 
@@ -161,6 +168,17 @@ function isSupported(reference: Series, difference: Difference, ofItsType: reado
   );
 }
 
+/** The probe may take one spawned object for its neighbour, and so see it vanish. Only most of a type doing so counts. */
+function isMistakenIdentity(
+  { isSpawned, property }: Series,
+  { trace }: Difference,
+  ofItsType: readonly Difference[],
+): boolean {
+  if (!isSpawned || property.name !== "visibility") return false;
+  const onDisplay = ofItsType.filter((each) => each.trace === trace);
+  return getShare(onDisplay, ({ divergesAt }) => divergesAt !== undefined) <= 0.5;
+}
+
 /** Every series that moves in any run, in the order in which they diverge. */
 export function compareDrawing(
   traces: readonly Trace[],
@@ -194,12 +212,17 @@ export function compareDrawing(
   return motions
     .map(({ reference, differences }) => {
       const ofItsType = spawnedByType.get(getKey(reference))?.flatMap((each) => each.differences) ?? [];
+      const weighed = differences.map((each): Difference => {
+        if (isMistakenIdentity(reference, each, ofItsType))
+          return { ...each, divergesAt: undefined, evidence: undefined };
+        return each.evidence && !isSupported(reference, each, ofItsType)
+          ? { ...each, evidence: undefined }
+          : each;
+      });
       return {
         reference,
-        differences: differences.map((each) =>
-          each.evidence && !isSupported(reference, each, ofItsType) ? { ...each, evidence: undefined } : each,
-        ),
-        divergesAt: Math.min(Infinity, ...differences.map(({ divergesAt = Infinity }) => divergesAt)),
+        differences: weighed,
+        divergesAt: Math.min(Infinity, ...weighed.map(({ divergesAt = Infinity }) => divergesAt)),
       };
     })
     .sort((a, b) => a.divergesAt - b.divergesAt || 0);

@@ -13,7 +13,7 @@ const VISIBLE_SHARE = 0.01;
 /** An object may be left ahead for good by about one frame's motion, as when a key is held for a frame longer. */
 const LASTING_LEAD_FRAMES = 1.25;
 /** Two changes within this many seconds are continuous motion, whose speed can be measured. */
-const MAX_CONTINUOUS_GAP = 0.09;
+export const MAX_CONTINUOUS_GAP = 0.09;
 /** The ratio is sought over the first 2 s of motion, then over less in case a collision follows, and then over all of it. */
 const WINDOW_SECONDS = [2, 0.7, 0.25, Infinity];
 /** The path is cut into this many stretches. A ratio holds if `share` of them agree on it, each to within `margin`. */
@@ -75,13 +75,16 @@ export function findDivergence(
     )
       continue;
     const nearby = values.slice(first, last + 1);
+    // A longer frame carries an object further past the point where it turns back.
+    const overshoot = (frameLength - 1 / REFERENCE_RATE) * topSpeed;
     if (
       value.some(
         (each, axis) =>
           getDistanceOutside(
             each,
             nearby.map((row) => row[axis]),
-          ) > margin,
+          ) >
+          margin + overshoot,
       )
     )
       return Math.min(reference.from, other.from) + time;

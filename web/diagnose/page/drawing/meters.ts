@@ -43,5 +43,6 @@ export function findMeters(traces: readonly Trace[]): (type: ObjectType) => bool
   const surfaces = new Set(
     meters.map(({ surface }) => surface).filter((surface) => traces[0].surfaces[surface]?.isSmall),
   );
-  return ({ key, surface, caption = "" }) => keys.has(key) || surfaces.has(surface) || /fps/i.test(caption);
+  return ({ key, surface, caption = traces[0].surfaces[surface]?.caption ?? "" }) =>
+    keys.has(key) || surfaces.has(surface) || /fps/i.test(caption);
 }

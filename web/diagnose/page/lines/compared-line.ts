@@ -123,6 +123,8 @@ export class ComparedLine {
 
   /** Whether its value is itself a frame's length or a frame rate, as when a game averages dt. */
   get holdsFrameTime(): boolean {
+    // A steady count passes through 60 too, but an average settles.
+    if (isConstant(this.reference.changes)) return false;
     const getLastValue = ({ log }: LineRun): number => log.after[log.after.length - 1];
     const rate = 1 / this.reference.frameLength;
     const isOfThatSize = [rate, 1 / rate, 1000 / rate, 1].some((size) =>

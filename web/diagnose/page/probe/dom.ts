@@ -108,7 +108,7 @@ function readRow(element: Element): number[] | undefined {
 }
 
 /** The text in the small box that holds an element, which tells an FPS meter's bars from a game's. */
-function readCaption(element: Element): string {
+export function readCaption(element: Element): string {
   let box = element;
   for (
     let level = 0;

@@ -6,7 +6,7 @@ import { NO_SITE, type Recording, type Snapshot } from "../recording.ts";
 import { washes, watchCanvases } from "./canvas.ts";
 import { clock, installClock, moveClock, runFrameCallbacks, waitForRealFrame } from "./clock.ts";
 import { input, pressGamepad, touch, watchDevices } from "./devices.ts";
-import { ignoredSelectors, isIgnored, listDocuments, watchDocument } from "./dom.ts";
+import { ignoredSelectors, isIgnored, listDocuments, readCaption, watchDocument } from "./dom.ts";
 import {
   getCurrentCall,
   holdLines,
@@ -153,7 +153,10 @@ const probe: Probe = {
     const recording: Recording = {
       surfaces: [
         { name: "the page", isSmall: false, isVisible: true },
-        ...canvases.map((canvas) => canvas.describe(isIgnored)),
+        ...canvases.map((canvas) => ({
+          ...canvas.describe(isIgnored),
+          caption: canvas.attached && readCaption(canvas.attached),
+        })),
       ],
       types,
       tracks,
