@@ -113,10 +113,18 @@ function optimise(module: binaryen.Module): binaryen.Module {
   return promoted;
 }
 
-/** Returns a script that exports the binary as a base64 string. */
-function emitBase64Script(module: binaryen.Module): string {
+function emitBase64(module: binaryen.Module): string {
   if (!module.validate()) throw new Error("The optimised kernels are not valid WebAssembly.");
-  return `export default "${Buffer.from(module.emitBinary()).toString("base64")}";`;
+  return Buffer.from(module.emitBinary()).toString("base64");
+}
+
+/** Returns a script that exports `variant` by patching the target's `plain` binary, so that the package holds the code once. */
+function emitVariantScript(target: CompileTarget, plain: string, variant: string): string {
+  let keptLength = 0;
+  while (keptLength < plain.length && plain.at(-1 - keptLength) === variant.at(-1 - keptLength)) keptLength++;
+  const start = variant.slice(0, variant.length - keptLength);
+  return `import plain from "virtual:kernels/${target}";
+export default "${start}" + plain.slice(${plain.length - keptLength});`;
 }
 
 /** Returns the `js` backend. wasm2js ends by creating a memory, so that ending is replaced with one that takes a world's. */
@@ -135,12 +143,13 @@ export async function compileKernels(
   target: CompileTarget,
 ): Promise<Record<string, string>> {
   const module = optimise(await runAssemblyScript(sources, config, target));
-  const scripts: Record<string, string> = { [target]: emitBase64Script(module) };
+  const plain = emitBase64(module);
+  const scripts: Record<string, string> = { [target]: `export default "${plain}";` };
   if (target === "wasm") scripts.js = emitJavaScript(module);
   // The kernels use no atomics, so the build for threads differs only in importing a shared memory.
   const { initialMemory, maximumMemory } = JSON.parse(config).options;
   module.setMemory(initialMemory, maximumMemory, null, [], true, false, MEMORY_NAME);
   module.addMemoryImport(MEMORY_NAME, "env", "memory", true);
-  scripts[`${target}-shared`] = emitBase64Script(module);
+  scripts[`${target}-shared`] = emitVariantScript(target, plain, emitBase64(module));
   return scripts;
 }

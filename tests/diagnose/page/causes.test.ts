@@ -30,7 +30,7 @@ describeWithBrowser("the audit finds the speed ratio, the cause and the line of"
     ],
     [
       "movement rounded to whole pixels",
-      { update: `const step = Math.floor(250 * dt); ${BUG}\nx += step;` },
+      { setup: "const FPS = 50;", update: `const step = Math.floor(5 * FPS * dt); ${BUG}\nx += step;` },
       { cause: "rounding", ratios: { 30: 1, 144: 0.6 } },
     ],
     [

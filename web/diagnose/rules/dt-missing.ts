@@ -1,6 +1,7 @@
 // Something changes by a fixed amount in each frame: `x += 2`.
 import { findIndexAt, getDifferences, getShare, median } from "../../util/statistics.ts";
 import { formatNumber } from "../../util/text/index.ts";
+import { getDistanceOutside } from "../core/divergence.ts";
 import { matchesRatio } from "../core/thresholds.ts";
 import { writeMotionFix } from "../function/advice/motion-fix.ts";
 import type { FieldFault } from "../function/fault.ts";
@@ -35,17 +36,18 @@ function startsAlike({ reference, informative }: ComparedLine): boolean {
   function agree(run: LineRun, byTime: boolean): boolean {
     const [slow, fast] = [reference, run].sort((a, b) => b.interval - a.interval);
     const [slowTimes, fastTimes] = [slow, fast].map((each) => each.listFirstBurst());
-    const pairs = slowTimes.slice(0, START.maxChanges).flatMap((time, i) => {
-      const index = byTime ? findIndexAt(fastTimes, time + fast.interval / 2) : i;
-      return index < fastTimes.length &&
-        time <= fastTimes[fastTimes.length - 1] + (byTime ? fast.interval / 2 : Infinity)
-        ? [[slow.changes[i], fast.changes[index]]]
+    const matches = slowTimes.slice(0, START.maxChanges).flatMap((time, i) => {
+      const isCovered = byTime
+        ? time <= fastTimes[fastTimes.length - 1] + fast.interval / 2
+        : i < fastTimes.length;
+      // A moment usually falls between two of the faster display's frames.
+      const index = findIndexAt(fastTimes, time);
+      const others = byTime ? fast.changes.slice(index, index + 2) : [fast.changes[i]];
+      return isCovered
+        ? getDistanceOutside(slow.changes[i], others) <= START.margin * Math.abs(slow.changes[i])
         : [];
     });
-    return (
-      pairs.length >= START.minChanges &&
-      getShare(pairs, ([a, b]) => matchesRatio(a, b, START.margin)) >= START.share
-    );
+    return matches.length >= START.minChanges && getShare(matches, Boolean) >= START.share;
   }
   return (
     informative.length > 0 && [false, true].some((byTime) => informative.every((run) => agree(run, byTime)))

@@ -35,7 +35,8 @@ export function rateImportance({ line, sites: [{ authored }] }: Candidate): numb
 }
 
 function matchLine(line: ComparedLine, tolerance: number): Candidate | undefined {
-  if (METER_NAME.test(line.syntax.target)) return undefined;
+  // Any other kind of line may only be reading a constant named FPS.
+  if (/update|sum|append/.test(line.syntax.kind) && METER_NAME.test(line.syntax.target)) return undefined;
   for (const rule of RULES) {
     const match = rule.matchLine?.(line, tolerance);
     if (!match) continue;
