@@ -7,10 +7,10 @@ import { washes, watchCanvases } from "./canvas.ts";
 import { clock, installClock, moveClock, runFrameCallbacks, waitForRealFrame } from "./clock.ts";
 import { input, pressGamepad, touch, watchDevices } from "./devices.ts";
 import { ignoredSelectors, isIgnored, listDocuments, readCaption, watchDocument } from "./dom.ts";
+import { hooks } from "./hooks.ts";
 import {
   getCurrentCall,
   holdLines,
-  hooks,
   listLineLogs,
   listUpdatesPerFrame,
   resetCalls,
