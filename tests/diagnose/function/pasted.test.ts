@@ -45,6 +45,29 @@ test("a bouncing ball's speed is added to its position, and not the other way ro
   );
 });
 
+test.each([
+  [
+    "a loop with no dt",
+    "let x = 0;\nfunction draw() {\nx += 2;\nrequestAnimationFrame(draw);\n}\ndraw();",
+    (text, { message, code }) =>
+      `let lastTime;${text}`.replace("x += 2;", /with: (.*) Then put/.exec(message)[1] + code),
+  ],
+  [
+    "a loop that needs fixed steps",
+    "let x = 0, v = 0;\nfunction draw() {\nv += 1; x += v;\nrequestAnimationFrame(draw);\n}\ndraw();",
+    (text, { code }) =>
+      `${code}\n${text.replace("v += 1; x += v;", "update();")}\nfunction step() { v += 1; x += v; }`,
+  ],
+  [
+    "a class",
+    "class Ball {\ny = 0; v = 0;\nupdate() { this.v += 1; this.y += this.v; }\n}",
+    (text, { code }) => text.replace("update()", `${code}\nstep()`),
+  ],
+])("%s passes once its advice is followed word for word", (_name, text, follow) => {
+  const { verdict, message } = check(follow(text, check(text).diagnosis));
+  expect(verdict, message).toMatch(/^(close|identical)$/);
+});
+
 test("code that uses a name which it does not declare is told what to do", () => {
   const text = "let x = 0;\nfunction update(dt) {\n  x += speed * dt;\n}";
   expect(() => check(text)).toThrow(

@@ -137,6 +137,14 @@ describeWithBrowser("findings", () => {
     expectBug(await auditPage(page, PRESS_SPACE), page);
   });
 
+  test("gravity without dt is found in a jump that comes after a long wait on the floor", async () => {
+    const page = canvasGame({
+      setup: "let fall = 0; onkeydown = () => { fall = -700; };",
+      update: `fall += 30; ${BUG}\ny += fall * dt;\nif (y >= 300) [y, fall] = [300, 0];`,
+    });
+    expectBug(await auditPage(page, { keys: ["Space@2.5"], seconds: 4.5 }), page);
+  });
+
   test("a game in which everything counts frames is one finding, at its loop", async () => {
     const page = canvasGame({
       setup: "const ship = { x: 0 }, rock = { x: 0 }, cloud = { x: 0 }, bird = { x: 0 };",
@@ -150,13 +158,13 @@ describeWithBrowser("findings", () => {
 
   test("a game that is only slow at 30 Hz is told from one that is too fast at 144", async () => {
     const page = canvasGame({
-      setup: "let mark = 0;",
-      update: `if (now - mark >= 20) {\nmark = now - ((now - mark) % 20); ${BUG}\nx += 2;\n}`,
+      setup: "let mark = performance.now();",
+      update: `if (now - mark >= 1000 / 60) {\nmark = now - ((now - mark) % (1000 / 60)); ${BUG}\nx += 2;\n}`,
     });
     const report = await auditPage(page);
-    expectBug(report, page, { cause: "no-catch-up", ratios: { 30: 0.6, 144: 1 } });
+    expectBug(report, page, { cause: "no-catch-up", ratios: { 30: 0.5, 144: 1 } });
     expect(report.finding).toBe(
-      "a circle on #game moves correctly at 60 Hz and above, but 0.60× as fast at 30 Hz.",
+      "a circle on #game moves correctly at 60 Hz and above, but 0.50× as fast at 30 Hz.",
     );
   });
 
@@ -246,6 +254,15 @@ describeWithBrowser("the verdict is close for a correct game that uses", () => {
       },
     ],
     [
+      "a camera that eases after the player",
+      {
+        setup: "let camera = x, held; onkeydown = onkeyup = ({ type }) => { held = type === 'keydown'; };",
+        update: "if (held) x += 250 * dt; camera += (x - camera) * (1 - 0.92 ** (60 * dt));",
+        draw: "dot(400 + x - camera, y);",
+      },
+      { keys: ["KeyD@0.5+1"] },
+    ],
+    [
       "scratch values, a queue for drawing and a count of frames that nothing shows",
       {
         setup: "let frames = 0, drawn = [];",
@@ -276,8 +293,8 @@ describeWithBrowser("the verdict is close for a correct game that uses", () => {
         update: "x += 100 * dt; words.textContent = 'Gone ' + Math.floor(x / 50);",
       },
     ],
-  ])("%s", async (_name, game) => {
-    const { verdict, message } = await auditPage(canvasGame(game), { ...PRESS_SPACE, seconds: 3 });
+  ])("%s", async (_name, game, inputs = PRESS_SPACE) => {
+    const { verdict, message } = await auditPage(canvasGame(game), { ...inputs, seconds: 3 });
     expect(verdict, message).toBe("close");
   });
 });

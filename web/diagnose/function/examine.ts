@@ -79,6 +79,11 @@ function describeNondeterminism(field: Field, time: number): Diagnosis {
   return { kind: "nondeterministic", message };
 }
 
+function nameState({ subject, signature }: Setup): string {
+  if (subject.read) return "What read() returns";
+  return signature.state ? "The state that init() returns" : "The code's top-level variables";
+}
+
 /** Only the fields that pass `isConcerned` can be faults. */
 export function examine(setup: Setup, isConcerned: (field: Field) => boolean = () => true): Outcome {
   const comparison = compareFields(setup);
@@ -95,7 +100,7 @@ export function examine(setup: Setup, isConcerned: (field: Field) => boolean = (
   );
   if (spreads.every(({ field, moves }) => field.kind !== "number" && !moves))
     throw new InputError(
-      `There are no numbers to compare, and nothing else changes. ${setup.subject.read ? "What read() returns" : "The state that init() returns"} must include the values that update() changes.`,
+      `There are no numbers to compare, and nothing else changes. ${nameState(setup)} must include the values that update() changes.`,
     );
   const skipped = [
     ...[...setup.fields.skipped]

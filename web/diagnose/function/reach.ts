@@ -15,7 +15,7 @@ import { tryExperiment } from "./runs/experiments.ts";
 import type { Reading } from "./runs/fields.ts";
 import { listSteadyFrames } from "./runs/frames.ts";
 import { type EditableSource, type Setup, SubjectRun } from "./runs/subject-run.ts";
-import type { Subject } from "./subject.ts";
+import { isMethod, type Subject } from "./subject.ts";
 
 /** A long run is read this often, in frames. It is prime, so that it does not keep meeting a cycle at the same point. */
 const FRAMES_PER_READING = 17;
@@ -70,10 +70,9 @@ export function findLateStarts(setup: Setup): Map<string, number> {
 /** The text of a subject's `update`, which can be loaded again if it uses nothing from outside itself. */
 function getUpdateSource({ subject }: Setup): EditableSource {
   const code = String(subject.update);
-  const isMethod = !/^(function\b|\(|[\w$]+\s*=>)/.test(code);
   return {
     name: "update()",
-    text: isMethod ? `({ ${code} })` : `({ update: ${code} })`,
+    text: isMethod(code) ? `({ ${code} })` : `({ update: ${code} })`,
     load(text, scope = {}) {
       const [update] = Object.values(
         new Function(...Object.keys(scope), `return ${text}`)(...Object.values(scope)),

@@ -40,8 +40,12 @@ export interface Signature {
   readonly hasDt: boolean;
   /** It is `update(time, delta)`, as in Phaser. */
   readonly takesTimeFirst?: boolean;
+  /** It decides how advice is written. A `loop` has no update of its own, and calls requestAnimationFrame. */
+  readonly form: "function" | "method" | "loop";
   readonly source: string;
 }
+
+export const isMethod = (update: unknown): boolean => !/^(function\b|\(|[\w$]+\s*=>)/.test(String(update));
 
 export function listParameters(update: (...args: never[]) => unknown): string[] {
   const [, lone, list = ""] = /^(?:async\s+)?([\w$]+)\s*=>|^[^(]*\(([^)]*)\)/.exec(String(update)) ?? [];
@@ -74,6 +78,7 @@ export function readSignature(subject: Subject): Signature {
     dt,
     time: names.length > 2 ? time : undefined,
     hasDt: names.length > 1,
+    form: isMethod(subject.update) ? "method" : "function",
     source: String(subject.update),
   };
 }

@@ -162,6 +162,8 @@ export class Investigation {
 
   async findObstacles(): Promise<void> {
     const { obstacles } = this;
+    // A page that hung, threw or cannot be tracked would also seem still, or stuck in its menu.
+    if (obstacles.length > 0) return;
     const [unrepeatable] = this.#unrepeatable;
     if (unrepeatable)
       obstacles.push(
@@ -328,7 +330,7 @@ export class Investigation {
       this.#lines.some((line) => isOwnUpdate(line) || (line.updatesState && isMotionName(line.syntax.target)))
     )
       this.notes.push(
-        `The runs diverge ${where}. Ordinary jitter at 60 Hz makes the game diverge too, as when a collision falls on another frame, and no line runs at the wrong speed.`,
+        `The runs drift apart ${where}, but nothing needs fixing. No line runs at the wrong speed, and two runs at 60 Hz drift apart too if their frames fall a little differently.`,
       );
     else
       this.obstacles.push(

@@ -50,14 +50,15 @@ export function findRunObstacles(traces: readonly Trace[]): string[] {
   return obstacles;
 }
 
-export function describeStillness([reference]: readonly Trace[], { ignore, presses }: Settings): string {
+export function describeStillness(traces: readonly Trace[], { ignore, presses }: Settings): string {
+  const [reference] = traces;
   if (Object.keys(reference.failedRequests).some((url) => /\.(m?js|[jt]sx?|wasm)(\?|$)/.test(url)))
     return "nothing moved, and some of the page's code did not load.";
   const advice =
     presses.length > 0
       ? "Check that the inputs start the game, or send them later."
       : "If the game waits for a key or a click, send one, as in --key Space@0.5 or --click 640,360@0.5.";
-  return `nothing moved in ${formatDuration(reference.end)}${ignore.length > 0 ? ", apart from ignored objects" : ""}. ${advice}`;
+  return `nothing moved in ${formatDuration(Math.min(...traces.map(({ end }) => end)))}${ignore.length > 0 ? ", apart from ignored objects" : ""}. ${advice}`;
 }
 
 export const isOwnUpdate = ({ updatesState, site }: ComparedLine): boolean =>

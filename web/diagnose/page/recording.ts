@@ -108,6 +108,8 @@ export interface LineLog extends LineId {
   runs: number;
   /** In how many of the frames it went on from a value that it had produced earlier. A scratch value never does. */
   carriedFrames: number;
+  /** The most of those frames that came in a row. */
+  longestCarry: number;
   /** Recent values of the site's `dtName`, and then of each of its `operands`. */
   readonly operands: number[][];
 }

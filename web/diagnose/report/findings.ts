@@ -3,6 +3,7 @@ import { formatDuration, formatList, toPrintable } from "../../util/text/index.t
 import { matchesRatio, REFERENCE_RATE } from "../core/thresholds.ts";
 import type { PageFault } from "../page/fault.ts";
 import { describeDisplay, type Trace } from "../page/trace.ts";
+import { USE_FIXED_STEPS } from "../rules/rule.ts";
 import { applyToLine, type Site, toSourceLine } from "../source/site.ts";
 import type { AuditFinding } from "./audit-report.ts";
 import { nameFault } from "./names.ts";
@@ -22,8 +23,7 @@ const VERBS: Record<string, string> = {
   spawns: "spawns",
 };
 
-const WHOLE_GAME_ADVICE =
-  "Nothing in it uses dt, so every frame advances it by the same amount. Fix the loop: run its update in fixed steps of 1/60 s, as Clock from timestep-lab/time does.";
+const WHOLE_GAME_ADVICE = `Nothing in it uses dt, so every frame advances it by the same amount, and the fix belongs at its loop. ${USE_FIXED_STEPS}`;
 
 const formatRatio = (ratio: number): string => `${ratio.toFixed(2)}×`;
 const at = (display: string): string => describeDisplay({ display });

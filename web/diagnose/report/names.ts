@@ -26,6 +26,8 @@ export function nameObject(
   isMany = false,
 ): string {
   const { shape, label, surface, stack } = type;
+  // An icon font's characters show nothing in a terminal.
+  if (shape === "text" && /^\p{Co}+$/u.test(label)) return "an icon";
   if (shape === "text")
     return `the ${label === "#" ? "number" : `text ${quote(label)}`}${surface === 0 ? ` in ${stack[0]}` : ""}`;
   if (surface === 0) return isMany ? `each element like ${label}` : `the element ${label}`;

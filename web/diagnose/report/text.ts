@@ -36,7 +36,10 @@ function formatFinding({ finding, advice, lines, replacement }: AuditFinding, in
   return [
     ...(index > 0 ? ["", capitaliseSentence(finding)] : []),
     advice,
-    ...formatSourceLines(lines, replacement),
+    ...formatSourceLines(lines.slice(0, 1), replacement),
+    ...(lines.length > 1
+      ? ["These lines show it too, and need no change:", ...formatSourceLines(lines.slice(1))]
+      : []),
   ];
 }
 

@@ -49,9 +49,7 @@ function startsAlike({ reference, informative }: ComparedLine): boolean {
     });
     return matches.length >= START.minChanges && getShare(matches, Boolean) >= START.share;
   }
-  return (
-    informative.length > 0 && [false, true].some((byTime) => informative.every((run) => agree(run, byTime)))
-  );
+  return informative.length > 0 && informative.every((run) => agree(run, false) || agree(run, true));
 }
 
 function matchAppend(line: ComparedLine, tolerance: number): LineMatch | undefined {

@@ -2,7 +2,7 @@
 import { getDifferences, median } from "../../util/statistics.ts";
 import { matchesRatio } from "../core/thresholds.ts";
 import { describeInterval, droppedRemainder } from "./dropped-remainder.ts";
-import type { Rule } from "./rule.ts";
+import { type Rule, USE_FIXED_STEPS } from "./rule.ts";
 import { FINE_RATE, matchTimer, measureInterval } from "./timers.ts";
 
 /** A longer interval, in seconds, fits in a frame on any display that people play on. */
@@ -14,14 +14,13 @@ export const noCatchUp: Rule = {
   cause: "no-catch-up",
   explanation:
     "The loop takes at most one step in each frame, so it falls behind when a frame is longer than a step.",
-  advice:
-    "Repeat the step until it has caught up, with while in place of if, as Clock from timestep-lab/time does.",
+  advice: USE_FIXED_STEPS,
   canBlame: ({ kind }) => kind === "timer",
 
   matchLine(line, tolerance) {
     const timer = matchTimer(line, tolerance);
     const keepsRemainder = /%|[-+]=/.test(line.syntax.whole.text);
-    return keepsRemainder && timer?.differing.every((run) => run.runsEveryFrame && run.rateRatio < 1)
+    return keepsRemainder && timer?.differing.some((run) => run.runsEveryFrame && run.rateRatio < 1)
       ? timer.match
       : undefined;
   },

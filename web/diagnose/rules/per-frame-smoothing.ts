@@ -34,9 +34,15 @@ export function isSmoothing(line: ComparedLine): boolean {
   );
 }
 
-function describe(spread: FieldSpread, what: string, kept: number): FieldFault {
+function describe(
+  spread: FieldSpread,
+  what: string,
+  { kept, target }: { kept: number; target?: number },
+): FieldFault {
   const halfLife = getHalfLife(kept);
-  const text = `A per-frame lerp or friction: ${what} moves ${formatNumber(100 * (1 - kept))}% of the way to its target ${EVERY_FRAME}. At 60 fps that is a half-life of ${formatNumber(halfLife)} s.`;
+  const percent = `${formatNumber(100 * (1 - kept))}%`;
+  const change = target === 0 ? `loses ${percent} of its value` : `moves ${percent} of the way to its target`;
+  const text = `A per-frame lerp or friction: ${what} ${change} ${EVERY_FRAME}. At 60 fps that is a half-life of ${formatNumber(halfLife)} s.`;
   return { cause: "per-frame-smoothing", spread, halfLife, text, isOwn: true };
 }
 
@@ -92,7 +98,7 @@ export const perFrameSmoothing: Rule = {
     if (pattern)
       return pattern.kept < 1
         ? {
-            ...describe(spread, field.name, pattern.kept),
+            ...describe(spread, field.name, pattern),
             writeFix: () => writeMotionFix(experiments, spread, change),
             isOwn: kept !== 0,
           }
@@ -103,14 +109,14 @@ export const perFrameSmoothing: Rule = {
       !!experiments.drives(other, spread) &&
       !experiments.drives(spread, other);
     return kept > 0 && kept < MAX_KEPT && experiments.spreads.some(isChased)
-      ? describe(spread, field.name, kept)
+      ? describe(spread, field.name, { kept })
       : undefined;
   },
 
   matchField(experiments, spread) {
     const pattern = findHiddenSpeedPattern(experiments, spread);
     return pattern && "kept" in pattern
-      ? describe(spread, `the speed of ${spread.field.name}`, pattern.kept)
+      ? describe(spread, `the speed of ${spread.field.name}`, pattern)
       : undefined;
   },
 };

@@ -97,6 +97,18 @@ export const PASTED = {
     "close",
     "let x = 0, last = 0, dt = 0;\nfunction loop(now) {\n  dt = (now - last) / 1000;\n  last = now;\n  x += 90 * dt;\n  requestAnimationFrame(loop);\n}\nrequestAnimationFrame(loop);",
   ],
+  "a correct loop with an FPS counter and a key handler": [
+    "close",
+    "let x = 0, last = 0, frames = 0, fps = 0, held = false;\nonkeydown = () => { held = true; };\nfunction loop(now) {\n  x += 0.09 * (now - last);\n  last = now;\n  frames++;\n  fps = frames / (now / 1000 + 1);\n  requestAnimationFrame(loop);\n}\nrequestAnimationFrame(loop);",
+  ],
+  "a frame count that feeds a meter and the game": [
+    "dt-missing",
+    "let x = 0, frames = 0, fps = 0;\nfunction update(dt) {\n  frames++;\n  fps = frames / 2;\n  x = 3 * frames;\n}",
+  ],
+  "a three.js loop": [
+    "dt-missing",
+    "import * as THREE from 'three';\nconst clock = new THREE.Clock(), cube = new THREE.Mesh();\nfunction animate() {\n  requestAnimationFrame(animate);\n  cube.rotation.x += 0.6 * clock.getDelta();\n  cube.rotation.y += 0.01;\n}\nanimate();",
+  ],
   "motion that is timed by new Date()": [
     "close",
     "const start = new Date();\nlet x = 0;\nfunction update() {\n  x = (new Date() - start) / 10;\n}",

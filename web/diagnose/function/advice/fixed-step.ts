@@ -1,4 +1,5 @@
 // The fix for whatever has no exact one-line fix: the subject's own update, unchanged, run in fixed steps.
+import { matchPath } from "../../source/syntax-tree.ts";
 import type { Setup } from "../runs/subject-run.ts";
 import { isNextState } from "../subject.ts";
 
@@ -27,9 +28,24 @@ export function wrapInFixedSteps(setup: Setup, { rate, unitsPerSecond }: FixedSt
   };
 }
 
+/** Lines that measure dt, in seconds, in a loop that has none. */
+export const MEASURE_DT = [
+  "const now = performance.now(), dt = (now - (lastTime ?? now)) / 1000;",
+  "lastTime = now;",
+];
+
+/** What to do with the code from `writeFixedStep`. */
+export const FIXED_STEP_INSTRUCTIONS = {
+  function: "rename update to step and add this:",
+  method: "rename update to step and add this method beside it:",
+  loop: "move the loop's updating into a function step(dt), with dt in seconds. Add this, and call update() in its place:",
+};
+
 /** The code calls the old update `step`. */
 export function writeFixedStep(setup: Setup, { rate, unitsPerSecond }: FixedStep): string {
-  const { state, dt, time, takesTimeFirst } = setup.signature;
+  const { state, dt, time, takesTimeFirst, form, source } = setup.signature;
+  const head = form === "method" ? "update" : "function update";
+  const step = form === "method" ? "this.step" : "step";
   const stepLength = `${unitsPerSecond} / ${rate}`;
   const writeArguments = (dtText: string, timeText?: string): string =>
     (takesTimeFirst ? [timeText, dtText] : [state, dtText, timeText]).filter(Boolean).join(", ");
@@ -37,26 +53,33 @@ export function writeFixedStep(setup: Setup, { rate, unitsPerSecond }: FixedStep
   const { returnsState } = setup.seen;
   const canStoreRemainder =
     !returnsState && root.named && !root.items && !root.named.has("accumulator") && !setup.subject.read;
-  if (time || !canStoreRemainder) {
+  const readsTime = time !== undefined && source.split(matchPath(time)).length > 2;
+  if (form !== "loop" && (readsTime || !canStoreRemainder)) {
     const now = time ?? "time";
     const stepTime = time && `${unitsPerSecond === 1 ? "n" : `(${unitsPerSecond} * n)`} / ${rate}`;
     return [
-      `function update(${writeArguments(dt, now)}) {`,
+      `${head}(${writeArguments(dt, now)}) {`,
+      "  // This runs each step whose time falls within the frame.",
       `  const stepsUntil = (t) => Math.floor(t * ${rate / setup.unitsPerSecond} + 1e-6);`,
       `  for (let n = stepsUntil(${now} - ${dt}) + 1; n <= stepsUntil(${now}); n++)`,
-      `    ${returnsState ? `${state} = ` : ""}step(${writeArguments(stepLength, stepTime)});`,
+      `    ${returnsState ? `${state} = ` : ""}${step}(${writeArguments(stepLength, stepTime)});`,
       ...(returnsState ? [`  return ${state};`] : []),
       "}",
     ].join("\n");
   }
-  const accumulator = state ? `${state}.accumulator` : "accumulator";
+  const owner = state || (form === "method" ? "this" : "");
+  const accumulator = owner ? `${owner}.accumulator` : "accumulator";
   const stepInFrameUnits = `${setup.unitsPerSecond} / ${rate}`;
+  const opening =
+    form === "loop"
+      ? ["let lastTime;", `${head}() {`, ...MEASURE_DT.map((line) => `  ${line}`)]
+      : [`${head}(${writeArguments(dt, time)}) {`];
   return [
-    ...(state ? [] : ["let accumulator = 0;"]),
-    `function update(${writeArguments(dt)}) {`,
-    state ? `  ${accumulator} = (${accumulator} ?? 0) + ${dt};` : `  accumulator += ${dt};`,
+    ...(owner ? [] : ["let accumulator = 0;"]),
+    ...opening,
+    owner ? `  ${accumulator} = (${accumulator} ?? 0) + ${dt};` : `  accumulator += ${dt};`,
     `  for (; ${accumulator} > ${stepInFrameUnits} - 1e-9; ${accumulator} -= ${stepInFrameUnits})`,
-    `    step(${writeArguments(stepLength)});`,
+    `    ${step}(${writeArguments(stepLength, time)});`,
     "}",
   ].join("\n");
 }

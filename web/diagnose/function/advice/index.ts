@@ -10,7 +10,13 @@ import { compareFields, type FieldSpread } from "../runs/compare.ts";
 import { getExtremeDisplays } from "../runs/create-setup.ts";
 import { type Experiments, tryExperiment } from "../runs/experiments.ts";
 import type { Setup } from "../runs/subject-run.ts";
-import { type FixedStep, wrapInFixedSteps, writeFixedStep } from "./fixed-step.ts";
+import {
+  FIXED_STEP_INSTRUCTIONS,
+  type FixedStep,
+  MEASURE_DT,
+  wrapInFixedSteps,
+  writeFixedStep,
+} from "./fixed-step.ts";
 
 /** A fix for a large state is tried for this many seconds. */
 const LARGE_TRIAL_SECONDS = 0.5;
@@ -76,18 +82,21 @@ function adviseFixedStep(experiments: Experiments, faults: readonly FieldFault[]
   if (!experiments.cache("fixed step", () => passes(wrapInFixedSteps(setup, step)))) return undefined;
   const keepsBehaviour = step.rate === REFERENCE_RATE && step.unitsPerSecond === setup.unitsPerSecond;
   return {
-    introduction: `To make it frame-rate independent${keepsBehaviour ? " and keep its behaviour at 60 fps" : ""}, use a fixed timestep: rename update to step and add this:`,
+    introduction: `To make it frame-rate independent${keepsBehaviour ? " and keep its behaviour at 60 fps" : ""}, use a fixed timestep: ${FIXED_STEP_INSTRUCTIONS[setup.signature.form]}`,
     code: writeFixedStep(setup, step),
   };
 }
 
-function adviseLines({ signature: { hasDt, state } }: Setup, fixes: readonly LineFix[]): Advice {
+function adviseLines({ signature: { hasDt, state, form } }: Setup, fixes: readonly LineFix[]): Advice {
   const code = [...new Set(fixes.map((fix) => fix.code))].join("\n");
   const helpers = [...new Set(code.match(/\b(smooth|damp|chance)(?=\()/g))];
   const imports = helpers.length > 0 ? `, importing ${formatList(helpers)} from timestep-lab/time` : "";
-  const parameter = hasDt ? "" : `Give update a ${state ? "second " : ""}parameter, dt. `;
+  const gettingDt =
+    form === "loop"
+      ? `Declare a variable lastTime above the loop, and start each frame with: ${MEASURE_DT.join(" ")} Then put`
+      : `Give update a ${state ? "second " : ""}parameter, dt. Put`;
   return {
-    introduction: `${parameter}Put this ${formatList([...new Set(fixes.map(({ where }) => where))])}${imports}:`,
+    introduction: `${hasDt ? "Put" : gettingDt} this ${formatList([...new Set(fixes.map(({ where }) => where))])}${imports}:`,
     code,
   };
 }

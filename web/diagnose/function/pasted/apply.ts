@@ -18,19 +18,24 @@ const MAX_PLACEMENTS = 6;
 const UPDATE_HEAD =
   /(\bexport\s+)?(\bfunction\s+|\b(?:const|let)\s+)?(?<![.\w$])update(\s*[:=]\s*(?:function\s*)?|\s*)\(([^)]*)\)/;
 
-function addFixedStep(text: string, code: string): string {
+/** A method needs a comma after it in an object, and none in a class, so there may be two texts to try. */
+function addFixedStep(text: string, code: string): string[] {
   const match = UPDATE_HEAD.exec(text);
-  if (!match) return text;
+  if (!match) return [];
   const [head, exported = "", keyword] = match;
   const step = /\bstep\b/.test(text) ? "fixedStep" : "step";
   const oldHead = head.slice(exported.length).replace("update", step);
   const before = text.slice(0, match.index);
   const after = oldHead + text.slice(match.index + head.length);
   if (keyword)
-    return `${before}${code.replace(/\bstep\(/, `${step}(`).replace("function", `${exported}function`)}\n\n${after}`;
+    return [
+      `${before}${code.replace(/\bstep\(/, `${step}(`).replace("function", `${exported}function`)}\n\n${after}`,
+    ];
   const indent = /[ \t]*$/.exec(before)?.[0] ?? "";
-  const method = code.replace("function ", "").replace(/\bstep\(/, `this.${step}(`);
-  return `${before}${method.replaceAll("\n", `\n${indent}`)},\n${indent}${after}`;
+  const method = code.replace("function ", "").replace(/\b(this\.)?step\(/, `this.${step}(`);
+  return [",", ""].map(
+    (comma) => `${before}${method.replaceAll("\n", `\n${indent}`)}${comma}\n${indent}${after}`,
+  );
 }
 
 /** The text with a line in each place where it might belong. */
@@ -61,7 +66,7 @@ function listPlacements(text: string, line: string): string[] {
 }
 
 function listEditedTexts(text: string, { signature }: Setup, code: string): string[] {
-  if (code.includes("function update")) return [addFixedStep(text, code)];
+  if (/^(function )?update\(/m.test(code)) return addFixedStep(text, code);
   const withDt = signature.hasDt
     ? text
     : text.replace(UPDATE_HEAD, (head) => head.replace(/\)$/, head.endsWith("()") ? "dt)" : ", dt)"));

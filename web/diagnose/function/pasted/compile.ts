@@ -15,6 +15,8 @@ import type { Subject } from "../subject.ts";
 export const FILE_NAME = "your-code.js";
 /** This far past a JavaScript error is searched for TypeScript's syntax. */
 const TYPE_LOOKAHEAD = 12;
+/** The packages that have a stand-in, and its name. */
+const ENGINE_GLOBALS: Record<string, string> = { phaser: "Phaser", three: "THREE", "pixi.js": "PIXI" };
 
 class PastedSyntaxError extends Error {
   readonly diagnostic: Diagnostic;
@@ -83,9 +85,9 @@ function toScript(text: string): { script: string; names: string[] } {
 
 function require(name: string, globals: Record<string, unknown>): unknown {
   if (name === "timestep-lab/time") return time;
-  if (name === "phaser") return globals.Phaser;
+  if (Object.hasOwn(ENGINE_GLOBALS, name)) return globals[ENGINE_GLOBALS[name]];
   throw new Error(
-    `Only timestep-lab/time can be imported here, not ${quote(name)}. To use other imports, run timestep-lab check in a terminal.`,
+    `Only timestep-lab/time, phaser, three and pixi.js can be imported here, not ${quote(name)}. In a terminal, timestep-lab check loads any module, and timestep-lab audit plays a whole page.`,
   );
 }
 

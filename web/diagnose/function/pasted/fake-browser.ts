@@ -17,6 +17,13 @@ const PAGE_OBJECTS =
   "document canvas ctx context navigator localStorage Image Audio Phaser PIXI THREE addEventListener alert".split(
     " ",
   );
+/** Code may assign to these without declaring them. */
+const HANDLER_NAMES =
+  "keydown keyup keypress click mousedown mouseup mousemove pointerdown pointerup pointermove wheel resize blur focus"
+    .split(" ")
+    .map((type) => `on${type}`);
+/** An engine's objects keep these vectors, and games change them in place. */
+const VECTOR_NAME = /^(position|rotation|scale|tilePosition)$/;
 
 /** What a stand-in gives for a property that has not been set. */
 function readMissing(key: PropertyKey): unknown {
@@ -27,8 +34,26 @@ function readMissing(key: PropertyKey): unknown {
 }
 
 const HANDLER: ProxyHandler<object> = {
-  get: (target, key, receiver) => (key in target ? Reflect.get(target, key, receiver) : readMissing(key)),
+  get(target, key, receiver) {
+    if (key in target) return Reflect.get(target, key, receiver);
+    if (!VECTOR_NAME.test(String(key))) return readMissing(key);
+    const size = Number(key === "scale");
+    receiver[key] = Object.assign(createStandIn(), { x: size, y: size, z: size });
+    return receiver[key];
+  },
 };
+
+/** three.js's clock, which is where its games get dt. */
+function createThreeClock(readMs: () => number): object {
+  const startMs = readMs();
+  let lastMs = startMs;
+  function getDelta(): number {
+    const previousMs = lastMs;
+    lastMs = readMs();
+    return (lastMs - previousMs) / 1000;
+  }
+  return Object.create({ getDelta, getElapsedTime: () => (readMs() - startMs) / 1000 });
+}
 
 /** An object that has every property and method. Numbers that the code stores in it are compared like any others. */
 export const createStandIn = (): object => new Proxy({}, HANDLER);
@@ -61,8 +86,14 @@ export class FakeBrowser {
       innerHeight: SIZES.innerHeight,
     };
     const pageObjects = Object.fromEntries(PAGE_OBJECTS.map((name) => [name, createCallable()]));
+    Object.assign(pageObjects.THREE as object, { Clock: createThreeClock.bind(null, () => this.#nowMs) });
     const window = new Proxy({ ...own, ...pageObjects, performance: globalThis.performance }, HANDLER);
-    this.globals = { ...own, ...pageObjects, window };
+    this.globals = {
+      ...Object.fromEntries(HANDLER_NAMES.map((name) => [name, null])),
+      ...own,
+      ...pageObjects,
+      window,
+    };
   }
 
   /** Whether the code has a loop of its own, which is waiting for a frame. */

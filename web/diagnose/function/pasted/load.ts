@@ -1,10 +1,11 @@
 // Makes a subject of pasted code, in whichever form it comes: a module, functions and variables, a class, an object or a loop.
 import { getOrCreate } from "../../../util/objects.ts";
+import { matchPath } from "../../source/syntax-tree.ts";
 import { isDtName, METER_NAME } from "../../source/vocabulary.ts";
 import type { CheckOptions } from "../options.ts";
 import { createSetup } from "../runs/create-setup.ts";
 import type { Setup } from "../runs/subject-run.ts";
-import { listParameters, type Signature, type Subject } from "../subject.ts";
+import { isMethod, listParameters, type Signature, type Subject } from "../subject.ts";
 import { compile, FILE_NAME } from "./compile.ts";
 import { createStandIn, FakeBrowser } from "./fake-browser.ts";
 
@@ -35,6 +36,16 @@ function construct(Class: new (...args: unknown[]) => Updatable): Updatable {
   return new Class(...required.map(makeArgument));
 }
 
+/** Whether a variable only counts frames for an FPS meter, as the `frames` of `fps = frames / elapsed` does. */
+function onlyFeedsMeter(text: string, name: string): boolean {
+  const withoutMeters = text.replace(/([\w$]+)\s*=[^;\n]*/g, (assignment, target) =>
+    METER_NAME.test(target) ? "" : assignment,
+  );
+  const counting = new RegExp(`${matchPath(name).source}\\s*(\\+\\+|\\+?=\\s*[01]\\b)`, "g");
+  const isReadIn = (code: string): boolean => matchPath(name).test(code.replace(counting, ""));
+  return isReadIn(text) && !isReadIn(withoutMeters);
+}
+
 /** One evaluation of code that keeps its own state. */
 class PastedGame {
   /** The variables to compare. */
@@ -45,12 +56,11 @@ class PastedGame {
   readonly hasLoop: boolean;
   readonly #browser: FakeBrowser;
 
-  constructor(declared: Record<string, unknown>, browser: FakeBrowser) {
+  constructor(declared: Record<string, unknown>, browser: FakeBrowser, uncompared: ReadonlySet<string>) {
     this.declared = declared;
     this.#browser = browser;
     for (const [name, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(declared))) {
-      // A stored dt or frame rate is meant to differ between displays.
-      const isCompared = typeof declared[name] !== "function" && !isDtName(name) && !METER_NAME.test(name);
+      const isCompared = typeof declared[name] !== "function" && !uncompared.has(name);
       if (isCompared) Object.defineProperty(this.state, name, descriptor);
     }
     const { onload } = browser.globals.window as { onload: () => void };
@@ -126,12 +136,14 @@ function readGameSignature({ updatables: [first], hasLoop }: PastedGame, text: s
   const roles = first ? listArguments(first.update) : [];
   const dt = names[roles.indexOf("dt")];
   const takesTimeFirst = roles[0] === "time" && roles[1] === "dt";
+  const updateForm = isMethod(first?.update) ? "method" : "function";
   return {
     state: "",
     dt: dt ?? "dt",
     time: names[roles.indexOf("time")],
     hasDt: !!dt || (hasLoop && /\bdt\b/.test(text)),
     takesTimeFirst,
+    form: hasLoop ? "loop" : updateForm,
     source: hasLoop ? text : String(first.update),
   };
 }
@@ -154,13 +166,19 @@ function loadSubject(text: string, given: CheckOptions, scope: Record<string, un
   if (takesState && /^(s|state)$/.test(firstParameter))
     throw new Error("Write a function init() that returns the starting state.");
 
+  // A stored dt or frame rate is meant to differ between displays.
+  const uncompared = new Set(
+    Object.keys(declared).filter(
+      (name) => isDtName(name) || METER_NAME.test(name) || onlyFeedsMeter(text, name),
+    ),
+  );
   // The code keeps its own state, so each run evaluates the whole text again.
   function startGame(): PastedGame {
     const browser = new FakeBrowser();
     const module = run({ ...browser.globals, ...scope });
     if (module.exports.default && !Object.values(module.declared).includes(module.exports.default))
       module.declared.game = module.exports.default;
-    return new PastedGame(module.declared, browser);
+    return new PastedGame(module.declared, browser, uncompared);
   }
   const sample = startGame();
   if (sample.updatables.length === 0 && !sample.hasLoop)

@@ -1,7 +1,7 @@
 // Compares what is drawn on each display with the 60 Hz run, and weighs the evidence for each difference.
 import { groupBy } from "../../../util/objects.ts";
 import { findIndexAt, getDifferences, getShare, median } from "../../../util/statistics.ts";
-import { matchesRatio, REFERENCE_RATE } from "../../core/thresholds.ts";
+import { isNear, matchesRatio, REFERENCE_RATE } from "../../core/thresholds.ts";
 import type { ObjectType } from "../recording.ts";
 import type { Trace } from "../trace.ts";
 import {
@@ -70,6 +70,11 @@ const SAME_HEADING = { pixels: 12, cosine: 0.9 };
 /** Short-lived sparks agree by luck on a ratio near 1. So either `count` agree on one beyond `margin`, or one lives for `seconds`. */
 const CROWD = { count: 3, margin: 0.15, seconds: 0.6 };
 
+/** Objects that spawn within this many seconds of each other, a frame at 30 Hz, are one burst. */
+const BURST_SECONDS = 0.04;
+/** An object that is seen for no longer than this, in seconds, has had too few frames at 30 Hz to be followed surely. */
+const MAX_GLIMPSE_SECONDS = 0.2;
+/** A layout that goes on changing for longer than this, in seconds, is being animated. */
 const MAX_SETTLING_SECONDS = 0.2;
 
 function isBeyondLuck({ property, times }: Series, { ratio, changes }: SpeedRatio): boolean {
@@ -155,7 +160,7 @@ function compareSeries(
 /** Objects that were paired by their order may be different ones. So most of their type must agree on the ratio. */
 function isSupported(reference: Series, difference: Difference, ofItsType: readonly Difference[]): boolean {
   const { trace, ratio = NaN, evidence, series } = difference;
-  if (!reference.isSpawned || evidence === "hitch") return true;
+  if (evidence === "hitch") return true;
   const onDisplay = ofItsType.filter((each) => each.trace === trace && each.ratio !== undefined);
   const agreeing = onDisplay.filter((each) => matchesRatio(each.ratio ?? NaN, ratio)).length;
   const spawnedTogether =
@@ -168,15 +173,27 @@ function isSupported(reference: Series, difference: Difference, ofItsType: reado
   );
 }
 
-/** The probe may take one spawned object for its neighbour, and so see it vanish. Only most of a type doing so counts. */
+const vanishesWithin = (seconds: number, { track, from }: Series): boolean =>
+  !!track?.rows.some((row, i) => !row.at(-1) && track.times[i] - from < seconds);
+
+/** Whether two spawned objects, paired by their order, are likely to be different ones. */
 function isMistakenIdentity(
-  { isSpawned, property }: Series,
-  { trace }: Difference,
+  reference: Series,
+  { trace, series }: Difference,
   ofItsType: readonly Difference[],
 ): boolean {
-  if (!isSpawned || property.name !== "visibility") return false;
+  const pair = [reference, series];
   const onDisplay = ofItsType.filter((each) => each.trace === trace);
-  return getShare(onDisplay, ({ divergesAt }) => divergesAt !== undefined) <= 0.5;
+  // The particles of a burst lie on top of each other, and have no order.
+  const isInBurst = onDisplay.some(
+    (other) => other.series !== series && isNear(other.series.from, series.from, BURST_SECONDS),
+  );
+  if (isInBurst && pair.every((each) => vanishesWithin(CROWD.seconds, each))) return true;
+  // The probe may have lost sight of one, unless most of its type do the same.
+  return (
+    pair.some((each) => vanishesWithin(MAX_GLIMPSE_SECONDS, each)) &&
+    getShare(onDisplay, ({ divergesAt }) => divergesAt !== undefined) <= 0.5
+  );
 }
 
 /** Every series that moves in any run, in the order in which they diverge. */
@@ -213,11 +230,9 @@ export function compareDrawing(
     .map(({ reference, differences }) => {
       const ofItsType = spawnedByType.get(getKey(reference))?.flatMap((each) => each.differences) ?? [];
       const weighed = differences.map((each): Difference => {
-        if (isMistakenIdentity(reference, each, ofItsType))
-          return { ...each, divergesAt: undefined, evidence: undefined };
-        return each.evidence && !isSupported(reference, each, ofItsType)
-          ? { ...each, evidence: undefined }
-          : each;
+        if (!reference.isSpawned || (each.evidence && isSupported(reference, each, ofItsType))) return each;
+        const divergesAt = isMistakenIdentity(reference, each, ofItsType) ? undefined : each.divergesAt;
+        return { ...each, divergesAt, evidence: undefined };
       });
       return {
         reference,

@@ -6,8 +6,10 @@ import { getAxis, getOnset, type Series } from "./series.ts";
 
 /** A quicker rise has too few frames at 30 Hz to show its top, and a slower one is no jump. In seconds. */
 const RISE_SECONDS = { min: 0.15, max: 2 };
-/** At the top of an arc the last step is under this fraction of the largest. At a wall it is not. */
+/** The steps on both sides of an arc's top are under this fraction of the largest. At a wall they are not. */
 const MAX_STEP_AT_TOP = 0.35;
+/** Under gravity the mean step of a rise is half of the largest. Behind a camera that eases after it, it is far less. */
+const MIN_MEAN_STEP = 0.38;
 /** A launch speeds the object up by this factor at once. */
 const LAUNCH_FACTOR = 3;
 /** Heights must differ by this many times the resolution, since each end of a rise may be rounded. */
@@ -40,8 +42,11 @@ function measureRise(
   const stepBefore = wasMoving ? (all[start] - all[start - 1]) * Math.sign(height) : 0;
   const isLaunch =
     stepBefore < fastest / LAUNCH_FACTOR && steps.slice(0, 3).some((step) => Math.abs(step) === fastest);
+  const stepsAtTop = getDifferences(values.slice(peak - 1, peak + 2));
   const isArc =
-    Math.abs(steps[steps.length - 1]) < MAX_STEP_AT_TOP * fastest && peaksAt - at >= RISE_SECONDS.min;
+    stepsAtTop.every((step) => Math.abs(step) < MAX_STEP_AT_TOP * fastest) &&
+    Math.abs(height) / steps.length > MIN_MEAN_STEP * fastest &&
+    peaksAt - at >= RISE_SECONDS.min;
   return isLaunch && isArc ? { height, peaksAt } : undefined;
 }
 

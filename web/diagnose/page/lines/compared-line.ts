@@ -11,6 +11,8 @@ import { isConstant, LineRun } from "./line-run.ts";
 const MIN_SAMPLES = 3;
 /** State is carried over in at least this share of frames. A mere sum needs more, since it can match by coincidence. */
 const MIN_CARRIED_SHARE = { update: 0.3, sum: 0.7 };
+/** Carrying it over this many frames in a row is no coincidence, however seldom that happens, as in a short jump. */
+const MIN_CARRIED_IN_A_ROW = 12;
 /** A value that is carried over takes at least this many different values. */
 const MIN_DISTINCT_VALUES = 3;
 /**
@@ -66,7 +68,10 @@ export class ComparedLine {
     if ((kind !== "update" && kind !== "sum") || this.others.length === 0 || !this.reference.runsEveryTick)
       return false;
     const isCarried = ({ carriedShare }: LineRun): boolean => carriedShare >= MIN_CARRIED_SHARE[kind];
-    const isCarriedEnough = kind === "sum" ? this.runs.every(isCarried) : isCarried(this.reference);
+    const isCarriedEnough =
+      kind === "sum"
+        ? this.runs.every(isCarried)
+        : isCarried(this.reference) || this.reference.log.longestCarry >= MIN_CARRIED_IN_A_ROW;
     // Counting from 0 to 1 and back, as a two-frame animation does, is state too.
     return (
       isCarriedEnough &&

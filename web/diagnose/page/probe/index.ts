@@ -29,6 +29,8 @@ import { pictures } from "./webgl-state.ts";
 
 /** Observers of size and visibility report only in the browser's own frames, so the first few frames wait for those. */
 const FRAMES_WITH_LAYOUT = 3;
+/** A real page loads between two frames. A frame limiter that started exactly on one would be at the mercy of rounding. */
+const FIRST_FRAME_MS = 10;
 /** It keeps a frame's time from being rounded down to just before the frame is due. */
 const FRAME_DELAY_MS = 1e-4;
 /** An iframe from another origin that fills this fraction of the window may be the game. A smaller one is a widget. */
@@ -80,7 +82,9 @@ function noteForeignFrames(): void {
 const probe: Probe = {
   async warmUp() {
     await endTask();
-    await runFrame(clock.nowMs + 1000 / REFERENCE_RATE + FRAME_DELAY_MS);
+    await runFrame(
+      clock.nowMs + (clock.frame === 0 ? FIRST_FRAME_MS : 1000 / REFERENCE_RATE) + FRAME_DELAY_MS,
+    );
     if (clock.frame < FRAMES_WITH_LAYOUT) await waitForRealFrame().then(() => document.fonts.ready);
     const hasCanvas = [...document.querySelectorAll("canvas")].some((canvas) => canvas.checkVisibility());
     const hasDrawn = canvases.some((canvas) => canvas.wasEverDrawn && canvas.attached);

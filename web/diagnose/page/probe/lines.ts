@@ -13,6 +13,8 @@ export const CHECKED_RUNS = 3;
 const MAX_HISTORY = 8;
 /** A value is remembered for at least this long, which covers the wait between two fixed steps. In seconds. */
 const MEMORY_SECONDS = 0.25;
+/** If a line has run for this many seconds before its value is first carried over, it was idle, and its log starts again. */
+const MAX_IDLE_SECONDS = 0.2;
 const OPERAND_SAMPLES = 15;
 /** A line is let go this near to a checkpoint, as a fraction of the time between two. That is half a frame at 60 Hz. */
 const FREE_PHASE = 0.05;
@@ -34,6 +36,8 @@ export interface Line {
   skipsFrame: number;
   isSampling: boolean;
   isCarried: boolean;
+  /** In how many of its last frames in a row its value was carried over. It is undefined if it never has been. */
+  carriedInARow: number | undefined;
   sampledSeconds: number;
   owner: unknown;
   /** What it produced in its last frame, and so far in this one. */
@@ -60,11 +64,8 @@ export const state = share("lines", () => ({
   activeLines: new Set<Line>(),
 }));
 
-function createLine(site: number, caller: number): Line {
-  const log = {
-    site,
-    caller,
-    depth: state.depth,
+function createEmptyLog(): Omit<LineLog, "site" | "caller" | "depth"> {
+  return {
     times: [],
     frames: [],
     before: [],
@@ -72,8 +73,13 @@ function createLine(site: number, caller: number): Line {
     kept: [],
     runs: 0,
     carriedFrames: 0,
+    longestCarry: 0,
     operands: [],
   };
+}
+
+function createLine(site: number, caller: number): Line {
+  const log = { site, caller, depth: state.depth, ...createEmptyLog() };
   const hold = state.held.find((each) => each.site === site && each.caller === caller);
   return {
     log,
@@ -85,6 +91,7 @@ function createLine(site: number, caller: number): Line {
     runs: 0,
     isSampling: false,
     isCarried: false,
+    carriedInARow: undefined,
     sampledSeconds: 0,
     owner: undefined,
     lastResults: [],
@@ -122,6 +129,7 @@ export function countRun(line: Line): boolean {
   }
   line.frame = clock.frame;
   line.runs = 1;
+  if (!line.isCarried) line.carriedInARow &&= 0;
   line.isCarried = false;
   line.isSampling = clock.time >= 0 && !run.isBrief && line.sampledSeconds < SAMPLED_SECONDS;
   if (line.results.length + line.lastResults.length > 0) {
@@ -155,11 +163,23 @@ export function addSample(
   }
 }
 
+/** The floor undoes gravity in every frame until the first jump, and that wait must not use up the line's samples. */
+function restartLog(line: Line): void {
+  Object.assign(line.log, createEmptyLog());
+  line.sampledSeconds = 0;
+  line.isSampling = false;
+}
+
 export function markCarried(line: Line): void {
   // A later run may only be continuing a sum that the first one started afresh.
   if (line.runs > 1) return;
-  if (line.isSampling && !line.isCarried) line.log.carriedFrames++;
+  if (line.isCarried) return;
   line.isCarried = true;
+  if (line.carriedInARow === undefined && line.sampledSeconds > MAX_IDLE_SECONDS) restartLog(line);
+  line.carriedInARow = (line.carriedInARow ?? 0) + 1;
+  if (!line.isSampling) return;
+  line.log.carriedFrames++;
+  line.log.longestCarry = Math.max(line.log.longestCarry, line.carriedInARow);
 }
 
 /** Values are compared in f32, since they may have been stored in a Float32Array. */

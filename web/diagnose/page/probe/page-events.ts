@@ -41,7 +41,7 @@ export function watchPageEvents(): void {
   addEventListener("error", ({ message, filename, lineno }) => {
     if (/ResizeObserver/.test(message)) return;
     const file = filename.replace(/\?.*/, "").replace(/.*\//, "") || "index.html";
-    noteError(`${message.replace(/^Uncaught /, "")}${filename ? ` (${file}:${lineno})` : ""}`);
+    noteError(`${message.replace(/^Uncaught /, "")}${filename && lineno ? ` (${file}:${lineno})` : ""}`);
   });
   addEventListener("unhandledrejection", ({ reason }) => {
     // A browser often refuses sound, full screen and the like, and a game goes on without them.
