@@ -185,6 +185,15 @@ describeWithBrowser("findings", () => {
     expect((await auditPage(page, { ...PRESS_SPACE, tolerance: 0.1 })).verdict).toBe("close");
   });
 
+  test("an integrator's error is traced to the speed's line if a helper moves the object", async () => {
+    const page = canvasGame({
+      setup:
+        "let speed = 0; onkeydown = () => { speed = 600; };\nconst lift = (by) => { y = new DOMMatrix().translate(0, y).translate(0, -by).f; };",
+      update: `speed -= 1800 * dt; ${BUG}\nlift(speed * dt);\nif (y >= 300) [y, speed] = [300, 0];`,
+    });
+    expectBug(await auditPage(page, PRESS_SPACE), page, { cause: "first-order", ratios: {} });
+  });
+
   test("a replacement uses the game's own dt, in its own unit", async () => {
     const page = canvasGame({ setup: "function move(deltaMs) {\nx += 3;\n}", update: "move(1000 * dt);" });
     expect((await auditPage(page)).findings[0].replacement).toBe("x += 0.18 * deltaMs;");
@@ -261,6 +270,14 @@ describeWithBrowser("the verdict is close for a correct game that uses", () => {
         draw: "dot(400 + x - camera, y);",
       },
       { keys: ["KeyD@0.5+1"] },
+    ],
+    [
+      "a request for full screen, which the browser would grant at a different moment in each run",
+      {
+        setup: "onkeydown = () => game.requestFullscreen();",
+        update: "x += 100 * dt;",
+        draw: "dot(x, document.fullscreenElement ? 9 : y);",
+      },
     ],
     [
       "scratch values, a queue for drawing and a count of frames that nothing shows",

@@ -47,6 +47,9 @@ export function watchPageEvents(): void {
     // A browser often refuses sound, full screen and the like, and a game goes on without them.
     if (!(reason instanceof DOMException)) noteError(String(reason));
   });
+  // The browser enters full screen in real time, so it would come at another moment in each run.
+  for (const name of ["requestFullscreen", "webkitRequestFullscreen", "webkitRequestFullScreen"])
+    Reflect.set(Element.prototype, name, async () => {});
   Object.assign(window, {
     alert: () => undefined,
     confirm: () => true,
