@@ -145,6 +145,15 @@ describeWithBrowser("findings", () => {
     expectBug(await auditPage(page, { keys: ["Space@2.5"], seconds: 4.5 }), page);
   });
 
+  test("a frame limiter is blamed, though the first thing that it moves is only on the title screen", async () => {
+    const page = canvasGame({
+      setup: "let stamp = 0, start, logo = 0;",
+      update: `start ??= now;\nif (now - stamp >= 16) {\nstamp = now; ${BUG}\nif (now - start < 260) logo += 1; else x += 3;\n}`,
+      draw: "if (now - start < 260) ctx.fillRect(logo, 9, 40, 40);\ndot(x, y);",
+    });
+    expectBug(await auditPage(page), page, { cause: "dropped-remainder", ratios: { 30: 0.5, 144: 0.8 } });
+  });
+
   test("a game in which everything counts frames is one finding, at its loop", async () => {
     const page = canvasGame({
       setup: "const ship = { x: 0 }, rock = { x: 0 }, cloud = { x: 0 }, bird = { x: 0 };",

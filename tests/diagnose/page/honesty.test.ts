@@ -157,6 +157,30 @@ describeWithBrowser("each run", () => {
     expectBug(await audit(url, { seconds: 2 }), page, { file: "index.html" });
   });
 
+  test("may load its sprites in another order", async () => {
+    const page = canvasGame({
+      setup: `const sprites = [];
+        setTimeout(() => {
+          for (const size of [10, 20]) fetch(size).then(() => {
+            const sprite = new OffscreenCanvas(size, size), pen = sprite.getContext("2d");
+            if (size === 10) pen.fillRect(0, 0, 5, 5); else pen.fillText("a", 5, 5);
+            sprites[size] = sprite;
+          });
+        }, 300);`,
+      update: "x += 100 * dt;",
+      draw: "sprites.forEach((sprite, size) => ctx.drawImage(sprite, x, 9 * size));",
+    });
+    const visits = {};
+    const url = await startServer((request, response) => {
+      visits[request.url] = (visits[request.url] ?? 0) + 1;
+      const isLate = request.url === (visits[request.url] === 3 ? "/10" : "/20");
+      response.setHeader("content-type", "text/html");
+      setTimeout(() => response.end(page), isLate ? 200 : 0);
+    });
+    const { verdict, message } = await audit(url, { seconds: 1.5, play: false });
+    expect(verdict, message).toBe("close");
+  });
+
   test("ends at a reload, and the frames before it are still compared", async () => {
     const page = canvasGame({
       update: `x += 2; ${BUG}\nif (x > 300) { alert("Over"); location.reload(); }`,

@@ -43,8 +43,13 @@ export function createTrial(lines: readonly ComparedLine[]): Trial {
   };
 }
 
-const createGroupTrial = (candidates: readonly Candidate[]): Trial =>
-  createTrial(candidates.flatMap(({ held }) => held));
+function createGroupTrial(candidates: readonly Candidate[], motions: readonly Motion[]): Trial {
+  return {
+    ...createTrial(candidates.flatMap(({ held }) => held)),
+    // The first effect may be on a title screen, which is gone before it has time to diverge.
+    isDecisive: ({ type }) => candidates.some((each) => isProven(each, listMotionsOf(type, motions))),
+  };
+}
 
 export function listMotionsOf(type: ObjectType, motions: readonly Motion[]): Motion[] {
   return motions.filter(({ reference }) => reference.type.group === type.group);
@@ -140,7 +145,8 @@ export async function confirmCandidates(
   for (let tried = 0; groups.length > 0 && tried < MAX_TRIALS; ) {
     const batch = groups.splice(0, mayBeWholeGame ? WHOLE_GAME_FAULTS : MAX_TRIALS);
     tried += batch.length;
-    for (const [index, effects] of (await trials.run(batch.map(createGroupTrial))).entries()) {
+    const results = await trials.run(batch.map((group) => createGroupTrial(group, motions)));
+    for (const [index, effects] of results.entries()) {
       const found = batch[index].flatMap((candidate) => createFault(candidate, effects, motions) ?? []);
       faults.push(...found);
       if (found[0]?.candidate?.isPerTick) perTickGroups++;
@@ -161,7 +167,7 @@ export async function confirmCandidates(
   }
   const rest = groups.flat();
   const [effects] =
-    rest.length > 0 && faults.length === 0 ? await trials.run([createGroupTrial(rest)]) : [[]];
+    rest.length > 0 && faults.length === 0 ? await trials.run([createGroupTrial(rest, motions)]) : [[]];
   const untested = rest.filter((candidate) => createFault(candidate, effects, motions));
   return {
     faults: preferDrawnRatios(dropConsequences(faults)).sort((a, b) => rateFault(b) - rateFault(a)),

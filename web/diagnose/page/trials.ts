@@ -30,6 +30,8 @@ export interface Trial {
   readonly ignoresLateness?: boolean;
   /** It gives up at this time, in seconds. With none, it plays to the end to find everything that the lines affect. */
   readonly until?: number;
+  /** It stops soon after the first effect that passes this test. By default any effect does. */
+  readonly isDecisive?: (effect: Effect) => boolean;
 }
 
 export class TrialRunner {
@@ -51,9 +53,9 @@ export class TrialRunner {
   /** Each trial's effects, earliest first. */
   async run(trials: readonly Trial[]): Promise<Effect[][]> {
     const finders = trials.map((trial) => this.#createEffectFinder(trial));
-    const plans = trials.map(({ held, until }, i): Plan => {
+    const plans = trials.map(({ held, until, isDecisive = () => true }, i): Plan => {
       function isDecided(snapshots: readonly Snapshot[]): boolean {
-        const [first] = finders[i](snapshots);
+        const first = finders[i](snapshots).find(isDecisive);
         const end = first
           ? first.at * CHECKPOINTS_PER_SECOND + CHECKPOINTS_AFTER_EFFECT
           : (until ?? 0) * CHECKPOINTS_PER_SECOND;

@@ -137,11 +137,14 @@ function findMissedTap(experiments: Experiments, spread: FieldSpread): FieldFaul
   return { cause: "input-per-frame", spread, text };
 }
 
-/** Whether the frame after a time ran fewer updates than those around it. */
+/** Whether the frame after a time ran fewer updates than those before it and after it. A game that has just ended has not. */
 function takesNoStep({ frames, updatesPerFrame }: Trace, time: number): boolean {
   const frame = findIndexAt(frames, time) + 1;
-  const nearby = updatesPerFrame.slice(Math.max(frame - IDLE_FRAME.reach, 0), frame + IDLE_FRAME.reach + 1);
-  return (updatesPerFrame[frame] ?? 0) < IDLE_FRAME.share * Math.max(...nearby);
+  const before = updatesPerFrame.slice(Math.max(frame - IDLE_FRAME.reach, 0), frame);
+  const after = updatesPerFrame.slice(frame + 1, frame + IDLE_FRAME.reach + 1);
+  return [before, after].every(
+    (side) => (updatesPerFrame[frame] ?? 0) < IDLE_FRAME.share * Math.max(...side),
+  );
 }
 
 /** Whether a run takes fixed steps that are longer than its frames. */

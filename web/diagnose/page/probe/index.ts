@@ -87,7 +87,7 @@ const probe: Probe = {
     );
     if (clock.frame < FRAMES_WITH_LAYOUT) await waitForRealFrame().then(() => document.fonts.ready);
     const hasCanvas = [...document.querySelectorAll("canvas")].some((canvas) => canvas.checkVisibility());
-    const hasDrawn = canvases.some((canvas) => canvas.wasEverDrawn && canvas.attached);
+    const hasDrawn = canvases.some((canvas) => canvas.pictureCount > 0 && canvas.attached);
     return { isBlank: hasCanvas && !hasDrawn && untrackable.size === 0 };
   },
 

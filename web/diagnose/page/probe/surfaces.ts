@@ -44,7 +44,7 @@ export class Canvas {
   isCopied = false;
   /** Something has been drawn in the current task. */
   hasNewPicture = false;
-  wasEverDrawn = false;
+  pictureCount = 0;
   changedAt = -1;
   /** How much of it the current task has cleared or painted over. 1 is its whole area. */
   coverage = 0;
@@ -108,7 +108,7 @@ export class Canvas {
     for (const { matcher } of this.#shapes.values())
       if (matcher.endPicture(diagonal)) this.changedAt = clock.time;
     this.hasNewPicture = false;
-    this.wasEverDrawn = true;
+    this.pictureCount++;
     this.coverage = 0;
     if (clock.time >= 0) this.#shownBox ??= this.getBox();
   }
@@ -131,10 +131,12 @@ export class Canvas {
   describe(isIgnored: (element: Element) => boolean): Surface {
     const { attached } = this;
     const box = this.#shownBox ?? this.getBox();
+    // One that is drawn only once is a sprite. Sprites are made in whatever order their files happen to load.
+    const isLayer = this.isCopied && this.pictureCount > 1;
     return {
       name: attached ? getSelector(attached).replace(/^canvas$/, "the canvas") : "an off-screen canvas",
       isSmall: isMeterSized(box ?? this.element),
-      isVisible: (this.isCopied || !!box) && !(attached && isIgnored(attached)),
+      isVisible: (isLayer || !!box) && !(attached && isIgnored(attached)),
     };
   }
 }
