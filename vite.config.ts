@@ -38,6 +38,8 @@ export default defineConfig({
     hookTimeout: 300_000,
     // Each file may start a browser or threads of its own, so more workers would only compete for the cores.
     maxWorkers: 2,
+    // An audit plays its runs in parallel, so a third at once would only make each wait longer.
+    maxConcurrency: 2,
     projects: [
       {
         extends: true,

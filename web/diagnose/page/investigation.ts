@@ -115,7 +115,10 @@ export class Investigation {
     let drawn = this.#findDrawnFaults(this.#traces, this.motions, this.#lines);
     if (faults.length > 0) {
       // After one fault the runs diverge everywhere, so only a speed that follows the frame rate shows a second.
-      drawn = drawn.filter(({ rule }) => /dt-missing|dt-twice/.test(rule.cause));
+      drawn = drawn.filter(
+        ({ rule, type }) =>
+          /dt-missing|dt-twice/.test(rule.cause) && faults.every((fault) => fault.type.group !== type.group),
+      );
       const affected = await this.#findAffectedGroups(faults, drawn.length > 0 || this.faults.length === 0);
       drawn = drawn.filter(({ type }) => !affected.has(type.group));
       if (this.faults.length === 0)

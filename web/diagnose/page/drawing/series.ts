@@ -101,12 +101,14 @@ export function listSeries(trace: Trace, isCompared: (type: ObjectType) => boole
   const all = new Map<string, Series>();
   const compared = types.map(isCompared);
   const lasting = trace.spawns.filter(
-    ({ type, at, until = Infinity }) => compared[type] && until - at >= MIN_LIFETIME,
+    ({ type, at, until = end }) => compared[type] && until - at >= MIN_LIFETIME,
   );
+  // Nobody can tell whether the last few would have lasted.
+  const countedUntil = end - MIN_LIFETIME;
   const spawnsByGroup = groupBy(lasting, ({ type }) => types[type].group);
   for (const [group, spawns] of spawnsByGroup) {
     if (isTrail(spawns, trace)) spawnsByGroup.delete(group);
-    else all.set(`${group} spawns`, createSpawnSeries(group, types[spawns[0].type], spawns, end));
+    else all.set(`${group} spawns`, createSpawnSeries(group, types[spawns[0].type], spawns, countedUntil));
   }
 
   const usedNumbers = new Map<string, Set<number>>();
@@ -140,7 +142,13 @@ export function getStillSeries({ types, tracks, end }: Trace, series: Series): S
   const mayBeUntracked =
     series.track && (ofItsType.length >= MAX_TRACKED_OF_A_TYPE || tracks.length > MAX_TRACKS_WITH_ROOM);
   if (series.isSpawned || mayBeUntracked) return undefined;
-  return { ...series, track: undefined, until: end, times: [0], values: series.values.slice(0, 1) };
+  return {
+    ...series,
+    track: undefined,
+    until: series.property === SPAWNS ? end - MIN_LIFETIME : end,
+    times: [0],
+    values: series.values.slice(0, 1),
+  };
 }
 
 /** Whether it gets a new random value in nearly every frame, like a shake or a flicker, and so goes nowhere. */
