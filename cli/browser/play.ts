@@ -30,7 +30,7 @@ const PHASER = { frames: 130, mark: "panicMax" };
 const MAX_START_UP_NAVIGATIONS = 3;
 /** Frames are painted for this many seconds before a screenshot, which is one frame at 30 Hz. */
 const PAINTED_SECONDS = 0.04;
-/** A report has about this many screenshots of a run whose length is known, and otherwise one in every so many checkpoints. */
+/** A report has up to `count` screenshots of a run. They are a multiple of `checkpoints` apart, so all runs share some times. */
 const SCREENSHOTS = { count: 30, checkpoints: 2 };
 /** A line runs in every frame if it has at least this many samples, all in consecutive frames. */
 const MIN_EVERY_FRAME_SAMPLES = 10;
@@ -186,9 +186,9 @@ async function playInTab(
   let keyHints = { scriptCount: -1, keys: [] as string[] };
   const snapshots: Snapshot[] = [];
   const screenshots: Screenshot[] = [];
-  const screenshotSpacing = plan.seconds
-    ? Math.ceil((seconds * CHECKPOINTS_PER_SECOND) / SCREENSHOTS.count)
-    : SCREENSHOTS.checkpoints;
+  const screenshotSpacing =
+    SCREENSHOTS.checkpoints *
+    Math.ceil(((plan.seconds ?? 1) * CHECKPOINTS_PER_SECOND) / (SCREENSHOTS.count * SCREENSHOTS.checkpoints));
   for (let checkpoint = 1; timeline.time < seconds; checkpoint++) {
     const time = Math.min(checkpoint / CHECKPOINTS_PER_SECOND, seconds) + DELAY.checkpoint;
     const isShown = takesScreenshots && checkpoint % screenshotSpacing === 0;

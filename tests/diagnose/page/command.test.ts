@@ -93,6 +93,29 @@ describeInBrowser("the command", ({ visit }) => {
       expect(Math.abs(markerXs[i] - (40 + 4 * frames))).toBeLessThan(6);
   });
 
+  test("--report shows every display at the same moment when the audit plays by itself", async () => {
+    const page = file("played.html", canvasGame({ update: "x += 1;" }));
+    cliWith(
+      process.env,
+      "audit",
+      page,
+      "--offline",
+      "--display",
+      "120",
+      "--report",
+      file("played-report.html"),
+    );
+    const report = await visit(pathToFileURL(file("played-report.html")).href);
+    await report.page.getByRole("slider").press("Home");
+    await report.page.getByRole("slider").press("ArrowRight");
+    const seconds = Math.round(6 * Number.parseFloat(await report.text("output"))) / 6;
+    const markerXs = await report.page
+      .locator("figure i")
+      .evaluateAll((all) => all.map((each) => 12.8 * Number.parseFloat(each.style.left)));
+    // It starts at 31 px: the body's margin of 8, the initial x of 20, and three warm-up frames.
+    expect(markerXs).toEqual([60, 120].map((rate) => expect.closeTo(31 + rate * seconds, 0)));
+  });
+
   const INFINITE_LOOP = { update: "while (x++ > 30);" };
   const testOnUnix = test.skipIf(process.platform === "win32");
 

@@ -22,7 +22,7 @@ export function describeError(traces: readonly Trace[]): string | undefined {
   const trace = traces.find(({ errors }) => errors.length > 0);
   if (!trace) return undefined;
   const [{ time, text }] = trace.errors;
-  return `the page threw an error at ${formatDuration(time)}${trace === traces[0] ? "" : ` ${describeDisplay(trace.display)}`}: ${text}.`;
+  return `the page threw an error at ${formatDuration(time)}${trace === traces[0] ? "" : ` ${describeDisplay(trace.display)}`}: ${text.replace(/\.$/, "")}.`;
 }
 
 /** An error that every display survives alike, as from a blocked analytics script, does not spoil the comparison. */

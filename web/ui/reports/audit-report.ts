@@ -33,6 +33,8 @@ interface Lane {
   readonly trace: Trace;
   readonly label: string;
   readonly colour: string;
+  /** They are at the same times in every lane. */
+  readonly screenshots: readonly Screenshot[];
 }
 
 /** A lane, with the values over time of one finding's object. `series` is absent if that run has no such object. */
@@ -42,12 +44,15 @@ interface TrackedLane extends Lane {
 
 /** One lane for each run, from the slowest display to the fastest. */
 function createLanes(traces: readonly Trace[]): Lane[] {
+  // A 60 Hz run that played by itself has more screenshots than the others, and may have gone on for longer.
+  const times = new Set(traces.slice(1).flatMap(({ screenshots }) => screenshots.map(({ time }) => time)));
   return traces
     .toSorted((a, b) => a.frames.length / a.end - b.frames.length / b.end)
     .map((trace, index) => {
       const { display } = trace.display;
       const label = Number(display) ? `${display} Hz` : display;
-      return { trace, label, colour: LANE_COLOURS[index % LANE_COLOURS.length] };
+      const screenshots = trace.screenshots.filter(({ time }) => times.has(time));
+      return { trace, label, colour: LANE_COLOURS[index % LANE_COLOURS.length], screenshots };
     });
 }
 
@@ -109,8 +114,8 @@ function buildFindingView(
     finding: capitaliseSentence(finding.finding),
     advice: finding.advice,
     divergesAt: finding.at,
-    markers: trackedLanes.map(({ trace, series }) =>
-      trace.screenshots.map((screenshot) => findMarker(screenshot, series)),
+    markers: trackedLanes.map(({ screenshots, series }) =>
+      screenshots.map((screenshot) => findMarker(screenshot, series)),
     ),
     chart: reference && buildChart(trackedLanes, reference, seconds),
     lines: listFaultSites(fault, traces).map(({ file, line, context }) => ({ file, line, context })),
@@ -120,16 +125,13 @@ function buildFindingView(
 
 function buildViewerData(diagnosis: PageDiagnosis, findings: readonly AuditFinding[]): ViewerData {
   const lanes = createLanes(diagnosis.traces);
-  // A run that played by itself may have gone on for longer than the others.
-  const listShown = ({ screenshots }: Trace): Screenshot[] =>
-    screenshots.filter(({ time }) => time <= diagnosis.seconds + 1 / 1000);
-  const [longest] = diagnosis.traces.map(listShown).sort((a, b) => b.length - a.length);
+  const [longest] = lanes.map(({ screenshots }) => screenshots).sort((a, b) => b.length - a.length);
   return {
     times: longest.map(({ time }) => time),
-    lanes: lanes.map(({ trace, label, colour }) => ({
+    lanes: lanes.map(({ screenshots, label, colour }) => ({
       label,
       colour,
-      screenshots: listShown(trace).map(({ jpeg }) => jpeg),
+      screenshots: screenshots.map(({ jpeg }) => jpeg),
     })),
     findings: diagnosis.faults.map((fault, index) =>
       buildFindingView(diagnosis, lanes, findings[index], fault),
