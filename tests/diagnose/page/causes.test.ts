@@ -119,6 +119,11 @@ describeWithBrowser("findings", () => {
     expectBug(await auditPage(page), page);
   });
 
+  test("a large canvas is not taken for a meter because its ID has fps in it", async () => {
+    const page = canvasGame({ update: `x += 2; ${BUG}` }).replaceAll(/(?<=["#])game/g, "fps-arena");
+    expectBug(await auditPage(page), page);
+  });
+
   test("a vector helper's call is blamed, and not its body", async () => {
     const page = canvasGame({
       setup:

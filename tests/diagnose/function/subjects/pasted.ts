@@ -105,6 +105,10 @@ export const PASTED = {
     "dt-missing",
     "let x = 0, frames = 0, fps = 0;\nfunction update(dt) {\n  frames++;\n  fps = frames / 2;\n  x = 3 * frames;\n}",
   ],
+  "a count of frames that is only declared beside a meter": [
+    "dt-missing",
+    "let fps = 0, score = 5, x = 0;\nfunction update(dt) {\n  x += dt;\n  score++;\n}",
+  ],
   "a three.js loop": [
     "dt-missing",
     "import * as THREE from 'three';\nconst clock = new THREE.Clock(), cube = new THREE.Mesh();\nfunction animate() {\n  requestAnimationFrame(animate);\n  cube.rotation.x += 0.6 * clock.getDelta();\n  cube.rotation.y += 0.01;\n}\nanimate();",

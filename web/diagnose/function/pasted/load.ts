@@ -18,6 +18,8 @@ const OBJECT_NAME =
   /game|scene|ctx|context|canvas|input|keys|options|config|world|sprite|image|target|player|[?]/i;
 /** It is large enough to be a visible speed, and small enough to be a position on screen. */
 const UNKNOWN_NUMBER = 10;
+/** It captures the target, and ends with its statement or at the next variable of a declaration. */
+const ASSIGNMENT = /([\w$]+)\s*=(?:(?!,\s*[\w$]+\s*=)[^;\n])*/g;
 /** The functions that engines call once before the first update, in order. */
 const START_FUNCTIONS = ["init", "preload", "create", "setup"];
 
@@ -38,7 +40,7 @@ function construct(Class: new (...args: unknown[]) => Updatable): Updatable {
 
 /** Whether a variable only counts frames for an FPS meter, as the `frames` of `fps = frames / elapsed` does. */
 function onlyFeedsMeter(text: string, name: string): boolean {
-  const withoutMeters = text.replace(/([\w$]+)\s*=[^;\n]*/g, (assignment, target) =>
+  const withoutMeters = text.replace(ASSIGNMENT, (assignment, target) =>
     METER_NAME.test(target) ? "" : assignment,
   );
   const counting = new RegExp(`${matchPath(name).source}\\s*(\\+\\+|\\+?=\\s*[01]\\b)`, "g");

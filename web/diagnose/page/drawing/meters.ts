@@ -4,6 +4,7 @@ import type { ObjectType } from "../recording.ts";
 import type { Trace } from "../trace.ts";
 
 const METER_WORDS = /fps|\bhz\b|#\s*(ms|mb)\b|\b(frames?|framerate|frametime|dt|delta|draw ?calls?)\b/i;
+const METER_CAPTION = /fps/i;
 /** What a meter shows at a frame rate: that rate, or a frame's length in milliseconds or in seconds. */
 const READINGS = [(rate: number) => rate, (rate: number) => 1000 / rate, (rate: number) => 1 / rate];
 /** A meter rounds and averages, so it is only this accurate. */
@@ -43,6 +44,8 @@ export function findMeters(traces: readonly Trace[]): (type: ObjectType) => bool
   const surfaces = new Set(
     meters.map(({ surface }) => surface).filter((surface) => traces[0].surfaces[surface]?.isSmall),
   );
-  return ({ key, surface, caption = traces[0].surfaces[surface]?.caption ?? "" }) =>
-    keys.has(key) || surfaces.has(surface) || /fps/i.test(caption);
+  for (const [surface, { isSmall, caption = "" }] of traces[0].surfaces.entries())
+    if (isSmall && METER_CAPTION.test(caption)) surfaces.add(surface);
+  return ({ key, surface, caption = "" }) =>
+    keys.has(key) || surfaces.has(surface) || METER_CAPTION.test(caption);
 }
