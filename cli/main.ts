@@ -5,6 +5,7 @@ import { addAudit } from "./commands/audit.ts";
 import { addBench } from "./commands/bench.ts";
 import { addCapture } from "./commands/capture.ts";
 import { addCheck } from "./commands/check.ts";
+import { addFix } from "./commands/fix.ts";
 import { addServe } from "./commands/serve.ts";
 import { addStress } from "./commands/stress.ts";
 import { labelFlagError } from "./io/flag-errors.ts";
@@ -17,6 +18,7 @@ const HELP = `
 Examples:
   timestep-lab                     serve the playground, and print its address
   timestep-lab audit index.html    test a whole web game
+  timestep-lab fix index.html      repair it, and prove the repair
   timestep-lab check camera.js     test one update function
   timestep-lab help stress         list a command's options`;
 
@@ -41,7 +43,8 @@ const program = new Command("timestep-lab")
   .addHelpText("after", HELP)
   .enablePositionalOptions()
   .exitOverride();
-for (const addCommand of [addStress, addCapture, addBench, addCheck, addAudit, addServe]) addCommand(program);
+for (const addCommand of [addStress, addCapture, addBench, addCheck, addAudit, addFix, addServe])
+  addCommand(program);
 for (const command of [program, ...program.commands])
   command.showHelpAfterError(`Options: ${command.options.map(({ long }) => long).join(", ")}`);
 

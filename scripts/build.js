@@ -60,6 +60,20 @@ for (const output of ["dist", "examples/scenes"]) rmSync(output, { recursive: tr
 await build({ logLevel: "warn", build: { license } });
 // These two are built separately, so that each is one small file with no shared chunk.
 await buildModules("time", { index: "web/time/index.ts" });
+await build({
+  configFile: false,
+  logLevel: "warn",
+  build: {
+    outDir: "dist/time",
+    emptyOutDir: false,
+    lib: {
+      entry: "web/time/lock-script.ts",
+      formats: ["iife"],
+      name: "lock",
+      fileName: () => "lock-frame-rate.js",
+    },
+  },
+});
 await buildModules("engines", { index: "web/engines/index.ts" });
 await buildModules("lib", {
   index: "web/index.ts",

@@ -1,73 +1,21 @@
 // Runs an audit: it serves the page, starts a browser, and has the page diagnosed.
-import type { Browser } from "playwright-core";
 import { diagnosePage, type PageDiagnosis } from "../../web/diagnose/page/diagnose.ts";
-import { type AuditOptions, parseSettings, type Settings } from "../../web/diagnose/page/options.ts";
-import { type Gatherer, PageFailure } from "../../web/diagnose/page/trace.ts";
+import type { AuditOptions, Settings } from "../../web/diagnose/page/options.ts";
+import { PageFailure } from "../../web/diagnose/page/trace.ts";
 import type { AuditReport } from "../../web/diagnose/report/audit-report.ts";
 import { createAuditReport, createFailureReport } from "../../web/diagnose/report/create-audit-report.ts";
-import { createGatherer } from "./gatherer.ts";
-import { launchBrowser } from "./launch.ts";
-import { startOfflineProxy } from "./offline.ts";
-import { openSite, type Site } from "./site.ts";
-import { Watchdog } from "./watchdog.ts";
-
-const BROWSER_FLAGS = [
-  // A game may wait for its audio to start.
-  "--autoplay-policy=no-user-gesture-required",
-  // On a machine with no GPU, compositing through an emulated one would be most of the work.
-  "--disable-gpu-compositing",
-  "--disable-smooth-scrolling",
-];
+import { prepareSettings, writeSarif } from "./audit-files.ts";
+import type { PageGatherer } from "./gatherer.ts";
+import { type AuditSession, createSessionGatherer, openSession } from "./session.ts";
+import type { Site } from "./site.ts";
 
 export interface Audit {
   readonly report: AuditReport;
   /** It is absent if the page could not be played. */
   readonly diagnosis?: PageDiagnosis;
-}
-
-/** A browser and a served page, which can be audited any number of times. */
-export interface AuditSession {
-  readonly browser: Browser;
-  readonly watchdog: Watchdog;
+  /** The page that was audited, which a menu may have led to, and the means to play it again. */
   readonly site: Site;
-  close(): Promise<void>;
-}
-
-export async function openSession(
-  target: string,
-  { root, offline }: Pick<AuditOptions, "root" | "offline">,
-): Promise<AuditSession> {
-  const site = await openSite(target, root);
-  const proxy = offline ? await startOfflineProxy(site.url) : undefined;
-  function closeServers(): void {
-    proxy?.close();
-    site.close();
-  }
-  try {
-    const browser = await launchBrowser([...BROWSER_FLAGS, ...(proxy?.flags ?? [])], { sandbox: true });
-    return {
-      browser,
-      watchdog: new Watchdog(browser),
-      site,
-      close: () => browser.close().finally(closeServers),
-    };
-  } catch (error) {
-    closeServers();
-    throw error;
-  }
-}
-
-/** `screenshots` is for the HTML report. It makes the runs slower. */
-export function createSessionGatherer(
-  { browser, watchdog, site }: AuditSession,
-  { ignore, onProgress }: Settings,
-  screenshots = false,
-): Gatherer {
-  return createGatherer(
-    { browser, watchdog, url: site.url, ignore, takesScreenshots: screenshots },
-    site.root === undefined,
-    onProgress,
-  );
+  readonly gather: PageGatherer;
 }
 
 async function auditPage(
@@ -76,17 +24,16 @@ async function auditPage(
   screenshots: boolean,
   notes: readonly string[] = [],
 ): Promise<Audit> {
-  const { url, root } = session.site;
+  const { site } = session;
+  const gather = createSessionGatherer(session, settings, screenshots);
   try {
-    const found = await diagnosePage(createSessionGatherer(session, settings, screenshots), settings);
+    const found = await diagnosePage(gather, settings);
     const diagnosis = { ...found, notes: [...notes, ...found.notes] };
-    return {
-      report: createAuditReport(diagnosis, settings, { origin: url.origin, isServed: root !== undefined }),
-      diagnosis,
-    };
+    const origin = { origin: site.url.origin, isServed: site.root !== undefined };
+    return { report: createAuditReport(diagnosis, settings, origin), diagnosis, site, gather };
   } catch (error) {
     if (!(error instanceof PageFailure)) throw error;
-    return { report: createFailureReport(error.message) };
+    return { report: createFailureReport(error.message), site, gather };
   }
 }
 
@@ -97,7 +44,7 @@ export async function auditInSession(
   { screenshots = false } = {},
 ): Promise<Audit> {
   const first = await auditPage(session, settings, screenshots);
-  const [reference] = first.diagnosis?.traces ?? [];
+  const reference = first.diagnosis?.stretches[0].traces[0];
   const mayBeMenu =
     first.report.verdict === "inconclusive" ||
     (first.report.verdict === "close" && first.report.coverage.linesRun === 0);
@@ -107,20 +54,18 @@ export async function auditInSession(
   const second = await auditPage({ ...session, site: { ...session.site, url } }, settings, screenshots, [
     note,
   ]).catch(() => undefined);
-  return second?.diagnosis?.traces[0].usesAnimationFrames ? second : first;
+  return second?.diagnosis?.stretches[0].traces[0].usesAnimationFrames ? second : first;
 }
 
-/** Audits a URL or a path in a browser of its own. The options are validated before the browser starts. */
+/** Audits a URL or a path. The options and their files are validated before a browser starts. */
 export async function auditTarget(
   target: string,
   options: AuditOptions,
   { screenshots = false } = {},
 ): Promise<Audit> {
-  const settings = parseSettings(options);
+  const settings = await prepareSettings(target, options);
   const session = await openSession(target, settings);
-  try {
-    return await auditInSession(session, settings, { screenshots });
-  } finally {
-    await session.close();
-  }
+  const audit = await auditInSession(session, settings, { screenshots }).finally(session.close);
+  if (options.sarif) writeSarif(options.sarif, audit.report, audit.site);
+  return audit;
 }

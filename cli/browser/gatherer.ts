@@ -18,38 +18,34 @@ const MIN_SALVAGED_SECONDS = 0.3;
 const wasInterruptedByServer = ({ hasLeft, failedRequests }: Trace): boolean =>
   hasLeft || Object.values(failedRequests).includes("504");
 
+export interface PageGatherer extends Gatherer {
+  /** The page's scripts as they were served, with no patch. */
+  getScripts(): Scripts;
+}
+
 /** @param hasOwnServer The page comes from a server that the audit did not start. */
 export function createGatherer(
   stage: Stage,
   hasOwnServer: boolean,
   onProgress: Settings["onProgress"],
-): Gatherer {
+): PageGatherer {
   let scripts = new Scripts(stage.url);
   const editedScripts = new WeakMap<object, Scripts>();
-  let isInstrumented = true;
   let isFirstRound = true;
   let progressLeft = 1;
 
   async function play(plan: Plan, onRunProgress: (fraction: number) => void): Promise<Trace> {
-    const { edits } = plan;
-    const served = edits
-      ? getOrCreate(editedScripts, edits, () => scripts.withEdits(new Map(Object.entries(edits))))
-      : scripts;
+    const { patch } = plan;
+    const served = patch ? getOrCreate(editedScripts, patch, () => scripts.withPatch(patch)) : scripts;
     try {
-      const trace = await playPage(stage, served, isInstrumented, plan, onRunProgress);
-      return isInstrumented
+      const trace = await playPage(stage, served, plan, onRunProgress);
+      return served.addsHooks
         ? trace
         : { ...trace, code: { ...trace.code, uninstrumented: ["the page's scripts"] } };
     } catch (error) {
       if (!(error instanceof RunFailure) || error.seconds < MIN_SALVAGED_SECONDS) throw error;
       const seconds = error.seconds - MIN_SALVAGED_SECONDS / 2;
-      const trace = await playPage(
-        stage,
-        served,
-        isInstrumented,
-        { ...plan, seconds, checksPicture: false },
-        onRunProgress,
-      );
+      const trace = await playPage(stage, served, { ...plan, seconds, checksPicture: false }, onRunProgress);
       return { ...trace, usefulSeconds: seconds, failure: error.message };
     }
   }
@@ -75,18 +71,20 @@ export function createGatherer(
     return traces;
   }
 
-  return async (activity, plans) => {
+  const gather: Gatherer = async (activity, plans) => {
     if (!isFirstRound) return playAll(activity, plans);
     isFirstRound = false;
+    let addsHooks = true;
     try {
       const traces = await playAll(activity, plans);
       if (!hasOwnServer || !traces.some(wasInterruptedByServer)) return traces;
     } catch (error) {
       // Hooks slow down heavy work at start-up, so a page that seems stuck there is tried without them.
       if (!(error instanceof RunFailure) || error.seconds > 0) throw error;
-      isInstrumented = false;
+      addsHooks = false;
     }
-    scripts = new Scripts(stage.url);
+    scripts = new Scripts(stage.url, addsHooks);
     return playAll(activity, plans);
   };
+  return Object.assign(gather, { getScripts: () => scripts });
 }

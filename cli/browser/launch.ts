@@ -43,14 +43,19 @@ export function findBrowser(): string | undefined {
 
 function describeLaunchFailure(error: unknown): string {
   const message = getMessage(error);
+  if (/XServer|X server|\$DISPLAY/.test(message))
+    return "This machine has no screen to show it on. Record on one that has, and replay the file here with --inputs.";
   return /sandboxing failed|No usable sandbox/.test(message)
     ? "This machine does not allow the browser's sandbox. If you trust the page, set CHROME_NO_SANDBOX=1."
     : message.split("\n")[0];
 }
 
-/** Starts a headless browser. Set `sandbox` for pages that are not our own. */
-export async function launchBrowser(flags: string[] = [], { sandbox = false } = {}): Promise<Browser> {
-  const executablePath = findBrowser();
+/** Starts a browser, which is headless unless it is `visible`. Set `sandbox` for pages that are not our own. */
+export async function launchBrowser(
+  flags: string[] = [],
+  { sandbox = false, visible = false } = {},
+): Promise<Browser> {
+  const executablePath = findBrowsers().find((path) => !visible || !/headless.shell/.test(path));
   if (!executablePath) throw new InputError(HOW_TO_GET_ONE);
   const { chromium } = await import("playwright-core");
   // Chromium's sandbox does not work for the root user, nor in some containers.
@@ -59,7 +64,13 @@ export async function launchBrowser(flags: string[] = [], { sandbox = false } = 
   // SwiftShader renders WebGL in software, on a machine with no GPU.
   const args = ["--enable-unsafe-swiftshader", "--disable-quic", ...flags];
   try {
-    return await chromium.launch({ executablePath, chromiumSandbox, args, handleSIGTERM: false });
+    return await chromium.launch({
+      executablePath,
+      chromiumSandbox,
+      args,
+      headless: !visible,
+      handleSIGTERM: false,
+    });
   } catch (error) {
     throw new InputError(`${executablePath} could not be started. ${describeLaunchFailure(error)}`);
   }

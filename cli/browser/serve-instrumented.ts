@@ -5,12 +5,17 @@ import sniffHtmlEncoding from "html-encoding-sniffer";
 import type { CDPSession, Page } from "playwright-core";
 import type { Scripts } from "../../web/diagnose/source/scripts.ts";
 
+interface Header {
+  name: string;
+  value: string;
+}
+
 interface PausedResponse {
   requestId: string;
   resourceType: string;
   request: { url: string; headers: Record<string, string> };
   responseStatusCode?: number;
-  responseHeaders?: { name: string; value: string }[];
+  responseHeaders?: Header[];
 }
 
 /** They describe the original bytes, and not those that are sent on. */
@@ -29,6 +34,11 @@ async function fetchSourceMap(page: Page, url: string, text: string): Promise<Tr
 
 export async function serveInstrumented(page: Page, devtools: CDPSession, scripts: Scripts): Promise<void> {
   let pageEncoding = "utf-8";
+
+  function send(requestId: string, responseHeaders: Header[], code: string): Promise<unknown> {
+    const body = Buffer.from(code).toString("base64");
+    return devtools.send("Fetch.fulfillRequest", { requestId, responseCode: 200, responseHeaders, body });
+  }
 
   async function instrument({
     requestId,
@@ -65,19 +75,17 @@ export async function serveInstrumented(page: Page, devtools: CDPSession, script
       ...responseHeaders.filter(({ name }) => !STALE_HEADER.test(name)),
       { name: "Content-Type", value: `${contentType.split(";")[0]}; charset=utf-8` },
     ];
-    await devtools.send("Fetch.fulfillRequest", {
-      requestId,
-      responseCode: 200,
-      responseHeaders: headers,
-      body: Buffer.from(code).toString("base64"),
-    });
+    await send(requestId, headers, code);
   }
 
   devtools.on("Fetch.requestPaused", (paused) => {
     // Continuing fails too if the page has closed meanwhile.
     const passOn = (): Promise<unknown> =>
       devtools.send("Fetch.continueRequest", { requestId: paused.requestId }).catch(() => {});
-    if (paused.responseStatusCode === 200) instrument(paused).catch(passOn);
+    const added = scripts.patch.addedScripts?.[paused.request.url];
+    if (added)
+      send(paused.requestId, [{ name: "Content-Type", value: "text/javascript" }], added).catch(passOn);
+    else if (paused.responseStatusCode === 200) instrument(paused).catch(passOn);
     else passOn();
   });
   const patterns = (["Document", "Script"] as const).map((resourceType) => ({

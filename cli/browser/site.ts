@@ -44,13 +44,18 @@ async function servePage(path: string, rootOption: string | undefined): Promise<
   return { url: new URL(address, server.url), root, close: server.close };
 }
 
+/** People leave out the http:// of a local server. */
+const addScheme = (target: string): string =>
+  /^(localhost|127\.0\.0\.1):\d/.test(target) ? `http://${target}` : target;
+
+export const isUrl = (target: string): boolean => /^(?!file:)\w+:\/\//.test(addScheme(target));
+
 /** @param root The folder to serve a file from. The default is the file's own folder. */
 export async function openSite(target: string, root: string | undefined): Promise<Site> {
   if (typeof target !== "string" || !target) throw new InputError("Give the page's URL or path.");
   if (target.startsWith("file:")) return servePage(fileURLToPath(target), root);
-  const address = /^(localhost|127\.0\.0\.1):\d/.test(target) ? `http://${target}` : target;
-  const isUrl = /^\w+:\/\//.test(address);
-  if (!isUrl) return servePage(target, root);
+  if (!isUrl(target)) return servePage(target, root);
+  const address = addScheme(target);
   if (!/^https?:/i.test(address) || !URL.canParse(address))
     throw new InputError(`${quote(target)} is not an http or https URL.`);
   if (root !== undefined)

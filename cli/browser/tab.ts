@@ -1,7 +1,7 @@
 // A fresh browser tab with the probe in it. The probe is the script that owns the page's clock and records its drawing.
 import { setTimeout as sleep } from "node:timers/promises";
 import probeSource from "virtual:script/web/diagnose/page/probe/index.ts";
-import type { Browser, CDPSession, Page, Request, Response } from "playwright-core";
+import type { Browser, BrowserContextOptions, CDPSession, Page, Request, Response } from "playwright-core";
 import type { Probe } from "../../web/diagnose/page/protocol.ts";
 import { WINDOW } from "../../web/diagnose/page/recording.ts";
 import { PageFailure } from "../../web/diagnose/page/trace.ts";
@@ -38,6 +38,13 @@ function isUnbuiltScript(response: Response): boolean {
   );
 }
 
+export interface TabSource {
+  readonly browser: Browser;
+  readonly watchdog: Watchdog;
+  /** It keeps a tab offline in a browser that was not started with flags for that. */
+  readonly proxy?: BrowserContextOptions["proxy"];
+}
+
 export class Tab {
   readonly page: Page;
   /** For each URL that could not be loaded: an HTTP status, a network error, or "unbuilt". */
@@ -68,19 +75,20 @@ export class Tab {
     });
   }
 
-  /** Each tab has a browser context of its own, so it starts with empty storage and an empty cache. With no `scripts`, the page runs as it is. */
-  static async open(browser: Browser, watchdog: Watchdog, scripts: Scripts | undefined): Promise<Tab> {
+  /** Each tab has a browser context of its own, so it starts with empty storage and an empty cache. */
+  static async open({ browser, watchdog, proxy }: TabSource, scripts: Scripts): Promise<Tab> {
     const context = await browser.newContext({
       viewport: WINDOW,
       bypassCSP: true,
       acceptDownloads: false,
+      proxy,
     });
     await context.addInitScript(PROBE_SCRIPT);
     const page = await context.newPage();
     const devtools = await context.newCDPSession(page);
     // The probe advances CSS animations itself, in virtual time.
     await devtools.send("Animation.setPlaybackRate", { playbackRate: 0 });
-    if (scripts) await serveInstrumented(page, devtools, scripts);
+    await serveInstrumented(page, devtools, scripts);
     return new Tab(page, devtools, watchdog);
   }
 

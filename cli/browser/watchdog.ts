@@ -21,6 +21,11 @@ export class Watchdog {
     this.#hangSeconds = hangSeconds;
   }
 
+  /** It is needed only if the browser stays open. */
+  async close(): Promise<void> {
+    await (await this.#devtools).detach().catch(() => {});
+  }
+
   /** Waits for `work`, and throws a `PageFailure` if the page gets stuck first. `goal` follows "did not". */
   async watch<Result>(work: Promise<Result>, goal: string): Promise<Result> {
     let stop = (): void => {};

@@ -1,4 +1,4 @@
-// Writes the file that --report names, without ever destroying a file of the user's.
+// Writes the files that flags such as --report name, without ever destroying a file of the user's.
 import {
   accessSync,
   constants,
@@ -27,19 +27,22 @@ function isSameFile(path: string, other: Stats): boolean {
   return dev === other.dev && ino === other.ino;
 }
 
-function isEarlierReport(path: string, { size }: Stats): boolean {
-  return size < MAX_REPORT_BYTES && readFileSync(path, "utf8").includes(REPORT_HEADING);
+function contains(path: string, { size }: Stats, mark: string): boolean {
+  return size < MAX_REPORT_BYTES && readFileSync(path, "utf8").includes(mark);
 }
 
-interface ReportPathRules {
+interface OutputRules {
+  flag: string;
+  /** A file that contains this is an earlier output, and may be replaced. */
+  mark?: string;
   /** The files that the command reads. */
   inputs: readonly string[];
   /** Whether any .html file may be replaced. If not, only an earlier report or an empty file may be. */
-  replaceAnyHtml: boolean;
+  replaceAnyHtml?: boolean;
 }
 
-/** Fails before a long run, and not after it, if the report could not be written or would overwrite something else. */
-export function assertReportPath(path: string, { inputs, replaceAnyHtml }: ReportPathRules): void {
+/** Fails before a long run, and not after it, if the file could not be written or would overwrite something else. */
+export function assertOutputPath(path: string, { flag, mark, inputs, replaceAnyHtml }: OutputRules): void {
   withFileErrors(path, () => {
     const existing = statSync(path, { throwIfNoEntry: false });
     if (!existing) return accessSync(dirname(resolve(path)), constants.W_OK);
@@ -51,14 +54,17 @@ export function assertReportPath(path: string, { inputs, replaceAnyHtml }: Repor
     accessSync(dirname(realPath), constants.W_OK);
     if (inputs.some((input) => isSameFile(input, existing)))
       throw new InputError(
-        "It is an input, and the report would overwrite it. Give --report another file name.",
+        `It is an input, and the report would overwrite it. Give ${flag} another file name.`,
       );
     const isHtml = /\.html?$/i.test(realPath);
-    if (existing.size === 0 || (replaceAnyHtml && isHtml) || isEarlierReport(path, existing)) return;
-    throw new InputError(
-      "It holds something other than a report, and would be overwritten. Give --report another file name.",
-    );
+    if (existing.size === 0 || (replaceAnyHtml && isHtml) || (mark && contains(path, existing, mark))) return;
+    const problem = mark ? "It holds something other than a report" : "It exists already";
+    throw new InputError(`${problem}, and would be overwritten. Give ${flag} another file name.`);
   });
+}
+
+export function assertReportPath(path: string, rules: Pick<OutputRules, "inputs" | "replaceAnyHtml">): void {
+  assertOutputPath(path, { ...rules, flag: "--report", mark: REPORT_HEADING });
 }
 
 /** Writes a temporary file and renames it, so that a failed write leaves the old file as it was. */
@@ -72,12 +78,16 @@ function replaceAtomically(path: string, text: string, mode: number | undefined)
   }
 }
 
-export function writeReport(path: string, html: string): void {
+export function writeOutput(path: string, text: string): void {
   withFileErrors(path, () => {
     const existing = statSync(path, { throwIfNoEntry: false });
     const isPipeOrDevice = existing && !existing.isFile();
-    if (isPipeOrDevice) writeFileSync(path, html);
-    else replaceAtomically(existing ? realpathSync(path) : path, html, existing?.mode);
+    if (isPipeOrDevice) writeFileSync(path, text);
+    else replaceAtomically(existing ? realpathSync(path) : path, text, existing?.mode);
   });
+}
+
+export function writeReport(path: string, html: string): void {
+  writeOutput(path, html);
   console.error(`Wrote ${path}`);
 }

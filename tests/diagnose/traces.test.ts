@@ -30,11 +30,11 @@ const GAMES = {
 /** What identifies a round of runs. */
 const summarise = (plans) =>
   JSON.stringify(
-    plans.map(({ display, held, phase, edits }) => [display, held, phase, Object.values(edits ?? {})]),
+    plans.map(({ display, held, phase, patch }) => [display, held, phase, Object.values(patch?.edits ?? {})]),
   );
 
 async function record(name) {
-  const { createSessionGatherer, openSession } = await import("../../cli/browser/audit.ts");
+  const { createSessionGatherer, openSession } = await import("../../cli/browser/session.ts");
   const session = await openSession(file("index.html", GAMES[name]), SETTINGS);
   const gather = createSessionGatherer(session, SETTINGS);
   const rounds = {};

@@ -8,6 +8,7 @@ export { Cooldown } from "./cooldown.ts";
 export { Emitter } from "./emitter.ts";
 export { InputQueue } from "./input-queue.ts";
 export { Interpolated } from "./interpolated.ts";
+export { type LockOptions, lockFrameRate } from "./lock-frame-rate.ts";
 export { type FrameSource, type Loop, type LoopOptions, startLoop } from "./loop.ts";
 export { clampDt, damp, type Motion, moveToward, moveWithDrag } from "./motion.ts";
 export {

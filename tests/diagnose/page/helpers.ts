@@ -1,6 +1,7 @@
 import { afterAll, describe, expect } from "vitest";
-import { auditInSession, openSession } from "../../../cli/browser/audit.ts";
+import { auditInSession } from "../../../cli/browser/audit.ts";
 import { findBrowser } from "../../../cli/browser/launch.ts";
+import { openSession } from "../../../cli/browser/session.ts";
 import { Watchdog } from "../../../cli/browser/watchdog.ts";
 import { parseSettings } from "../../../web/diagnose/page/options.ts";
 import { scratch } from "../../cli/helpers.ts";

@@ -25,6 +25,8 @@ export interface FieldFault {
   readonly includes?: readonly FieldSpread[];
   readonly halfLife?: number;
   readonly safeDt?: number;
+  /** For a timer: the seconds between its firings at 60 fps. */
+  readonly interval?: number;
   /** A fix for this field alone, which has yet to be tried. */
   writeFix?(): LineFix | undefined;
   /** What a fixed timestep around the subject needs, if not 60 steps a second in its present unit. */

@@ -27,6 +27,8 @@ export interface Confirmation {
   readonly faults: PageFault[];
   /** Candidates that had no trial of their own, though together they change what is drawn. */
   readonly untested: readonly Candidate[];
+  /** All the candidates that are neither a fault of their own nor shown to be harmless. */
+  readonly untried: readonly Candidate[];
 }
 
 export function holdLines(lines: readonly ComparedLine[]): HeldLine[] {
@@ -162,6 +164,7 @@ export async function confirmCandidates(
           { ...first, isWholeGame: true, isSeenDirectly: true, sites: faults.map(({ sites }) => sites[0]) },
         ],
         untested: [],
+        untried: [...faults.flatMap(({ candidate }) => candidate ?? []), ...groups.flat()],
       };
     }
   }
@@ -172,5 +175,6 @@ export async function confirmCandidates(
   return {
     faults: preferDrawnRatios(dropConsequences(faults)).sort((a, b) => rateFault(b) - rateFault(a)),
     untested,
+    untried: rest,
   };
 }

@@ -2,18 +2,18 @@
 import { groupBy } from "../../util/objects.ts";
 import { matchesRatio, REFERENCE_RATE } from "../core/thresholds.ts";
 import { PROBE } from "../source/hooks.ts";
-import type { ServedSite } from "../source/scripts.ts";
-import { applyToLine, type Edit } from "../source/site.ts";
+import type { ServedPatch, ServedSite } from "../source/scripts.ts";
+import { applyToLine, type Edit, shiftEdit } from "../source/site.ts";
 import type { DtVariable } from "../source/write.ts";
 import { getFrameLength } from "./drawing/series.ts";
 import type { PageFault } from "./fault.ts";
 import type { LineRun } from "./lines/line-run.ts";
-import type { Plan, Trace } from "./trace.ts";
+import type { Trace } from "./trace.ts";
 
 /** Where a game has no variable for dt, the advice calls it this, and the trial takes it from the probe. */
 const ASSUMED_DT: DtVariable = { name: "dt", unitsPerSecond: 1 };
 const PROBE_DT: DtVariable = { name: `${PROBE}.getDt()`, unitsPerSecond: 1 };
-const UNITS_PER_SECOND = [1, REFERENCE_RATE, 1000];
+export const UNITS_PER_SECOND = [1, REFERENCE_RATE, 1000];
 
 interface Fix {
   readonly fault: PageFault;
@@ -23,7 +23,8 @@ interface Fix {
 }
 
 /** The unit of a logged variable, if it holds the frame's length on every display. */
-function measureUnit(runs: readonly LineRun[], operand: number): number | undefined {
+export function measureUnit(runs: readonly LineRun[], operand: number): number | undefined {
+  if (runs.length < 2) return undefined;
   return UNITS_PER_SECOND.find((unit) =>
     runs.every((run) => matchesRatio(run.getOperand(operand), unit * getFrameLength(run.trace))),
   );
@@ -35,8 +36,7 @@ function writeFix(fault: PageFault): Fix | undefined {
   if (!site || !rule.rewrite || isWholeGame || fault.advice || site.served.library) return undefined;
   // A call is not logged with its own dt, and a helper's variables are not the caller's.
   const runs = candidate?.line.site === site ? [candidate.line.reference, ...candidate.line.allOthers] : [];
-  const findUnit = (operand: number): number | undefined =>
-    runs.length > 1 ? measureUnit(runs, operand) : undefined;
+  const findUnit = (operand: number): number | undefined => measureUnit(runs, operand);
   const dtOperand = site.served.syntax.operands.findIndex((_, index) => findUnit(index + 1));
   const unitsPerSecond = findUnit(0);
   const [served, authored] = (["served", "authored"] as const).map((form) => {
@@ -48,11 +48,10 @@ function writeFix(fault: PageFault): Fix | undefined {
     return { edit: rule.rewrite?.(syntax, dt, dtOperand), dt };
   });
   if (!served.edit || !authored.edit || !applyToLine(site.authored, [authored.edit])) return undefined;
-  const edit = { ...served.edit, start: served.edit.start + site.offset, end: served.edit.end + site.offset };
   return {
     fault,
     site,
-    edit,
+    edit: shiftEdit(served.edit, site.offset),
     replacement: {
       edits: [authored.edit],
       needsDt: authored.dt === ASSUMED_DT && /\bdt\b/.test(authored.edit.text),
@@ -74,7 +73,7 @@ function dropOverlaps(fixes: readonly Fix[]): Fix[] {
 
 /** What is still wrong when the game is served with some edits. */
 export type Reaudit = (
-  edits: NonNullable<Plan["edits"]>,
+  patch: ServedPatch,
 ) => Promise<{ traces: readonly Trace[]; lines: readonly ServedSite[]; drawn: readonly PageFault[] }>;
 
 /** @param errorCount How many errors the game throws as it is. */
@@ -88,7 +87,7 @@ export async function addReplacements(
   const edits = Object.fromEntries(
     [...groupBy(fixes, ({ site }) => site.url)].map(([url, some]) => [url, some.map(({ edit }) => edit)]),
   );
-  const { traces, lines, drawn } = await reaudit(edits);
+  const { traces, lines, drawn } = await reaudit({ edits });
   if (traces.some(({ errors, failure }) => errors.length > errorCount || failure)) return [...faults];
   // If some faults have no replacement, they account for what is still drawn wrongly.
   const isComplete = fixes.length === faults.length;

@@ -1,6 +1,6 @@
 // Finds the faults in a page's first runs, or else what keeps it from passing. It asks for more runs as it needs them.
 import { formatDuration } from "../../util/text/index.ts";
-import { matchesRatio, REFERENCE_RATE } from "../core/thresholds.ts";
+import { matchesRatio } from "../core/thresholds.ts";
 import { nameFault, nameObject } from "../report/names.ts";
 import { hasFramesWithNoStep, inputPerFrame } from "../rules/input-per-frame.ts";
 import type { MotionContext, Rule } from "../rules/rule.ts";
@@ -31,29 +31,22 @@ import {
   takesFixedSteps,
 } from "./obstacles.ts";
 import type { Settings } from "./options.ts";
-import type { Press } from "./presses.ts";
 import type { ObjectType } from "./recording.ts";
-import { describeDisplay, type Gatherer, type Plan, type Trace } from "./trace.ts";
+import { delayPresses, isExplainedByTiming } from "./sensitivity.ts";
+import { describeDisplay, type FixedPlan, type Gatherer, type Plan, type Trace } from "./trace.ts";
 import { TrialRunner } from "./trials.ts";
 
-/** A real 60 Hz display with ordinary jitter. It has as many frames as the reference, so it shows nothing that counts them. */
-const JITTERY_DISPLAY = { display: `${REFERENCE_RATE},jitter=4` };
 /** Frames start at these fractions of a frame, so that no obstacle is hit only by luck. */
 const TUNNELLING_PHASES = [1 / 3, 2 / 3];
-/** Timing explains a divergence if the jittery run diverges too, at most this many seconds later. */
-const EXPLAINED_WITHIN = 1.5;
 /** A fix is tried until this many seconds after the last fault first shows. */
 const FIX_TRIAL_SECONDS = 2;
 
-const delayPresses = (presses: readonly Press[], delay: number): Press[] =>
-  presses.map((press) => ({ ...press, at: press.at + delay }));
 const isOwn = ({ sites }: Candidate): boolean => !sites[0].served.library;
-
-/** A plan whose inputs and length have been decided. */
-export type FixedPlan = Plan & { presses: readonly Press[]; seconds: number };
 
 export class Investigation {
   faults: PageFault[] = [];
+  /** Candidates that were beyond the limit on trials. */
+  untried: readonly Candidate[] = [];
   readonly obstacles: string[];
   readonly notes: string[] = [];
   /** Everything that moves, apart from what differs even between two runs at 60 Hz. */
@@ -101,14 +94,23 @@ export class Investigation {
   async findFaults(): Promise<void> {
     const { tolerance } = this.#settings;
     const candidates = findCandidates(this.#lines, tolerance);
-    const { faults, untested } = await confirmCandidates(
-      candidates.filter(isOwn),
+    // Only so many lines get a trial, so those that a baseline does not have go first.
+    const isOld = ({ sites }: Candidate): number =>
+      Number(!!this.#settings.baseline?.hasLine(sites[0].authored));
+    const { faults, untested, untried } = await confirmCandidates(
+      candidates.filter(isOwn).sort((a, b) => isOld(a) - isOld(b)),
       this.motions,
       this.#trials,
       this.#mayBeWholeGame(),
     );
     this.#addFaults(faults);
-    if (untested.length > 0) this.obstacles.push(describeUntested(untested));
+    this.untried = untried;
+    // Old faults must not let a new line pass untested.
+    const unproven =
+      this.#settings.baseline && faults.length > 0 && !faults[0].isWholeGame
+        ? untried.filter((each) => !isOld(each))
+        : untested;
+    if (unproven.length > 0) this.obstacles.push(describeUntested(unproven));
     if (faults[0]?.isWholeGame) return;
     this.#addFaults(findWashFaults(this.#traces, this.#isCompared, tolerance));
 
@@ -143,10 +145,10 @@ export class Investigation {
       ...this.faults.map(({ at, candidate }) => candidate?.line.reference.log.times[0] ?? at),
     );
     const seconds = Math.min(this.#plan.seconds, Math.ceil(lastFault + FIX_TRIAL_SECONDS));
-    const reaudit: Reaudit = async (edits) => {
+    const reaudit: Reaudit = async (patch) => {
       const traces = await this.#gather(
         "(trying the fixes)",
-        this.#traces.map(({ display }) => ({ ...this.#plan, display, seconds, edits })),
+        this.#traces.map(({ display }) => ({ ...this.#plan, display, seconds, patch })),
       );
       const lines = compareLines(traces);
       const stillMatched = findCandidates(lines, this.#settings.tolerance).map(({ sites }) => sites[0]);
@@ -163,7 +165,8 @@ export class Investigation {
     );
   }
 
-  async findObstacles(): Promise<void> {
+  /** A stretch of a longer recording may well stand still or miss some code, so coverage is not checked for it. */
+  async findObstacles(isStretch: boolean): Promise<void> {
     const { obstacles } = this;
     // A page that hung, threw or cannot be tracked would also seem still, or stuck in its menu.
     if (obstacles.length > 0) return;
@@ -177,9 +180,11 @@ export class Investigation {
       obstacles.push(
         `the picture changes near ${untrackedChange.x},${untrackedChange.y}, where the audit tracks nothing. If that is only decoration, exclude its element with --ignore.`,
       );
-    if (this.motions.length === 0) obstacles.push(describeStillness(this.#traces, this.#settings));
-    obstacles.push(...findCoverageObstacles(this.#traces, this.#lines));
-    if (obstacles.length === 0 && !(await this.#respondsToInput())) obstacles.push(NO_RESPONSE);
+    if (!isStretch) {
+      if (this.motions.length === 0) obstacles.push(describeStillness(this.#traces, this.#settings));
+      obstacles.push(...findCoverageObstacles(this.#traces, this.#lines));
+      if (obstacles.length === 0 && !(await this.#respondsToInput())) obstacles.push(NO_RESPONSE);
+    }
     if (obstacles.length === 0) await this.#explainDivergence();
   }
 
@@ -241,6 +246,7 @@ export class Investigation {
       differences.length > 0 &&
       differences.every(({ ratio = NaN }) => matchesRatio(ratio, 1));
     return (
+      !this.#settings.listsEveryLine &&
       this.#settings.ignore.length === 0 &&
       !own.some(({ usesDt }) => usesDt) &&
       !takesFixedSteps(own) &&
@@ -307,23 +313,14 @@ export class Investigation {
     const [first] = this.motions;
     if (!first || !diverges(first)) return;
     const [reference, ...others] = this.#traces;
-    const reseeded = Object.keys(reference.randomDraws)
-      .map(Number)
-      .filter((stream) =>
-        others.some(({ randomDraws }) => randomDraws[stream] !== this.#control.randomDraws[stream]),
-      );
-    const plan = {
-      ...this.#plan,
-      display: JITTERY_DISPLAY,
-      presses: delayPresses(this.#plan.presses, 1 / REFERENCE_RATE),
-      reseeded,
-    };
-    const [jittery] = await this.#gather("(adding jitter at 60 Hz)", [plan]);
-    const sensitive = this.#compare([reference, jittery]).filter(diverges);
-    const isExplained = sensitive.some(
-      ({ reference: series, divergesAt }) =>
-        series.type.group === first.reference.type.group || divergesAt < first.divergesAt + EXPLAINED_WITHIN,
-    );
+    const isExplained = await isExplainedByTiming(first, {
+      gather: this.#gather,
+      plan: this.#plan,
+      reference,
+      control: this.#control,
+      others,
+      compare: (traces) => this.#compare(traces),
+    });
     const display =
       first.differences.find(({ divergesAt }) => divergesAt === first.divergesAt)?.trace.display ??
       reference.display;

@@ -4,8 +4,12 @@ import type { DisplayChoice } from "../../displays/spec.ts";
 import { listOf, numberBetween, objectWith, validate } from "../../util/schema.ts";
 import { InputError } from "../../util/text/index.ts";
 import { PAGE_TOLERANCE, REFERENCE_RATE } from "../core/thresholds.ts";
+import type { Baseline } from "../report/baseline.ts";
 import { MAX_SECONDS, parsePresses } from "./parse-presses.ts";
 import type { Press } from "./presses.ts";
+
+type PointerInput =
+  string | (({ x: number; y: number } | { selector: string }) & { at: number; hold?: number });
 
 /**
  * The options of `audit`. All are optional.
@@ -29,14 +33,27 @@ export interface AuditOptions {
    * stays down (0.1 s by default). The text form is `"KEY@AT"` or `"KEY@AT+HOLD"`, as in `"Space@0.5"`.
    */
   keys?: readonly (string | { key: string; at: number; hold?: number })[];
-  /** Mouse clicks, in CSS pixels of a 1280 by 720 window. They are timed as keys are: `"640,360@0.5"`. */
-  clicks?: readonly (string | { x: number; y: number; at: number; hold?: number })[];
+  /**
+   * Mouse clicks, on an element or at CSS pixels of a 1280 by 720 window. They are timed as keys are: `"#play@0.5"` or
+   * `"640,360@0.5"`.
+   */
+  clicks?: readonly PointerInput[];
   /** Moves of the mouse with no click, written as clicks are. */
-  moves?: readonly (string | { x: number; y: number; at: number })[];
+  moves?: readonly PointerInput[];
   /** Touches, written as clicks are. */
-  taps?: readonly (string | { x: number; y: number; at: number; hold?: number })[];
+  taps?: readonly PointerInput[];
   /** Presses on a gamepad, such as `"A@0.5"`. The buttons are A, B, X, Y, Start, Up, Down, Left and Right. */
   buttons?: readonly (string | { button: string; at: number; hold?: number })[];
+  /** A file to record to. A browser window opens, you play, and the audit then replays what you did. */
+  record?: string;
+  /** A file that `record` wrote, or an earlier JSON report, whose inputs are replayed. */
+  inputs?: string;
+  /** The path of an earlier JSON report. The audit has then `passed` unless there is a finding that it lacks. */
+  baseline?: string;
+  /** A file to write the findings to, in SARIF, which GitHub and editors show beside the code. */
+  sarif?: string;
+  /** A Chromium `Browser` from Playwright, to use in place of starting one. It is left open. */
+  browser?: { newContext(): Promise<unknown>; newBrowserCDPSession(): Promise<unknown> };
   /** With no inputs, the audit plays the game by itself. Set this to false to only watch. */
   play?: boolean;
   /** The largest error that passes, as a fraction of a speed or a distance. The default is 0.05. */
@@ -51,15 +68,21 @@ export interface AuditOptions {
   onProgress?: (done: number, stage: string) => void;
 }
 
-export interface Settings extends Pick<AuditOptions, "offline" | "root" | "onProgress"> {
+export interface Settings extends Pick<AuditOptions, "offline" | "root" | "browser" | "onProgress"> {
   /** The displays to compare with 60 Hz. */
   readonly displays: readonly DisplayChoice[];
   /** It is undefined if the audit plays by itself, and decides when to stop. */
   readonly seconds: number | undefined;
   readonly presses: readonly Press[];
   readonly playsItself: boolean;
+  /** The inputs are a person's, so a game that drifts from them would not reach what they did. */
+  readonly isRecording?: boolean;
   readonly tolerance: number;
   readonly ignore: readonly string[];
+  readonly baseline?: Baseline;
+  readonly triesReplacements: boolean;
+  /** A game that only counts frames gets a fault for each line, and not one for its loop. */
+  readonly listsEveryLine?: boolean;
 }
 
 const DEFAULT_SECONDS = 5;
@@ -69,6 +92,7 @@ const SECONDS_AFTER_INPUT = 2;
 const TOLERANCE_RANGE = { min: 0.01, max: 0.45 };
 const MAX_INPUTS = 1000;
 
+const FILE_PATH = v.pipe(v.string("a file's path"), v.nonEmpty("a file's path"));
 const OPTIONS = objectWith({
   displays: v.unknown(),
   seconds: numberBetween(0.5, MAX_SECONDS),
@@ -82,6 +106,14 @@ const OPTIONS = objectWith({
   ignore: listOf(v.pipe(v.string("text"), v.trim(), v.nonEmpty("a selector or a name")), 100, "names"),
   offline: v.boolean("true or false"),
   root: v.string("a folder's path"),
+  record: FILE_PATH,
+  inputs: FILE_PATH,
+  baseline: FILE_PATH,
+  sarif: FILE_PATH,
+  browser: v.custom<AuditOptions["browser"]>(
+    (given) => Object(given).browserType?.().name() === "chromium",
+    "a Chromium browser from Playwright",
+  ),
   onProgress: v.function("a function"),
 });
 
@@ -94,10 +126,15 @@ function parseDisplays(given: unknown = [30, 144]): DisplayChoice[] {
   return displays.length > 0 ? displays : [{ display: "144" }];
 }
 
+/** It reads none of the files that the options name. */
 export function parseSettings(options: AuditOptions): Settings {
   const valid = validate(OPTIONS, options, "The options object");
-  const { play = true, tolerance = PAGE_TOLERANCE, ignore = [], offline, root, onProgress } = valid;
+  const { play = true, tolerance = PAGE_TOLERANCE, ignore = [], offline, root, browser, onProgress } = valid;
   const presses = parsePresses(valid);
+  if ([valid.record, valid.inputs, presses[0]].filter(Boolean).length > 1)
+    throw new InputError(
+      "Give the inputs in only one way: record them, replay them from a file, or list keys and clicks.",
+    );
   const playsItself = play && presses.length === 0;
   const lastPress = presses.at(-1)?.at ?? 0;
   const defaultSeconds = Math.min(
@@ -118,6 +155,8 @@ export function parseSettings(options: AuditOptions): Settings {
     ignore,
     offline,
     root,
+    browser,
+    triesReplacements: true,
     onProgress,
   };
 }

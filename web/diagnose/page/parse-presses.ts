@@ -7,10 +7,17 @@ import { GAMEPAD_BUTTONS, type GamepadButton, type Press } from "./presses.ts";
 import { WINDOW } from "./recording.ts";
 
 export const MAX_SECONDS = 120;
+/** A recording may be longer, since only stretches of it are played on every display. */
+export const MAX_RECORDING_SECONDS = 600;
 
-type GivenPresses = Partial<Record<"keys" | "clicks" | "moves" | "taps" | "buttons", readonly unknown[]>>;
+export type GivenPresses = Partial<
+  Record<"keys" | "clicks" | "moves" | "taps" | "buttons", readonly unknown[]>
+>;
 
-const TIMING = { at: numberBetween(0, MAX_SECONDS), hold: v.optional(numberBetween(0, MAX_SECONDS), 0.1) };
+const TIMING = {
+  at: numberBetween(0, MAX_RECORDING_SECONDS),
+  hold: v.optional(numberBetween(0, MAX_RECORDING_SECONDS), 0.1),
+};
 /** Valibot uses an object's message both for a value that is not an object and for a missing key. */
 const describeExpected = ({ expected }: v.ObjectIssue): string =>
   expected === "Object" ? "text or an object" : "set";
@@ -20,7 +27,12 @@ const CLICK = v.object(
   describeExpected,
 );
 
-const CODES = [
+const ELEMENT = v.object(
+  { selector: v.pipe(v.string("a CSS selector"), v.trim()), ...TIMING },
+  describeExpected,
+);
+
+export const CODES = [
   ...[..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].map((letter) => `Key${letter}`),
   ...[..."0123456789"].flatMap((digit) => [`Digit${digit}`, `Numpad${digit}`]),
   ...Array.from({ length: 12 }, (_, i) => `F${i + 1}`),
@@ -67,8 +79,9 @@ const CLICK_FORMAT: InputFormat<v.InferOutput<typeof CLICK>> = {
   label: "The click",
   schema: CLICK,
   pattern: /(?<x>\d*\.?\d+),(?<y>\d*\.?\d+)/,
-  syntax: "X,Y@SECOND, as in 640,360@0.5",
+  syntax: "X,Y@SECOND or SELECTOR@SECOND, as in 640,360@0.5 or #play@0.5",
 };
+const SELECTOR = /(?<selector>.+)/;
 const MOVE_FORMAT = { ...CLICK_FORMAT, option: "moves", label: "The mouse move" } as const;
 const TAP_FORMAT = { ...CLICK_FORMAT, option: "taps", label: "The tap" } as const;
 const BUTTON = v.object({ button: v.string("a button's name"), ...TIMING }, describeExpected);
@@ -92,10 +105,12 @@ function parseInput<Parsed>(
     throw new SettingError([option], label, `${quote(String(given))} ${problem}`);
   }
   const timed = new RegExp(`^${pattern.source}@(?<at>\\d*\\.?\\d+)s?(?:\\+(?<hold>\\d*\\.?\\d+)s?)?$`);
-  const groups = timed.exec(given.replace(/\s/g, ""))?.groups ?? reject(`must be written ${syntax}.`);
+  const groups =
+    timed.exec(given.replace(pattern === SELECTOR ? /\s(?![^@]*@)/g : /\s/g, ""))?.groups ??
+    reject(`must be written ${syntax}.`);
   const fields = Object.entries(groups).map(([name, text]) => [
     name,
-    name === "key" || name === "button" ? text : text && Number(text),
+    /key|button|selector/.test(name) ? text : text && Number(text),
   ]);
   try {
     return validate(schema, Object.fromEntries(fields), label);
@@ -104,6 +119,15 @@ function parseInput<Parsed>(
     const [name] = error.path;
     return reject(`is out of range: its ${TEXT_FIELD_NAMES[name] ?? name} ${error.problem}`);
   }
+}
+
+/** A point, or an element. A selector cannot start with a digit, so text that does is meant as a point. */
+function parsePointer(given: unknown, type: "click" | "move" | "tap", format: typeof CLICK_FORMAT): Press {
+  const isElement =
+    typeof given === "string" ? /^\s*([#[*:]|\.?[a-z_])/i.test(given) : "selector" in Object(given);
+  return isElement
+    ? { ...parseInput(given, { ...format, schema: ELEMENT, pattern: SELECTOR }), type }
+    : { ...parseInput(given, format), type };
 }
 
 function findButton(name: string): GamepadButton {
@@ -122,9 +146,9 @@ export function parsePresses(given: GivenPresses): Press[] {
     (given[format.option] ?? []).map((each) => parseInput(each, format));
   return [
     ...parseAll(KEY_FORMAT).map((each): Press => ({ ...each, type: "key", key: findKeyCode(each.key) })),
-    ...parseAll(MOVE_FORMAT).map((each): Press => ({ ...each, type: "move" })),
-    ...parseAll(CLICK_FORMAT).map((each): Press => ({ ...each, type: "click" })),
-    ...parseAll(TAP_FORMAT).map((each): Press => ({ ...each, type: "tap" })),
+    ...(given.moves ?? []).map((each) => parsePointer(each, "move", MOVE_FORMAT)),
+    ...(given.clicks ?? []).map((each) => parsePointer(each, "click", CLICK_FORMAT)),
+    ...(given.taps ?? []).map((each) => parsePointer(each, "tap", TAP_FORMAT)),
     ...parseAll(BUTTON_FORMAT).map(
       (each): Press => ({ ...each, type: "button", button: findButton(each.button) }),
     ),

@@ -8,6 +8,7 @@ export type GamepadButton = keyof typeof GAMEPAD_BUTTONS;
 export type Control =
   | { readonly type: "key"; readonly key: string }
   | { readonly type: "click" | "move" | "tap"; readonly x: number; readonly y: number }
+  | { readonly type: "click" | "move" | "tap"; readonly selector: string }
   | { readonly type: "button"; readonly button: GamepadButton };
 
 /** A control that goes down at `at` and stays down for `hold`, both in seconds. */
@@ -35,10 +36,17 @@ export function listEvents(press: Press): InputEvent[] {
 
 export function nameControl(control: Control): string {
   if (control.type === "key") return control.key;
+  if ("selector" in control) return control.selector;
   return control.type === "button" ? control.button : `${control.x},${control.y}`;
 }
 
-/** The flag that repeats a press, such as `--key Space@0.5+0.1`. */
+/** A press as a flag's value, such as `Space@0.5+0.1`. */
+export function formatPressValue(press: Press): string {
+  return `${nameControl(press)}@${press.at}${press.type === "move" ? "" : `+${press.hold}`}`;
+}
+
+/** The flag that repeats a press, such as `--key Space@0.5+0.1`. A selector is quoted for a shell. */
 export function formatPress(press: Press): string {
-  return `--${press.type} ${nameControl(press)}@${press.at}${press.type === "move" ? "" : `+${press.hold}`}`;
+  const value = formatPressValue(press);
+  return `--${press.type} ${"selector" in press ? `'${value.replaceAll("'", "'\\''")}'` : value}`;
 }

@@ -1,4 +1,5 @@
 // The calls that the audit makes to the probe in the page.
+import type { InputEvent } from "./presses.ts";
 import type { LineId, Snapshot } from "./recording.ts";
 
 /** A frame's time, and what the display's timer reads then, in milliseconds. */
@@ -60,6 +61,8 @@ export interface Observation {
 export interface Probe {
   /** Runs one frame at 60 Hz before the run begins, and says whether a canvas is still blank. */
   warmUp(): Promise<{ isBlank: boolean }>;
+  /** Lets `play` take the game to a later moment before `begin`. Nothing is measured until then. */
+  beginLeadIn(paints: boolean): void;
   begin(setup: RunSetup): void;
   /** Runs these frames, and the timers up to `until`. With `paints`, they are painted for a screenshot. It returns false once the page has tried to leave. */
   play(frames: readonly Frame[], until: Frame, paints: boolean): Promise<boolean>;
@@ -67,6 +70,11 @@ export interface Probe {
   /** The sites that have run for the first time since the last call. */
   takeNewSites(): number[];
   observe(): Observation;
+  /** The centre of the first visible element that matches a CSS selector, which is scrolled into view. */
+  locate(selector: string): { x: number; y: number } | "missing" | "invalid";
+  /** What a person has pressed since the last call. */
+  takeLiveInputs(): InputEvent[];
+  waitForRealFrame(): Promise<void>;
   touch(isDown: boolean, x: number, y: number): void;
   pressGamepad(isDown: boolean, button: number): void;
   /** For each surface, the mapping from its own pixels to the window's: left, top, and a scale for each axis. */

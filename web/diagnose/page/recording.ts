@@ -93,6 +93,8 @@ export interface LineId {
 export interface LineLog extends LineId {
   /** How many calls it ran inside. */
   readonly depth: number;
+  /** The calls that it ran directly inside. A fix passes dt through these. */
+  readonly seenIn: number[];
   readonly times: number[];
   /** How many frames had begun. */
   readonly frames: number[];

@@ -1,9 +1,9 @@
 // What the analysis asks of the browser, and what it gets back. Both are plain data, so the analysis needs no browser.
 import type { DisplayChoice } from "../../displays/spec.ts";
 import type { SourceLine } from "../core/cause.ts";
-import type { ServedSite } from "../source/scripts.ts";
-import type { Edit, Site } from "../source/site.ts";
-import type { Press } from "./presses.ts";
+import type { ServedPatch, ServedSite } from "../source/scripts.ts";
+import type { Site } from "../source/site.ts";
+import type { InputEvent, Press } from "./presses.ts";
 import type { HeldLine } from "./protocol.ts";
 import type { Recording, Snapshot } from "./recording.ts";
 
@@ -18,8 +18,11 @@ export interface Plan {
   readonly phase?: number;
   readonly reseeded?: readonly number[];
   readonly held?: readonly HeldLine[];
-  /** Changes to the served code, by URL. */
-  readonly edits?: Readonly<Record<string, readonly Edit[]>>;
+  readonly patch?: ServedPatch;
+  /** Play at 60 Hz that comes first, and is not measured. The run's own times count from its end. */
+  readonly leadIn?: { readonly seconds: number; readonly presses: readonly Press[] };
+  /** The run notes when code first runs, in `newCodeTimes`. */
+  readonly listsNewCode?: boolean;
   /** The run is one of those that an HTML report shows. */
   readonly isShown?: boolean;
   /** Ends by comparing two screenshots, to find changes where nothing is tracked. */
@@ -27,6 +30,9 @@ export interface Plan {
   /** Lets a trial stop as soon as its outcome is known. */
   readonly isDecided?: (snapshots: readonly Snapshot[]) => boolean;
 }
+
+/** A plan whose inputs and length have been decided. */
+export type FixedPlan = Plan & { presses: readonly Press[]; seconds: number };
 
 export interface Screenshot {
   readonly time: number;
@@ -69,6 +75,10 @@ export interface Trace extends Recording {
   readonly code: CodeCoverage;
   /** For a run that played by itself: how much of it is worth repeating, in seconds. */
   readonly usefulSeconds?: number;
+  /** The checkpoints, in seconds, by which some of the user's own code had run for the first time. */
+  readonly newCodeTimes?: readonly number[];
+  /** The inputs that were not sent, because nothing on the page matched their selector then. */
+  readonly missedInputs?: readonly InputEvent[];
   /** For each URL that could not be loaded: an HTTP status, a network error, or "unbuilt". */
   readonly failedRequests: Readonly<Record<string, string>>;
   /** Why the run could not go on, if it hung or crashed after `end`. */

@@ -29,6 +29,8 @@ export interface AuditFinding {
   lines: SourceLine[];
   /** The first line as it should read. It is given only if the game was run with it, and the fault went away. */
   replacement?: string;
+  /** With a `baseline`: whether that report lacks this finding. */
+  isNew?: boolean;
 }
 
 /**
@@ -63,10 +65,14 @@ export interface AuditReport {
    * - `inconclusive`: no fault was found, but the game was not fully tested. `finding` says why, and what to do.
    */
   verdict: "close" | "dependent" | "inconclusive";
+  /** The verdict is `close`, or the game was played and the `baseline` has every finding. */
+  passed: boolean;
   /** The result in a sentence: the first finding, or what was compared, or why there is no verdict. */
   finding: string;
   /** What the player controls comes first. It is empty unless the verdict is `dependent`. */
   findings: AuditFinding[];
+  /** Further lines that count frames, which were not tested one by one. A baseline accepts these too. */
+  unconfirmed: SourceLine[];
   coverage: AuditCoverage;
   /** What could not be tracked, loaded or reproduced, and what was ignored. */
   notes: string[];

@@ -6,8 +6,9 @@ import { describeError } from "../page/obstacles.ts";
 import type { Settings } from "../page/options.ts";
 import { formatPress } from "../page/presses.ts";
 import { describeDisplay, type Trace } from "../page/trace.ts";
+import { toSourceLine } from "../source/site.ts";
 import type { AuditReport } from "./audit-report.ts";
-import { createFinding } from "./findings.ts";
+import { createFinding, listReportedFaults } from "./findings.ts";
 import { capitaliseSentence, formatAuditReport } from "./text.ts";
 
 /** Where the page came from. `isServed` is true if the audit serves it from a folder. */
@@ -44,11 +45,12 @@ function listLoadingNotes(
 }
 
 function listNotes(
-  { traces, obstacles, notes: explanations }: PageDiagnosis,
+  { stretches, obstacles, notes: explanations }: PageDiagnosis,
   shown: string,
   settings: Settings,
   origin: PageOrigin,
 ): string[] {
+  const { traces, from } = stretches[stretches.length - 1];
   const [reference] = traces;
   const notes = [
     ...obstacles.filter((obstacle) => obstacle !== shown).map(capitaliseSentence),
@@ -60,13 +62,19 @@ function listNotes(
   const [ended] = traces.filter(({ hasLeft }) => hasLeft).sort((a, b) => a.end - b.end);
   if (ended)
     notes.push(
-      `The run ${describeDisplay(ended.display)} ended early, at ${formatDuration(ended.end)}, because the page reloaded or navigated away.`,
+      `The run ${describeDisplay(ended.display)} ended early, at ${formatDuration(from + ended.end)}, because the page reloaded or navigated away.`,
     );
   const { uninstrumented } = reference.code;
   if (uninstrumented.length > 0)
     notes.push(
       `The lines of ${formatShortList(uninstrumented)} could not be measured, so only what they draw was compared.`,
     );
+  if (from > 0) {
+    const parts = stretches.map((each) => `${each.from} to ${formatDuration(each.from + each.seconds)}`);
+    notes.push(
+      `The displays were compared from ${formatList(parts)} of the recording: at its start, wherever new code ran, and at its end.`,
+    );
+  }
   if (settings.ignore.length > 0)
     notes.push(`Excluded by --ignore: ${formatShortList(settings.ignore.map((words) => quote(words)))}.`);
   return notes;
@@ -77,10 +85,20 @@ export function createAuditReport(
   settings: Settings,
   origin: PageOrigin,
 ): AuditReport {
-  const { traces, faults, obstacles, motions, presses } = diagnosis;
-  const verdict = decideVerdict(faults, obstacles);
-  const findings = faults.map((fault) => createFinding(fault, traces, settings.tolerance));
-  const objects = new Set(motions.map(({ reference }) => reference.track ?? reference.id)).size;
+  const { stretches, obstacles, presses } = diagnosis;
+  const { traces, from } = stretches[stretches.length - 1];
+  const { baseline, tolerance } = settings;
+  const found = listReportedFaults(diagnosis).map(({ fault, stretch }) =>
+    createFinding(fault, stretch, tolerance),
+  );
+  const findings = baseline?.markNew(found) ?? found;
+  const verdict = decideVerdict(findings, obstacles);
+  const untried = stretches.flatMap((stretch) => stretch.untried.map(({ sites }) => sites[0].authored));
+  const objects = Math.max(
+    ...stretches.map(
+      ({ motions }) => new Set(motions.map(({ reference }) => reference.track ?? reference.id)).size,
+    ),
+  );
   const displays = traces
     .toSorted((a, b) => a.frames.length / a.end - b.frames.length / b.end)
     .map(({ display }) => describeDisplay(display));
@@ -89,7 +107,7 @@ export function createAuditReport(
   const finding =
     findings[0]?.finding ?? obstacles[0] ?? `${subject} the same speed ${formatList(displays)}.`;
   const { ran, total } = traces[0].code.updates;
-  const seconds = Math.min(diagnosis.seconds, ...traces.map(({ end }) => end));
+  const seconds = Math.min(diagnosis.seconds, ...traces.map(({ end }) => from + end));
   const coverage = {
     seconds: Number(seconds.toFixed(3)),
     objects,
@@ -99,8 +117,10 @@ export function createAuditReport(
   };
   const report = {
     verdict,
+    passed: obstacles.length === 0 && findings.every(({ isNew }) => isNew === false),
     finding,
     findings,
+    unconfirmed: findings.length > 0 ? untried.map(toSourceLine) : [],
     coverage,
     notes: listNotes(diagnosis, finding, settings, origin),
   };
@@ -113,6 +133,14 @@ export function createAuditReport(
 /** The report for a page that could not be played at all. */
 export function createFailureReport(reason: string): AuditReport {
   const coverage = { seconds: 0, objects: 0, lines: 0, linesRun: 0, inputs: [] };
-  const report = { verdict: decideVerdict([], [reason]), finding: reason, findings: [], coverage, notes: [] };
+  const report = {
+    verdict: decideVerdict([], [reason]),
+    passed: false,
+    finding: reason,
+    findings: [],
+    unconfirmed: [],
+    coverage,
+    notes: [],
+  };
   return { ...report, message: formatAuditReport(report) };
 }

@@ -1,7 +1,9 @@
 // Puts a page's fault into words.
 import { formatDuration, formatList, toPrintable } from "../../util/text/index.ts";
 import { matchesRatio, REFERENCE_RATE } from "../core/thresholds.ts";
+import type { PageDiagnosis, Stretch } from "../page/diagnose.ts";
 import type { PageFault } from "../page/fault.ts";
+import { mergeByLine } from "../page/fixes.ts";
 import { describeDisplay, type Trace } from "../page/trace.ts";
 import { USE_FIXED_STEPS } from "../rules/rule.ts";
 import { applyToLine, type Site, toSourceLine } from "../source/site.ts";
@@ -98,7 +100,7 @@ export function listFaultSites({ sites, isWholeGame }: PageFault, [reference]: r
   );
 }
 
-export function createFinding(fault: PageFault, traces: readonly Trace[], tolerance: number): AuditFinding {
+export function createFinding(fault: PageFault, { traces, from }: Stretch, tolerance: number): AuditFinding {
   const what = nameFault(fault, traces[0].surfaces);
   const ranked = Object.entries(fault.ratios).sort(([, a], [, b]) => getSeverity(b) - getSeverity(a));
   // A display with a ratio describes the fault better than one without, unless that ratio is right.
@@ -108,6 +110,8 @@ export function createFinding(fault: PageFault, traces: readonly Trace[], tolera
   if (hasWrongRatio) ranked.sort(([, a], [, b]) => Number(Number.isFinite(b)) - Number(Number.isFinite(a)));
   const round = (ratio: number | undefined): number | null =>
     Number.isFinite(ratio) ? Number(ratio?.toFixed(3)) : null;
+  const finding = describeFault(fault, what, ranked, tolerance);
+  const namesTime = from > 0 && /\d m?s\b/.test(finding);
   return {
     what,
     display: ranked[0][0],
@@ -115,11 +119,34 @@ export function createFinding(fault: PageFault, traces: readonly Trace[], tolera
     ratios: Object.fromEntries(
       traces.slice(1).map(({ display: { display } }) => [display, round(fault.ratios[display])]),
     ),
-    at: Number(fault.at.toFixed(3)),
+    at: Number((from + fault.at).toFixed(3)),
     cause: fault.rule.cause,
-    finding: toPrintable(describeFault(fault, what, ranked, tolerance)),
+    finding: toPrintable(
+      namesTime ? `${finding} That is counted from ${from} s into the recording.` : finding,
+    ),
     advice: writeAdvice(fault),
     lines: listFaultSites(fault, traces).map(toSourceLine),
     ...(fault.replacement && { replacement: applyToLine(fault.sites[0].authored, fault.replacement.edits) }),
   };
+}
+
+export interface StretchFault {
+  readonly fault: PageFault;
+  readonly stretch: Stretch;
+}
+
+/** One fault for each finding, in order. A line that is faulty in several stretches counts once. */
+export function listReportedFaults({ stretches }: PageDiagnosis): StretchFault[] {
+  const all = stretches.flatMap((stretch) =>
+    mergeByLine(stretch.faults).map((fault) => ({ fault, stretch })),
+  );
+  function getKey({ fault: { isWholeGame, rule, sites, type } }: StretchFault): string {
+    const { file, line, code } = sites[0]?.authored ?? {};
+    return isWholeGame ? "" : `${rule.cause} ${file === undefined ? type.group : [file, line, code]}`;
+  }
+  const distinct = all.filter((each, i) =>
+    all.slice(0, i).every((other) => other.stretch === each.stretch || getKey(other) !== getKey(each)),
+  );
+  const wholeGame = distinct.find(({ fault }) => fault.isWholeGame);
+  return wholeGame ? [wholeGame] : distinct;
 }

@@ -4,6 +4,8 @@ import type { PageFault } from "../page/fault.ts";
 import type { ObjectType, Surface } from "../page/recording.ts";
 import { isMotionName, pickNoun } from "../source/vocabulary.ts";
 
+export const WHOLE_GAME = "the whole game";
+
 /** A function further up the stack draws the whole scene, and its name says nothing about one object. */
 const MAX_DRAWING_DEPTH = 3;
 
@@ -42,7 +44,7 @@ export function nameFault(
   { type, property, sites, isMany, isWholeGame, isSeenDirectly }: PageFault,
   surfaces: readonly Surface[],
 ): string {
-  if (isWholeGame) return "the whole game";
+  if (isWholeGame) return WHOLE_GAME;
   const { syntax, library } = sites[0]?.authored ?? {};
   // What spawns is not the object whose timer spawns it, and a camera moves everything but itself.
   const movesItsOwner =

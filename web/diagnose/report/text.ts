@@ -5,7 +5,7 @@ import type { AuditCoverage, AuditFinding, AuditReport } from "./audit-report.ts
 import type { CheckReport } from "./check-report.ts";
 
 /** The user's names and code may hold characters that would drive a terminal. */
-const joinLines = (lines: readonly string[]): string =>
+export const joinLines = (lines: readonly string[]): string =>
   lines
     .flatMap((line) => line.split("\n"))
     .map(toPrintable)
@@ -13,7 +13,7 @@ const joinLines = (lines: readonly string[]): string =>
 const formatNote = (note: string): string => `Note: ${note}`;
 
 /** Each line with its place. A replacement is shown under the first. */
-function formatSourceLines(lines: readonly SourceLine[], replacement?: string): string[] {
+export function formatSourceLines(lines: readonly SourceLine[], replacement?: string): string[] {
   const rows = lines.map(({ file, line, code }) => [`${file}:${line}`, code]);
   if (replacement) rows.splice(1, 0, ["replace with", replacement]);
   const width = Math.max(...rows.map(([place]) => place.length));
@@ -32,9 +32,12 @@ export function describeAuditCoverage({ seconds, objects, lines, linesRun, input
 export const capitaliseSentence = (sentence: string): string =>
   sentence.replace(/^(the|a|an|each|two|nothing|no|too|in) /, capitalise);
 
-function formatFinding({ finding, advice, lines, replacement }: AuditFinding, index: number): string[] {
+function formatFinding(
+  { finding, advice, lines, replacement }: AuditFinding,
+  isInHeadline: boolean,
+): string[] {
   return [
-    ...(index > 0 ? ["", capitaliseSentence(finding)] : []),
+    ...(isInHeadline ? [] : ["", capitaliseSentence(finding)]),
     advice,
     ...formatSourceLines(lines.slice(0, 1), replacement),
     ...(lines.length > 1
@@ -43,22 +46,44 @@ function formatFinding({ finding, advice, lines, replacement }: AuditFinding, in
   ];
 }
 
-/** `playedSeconds` is given if the audit chose the inputs itself, which are then printed. */
+/** With more inputs than this, the flags that repeat a play would fill the screen. */
+const MAX_PRINTED_INPUTS = 10;
+
+function describeRepeat({ inputs }: AuditCoverage, seconds: number): string {
+  return inputs.length > MAX_PRINTED_INPUTS
+    ? "save this report with --json, and give that file to --inputs."
+    : `--seconds ${Number(seconds.toFixed(3))} ${inputs.join(" ")}`;
+}
+
+/** Findings that a baseline has are only listed, so that the new ones stand out. */
+function formatAgainstBaseline(findings: readonly AuditFinding[]): string[] {
+  const fresh = findings.filter(({ isNew }) => isNew);
+  const old = findings.filter(({ isNew }) => !isNew);
+  return [
+    `dependent: ${fresh.length > 0 ? formatCount(fresh.length, "new finding") : "no new finding"}, and ${old.length} that the baseline accepts.`,
+    ...fresh.flatMap((finding) => formatFinding(finding, false)),
+    ...(old.length > 0 ? ["", "Accepted by the baseline:"] : []),
+    ...old.flatMap(({ finding, lines }) =>
+      lines.length > 0 ? formatSourceLines(lines.slice(0, 1)) : `  ${finding}`,
+    ),
+  ];
+}
+
+/** `playedSeconds` is given if the audit chose the inputs itself. The report then says how to repeat them. */
 export function formatAuditReport(
   { verdict, finding, findings, notes, coverage }: Omit<AuditReport, "message">,
   playedSeconds?: number,
 ): string {
-  const flags =
-    playedSeconds &&
-    coverage.inputs.length > 0 &&
-    `--seconds ${Number(playedSeconds.toFixed(3))} ${coverage.inputs.join(" ")}`;
+  const hasBaseline = findings[0]?.isNew !== undefined;
+  const canRepeat = playedSeconds && coverage.inputs.length > 0;
   return joinLines([
-    `${verdict}: ${finding}`,
-    ...findings.flatMap(formatFinding),
+    ...(hasBaseline
+      ? formatAgainstBaseline(findings)
+      : [`${verdict}: ${finding}`, ...findings.flatMap((each, i) => formatFinding(each, i === 0))]),
     "",
     ...notes.map(formatNote),
     `Covered: ${describeAuditCoverage(coverage)}`,
-    ...(flags ? [`To repeat this play: ${flags}`] : []),
+    ...(canRepeat ? [`To repeat this play: ${describeRepeat(coverage, playedSeconds)}`] : []),
   ]);
 }
 

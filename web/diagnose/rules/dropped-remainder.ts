@@ -5,6 +5,7 @@ import { isNear, matchesRatio, REFERENCE_RATE } from "../core/thresholds.ts";
 import { type LineFix, listWrittenNumbers, writePath, writeSeconds } from "../function/fault.ts";
 import type { Experiments } from "../function/runs/experiments.ts";
 import type { Setup } from "../function/runs/subject-run.ts";
+import type { Edit, SiteSyntax } from "../source/site.ts";
 import { bracket, replaceSpan, writeNumber } from "../source/write.ts";
 import { type Rule, USE_FIXED_STEPS } from "./rule.ts";
 import { FINE_RATE, findFirings, listFiringGaps, matchTimer, measureInterval } from "./timers.ts";
@@ -62,26 +63,44 @@ function writeTimerFix(experiments: Experiments, period: number, intended: numbe
   return undefined;
 }
 
+function rewriteTimer({ kind, whole, target, condition, value }: SiteSyntax): Edit | undefined {
+  if (kind !== "timer" || !condition || !value) return undefined;
+  const { left, right } = condition;
+  if (left === target && right === "0")
+    return replaceSpan(whole, `${target} = Math.max(${target}, -${bracket(value.text)} / 2) + ${value.text}`);
+  if (left === target && value.text === "0") return replaceSpan(whole, `${target} %= ${right}`);
+  const storesTime = left !== target && right !== target && !value.text.includes("%");
+  return storesTime
+    ? replaceSpan(value, `${value.text} - ((${value.text} - ${target}) % ${bracket(right)})`)
+    : undefined;
+}
+
+/**
+ * The same fix, with the timer's interval changed to the one that it really has at 60 fps. An interval of 70 ms has
+ * always lasted five frames there, so only 83 ms keeps the game as it was.
+ *
+ * @param interval In the timer's own unit.
+ */
+export function rewriteWithInterval(syntax: SiteSyntax, interval: number): Edit[] | undefined {
+  const { condition, value, bound } = syntax;
+  if (!condition || !value || !bound) return undefined;
+  const text = writeNumber(interval, 5);
+  const countsDown = condition.right === "0";
+  const edit = rewriteTimer(
+    countsDown
+      ? { ...syntax, value: { ...value, text } }
+      : { ...syntax, condition: { ...condition, right: text } },
+  );
+  return edit && (countsDown ? [edit] : [replaceSpan(bound, text), edit]);
+}
+
 export const droppedRemainder: Rule = {
   cause: "dropped-remainder",
   explanation: "A timer drops its remainder, so each interval is rounded up to whole frames.",
   advice: USE_FIXED_STEPS,
   canBlame: ({ kind }) => kind === "timer",
 
-  rewrite({ kind, whole, target, condition, value }) {
-    if (kind !== "timer" || !condition || !value) return undefined;
-    const { left, right } = condition;
-    if (left === target && right === "0")
-      return replaceSpan(
-        whole,
-        `${target} = Math.max(${target}, -${bracket(value.text)} / 2) + ${value.text}`,
-      );
-    if (left === target && value.text === "0") return replaceSpan(whole, `${target} %= ${right}`);
-    const storesTime = left !== target && right !== target && !value.text.includes("%");
-    return storesTime
-      ? replaceSpan(value, `${value.text} - ((${value.text} - ${target}) % ${bracket(right)})`)
-      : undefined;
-  },
+  rewrite: rewriteTimer,
 
   matchLine: (line, tolerance) => matchTimer(line, tolerance)?.match,
 
@@ -121,6 +140,7 @@ export const droppedRemainder: Rule = {
       cause: "dropped-remainder",
       spread,
       text,
+      interval: isTimer ? at60 : undefined,
       writeFix: () => writeTimerFix(experiments, at60, interval),
     };
   },

@@ -12,7 +12,14 @@ import {
 import type { FieldSpread } from "../function/runs/compare.ts";
 import type { ComparedLine } from "../page/lines/compared-line.ts";
 import { isConstant, type LineRun } from "../page/lines/line-run.ts";
-import { bracket, replaceSpan, writeScaledFactor, writeScaledFraction } from "../source/write.ts";
+import type { Span } from "../source/site.ts";
+import {
+  bracket,
+  replaceSpan,
+  writeNumber,
+  writeScaledFactor,
+  writeScaledFraction,
+} from "../source/write.ts";
 import { mentionsDt } from "./dt-missing.ts";
 import { EVERY_FRAME, type Rule, USE_FIXED_STEPS } from "./rule.ts";
 
@@ -54,7 +61,20 @@ export const perFrameSmoothing: Rule = {
     (/update|sum/.test(syntax.kind) && !mentionsDt(syntax)) ||
     (syntax.kind === "call" && /lerp|mix/i.test(syntax.target)),
 
-  rewrite({ kind, target, whole, factor, lerpFactor, numbers }, dt) {
+  rewrite({ kind, target, whole, factor, lerpFactor, blend, numbers }, dt) {
+    if (blend) {
+      const { kept, gained } = blend;
+      const [first, last] = [kept, gained].sort((a, b) => a.start - b.start);
+      const share = writeNumber(Number(gained.text) / (1 - Number(kept.text)));
+      const factor = writeScaledFactor(kept.text, dt);
+      const write = (weight: Span): string =>
+        weight === kept ? factor : `(1 - ${factor})${share === "1" ? "" : ` * ${share}`}`;
+      const between = whole.text.slice(first.end - whole.start, last.start - whole.start);
+      const isComplete = whole.text.length >= last.end - whole.start;
+      return isComplete
+        ? { start: first.start, end: last.end, text: write(first) + between + write(last) }
+        : undefined;
+    }
     const lastNumber = kind === "call" ? numbers.at(-1) : undefined;
     if (lastNumber)
       return replaceSpan(

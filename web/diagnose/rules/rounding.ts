@@ -85,8 +85,10 @@ export const rounding: Rule = {
   explanation: "Each frame's move is rounded, and the remainder is lost. Round only when drawing.",
   advice: USE_FIXED_STEPS,
   canBlame: ({ kind }) => kind === "rounding",
-  rewrite: ({ kind, whole, value }) =>
-    kind === "rounding" && value ? replaceSpan(whole, bracket(value.text)) : undefined,
+  rewrite: ({ kind, whole, value, standsAlone }) =>
+    kind === "rounding" && value
+      ? replaceSpan(whole, standsAlone ? value.text : bracket(value.text))
+      : undefined,
 
   matchLine(line, tolerance) {
     if (line.syntax.kind !== "rounding" || !line.reference.runsEveryTick) return undefined;

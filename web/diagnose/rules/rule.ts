@@ -72,5 +72,5 @@ export interface Rule {
 }
 
 export const USE_FIXED_STEPS =
-  "Run the update in fixed steps, where dt is in seconds and lag starts at 0: for (lag += Math.min(dt, 0.25); lag >= 1 / 60; lag -= 1 / 60) update(1 / 60);";
+  "Run the game in fixed steps, as lockFrameRate from timestep-lab/time does. timestep-lab fix tries that for you.";
 export const EVERY_FRAME = "every frame, regardless of dt";

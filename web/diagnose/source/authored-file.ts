@@ -7,17 +7,19 @@ import { SyntaxTree } from "./syntax-tree.ts";
 export class AuthoredFile {
   /** It is undefined if the file cannot be parsed, and there are then no nodes. */
   readonly tree: SyntaxTree | undefined;
+  readonly name: string;
   readonly nodes: readonly SiteNode[];
   readonly #file: SourceFile;
 
   constructor(name: string, text: string) {
+    this.name = name;
     this.tree =
       SyntaxTree.parse(text) ?? SyntaxTree.parse(text, /\.[jt]sx$/.test(name) ? "tsx" : "typescript");
     this.nodes = this.tree ? findSites(this.tree) : [];
     this.#file = new SourceFile(name, text);
   }
 
-  findPosition({ node }: SiteNode): { line: number; column: number } {
+  findPosition({ node }: Pick<SiteNode, "node">): { line: number; column: number } {
     return this.#file.findPosition(node.start);
   }
 

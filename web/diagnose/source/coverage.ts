@@ -2,11 +2,10 @@
 import { getOrCreate } from "../../util/objects.ts";
 import type { CodeCoverage } from "../page/trace.ts";
 import { findOuterFunction, isInFrameFunction, looksPerFrame } from "./looks-per-frame.ts";
+import { FRAME_CALL } from "./scope.ts";
 import type { ScriptSite, Scripts } from "./scripts.ts";
 import { toSourceLine } from "./site.ts";
 import { isMotionName } from "./vocabulary.ts";
-
-const LOOP_CALL = /(requestAnim\w*Frame|ticker\.add|setAnimationLoop|runRenderLoop)$/i;
 
 const suspicion = new WeakMap<ScriptSite, boolean>();
 
@@ -35,6 +34,12 @@ export class CoverageTracker {
     return sites.filter((id) => this.#scripts.sites[id]?.isLibrary === false).length;
   }
 
+  hasOwnUpdates(): boolean {
+    return this.#scripts.sites.some(
+      ({ id, isLibrary, kind }) => !isLibrary && kind === "update" && this.#ran.has(id),
+    );
+  }
+
   /** Whether more play could reach a line that looks as if it counts frames. */
   hasUnreachedLines(): boolean {
     return this.#listUnreached().some((site) => isInFrameFunction(site.script.tree, site.node));
@@ -58,7 +63,7 @@ export class CoverageTracker {
         ? { ...describe(site), isInFrameLoop }
         : [];
     });
-    const loops = own.filter((site) => site.kind === "call" && LOOP_CALL.test(getTarget(site)));
+    const loops = own.filter((site) => site.kind === "call" && FRAME_CALL.test(getTarget(site)));
     const loop = sites[loopSite] ?? loops.find(({ id }) => this.#ran.has(id));
     return {
       updates: count(updates),

@@ -11,9 +11,11 @@ import { getLastName, pickNoun, RANDOM_CALL } from "./vocabulary.ts";
 /** A longer line is minified, and only the piece that starts at the site is shown. */
 export const MAX_LINE_LENGTH = 160;
 const CONTEXT_LINES = 3;
+/** Such a member picks a sprite or an item, so it must stay whole even where no brackets show that. */
+const INDEX_NAME = /\.\w*(frame|index|idx)$/i;
 
 /** What `this` is in a method: the name of its class, its constructor or its object. */
-function nameThis(tree: SyntaxTree, node: AnyNode): string {
+export function nameThis(tree: SyntaxTree, node: AnyNode): string {
   for (const ancestor of tree.listAncestors(node)) {
     let name: AnyNode | null | undefined;
     if (ancestor.type === "ClassDeclaration" || ancestor.type === "FunctionDeclaration") name = ancestor.id;
@@ -63,7 +65,7 @@ function nameOwner(tree: SyntaxTree, { node, target, kind }: SiteNode): string |
 function readCondition(
   tree: SyntaxTree,
   { kind, node, target }: SiteNode,
-): Pick<SiteSyntax, "value" | "condition"> {
+): Pick<SiteSyntax, "value" | "condition" | "bound"> {
   if (kind === "rounding") return { value: tree.getSpan(target) };
   const isTimer = kind === "timer" && node.type === "AssignmentExpression";
   const test = isTimer ? findTimerCondition(tree, node) : node;
@@ -73,7 +75,11 @@ function readCondition(
     operator: test.operator,
     right: tree.getText(test.right),
   };
-  return { condition, value: tree.getSpan(isTimer ? node.right : test.right) };
+  return {
+    condition,
+    bound: tree.getSpan(test.right),
+    value: tree.getSpan(isTimer ? node.right : test.right),
+  };
 }
 
 export function describeSyntax(tree: SyntaxTree, site: SiteNode): SiteSyntax {
@@ -94,23 +100,28 @@ export function describeSyntax(tree: SyntaxTree, site: SiteNode): SiteSyntax {
       node.type === "CallExpression" ? node.arguments.filter(isNumber).map((each) => tree.getSpan(each)) : [],
     isHelper: isArithmetic && isHelperBody(tree, site),
     isStatement: tree.getParent(node)?.type === "ExpressionStatement",
+    standsAlone: /^(VariableDeclarator|AssignmentExpression|CallExpression|ReturnStatement)$/.test(
+      tree.getParent(node)?.type ?? "",
+    ),
     usesRandom: isArithmetic && RANDOM_CALL.test(tree.getText(node)),
     needsWholeNumbers:
       kind === "update" &&
       (node.type === "UpdateExpression" || /=\s*1$|\+\s*1\b/.test(tree.getText(node))) &&
-      wholeNumberUse.test(tree.text),
+      (INDEX_NAME.test(target) || wholeNumberUse.test(tree.text)),
   };
 }
 
 /** A file's text, which can be looked up by line. */
 export class SourceFile {
   readonly name: string;
+  readonly text: string;
   readonly isLibrary: boolean;
   readonly #lines: readonly string[];
   readonly #lineStarts: readonly number[];
 
   constructor(name: string, text: string, isLibrary = false) {
     this.name = name;
+    this.text = text;
     this.isLibrary = isLibrary;
     this.#lines = text.split("\n");
     this.#lineStarts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];

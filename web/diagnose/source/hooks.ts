@@ -3,6 +3,9 @@
 /** The global through which the audit and instrumented scripts reach the probe. */
 export const PROBE = "__timestepLab";
 
+/** The file that holds `lockFrameRate` for a script tag. It counts as part of the browser, and not of the game. */
+export const LOCK_FILE_NAME = "lock-frame-rate.js";
+
 /** How much an update's target is nudged by, to measure a lerp's factor. It is small beside a pixel, and large beside rounding. */
 export const NUDGE = 0.001;
 
@@ -36,7 +39,7 @@ export interface Hooks {
   shouldAppend(id: number, list: unknown): boolean;
   append(id: number, item: unknown): unknown;
   /** These two surround a call, so that a helper knows who called it. `enter` returns the previous caller. */
-  enter(id: number): number;
+  enter(id: number, dt?: unknown): number;
   leave(previous: number, result: unknown): unknown;
   /** `x++` becomes `postfix(x, x = update(…, increment(x, 1)))`. */
   increment(value: unknown, by: number): unknown;

@@ -115,7 +115,7 @@ class Instrumenter {
       this.#wrap(node.arguments[0], `append(${this.#writeId(site)},(`, "))");
       this.#wrap(node, `shouldAppend(${this.#writeId(site)},${this.#tree.getText(target)})&&`, "");
     } else {
-      this.#wrap(node, `leave(${PROBE}.enter(${id}),`);
+      this.#wrap(node, `leave(${PROBE}.enter(${id},${this.#writeDt(site)}),`);
       if (isStatement) this.#wrap(node, `shouldCall(${id})&&`, "");
     }
   }

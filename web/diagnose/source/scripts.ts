@@ -6,8 +6,9 @@ import { getOrCreate } from "../../util/objects.ts";
 import { AuthoredFile } from "./authored-file.ts";
 import { describeSyntax, SourceFile } from "./describe-site.ts";
 import { findSites } from "./find-sites.ts";
+import { LOCK_FILE_NAME } from "./hooks.ts";
 import { instrument, type NumberedSite } from "./instrument.ts";
-import type { Edit, Site } from "./site.ts";
+import { applyEdits, type Edit, type Site } from "./site.ts";
 import { SyntaxTree } from "./syntax-tree.ts";
 
 const LIBRARY_FOLDER = /node_modules|bower_components|(^|\/)(vendors?|third.?party|@vite)\//i;
@@ -32,6 +33,7 @@ export interface ScriptSite extends NumberedSite {
 
 /** A site as it is served, and as its author wrote it. They differ if there is a source map. */
 export interface ServedSite {
+  readonly id: number;
   readonly served: Site;
   readonly authored: Site;
   readonly url: string;
@@ -39,12 +41,48 @@ export interface ServedSite {
   readonly offset: number;
 }
 
-function* listElements(node: Html.ParentNode): Generator<Html.Element> {
+/** Changes to try. They are made to the text that is served, and never to a file. No edit adds a line. */
+export interface ServedPatch {
+  /** By URL. */
+  readonly edits: Readonly<Record<string, readonly Edit[]>>;
+  /** The text of scripts that the server does not have, by URL. */
+  readonly addedScripts?: Readonly<Record<string, string>>;
+}
+
+/** A file as its author wrote it, and a place in it. */
+export interface OriginalPosition {
+  readonly source: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+export function findOriginalPosition(
+  { map, file }: Pick<Script, "map" | "file">,
+  offset: number,
+): OriginalPosition | undefined {
+  const { source, line, column } = (map && originalPositionFor(map, file.findPosition(offset))) ?? {};
+  return source && line ? { source, line, column: column ?? 0 } : undefined;
+}
+
+export const isLibrarySource = (source: string): boolean => LIBRARY_FOLDER.test(source);
+
+export function* listElements(node: Html.ParentNode): Generator<Html.Element> {
   for (const child of node.childNodes)
     if ("tagName" in child) {
       yield child;
       yield* listElements(child);
     }
+}
+
+/** The path from the served folder, or from the origin. */
+export function nameFile(url: string, origin: string): string {
+  const path = url.startsWith(`${origin}/`)
+    ? url.slice(origin.length + 1)
+    : url.replace(/^webpack:\/\/[^/]*\/(\.\/)?/, "");
+  const decoded = decodeURIComponent(
+    path.replace(/[?#].*/, "").replace(/%(?![0-7][\da-f]|[89a-f][\da-f])/gi, "%25"),
+  );
+  return decoded.replace(/^$|\/$/, "$&index.html");
 }
 
 export class Scripts {
@@ -53,22 +91,27 @@ export class Scripts {
   readonly scripts: Script[] = [];
   /** The files that could not be parsed, and so run with no hooks. */
   readonly unparsed = new Set<string>();
+  /** The text of each HTML page as it was first served, by URL. */
+  readonly pages = new Map<string, string>();
+  readonly patch: ServedPatch;
+  /** If it is false, scripts are only patched, and have no sites. */
+  readonly addsHooks: boolean;
   readonly #origin: string;
-  /** Changes to try, by URL. They are made to the text that is served, and never to a file. */
-  #edits: ReadonlyMap<string, readonly Edit[]> = new Map();
   /** By URL, and then by the original text. */
   readonly #instrumented = new Map<string, Map<string, string>>();
   readonly #authoredFiles = new Map<string, AuthoredFile>();
   readonly #described = new Map<number, ServedSite>();
 
-  constructor({ origin }: URL) {
+  constructor({ origin }: URL, addsHooks = true, patch: ServedPatch = { edits: {} }) {
     this.#origin = origin;
+    this.addsHooks = addsHooks;
+    this.patch = patch;
   }
 
-  /** The same scripts with some edits. Files that have none are not instrumented again, which takes seconds for an engine. */
-  withEdits(edits: ReadonlyMap<string, readonly Edit[]>): Scripts {
-    const edited = new Scripts(new URL(this.#origin));
-    edited.#edits = edits;
+  /** The same scripts with a patch. Files that it leaves alone are not instrumented again, which takes seconds for an engine. */
+  withPatch(patch: ServedPatch): Scripts {
+    const edited = new Scripts(new URL(this.#origin), this.addsHooks, patch);
+    const edits = new Set(Object.keys(patch.edits));
     edited.scripts.push(...this.scripts.filter(({ url }) => !edits.has(url)));
     // The sites of an edited file leave gaps, so that the others keep their IDs.
     for (const site of this.sites.filter(({ script }) => !edits.has(script.url)))
@@ -96,6 +139,7 @@ export class Scripts {
   /** Instruments the inline scripts of an HTML page. */
   instrumentPage(url: string, original: string): string {
     return getOrCreate(this.#getVersions(url), original, () => {
+      getOrCreate(this.pages, url, () => original);
       const html = this.#applyEdits(url, original);
       const file = this.#createFile(url, html);
       const page = new MagicString(html);
@@ -128,19 +172,17 @@ export class Scripts {
         file.findPosition(offset + site.node.start),
         offset,
       );
-      return { served, authored: this.#findAuthored(site, served) ?? served, url, offset };
+      return { id, served, authored: this.#findAuthored(site, served) ?? served, url, offset };
     });
   }
 
   #findAuthored({ script, node, kind, isLibrary }: ScriptSite, served: Site): Site | undefined {
-    const position = this.#findOriginalPosition(script, node.start);
+    const position = findOriginalPosition(script, node.start);
     if (!position || !script.map) return undefined;
-    const name = this.#nameFile(position.source);
+    const name = nameFile(position.source, this.#origin);
     const text = sourceContentFor(script.map, position.source) ?? "";
     // Nothing is rewritten in a library, so it is not worth parsing.
-    const file = isLibrary
-      ? undefined
-      : getOrCreate(this.#authoredFiles, name, () => new AuthoredFile(name, text));
+    const file = isLibrary ? undefined : this.getAuthoredFile(script, position.source);
     const [nearest] = (file?.nodes ?? [])
       .filter((each) => each.kind === kind)
       .map((each) => ({ each, ...(file as AuthoredFile).findPosition(each) }))
@@ -153,34 +195,22 @@ export class Scripts {
     };
   }
 
-  #findOriginalPosition(
-    { map, file }: Pick<Script, "map" | "file">,
-    offset: number,
-  ): { source: string; line: number; column: number } | undefined {
-    const { source, line, column } = (map && originalPositionFor(map, file.findPosition(offset))) ?? {};
-    return source && line ? { source, line, column: column ?? 0 } : undefined;
+  /** A file that a script's source map leads to. */
+  getAuthoredFile({ map }: Script, source: string): AuthoredFile {
+    const name = nameFile(source, this.#origin);
+    return getOrCreate(
+      this.#authoredFiles,
+      name,
+      () => new AuthoredFile(name, (map && sourceContentFor(map, source)) ?? ""),
+    );
   }
 
   #applyEdits(url: string, text: string): string {
-    const edited = new MagicString(text);
-    for (const { start, end, text: replacement } of this.#edits.get(url) ?? [])
-      edited.update(start, end, replacement);
-    return edited.toString();
-  }
-
-  /** The path from the served folder, or from the origin. */
-  #nameFile(url: string): string {
-    const path = url.startsWith(`${this.#origin}/`)
-      ? url.slice(this.#origin.length + 1)
-      : url.replace(/^webpack:\/\/[^/]*\/(\.\/)?/, "");
-    const decoded = decodeURIComponent(
-      path.replace(/[?#].*/, "").replace(/%(?![0-7][\da-f]|[89a-f][\da-f])/gi, "%25"),
-    );
-    return decoded.replace(/^$|\/$/, "$&index.html");
+    return applyEdits(text, this.patch.edits[url] ?? []);
   }
 
   #createFile(url: string, text: string): SourceFile {
-    const name = this.#nameFile(url);
+    const name = nameFile(url, this.#origin);
     const isLibrary =
       !url.startsWith(`${this.#origin}/`) ||
       LIBRARY_FOLDER.test(name) ||
@@ -189,6 +219,7 @@ export class Scripts {
   }
 
   #instrument(url: string, file: SourceFile, text: string, offset: number, map?: TraceMap): string {
+    if (!this.addsHooks || file.name.endsWith(LOCK_FILE_NAME)) return text;
     const tree = SyntaxTree.parse(text);
     if (!tree) {
       this.unparsed.add(file.name);
@@ -198,9 +229,9 @@ export class Scripts {
     const script = { url, tree, file, offset, map };
     const isLibraryAt = (at: number): boolean => {
       if (file.isLibrary || !map) return file.isLibrary;
-      const source = this.#findOriginalPosition(script, at)?.source;
+      const source = findOriginalPosition(script, at)?.source;
       // What a source map leaves out was added by the bundler.
-      return !source || LIBRARY_FOLDER.test(source);
+      return !source || isLibrarySource(source);
     };
     const firstId = this.sites.length;
     const sites = findSites(tree, isLibraryAt).map((site, index) => ({

@@ -43,10 +43,14 @@ export interface SiteSyntax {
   readonly factor?: Span;
   /** The fraction of the gap that a lerp closes. If `isDivisor`, the gap is divided by it instead. */
   readonly lerpFactor?: Span & { readonly isDivisor: boolean };
+  /** The two weights of `x = x * 0.9 + goal * 0.1`. */
+  readonly blend?: { readonly kept: Span; readonly gained: Span };
   /** What is rounded, or the probability of a chance, or the new value of a timer. */
   readonly value?: Span;
   /** For a timer, the two sides of its condition. For a chance, `operator` alone. */
   readonly condition?: { readonly left: string; readonly operator: string; readonly right: string };
+  /** The right-hand side of a timer's condition. */
+  readonly bound?: Span;
   /** The variables that the change is calculated from, in the order in which the probe logs their values. */
   readonly operands: readonly Span[];
   /** An expression in scope whose name suggests that it holds dt. */
@@ -56,6 +60,8 @@ export interface SiteSyntax {
   /** It is the body of a function such as a vector's `add`, so the call is to blame for what it does. */
   readonly isHelper: boolean;
   readonly usesRandom: boolean;
+  /** It is all that is assigned or passed, so a replacement needs no brackets. */
+  readonly standsAlone: boolean;
   /** Its result is not used. */
   readonly isStatement: boolean;
   /** The target is tested with `%` or `===`, or is an index, so it must stay a whole number. */
@@ -75,6 +81,23 @@ export function toSourceLine({ file, line, code, library }: SourceLine): SourceL
   return { file, line, code, library };
 }
 
+/** Edits that start at one place are made in the order given, except that an insertion comes before a replacement. */
+export function applyEdits(text: string, edits: readonly Edit[]): string {
+  let result = "";
+  let copiedUntil = 0;
+  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    result += text.slice(copiedUntil, edit.start) + edit.text;
+    copiedUntil = edit.end;
+  }
+  return result + text.slice(copiedUntil);
+}
+
+export const shiftEdit = ({ start, end, text }: Edit, by: number): Edit => ({
+  start: start + by,
+  end: end + by,
+  text,
+});
+
 /** The site's line as it reads after some edits, or undefined if one goes beyond that line. */
 export function applyToLine({ code, codeStart }: Site, edits: readonly Edit[]): string | undefined {
   if (
@@ -82,10 +105,8 @@ export function applyToLine({ code, codeStart }: Site, edits: readonly Edit[]): 
     edits.some(({ start, end }) => start < codeStart || end > codeStart + code.length)
   )
     return undefined;
-  return edits
-    .toSorted((a, b) => b.start - a.start)
-    .reduce(
-      (line, { start, end, text }) => line.slice(0, start - codeStart) + text + line.slice(end - codeStart),
-      code,
-    );
+  return applyEdits(
+    code,
+    edits.map((edit) => shiftEdit(edit, -codeStart)),
+  );
 }

@@ -6,7 +6,7 @@ import type { SiteSyntax } from "./site.ts";
 import { isFunction, isNumber, isReference, matchPath, type SyntaxTree } from "./syntax-tree.ts";
 import { isDtName } from "./vocabulary.ts";
 
-type Form = Pick<SiteSyntax, "amount" | "factor" | "lerpFactor">;
+type Form = Pick<SiteSyntax, "amount" | "factor" | "lerpFactor" | "blend">;
 
 /** Each costs a read whenever the line runs, and an amount is seldom a product of more. */
 const MAX_OPERANDS = 4;
@@ -40,6 +40,17 @@ function readAmount(tree: SyntaxTree, amount: AnyNode, target: string, isSubtrac
   return form;
 }
 
+/** For the two terms of `target * 0.9 + goal * 0.1`. */
+function readBlend(tree: SyntaxTree, terms: readonly AnyNode[], target: string): Form {
+  const weighted = terms.flatMap((term) => {
+    const sides = term.type === "BinaryExpression" && term.operator === "*" ? [term.left, term.right] : [];
+    const weight = sides.find(isNumber);
+    return weight ? { weight, isOwn: sides.some((side) => tree.getText(side) === target) } : [];
+  });
+  const [kept, gained] = [true, false].map((own) => weighted.find(({ isOwn }) => isOwn === own)?.weight);
+  return kept && gained ? { blend: { kept: tree.getSpan(kept), gained: tree.getSpan(gained) } } : {};
+}
+
 /** For the `value` in `target = value`. It looks inside a clamp or a wrap. */
 function readValue(tree: SyntaxTree, value: AnyNode, target: string): Form {
   const isTarget = (node: AnyNode): boolean => tree.getText(node) === target;
@@ -55,7 +66,7 @@ function readValue(tree: SyntaxTree, value: AnyNode, target: string): Form {
   const { left, right, operator } = value;
   if (operator === "%") return readValue(tree, left, target);
   const other = (isTarget(left) && right) || (isTarget(right) && operator !== "-" && left);
-  if (!other) return {};
+  if (!other) return /^[-+]$/.test(operator) ? readBlend(tree, [left, right], target) : {};
   if (operator === "*") return { factor: tree.getSpan(other) };
   return operator === "+" || operator === "-" ? readAmount(tree, other, target, operator === "-") : {};
 }

@@ -1,13 +1,12 @@
 // Renders the file that `audit --report` writes. Everything from the game goes in as JSON, and audit-viewer.ts
 // builds the DOM from that, so the game's own text can never be read as HTML.
 import script from "virtual:script/web/ui/reports/audit-viewer.ts";
-import type { PageDiagnosis } from "../../diagnose/page/diagnose.ts";
+import type { PageDiagnosis, Stretch } from "../../diagnose/page/diagnose.ts";
 import { findMainAxis, type Series } from "../../diagnose/page/drawing/series.ts";
-import type { PageFault } from "../../diagnose/page/fault.ts";
 import { WINDOW } from "../../diagnose/page/recording.ts";
 import type { Screenshot, Trace } from "../../diagnose/page/trace.ts";
 import type { AuditFinding, AuditReport } from "../../diagnose/report/audit-report.ts";
-import { listFaultSites } from "../../diagnose/report/findings.ts";
+import { listFaultSites, listReportedFaults, type StretchFault } from "../../diagnose/report/findings.ts";
 import { capitaliseSentence, describeAuditCoverage } from "../../diagnose/report/text.ts";
 import { type Chart, LANE_COLOURS } from "../../lab/report/index.ts";
 import { findIndexAt } from "../../util/statistics.ts";
@@ -42,8 +41,8 @@ interface TrackedLane extends Lane {
   readonly series: Series | undefined;
 }
 
-/** One lane for each run, from the slowest display to the fastest. */
-function createLanes(traces: readonly Trace[]): Lane[] {
+/** One lane for each run, from the slowest display to the fastest, with its screenshots from before `until`. */
+function createLanes(traces: readonly Trace[], until: number): Lane[] {
   // A 60 Hz run that played by itself has more screenshots than the others, and may have gone on for longer.
   const times = new Set(traces.slice(1).flatMap(({ screenshots }) => screenshots.map(({ time }) => time)));
   return traces
@@ -51,7 +50,7 @@ function createLanes(traces: readonly Trace[]): Lane[] {
     .map((trace, index) => {
       const { display } = trace.display;
       const label = Number(display) ? `${display} Hz` : display;
-      const screenshots = trace.screenshots.filter(({ time }) => times.has(time));
+      const screenshots = trace.screenshots.filter(({ time }) => times.has(time) && time < until);
       return { trace, label, colour: LANE_COLOURS[index % LANE_COLOURS.length], screenshots };
     });
 }
@@ -83,7 +82,11 @@ function getChartTitle({ property, isSpawned, values }: Series, component: numbe
 }
 
 /** Charts the component, such as x or y, that changes most in the 60 Hz run. */
-function buildChart(lanes: readonly TrackedLane[], reference: Series, seconds: number): Chart {
+function buildChart(
+  lanes: readonly TrackedLane[],
+  reference: Series,
+  { from: start, seconds }: Stretch,
+): Chart {
   const component = findMainAxis(reference);
   const x = Array.from({ length: CHART_SAMPLES + 1 }, (_, i) => (seconds * i) / CHART_SAMPLES);
   function sampleAt({ from, until, times, values }: Series, time: number): number | null {
@@ -93,15 +96,22 @@ function buildChart(lanes: readonly TrackedLane[], reference: Series, seconds: n
   const curves = lanes.flatMap(({ label, colour, series }) =>
     series ? { label, colour, values: x.map((time) => sampleAt(series, time)) } : [],
   );
-  return { title: getChartTitle(reference, component), xLabel: "time (s)", x, series: curves };
+  return {
+    title: getChartTitle(reference, component),
+    xLabel: "time (s)",
+    x: x.map((time) => start + time),
+    series: curves,
+  };
 }
 
+/** `lanesByStretch` has every stretch's lanes. An object is circled only in the stretch where it was found. */
 function buildFindingView(
-  { traces, seconds }: PageDiagnosis,
-  lanes: readonly Lane[],
+  lanesByStretch: ReadonlyMap<Stretch, readonly Lane[]>,
   finding: AuditFinding,
-  fault: PageFault,
+  { fault, stretch }: StretchFault,
 ): FindingView {
+  const { traces } = stretch;
+  const lanes = lanesByStretch.get(stretch) ?? [];
   const { reference, differences = [] } = fault.motion ?? {};
   const trackedLanes = lanes.map((lane) => ({
     ...lane,
@@ -114,27 +124,41 @@ function buildFindingView(
     finding: capitaliseSentence(finding.finding),
     advice: finding.advice,
     divergesAt: finding.at,
-    markers: trackedLanes.map(({ screenshots, series }) =>
-      screenshots.map((screenshot) => findMarker(screenshot, series)),
+    markers: trackedLanes.map(({ series }, index) =>
+      [...lanesByStretch].flatMap(([each, all]) =>
+        all[index].screenshots.map((screenshot) =>
+          each === stretch ? findMarker(screenshot, series) : null,
+        ),
+      ),
     ),
-    chart: reference && buildChart(trackedLanes, reference, seconds),
+    chart: reference && buildChart(trackedLanes, reference, stretch),
     lines: listFaultSites(fault, traces).map(({ file, line, context }) => ({ file, line, context })),
     replacement: finding.replacement,
   };
 }
 
 function buildViewerData(diagnosis: PageDiagnosis, findings: readonly AuditFinding[]): ViewerData {
-  const lanes = createLanes(diagnosis.traces);
-  const [longest] = lanes.map(({ screenshots }) => screenshots).sort((a, b) => b.length - a.length);
+  const { stretches } = diagnosis;
+  // The last stretch may overlap the one before, whose pictures then stop where it starts.
+  const lanesByStretch = new Map(
+    stretches.map((stretch, i) => [
+      stretch,
+      createLanes(stretch.traces, (stretches[i + 1]?.from ?? Infinity) - stretch.from),
+    ]),
+  );
+  const all = [...lanesByStretch.values()];
   return {
-    times: longest.map(({ time }) => time),
-    lanes: lanes.map(({ screenshots, label, colour }) => ({
+    times: all.flatMap((lanes, i) => {
+      const [longest] = lanes.map(({ screenshots }) => screenshots).sort((a, b) => b.length - a.length);
+      return longest.map(({ time }) => stretches[i].from + time);
+    }),
+    lanes: all[0].map(({ label, colour }, index) => ({
       label,
       colour,
-      screenshots: screenshots.map(({ jpeg }) => jpeg),
+      screenshots: all.flatMap((lanes) => lanes[index].screenshots.map(({ jpeg }) => jpeg)),
     })),
-    findings: diagnosis.faults.map((fault, index) =>
-      buildFindingView(diagnosis, lanes, findings[index], fault),
+    findings: listReportedFaults(diagnosis).map((fault, index) =>
+      buildFindingView(lanesByStretch, findings[index], fault),
     ),
   };
 }

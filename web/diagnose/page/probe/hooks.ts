@@ -136,11 +136,11 @@ export const hooks: Hooks = {
     if (results.length === 0) results.push(item);
     return item;
   },
-  enter(id) {
+  enter(id, dt) {
     const line = getLine(id);
     if (countRun(line)) {
       line.isSampling &&= line.log.times.length < MAX_CALL_SAMPLES;
-      addSample(line, 0, 0);
+      addSample(line, 0, 0, 1, [dt]);
     }
     const previous = state.caller;
     state.caller = id;

@@ -16,10 +16,11 @@ import {
   resetCalls,
   takeNewSites,
 } from "./lines.ts";
+import { takeLiveInputs, watchLiveInputs } from "./live-inputs.ts";
 import { settle, watchLoading } from "./loading.ts";
 import { installMediaClocks } from "./media.ts";
 import { addToSnapshot, objects } from "./objects.ts";
-import { observe } from "./observe.ts";
+import { locate, observe } from "./observe.ts";
 import { blockNavigation, pageEvents, watchPageEvents } from "./page-events.ts";
 import { installRandom, random } from "./random.ts";
 import { getWindowBox, isMainPage, isRecorded, run } from "./shared.ts";
@@ -39,6 +40,8 @@ const MIN_GAME_FRAME_AREA = 0.1;
 const { stringify } = JSON;
 let lastActive = 0;
 let firstFrame = 0;
+/** The times that `play` is given count from here. */
+let timelineStartMs = 0;
 const frameRequesters = new Map<number, number>();
 
 /** What one timer, frame or input drew is one picture. */
@@ -91,6 +94,12 @@ const probe: Probe = {
     return { isBlank: hasCanvas && !hasDrawn && untrackable.size === 0 };
   },
 
+  beginLeadIn(paints) {
+    painting.isAlwaysOnIn2D = paints;
+    timelineStartMs = clock.nowMs;
+    blockNavigation();
+  },
+
   begin({ ignore, paints, held, reseeded, isBrief }) {
     painting.isAlwaysOnIn2D = paints;
     ignoredSelectors.push(...ignore.filter((text) => CSS.supports(`selector(${text})`)));
@@ -99,6 +108,7 @@ const probe: Probe = {
     run.isBrief = isBrief;
     for (const each of listDocuments()) each.readAll();
     clock.originMs = clock.nowMs;
+    timelineStartMs = clock.nowMs;
     clock.time = 0;
     firstFrame = clock.frame + 1;
     clock.onFrameRequest = () =>
@@ -107,7 +117,7 @@ const probe: Probe = {
   },
 
   async play(frames, [untilMs, untilTimerMs], paints) {
-    const { originMs } = clock;
+    const originMs = timelineStartMs;
     painting.isOn = paints;
     // An input may have arrived since the last call.
     await endTask();
@@ -128,6 +138,9 @@ const probe: Probe = {
 
   takeNewSites,
   observe,
+  locate,
+  takeLiveInputs,
+  waitForRealFrame: () => waitForRealFrame().then(() => {}),
   touch,
   pressGamepad,
   getPlacements: () => [[0, 0, 1, 1], ...canvases.map((canvas) => canvas.getPlacement())],
@@ -198,5 +211,6 @@ if (isRecorded) {
   watchWebGL();
   watchDocument();
   watchPageEvents();
+  watchLiveInputs();
   watchDevices();
 }

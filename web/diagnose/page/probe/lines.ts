@@ -15,6 +15,8 @@ const MAX_HISTORY = 8;
 const MEMORY_SECONDS = 0.25;
 /** If a line has run for this many seconds before its value is first carried over, it was idle, and its log starts again. */
 const MAX_IDLE_SECONDS = 0.2;
+/** A function with more callers than this is a general helper, and not one to pass dt through. */
+const MAX_CALLS_SEEN = 12;
 const OPERAND_SAMPLES = 15;
 /** A line is let go this near to a checkpoint, as a fraction of the time between two. That is half a frame at 60 Hz. */
 const FREE_PHASE = 0.05;
@@ -64,7 +66,7 @@ export const state = share("lines", () => ({
   activeLines: new Set<Line>(),
 }));
 
-function createEmptyLog(): Omit<LineLog, "site" | "caller" | "depth"> {
+function createEmptyLog(): Omit<LineLog, "site" | "caller" | "depth" | "seenIn"> {
   return {
     times: [],
     frames: [],
@@ -79,7 +81,7 @@ function createEmptyLog(): Omit<LineLog, "site" | "caller" | "depth"> {
 }
 
 function createLine(site: number, caller: number): Line {
-  const log = { site, caller, depth: state.depth, ...createEmptyLog() };
+  const log = { site, caller, depth: state.depth, seenIn: [], ...createEmptyLog() };
   const hold = state.held.find((each) => each.site === site && each.caller === caller);
   return {
     log,
@@ -122,6 +124,8 @@ export function isHeld({ hold }: Line): boolean {
 
 /** Counts a run of the line, and returns true if it is the first in this frame. */
 export function countRun(line: Line): boolean {
+  const { seenIn } = line.log;
+  if (seenIn.length < MAX_CALLS_SEEN && !seenIn.includes(state.caller)) seenIn.push(state.caller);
   if (line.frame === clock.frame) {
     line.runs++;
     if (line.isSampling) line.log.runs++;

@@ -1,5 +1,5 @@
 // Looks at the page as a player would, for something to press.
-import type { Box, ClickTarget, Observation } from "../protocol.ts";
+import type { Box, ClickTarget, Observation, Probe } from "../protocol.ts";
 import { WINDOW } from "../recording.ts";
 import { input } from "./devices.ts";
 import { listDocuments } from "./dom.ts";
@@ -105,4 +105,15 @@ export function observe(): Observation {
     activeLines: takeActiveLineCount(),
     groups: new Set(objects.types.map(({ group }) => group)).size,
   };
+}
+
+export function locate(selector: string): ReturnType<Probe["locate"]> {
+  if (!CSS.supports(`selector(:is(${selector}))`)) return "invalid";
+  const element = listDocuments()
+    .flatMap((each) => each.listElements())
+    .find((each) => each.matches(selector) && each.checkVisibility({ visibilityProperty: true }));
+  if (!element) return "missing";
+  element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const { left, top, width, height } = getWindowBox(element);
+  return { x: left + width / 2, y: top + height / 2 };
 }

@@ -1,4 +1,5 @@
 // Replaces the browser's own functions, and finds out who called them.
+import { LOCK_FILE_NAME } from "../../source/hooks.ts";
 
 type Method = (...args: never[]) => unknown;
 
@@ -79,6 +80,8 @@ export function createNumbering(): (object: object) => number {
 /** The probe's own functions take up at most this many frames at the top of a stack. */
 const PROBE_STACK_DEPTH = 10;
 
+const isPageFile = (name: string | null | undefined): boolean => !!name && !name.endsWith(LOCK_FILE_NAME);
+
 /** The page's functions that are running, innermost first. The probe's own have no file name. */
 export function getCallers(count: number): NodeJS.CallSite[] {
   const { prepareStackTrace, stackTraceLimit } = Error;
@@ -86,5 +89,5 @@ export function getCallers(count: number): NodeJS.CallSite[] {
   Error.stackTraceLimit = count + PROBE_STACK_DEPTH;
   const frames = new Error().stack as unknown as NodeJS.CallSite[];
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  return frames.filter((frame) => frame.getFileName()).slice(0, count);
+  return frames.filter((frame) => isPageFile(frame.getFileName())).slice(0, count);
 }
