@@ -1,5 +1,6 @@
 // The files that an audit's options name: a recording, a baseline and a SARIF log.
-import { join, relative, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import packageFile from "../../package.json" with { type: "json" };
 import { type AuditOptions, parseSettings, type Settings } from "../../web/diagnose/page/options.ts";
 import { parseSavedInputs } from "../../web/diagnose/page/saved-inputs.ts";
@@ -55,9 +56,15 @@ export async function prepareSettings(target: string, options: AuditOptions): Pr
 }
 
 export function writeSarif(path: string, report: AuditReport, { url, root = "." }: Site): void {
-  // GitHub expects paths from the repository's root, which is where a CI job runs.
-  const toPath = (file: string): string =>
-    isInside(".", root) ? relative(".", join(root, file)).split(sep).join("/") : file;
+  // GitHub expects paths from the repository's root, which is where a CI job runs. A build's source map names files
+  // from the project's folder, which is above the one that is served.
+  function toPath(file: string): string {
+    for (let folder = resolve(root); isInside(".", folder); folder = dirname(folder)) {
+      if (existsSync(join(folder, file))) return relative(".", join(folder, file)).split(sep).join("/");
+      if (folder === dirname(folder)) break;
+    }
+    return file;
+  }
   const page = nameFile(url.href, url.origin);
   writeOutput(path, formatSarif(report, { version: packageFile.version, page, toPath }));
 }

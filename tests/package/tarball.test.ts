@@ -1,13 +1,16 @@
-import { execFileSync, execSync } from "node:child_process";
+import { execFileSync, execSync, spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, createServer, preview } from "vite";
 import { beforeAll, expect, test } from "vitest";
+import { findBrowser } from "../../cli/browser/launch.ts";
 import { ISOLATION_HEADERS } from "../../cli/io/isolation.ts";
 import { createWorld } from "../../web/index.ts";
+import * as time from "../../web/time/index.ts";
 import { ROOT, scratch, serve } from "../cli/helpers.ts";
-import { canvasGame } from "../diagnose/page/helpers.ts";
+import { canvasGame, describeWithBrowser } from "../diagnose/page/helpers.ts";
+import { readCodeBlocks } from "../manual.ts";
 import { createLink, describeInBrowser, readDocumentedPolicy, soon } from "../ui/helpers.ts";
 
 const { folder, file } = scratch();
@@ -37,6 +40,9 @@ beforeAll(async () => {
   file("package.json", '{ "type": "module", "private": true }');
   const tarball = readdirSync(folder).find((name) => name.endsWith(".tgz"));
   execSync(`npm install --prefer-offline --no-audit --no-fund ./${tarball}`, { cwd: folder, stdio: "pipe" });
+  for (const name of ["vitest", "vite", "@playwright"])
+    symlinkSync(join(ROOT, "node_modules", name), file(`node_modules/${name}`), "junction");
+  symlinkSync("../vite/bin/vite.js", file("node_modules/.bin/vite"));
 
   const world = await createWorld({ scene: "fountain", bodies: 70_001 });
   world.step(1 / 60, 3);
@@ -87,7 +93,6 @@ test("the checker runs from the package, as a command and as a typed Vitest matc
     expect.objectContaining({ status: 1, stdout: expect.stringMatching(/"verdict": ?"dependent"/) }),
   );
 
-  symlinkSync(join(ROOT, "node_modules/vitest"), file("node_modules/vitest"), "junction");
   const lines = [
     'import { expect, test } from "vitest";',
     'import { checkFrameRate } from "timestep-lab/check";',
@@ -99,7 +104,9 @@ test("the checker runs from the package, as a command and as a typed Vitest matc
     "});",
   ];
   file("subject.test.ts", lines.join("\n"));
-  expect(runNode("node_modules/vitest/vitest.mjs", "run", "--no-color")).toMatch(/Tests +1 passed \(1\)/);
+  expect(runNode("node_modules/vitest/vitest.mjs", "run", "subject", "--no-color")).toMatch(
+    /Tests +1 passed \(1\)/,
+  );
   const flags = ["--ignoreConfig", "--strict", "--noEmit", "--skipLibCheck", "--module", "nodenext"];
   expect(runNode(TSC, ...flags, "subject.test.ts")).toBe("");
 });
@@ -120,7 +127,7 @@ test("the matcher's types fit Vitest 5, which has other type parameters", () => 
   expect(runNode(TSC, ...flags, "five/use.mts")).toBe("");
 });
 
-test("timestep-lab/time is under 6 KB and its Clock under 2, needs no browser or WebAssembly, and tree-shakes", async () => {
+test("timestep-lab/time is under 6 KB, its Clock under 2 and its lock under 2 more, and it needs no browser or WebAssembly, and tree-shakes", async () => {
   async function bundle(code) {
     const input = file("size.js", code);
     const { output } = await build({
@@ -131,14 +138,84 @@ test("timestep-lab/time is under 6 KB and its Clock under 2, needs no browser or
     });
     return output[0].code;
   }
+  const names = Object.keys(time).filter((name) => name !== "lockFrameRate");
+  const withoutLock = await bundle(
+    `import { ${names} } from "timestep-lab/time"; globalThis.time = { ${names} };`,
+  );
+  expect(gzipSync(withoutLock).length).toBeLessThan(6000);
   const all = await bundle('import * as time from "timestep-lab/time"; globalThis.time = { ...time };');
-  expect(gzipSync(all).length).toBeLessThan(6000);
+  expect(gzipSync(all).length - gzipSync(withoutLock).length).toBeLessThan(2000);
   const clock = await bundle('import { Clock } from "timestep-lab/time"; globalThis.Clock = Clock;');
   expect(gzipSync(clock).length).toBeLessThan(2000);
   expect(all).not.toMatch(/WebAssembly|window/);
   expect(
     (await bundle('import { decay } from "timestep-lab/time"; globalThis.decay = decay;')).length,
   ).toBeLessThan(200);
+});
+
+describeWithBrowser.sequential("the manual's CI examples", () => {
+  const runShell = (command) => spawnSync(command, { cwd: file("ci"), shell: true, encoding: "utf8" });
+  const readSarif = () => JSON.parse(readFileSync(file("ci/frame-rate.sarif"), "utf8")).runs[0].results;
+  const [[workflow], [baselineCommands]] = ["GitHub Actions", "Accepting old faults"].map((title) =>
+    readCodeBlocks("ci.md", title),
+  );
+  const [buildStep, auditStep] = Array.from(workflow.matchAll(/run: (npx .*)/g), ([, command]) => command);
+
+  function buildGame(update) {
+    const [page, script] = canvasGame({ update, draw: "dot(x, 9);\nctx.fillRect(9, y, 30, 30);" }).split(
+      /<\/?script>/,
+    );
+    mkdirSync(file("ci/src"), { recursive: true });
+    file("ci/index.html", `${page}<script type="module" src="/src/main.ts"></script>`);
+    file("ci/src/main.ts", script);
+    expect(runShell(buildStep).status).toBe(0);
+  }
+
+  test("the workflow fails on a faulty line, which its SARIF names, and a baseline fails only on a new one", () => {
+    buildGame("x += 2;");
+    expect(runShell(auditStep).status).toBe(1);
+    expect(readSarif()).toMatchObject([
+      {
+        locations: [
+          { physicalLocation: { artifactLocation: { uri: "src/main.ts" }, region: { startLine: 9 } } },
+        ],
+      },
+    ]);
+    const [save, compare] = baselineCommands.split("\n");
+    runShell(save);
+    buildGame("// Now it has moved.\nx += 2;");
+    expect(runShell(compare)).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/^dependent: no new finding/),
+    });
+    buildGame("x += 2;\ny -= 1;");
+    expect(runShell(`${compare} --sarif frame-rate.sarif`)).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/1 new finding.*y -= 1/s),
+    });
+    expect(
+      readSarif()
+        .map(({ baselineState }) => baselineState)
+        .sort(),
+    ).toEqual(["new", "unchanged"]);
+  });
+
+  test("Vitest and Playwright pass a correct game", () => {
+    buildGame("x += 120 * dt;");
+    file("ci/vitest.test.js", readCodeBlocks("ci.md", "Vitest")[0]);
+    file("ci/playwright.spec.js", readCodeBlocks("ci.md", "Playwright")[0]);
+    file(
+      "ci/playwright.config.js",
+      `export default ${JSON.stringify({ use: { launchOptions: { executablePath: findBrowser() } } })};`,
+    );
+    for (const command of [
+      "vitest/vitest.mjs run vitest.test",
+      "@playwright/test/cli.js test playwright.spec",
+    ]) {
+      const { status, stdout, stderr } = runShell(`node ../node_modules/${command}`);
+      expect([status, stdout], stdout + stderr).toEqual([0, expect.stringContaining("1 passed")]);
+    }
+  });
 });
 
 /** Builds a folder as a site, and serves it under the policy that the manual gives for `mount`. */

@@ -141,8 +141,12 @@ export default {
     // The diagnosis of the old code goes at once, before the new one is ready.
     expect(await user.text(".diagnosis")).not.toContain("0.11 s");
     await soon(() => user.text(".diagnosis")).toMatch(/counted in frames.*per-frame lerp/s);
+    await soon(() => user.text(".changes")).toContain("Math.min(dt, 0.25)");
     await user.click("Apply the fix");
     await soon(() => user.text(".diagnosis")).toMatch(/Every display gives the same values/);
+    await user.page.keyboard.press("ControlOrMeta+z");
+    expect(await editor.inputValue()).toBe(jump);
+    await user.click("Apply the fix");
     await user.click("Undo the fix");
     expect(await editor.inputValue()).toBe(jump);
 

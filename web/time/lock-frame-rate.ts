@@ -8,6 +8,8 @@ const FIRST_HANDLE = 2 ** 30;
 const MAX_PROMISE_TURNS = 50;
 /** It holds the `unlock` of the current lock. The key is shared with any other copy of this library. */
 const UNLOCK: unique symbol = /* @__PURE__ */ Symbol.for("timestep-lab.unlock");
+/** @internal The audit puts a function here, to learn where one step's drawing ends and the next one's begins. */
+export const ON_STEP: unique symbol = /* @__PURE__ */ Symbol.for("timestep-lab.step");
 
 /**
  * The settings of {@link lockFrameRate}.
@@ -34,6 +36,7 @@ export interface LockScope {
   Date: DateConstructor;
   document?: EventTarget;
   [UNLOCK]?: () => void;
+  [ON_STEP]?: () => void;
 }
 
 /**
@@ -96,6 +99,7 @@ export function lockScope(scope: LockScope, options: LockOptions): () => void {
     for (const stepTimeMs of stepTimes) {
       for (let turn = 0; waiting.size === 0 && turn < MAX_PROMISE_TURNS; turn++) await undefined;
       if (!isLocked || frame !== frames) return;
+      scope[ON_STEP]?.();
       const realDurationMs = time.holdAt(stepTimeMs, () => runCallbacks((callback) => callback(time.now())));
       // A game that takes longer than a step to run one can never catch up, and trying would only lower its frame rate.
       if (realDurationMs > scheduler.stepMs) return;

@@ -12,6 +12,11 @@ const STEP_SURPLUS_MS = 1e-7;
 const MAX_DRIFT_MS = 0.01;
 /** If a step is further than this from a whole number of frames, as at 144 Hz, there is no cadence to keep. */
 const MAX_OFF_CADENCE = 0.25;
+/**
+ * A step may run this many milliseconds early. Otherwise, one that is due exactly at a frame would run in that frame or
+ * the next, depending on how the timer was rounded.
+ */
+const EARLY_MS = 0.5;
 
 export class StepScheduler {
   readonly stepMs: number;
@@ -49,14 +54,14 @@ export class StepScheduler {
     // A clock keeps its cadence through timer noise only if it is ticked about once a step. So at 120 Hz, every
     // second frame is left out.
     const isAboutAStepLater = (++this.#framesSinceStep + 0.5) * this.#averageFrameMs >= this.stepMs;
-    if (!isAboutAStepLater && timestampMs < this.nextStepMs) return [];
+    if (!isAboutAStepLater && timestampMs + EARLY_MS < this.nextStepMs) return [];
 
     const framesPerStep = this.stepMs / this.#averageFrameMs;
     this.#clock.snap =
       framesPerStep < 1 || Math.abs(framesPerStep - Math.round(framesPerStep)) < MAX_OFF_CADENCE;
     const { steps } = this.#clock.tick(timestampMs);
     if (steps > 0) this.#framesSinceStep = 0;
-    const firstMs = timestampMs - 1000 * this.#clock.ledger.pending - (steps - 1) * this.stepMs;
+    const firstMs = timestampMs + EARLY_MS - 1000 * this.#clock.ledger.pending - (steps - 1) * this.stepMs;
     if (Math.abs(firstMs - this.nextStepMs) > MAX_DRIFT_MS) this.#lastStepMs = firstMs - this.stepMs;
     return Array.from({ length: steps }, () => {
       this.#lastStepMs += this.stepMs + STEP_SURPLUS_MS;
@@ -67,7 +72,7 @@ export class StepScheduler {
   #start(timestampMs: number): number[] {
     this.#clock = new Clock({ stepRate: this.#rate, maxDelta: this.maxDeltaMs / 1000 });
     this.#clock[UNIT_CHECK] = undefined;
-    this.#clock.tick(timestampMs);
+    this.#clock.tick(timestampMs - EARLY_MS);
     this.#lastStepMs = timestampMs;
     this.#framesSinceStep = 0;
     return [timestampMs];

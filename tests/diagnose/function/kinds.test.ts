@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { checkSetup } from "../../../web/diagnose/function/check.ts";
-import { applyFirstFix, behaveAlike } from "../../../web/diagnose/function/pasted/apply.ts";
+import { behaveAlike, findPastedFix } from "../../../web/diagnose/fix/pasted/find-fix.ts";
+import { checkAndShow, checkSetup } from "../../../web/diagnose/function/check.ts";
 import { createPastedSetup } from "../../../web/diagnose/function/pasted/load.ts";
 import { withFakeGlobals } from "../../../web/diagnose/function/runs/fake-globals.ts";
 import { BUGS, NO_FIX, ONE_LINE_FIX } from "./subjects/bugs.ts";
@@ -14,12 +14,10 @@ function checkSource(source) {
   return { source, setup, report: checkSetup(setup) };
 }
 
-/** Applies the first suggested fix and checks again, until nothing is left to fix. */
-function applyAllFixes(result) {
-  if (result.report.diagnosis.kind === "none") return result;
-  const fixed = applyFirstFix(result.source, {}, result.setup, result.report);
-  expect(fixed, result.report.message).toBeDefined();
-  return applyAllFixes(checkSource(fixed));
+function applyFix({ source, report }) {
+  const fix = findPastedFix(source, {}, checkAndShow(createPastedSetup(source, {})).setup, report);
+  expect(fix, report.message).toBeDefined();
+  return checkSource(fix.text);
 }
 
 test.each(Object.entries(CORRECT))("%s passes", (_name, source) => {
@@ -39,7 +37,7 @@ test.each(Object.entries(BUGS))(
       if (fix === NO_FIX) return expect(diagnosis.code).toBeUndefined();
       if (fix === ONE_LINE_FIX) expect(message).not.toContain("rename update to step");
 
-      const fixed = applyAllFixes(original);
+      const fixed = applyFix(original);
       expect(fixed.report.verdict).toMatch(PASSING);
       // A fix keeps the behaviour at 60 fps, unless that was broken too.
       const wasBrokenAt60 = kinds === "wrong-units" || diagnosis.safeDt < 1 / 55;

@@ -55,8 +55,7 @@ test.each([
   [
     "a loop that needs fixed steps",
     "let x = 0, v = 0;\nfunction draw() {\nv += 1; x += v;\nrequestAnimationFrame(draw);\n}\ndraw();",
-    (text, { code }) =>
-      `${code}\n${text.replace("v += 1; x += v;", "update();")}\nfunction step() { v += 1; x += v; }`,
+    (text, { code }) => `${code}\n${text}`,
   ],
   [
     "a class",

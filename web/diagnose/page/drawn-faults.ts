@@ -24,6 +24,14 @@ const MIN_DISTANCE = 5;
 const MIN_WASH_FRAMES = 20;
 /** This many lines and calls are tried, to find what moves an object. */
 const MAX_LOCATING_TRIALS = 8;
+/** These need frames of different lengths, or frames with no step. A locked game sees neither. */
+const UNEVEN_STEP_CAUSES = [
+  "first-order",
+  "tunnelling",
+  "input-per-frame",
+  "impulse-times-dt",
+  "instability",
+];
 const MOVING_CALL =
   /rotate|translate|move|lerp|add|multiply|scale|step|update|tick|advance|apply|scroll|integrate|simulate/i;
 
@@ -36,8 +44,10 @@ export function findMotionFaults(
   context: MotionContext,
   rules = RULES,
 ): PageFault[] {
+  const isLocked = context.traces.every((trace) => trace.isLocked);
+  const possible = rules.filter(({ cause }) => !isLocked || !UNEVEN_STEP_CAUSES.includes(cause));
   const faults = motions.flatMap((motion): PageFault | [] => {
-    for (const rule of rules) {
+    for (const rule of possible) {
       const match = rule.matchMotion?.(motion, context);
       if (!match) continue;
       const { type, property } = motion.reference;

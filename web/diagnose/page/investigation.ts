@@ -137,7 +137,7 @@ export class Investigation {
     );
     this.faults = withLines;
     this.#addFaults(located);
-    if (this.faults.length === 0) this.#addFaults(await this.#findLuckyPasses());
+    if (this.faults.length === 0 && !this.#traces[0].isLocked) this.#addFaults(await this.#findLuckyPasses());
   }
 
   async tryFixes(): Promise<void> {

@@ -15,6 +15,8 @@ export interface Diagnosis {
   kind: Cause | "none";
   /** What is wrong and what to change, followed by any `code` on lines of its own. */
   message: string;
+  /** The start of `message`, which says only what is wrong. */
+  problem?: string;
   /** The state's fields that have this mistake. Fields that only depend on them are not listed. */
   fields?: string[];
   /** The source lines to blame, where the source can be read. */
@@ -23,6 +25,8 @@ export interface Diagnosis {
   code?: string;
   /** For per-frame smoothing: the half-life in seconds that matches the behaviour at 60 fps. */
   halfLife?: number;
+  /** For a timer that drops its remainder: the seconds that it really takes at 60 fps. */
+  interval?: number;
   /** For instability: the longest dt in seconds that does not blow up. */
   safeDt?: number;
 }

@@ -44,7 +44,7 @@ function describeChoice({ reason, attempts }: FixSearch, chosen: Attempt): strin
   const [first] = attempts;
   return chosen === first
     ? `Strategy: ${chosen.strategy}, because ${reason}.`
-    : `Strategy: ${chosen.strategy}, because ${first.strategy} did not work: ${first.failure}.`;
+    : `Strategy: ${chosen.strategy}, because ${first.strategy} did not work: ${first.failure?.replace(/\. .*/, "")}.`;
 }
 
 /** The report for a page that has no new finding, and so gets no patch. */

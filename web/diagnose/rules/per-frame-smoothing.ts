@@ -85,11 +85,17 @@ export const perFrameSmoothing: Rule = {
       );
     if (factor) return replaceSpan(factor, writeScaledFactor(factor.text, dt));
     if (!lerpFactor) return undefined;
-    if (lerpFactor.isDivisor)
-      return replaceSpan(
-        lerpFactor,
-        `(1 / ${bracket(writeScaledFraction(`1 / ${bracket(lerpFactor.text)}`, dt))})`,
+    if (lerpFactor.isDivisor) {
+      const divisor = Number(lerpFactor.text);
+      const closed = writeScaledFraction(
+        divisor ? String(1 / divisor) : `1 / ${bracket(lerpFactor.text)}`,
+        dt,
       );
+      const before = whole.text.slice(0, lerpFactor.start - whole.start);
+      const [operator] = /\/[\s(]*$/.exec(before) ?? [];
+      const start = lerpFactor.start - (operator?.length ?? 0);
+      return operator ? { start, end: lerpFactor.end, text: `*${operator.slice(1)}(${closed})` } : undefined;
+    }
     const fraction = writeScaledFraction(lerpFactor.text, dt);
     const isArgument = whole.text
       .slice(0, lerpFactor.start - whole.start)

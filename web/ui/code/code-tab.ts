@@ -1,5 +1,6 @@
 import "../styles/tabs.css";
 import "../styles/code-tab.css";
+import type { PastedFix } from "../../diagnose/fix/pasted/find-fix.ts";
 import { STARTERS } from "../../diagnose/function/pasted/starters.ts";
 import type { WorkerMessage } from "../../diagnose/function/pasted/worker.ts";
 import type { Thread } from "../../sim/index.ts";
@@ -110,10 +111,9 @@ export class CodeTab implements Tab {
     this.#scheduleCheck(0);
   }
 
-  /** The new code is saved as a separate draft, so the old code stays under Drafts. */
   #replaceCode(code: string): void {
-    this.#editor.setText(code);
-    this.#saveAndCheck();
+    this.#editor.edit(code);
+    this.#scheduleCheck(0);
   }
 
   /** Runs the code in a worker, which can be stopped even if the code never returns. */
@@ -130,15 +130,16 @@ export class CodeTab implements Tab {
         hasReport = true;
         this.#result.showReport(outcome.report, outcome.chart);
         if (this.#lastFix?.after === text) this.#offerUndo(this.#lastFix.before);
-      } else if ("fixed" in outcome) {
+      } else if ("fix" in outcome) {
         this.#stopCheck();
-        if (outcome.fixed) this.#offerFix(outcome.fixed);
+        if (outcome.fix) this.#offerFix(outcome.fix);
+        else this.#result.showAdvice();
       } else if ("error" in outcome) {
         this.#stopCheck();
         // An error after the report only means that no fix was found, and the report is still valid.
-        if (hasReport) return;
-        if (outcome.diagnostic) this.#editor.underline(outcome.diagnostic, "error");
-        this.#result.showError(String(outcome.error));
+        if (outcome.diagnostic && !hasReport) this.#editor.underline(outcome.diagnostic, "error");
+        if (hasReport) this.#result.showAdvice();
+        else this.#result.showError(String(outcome.error));
       }
     };
     const timeoutError = `The check was stopped after ${TIME_LIMIT_MS / 1000} s. Look for an endless loop in your code.`;
@@ -149,7 +150,8 @@ export class CodeTab implements Tab {
     worker.post({ text, options: this.#millisecondsCheckbox.checked ? { milliseconds: true } : {} });
   }
 
-  #offerFix(fixedCode: string): void {
+  #offerFix({ text: fixedCode, summary }: PastedFix): void {
+    this.#result.showFix(summary, this.#editor.text, fixedCode);
     const applyFix = (): void => {
       this.#lastFix = { before: this.#editor.text, after: fixedCode };
       this.#replaceCode(fixedCode);
@@ -157,7 +159,7 @@ export class CodeTab implements Tab {
     this.#result.addButton(
       createButton("Apply the fix", applyFix, {
         class: "primary",
-        title: "Edit your code as suggested. The current version stays under Drafts.",
+        title: "Make this change to your code. Ctrl+Z undoes it, and the current version stays under Drafts.",
       }),
     );
   }

@@ -4,6 +4,7 @@ import "prism-code-editor/languages/clike";
 import "../styles/editor.css";
 import { createEditor, type PrismEditor } from "prism-code-editor";
 import { defaultKeymap, editHistory, editorCommands } from "prism-code-editor/commands";
+import { insertText } from "prism-code-editor/utils";
 import type { Diagnostic } from "../../sim/compiler/index.ts";
 import { createButton, h } from "../dom/index.ts";
 import { createDraftsButton } from "./draft-picker.ts";
@@ -101,6 +102,13 @@ export class Editor {
     this.clearUnderline();
     this.#prism.setOptions({ value: this.#text });
     this.#updateBackButton();
+  }
+
+  /** Replaces the text as typing would, so that Ctrl+Z undoes it. The old text stays as a draft of its own. */
+  edit(text: string): void {
+    this.drafts.startNewDraft();
+    const firstChange = text.split("").findIndex((character, i) => character !== this.#text[i]);
+    insertText(this.#prism, text, 0, this.#text.length, Math.max(firstChange, 0));
   }
 
   saveDraft(): void {

@@ -1,11 +1,12 @@
 // Chooses a strategy for a faulty page, and tries patches until one is proven.
 import { formatCount } from "../../../util/text/index.ts";
-import { matchesRatio, REFERENCE_RATE } from "../../core/thresholds.ts";
+import { matchesRatio, PAGE_TOLERANCE, REFERENCE_RATE } from "../../core/thresholds.ts";
 import { diagnosePage, listFaults, type PageDiagnosis } from "../../page/diagnose.ts";
 import { compareLines } from "../../page/lines/compared-line.ts";
 import { isOwnUpdate, takesFixedSteps } from "../../page/obstacles.ts";
 import type { Settings } from "../../page/options.ts";
 import type { Gatherer } from "../../page/trace.ts";
+import { createFinding, listReportedFaults } from "../../report/findings.ts";
 import type { Scripts } from "../../source/scripts.ts";
 import { describePlace, LinePatcher } from "./line-patch.ts";
 import { isTimeoutLimiter, writeLoopPatch } from "./loop-patch.ts";
@@ -43,10 +44,11 @@ export interface FixSearch {
 
 function describeFailure({ after, harm }: Trial): string | undefined {
   if (!after) return `with its patch, ${harm}`;
-  const faults = listFaults(after);
-  if (faults.length > 0)
-    return `its patch leaves ${formatCount(new Set(faults.map(describePlace)).size, "fault")}`;
-  return after.obstacles.length > 0 ? "the audit of its patch is inconclusive" : undefined;
+  const [first, ...others] = listReportedFaults(after);
+  if (!first) return after.obstacles[0] && `with its patch, ${after.obstacles[0].replace(/\.$/, "")}`;
+  const { finding } = createFinding(first.fault, first.stretch, PAGE_TOLERANCE);
+  const more = others.length > 0 ? `, and the audit has ${formatCount(others.length, "more finding")}` : "";
+  return `with its patch, ${finding.replace(/\.$/, "")}${more}`;
 }
 
 /** 60, and the rate at which a game's own limiter lets it run on a 60 Hz display. */
@@ -106,7 +108,8 @@ async function tryLines(page: FaultyPage, prover: Prover, mayGiveUp: boolean): P
 
 function chooseFirst({ stretches }: PageDiagnosis): { strategy: Strategy; reason: string } {
   const own = stretches.flatMap(({ traces }) => compareLines(traces)).filter(isOwnUpdate);
-  return own.some(({ usesDt }) => usesDt) || takesFixedSteps(own)
+  const isWholeGame = stretches.some(({ faults }) => faults[0]?.isWholeGame);
+  return !isWholeGame && (own.some(({ usesDt }) => usesDt) || takesFixedSteps(own))
     ? {
         strategy: "lines",
         reason: "the rest of the game follows the clock already, and this keeps it smooth on a fast screen",

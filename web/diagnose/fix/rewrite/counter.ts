@@ -2,19 +2,12 @@
 import type { AnyNode, BinaryExpression } from "acorn";
 import { nameThis } from "../../source/describe-site.ts";
 import type { SiteNode } from "../../source/find-sites.ts";
-import {
-  contains,
-  findOwnFunction,
-  findScope,
-  getName,
-  isDeclaration,
-  listUses,
-} from "../../source/scope.ts";
+import { contains, findScope, getName, isDeclaration, listUses } from "../../source/scope.ts";
 import type { SiteSyntax } from "../../source/site.ts";
 import { isFunction, matchPath, type SyntaxTree } from "../../source/syntax-tree.ts";
 import { isMotionName } from "../../source/vocabulary.ts";
-import { insertAt, replaceSpan, writeFrames } from "../../source/write.ts";
-import type { DtSupplier } from "./dt-supplier.ts";
+import { insertAt } from "../../source/write.ts";
+import { type EveryNthTest, rewriteEveryNth } from "./every-nth.ts";
 import { CannotRewrite, type PatchWriter, type Place } from "./patch-writer.ts";
 
 /** What a counter adds in each frame. It is undefined for anything but a whole number added to something that is not motion. */
@@ -98,35 +91,14 @@ function isCondition(tree: SyntaxTree, node: AnyNode): boolean {
 }
 
 /** Rewrites every read that needs a whole number. It returns whether the counter must now stop at exactly 0. */
-export function adaptReads(
-  writer: PatchWriter,
-  supplier: DtSupplier,
-  place: Place,
-  site: SiteNode,
-  step: number,
-): boolean {
+export function adaptReads(writer: PatchWriter, place: Place, site: SiteNode, step: number): boolean {
   const { tree: ownTree } = place.code;
   const target = ownTree.getText(site.target);
   const runsOnlyAboveZero =
     step < 0 &&
     ownTree.listGuards(site.node).some(({ test }) => matchPath(target).test(ownTree.getText(test)));
+  const everyNth: EveryNthTest[] = [];
   let stopsAtZero = false;
-
-  /** `count % 90 === 0` becomes true in the one frame that passes a multiple of 90. */
-  function rewriteEveryNth(read: Place, test: AnyNode, isNegated: boolean): void {
-    const isBeforeCount =
-      findOwnFunction(read.code.tree, read.node) === findOwnFunction(ownTree, site.node) &&
-      read.node.end < site.node.start;
-    if (step < 0 || isBeforeCount) throw new CannotRewrite("it is tested with % before it is counted up");
-    const dt = supplier.provide(read);
-    writer.edit({ code: read.code, node: test }, ({ tree, node, spell }) => {
-      const comparison = ` ${isNegated ? ">=" : "<"} ${writeFrames(spell(dt), step)}`;
-      if (node.type !== "BinaryExpression") return undefined;
-      if (node.operator === "%") return insertAt(node.end, comparison);
-      const closing = /^[\s)]*\)/.exec(tree.text.slice(node.left.end, node.end))?.[0] ?? "";
-      return replaceSpan({ start: node.left.end, end: node.end }, closing + comparison);
-    });
-  }
 
   /** `count === 30` may now be stepped over. `>=` is the same, as long as the count then starts again. */
   function rewriteEquality(read: Place, test: BinaryExpression): void {
@@ -155,9 +127,12 @@ export function adaptReads(
     if (isZeroTest && runsOnlyAboveZero) stopsAtZero = true;
     else if (equality) rewriteEquality(read, equality);
     else if (remainderTest && tree.getText(remainderTest.right) === "0" && !isAlternation(tree, parent))
-      rewriteEveryNth(read, remainderTest, remainderTest.operator[0] === "!");
+      everyNth.push({
+        place: { ...read, node: remainderTest },
+        isNegated: remainderTest.operator[0] === "!",
+      });
     else if (isRemainder && isCondition(tree, parent) && !isAlternation(tree, parent))
-      rewriteEveryNth(read, parent, true);
+      everyNth.push({ place: { ...read, node: parent }, isNegated: true });
     else
       writer.edit(read, ({ tree: own, node }) => {
         const holder = own.getParent(node);
@@ -165,6 +140,7 @@ export function adaptReads(
         return [insertAt(node.start, `${key}Math.${step > 0 ? "floor" : "ceil"}(`), insertAt(node.end, ")")];
       });
   }
+  if (everyNth.length > 0) rewriteEveryNth(writer, place, everyNth);
   return stopsAtZero;
 }
 

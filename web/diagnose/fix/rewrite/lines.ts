@@ -57,7 +57,7 @@ function rewriteLine(writer: PatchWriter, supplier: DtSupplier, line: FaultyLine
   if (!draft) throw new CannotRewrite("it has no exact replacement");
   const dt = draft.text.includes(PLACEHOLDER_DT) ? supplier.provide(place) : placeholder;
   const step = rule.cause === "dt-missing" ? readCounterStep(syntax) : undefined;
-  const stopsAtZero = step && adaptReads(writer, supplier, place, site, step);
+  const stopsAtZero = step && adaptReads(writer, place, site, step);
   writer.edit(place, ({ tree, node, spell }) => {
     const own = readSite(tree, node).syntax;
     if (!stopsAtZero) return rule.rewrite?.(own, spell(dt), operandIndex);

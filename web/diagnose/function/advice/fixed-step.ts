@@ -1,5 +1,6 @@
 // The fix for whatever has no exact one-line fix: the subject's own update, unchanged, run in fixed steps.
 import { matchPath } from "../../source/syntax-tree.ts";
+import { getFrameLengths } from "../runs/frames.ts";
 import type { Setup } from "../runs/subject-run.ts";
 import { isNextState } from "../subject.ts";
 
@@ -7,6 +8,17 @@ export interface FixedStep {
   readonly rate: number;
   /** The unit that the update is written for. */
   readonly unitsPerSecond: number;
+}
+
+/** After a longer frame, such as a hidden tab's, catching up would freeze the game. In seconds. */
+const MAX_CATCH_UP = 0.25;
+
+/** The cap on dt, in the unit that dt comes in. It is raised if the user has asked for a display with longer frames. */
+function getMaxDt({ displays, seconds, unitsPerSecond }: Setup): number {
+  const longest = displays
+    .flatMap((display) => getFrameLengths(display.listFrames(seconds)))
+    .reduce((a, b) => Math.max(a, b));
+  return unitsPerSecond * MAX_CATCH_UP * Math.ceil(longest / MAX_CATCH_UP);
 }
 
 /** The subject as it would be with the code from `writeFixedStep` pasted in. */
@@ -38,12 +50,15 @@ export const MEASURE_DT = [
 export const FIXED_STEP_INSTRUCTIONS = {
   function: "rename update to step and add this:",
   method: "rename update to step and add this method beside it:",
-  loop: "move the loop's updating into a function step(dt), with dt in seconds. Add this, and call update() in its place:",
+  loop: "put this above the loop:",
 };
 
-/** The code calls the old update `step`. */
+/** Except for a loop, the code calls the old update `step`. */
 export function writeFixedStep(setup: Setup, { rate, unitsPerSecond }: FixedStep): string {
   const { state, dt, time, takesTimeFirst, form, source } = setup.signature;
+  if (form === "loop")
+    return `import { lockFrameRate } from "timestep-lab/time";\nlockFrameRate({ rate: ${rate} });`;
+  const cappedDt = `Math.min(${dt}, ${getMaxDt(setup)})`;
   const head = form === "method" ? "update" : "function update";
   const step = form === "method" ? "this.step" : "step";
   const stepLength = `${unitsPerSecond} / ${rate}`;
@@ -54,14 +69,14 @@ export function writeFixedStep(setup: Setup, { rate, unitsPerSecond }: FixedStep
   const canStoreRemainder =
     !returnsState && root.named && !root.items && !root.named.has("accumulator") && !setup.subject.read;
   const readsTime = time !== undefined && source.split(matchPath(time)).length > 2;
-  if (form !== "loop" && (readsTime || !canStoreRemainder)) {
+  if (readsTime || !canStoreRemainder) {
     const now = time ?? "time";
     const stepTime = time && `${unitsPerSecond === 1 ? "n" : `(${unitsPerSecond} * n)`} / ${rate}`;
     return [
       `${head}(${writeArguments(dt, now)}) {`,
       "  // This runs each step whose time falls within the frame.",
       `  const stepsUntil = (t) => Math.floor(t * ${rate / setup.unitsPerSecond} + 1e-6);`,
-      `  for (let n = stepsUntil(${now} - ${dt}) + 1; n <= stepsUntil(${now}); n++)`,
+      `  for (let n = stepsUntil(${now} - ${cappedDt}) + 1; n <= stepsUntil(${now}); n++)`,
       `    ${returnsState ? `${state} = ` : ""}${step}(${writeArguments(stepLength, stepTime)});`,
       ...(returnsState ? [`  return ${state};`] : []),
       "}",
@@ -70,14 +85,10 @@ export function writeFixedStep(setup: Setup, { rate, unitsPerSecond }: FixedStep
   const owner = state || (form === "method" ? "this" : "");
   const accumulator = owner ? `${owner}.accumulator` : "accumulator";
   const stepInFrameUnits = `${setup.unitsPerSecond} / ${rate}`;
-  const opening =
-    form === "loop"
-      ? ["let lastTime;", `${head}() {`, ...MEASURE_DT.map((line) => `  ${line}`)]
-      : [`${head}(${writeArguments(dt, time)}) {`];
   return [
     ...(owner ? [] : ["let accumulator = 0;"]),
-    ...opening,
-    owner ? `  ${accumulator} = (${accumulator} ?? 0) + ${dt};` : `  accumulator += ${dt};`,
+    `${head}(${writeArguments(dt, time)}) {`,
+    owner ? `  ${accumulator} = (${accumulator} ?? 0) + ${cappedDt};` : `  accumulator += ${cappedDt};`,
     `  for (; ${accumulator} > ${stepInFrameUnits} - 1e-9; ${accumulator} -= ${stepInFrameUnits})`,
     `    ${step}(${writeArguments(stepLength, time)});`,
     "}",

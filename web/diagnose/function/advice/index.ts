@@ -110,7 +110,7 @@ export function diagnoseFaults(
   let hasShownFixedStep = false;
   return [...groupBy(faults, ({ cause, halfLife }) => `${cause} ${halfLife?.toPrecision(3)}`).values()].map(
     (group) => {
-      const [{ cause, text, halfLife, safeDt }] = group;
+      const [{ cause, text, halfLife, safeDt, interval }] = group;
       const fixes: LineFix[] = [];
       const hasLineFixes = group.every((fault) => {
         const fix = proveLineFix(experiments, fault, faults, faulty);
@@ -125,6 +125,7 @@ export function diagnoseFaults(
         .filter((name) => !text.includes(` ${name} `));
       const sentences = [text];
       if (others.length > 0) sentences.push(`The same applies to ${formatList(others)}.`);
+      const problem = sentences.join(" ");
       if (advice && !hasLineFixes && hasShownFixedStep)
         sentences.push("The fixed timestep above also fixes this.");
       else if (advice) sentences.push(`${advice.introduction}\n${advice.code.replace(/^/gm, "  ")}`);
@@ -137,10 +138,12 @@ export function diagnoseFaults(
       return {
         kind: cause,
         message: sentences.join(" "),
+        problem,
         fields: fields.map(({ name }) => name),
         lines: tryExperiment(() => locateLines(experiments, cause, fields)) ?? [],
         ...(advice && { code: advice.code }),
         ...(halfLife && { halfLife }),
+        ...(interval && { interval }),
         ...(safeDt && { safeDt }),
       };
     },

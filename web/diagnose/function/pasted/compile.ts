@@ -84,7 +84,7 @@ function toScript(text: string): { script: string; names: string[] } {
 }
 
 function require(name: string, globals: Record<string, unknown>): unknown {
-  if (name === "timestep-lab/time") return time;
+  if (name === "timestep-lab/time") return { ...time, lockFrameRate: globals.lockFrameRate };
   if (Object.hasOwn(ENGINE_GLOBALS, name)) return globals[ENGINE_GLOBALS[name]];
   throw new Error(
     `Only timestep-lab/time, phaser, three and pixi.js can be imported here, not ${quote(name)}. In a terminal, timestep-lab check loads any module, and timestep-lab audit plays a whole page.`,
@@ -101,7 +101,7 @@ export function compile(
     (name) => `get ${name}() { return ${name}; }, set ${name}(_) { try { ${name} = _; } catch {} }`,
   );
   // It is all on the first line, so that an error's line is the user's. The inner function lets the text declare its own lerp.
-  const head = `(require, exports, { ${Object.keys(time)} }, { ${globalNames} }) => (() => { "use strict";`;
+  const head = `(require, exports, { ${Object.keys(time).filter((name) => !globalNames.includes(name))} }, { ${globalNames} }) => (() => { "use strict";`;
   const tail = `\n;return { exports, declared: { ${accessors} } }; })()\n//# sourceURL=${FILE_NAME}`;
   // biome-ignore lint/security/noGlobalEval: running the user's own code is the point, and new Function would shift its lines
   const run = globalThis.eval(head + script + tail);

@@ -1,4 +1,5 @@
 // Just enough of a browser, and of an engine, for pasted game code to run: frames, timers, and objects that accept anything.
+import { type LockOptions, type LockScope, lockScope } from "../../../time/lock-frame-rate.ts";
 import { TimerQueue } from "../../core/virtual-time.ts";
 
 /** The size of the window and of any canvas, in pixels. */
@@ -69,15 +70,30 @@ export class FakeBrowser {
   readonly globals: Record<string, unknown>;
   readonly #timers = new TimerQueue();
   #frameCallbacks: FrameRequestCallback[] = [];
+  /** What a locked loop has thrown. */
+  readonly #errors: unknown[] = [];
   #nowMs = 0;
 
   constructor() {
     const createScheduler = (repeats: boolean) => (callback: () => void, delayMs?: number) =>
       this.#timers.add(callback, this.#nowMs, delayMs, repeats);
     const clearTimer = (id: number): void => this.#timers.remove(id);
-    const own = {
-      requestAnimationFrame: (callback: FrameRequestCallback) => this.#frameCallbacks.push(callback),
+    // Many runs are alive at once, so each has globals of its own for `lockFrameRate` to replace.
+    const scope: LockScope = {
+      requestAnimationFrame: (callback) => this.#frameCallbacks.push(callback),
       cancelAnimationFrame: () => void this.#frameCallbacks.splice(0),
+      reportError: (error) => this.#errors.push(error),
+      performance: { now: () => globalThis.performance.now() },
+      Date: globalThis.Date,
+    };
+    const own = {
+      requestAnimationFrame: (callback: FrameRequestCallback) => scope.requestAnimationFrame(callback),
+      cancelAnimationFrame: (handle: number) => scope.cancelAnimationFrame(handle),
+      performance: scope.performance,
+      Date: new Proxy(scope.Date, {
+        construct: (_, args) => Reflect.construct(scope.Date, args),
+        get: (_, key) => Reflect.get(scope.Date, key),
+      }),
       setTimeout: createScheduler(false),
       setInterval: createScheduler(true),
       clearTimeout: clearTimer,
@@ -86,13 +102,16 @@ export class FakeBrowser {
       innerHeight: SIZES.innerHeight,
     };
     const pageObjects = Object.fromEntries(PAGE_OBJECTS.map((name) => [name, createCallable()]));
-    Object.assign(pageObjects.THREE as object, { Clock: createThreeClock.bind(null, () => this.#nowMs) });
-    const window = new Proxy({ ...own, ...pageObjects, performance: globalThis.performance }, HANDLER);
+    Object.assign(pageObjects.THREE as object, {
+      Clock: createThreeClock.bind(null, () => scope.performance.now()),
+    });
+    const window = new Proxy({ ...own, ...pageObjects }, HANDLER);
     this.globals = {
       ...Object.fromEntries(HANDLER_NAMES.map((name) => [name, null])),
       ...own,
       ...pageObjects,
       window,
+      lockFrameRate: (options: LockOptions = {}) => lockScope(scope, options),
     };
   }
 
@@ -109,5 +128,6 @@ export class FakeBrowser {
     while (this.#timers.runNext(timeMs, moveClock));
     moveClock(timeMs);
     for (const callback of this.#frameCallbacks.splice(0)) callback(timeMs);
+    if (this.#errors.length > 0) throw this.#errors[0];
   }
 }

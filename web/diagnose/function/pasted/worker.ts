@@ -2,19 +2,19 @@
 import type { Chart } from "../../../lab/report/index.ts";
 import type { Diagnostic } from "../../../sim/compiler/index.ts";
 import { getParentPort } from "../../../sim/index.ts";
+import { findPastedFix, type PastedFix } from "../../fix/pasted/find-fix.ts";
 import type { CheckReport } from "../../report/check-report.ts";
 import { chartField } from "../chart.ts";
 import { checkAndShow } from "../check.ts";
 import type { CheckOptions } from "../options.ts";
 import { withFakeGlobals } from "../runs/fake-globals.ts";
-import { applyFirstFix } from "./apply.ts";
 import { describeError } from "./compile.ts";
 import { createPastedSetup } from "./load.ts";
 
-/** An error is the last message. A report is followed by the text with its advice applied, or by `null`. */
+/** An error is the last message. A report is followed by its fix, or by `null`. */
 export type WorkerMessage =
   | { report: CheckReport; chart: Chart }
-  | { fixed: string | null }
+  | { fix: PastedFix | null }
   | { error: string; diagnostic?: Diagnostic };
 
 const port = getParentPort();
@@ -26,7 +26,7 @@ port.listen((message) => {
       const setup = createPastedSetup(text, options);
       const { report, setup: shown } = checkAndShow(setup);
       post({ report, chart: chartField(shown, report.field) });
-      post({ fixed: applyFirstFix(text, options, setup, report) ?? null });
+      post({ fix: findPastedFix(text, options, shown, report) ?? null });
     });
   } catch (error) {
     post(describeError(text, error));

@@ -1,4 +1,5 @@
 // The probe: the script that runs in a game's page before any of the game's own. It owns time, and records what happens.
+import { ON_STEP } from "../../../time/lock-frame-rate.ts";
 import { REFERENCE_RATE } from "../../core/thresholds.ts";
 import { PROBE } from "../../source/hooks.ts";
 import type { Box, Probe } from "../protocol.ts";
@@ -40,6 +41,9 @@ const MIN_GAME_FRAME_AREA = 0.1;
 const { stringify } = JSON;
 let lastActive = 0;
 let firstFrame = 0;
+let hasLockedSteps = false;
+/** A lock asks for one frame at a time, so a second request is from a loop that it does not cover. */
+let hasSeveralLoops = false;
 /** The times that `play` is given count from here. */
 let timelineStartMs = 0;
 const frameRequesters = new Map<number, number>();
@@ -58,6 +62,14 @@ async function endTask(ranFrame = false): Promise<void> {
   if (documents.some(({ hasEvents }) => hasEvents)) await waitForRealFrame().then(settle);
 }
 
+/** Under `lockFrameRate`, a slow frame runs several steps, and each draws a whole picture over the last. */
+function beginLockedStep(): void {
+  hasLockedSteps = true;
+  for (const canvas of canvases) canvas.expectNewPicture();
+  pictures.count++;
+  random.stackReads = 0;
+}
+
 async function runTimers(untilMs: number, timerMs: number): Promise<void> {
   while (!pageEvents.hasLeft && clock.timers.runNext(untilMs, moveClock)) await endTask();
   if (!pageEvents.hasLeft) moveClock(untilMs, timerMs);
@@ -65,6 +77,7 @@ async function runTimers(untilMs: number, timerMs: number): Promise<void> {
 
 async function runFrame(atMs: number, timerMs = atMs): Promise<void> {
   await runTimers(atMs, timerMs);
+  hasSeveralLoops ||= clock.time >= 0 && clock.frameCallbacks.size > 1;
   if (!pageEvents.hasLeft) await endTask(await runFrameCallbacks());
 }
 
@@ -189,6 +202,7 @@ const probe: Probe = {
       lastActive,
       loopSite: [...frameRequesters].sort((a, b) => b[1] - a[1])[0]?.[0] ?? NO_SITE,
       usesAnimationFrames: clock.frameRequests > 0,
+      isLocked: hasLockedSteps && !hasSeveralLoops,
       errors,
       untrackable: [...untrackable],
       listensForInput: input.devices.size > 0,
@@ -203,6 +217,7 @@ if (isRecorded) {
   // A fix that is being tried reads dt from here, if the game has no variable for it.
   const getDt = (): number => clock.dt;
   Object.defineProperty(window, PROBE, { value: { ...hooks, getDt, ...(isMainPage && probe) } });
+  Reflect.set(window, ON_STEP, beginLockedStep);
   installClock();
   installMediaClocks();
   installRandom();

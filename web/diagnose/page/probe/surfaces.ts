@@ -50,6 +50,7 @@ export class Canvas {
   coverage = 0;
   /** It is remembered, since the canvas may be hidden again by the end of the run. */
   #shownBox: Box | undefined;
+  #expectsNewPicture = false;
   readonly #shapes = new Map<string, { matcher: Matcher; types: Map<string | number, number> }>();
 
   constructor(element: AnyCanvas) {
@@ -91,6 +92,8 @@ export class Canvas {
         };
       }),
     );
+    if (this.#expectsNewPicture) for (const each of this.#shapes.values()) each.matcher.restartPicture();
+    this.#expectsNewPicture = false;
     this.hasNewPicture = true;
     matcher.add(type, row);
   }
@@ -103,7 +106,14 @@ export class Canvas {
     if (this.attached) for (const { matcher } of this.#shapes.values()) matcher.restartPicture();
   }
 
+  /** If anything more is drawn in this task, it replaces what has been drawn so far. */
+  expectNewPicture(): void {
+    this.#expectsNewPicture = this.hasNewPicture;
+    this.coverage = 0;
+  }
+
   endPicture(): void {
+    this.#expectsNewPicture = false;
     const diagonal = Math.hypot(this.element.width, this.element.height);
     for (const { matcher } of this.#shapes.values())
       if (matcher.endPicture(diagonal)) this.changedAt = clock.time;
