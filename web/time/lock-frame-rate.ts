@@ -98,7 +98,7 @@ export function lockScope(scope: LockScope, options: LockOptions): () => void {
     realHandle = realRequest.call(scope, onRealFrame);
     for (const stepTimeMs of stepTimes) {
       for (let turn = 0; waiting.size === 0 && turn < MAX_PROMISE_TURNS; turn++) await undefined;
-      if (!isLocked || frame !== frames) return;
+      if (!isLocked || frame !== frames || waiting.size === 0) return;
       scope[ON_STEP]?.();
       const realDurationMs = time.holdAt(stepTimeMs, () => runCallbacks((callback) => callback(time.now())));
       // A game that takes longer than a step to run one can never catch up, and trying would only lower its frame rate.

@@ -169,6 +169,16 @@ describeWithBrowser("fix", () => {
     ]);
   });
 
+  test("a locked game whose loop also waits for a timer does not pass for being locked", async () => {
+    const lock = readFileSync(join(ROOT, "dist/time/lock-frame-rate.js"), "utf8");
+    const html = COUNTS_FRAMES.replace("NEXT", "setTimeout(() => requestAnimationFrame(frame), 1);");
+    const game = createGame({
+      "lock-frame-rate.js": lock,
+      "index.html": html.replace("<script>", '<script src="lock-frame-rate.js"></script>$&'),
+    });
+    expect((await game.run("audit", ".", "--json")).json().findings[0].ratios[30]).toBeCloseTo(0.5, 1);
+  });
+
   test("exits with 3 for a game that it could not test", async () => {
     const { status, stdout } = await createGame({ "index.html": canvasGame({}) }).run("fix", ".");
     expect([status, stdout]).toEqual([3, ""]);

@@ -13,6 +13,7 @@ import { getFrameLength } from "./drawing/series.ts";
 import { type Candidate, getDrawnRatios, type PageFault, rankProperty } from "./fault.ts";
 import type { ComparedLine } from "./lines/compared-line.ts";
 import type { ObjectType, Wash } from "./recording.ts";
+import { haveSameSteps } from "./sensitivity.ts";
 import type { Trace } from "./trace.ts";
 import type { TrialRunner } from "./trials.ts";
 
@@ -44,7 +45,7 @@ export function findMotionFaults(
   context: MotionContext,
   rules = RULES,
 ): PageFault[] {
-  const isLocked = context.traces.every((trace) => trace.isLocked);
+  const isLocked = haveSameSteps(context.traces);
   const possible = rules.filter(({ cause }) => !isLocked || !UNEVEN_STEP_CAUSES.includes(cause));
   const faults = motions.flatMap((motion): PageFault | [] => {
     for (const rule of possible) {

@@ -32,7 +32,7 @@ import {
 } from "./obstacles.ts";
 import type { Settings } from "./options.ts";
 import type { ObjectType } from "./recording.ts";
-import { delayPresses, isExplainedByTiming } from "./sensitivity.ts";
+import { delayPresses, haveSameSteps, isExplainedByTiming } from "./sensitivity.ts";
 import { describeDisplay, type FixedPlan, type Gatherer, type Plan, type Trace } from "./trace.ts";
 import { TrialRunner } from "./trials.ts";
 
@@ -137,7 +137,8 @@ export class Investigation {
     );
     this.faults = withLines;
     this.#addFaults(located);
-    if (this.faults.length === 0 && !this.#traces[0].isLocked) this.#addFaults(await this.#findLuckyPasses());
+    if (this.faults.length === 0 && !haveSameSteps(this.#traces))
+      this.#addFaults(await this.#findLuckyPasses());
   }
 
   async tryFixes(): Promise<void> {
@@ -313,19 +314,26 @@ export class Investigation {
     const [first] = this.motions;
     if (!first || !diverges(first)) return;
     const [reference, ...others] = this.#traces;
-    const isExplained = await isExplainedByTiming(first, {
-      gather: this.#gather,
-      plan: this.#plan,
-      reference,
-      control: this.#control,
-      others,
-      compare: (traces) => this.#compare(traces),
-    });
+    const isLocked = haveSameSteps(this.#traces);
+    const isExplained =
+      isLocked ||
+      (await isExplainedByTiming(first, {
+        gather: this.#gather,
+        plan: this.#plan,
+        reference,
+        control: this.#control,
+        others,
+        compare: (traces) => this.#compare(traces),
+      }));
     const display =
       first.differences.find(({ divergesAt }) => divergesAt === first.divergesAt)?.trace.display ??
       reference.display;
     const where = `at ${formatDuration(first.divergesAt)}, starting with ${this.#name(first)} ${describeDisplay(display)}`;
-    if (
+    if (isLocked)
+      this.notes.push(
+        `The runs drift apart ${where}, but nothing needs fixing. The frame rate is locked, so every display runs the same steps, and only an input or a timer can reach a neighbouring one.`,
+      );
+    else if (
       isExplained &&
       this.#lines.some((line) => isOwnUpdate(line) || (line.updatesState && isMotionName(line.syntax.target)))
     )

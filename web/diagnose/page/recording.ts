@@ -146,8 +146,8 @@ export interface Recording {
   /** The call that requests the most animation frames, unless an engine does that by itself. */
   readonly loopSite: number;
   readonly usesAnimationFrames: boolean;
-  /** Every animation frame went through `lockFrameRate`, so the game has had the same steps on any display. */
-  readonly isLocked: boolean;
+  /** How many steps `lockFrameRate` ran. It is 0 unless every animation frame went through the lock. */
+  readonly lockedSteps: number;
   readonly errors: { readonly time: number; readonly text: string }[];
   /** Ways of drawing that the probe cannot follow. */
   readonly untrackable: string[];

@@ -1,5 +1,5 @@
 // Tells a fault from a game's own sensitivity: many games drift apart even at 60 Hz, if their frames fall a little differently.
-import { REFERENCE_RATE } from "../core/thresholds.ts";
+import { isNear, REFERENCE_RATE } from "../core/thresholds.ts";
 import { diverges, type Motion } from "./drawing/compare.ts";
 import type { Press } from "./presses.ts";
 import type { FixedPlan, Gatherer, Trace } from "./trace.ts";
@@ -8,6 +8,17 @@ import type { FixedPlan, Gatherer, Trace } from "./trace.ts";
 const JITTERY_DISPLAY = { display: `${REFERENCE_RATE},jitter=4` };
 /** Timing explains a divergence if the jittery run diverges too, at most this many seconds later. */
 const EXPLAINED_WITHIN = 1.5;
+
+/** A run may end in the middle of a slow frame, so its count of steps may be short by this many. */
+const MAX_MISSING_STEPS = 3;
+
+/** Whether the frame rate is locked, and every run has taken its steps at the same rate. A loop that also waits for a timer does not. */
+export function haveSameSteps([reference, ...others]: readonly Trace[]): boolean {
+  const rate = reference.lockedSteps / reference.end;
+  return (
+    rate > 0 && others.every(({ lockedSteps, end }) => isNear(lockedSteps, rate * end, MAX_MISSING_STEPS))
+  );
+}
 
 export const delayPresses = (presses: readonly Press[], delay: number): Press[] =>
   presses.map((press) => ({ ...press, at: press.at + delay }));

@@ -2,6 +2,7 @@
 import { formatCount } from "../../../util/text/index.ts";
 import { matchesRatio, PAGE_TOLERANCE, REFERENCE_RATE } from "../../core/thresholds.ts";
 import { diagnosePage, listFaults, type PageDiagnosis } from "../../page/diagnose.ts";
+import type { PageFault } from "../../page/fault.ts";
 import { compareLines } from "../../page/lines/compared-line.ts";
 import { isOwnUpdate, takesFixedSteps } from "../../page/obstacles.ts";
 import type { Settings } from "../../page/options.ts";
@@ -51,11 +52,13 @@ function describeFailure({ after, harm }: Trial): string | undefined {
   return `with its patch, ${finding.replace(/\.$/, "")}${more}`;
 }
 
+/** A timer that paces the whole loop. The audit tests one by holding back the lines that it runs. */
+const isLimiter = ({ candidate }: PageFault): boolean =>
+  !!candidate && !candidate.held.includes(candidate.line);
+
 /** 60, and the rate at which a game's own limiter lets it run on a 60 Hz display. */
 function listLockRates(diagnosis: PageDiagnosis): number[] {
-  const limiter = listFaults(diagnosis).find(
-    ({ candidate }) => candidate && !candidate.held.includes(candidate.line),
-  );
+  const limiter = listFaults(diagnosis).find(isLimiter);
   const rate = Math.round(1 / (limiter?.candidate?.line.reference.interval ?? 1 / REFERENCE_RATE));
   // Where the limiter stays in the game, it goes on dividing 60 as it does on a 60 Hz display.
   if (limiter && isTimeoutLimiter(limiter)) return [rate];
@@ -107,6 +110,11 @@ async function tryLines(page: FaultyPage, prover: Prover, mayGiveUp: boolean): P
 }
 
 function chooseFirst({ stretches }: PageDiagnosis): { strategy: Strategy; reason: string } {
+  if (stretches.some(({ faults }) => faults.some(isLimiter)))
+    return {
+      strategy: "loop",
+      reason: "the game tries to limit its own frame rate, and a lock does that correctly",
+    };
   const own = stretches.flatMap(({ traces }) => compareLines(traces)).filter(isOwnUpdate);
   const isWholeGame = stretches.some(({ faults }) => faults[0]?.isWholeGame);
   return !isWholeGame && (own.some(({ usesDt }) => usesDt) || takesFixedSteps(own))

@@ -3,6 +3,7 @@ import { formatDuration } from "../../../util/text/index.ts";
 import { diagnosePage, listFaults, type PageDiagnosis, REFERENCE_DISPLAY } from "../../page/diagnose.ts";
 import { compareDrawing, diverges, hasEvidence, type Motion } from "../../page/drawing/compare.ts";
 import { findMeters } from "../../page/drawing/meters.ts";
+import type { PageFault } from "../../page/fault.ts";
 import type { Settings } from "../../page/options.ts";
 import { isExplainedByTiming } from "../../page/sensitivity.ts";
 import { type FixedPlan, type Gatherer, PageFailure, type Trace } from "../../page/trace.ts";
@@ -45,7 +46,10 @@ export class Prover {
         ...this.#settings,
         listsEveryLine: patch.strategy === "lines",
       });
-      const harm = this.#findNewError(after) ?? (await this.#findChangeAt60Hz(gather, after));
+      const harm =
+        this.#findNewError(after) ??
+        this.#findOverscaling(after) ??
+        (await this.#findChangeAt60Hz(gather, after));
       return harm ? { patch, harm } : { patch, after };
     } catch (error) {
       if (!(error instanceof PageFailure)) throw error;
@@ -59,6 +63,14 @@ export class Prover {
       .flatMap(({ errors }) => errors)
       .find(({ text }) => !old.has(text));
     return error && `the page throws ${error.text.replace(/\.$/, "")}`;
+  }
+
+  /** A speed that a rewritten line has scaled by dt may be scaled again where it is used, which is a fault of our making. */
+  #findOverscaling(after: PageDiagnosis): string | undefined {
+    const old = new Set(listFaults(this.#before).map(({ rule }) => rule.cause));
+    const isNew = ({ rule: { cause } }: PageFault): boolean =>
+      /dt-twice|impulse-times-dt/.test(cause) && !old.has(cause);
+    return listFaults(after).some(isNew) ? "something is scaled by dt that should not be" : undefined;
   }
 
   async #getWholeRun(gather: Gatherer, { stretches }: PageDiagnosis): Promise<Trace> {

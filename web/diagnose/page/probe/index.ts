@@ -41,7 +41,7 @@ const MIN_GAME_FRAME_AREA = 0.1;
 const { stringify } = JSON;
 let lastActive = 0;
 let firstFrame = 0;
-let hasLockedSteps = false;
+let lockedSteps = 0;
 /** A lock asks for one frame at a time, so a second request is from a loop that it does not cover. */
 let hasSeveralLoops = false;
 /** The times that `play` is given count from here. */
@@ -64,7 +64,7 @@ async function endTask(ranFrame = false): Promise<void> {
 
 /** Under `lockFrameRate`, a slow frame runs several steps, and each draws a whole picture over the last. */
 function beginLockedStep(): void {
-  hasLockedSteps = true;
+  if (clock.time >= 0) lockedSteps++;
   for (const canvas of canvases) canvas.expectNewPicture();
   pictures.count++;
   random.stackReads = 0;
@@ -202,7 +202,7 @@ const probe: Probe = {
       lastActive,
       loopSite: [...frameRequesters].sort((a, b) => b[1] - a[1])[0]?.[0] ?? NO_SITE,
       usesAnimationFrames: clock.frameRequests > 0,
-      isLocked: hasLockedSteps && !hasSeveralLoops,
+      lockedSteps: hasSeveralLoops ? 0 : lockedSteps,
       errors,
       untrackable: [...untrackable],
       listensForInput: input.devices.size > 0,

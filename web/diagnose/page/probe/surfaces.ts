@@ -1,7 +1,7 @@
 // The page's canvases, and what is drawn on each.
 import { getOrCreate } from "../../../util/objects.ts";
 import type { Box } from "../protocol.ts";
-import type { Property, Surface } from "../recording.ts";
+import type { ObjectType, Property, Surface } from "../recording.ts";
 import { clock } from "./clock.ts";
 import { type Draw, Matcher } from "./matcher.ts";
 import { objects } from "./objects.ts";
@@ -51,6 +51,7 @@ export class Canvas {
   /** It is remembered, since the canvas may be hidden again by the end of the run. */
   #shownBox: Box | undefined;
   #expectsNewPicture = false;
+  readonly #typesFromLoading = new Set<number>();
   readonly #shapes = new Map<string, { matcher: Matcher; types: Map<string | number, number> }>();
 
   constructor(element: AnyCanvas) {
@@ -76,26 +77,34 @@ export class Canvas {
     }));
     const knownLook = types.size < MAX_LOOKS || types.has(look) ? look : "others";
     const type = getOrCreate(types, knownLook, () =>
-      objects.getType(`${this.surface} ${shape} ${knownLook}`, () => {
-        const callers = getCallers(STACK_DEPTH.name);
-        const lines = callers.slice(0, STACK_DEPTH.group).map((caller) => caller.getLineNumber());
-        return {
-          group: `${this.surface} ${shape} ${lines}`,
-          stack: callers.map(
-            (caller) =>
-              `${caller.getTypeName() ?? ""}.${caller.getFunctionName()?.replace(/.*\./, "") ?? caller.getMethodName() ?? ""}`,
-          ),
-          surface: this.surface,
-          shape: shape.replace(/ \d.*/, ""),
-          label: getLabel?.() ?? "",
-          properties,
-        };
-      }),
+      objects.getType(`${this.surface} ${shape} ${knownLook}`, () => ({
+        ...this.#readCallers(shape),
+        surface: this.surface,
+        shape: shape.replace(/ \d.*/, ""),
+        label: getLabel?.() ?? "",
+        properties,
+      })),
     );
+    // As a page loads, a picture may be drawn by whichever file arrives first. So the code that draws it in play counts.
+    if (clock.time < 0) this.#typesFromLoading.add(type);
+    else if (this.#typesFromLoading.delete(type))
+      Object.assign(objects.types[type], this.#readCallers(shape));
     if (this.#expectsNewPicture) for (const each of this.#shapes.values()) each.matcher.restartPicture();
     this.#expectsNewPicture = false;
     this.hasNewPicture = true;
     matcher.add(type, row);
+  }
+
+  #readCallers(shape: string): Pick<ObjectType, "group" | "stack"> {
+    const callers = getCallers(STACK_DEPTH.name);
+    const lines = callers.slice(0, STACK_DEPTH.group).map((caller) => caller.getLineNumber());
+    return {
+      group: `${this.surface} ${shape} ${lines}`,
+      stack: callers.map(
+        (caller) =>
+          `${caller.getTypeName() ?? ""}.${caller.getFunctionName()?.replace(/.*\./, "") ?? caller.getMethodName() ?? ""}`,
+      ),
+    };
   }
 
   /** A game that catches up may draw twice in one frame, and only the last picture is seen. */
