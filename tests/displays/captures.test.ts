@@ -99,6 +99,56 @@ const LOGS = {
     "list",
     joinLines("frame,ms", ...FRAME_MS.map((ms, i) => `${i},${ms}`)),
   ],
+  "AMD's frame generation with no FrameType": [
+    "presentmon",
+    joinLines(
+      "Application,TimeInMs,MsBetweenPresents",
+      ...FRAME_MS.flatMap((ms, i) => Array(2).fill(`g,${1000 + i},${ms}`)),
+    ),
+  ],
+  "frame generation as rows of no duration": [
+    "presentmon",
+    joinLines(
+      "Application,CPUStartTime,FrameTime",
+      ...FRAME_MS.flatMap((ms, i) => [`g,${i},0.0000`, `g,${i},${ms}`]),
+    ),
+  ],
+  "gfxinfo with a screen that stood still for 5 s": [
+    "gfxinfo",
+    joinLines(
+      "Flags,IntendedVsync,Vsync,FrameCompleted,",
+      ...[
+        [0, 0],
+        [16.5, 16.5],
+        [5000, 5000],
+        [5017.25, 5017.25],
+        [5034, 6033.375],
+      ].map(([wanted, began]) => `0,${[wanted, began, began + 4].map((ms) => 9e12 + 1e6 * ms)},`),
+    ),
+  ],
+  ...Object.fromEntries(
+    ["Time.deltaTime", "unscaledDeltaTime"].map((name) => [
+      `Unity's ${name}`,
+      ["list", joinLines(`frame,${name}`, ...FRAME_MS.map((ms, i) => `${i},${ms / 1000}`))],
+    ]),
+  ),
+  ...Object.fromEntries(
+    [
+      ["frame,cpuFrameTime,gpuFrameTime", (ms, i) => `${i},${ms},4`],
+      ["deltaTime,frameTimeMs", (ms) => `${Math.min(ms / 1000, 0.333)},${ms}`],
+      ["# frame,frame_time_ms", (ms, i) => `${i},${ms}`],
+      ["#,frame_time_ms", (ms, i) => `#${i},${ms}`],
+      ["scene,frame_ms", (ms, i) => `${i === 1 ? "#N/A" : "menu"},${ms}`],
+      ['"Frame time\n(ms)",note', (ms, i) => `${ms},${i === 1 ? '"the boss\nappears"' : "x"}`],
+    ].map(([header, writeRow]) => [
+      `a table headed ${header}`,
+      ["list", joinLines(header, ...FRAME_MS.map(writeRow))],
+    ]),
+  ),
+  "numbered timestamps": [
+    "list",
+    joinLines("frame,timestamp_ms", "1,500", "2,516.5", "3,533.75", "4,1549.875"),
+  ],
   "a list": ["list", joinLines(...FRAME_MS)],
   "a list in seconds": ["list", joinLines("dt (s)", "0.0165", "0.01725", "1.016125")],
   "a table": ["list", joinLines("index,frame_time_us", "1,16500", "2,17250", "3,1016125")],
@@ -127,6 +177,30 @@ describe.each(Object.entries(LOGS))("%s", (_name, [format, text]) => {
       frameMs: FRAME_MS.map((ms) => expect.closeTo(ms, 9)),
     });
   });
+});
+
+test.each([
+  "frame,time_ms\n1,16.5\n2,17.25\n3,16\n4,16.5\n",
+  "time_ms,fps\n0,60\n16.5,60\n33.75,58\n49.75,62\n66.25,60\n",
+  '{"game": "x", "frameTimes": [16.5, 17.25, 16, 16.5], "fps": [60, 58, 62, 60]}',
+  '{"run": {"delta_us": [16500, 17250, 16000, 16500]}}',
+  JSON.stringify([16.5, 17.25, 16, 16.5].map((ms, frame) => ({ frame, dt: ms / 1000 }))),
+  "Frame time, ms\n16,5\n17,25\n16\n16,5\n",
+])("%j is read", async (text) => {
+  expect((await read(text)).frameMs).toEqual([16.5, 17.25, 16, 16.5].map((ms) => expect.closeTo(ms, 9)));
+});
+
+test.each([
+  ["time_ms,fps\n1000,60\n2000,59\n3000,60\n", /sampled on a timer: each row covers about 60 frames/],
+  ["frame,time_ms\n60,1000\n120,2000\n180,3000\n", /sampled on a timer/],
+  ["second,score\n1000,60\n2000,59\n", /"second"/],
+  ["tick,score\n1000,60\n2000,59\n", /Neither "tick" nor "score"/],
+  ["time,x,y\n0,1,1\n1,2,2\n2,3,3\n", /Nothing shows that each row is one frame/],
+  ["deltaTime,frameTimeMs\n0.0167,4\n0.0167,4.1\n", /"frameTimeMs" and "deltaTime" could each be/],
+  ["frame_ms,scene\n16,a\n#N/A,a\n17,a\n", /Line 3, frame_ms: "#N\/A" is not a number/],
+  ['frame,frame_ms,note\n1,16,"a\n2,17,b\n3,18,c"\n', /Line 2: a quote is opened/],
+])("%j is refused with its cause", async (text, message) => {
+  await expect(read(text)).rejects.toThrow(message);
 });
 
 test("a JSON array is read as frame times", async () => {

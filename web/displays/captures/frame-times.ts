@@ -28,6 +28,8 @@ const RISES_PER_FALL = 20;
 /** Keeps the digits that a log has, and drops the floating-point error of subtracting two timestamps. */
 const DIFFERENCE_DIGITS = 12;
 
+export const READ_AS_TIMESTAMPS = "The numbers were read as timestamps, not frame times.";
+
 export function toFrameMs(values: number[], unit: TimeUnit, locate: Locate): number[] {
   for (let index = 0; index < values.length; index++) {
     values[index] *= unit.ms;
@@ -60,13 +62,16 @@ function areTimestamps(values: readonly number[], header: string): boolean {
   const rises = differences.filter((difference) => difference > 0).length;
   const falls = differences.filter((difference) => difference < 0).length;
   const minRises = /time/i.test(header) ? MIN_RISES_UNDER_TIME_HEADER : MIN_RISES;
+  // No frame takes no time, but a clock often starts at 0.
+  if (values[0] === 0 && rises > falls && /time/i.test(header)) return true;
   return rises >= minRises && falls <= rises / RISES_PER_FALL;
 }
 
 /** Picks the unit in which the median frame time is plausible. */
-function guessUnit(frameTimes: readonly number[]): TimeUnit {
+function guessUnit(frameTimes: readonly number[], header: string): TimeUnit {
   const typical = median(frameTimes.slice(0, UNIT_GUESS_ROWS));
-  const minFrameMs = 1000 / LIMITS.maxRate;
+  // Engines give their delta in seconds, so 0.2 there is a slow game and not a very fast one.
+  const minFrameMs = /delta|\bdt\b/i.test(header) ? 1 : 1000 / LIMITS.maxRate;
   if (typical > 0 && typical < minFrameMs) return SECONDS;
   if (typical > MIN_MEDIAN_NANOSECONDS) return NANOSECONDS;
   return typical > MIN_MEDIAN_MICROSECONDS ? MICROSECONDS : MILLISECONDS;
@@ -76,12 +81,12 @@ function guessUnit(frameTimes: readonly number[]): TimeUnit {
 export function inferCapture(values: number[], header: string, locate: Locate): Capture {
   const notes: string[] = [];
   const isTimestamps = areTimestamps(values, header);
-  if (isTimestamps) notes.push("The numbers were read as timestamps, not frame times.");
+  if (isTimestamps) notes.push(READ_AS_TIMESTAMPS);
   const frameTimes = isTimestamps ? toDifferences(values) : values;
 
   let unit = findUnit(header);
   if (!unit) {
-    unit = guessUnit(frameTimes);
+    unit = guessUnit(frameTimes, header);
     notes.push(`No header names a unit, so the numbers were read as ${unit.name}.`);
   }
   const frameMs = toFrameMs(frameTimes, unit, (index) => locate(isTimestamps ? index + 1 : index));

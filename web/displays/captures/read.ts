@@ -18,16 +18,24 @@ import { assertSupportedTool } from "./unsupported.ts";
 /** Several tools have a FrameTime column, so the more specific formats come first. */
 const TABLE_FORMATS = [presentMon, unrealFpsChart, unrealProfiler, gfxinfo, mangoHud, fraps, genericTable];
 
+/** Each costs a pass over the head of the file, and a header is seldom below more comments than this. */
+const MAX_COMMENTED_HEADERS = 50;
+
 async function detectAndRead(file: TextStream, process: string | undefined): Promise<Capture> {
   assertIsText(file.head);
   assertSupportedTool(file.head);
   if (looksLikeJson(file.head)) return readJson(file, process);
   const tables = Table.findCandidates(file);
   for (const format of TABLE_FORMATS) {
-    const table = tables.find(({ keys }) => format.matches(keys));
+    const table = tables.find(({ keys, isCommented }) => !isCommented && format.matches(keys));
     if (table) return format.read(table, process);
   }
-  return readList(file);
+  // A header may be written as a comment, as NumPy writes it. It is then the last comment before the rows.
+  const commented = tables
+    .filter(({ isCommented }) => isCommented)
+    .slice(0, MAX_COMMENTED_HEADERS)
+    .find((table) => table.isDirectlyAboveRows);
+  return commented && genericTable.matches(commented.keys) ? genericTable.read(commented) : readList(file);
 }
 
 /**

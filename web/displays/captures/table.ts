@@ -1,7 +1,8 @@
 import Papa from "papaparse";
 import { InputError } from "../../util/text/index.ts";
 import type { Capture } from "./capture.ts";
-import { Column } from "./column.ts";
+import { Column, isNumeric } from "./column.ts";
+import { toKey } from "./column-names.ts";
 import type { TextStream } from "./text-stream.ts";
 
 /** The header row must be among this many first lines. That leaves room for the statistics that gfxinfo prints above it. */
@@ -10,7 +11,10 @@ const MAX_HEADER_LINE = 2000;
 const MIN_ROWS_FOR_WIDTH = 2;
 
 const DELIMITERS = ["\t", ";", ",", "|"];
-const COMMENT = /^"?(\/\/|#)/;
+/** A row may start with # too: a spreadsheet's error such as #N/A, its ### for a narrow cell, or a number such as #1. */
+const COMMENT = /^"?(\/\/|#(?!(N\/A|NV|[A-Z/0]+[!?]|#+|\d+)"?([\t;,|]|$)))/i;
+/** A quote that is still open after this many lines is a stray one. */
+const MAX_LINES_IN_CELL = 100;
 
 export type Row = readonly string[];
 
@@ -28,9 +32,12 @@ export interface RowOptions {
   allowExtraCells?: boolean;
 }
 
-/** A column's key is its name without case, spaces or punctuation: "Time (ms)" is "timems". */
-function toKey(name: string): string {
-  return name.toLowerCase().replace(/[^a-z0-9µμ\ufffd]/g, "");
+/** Whether a line ends inside a quoted cell, which then goes on in the next line. */
+function endsInsideQuotes(text: string): boolean {
+  return (
+    text.includes('"') &&
+    /(^|[\t;,|])"([^"]|"")*$/.test(text.replace(/(^|[\t;,|])"([^"]|"")*"(?=[\t;,|]|$)/g, "$1"))
+  );
 }
 
 /** A header row and the rows below it. The rows are streamed, so they can be read only once. */
@@ -47,12 +54,16 @@ export class Table {
   /** Returns a table for each line near the start of the file that could be a header row. */
   static findCandidates(file: TextStream): Table[] {
     const lines = file.headLines.slice(0, MAX_HEADER_LINE);
-    return lines.flatMap((text, index) => {
-      const hasWord = /[a-z]{2}/i.test(text);
-      if (!hasWord || COMMENT.test(text)) return [];
+    return lines.flatMap((first, index) => {
+      if (!/[a-z]{2}/i.test(first)) return [];
+      let text = first;
+      let last = index;
+      while (endsInsideQuotes(text) && last + 1 < Math.min(lines.length, index + MAX_LINES_IN_CELL))
+        text += ` ${lines[++last]}`;
       const { data, meta } = Papa.parse<string[]>(text, { delimitersToGuess: DELIMITERS });
-      const table = new Table(file, data[0], meta.delimiter, lines.slice(0, index));
-      return table.keys.filter(Boolean).length > 1 ? [table] : [];
+      const table = new Table(file, data[0], meta.delimiter, lines.slice(0, last));
+      const namedColumns = table.names.filter((name, column) => table.keys[column] || name === "#");
+      return namedColumns.length > 1 ? [table] : [];
     });
   }
 
@@ -62,6 +73,15 @@ export class Table {
     this.preamble = preamble;
     this.#file = file;
     this.#delimiter = delimiter;
+  }
+
+  get isCommented(): boolean {
+    return COMMENT.test(this.names[0]);
+  }
+
+  get isDirectlyAboveRows(): boolean {
+    const below = this.#file.headLines.slice(this.preamble.length + 1).find((text) => /\w/.test(text)) ?? "";
+    return !COMMENT.test(below) && below.split(this.#delimiter).length >= this.keys.length;
   }
 
   /** A column's name as the file spells it. */
@@ -121,13 +141,37 @@ export class Table {
       visit(row, line);
     };
 
+    /** A row whose quoted cell has yet to end. */
+    let open: { text: string; line: number } | undefined;
+    const failOpenQuote = (line: number): never => {
+      throw new InputError(`Line ${line}: a quote is opened, and is not closed in that row.`);
+    };
+    const joinLine = (text: string, line: number, isUnterminated: boolean): void => {
+      if (!open && (line <= headerLine || COMMENT.test(text) || !endsInsideQuotes(text))) {
+        readLine(text, line, undefined, isUnterminated);
+        return;
+      }
+      if (!open && shouldSkip?.(text)) return;
+      // Two stray quotes would otherwise swallow the rows between them.
+      const cells = text.split(this.#delimiter);
+      const isRow = cells.length === keys.length && cells.filter((cell) => isNumeric(cell.trim())).length > 1;
+      if (open && (isRow || line - open.line >= MAX_LINES_IN_CELL)) failOpenQuote(open.line);
+      open = open ? { ...open, text: `${open.text} ${text}` } : { text, line };
+      const isCutShort = isUnterminated && open.line === line;
+      if (endsInsideQuotes(open.text) && !isCutShort) return;
+      readLine(open.text, open.line, undefined, isCutShort);
+      open = undefined;
+    };
+
     await this.#file.forEachBatch((lines, firstLine, isUnterminated) => {
-      // Parsing a whole batch is faster, but a stray quote swallows the lines after it. Then each line is parsed alone.
+      // Parsing a whole batch is faster, but a quote can join lines. Then each line is parsed alone.
       const { data, errors } = this.#parse(lines.join("\n"));
-      const isBatchValid = errors.length === 0 && data.length === lines.length;
+      const isBatchValid = !open && errors.length === 0 && data.length === lines.length;
       for (const [index, text] of lines.entries())
-        readLine(text, firstLine + index, isBatchValid ? data[index] : undefined, isUnterminated);
+        if (isBatchValid) readLine(text, firstLine + index, data[index], isUnterminated);
+        else joinLine(text, firstLine + index, isUnterminated);
     });
+    if (open) failOpenQuote(open.line);
   }
 
   #parse(text: string): Papa.ParseResult<string[]> {

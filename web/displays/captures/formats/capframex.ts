@@ -1,4 +1,5 @@
 import { LIMITS } from "../../../util/limits.ts";
+import { formatCount } from "../../../util/text/index.ts";
 import type { Capture } from "../capture.ts";
 import { createTooManyFramesError } from "../errors.ts";
 import { requireJsonNumber, toFrameMs } from "../frame-times.ts";
@@ -14,6 +15,7 @@ export class CapFrameXSession {
   static readonly PATHS = ["$.*.*.*.*.*", "$.Info.*", "$.info.*"];
   readonly #frameMs: number[] = [];
   readonly #runsWithFrames = new Set<number>();
+  #generatedFrames = 0;
   #process: string | undefined;
 
   add(value: unknown, path: JsonPath): void {
@@ -25,7 +27,9 @@ export class CapFrameXSession {
     const location = `Run ${Number(run) + 1}, frame ${Number(frame) + 1}`;
     const [ms] = toFrameMs([requireJsonNumber(value, location)], MILLISECONDS, () => location);
     this.#runsWithFrames.add(Number(run));
-    this.#frameMs.push(ms);
+    // PresentMon, which CapFrameX runs, gives a generated frame no duration.
+    if (ms === 0 && Number(frame) > 0) this.#generatedFrames++;
+    else this.#frameMs.push(ms);
     if (this.#frameMs.length > LIMITS.captureFrames) throw createTooManyFramesError();
   }
 
@@ -37,6 +41,10 @@ export class CapFrameXSession {
     for (let run = 0; run < Math.min(runs[runs.length - 1], MAX_NOTED_RUNS); run++)
       if (!this.#runsWithFrames.has(run))
         notes.push(`Run ${run + 1} has no MsBetweenPresents, and was skipped.`);
+    if (this.#generatedFrames > 0)
+      notes.push(
+        `Frame generation was on: ${formatCount(this.#generatedFrames, "generated frame")} had no duration, and did not count.`,
+      );
     if (runs.length > 1) notes.push(`The capture's ${runs.length} runs were joined end to end.`);
     return { format: "capframex", process: this.#process, frameMs: this.#frameMs, notes };
   }

@@ -1,13 +1,13 @@
-import { timestampsToFrameMs } from "../frame-times.ts";
+import { READ_AS_TIMESTAMPS } from "../frame-times.ts";
 import type { TableFormat } from "../table.ts";
-import { MILLISECONDS } from "../units.ts";
+import { genericTable } from "./generic-table.ts";
 
-/** FRAPS's "frametimes" file. Despite the name, its "Time (ms)" column holds timestamps. */
+/** FRAPS's "frametimes" file. Despite the name, its "Time (ms)" column holds timestamps. A home-made log with that header may hold durations. */
 export const fraps: TableFormat = {
-  matches: (keys) => keys.includes("frame") && keys.includes("timems"),
+  matches: (keys) => keys.filter(Boolean).join() === "frame,timems",
   async read(table) {
-    const timestamps = await table.readColumn("timems");
-    const frameMs = timestampsToFrameMs(timestamps.toNumbers(), MILLISECONDS, timestamps.locate);
-    return { format: "fraps", frameMs, notes: table.notes };
+    const capture = await genericTable.read(table);
+    const wereTimestamps = capture.notes.includes(READ_AS_TIMESTAMPS);
+    return wereTimestamps ? { ...capture, format: "fraps", notes: table.notes } : capture;
   },
 };

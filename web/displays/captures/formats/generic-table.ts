@@ -1,17 +1,19 @@
-// A table from any other tool. It needs exactly one column whose name suggests frame times.
+// A table from any other tool. It needs a column whose name suggests frame times, or one of timestamps.
 import { median, sum } from "../../../util/statistics.ts";
-import { InputError, parseNumber } from "../../../util/text/index.ts";
+import { formatList, formatNumber, InputError, parseNumber, quote } from "../../../util/text/index.ts";
+import {
+  DELTA_KEY,
+  FRAME_NUMBER_KEY,
+  FRAME_RATE_KEY,
+  FRAME_TIME_KEY,
+  findDurationKeys,
+  TIMESTAMP_KEY,
+  UNIT_ONLY_KEY,
+} from "../column-names.ts";
 import { HEURISTIC_ROWS, inferCapture, toDifferences } from "../frame-times.ts";
 import type { Row, Table, TableFormat } from "../table.ts";
 import { findUnit, suggestsIntegers } from "../units.ts";
-import { createSampledLogError, MIN_COVERAGE } from "../unsupported.ts";
-
-const UNIT = "ms|[uµμ\ufffd]s|ns|s|secs?|(milli|micro)?seconds";
-const FRAME_TIME_KEY = new RegExp(
-  `^(frame(times?|delta|duration|(?=ms))|delta(time)?|dt|duration|msperframe)(in)?(${UNIT})?$`,
-);
-const UNIT_ONLY_KEY = new RegExp(`^(${UNIT})$`);
-const TIMESTAMP_KEY = new RegExp(`^(time|timestamp|elapsed(time)?|t|datetime|date)(in)?(${UNIT})?$`);
+import { assertPerFrameHeader, createSampledLogError, MIN_COVERAGE } from "../unsupported.ts";
 
 /** Fewer intervals between rows than this give no reliable median. */
 const MIN_INTERVALS = 3;
@@ -22,10 +24,69 @@ const FRAME_RATE_TOLERANCE = 0.03;
 
 const ADVICE = "Use a log with one row per frame.";
 
-function findFrameTimeKey(keys: readonly string[]): string | undefined {
-  const named = keys.filter((key) => FRAME_TIME_KEY.test(key));
-  const matches = named.length > 0 ? named : keys.filter((key) => UNIT_ONLY_KEY.test(key));
-  return matches.length === 1 && !keys.includes("percentile") ? matches[0] : undefined;
+/** A game's delta and its frame time are the same thing if their medians agree to within this fraction. */
+const SAME_DURATION = 0.1;
+
+function findTimeKey(keys: readonly string[]): string | undefined {
+  // "Frame time, ms" is one column's name and its unit.
+  const isNameAndUnit =
+    keys.length === 2 && UNIT_ONLY_KEY.test(keys[1]) && findDurationKeys(keys)[0] === keys[0];
+  if (isNameAndUnit || keys.includes("percentile")) return undefined;
+  return findDurationKeys(keys)[0] ?? keys.find((key) => TIMESTAMP_KEY.test(key) && !key.startsWith("date"));
+}
+
+function createAmbiguityError(table: Table, keys: readonly string[]): InputError {
+  const names = formatList(keys.map((key) => quote(table.getName(key))));
+  return new InputError(
+    `The columns ${names} could each be the time from one frame to the next, and they differ. Remove the wrong one.`,
+  );
+}
+
+/** In many games a "frame time" is only the work in a frame. So another column that could be the duration must agree with it. */
+function assertColumnsAgree(
+  table: Table,
+  key: string,
+  rows: readonly Row[],
+  frameMs: readonly number[],
+): void {
+  const rivals = [
+    ...findDurationKeys(table.keys),
+    ...(FRAME_TIME_KEY.test(key) ? table.keys.filter((each) => DELTA_KEY.test(each)) : []),
+  ];
+  for (const rival of rivals.filter((each) => each !== key)) {
+    const getCell = table.createCellGetter(rival);
+    const ratio =
+      median(rows.map((row) => parseDecimal(getCell(row)))) / median(frameMs.slice(0, rows.length));
+    // The rival may be in another unit.
+    if (Math.abs(ratio / 1000 ** Math.round(Math.log10(ratio) / 3) - 1) > SAME_DURATION)
+      throw createAmbiguityError(table, [key, rival]);
+  }
+  if (table.keys.filter((each) => each === key).length > 1) throw createAmbiguityError(table, [key, key]);
+}
+
+/** Timestamps give frame times only if each row is one frame, which a frame number or a frame rate must show. */
+function assertTimestampPerFrame(
+  table: Table,
+  key: string,
+  rows: readonly Row[],
+  frameMs: readonly number[],
+): void {
+  const [numberKey, rateKey] = [FRAME_NUMBER_KEY, FRAME_RATE_KEY].map((pattern) =>
+    table.keys.find((each) => pattern.test(each)),
+  );
+  const read = (own: string): number[] => rows.map(table.createCellGetter(own)).map(parseDecimal);
+  if (!numberKey && !rateKey)
+    throw new InputError(
+      `Nothing shows that each row is one frame. If it is, keep only the column ${quote(table.getName(key))}, or add one named "frame" that numbers the rows.`,
+    );
+  const framesPerRow = Math.max(
+    numberKey ? median(toDifferences(read(numberKey))) || 0 : 0,
+    rateKey ? (median(read(rateKey)) * median(frameMs.slice(0, rows.length))) / 1000 || 0 : 0,
+  );
+  if (framesPerRow > MAX_FRAMES_PER_ROW)
+    throw new InputError(
+      `This log was sampled on a timer: each row covers about ${formatNumber(Math.round(framesPerRow))} frames. ${ADVICE}`,
+    );
 }
 
 /** Finds a time such as 10:00:03.5 in any cell, and returns it as milliseconds since midnight. */
@@ -76,9 +137,10 @@ function assertRowPerFrame(table: Table, rows: readonly Row[], frameMs: readonly
 }
 
 export const genericTable: TableFormat = {
-  matches: (keys) => findFrameTimeKey(keys) !== undefined,
+  matches: (keys) => findTimeKey(keys) !== undefined,
   async read(table) {
-    const key = findFrameTimeKey(table.keys) as string;
+    const key = findTimeKey(table.keys) as string;
+    if (TIMESTAMP_KEY.test(key)) assertPerFrameHeader([table.names.join()]);
     const header = table.getName(key);
     const column = table.createColumn(key);
     const getCell = table.createCellGetter(key);
@@ -90,7 +152,20 @@ export const genericTable: TableFormat = {
     const values = column.toNumbers({ expectIntegers: suggestsIntegers(header) });
     const capture = inferCapture(values, header, column.locate);
     const wereTimestamps = capture.frameMs.length < column.length;
-    if (!wereTimestamps) assertRowPerFrame(table, firstRows, capture.frameMs);
-    return { ...capture, notes: [...table.notes, ...capture.notes] };
+    const isTimeColumn = TIMESTAMP_KEY.test(key);
+    if (isTimeColumn) assertTimestampPerFrame(table, key, firstRows, capture.frameMs);
+    else if (!wereTimestamps) {
+      assertColumnsAgree(table, key, firstRows, capture.frameMs);
+      assertRowPerFrame(table, firstRows, capture.frameMs);
+    }
+    const hasRivals = findDurationKeys(table.keys.filter((each) => each !== key)).length > 0;
+    return {
+      ...capture,
+      notes: [
+        ...table.notes,
+        ...(hasRivals ? [`The column ${quote(header)} was read.`] : []),
+        ...capture.notes,
+      ],
+    };
   },
 };

@@ -2,6 +2,7 @@
 import { InputError, quote } from "../../../util/text/index.ts";
 import type { Capture } from "../capture.ts";
 import { Column, isNumeric } from "../column.ts";
+import { toKey, UNIT_ONLY_KEY } from "../column-names.ts";
 import { inferCapture } from "../frame-times.ts";
 import type { TextStream } from "../text-stream.ts";
 import { findUnit, suggestsIntegers } from "../units.ts";
@@ -59,6 +60,18 @@ function assertNotNumbered(data: readonly Line[]): void {
     );
 }
 
+/** Under a header such as "second,fps", the comma of "1000,60" is no decimal mark. */
+function assertNotTwoColumns(header: string, first: Line): void {
+  const names = header.replace(/^#\s*/, "").split(",");
+  const isColumnName = (name: string): boolean => /^\s*"?[\w.]+( ?\(\w+\))?"?$/.test(name);
+  const namesColumns =
+    names.length === 2 && names.every(isColumnName) && !UNIT_ONLY_KEY.test(toKey(names[1]));
+  if (namesColumns && first.text.includes(","))
+    throw new InputError(
+      `Neither ${quote(names[0].trim())} nor ${quote(names[1].trim())} is a column of frame times. Name the one that holds each frame's duration "FrameTime".`,
+    );
+}
+
 export async function readList(file: TextStream): Promise<Capture> {
   const lines = file.headLines
     .map((text, index): Line => ({ number: index + 1, text: trimCell(text) }))
@@ -70,6 +83,7 @@ export async function readList(file: TextStream): Promise<Capture> {
     throw new InputError(
       `No frame times were found. The file starts with ${quote(lines[0]?.text ?? "")}, but a capture needs a column such as MsBetweenPresents or FrameTime, or one number per line.`,
     );
+  assertNotTwoColumns(headerLines.at(-1) ?? "", lines[dataStart]);
   assertNotNumbered(lines.slice(dataStart));
 
   const firstDataLine = lines[dataStart].number;

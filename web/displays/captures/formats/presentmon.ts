@@ -20,6 +20,9 @@ const SWAP_CHAIN_KEYS = ["application", "processid", "swapchainaddress"];
 const TIMESTAMP_KEYS = ["timeinms", "timeinseconds", "timeinqpc", "timeindatetime", "qpctime"];
 /** The values of FrameType for a frame that the driver generated and the game did not simulate. */
 const GENERATED_FRAME_TYPE = /fg|afmf|fmf|generat|interpolat|repeated/i;
+const ZERO = /^[0.,]+$/;
+/** A timestamp that a spreadsheet has rounded, as to 1.25 s or 1.2E+12, may be the same for two real frames. */
+const EXACT_TIMESTAMP = /^(\d{4,}([.,]\d*)?|.*[.,]\d{3,})$/;
 const NOT_AVAILABLE = /^n\/?a$/i;
 /** A bound on memory over all swap chains. It leaves room for one other beside a game that is at the limit. */
 const MAX_STORED_ROWS = 2 * LIMITS.captureFrames;
@@ -32,7 +35,7 @@ interface Presents extends SwapChain {
   error?: unknown;
   /** The indices of the presents that are generated frames. */
   readonly generated: number[];
-  previousRow: { timestamp: string; isGenerated: boolean };
+  previousRow: { timestamp: string; frameTime: string; isGenerated: boolean };
   presentsSinceRealFrame: number;
   /** How many rows repeated the present before them, and how many had a frame time of NA. */
   repeatedRows: number;
@@ -82,6 +85,10 @@ async function readSwapChains(table: Table, process: string | undefined): Promis
   // With no timestamps, an equal frame time is the only sign that two rows are the same present.
   const getTimestamp = table.createCellGetter(...TIMESTAMP_KEYS, frameTimeKeys[0]);
   const mayRepeatPresents = frameTimeKeys[0] === "msbetweenpresents";
+  const hasFrameType = table.keys.includes("frametype");
+  const hasTimestamps = TIMESTAMP_KEYS.some((key) => table.keys.includes(key));
+  // Version 1 knows nothing of frame generation, and gives a swap chain's first present no duration.
+  const mayHaveEmptyRows = !table.keys.includes("dropped");
   let storedRows = 0;
 
   function findOrAddSwapChain(row: Row, line: number): Presents {
@@ -109,7 +116,7 @@ async function readSwapChains(table: Table, process: string | undefined): Promis
       frames: 0,
       columns: frameTimeKeys.map((columnKey) => table.createColumn(columnKey)),
       generated: [],
-      previousRow: { timestamp: "", isGenerated: false },
+      previousRow: { timestamp: "", frameTime: "", isGenerated: false },
       presentsSinceRealFrame: 0,
       repeatedRows: 0,
       unavailableRows: 0,
@@ -126,14 +133,23 @@ async function readSwapChains(table: Table, process: string | undefined): Promis
       return;
     }
     const timestamp = getTimestamp(row);
-    const isGenerated = GENERATED_FRAME_TYPE.test(getFrameType(row));
+    const frameTime = frameTimeGetters.map((getCell) => getCell(row)).join();
     const { previousRow } = chain;
-    chain.previousRow = { timestamp, isGenerated };
+    // With no FrameType, a generated frame shows as a row of no duration, or as a copy of its present's row.
+    const isCopy =
+      hasTimestamps &&
+      timestamp === previousRow.timestamp &&
+      frameTime === previousRow.frameTime &&
+      EXACT_TIMESTAMP.test(timestamp);
+    const isGenerated = hasFrameType
+      ? GENERATED_FRAME_TYPE.test(getFrameType(row))
+      : isCopy || (mayHaveEmptyRows && ZERO.test(frameTime));
+    chain.previousRow = { timestamp, frameTime, isGenerated };
     // With frame generation, one present can have a row for each frame that it put on the display.
     if (
       mayRepeatPresents &&
       timestamp === previousRow.timestamp &&
-      (isGenerated || previousRow.isGenerated)
+      (hasFrameType ? isGenerated || previousRow.isGenerated : isCopy)
     ) {
       // The present is a real frame if any of its rows is.
       if (!isGenerated && chain.generated.at(-1) === chain.frames - 1) chain.generated.pop();
