@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
 import packageFile from "../package.json" with { type: "json" };
 import { addAudit } from "./commands/audit.ts";
@@ -9,7 +10,7 @@ import { addFix } from "./commands/fix.ts";
 import { addServe } from "./commands/serve.ts";
 import { addStress } from "./commands/stress.ts";
 import { labelFlagError } from "./io/flag-errors.ts";
-import { ExitCode } from "./io/terminal.ts";
+import { ExitCode, printMessage, toTerminalText } from "./io/terminal.ts";
 
 const DESCRIPTION =
   "Shows, measures and fixes frame-rate dependence: a game that behaves differently at different frame rates. With no command, it serves the interactive playground.";
@@ -41,6 +42,7 @@ const program = new Command("timestep-lab")
   .helpOption("-h, --help", "print this help")
   .helpCommand("help [command]", "print a command's help")
   .addHelpText("after", HELP)
+  .configureOutput({ outputError: (text, write) => write(toTerminalText(text)) })
   .enablePositionalOptions()
   .exitOverride();
 for (const addCommand of [addStress, addCapture, addBench, addCheck, addAudit, addFix, addServe])
@@ -60,6 +62,7 @@ try {
   // Commander prints its own errors, and also throws after --help and --version.
   const isFromCommander = error instanceof CommanderError;
   // A RangeError is bad input, and its message is written for the user. Anything else is a bug, so it gets a stack.
-  if (!isFromCommander) console.error(error instanceof RangeError ? `error: ${error.message}` : error);
+  if (!isFromCommander)
+    printMessage(error instanceof RangeError ? `error: ${error.message}` : inspect(error));
   process.exitCode = isFromCommander && error.exitCode === 0 ? ExitCode.Success : ExitCode.BadInput;
 }

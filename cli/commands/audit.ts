@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Audit } from "../browser/audit.ts";
 import { DISPLAYS_HELP } from "../io/displays.ts";
 import { writeReport } from "../io/report-file.ts";
-import { createProgress, ExitCode, printJson } from "../io/terminal.ts";
+import { createProgress, ExitCode, print, printJson } from "../io/terminal.ts";
 import { type AuditFlags, addAuditFlags, readAuditFlags } from "./audit-flags.ts";
 
 const HELP = `
@@ -38,7 +38,7 @@ async function runAudit(target: string, flags: AuditFlags): Promise<void> {
   const audit = await auditTarget(target, options, { screenshots: !!flags.report }).finally(progress.end);
   const { report } = audit;
   if (flags.json) printJson(report);
-  else console.log(report.message);
+  else print(report.message);
   if (flags.report) await writeHtmlReport(flags.report, target, audit);
   const hasNewFinding = report.findings.some(({ isNew = true }) => isNew);
   if (!report.passed) process.exitCode = hasNewFinding ? ExitCode.Dependent : ExitCode.Inconclusive;

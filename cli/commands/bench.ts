@@ -16,7 +16,7 @@ import { resolveOptions, SCENE_NAMES } from "../../web/sim/index.ts";
 import { integerBetween, validate } from "../../web/util/schema.ts";
 import { labelError } from "../../web/util/text/index.ts";
 import { readSource } from "../io/files.ts";
-import { collectRepeats, createProgress, formatTable, printJson, toNumber } from "../io/terminal.ts";
+import { collectRepeats, createProgress, formatTable, print, printJson, toNumber } from "../io/terminal.ts";
 
 interface BenchFlags {
   scene?: string[];
@@ -57,14 +57,14 @@ async function planFromFlags(flags: BenchFlags): Promise<BenchmarkCase[]> {
 
 function printReport(report: BenchmarkReport): void {
   const { results, notes, cancelled } = report;
-  console.log(describeEnvironment(report));
+  print(describeEnvironment(report));
   if (results.length > 0) {
     const glossary = [...explainResultColumns(results), ...explainResultTerms(results)];
-    console.log(`${RESULT_TABLE_CAPTION}\n\n${formatTable(buildResultTable(results))}\n`);
-    console.log(formatTable(glossary, 2));
+    print(`${RESULT_TABLE_CAPTION}\n\n${formatTable(buildResultTable(results))}\n`);
+    print(formatTable(glossary, 2));
   }
-  for (const note of notes) console.log(`Note: ${note}`);
-  if (cancelled) console.log("Note: The benchmark was cancelled. Only the cases that finished are shown.");
+  for (const note of notes) print(`Note: ${note}`);
+  if (cancelled) print("Note: The benchmark was cancelled. Only the cases that finished are shown.");
 }
 
 async function runBenchCommand(flags: BenchFlags): Promise<void> {

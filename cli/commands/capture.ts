@@ -4,7 +4,7 @@ import { buildSurveyTable, describeSurvey, SURVEY_LEGEND } from "../../web/lab/r
 import { surveyEngines } from "../../web/lab/run/index.ts";
 import { formatCount, formatDuration, formatInteger, formatNumber } from "../../web/util/text/index.ts";
 import { PROCESS_HELP, readCaptureFile } from "../io/displays.ts";
-import { createProgress, formatTable, printJson } from "../io/terminal.ts";
+import { createProgress, formatTable, print, printJson } from "../io/terminal.ts";
 
 interface CaptureFlags {
   process?: string;
@@ -37,12 +37,12 @@ function printSummary(summary: Summary): void {
     ["Percentile", "50th", "95th", "99th", "99.9th", "longest"],
     ["Frame (ms)", ...Object.values(percentilesMs).map(formatNumber)],
   ]);
-  console.log(
+  print(
     `${formatCount(frames, "frame")} in ${seconds.toFixed(3)} s, ${formatNumber(fps)} fps on average (format: ${origin}).`,
   );
-  console.log(`\n${percentiles}\n`);
-  console.log(`Hitches (frames over twice the median): ${describeHitches(summary)}.`);
-  for (const note of notes) console.log(`Note: ${note}`);
+  print(`\n${percentiles}\n`);
+  print(`Hitches (frames over twice the median): ${describeHitches(summary)}.`);
+  for (const note of notes) print(`Note: ${note}`);
 }
 
 async function runCapture(path: string, flags: CaptureFlags): Promise<void> {
@@ -54,9 +54,9 @@ async function runCapture(path: string, flags: CaptureFlags): Promise<void> {
   if (flags.json) return printJson({ ...summary, engines });
   printSummary(summary);
   if (!engines) return;
-  console.log(`\n${describeSurvey(engines)}`);
-  console.log(`\n${formatTable(buildSurveyTable(engines))}`);
-  console.log(`\n${SURVEY_LEGEND.join("\n")}`);
+  print(`\n${describeSurvey(engines)}`);
+  print(`\n${formatTable(buildSurveyTable(engines))}`);
+  print(`\n${SURVEY_LEGEND.join("\n")}`);
 }
 
 export function addCapture(program: Command): void {

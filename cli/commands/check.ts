@@ -10,7 +10,9 @@ import {
   createProgress,
   ExitCode,
   getExitCode,
+  print,
   printJson,
+  printMessage,
   printNotes,
   toNumber,
 } from "../io/terminal.ts";
@@ -48,7 +50,7 @@ function redirectStdout(): () => void {
 /** If a module awaits a promise that never resolves, Node would exit quietly once nothing else is left to run. */
 function loadOrExit(path: string): ReturnType<typeof loadSubject> {
   function onEmptyEventLoop(): never {
-    console.error(`error: ${path} never finished loading. Does it await a promise that never resolves?`);
+    printMessage(`error: ${path} never finished loading. Does it await a promise that never resolves?`);
     process.exit(ExitCode.BadInput);
   }
   process.once("beforeExit", onEmptyEventLoop);
@@ -59,7 +61,7 @@ function loadOrExit(path: string): ReturnType<typeof loadSubject> {
 function guardAgainstExit(path: string): () => void {
   function onExit(code: number): void {
     if (code === ExitCode.BadInput) return;
-    console.error(`error: ${path} ended the process before there was a verdict.`);
+    printMessage(`error: ${path} ended the process before there was a verdict.`);
     process.exitCode = ExitCode.BadInput;
   }
   process.once("exit", onExit);
@@ -92,7 +94,7 @@ async function runCheck(path: string, flags: CheckFlags, command: Command): Prom
 
   printNotes(notes);
   if (flags.json) printJson(report);
-  else console.log(report.message);
+  else print(report.message);
   process.exitCode = getExitCode(report.verdict);
   // The module may have left a timer or a game loop running, so exit as soon as the output is flushed.
   process.stdout.write("", () => setImmediate(() => process.exit()));

@@ -2,9 +2,9 @@ import { realpathSync } from "node:fs";
 import { relative } from "node:path";
 import { type Command, Option } from "commander";
 import type { Strategy } from "../../web/diagnose/fix/page/patch.ts";
-import { formatList, toPrintable } from "../../web/util/text/index.ts";
+import { formatList } from "../../web/util/text/index.ts";
 import type { Fix } from "../browser/fix.ts";
-import { createProgress, ExitCode, printJson } from "../io/terminal.ts";
+import { createProgress, ExitCode, printJson, printMessage, toTerminalText } from "../io/terminal.ts";
 import { writeHtmlReport } from "./audit.ts";
 import { type AuditFlags, addAuditFlags, readAuditFlags } from "./audit-flags.ts";
 
@@ -68,14 +68,12 @@ async function runFix(target: string, flags: FixFlags): Promise<void> {
   const { report, audit, diff } = fix;
   if (flags.report) await writeHtmlReport(flags.report, target, audit);
   const { written, advice } = await conclude(fix, !!flags.write);
-  const message = [report.message, toPrintable(advice)].filter(Boolean).join("\n");
+  const message = [report.message, advice].filter(Boolean).join("\n");
   if (flags.json) printJson({ ...report, written, message });
   else {
     // The bytes must reach a pipe as they are, but a game's text must not be able to drive a terminal.
-    process.stdout.write(
-      process.stdout.isTTY ? `${report.diff.replace(/[^\t\r\n]+/g, toPrintable)}\n` : diff,
-    );
-    console.error(message);
+    process.stdout.write(process.stdout.isTTY ? `${toTerminalText(report.diff)}\n` : diff);
+    printMessage(message);
   }
   if (!report.proven && !audit.report.passed)
     process.exitCode = report.before === "inconclusive" ? ExitCode.Inconclusive : ExitCode.Dependent;

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { formatList, InputError, quote } from "../../web/util/text/index.ts";
 import { ISOLATION_HEADERS } from "../io/isolation.ts";
 import { MAX_PORT, serveFolder } from "../io/static-server.ts";
-import { toNumber } from "../io/terminal.ts";
+import { print, printMessage, toNumber } from "../io/terminal.ts";
 
 const DEFAULT_PORT = 4180;
 
@@ -18,8 +18,8 @@ async function servePlayground(requestedPort: number): Promise<void> {
     cache: true,
     anyHost: true,
   });
-  if (requestedPort !== 0 && port !== requestedPort) console.error(`Port ${requestedPort} is taken.`);
-  console.log(`Timestep Lab is at http://localhost:${port}/ (Ctrl+C stops it)`);
+  if (requestedPort !== 0 && port !== requestedPort) printMessage(`Port ${requestedPort} is taken.`);
+  print(`Timestep Lab is at http://localhost:${port}/ (Ctrl+C stops it)`);
 }
 
 /** Serving the playground is what the program does when it is given no command. */

@@ -28,6 +28,7 @@ import {
   createProgress,
   formatTable,
   getExitCode,
+  print,
   printJson,
   printNotes,
   toNumber,
@@ -88,14 +89,14 @@ async function runAndPrintMatrix(experiment: Experiment, flags: StressFlags): Pr
     );
     return [stepping, ...verdicts];
   });
-  console.log(
+  print(
     `${experiment.scene}, ${formatCount(experiment.bodies, "body", "bodies")}, ${experiment.seconds} s\n`,
   );
-  console.log(formatTable(hasSmoothing ? [["", ...SMOOTHINGS], ...rows] : rows, 1 + columns));
-  console.log(
+  print(formatTable(hasSmoothing ? [["", ...SMOOTHINGS], ...rows] : rows, 1 + columns));
+  print(
     `\nEach row is a stepping mode (--stepping)${hasSmoothing ? ", and each column a smoothing mode (--smoothing)" : ""}.`,
   );
-  console.log("A percentage is how far apart the displays get at worst, relative to the scene's size.");
+  print("A percentage is how far apart the displays get at worst, relative to the scene's size.");
 }
 
 async function runAndPrintReport(experiment: Experiment, flags: StressFlags, notes: string[]): Promise<void> {
@@ -108,10 +109,10 @@ async function runAndPrintReport(experiment: Experiment, flags: StressFlags, not
   if (flags.json) {
     printJson(report);
   } else {
-    console.log(`${describeRun(report)}\n\n${formatTable(buildLaneTable(report))}\n`);
-    console.log(`${LANE_TABLE_LEGEND.join("\n")}\n\n${describeSpread(report)}`);
-    for (const note of report.notes) console.log(`Note: ${note}`);
-    console.log(`\n${describeVerdict(report.verdict, report.dependsOn)}: ${report.finding}\n${report.cause}`);
+    print(`${describeRun(report)}\n\n${formatTable(buildLaneTable(report))}\n`);
+    print(`${LANE_TABLE_LEGEND.join("\n")}\n\n${describeSpread(report)}`);
+    for (const note of report.notes) print(`Note: ${note}`);
+    print(`\n${describeVerdict(report.verdict, report.dependsOn)}: ${report.finding}\n${report.cause}`);
   }
   if (flags.report !== undefined) writeReport(flags.report, renderStressReport(report, charts));
 }

@@ -1,4 +1,5 @@
 // Writes the files that flags such as --report name, without ever destroying a file of the user's.
+
 import {
   accessSync,
   constants,
@@ -14,6 +15,7 @@ import {
 import { dirname, resolve } from "node:path";
 import { InputError } from "../../web/util/text/index.ts";
 import { FILE_ERRORS, withFileErrors } from "./files.ts";
+import { printMessage } from "./terminal.ts";
 
 /** Every report that we write contains this. */
 const REPORT_HEADING = "<h1>Timestep Lab:";
@@ -89,5 +91,5 @@ export function writeOutput(path: string, text: string): void {
 
 export function writeReport(path: string, html: string): void {
   writeOutput(path, html);
-  console.error(`Wrote ${path}`);
+  printMessage(`Wrote ${path}`);
 }

@@ -1,7 +1,7 @@
 // How every command talks to the terminal: flags' values come in, and results, progress and an exit code go out.
 import { InvalidArgumentError } from "commander";
 import type { Verdict } from "../../web/lab/comparison/index.ts";
-import { parseNumber } from "../../web/util/text/index.ts";
+import { parseNumber, toPrintable } from "../../web/util/text/index.ts";
 
 /** Work that finishes sooner than this shows no progress. */
 const PROGRESS_DELAY_MS = 1000;
@@ -39,13 +39,28 @@ export function collectRepeats<Value>(
   return (text, earlier = []) => [...earlier, parse(text)];
 }
 
+/** Keeps line breaks and tabs, and replaces the other control characters, with which a file's name or text could drive the terminal. */
+export function toTerminalText(text: string): string {
+  return text.replace(/(?!\r\n)[^\t\n]/g, toPrintable);
+}
+
+/** Prints a result, to standard output. */
+export function print(text: string): void {
+  console.log(toTerminalText(text));
+}
+
+/** Prints an error or a remark, to standard error. */
+export function printMessage(text: string): void {
+  console.error(toTerminalText(text));
+}
+
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, 2));
 }
 
 /** Prints to standard error, so that standard output can hold nothing but JSON. */
 export function printNotes(notes: readonly string[]): void {
-  for (const note of notes) console.error(`Note: ${note}`);
+  for (const note of notes) printMessage(`Note: ${note}`);
 }
 
 /** The first `textColumns` columns are aligned left, and the rest, which hold numbers, are aligned right. */
@@ -74,7 +89,7 @@ export function createProgress(label: string): Progress {
     if (performance.now() < dueMs) return;
     dueMs = performance.now() + PROGRESS_INTERVAL_MS[stderr.isTTY ? "terminal" : "log"];
     end();
-    stderr.write(`${label} ${Math.floor(100 * fraction)}% ${detail}${stderr.isTTY ? "" : "\n"}`);
+    stderr.write(`${label} ${Math.floor(100 * fraction)}% ${toPrintable(detail)}${stderr.isTTY ? "" : "\n"}`);
   }
   return { show, end };
 }

@@ -68,6 +68,20 @@ function expectFailure(args, message) {
   expect(stderr, "a stack trace").not.toMatch(/^\s+at /m);
 }
 
+test("control characters in a file's name never reach the terminal", () => {
+  const name = "a\x1b[2J\x9b\rb";
+  const runs = [
+    ["capture", file(`${name}.csv`, "16\n17\n16\n")],
+    ["capture", file(`${name}.txt`)],
+    ["stress", ...SMALL, "--report", file(`${name}.html`)],
+    ["stress", `--${name}`],
+    ["check", file(`${name}.mjs`, "process.exit(1);")],
+  ];
+  const printed = runs.map((args) => cli(...args)).map(({ stdout, stderr }) => stdout + stderr);
+  expect(printed.join("")).toContain("a�[2J��b");
+  for (const text of printed) expect(text).not.toMatch(/[^\P{Cc}\n]/u);
+});
+
 test.each([
   [["stres"], '"stres" is not a command. The commands are stress, capture'],
   [["stress", "--scen", "swarm"], /unknown option '--scen'.*Did you mean --scene\?/s],

@@ -124,6 +124,48 @@ test("results that should be whole numbers are exact", async () => {
   );
 });
 
+test("% gives JavaScript's remainder exactly, for operands of any size and sign", async () => {
+  const { random } = createSeededChoices(SEED);
+  const draw = () => Math.fround((random() < 0.5 ? -1 : 1) * 2 ** (100 * random() ** 3 - 20));
+  const [xs, ys] = [0, 1].map(() => Array.from({ length: 2000 }, draw));
+  expect(await evaluatePerBody("x % y", xs, ys)).toEqual(xs.map((x, i) => x % ys[i]));
+});
+
+test.each(["(x + 1e10) % 3", "(1e10 - x) % 7", "(x - 1e12) % 5", "(123456789012 + x) % -11"])(
+  "%s is exact, though f32 cannot hold the sum",
+  async (expression) => {
+    const xs = Array.from({ length: 40 }, (_, i) => i - 8);
+    const withoutNegativeZero = (values) => values.map((value) => value + 0);
+    expect(withoutNegativeZero(await evaluatePerBody(expression, xs))).toEqual(
+      withoutNegativeZero(xs.map(toJavaScriptFunction(expression))),
+    );
+  },
+);
+
+test("a whole power is exact wherever f32 can hold it, whether the exponent is a field or a slider", async () => {
+  const pairs = [];
+  for (let x = -40; x <= 40; x++)
+    for (let y = 0; y < 30; y++) if (Math.abs(x ** y) <= 2 ** 24) pairs.push([x, y]);
+  const [xs, ys] = [0, 1].map((side) => pairs.map((pair) => pair[side]));
+  expect(await evaluatePerBody("x ** y", xs, ys)).toEqual(pairs.map(([x, y]) => x ** y));
+
+  const source = "const p = param(2, 0, 4); function start(b) { b.x = Math.floor(b.index ** p); }";
+  const { x } = (await createWorld({ source, bodies: 4096 })).read();
+  expect([...x]).toEqual(Array.from(x, (_, index) => index * index));
+});
+
+test("a closure that changes a variable of its own from call to call is refused, with the line", async () => {
+  const source = [
+    "function createCounter() {",
+    "  let count = 0;",
+    "  return () => ++count;",
+    "}",
+    "const next = createCounter();",
+    "function update(b) { b.x = next(); }",
+  ].join("\n");
+  await expect(createWorld({ source })).rejects.toThrow(/line 3.*count cannot be changed/is);
+});
+
 describe("a scene means the same as in JavaScript", () => {
   test.each([
     ["const half = (v) => v / 2; function update(b) { b.x = half(b.x + 3); }", 1.5],
@@ -143,6 +185,11 @@ describe("a scene means the same as in JavaScript", () => {
       222,
     ],
     ["function update(b) { b.on = true; b.x ||= 3; b.x &&= b.x + 1; if (b.on) b.x **= 2; b.x %= 7; }", 2],
+    [
+      'import type { Body } from "x"; interface P { x: number } type N = number; const k: N = 2 as const; ' +
+        "const same = <T,>(v: T): T => v; export function update(b: P, dt?: number): void { b.x = same<N>(k)! * (3 satisfies N); }",
+      6,
+    ],
     ["const lerp = (a) => a + 9; function update(b) { b.x = lerp(0); }", 9],
     [
       "function update(b) { b.constructor = 2; b.__proto__ = 3; b.hash = 4; b.x = b.constructor * b.__proto__ * b.hash; }",

@@ -107,3 +107,34 @@ test("the report gives each lane's sag, unless the cloth has torn", async () => 
   expect(torn.verdict).toBe("dependent");
   expect(torn.finding).not.toMatch(/sag/);
 });
+
+const countFallenPoints = (world) => world.read().y.filter((y) => y < 0.2).length;
+
+test.each([false, true])("a hitch does not tear the cloth (corrected: %s)", async (corrected) => {
+  for (const hitch of [0.05, 0.1]) {
+    const world = await createWorld({ scene: "cloth", params: { corrected } });
+    world.step(1 / 144, 144);
+    world.step(hitch);
+    world.step(1 / 144, 432);
+    expect(countFallenPoints(world)).toBe(0);
+  }
+});
+
+test.each(["cloth", "fluid"])("%s returns from the shortest step, unmoved", async (scene) => {
+  const world = await createWorld({ scene, bodies: 100 });
+  const before = world.read();
+  world.step(Number.MIN_VALUE);
+  expect(world.read()).toEqual(before);
+});
+
+test("one step of 20 s simulates all of it", async () => {
+  const params = { corrected: true, wind: 4 };
+  const [long, short] = await Promise.all(
+    [0, 1].map(() => createWorld({ scene: "cloth", bodies: 24, params })),
+  );
+  // The gusts last 3.3 s, so a cloth that stopped at 10 s would be at another point of its swing.
+  long.step(21.5);
+  short.step(0.25, 86);
+  const { x } = short.read();
+  expect(Math.max(...long.read().x.map((value, i) => Math.abs(value - x[i])))).toBeLessThan(0.05);
+});

@@ -11,7 +11,7 @@ import type { KernelFunction, MemoryViews } from "./kernel.ts";
 export const PRIMITIVES = [
   "field", "store", "index",
   "+", "-", "*", "/", "neg", "abs", "sqrt", "floor", "ceil", "trunc",
-  "min", "max", "atMost", "atLeast",
+  "%", "min", "max", "atMost", "atLeast",
   "<", "<=", "==", "!=", "and", "or", "not", "select",
   "toInteger", "fromBits", "count",
   "addBits", "mulBits", "andBits", "xor", "shl", "shr",
@@ -50,6 +50,7 @@ function runBatch(
       case "floor": for (; i < count; i++) floats[out + i] = Math.floor(floats[a + i]); break;
       case "ceil": for (; i < count; i++) floats[out + i] = Math.ceil(floats[a + i]); break;
       case "trunc": for (; i < count; i++) floats[out + i] = Math.trunc(floats[a + i]); break;
+      case "%": for (; i < count; i++) floats[out + i] = floats[a + i] % floats[b + i]; break;
       case "min": case "atMost": for (; i < count; i++) floats[out + i] = Math.min(floats[a + i], floats[b + i]); break;
       case "max": case "atLeast": for (; i < count; i++) floats[out + i] = Math.max(floats[a + i], floats[b + i]); break;
       case "<": for (; i < count; i++) ints[out + i] = -(floats[a + i] < floats[b + i]); break;

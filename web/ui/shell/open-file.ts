@@ -122,7 +122,7 @@ async function openExperimentOrLesson(page: Page, file: File, name: string): Pro
 
 async function openByKind(page: Page, file: File, name: string): Promise<Outcome | undefined> {
   assertFileSize(file.size, LIMITS.fileBytes);
-  if (/\.m?js$/i.test(name)) return openSceneSource(page.player, file, name);
+  if (/\.m?[jt]s$/i.test(name)) return openSceneSource(page.player, file, name);
   if (looksLikeExperiment(await readBytes(file.slice(0, SNIFFED_BYTES))))
     return openExperimentOrLesson(page, file, name);
   return openCapture(page.player, file, name);

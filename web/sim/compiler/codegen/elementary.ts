@@ -1,5 +1,5 @@
-// sin, cos, 2ˣ, log₂ and % for f32, built from arithmetic and bit operations so that every backend gives the same
-// bits. The first four reduce their argument to a small range, where a few terms of a Taylor series are enough.
+// sin, cos, 2ˣ and log₂ for f32, built from arithmetic and bit operations so that every backend gives the same
+// bits. Each reduces its argument to a small range, where a few terms of a Taylor series are enough.
 import type { Graph, GraphNode } from "../graph.ts";
 
 const MANTISSA_BITS = 23;
@@ -80,18 +80,6 @@ function log2(g: Graph, x: GraphNode): GraphNode {
   return g.select(g.less(x, MIN_NORMAL), ifBelowNormal, g.select(g.less(x, Infinity), ifNormal, x));
 }
 
-/** `a % b`, with the sign of a. It is exact while the quotient times b fits in f32, as it does for a body's index. */
-function remainder(g: Graph, a: GraphNode, b: GraphNode): GraphNode {
-  const dividend = g.abs(a);
-  const divisor = g.abs(b);
-  const estimate = g.sub(dividend, g.mul(g.apply("floor", g.div(dividend, divisor)), divisor));
-  // The division may have rounded up to the next integer.
-  const corrected = g.select(g.less(estimate, 0), g.add(estimate, divisor), estimate);
-  const outOfRange = g.apply("or", g.less(corrected, 0), g.apply("<=", divisor, corrected));
-  const magnitude = g.select(outOfRange, 0, corrected);
-  return g.select(g.less(dividend, divisor), a, g.select(g.less(a, 0), g.neg(magnitude), magnitude));
-}
-
 /** Builds an operation's result in graph `g` from simpler operations. */
 export type Expansion = (g: Graph, ...args: GraphNode[]) => GraphNode;
 
@@ -100,5 +88,4 @@ export const ELEMENTARY_FUNCTIONS: Record<string, Expansion> = {
   cos: (g, x) => sinOrCos(g, x, "cos"),
   exp2,
   log2,
-  "%": remainder,
 };

@@ -10,6 +10,10 @@ const EXPM1_TERMS = { f32: 8, f64: 15 };
 const EXPM1_SERIES_RANGE = 0.5;
 /** A constant exponent up to this size is unrolled into at most a dozen multiplications. */
 const MAX_UNROLLED_EXPONENT = 64;
+/** 3¹⁵ and 3³³ are the last powers of 3 that f32 and f64 hold. Powers of 2 are exact by their logarithm anyway. */
+const EXACT_EXPONENT_BITS = { f32: 4, f64: 6 };
+/** From this size on, an f32 has no fraction, and soon cannot hold every whole number. */
+const MIN_WHOLE_ONLY = 2 ** 23;
 /** Beyond this, tanh is ±1 even in f64. Clamping there keeps e²ˣ from overflowing. */
 const TANH_SATURATION = 20;
 
@@ -73,7 +77,41 @@ function pow(g: Graph, x: GraphNode, y: GraphNode): GraphNode {
   const floorY = g.apply("floor", y);
   const signIfInteger = selectIfEqual(g, g.apply("floor", halfY), halfY, 1, -1);
   const signIfNegative = selectIfEqual(g, floorY, y, signIfInteger, NaN);
-  return selectIfEqual(g, y, 0, 1, g.mul(magnitude, selectIfLess(g, x, 0, signIfNegative, 1)));
+  const general = g.mul(magnitude, selectIfLess(g, x, 0, signIfNegative, 1));
+  return isConstant(y) ? general : selectWholePower(g, x, y, general);
+}
+
+/** xʸ by repeated squaring if y is a small whole number, which is exact whenever the answer fits. Otherwise it is `general`. */
+function selectWholePower(g: Graph, x: GraphNode, y: GraphNode, general: GraphNode): GraphNode {
+  const bits = x.varies || y.varies ? EXACT_EXPONENT_BITS.f32 : EXACT_EXPONENT_BITS.f64;
+  let power = g.constant(1);
+  let square = x;
+  let rest = y;
+  for (let bit = 0; bit < bits; bit++) {
+    const half = g.apply("floor", g.mul(rest, 0.5));
+    power = g.mul(power, selectIfEqual(g, g.add(half, half), rest, 1, square));
+    square = g.mul(square, square);
+    rest = half;
+  }
+  const isSmallWhole = g.apply("and", g.equal(rest, 0), g.equal(g.apply("floor", y), y));
+  return g.select(isSmallWhole, power, general);
+}
+
+/** In `(index + 1e10) % 3` the sum does not fit in f32, though the answer does. So a large uniform is reduced first, in f64. */
+function remainder(g: Graph, dividend: GraphNode, divisor: GraphNode): GraphNode {
+  const isSum = (dividend.op === "+" || dividend.op === "-") && dividend.varies && !divisor.varies;
+  const offset = isSum ? dividend.args.find(({ varies }) => !varies) : undefined;
+  if (!offset || (isConstant(offset) && Math.abs(offset.value) < MIN_WHOLE_ONLY))
+    return g.apply("%", dividend, divisor);
+  const reduced = selectIfLess(g, g.abs(offset), MIN_WHOLE_ONLY, offset, g.apply("%", offset, divisor));
+  const result = g.apply(
+    "%",
+    g.apply(dividend.op, ...dividend.args.map((arg) => (arg === offset ? reduced : arg))),
+    divisor,
+  );
+  // The result must have the sign of the real sum.
+  const period = selectIfLess(g, dividend, 0, g.neg(g.abs(divisor)), g.abs(divisor));
+  return selectIfLess(g, g.mul(result, period), 0, g.add(result, period), result);
 }
 
 function expm1(g: Graph, x: GraphNode): GraphNode {
@@ -113,6 +151,7 @@ const DERIVED_FUNCTIONS: Record<string, Expansion> = {
   },
   sign: (g, x) => selectIfLess(g, 0, x, 1, selectIfLess(g, x, 0, -1, x)),
   pow,
+  "%": remainder,
   cbrt,
   exp: (g, x) => call(g, "exp2", g.mul(x, Math.LOG2E)),
   expm1,

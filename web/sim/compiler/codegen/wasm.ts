@@ -3,6 +3,7 @@
 import assemble from "watr/compile";
 import type { Primitive } from "../../runtime/index.ts";
 import type { GraphNode } from "../graph.ts";
+import { writeRemainderFunctions } from "./remainder.ts";
 import type { Schedule } from "./schedule.ts";
 
 type Operation = Exclude<Primitive, "store">;
@@ -21,6 +22,7 @@ const TEMPLATES: Record<Operation, readonly [simd: string, scalar: string]> = {
   "-": ["A B f32x4.sub", "A B f32.sub"],
   "*": ["A B f32x4.mul", "A B f32.mul"],
   "/": ["A B f32x4.div", "A B f32.div"],
+  "%": ["A B call $remainders", "A B call $remainder"],
   neg: ["A f32x4.neg", "A f32.neg"],
   abs: ["A f32x4.abs", "A f32.abs"],
   sqrt: ["A f32x4.sqrt", "A f32.sqrt"],
@@ -112,6 +114,7 @@ export function generateWasm(
 
   return assemble(`(module
     (import "env" "memory" (memory 1 65536${sharedMemory ? " shared" : ""}))
+    ${schedule.instructions.some(({ op }) => op === "%") ? writeRemainderFunctions(simd) : ""}
     (func (export "run") (param $table i32) (param $from i32) (param $to i32)
       (local $offset i32) (local $end i32) ${[...declarations].join(" ")}
       ${loadUniforms.join("\n")}

@@ -20,7 +20,7 @@ import { Evaluator } from "./evaluator.ts";
 import { Globals } from "./globals.ts";
 import { Scope } from "./scope.ts";
 import { checkSubset } from "./subset.ts";
-import { parseJavaScript } from "./syntax.ts";
+import { parseSource } from "./syntax.ts";
 import { isFunction } from "./values.ts";
 import { findWarnings } from "./warnings.ts";
 
@@ -52,7 +52,7 @@ function checkEntryPoints({ start, force, update }: CompiledEntries): void {
 
 function buildProgram(source: string): Program {
   checkLength(source);
-  const tree = parseJavaScript(source);
+  const tree = parseSource(source);
   checkSubset(tree);
 
   const graph = new Graph();
@@ -62,8 +62,7 @@ function buildProgram(source: string): Program {
   const globals = new Globals(graph, declarations);
   const topLevel = new Scope(globals.scope);
   evaluator.runBlock(tree.body, topLevel);
-  // Bodies run in parallel, so none may change a variable that they all share.
-  topLevel.freeze();
+  evaluator.endTopLevel();
 
   function compileEntry(entry: EntryPoint): CompiledEntry | undefined {
     const value = topLevel.getOwnValue(entry);

@@ -75,6 +75,11 @@ export class Evaluator {
     return this.#runSequence(statements, scope);
   }
 
+  /** Bodies run in parallel, so from now on none may change a variable that they all share, even one inside a closure. */
+  endTopLevel(): void {
+    this.#variables.endTopLevel();
+  }
+
   #runSequence(statements: readonly Statement[], scope: Scope): Completion {
     for (const [index, statement] of statements.entries()) {
       const completion = this.#run(statement, scope);
@@ -348,7 +353,7 @@ export class Evaluator {
         "A scene cannot assign to several things at once. Assign to each variable or field separately.",
       );
     const binding = scope.lookUp(target);
-    if ("variable" in binding) return binding.variable;
+    if ("variable" in binding && !this.#variables.isShared(binding.variable)) return binding.variable;
     throw new CompileError(
       target,
       `${target.name} cannot be changed. For a temporary value, declare it with let inside the function. To keep a value from one step to the next, use a field of the body, such as b.${target.name}.`,

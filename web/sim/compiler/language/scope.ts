@@ -36,16 +36,10 @@ export class Scope {
     throw createUndefinedNameError(identifier);
   }
 
-  /** The value of a constant or function that this scope itself declares, if there is one. */
+  /** The value of a name that this scope itself declares, if there is one. */
   getOwnValue(name: string): Value {
     const binding = this.#bindings.get(name);
-    return typeof binding === "object" && "value" in binding ? binding.value : undefined;
-  }
-
-  /** Turns each variable into a constant with its current value. */
-  freeze(): void {
-    for (const [name, binding] of this.#bindings)
-      if (typeof binding === "object" && "variable" in binding)
-        this.bind(name, { value: binding.variable.current });
+    if (typeof binding !== "object") return undefined;
+    return "value" in binding ? binding.value : binding.variable.current;
   }
 }

@@ -1,5 +1,7 @@
-import { type Program, parse } from "acorn";
+import { tsPlugin } from "@sveltejs/acorn-typescript";
+import { Parser, type Program, parse } from "acorn";
 import { CompileError, TOO_DEEP } from "./diagnostics.ts";
+import { eraseTypes } from "./erase-types.ts";
 
 export const UNEXPECTED_END =
   "The code ends unexpectedly. Check whether a bracket is still open, or the last line is unfinished";
@@ -30,5 +32,26 @@ export function parseJavaScript(source: string): Program {
   } catch (error) {
     const { pos = 0, raisedAt = 0 } = error as AcornError;
     throw new CompileError({ start: pos, end: raisedAt }, describeSyntaxError(source, error as AcornError));
+  }
+}
+
+/** Parses JavaScript or TypeScript. Of two errors it gives the later, since that parser read the language that was meant. */
+export function parseSource(source: string): Program {
+  try {
+    return parseJavaScript(source);
+  } catch (asJavaScript) {
+    try {
+      return eraseTypes(
+        Parser.extend(tsPlugin()).parse(source, {
+          ecmaVersion: "latest",
+          sourceType: "module",
+          locations: true,
+        }),
+      );
+    } catch (error) {
+      const { pos = 0, raisedAt = 0 } = error as AcornError;
+      if (pos <= (asJavaScript as CompileError).span.start) throw asJavaScript;
+      throw new CompileError({ start: pos, end: raisedAt }, describeSyntaxError(source, error as AcornError));
+    }
   }
 }

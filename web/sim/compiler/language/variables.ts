@@ -14,6 +14,10 @@ export class Variables {
   /** The variables declared in the current arm. They end with it, so they need no select. */
   #locals = new Set<Variable>();
 
+  /** The variables that the top level made, which outlive any one call. It is undefined while that is still running. */
+  #shared: ReadonlySet<Variable> | undefined;
+  readonly #declared = new Set<Variable>();
+
   constructor(graph: Graph) {
     this.#graph = graph;
   }
@@ -21,7 +25,16 @@ export class Variables {
   declare(value: GraphNode): Variable {
     const variable = { current: value };
     this.#locals.add(variable);
+    if (!this.#shared) this.#declared.add(variable);
     return variable;
+  }
+
+  endTopLevel(): void {
+    this.#shared = this.#declared;
+  }
+
+  isShared(variable: Variable): boolean {
+    return !!this.#shared?.has(variable);
   }
 
   assign(variable: Variable, value: GraphNode): void {

@@ -11,7 +11,7 @@ import {
   SolveVerticalLinks,
 } from "../../runtime/index.ts";
 import type { StepSlice, WorldSettings } from "../../world/index.ts";
-import { MAX_WARM_START_SCALE, splitIntoSubsteps } from "../shared/substeps.ts";
+import { MAX_WARM_START_SCALE, MIN_SIMULATED_SECONDS, splitIntoSubsteps } from "../shared/substeps.ts";
 import { type ClothArrays, countPointPairs, layOutImpulses } from "./arrays.ts";
 import { applyPointer, cutLinks } from "./tools.ts";
 import { countRows, type Weave } from "./weave.ts";
@@ -36,6 +36,10 @@ const MAX_SUBSTEP_STIFFNESS = 0.9;
 const AIR_DRAG = 1.5;
 const NORMAL_DRAG = 5;
 const FLOOR_DRAG = 20;
+/** The substep may get this many times shorter at once. The tension then doubles, which is far from tearing. */
+const MAX_SUDDEN_CHANGE = 1.4;
+/** In 1/s. It is slow enough that the cloth does not overshoot and whip. */
+const STIFFENING_RATE = 2.5;
 /** In Hz. */
 const GUST_FREQUENCY = 0.3;
 /** In seconds. The air, the pointer and tearing change slowly, so they are updated only this often. */
@@ -116,7 +120,8 @@ export function createClothSolver(
     blowing: 0,
   };
 
-  function configureLinks(dt: number, referenceDt: number): void {
+  /** `softness` multiplies the links' compliance. */
+  function configureLinks(dt: number, referenceDt: number, softness: number): void {
     const { compliance, strength, corrected } = settings.params;
     const complianceTimesMass = compliance / (linksPerStrand * linksPerStrand);
     // This is the scene's deliberate bug. Plain PBD removes a fixed fraction of the stretch in each iteration,
@@ -124,8 +129,8 @@ export function createClothSolver(
     const stiffness = corrected ? 1 : 2 / (1 + complianceTimesMass / (referenceDt * referenceDt));
     for (const links of linkSets) {
       links.dt = dt;
-      links.stiffnessOverDt = stiffness / dt;
-      links.scaledCompliance = corrected ? complianceTimesMass / (dt * dt) : 0;
+      links.stiffnessOverDt = stiffness / (corrected ? dt : dt * softness);
+      links.scaledCompliance = corrected ? (complianceTimesMass * softness) / (dt * dt) : 0;
       links.tearImpulse = strength * linksPerStrand * dt;
     }
   }
@@ -161,6 +166,7 @@ export function createClothSolver(
   }
 
   return (slice) => {
+    if (slice.dt < MIN_SIMULATED_SECONDS) return;
     const { gravity, compliance, corrected } = settings.params;
     const reference = splitReferenceStep(count, compliance);
     // Plain PBD takes the same number of substeps in every step, as games do, so a long step has long substeps.
@@ -172,7 +178,13 @@ export function createClothSolver(
     // The cut tool reads the positions, so the queued passes must run first.
     queue.run();
     if (settings.input.length > 0) cutLinks(arrays, weave, settings.input, slice);
-    configureLinks(dt, reference.dt);
+    // The cloth's stretch follows the square of its substep. If that gets much shorter, as after a hitch or a change of
+    // settings, the links would snap back at once and tear. So they stiffen gradually.
+    const usualDt = corrected ? maxSubstepDt : dt;
+    const easedDt = arrays.previousSubstepDt[0] * (1 + expm1(-STIFFENING_RATE * slice.dt));
+    const excess = easedDt / (MAX_SUDDEN_CHANGE * usualDt);
+    const softness = Math.max(excess * excess, 1);
+    configureLinks(dt, reference.dt, softness);
     pointArgs.dt = dt;
     pointArgs.gravityDt = gravity * dt;
     pointArgs.floorRetention = 1 + expm1(-FLOOR_DRAG * dt);
@@ -185,5 +197,6 @@ export function createClothSolver(
       if (updatesAir) applyAir(slice, substep * dt, Math.min(substepsPerAirUpdate, substeps - substep) * dt);
       runSubstep(dt, updatesAir && isWholeStep);
     }
+    if (softness > 1) arrays.previousSubstepDt[0] = easedDt;
   };
 }

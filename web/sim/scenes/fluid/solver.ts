@@ -17,7 +17,7 @@ import {
 } from "../../runtime/index.ts";
 import { type Positions, type StepSlice, VELOCITIES, type WorldSettings } from "../../world/index.ts";
 import { createGrid, declareGridArrays, sortIntoCells } from "../shared/grid.ts";
-import { MAX_WARM_START_SCALE, splitIntoSubsteps } from "../shared/substeps.ts";
+import { MAX_WARM_START_SCALE, MIN_SIMULATED_SECONDS, splitIntoSubsteps } from "../shared/substeps.ts";
 import { declareWallArrays, type Walls } from "../shared/walls.ts";
 import { createPressureSolver, declarePressureArrays, layOutLevels } from "./pressure.ts";
 import { rasteriseWalls } from "./solids.ts";
@@ -160,6 +160,7 @@ export function createFluidSolver(
   return (slice, { params, input }) => {
     const { count: substeps, dt } = splitIntoSubsteps(slice.dt, maxSubstepDt);
     if (walls.update(input, slice)) rasteriseWalls(arrays, tank, gridLayout);
+    if (slice.dt < MIN_SIMULATED_SECONDS) return;
     // This is the scene's deliberate bug. Uncorrected, the blend is applied once per step, however long the step
     // is. Corrected, it is applied once per 1/60 s.
     const blendsPerSubstep = params.corrected ? REFERENCE_RATE * dt : slice.fraction / substeps;
