@@ -6,6 +6,8 @@ const IMPORT_PREFIX = "virtual:script/";
 const VIRTUAL_MARKER = "\0";
 /** The id would otherwise end in ".ts", and Vite would compile the generated module as TypeScript. */
 const ID_SUFFIX = ".js";
+/** A PATH that ends with this is not minified. */
+const READABLE = "?readable";
 
 /**
  * Makes `import code from "virtual:script/PATH"` give the module at PATH, bundled into one string. That is for code
@@ -22,7 +24,7 @@ export function createScriptPlugin(root: string, createPlugins: () => Plugin[]):
     resolveId: (id) => (id.startsWith(IMPORT_PREFIX) ? VIRTUAL_MARKER + id + ID_SUFFIX : undefined),
     async load(id) {
       if (!id.startsWith(idPrefix)) return undefined;
-      const entry = join(root, id.slice(idPrefix.length, -ID_SUFFIX.length));
+      const entry = join(root, id.slice(idPrefix.length, -ID_SUFFIX.length).replace(READABLE, ""));
       const [{ output }] = (await build({
         root,
         configFile: false,
@@ -30,6 +32,7 @@ export function createScriptPlugin(root: string, createPlugins: () => Plugin[]):
         plugins: createPlugins(),
         build: {
           write: false,
+          minify: !id.includes(READABLE),
           rolldownOptions: { checks: { bundlerTimings: false } },
           lib: { entry, formats: ["iife"], name: "script" },
         },

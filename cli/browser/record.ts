@@ -1,5 +1,6 @@
 // Lets a person play a game in a window, and saves their inputs. The game runs on the audit's own clock and random
 // numbers, so a replay at 60 Hz is the game that they played.
+
 import { REFERENCE_RATE } from "../../web/diagnose/core/thresholds.ts";
 import { REFERENCE_DISPLAY } from "../../web/diagnose/page/diagnose.ts";
 import type { Settings } from "../../web/diagnose/page/options.ts";
@@ -10,6 +11,7 @@ import { PageFailure } from "../../web/diagnose/page/trace.ts";
 import { Scripts } from "../../web/diagnose/source/scripts.ts";
 import { InputError } from "../../web/util/text/index.ts";
 import { writeOutput } from "../io/report-file.ts";
+import { printMessage } from "../io/terminal.ts";
 import { openSession } from "./session.ts";
 import { Tab } from "./tab.ts";
 import { DELAY, Timeline } from "./timeline.ts";
@@ -53,6 +55,7 @@ export async function recordInputs(
   process.once("exit", save);
   let tab: Tab | undefined;
   try {
+    printMessage("Play the game in the window that opens. Close the window when you have seen enough.");
     const scripts = new Scripts(session.site.url);
     tab = await Tab.open(session, scripts);
     await tab.load(session.site.url);

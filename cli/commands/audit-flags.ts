@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import type { AuditOptions } from "../../web/diagnose/page/options.ts";
 import { type DisplayFlags, PROCESS_HELP, readDisplays } from "../io/displays.ts";
 import { assertReportPath } from "../io/report-file.ts";
-import { collectRepeats, type Progress, printMessage, printNotes, toNumber } from "../io/terminal.ts";
+import { collectRepeats, type Progress, printNotes, toNumber } from "../io/terminal.ts";
 
 type SameAsOptions = "seconds" | "ignore" | "offline" | "root" | "play" | "tolerance" | "record" | "inputs";
 
@@ -31,8 +31,6 @@ export async function readAuditFlags(
   // Exiting also kills the browser. If the browser were closed first, the audit would report that as a crash.
   process.once("SIGTERM", () => process.exit(128 + constants.signals.SIGTERM));
   printNotes(notes);
-  if (record)
-    printMessage("Play the game in the window that opens. Close the window when you have seen enough.");
   return {
     ...{ displays, seconds, play, tolerance, ignore, offline, root, record, inputs, baseline, sarif },
     keys: flags.key,

@@ -27,6 +27,34 @@ function rewrite(text, { cause = "dt-missing", dt, unit = 1, name = "game.js", e
     : applyEdits(text, writer.authored.get(name)).replaceAll(" //!", "");
 }
 
+test.each([
+  "if (pipe.x === 80) score++;",
+  "for (const each of pipes) if (80 == each.x) score++;",
+  "if (pipe.x % 16 === 0) turn();",
+  "if (!(pipe.x % 16)) turn();",
+  "if (pipe.x <= 80 && pipe.x > 78) score++;",
+  "switch (pipe.x) { case 80: score++; }",
+])("a line is left alone if %s needs its exact steps", (use) => {
+  const text = `function tick(dt) {\n  pipe.x -= 2; //!\n  ${use}\n}`;
+  expect(rewrite(text, { dt: "dt" })).toMatch(/needs it to move in exact steps/);
+});
+
+test.each([
+  "if (pipe.x < 0) pipe.x = 0; if (pipe.x === 0) stop();",
+  "pipe.x = Math.max(pipe.x, left); if (pipe.x === left) stop();",
+  "if (pipe.x > 20 && pipe.x < 80) hit();",
+  "if (pipe.x === undefined || x === 80) stop();",
+])("%s does not need exact steps", (use) => {
+  const text = `function tick(dt) {\n  pipe.x -= 2; //!\n  ${use}\n}`;
+  expect(rewrite(text, { dt: "dt" })).toContain("pipe.x -= 120 * dt;");
+});
+
+test("a counter is left alone if it is tested exactly under another name", () => {
+  const text =
+    "class Shot {\n  tick(dt) {\n    this.life--; //!\n  }\n}\nconst live = shots.filter((s) => s.life !== 0);";
+  expect(rewrite(text, { dt: "dt" })).toMatch(/s\.life !== 0 needs/);
+});
+
 const inTick = (line) => `function tick(dt) {\n  ${line}\n}`;
 
 test.each([

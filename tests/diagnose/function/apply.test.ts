@@ -26,6 +26,26 @@ test.each(FAULTY)("%s gets a fix that passes", (_name, [, text]) => {
 
 test.each([
   [
+    "a Phaser scene takes delta as its second argument, in milliseconds",
+    "class Play extends Phaser.Scene {\n  create() {\n    this.ship = this.add.sprite();\n    this.rock = this.add.sprite();\n  }\n  update() {\n    this.ship.x += 3;\n    this.rock.y = Phaser.Math.Linear(this.rock.y, 90, 0.02);\n  }\n}",
+    ["update(_time, delta) {", "this.ship.x += 0.18 * delta;", "90, 1 - 0.98 ** (0.06 * delta));"],
+  ],
+  [
+    "three.js's animation loop is a loop",
+    "const cube = new THREE.Mesh();\nfunction animate() {\n  cube.rotation.x += 0.01;\n}\nnew THREE.WebGLRenderer().setAnimationLoop(animate);",
+    ["function animate(now) {", "cube.rotation.x += 0.6 * dt;"],
+  ],
+  [
+    "a counter that is tested as it counts keeps its remainder",
+    "class Coin {\n  tick = 0;\n  frame = 0;\n  update() {\n    if (++this.tick >= 8) {\n      this.tick = 0;\n      this.frame = (this.frame + 1) % 4;\n    }\n  }\n}",
+    ["this.tick %= 8;"],
+  ],
+  [
+    "a test for an exact position keeps its steps",
+    "let x = 400, score = 0;\nfunction update() {\n  x -= 2;\n  if (x === 80) score++;\n}",
+    ["  x -= 2;", "step();"],
+  ],
+  [
     "a list keeps its own loop variable",
     "const stars = [{ x: 0 }, { x: 5 }];\nfunction update(dt) {\n  for (const star of stars) star.x += 2; // drift\n}",
     ["  for (const star of stars) star.x += 120 * dt; // drift"],

@@ -84,6 +84,14 @@ export function createFixReport(
     lines.push(
       `The fix is proven, over ${formatDuration(seconds)} of play with ${inputs.length > 0 ? formatCount(inputs.length, "input") : "no input"}: every display now agrees, the game plays as before at 60 Hz, and nothing new throws.`,
     );
+    const { ran, total } = attempt.trial?.after?.stretches.at(-1)?.traces[0].code.updates ?? {
+      ran: 0,
+      total: 0,
+    };
+    if (attempt.strategy === "lines" && ran < total)
+      lines.push(
+        `Of the ${total} lines that change a value, ${total - ran} never ran, so a fault there is not fixed. To cover them, play further with --record, or use --strategy loop.`,
+      );
   } else if (attempt) {
     lines.push("This is only a partial fix. The game plays as before at 60 Hz, but this remains:");
     lines.push(

@@ -4,7 +4,7 @@ import { findIndexAt } from "../../util/statistics.ts";
 import { toSingular } from "../../util/text/index.ts";
 import { findTimerCondition, type SiteNode } from "./find-sites.ts";
 import type { Site, SiteSyntax } from "./site.ts";
-import { escapeRegExp, isFunction, isNumber, type SyntaxTree } from "./syntax-tree.ts";
+import { escapeRegExp, getCounter, isFunction, isNumber, type SyntaxTree } from "./syntax-tree.ts";
 import { findDtName, isHelperBody, listLoggedOperands, readForm } from "./update-forms.ts";
 import { getLastName, pickNoun, RANDOM_CALL } from "./vocabulary.ts";
 
@@ -71,7 +71,7 @@ function readCondition(
   const test = isTimer ? findTimerCondition(tree, node) : node;
   if (test?.type !== "BinaryExpression" || (kind !== "chance" && !isTimer)) return {};
   const condition = {
-    left: tree.getText(test.left),
+    left: tree.getText(getCounter(test.left)),
     operator: test.operator,
     right: tree.getText(test.right),
   };

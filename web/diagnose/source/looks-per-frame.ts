@@ -76,7 +76,9 @@ function hasPerFrameForm(tree: SyntaxTree, site: SiteNode): boolean {
     /--|-=/.test(tree.getText(node)) &&
     !/lives|life|hp|health|ammo|count$|index/i.test(target) &&
     tree.listGuards(node).some(({ test }) => tree.getText(test).replace(/\s/g, "") === `${target}>0`);
-  return countsDown || (isMotionName(target) && !COLLISION.test(amount?.text ?? ""));
+  // Scores and lives change by whole numbers, and phases and fades by fractions.
+  const isFraction = Math.abs(Number(amount?.text)) % 1 > 0;
+  return countsDown || isFraction || (isMotionName(target) && !COLLISION.test(amount?.text ?? ""));
 }
 
 /** It assumes that the site's function runs in every frame. */

@@ -182,3 +182,9 @@ export const escapeRegExp = (text: string): string => text.replace(/[$()*+.?[\\\
 export function matchPath(path: string, flags = ""): RegExp {
   return new RegExp(`(?<![.\\w$])${escapeRegExp(path)}(?![\\w$.[])`, flags);
 }
+
+/** The variable or member that `count++`, `count += 1` or a plain `count` is about. */
+export function getCounter(node: AnyNode): AnyNode {
+  if (node.type === "UpdateExpression") return node.argument;
+  return node.type === "AssignmentExpression" ? node.left : node;
+}

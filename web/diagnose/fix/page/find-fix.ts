@@ -8,7 +8,7 @@ import { isOwnUpdate, takesFixedSteps } from "../../page/obstacles.ts";
 import type { Settings } from "../../page/options.ts";
 import type { Gatherer } from "../../page/trace.ts";
 import { createFinding, listReportedFaults } from "../../report/findings.ts";
-import type { Scripts } from "../../source/scripts.ts";
+import type { Scripts, ServedPatch } from "../../source/scripts.ts";
 import { describePlace, LinePatcher } from "./line-patch.ts";
 import { isTimeoutLimiter, writeLoopPatch } from "./loop-patch.ts";
 import { NoPatch, type Patch, type Project, type Strategy } from "./patch.ts";
@@ -90,8 +90,9 @@ async function tryLines(page: FaultyPage, prover: Prover, mayGiveUp: boolean): P
     ),
   ];
   let keepsIntervals = false;
+  let firstFrameGuard: ServedPatch | undefined;
   function write(): Patch {
-    const patch = patcher.write(keepsIntervals);
+    const patch = patcher.write(keepsIntervals, firstFrameGuard);
     if (mayGiveUp && patcher.skipped.size > 0) throw new NoPatch(listSkipped()[0]);
     if (mayGiveUp && patch.notes.length > 0)
       throw new NoPatch("the page runs a build, which an edit to its source does not change");
@@ -102,7 +103,9 @@ async function tryLines(page: FaultyPage, prover: Prover, mayGiveUp: boolean): P
   for (let round = 1; ; round++) {
     if (trial.after) safe = trial;
     if (isProven(trial) || round === MAX_ROUNDS) break;
-    if (trial.harm && patcher.hasTimers && !keepsIntervals) keepsIntervals = true;
+    const newGuard = trial.harm && !firstFrameGuard && patcher.findFirstFrameGuard();
+    if (newGuard) firstFrameGuard = newGuard;
+    else if (trial.harm && patcher.hasTimers && !keepsIntervals) keepsIntervals = true;
     else if (!trial.after || patcher.addFaults(trial.after) === 0) break;
     trial = await prover.try(write());
   }
@@ -120,7 +123,7 @@ function chooseFirst({ stretches }: PageDiagnosis): { strategy: Strategy; reason
   return !isWholeGame && (own.some(({ usesDt }) => usesDt) || takesFixedSteps(own))
     ? {
         strategy: "lines",
-        reason: "the rest of the game follows the clock already, and this keeps it smooth on a fast screen",
+        reason: "the rest of the game already uses dt, and this keeps it smooth on a fast screen",
       }
     : {
         strategy: "loop",

@@ -7,9 +7,11 @@ import type { PageFault } from "../../page/fault.ts";
 import { measureUnit, UNITS_PER_SECOND } from "../../page/fixes.ts";
 import { compareLines } from "../../page/lines/compared-line.ts";
 import type { LineRun } from "../../page/lines/line-run.ts";
-import type { ScriptSite, Scripts } from "../../source/scripts.ts";
+import type { ScriptSite, Scripts, ServedPatch } from "../../source/scripts.ts";
 import type { Observations } from "../rewrite/dt-supplier.ts";
+import { guardFirstFrame } from "../rewrite/first-frame.ts";
 import { type FaultyLine, writeLinePatch } from "../rewrite/lines.ts";
+import { CannotRewrite, PatchWriter } from "../rewrite/patch-writer.ts";
 import { observe } from "./observations.ts";
 import { NoPatch, type Patch, type Project } from "./patch.ts";
 import { ServedProgram } from "./served-program.ts";
@@ -63,8 +65,23 @@ export class LinePatcher {
     return this.#lines.size - before;
   }
 
-  /** With `keepsIntervals`, each timer gets the interval that it really has at 60 Hz, and not the one that is written. */
-  write(keepsIntervals: boolean): Patch {
+  /** The edits that only guard the first frame's dt. It is undefined if the game needs none. */
+  findFirstFrameGuard(): ServedPatch | undefined {
+    const writer = new PatchWriter(this.#program);
+    try {
+      guardFirstFrame(writer);
+    } catch (error) {
+      if (error instanceof CannotRewrite) return undefined;
+      throw error;
+    }
+    return writer.served.size > 0 ? { edits: Object.fromEntries(writer.served) } : undefined;
+  }
+
+  /**
+   * @param keepsIntervals Each timer gets the interval that it really has at 60 Hz, and not the one that is written.
+   * @param firstFrameGuard What `findFirstFrameGuard` gave, to include those edits.
+   */
+  write(keepsIntervals: boolean, firstFrameGuard?: ServedPatch): Patch {
     const { texts, mappedFiles } = this.#program;
     const wanted = [...this.#lines.values()].flatMap(({ fault, line }) => {
       const { file } = line.place.code;
@@ -77,6 +94,7 @@ export class LinePatcher {
       this.#observations,
       wanted.map(({ line }) => line),
     );
+    if (firstFrameGuard) guardFirstFrame(writer);
     const rewritten = wanted.filter(
       ({ fault, line }) => !skipped.has(line) || !this.skipped.set(fault, skipped.get(line) as string),
     );
@@ -91,7 +109,8 @@ export class LinePatcher {
       strategy: "lines",
       files,
       served: { edits: Object.fromEntries(writer.served) },
-      summary: `It rewrites ${formatCount(new Set(rewritten.map(({ fault }) => describePlace(fault))).size, "line")} to use the frame's length.`,
+      intended: firstFrameGuard,
+      summary: `It rewrites ${formatCount(new Set(rewritten.map(({ fault }) => describePlace(fault))).size, "line")} to use the frame's length${firstFrameGuard ? ", and stops the first frame from counting the time that the page took to load" : ""}.`,
       notes: needsBuild
         ? ["The page runs a build of these files, so build the game again after applying the patch."]
         : [],

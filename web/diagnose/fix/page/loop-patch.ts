@@ -1,5 +1,5 @@
 // The `loop` strategy: one script tag, ahead of the game's own, that locks the frame rate.
-import lockScript from "virtual:script/web/time/lock-script.ts";
+import lockScript from "virtual:script/web/time/lock-script.ts?readable";
 import type { AnyNode } from "acorn";
 import { parse } from "parse5";
 import { REFERENCE_RATE } from "../../core/thresholds.ts";
@@ -133,16 +133,17 @@ export function writeLoopPatch(
   // Vite adds its own script to the page, so the place for ours is found in the file.
   const text = src === LOCK_FILE_NAME ? html : (project.read(page) ?? html);
   const inPage = timeouts.files.filter((each) => each.file === page && each.text === text);
+  // The long new file comes first, so that the edits to the game are the last thing on the screen.
   const files = [
+    ...(project.read(lock) === LOCK_FILE
+      ? []
+      : [{ file: lock, text: undefined, edits: [insertAt(0, LOCK_FILE)] }]),
     {
       file: page,
       text,
       edits: [insertTag(text, writeTag(src), true), ...inPage.flatMap(({ edits }) => edits)],
     },
     ...timeouts.files.filter((each) => !inPage.includes(each)),
-    ...(project.read(lock) === LOCK_FILE
-      ? []
-      : [{ file: lock, text: undefined, edits: [insertAt(0, LOCK_FILE)] }]),
   ];
   const objection = files.map((edits) => project.findObjection(edits)).find(Boolean);
   if (objection) throw new NoPatch(objection);

@@ -18,6 +18,8 @@ export interface Patch {
   readonly files: readonly FileEdits[];
   /** The same changes, for the code as it is served. */
   readonly served: ServedPatch;
+  /** Those of its changes that are meant to alter the game at 60 Hz too. The proof gives them to the original as well. */
+  readonly intended?: ServedPatch;
   /** What it does, as a sentence. */
   readonly summary: string;
   /** What the user should know before applying it. */

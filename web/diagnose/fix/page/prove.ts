@@ -49,7 +49,7 @@ export class Prover {
       const harm =
         this.#findNewError(after) ??
         this.#findOverscaling(after) ??
-        (await this.#findChangeAt60Hz(gather, after));
+        (await this.#findChangeAt60Hz(gather, after, patch));
       return harm ? { patch, harm } : { patch, after };
     } catch (error) {
       if (!(error instanceof PageFailure)) throw error;
@@ -80,9 +80,15 @@ export class Prover {
   }
 
   /** How the patched game differs from the original at 60 Hz, beyond what jitter would do to it anyway. */
-  async #findChangeAt60Hz(gather: Gatherer, after: PageDiagnosis): Promise<string | undefined> {
+  async #findChangeAt60Hz(
+    gather: Gatherer,
+    after: PageDiagnosis,
+    { intended }: Patch,
+  ): Promise<string | undefined> {
     this.#original ??= await this.#getWholeRun(this.#gather, this.#before);
-    const original = this.#original;
+    const [original] = intended
+      ? await this.#gather("(replaying at 60 Hz)", [{ ...this.#plan, patch: intended }])
+      : [this.#original];
     const patched = await this.#getWholeRun(gather, after);
     // The audits have left out meters, ignored objects and whatever differs between any two runs.
     const compared = new Set(

@@ -89,8 +89,11 @@ export function readPastedProgram(text: string, setup: Setup): PastedProgram | u
   const entries = findEntries(file.tree, setup);
   const observations: Observations = {
     dts: listKnownDts(code, entries, setup),
-    isCalledByEngine: () => false,
-    findPassedDt: ({ node }) => (entries.includes(node) ? createDt("dt", setup.unitsPerSecond) : undefined),
+    isCalledByEngine: ({ node }) => entries.includes(node),
+    findPassedDt: ({ node }) =>
+      entries.includes(node) && !setup.signature.takesTimeFirst
+        ? createDt("dt", setup.unitsPerSecond)
+        : undefined,
   };
   return { codes: [code], code, file, entries, observations };
 }

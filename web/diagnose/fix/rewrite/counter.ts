@@ -33,7 +33,7 @@ function isSameVariable(counter: Place, use: Place): boolean {
   return own === other;
 }
 
-function listReads(writer: PatchWriter, { code }: Place, site: SiteNode): Place[] {
+export function listReads(writer: PatchWriter, { code }: Place, site: SiteNode): Place[] {
   const counter = { code, node: site.target };
   const name = getName(site.target);
   if (!name)

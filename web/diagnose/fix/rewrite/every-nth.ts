@@ -3,7 +3,7 @@
 import type { AnyNode, BinaryExpression } from "acorn";
 import { capitalise } from "../../../util/text/index.ts";
 import { contains, findScope, getName, isDeclaration, listUses } from "../../source/scope.ts";
-import type { SyntaxTree } from "../../source/syntax-tree.ts";
+import { getCounter, type SyntaxTree } from "../../source/syntax-tree.ts";
 import { bracket, replaceSpan } from "../../source/write.ts";
 import { CannotRewrite, type PatchWriter, type Place } from "./patch-writer.ts";
 import { insertBefore, readStyle } from "./style.ts";
@@ -17,12 +17,6 @@ export interface EveryNthTest {
 
 const findStatement = (tree: SyntaxTree, node: AnyNode): AnyNode =>
   [...tree.listAncestors(node)].find(({ type }) => /Statement|Declaration/.test(type)) as AnyNode;
-
-/** The variable or member that `count++`, `count += 1` or a plain `count` is about. */
-function getCounter(node: AnyNode): AnyNode {
-  if (node.type === "UpdateExpression") return node.argument;
-  return node.type === "AssignmentExpression" ? node.left : node;
-}
 
 /** @param line The line that counts. */
 export function rewriteEveryNth(writer: PatchWriter, line: Place, tests: readonly EveryNthTest[]): void {

@@ -8,8 +8,9 @@ import { findSites, type SiteNode } from "../../source/find-sites.ts";
 import type { SiteSyntax } from "../../source/site.ts";
 import type { SyntaxTree } from "../../source/syntax-tree.ts";
 import { replaceSpan, writeFrames } from "../../source/write.ts";
-import { adaptReads, readCounterStep } from "./counter.ts";
+import { adaptReads, listReads, readCounterStep } from "./counter.ts";
 import { DtSupplier, type Observations } from "./dt-supplier.ts";
+import { assertNoExactTests } from "./exact-tests.ts";
 import { createDt } from "./loop-dt.ts";
 import { CannotRewrite, PatchWriter, type Place, type Program } from "./patch-writer.ts";
 
@@ -58,6 +59,15 @@ function rewriteLine(writer: PatchWriter, supplier: DtSupplier, line: FaultyLine
   const dt = draft.text.includes(PLACEHOLDER_DT) ? supplier.provide(place) : placeholder;
   const step = rule.cause === "dt-missing" ? readCounterStep(syntax) : undefined;
   const stopsAtZero = step && adaptReads(writer, place, site, step);
+  if (rule.cause === "dt-missing") {
+    const adapted = new Set(step ? listReads(writer, place, site).map(({ node }) => node) : []);
+    assertNoExactTests(
+      writer.program,
+      { code: place.code, node: site.target },
+      step ?? Number(syntax.amount?.text),
+      adapted,
+    );
+  }
   writer.edit(place, ({ tree, node, spell }) => {
     const own = readSite(tree, node).syntax;
     if (!stopsAtZero) return rule.rewrite?.(own, spell(dt), operandIndex);

@@ -55,7 +55,7 @@ export const FIXED_STEP_INSTRUCTIONS = {
 
 /** Except for a loop, the code calls the old update `step`. */
 export function writeFixedStep(setup: Setup, { rate, unitsPerSecond }: FixedStep): string {
-  const { state, dt, time, takesTimeFirst, form, source } = setup.signature;
+  const { state, dt, hasDt, time, takesTimeFirst, form, source } = setup.signature;
   if (form === "loop")
     return `import { lockFrameRate } from "timestep-lab/time";\nlockFrameRate({ rate: ${rate} });`;
   const cappedDt = `Math.min(${dt}, ${getMaxDt(setup)})`;
@@ -90,7 +90,7 @@ export function writeFixedStep(setup: Setup, { rate, unitsPerSecond }: FixedStep
     `${head}(${writeArguments(dt, time)}) {`,
     owner ? `  ${accumulator} = (${accumulator} ?? 0) + ${cappedDt};` : `  accumulator += ${cappedDt};`,
     `  for (; ${accumulator} > ${stepInFrameUnits} - 1e-9; ${accumulator} -= ${stepInFrameUnits})`,
-    `    ${step}(${writeArguments(stepLength, time)});`,
+    `    ${step}(${hasDt || state || setup.signature.time ? writeArguments(stepLength, time) : ""});`,
     "}",
   ].join("\n");
 }

@@ -26,10 +26,24 @@ const HANDLER_NAMES =
 /** An engine's objects keep these vectors, and games change them in place. */
 const VECTOR_NAME = /^(position|rotation|scale|tilePosition)$/;
 
+/** Engines' helpers whose results a game stores. The first names are three.js's, and the others Phaser's. */
+const lerp = (from: number, to: number, fraction: number): number => from + (to - from) * fraction;
+const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
+const damp = (from: number, to: number, rate: number, dt: number): number =>
+  lerp(from, to, -Math.expm1(-rate * dt));
+const createMathHelpers = (): object =>
+  Object.assign(createStandIn(), { lerp, clamp, damp, Linear: lerp, Clamp: clamp });
+
+/** The browser whose code is running. A stand-in starts an engine's loop there. */
+let activeBrowser: FakeBrowser | undefined;
+
 /** What a stand-in gives for a property that has not been set. */
 function readMissing(key: PropertyKey): unknown {
   if (key === Symbol.toPrimitive) return () => 0;
   if (typeof key !== "string" || key === "then") return undefined;
+  if (/^(setAnimationLoop|runRenderLoop)$/.test(key))
+    return (callback: FrameRequestCallback) => activeBrowser?.repeat(callback);
+  if (key === "MathUtils" || key === "Math") return createMathHelpers();
   if (key in SIZES) return SIZES[key];
   return INPUT_FLAG.test(key) && key !== "down" ? false : createCallable();
 }
@@ -75,6 +89,7 @@ export class FakeBrowser {
   #nowMs = 0;
 
   constructor() {
+    activeBrowser = this;
     const createScheduler = (repeats: boolean) => (callback: () => void, delayMs?: number) =>
       this.#timers.add(callback, this.#nowMs, delayMs, repeats);
     const clearTimer = (id: number): void => this.#timers.remove(id);
@@ -120,8 +135,19 @@ export class FakeBrowser {
     return this.#frameCallbacks.length > 0;
   }
 
+  /** Runs a callback in every frame, as an engine's loop does. */
+  repeat(callback: FrameRequestCallback | null): void {
+    const request = this.globals.requestAnimationFrame as typeof requestAnimationFrame;
+    function runFrame(timeMs: number): void {
+      request(runFrame);
+      callback?.(timeMs);
+    }
+    if (callback) request(runFrame);
+  }
+
   /** Runs the timers that are due by a time, and then a frame. */
   runFrame(timeMs: number): void {
+    activeBrowser = this;
     const moveClock = (nowMs: number): void => {
       this.#nowMs = nowMs;
     };

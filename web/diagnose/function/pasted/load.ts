@@ -137,12 +137,14 @@ function readGameSignature({ updatables: [first], hasLoop }: PastedGame, text: s
   const names = first ? listParameters(first.update) : [];
   const roles = first ? listArguments(first.update) : [];
   const dt = names[roles.indexOf("dt")];
-  const takesTimeFirst = roles[0] === "time" && roles[1] === "dt";
+  // Phaser passes the time first, whether or not the scene's update has parameters yet.
+  const isPhaserScene = !dt && !hasLoop && /\bPhaser\b/.test(text);
+  const takesTimeFirst = isPhaserScene || (roles[0] === "time" && roles[1] === "dt");
   const updateForm = isMethod(first?.update) ? "method" : "function";
   return {
     state: "",
-    dt: dt ?? "dt",
-    time: names[roles.indexOf("time")],
+    dt: dt ?? (isPhaserScene ? "delta" : "dt"),
+    time: names[roles.indexOf("time")] ?? (isPhaserScene ? "time" : undefined),
     hasDt: !!dt || (hasLoop && /\bdt\b/.test(text)),
     takesTimeFirst,
     form: hasLoop ? "loop" : updateForm,
@@ -185,7 +187,7 @@ function loadSubject(text: string, given: CheckOptions, scope: Record<string, un
   const sample = startGame();
   if (sample.updatables.length === 0 && !sample.hasLoop)
     throw new Error(
-      "There is nothing to run. Write a function update(dt), a class or an object with an update method, or a loop that calls requestAnimationFrame.",
+      "There is nothing to run. Write a function update(dt), a class or an object with an update method, or a loop that calls requestAnimationFrame. For a p5 sketch or a whole page, use timestep-lab audit.",
     );
   const signature = readGameSignature(sample, text);
   // Phaser passes both of its arguments in milliseconds.
