@@ -41,6 +41,9 @@ export class RunFailure extends PageFailure {
 
 /** Takes two screenshots a checkpoint apart, and returns where they differ with nothing tracked there. */
 async function checkPicture(tab: Tab, timeline: Timeline): Promise<Trace["untrackedChange"]> {
+  // A canvas that is redrawn only now and then, such as a scoreboard, would be blank in the first screenshot.
+  await tab.callProbe("paintIn2D");
+  await timeline.playUntil(timeline.time + 2 / CHECKPOINTS_PER_SECOND);
   const since = timeline.time;
   const screenshots: Buffer[] = [];
   const boxes: Box[] = [];

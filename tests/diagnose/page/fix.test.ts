@@ -138,6 +138,44 @@ describeWithBrowser("fix", () => {
     );
   });
 
+  test("guards a first frame that counts from 0, and names what never ran", async () => {
+    const html = `<canvas width="1200" height="600"></canvas><script>
+const ctx = document.querySelector("canvas").getContext("2d");
+let last = 0, x = 0, y = 0, score = 0;
+function frame(now) {
+  const dt = (now - last) / 1000;
+  last = now;
+  y += 20 * dt;
+  x += 4;
+  if (x > 9000) score++;
+  ctx.clearRect(0, 0, 1200, 600);
+  ctx.fillRect(x, 9, 20, 20);
+  ctx.fillRect(9, y, 30, 30);
+  requestAnimationFrame(frame);
+}
+requestAnimationFrame(frame);
+</script>`;
+    const { diff, strategy, message } = (
+      await createGame({ "index.html": html }).run("fix", ".", "--json")
+    ).json();
+    expect(strategy, message).toBe("lines");
+    expect(diff).toContain("+  const dt = (now - (last || now)) / 1000;");
+    expect(message).toMatch(/is proven.*Of the 3 lines that change a value, 1 never ran/s);
+  });
+
+  test("locks a game if a line that looks faulty never ran", async () => {
+    const html = canvasGame({
+      setup: "let phase = 0, boss = false;\nfunction updateBoss() { phase += 0.03; }",
+      update: "x += 2;\ny += 20 * dt;\nif (boss) updateBoss();",
+      draw: "dot(x, 9);\nctx.fillRect(9, y, 30, 30);",
+    });
+    const { strategy, message } = (await createGame({ "index.html": html }).run("fix", ".", "--json")).json();
+    expect([strategy, message]).toEqual([
+      "loop",
+      expect.stringContaining("never ran: function updateBoss() { phase += 0.03"),
+    ]);
+  });
+
   test("prints a partial fix with what remains, and does not write it", async () => {
     const html = canvasGame({
       setup: "let n = 0;",

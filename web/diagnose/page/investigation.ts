@@ -111,7 +111,8 @@ export class Investigation {
         ? untried.filter((each) => !isOld(each))
         : untested;
     if (unproven.length > 0) this.obstacles.push(describeUntested(unproven));
-    if (faults[0]?.isWholeGame) return;
+    // Where every display takes the same steps, only the timing of inputs can make the pictures differ.
+    if (faults[0]?.isWholeGame || haveSameSteps(this.#traces)) return;
     this.#addFaults(findWashFaults(this.#traces, this.#isCompared, tolerance));
 
     let drawn = this.#findDrawnFaults(this.#traces, this.motions, this.#lines);
@@ -137,8 +138,7 @@ export class Investigation {
     );
     this.faults = withLines;
     this.#addFaults(located);
-    if (this.faults.length === 0 && !haveSameSteps(this.#traces))
-      this.#addFaults(await this.#findLuckyPasses());
+    if (this.faults.length === 0) this.#addFaults(await this.#findLuckyPasses());
   }
 
   async tryFixes(): Promise<void> {

@@ -79,6 +79,8 @@ export interface Probe {
   pressGamepad(isDown: boolean, button: number): void;
   /** For each surface, the mapping from its own pixels to the window's: left, top, and a scale for each axis. */
   getPlacements(): number[][];
+  /** Paints 2D canvases in every frame from now on. */
+  paintIn2D(): void;
   /** Where the picture is expected to have changed since a time: tracked objects, images and ignored elements. */
   listExplainedBoxes(since: number): Box[];
   /** Returns a `Recording` as JSON, which crosses to Node far faster than objects do. */

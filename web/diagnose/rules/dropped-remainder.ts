@@ -63,7 +63,7 @@ function writeTimerFix(experiments: Experiments, period: number, intended: numbe
   return undefined;
 }
 
-function rewriteTimer({ kind, whole, target, condition, value }: SiteSyntax): Edit | undefined {
+export function rewriteTimer({ kind, whole, target, condition, value }: SiteSyntax): Edit | undefined {
   if (kind !== "timer" || !condition || !value) return undefined;
   const { left, right } = condition;
   if (left === target && right === "0")

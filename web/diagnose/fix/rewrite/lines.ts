@@ -1,10 +1,11 @@
 // The `lines` strategy: rewrites each faulty line, with whatever else that takes. Pages and pasted code share it.
 import type { AnyNode } from "acorn";
 import { getOrCreate } from "../../../util/objects.ts";
-import { rewriteWithInterval } from "../../rules/dropped-remainder.ts";
+import { rewriteTimer, rewriteWithInterval } from "../../rules/dropped-remainder.ts";
 import type { Rule } from "../../rules/rule.ts";
 import { describeSyntax } from "../../source/describe-site.ts";
 import { findSites, type SiteNode } from "../../source/find-sites.ts";
+import { findOwnFunction } from "../../source/scope.ts";
 import type { SiteSyntax } from "../../source/site.ts";
 import type { SyntaxTree } from "../../source/syntax-tree.ts";
 import { replaceSpan, writeFrames } from "../../source/write.ts";
@@ -34,15 +35,36 @@ const PLACEHOLDER_DT = "\0";
 
 const sitesByTree = new WeakMap<SyntaxTree, Map<AnyNode, SiteNode>>();
 
+const getSites = (tree: SyntaxTree): Map<AnyNode, SiteNode> =>
+  getOrCreate(sitesByTree, tree, () => new Map(findSites(tree).map((each) => [each.node, each])));
+
 function readSite(tree: SyntaxTree, node: AnyNode): { site: SiteNode; syntax: SiteSyntax } {
-  const site = getOrCreate(
-    sitesByTree,
-    tree,
-    () => new Map(findSites(tree).map((each) => [each.node, each])),
-  ).get(node);
+  const site = getSites(tree).get(node);
   if (!site) throw new CannotRewrite("its source is in a form that the fix cannot read");
   // Reads that need a whole number are adapted separately.
   return { site, syntax: { ...describeSyntax(tree, site), needsWholeNumbers: false } };
+}
+
+/** Once a counter has fractions, `if (count >= 8) count = 0` would drop them, and lose up to a frame each time. */
+function keepRemainders(writer: PatchWriter, { code, node }: Place, target: string): void {
+  const own = findOwnFunction(code.tree, node);
+  for (const site of getSites(code.tree).values()) {
+    if (site.kind !== "timer" || findOwnFunction(code.tree, site.node) !== own) continue;
+    const { condition, value } = readSite(code.tree, site.node).syntax;
+    const isRestart =
+      condition?.left === target && value?.text === "0" && code.tree.getText(site.target) === target;
+    // A count that had to be over 8 went round in 9 frames.
+    const period = Number(condition?.right) + 1;
+    if (
+      !isRestart ||
+      !(condition.operator === ">=" || (condition.operator === ">" && Number.isInteger(period)))
+    )
+      continue;
+    writer.edit({ code, node: site.node }, (view) => {
+      const { syntax } = readSite(view.tree, view.node);
+      return condition.operator === ">" ? rewriteWithInterval(syntax, period) : rewriteTimer(syntax);
+    });
+  }
 }
 
 function rewriteLine(writer: PatchWriter, supplier: DtSupplier, line: FaultyLine): void {
@@ -59,6 +81,7 @@ function rewriteLine(writer: PatchWriter, supplier: DtSupplier, line: FaultyLine
   const dt = draft.text.includes(PLACEHOLDER_DT) ? supplier.provide(place) : placeholder;
   const step = rule.cause === "dt-missing" ? readCounterStep(syntax) : undefined;
   const stopsAtZero = step && adaptReads(writer, place, site, step);
+  if (step === 1) keepRemainders(writer, place, syntax.target);
   if (rule.cause === "dt-missing") {
     const adapted = new Set(step ? listReads(writer, place, site).map(({ node }) => node) : []);
     assertNoExactTests(

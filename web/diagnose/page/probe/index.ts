@@ -107,6 +107,10 @@ const probe: Probe = {
     return { isBlank: hasCanvas && !hasDrawn && untrackable.size === 0 };
   },
 
+  paintIn2D() {
+    painting.isAlwaysOnIn2D = true;
+  },
+
   beginLeadIn(paints) {
     painting.isAlwaysOnIn2D = paints;
     timelineStartMs = clock.nowMs;
