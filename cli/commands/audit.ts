@@ -16,7 +16,8 @@ Verdicts, and their exit codes:
   close         0  everything moves at the same speed at every frame rate
   dependent     1  something does not; its cause and its source lines follow
   inconclusive  3  no fault was found, but the game was not fully tested
-  With --baseline, it exits with 1 only for a new finding. Bad input exits with 2.
+  With --baseline, it exits with 1 only for a new finding.
+  Bad input exits with 2.
 
 Example:
   timestep-lab audit index.html --report audit.html`;

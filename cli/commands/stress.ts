@@ -42,7 +42,9 @@ interface StressFlags extends ExperimentFlags {
 const HELP = `
 Each display gets a lane: its own copy of the scene. Lanes are compared at equal
 game time. Their spread is the RMS distance between the same bodies in two
-lanes, as a fraction of the scene's size.
+lanes, as a fraction of the scene's size. Corrected fluid and cloth are
+compared by their energy and sag. With --source every field counts, and steps
+are variable unless you choose otherwise.
 
 ${DISPLAYS_HELP}
 

@@ -48,7 +48,7 @@ export interface ExperimentFlags extends Pick<ExperimentInput, DirectKey>, Displ
 
 /** The file is validated, but returned as it was written. Defaults depend on the scene, which a flag may change. */
 async function readExperimentFile(path: string): Promise<ExperimentInput> {
-  if (/\.m?js$/i.test(path))
+  if (/\.m?[jt]s$/i.test(path))
     throw new InputError(
       `${path} is not a JSON experiment. To run it as a custom scene, use --source ${path}.`,
     );
@@ -127,7 +127,13 @@ export async function buildExperiment(
   }
   const base = adaptToScene(file, overrides);
   const params = { ...base.params, ...Object.fromEntries(flags.param ?? []) };
-  const merged = { ...base, ...overrides, params };
+  // Under the default fixed step, no mistake in a source could ever show.
+  const testsSource =
+    path === undefined &&
+    flags.source !== undefined &&
+    flags.stepRate === undefined &&
+    flags.maxSteps === undefined;
+  const merged = { ...(testsSource && ({ stepping: "variable" } as const)), ...base, ...overrides, params };
   // A capture can take seconds to read, so a mistake in any other flag is reported first.
   await loadExperiment({ ...merged, displays: ["60"], recording: undefined });
 

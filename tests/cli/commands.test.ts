@@ -114,8 +114,8 @@ test.each([
   [["stress", ...Array(9).fill("--display=60")], "error: --display was given 9 times. The limit is 8."],
   [["check", VALID_SUBJECT, "--seconds", "0"], "error: --seconds must be a number from 0.1 to 600"],
   [
-    ["audit", "index.html", "--key", "Space@500"],
-    'error: --key "Space@500" is out of range: its time must be',
+    ["audit", "index.html", "--key", "Space@5000"],
+    'error: --key "Space@5000" is out of range: its time must be',
   ],
 ])("the error for %j names the flag", expectFailure);
 
@@ -242,6 +242,16 @@ test.each(["stress", "bench"])(
     });
   },
 );
+
+test("stress --source shows a per-frame lerp with no other flag", () => {
+  const source = file("lerp.ts", "function update(b: Body): void { b.x = lerp(b.x, 1, 0.1); }");
+  const run = (...flags) => cli("stress", "--source", source, "--bodies", "10", "--json", ...flags).json();
+  expect(run().verdict).toBe("dependent");
+  expect(run("--stepping", "fixed")).toMatchObject({
+    verdict: "identical",
+    cause: expect.stringContaining("hides a bug"),
+  });
+});
 
 test("bench --source times the formula as JavaScript and as WASM", () => {
   const { results } = cli(

@@ -21,7 +21,6 @@ test("a lane's frames can go through any loop rule", () => {
     createRule(undefined, { clamped: 0, dropped: 0 }),
     timing,
     0,
-    "all",
   );
   pacer.beginFrame(Infinity);
   const copy = pacer.clone();

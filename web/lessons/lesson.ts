@@ -47,6 +47,8 @@ export interface LessonPart {
   chartFilter?: RegExp;
   /** Opens the charts even in a small window, because the text refers to them. */
   alwaysShowCharts?: boolean;
+  /** Starts the scene again after this much wall time. */
+  repeatsAfterSeconds?: number;
   widget?: "half-life-converter" | "menu-spinner";
 }
 

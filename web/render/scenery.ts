@@ -61,15 +61,30 @@ export function drawScenery(
 
 function drawGuides(
   context: CanvasRenderingContext2D,
-  { camera, guides }: LaneScenery,
+  { camera, guides, clip }: LaneScenery,
   fontSize: number,
 ): void {
-  context.font = `${chooseSizes(camera).fontScale * fontSize}px Inter, system-ui, sans-serif`;
+  const height = chooseSizes(camera).fontScale * fontSize;
+  const drawn: { left: number; right: number; bottom: number }[] = [];
+  /** In a small cell, a label that would be cut off or lie over another is left out. */
+  function drawLabel(label: string, { points: [x, y], alignRight, isBelow }: Guide): void {
+    const { width } = context.measureText(label);
+    const left = toScreenX(camera, x) - (alignRight ? width : 0);
+    const box = { left, right: left + width, bottom: toScreenY(camera, y) + (isBelow ? height : 0) };
+    const overlaps = drawn.some(
+      (other) =>
+        other.left < box.right && box.left < other.right && Math.abs(other.bottom - box.bottom) < height,
+    );
+    if (overlaps || box.right > clip.x + clip.width + 1 || box.bottom > clip.y + clip.height) return;
+    drawn.push(box);
+    context.fillText(label, left, box.bottom);
+  }
+  context.font = `${height}px Inter, system-ui, sans-serif`;
   context.strokeStyle = GUIDE_COLOUR;
-  for (const { points, label, alignRight, fill } of guides) {
+  for (const guide of guides) {
+    const { points, label, fill } = guide;
     context.fillStyle = fill ?? LABEL_COLOUR;
-    context.textAlign = alignRight ? "right" : "left";
-    if (label) context.fillText(label, toScreenX(camera, points[0]), toScreenY(camera, points[1]));
+    if (label) drawLabel(label, guide);
     context.beginPath();
     for (let i = 0; i < points.length; i += 2)
       context.lineTo(toScreenX(camera, points[i]), toScreenY(camera, points[i + 1]));

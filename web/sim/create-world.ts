@@ -174,7 +174,7 @@ function holdTool(
   assertValid(tools.includes(tool), "tool", `one of ${tools.join(", ")}`, tool);
   for (const [name, value] of Object.entries({ x, y, vx, vy }))
     assertValid(isInRange(value, -MAX_POINTER_VALUE, MAX_POINTER_VALUE), name, VALID_POINTER_VALUE, value);
-  if (!scene.physics.tools) {
+  if (!scene.physics.tools?.length) {
     settings.input = [[0, tool, x, y, vx, vy]];
     return;
   }

@@ -46,3 +46,12 @@ export function groupBy<Item, Key>(items: Iterable<Item>, getKey: (item: Item) =
   for (const item of items) getOrCreate(groups, getKey(item), () => []).push(item);
   return groups;
 }
+
+/** Returns undefined if `action` throws. Storage can be blocked, full or corrupt, and none of that is fatal. */
+export function tryOrUndefined<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

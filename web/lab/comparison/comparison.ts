@@ -4,13 +4,15 @@ import { sum } from "../../util/statistics.ts";
 import type { Experiment } from "../experiment/index.ts";
 import { EnergyMonitor, hasEscaped } from "./blow-up.ts";
 import { MAX_SAMPLED_BODIES, type PartialStep, Sample } from "./sample.ts";
-import { type Retention, TimeSeries } from "./time-series.ts";
+import { POSITION, type Spread, SpreadMeter } from "./spread.ts";
+import { TimeSeries } from "./time-series.ts";
 
 /**
  * How well the lanes of a run agree.
  * - `identical`: their state is the same, bit for bit.
  * - `close`: they differ by no more than the tolerance.
  * - `dependent`: they differ by more, so the result depends on the frame rate or on whatever else they differ in.
+ *   Or their steps are so long that they all go wrong, as when bodies pass through a wall.
  * - `unstable`: the simulation blew up.
  * - `inconclusive`: nothing was compared.
  */
@@ -24,12 +26,10 @@ export interface BlowUp {
 }
 
 /** What the checkpoints so far show. Times are seconds of game time, and distances are fractions of the scene's size. */
-export interface ComparisonResult {
+export interface ComparisonResult extends Spread {
   checkpoints: number;
-  /** The largest RMS distance between two lanes, when it was measured, and between which lanes. */
-  spread: number;
-  worstAt: number | null;
-  worstPair: readonly [number, number];
+  /** The largest share of a lane's bodies that went wrong in the scene's own way, such as through a wall. */
+  failedShare: number;
   /** Each lane's aggregate metric, averaged over the checkpoints. NaN if the scene has none. */
   meanAggregates: readonly number[];
   /** The first checkpoint at which the lanes' states differed in any bit. */
@@ -48,7 +48,6 @@ export interface ComparisonResult {
 export interface ComparisonOptions {
   /** Seconds of game time between checkpoints. */
   readonly interval: number;
-  readonly retention: Retention;
   /** The index of the final checkpoint, if the run has a fixed length. */
   readonly lastCheckpoint?: number;
 }
@@ -56,7 +55,7 @@ export interface ComparisonOptions {
 export type ComparisonView = Readonly<
   Pick<Comparison, "result" | "isStalled" | "getVerdict" | "hasEnergy">
 > & {
-  readonly history: Pick<TimeSeries, "getColumn">;
+  readonly history: Pick<TimeSeries, "read">;
 };
 
 /** What one lane measured at one checkpoint. */
@@ -75,9 +74,6 @@ export const CHECKPOINT_SECONDS = 0.1;
 
 /** The columns of `Comparison.history`. After these come each lane's plotted value, then each lane's energy drift. */
 export const HISTORY_COLUMNS = { time: 0, spread: 1, exactValue: 2, firstLane: 3 } as const;
-
-/** Enough rows for a smooth chart of a whole run, or for the latest 20 seconds of a live one. */
-const HISTORY_ROWS: Record<Retention, number> = { all: 600, latest: 200 };
 
 /** Motion of less than this fraction of the scene's size is f32 rounding. */
 const MIN_MOTION = 1e-6;
@@ -102,20 +98,19 @@ export class Comparison {
   /** For each lane, by checkpoint: the readings that are waiting for the other lanes to catch up. */
   #queues: Map<number, Reading>[];
   #energyMonitor = new EnergyMonitor();
+  #spreadMeter: SpreadMeter;
+  #lastFailedShares: readonly number[] = [];
   #initialSample: Sample | undefined;
   #initialEnergy = NaN;
   #initialSteps = 0;
 
   constructor(experiment: Experiment, scene: Scene, startTime: number, options: ComparisonOptions) {
     const laneCount = experiment.displays.length;
-    const { retention } = options;
-    this.history = new TimeSeries(
-      HISTORY_COLUMNS.firstLane + 2 * laneCount,
-      HISTORY_ROWS[retention],
-      retention,
-    );
+    this.history = new TimeSeries(HISTORY_COLUMNS.firstLane + 2 * laneCount);
     this.result = {
       checkpoints: 0,
+      measure: POSITION,
+      failedShare: 0,
       spread: 0,
       worstAt: null,
       worstPair: [0, laneCount - 1],
@@ -132,6 +127,7 @@ export class Comparison {
     this.#startTime = startTime;
     this.#options = options;
     this.#queues = experiment.displays.map(() => new Map());
+    this.#spreadMeter = new SpreadMeter(scene, this.#sceneSize, experiment);
   }
 
   getCheckpointTime(checkpoint: number): number {
@@ -150,14 +146,19 @@ export class Comparison {
   /** The memory that the queued readings take. */
   get bytes(): number {
     const sampledBodies = Math.min(this.#experiment.bodies, MAX_SAMPLED_BODIES);
-    const bytesPerReading = 2 * Float32Array.BYTES_PER_ELEMENT * sampledBodies;
+    const bytesPerReading =
+      (2 + (this.#scene.physics.comparedFields?.length ?? 0)) *
+      Float32Array.BYTES_PER_ELEMENT *
+      sampledBodies;
     return sum(this.#queues.map((queue) => queue.size)) * bytesPerReading;
   }
 
   getVerdict(tolerance: number): Verdict {
-    const { blowUp, divergedAt, spread, steps } = this.result;
+    const { blowUp, divergedAt, spread, steps, failedShare } = this.result;
     if (blowUp) return "unstable";
     if (steps === 0 || this.#queues.length === 1) return "inconclusive";
+    // Lanes that all go wrong alike have not passed: a shorter step would give another result.
+    if (failedShare > 0) return "dependent";
     if (divergedAt === null) return "identical";
     return spread <= tolerance ? "close" : "dependent";
   }
@@ -168,6 +169,8 @@ export class Comparison {
     copy.result = this.result;
     copy.#queues = this.#queues.map((queue) => new Map(queue));
     copy.#energyMonitor = this.#energyMonitor.clone();
+    copy.#spreadMeter = this.#spreadMeter.clone();
+    copy.#lastFailedShares = this.#lastFailedShares;
     copy.#initialSample = this.#initialSample;
     copy.#initialEnergy = this.#initialEnergy;
     copy.#initialSteps = this.#initialSteps;
@@ -251,8 +254,14 @@ export class Comparison {
     this.#initialSample ??= readings[0].sample;
     // Negated, so that a body that has become NaN counts as moved.
     result.moved ||= !(readings[0].sample.distanceTo(this.#initialSample) <= MIN_MOTION * this.#sceneSize);
-    const spreadNow = this.#comparePairs(readings, time, result);
-    this.result = result;
+    const samples = readings.map(({ sample }) => sample);
+    const hasDiverged = readings.some(
+      ({ hash, sample }) => hash !== readings[0].hash || sample.distanceTo(samples[0]) > 0,
+    );
+    if (hasDiverged) result.divergedAt ??= time;
+    this.#spreadMeter.add(time, samples, result.meanAggregates);
+    const { latest: spreadNow, ...spread } = this.#spreadMeter.result;
+    this.result = { ...result, ...spread, failedShare: this.#updateFailedShare(samples) };
     this.history.push([
       time,
       spreadNow,
@@ -264,21 +273,13 @@ export class Comparison {
       for (const queued of queue.keys()) if (queued <= checkpoint) queue.delete(queued);
   }
 
-  /** Records in `result` any divergence and any new worst pair, and returns the largest distance between two lanes. */
-  #comparePairs(readings: readonly Reading[], time: number, result: ComparisonResult): number {
-    let maxDistance = 0;
-    for (let a = 0; a < readings.length; a++) {
-      for (let b = a + 1; b < readings.length; b++) {
-        const distance = readings[a].sample.distanceTo(readings[b].sample) / this.#sceneSize;
-        if (distance > 0 || readings[a].hash !== readings[b].hash) result.divergedAt ??= time;
-        if (!Number.isFinite(distance)) continue;
-        maxDistance = Math.max(maxDistance, distance);
-        if (distance <= result.spread) continue;
-        result.spread = distance;
-        result.worstAt = time;
-        result.worstPair = [a, b];
-      }
-    }
-    return maxDistance;
+  /** Only a share that rises counts, since bodies that failed under earlier settings stay where they are. */
+  #updateFailedShare(samples: readonly Sample[]): number {
+    const { failure } = this.#scene.explanation;
+    if (!failure) return 0;
+    const shares = samples.map(({ x }) => x.filter(failure.hasFailed).length / x.length);
+    const risen = shares.filter((share, lane) => share > this.#lastFailedShares[lane]);
+    this.#lastFailedShares = shares;
+    return Math.max(this.result.failedShare, ...risen);
   }
 }

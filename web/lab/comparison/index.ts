@@ -1,3 +1,4 @@
 export * from "./comparison.ts";
 export { chooseSampleRanges } from "./sample.ts";
-export { type Retention, TimeSeries } from "./time-series.ts";
+export { POSITION } from "./spread.ts";
+export { type RowLimit, TimeSeries } from "./time-series.ts";

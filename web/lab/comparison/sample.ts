@@ -26,10 +26,12 @@ export interface PartialStep {
   readonly isPending?: boolean;
 }
 
-/** The positions of the sampled bodies at one moment. */
+/** The state of the sampled bodies at one moment. */
 export class Sample {
   readonly x: Float32Array;
   readonly y: Float32Array;
+  /** A column for each of the scene's `comparedFields`. */
+  readonly fields: Float32Array[];
   /** The mean energy of a body, or NaN if the scene defines none. */
   energy = NaN;
   /** The scene's aggregate metric, or NaN if it defines none. */
@@ -41,6 +43,7 @@ export class Sample {
     const count = Math.min(world.count, MAX_SAMPLED_BODIES);
     this.x = new Float32Array(count);
     this.y = new Float32Array(count);
+    this.fields = (world.scene.physics.comparedFields ?? []).map(() => new Float32Array(count));
     if (dt > 0) world.peek(dt, gameTime, fraction, ranges, () => this.#read(world, ranges));
     else this.#read(world, ranges);
   }
@@ -65,11 +68,13 @@ export class Sample {
     return true;
   }
 
-  #read({ arrays, dynamics }: Simulation, ranges: readonly Range[]): void {
+  #read({ arrays, dynamics, scene }: Simulation, ranges: readonly Range[]): void {
     let offset = 0;
     for (const [from, to] of ranges) {
       this.x.set(arrays.x.subarray(from, to), offset);
       this.y.set(arrays.y.subarray(from, to), offset);
+      for (const [field, { column }] of (scene.physics.comparedFields ?? []).entries())
+        this.fields[field].set((Reflect.get(arrays, column) as Float32Array).subarray(from, to), offset);
       offset += to - from;
     }
     this.energy = dynamics.energy?.(ranges) ?? NaN;

@@ -29,6 +29,29 @@ export function withScene(experiment: Experiment, choice: SceneChoice): Experime
 }
 
 /**
+ * A scene as the page opens it, with the settings that show its bug. Only the lanes, the view and the
+ * backend carry over, so that one scene's fix cannot hide the next one's bug.
+ */
+export function withFreshScene(experiment: Experiment, choice: SceneChoice): Experiment {
+  const { bodies, integrator, params } = getScene(choice).physics.pageDefaults ?? {};
+  const carried = pick(withScene(experiment, choice), [
+    "scene",
+    "source",
+    "seed",
+    "backend",
+    "threads",
+    "timeScale",
+    "displays",
+    "view",
+  ]);
+  // A scene of one's own has no bug to show yet.
+  const stepping = carried.source === undefined ? "variable" : "fixed";
+  return parseExperiment(
+    dropUndefined({ ...carried, stepping, smoothing: "lerp", bodies, integrator, params }),
+  );
+}
+
+/**
  * The settings that change when a scene's source is edited. A slider keeps its value, unless the edit
  * changed its default or put that value out of range.
  */
@@ -85,7 +108,7 @@ function pickChanged<Data extends object>(before: Data, after: Data): Partial<Da
 export function diffExperiments(before: Experiment, after: Experiment): ExperimentInput {
   const sameScene = before.scene === after.scene;
   const differences: Partial<Experiment> = sameScene ? pickChanged(before, after) : after;
-  const changes = omit(differences, ["version", "params"]) as ExperimentInput;
+  const changes = omit(differences, ["version", "params", "recording"]) as ExperimentInput;
   if (before.engine && !after.engine) changes.engine = null;
   // A new scene or source brings its own params, so in that case all of them are listed.
   if (!sameScene || changes.source) return { ...changes, params: after.params };

@@ -38,6 +38,13 @@ export function describeLane(spec: LaneSpec): string {
   return overrides.length > 0 ? `${name} (${formatList(overrides)})` : name;
 }
 
+/** A lane's name, with its number if another lane has the same one. */
+export function nameLane(displays: readonly LaneSpec[], index: number): string {
+  const names = displays.map(describeLane);
+  const isShared = names.some((name, other) => other !== index && name === names[index]);
+  return isShared ? `${names[index]} (lane ${index + 1})` : names[index];
+}
+
 /** The stepping that an experiment's lanes share, such as "fixed steps at 60 Hz". */
 export function describeStepping({
   engine,

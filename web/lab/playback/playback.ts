@@ -6,6 +6,7 @@ import { MIN_SECONDS } from "../experiment/schema.ts";
 import { Log, Run, type RunOptions, type RunView, roundUpToTick, TICKS_PER_MS } from "../run/index.ts";
 import { Playhead } from "./playhead.ts";
 import { extractWallStrokes, findFreeInputTime, type PointerState, toInputEvent } from "./pointer-input.ts";
+import { recordHitches } from "./script.ts";
 
 /** What the page's timeline shows, in milliseconds of wall time. */
 export interface Timeline {
@@ -33,7 +34,6 @@ export class Playback {
     const log = new Log(experiment);
     const options: RunOptions = {
       interval: CHECKPOINT_SECONDS,
-      retention: "latest",
       usesLoggedScreen: true,
       isDrawn: true,
       countAutoThreads,
@@ -61,6 +61,23 @@ export class Playback {
       timeScale: this.#replayTimeScale ?? settings.timeScale,
       view: { ...view, at: null },
     };
+  }
+
+  /** The settings at the playhead, and the walls that have been drawn by then. */
+  get setup(): Experiment {
+    return { ...this.experiment, input: extractWallStrokes(this.#log.input, this.nextInputTime) };
+  }
+
+  /**
+   * The setup with this run's hitches, to be played from the start. With `withPointer` it has all of the pointer's input,
+   * unless the settings have changed, since that would then no longer fit.
+   */
+  toScript(withPointer: boolean): Experiment {
+    const { setup } = this;
+    const log = this.#log;
+    const recording = log.isComplete ? recordHitches(log, setup) : undefined;
+    const keepsInput = withPointer && log.isComplete && log.events.every((event) => "hitchMs" in event);
+    return { ...setup, ...(keepsInput && { input: [...log.input] }), ...(recording && { recording }) };
   }
 
   get timeline(): Timeline {
@@ -178,7 +195,7 @@ export class Playback {
 
   /** Starts again from time 0, with the current settings and the walls that have been drawn. */
   restart(): void {
-    const experiment = { ...this.experiment, input: extractWallStrokes(this.#log.input, this.nextInputTime) };
+    const experiment = this.setup;
     const log = new Log(experiment);
     this.#run.restart(log);
     this.#startLog(log, experiment);
@@ -199,7 +216,7 @@ export class Playback {
     const next = { ...current, ...changes };
     const needsNewBodies = (["scene", "bodies", "seed"] as const).some((key) => current[key] !== next[key]);
     if (needsNewBodies || findRestartCause(current, next)) {
-      await this.open(next);
+      await this.open(current.scene === next.scene ? { ...next, input: this.setup.input } : next);
       return true;
     }
     await this.#run.prepareFor(next);
@@ -232,6 +249,8 @@ export class Playback {
   /** Stops replaying: discards the rest of the log, and continues from the present under `settings`. */
   #goLive(settings = getLiveSettings(this.experiment)): void {
     const { now } = this.#playhead;
+    // Input that lies ahead of a run that was never rewound is a script, which goes on under the new settings.
+    if (now.ms < this.#log.endMs) this.#log.discardInputFrom(this.nextInputTime);
     this.#playhead.discardFuture();
     this.#replayTimeScale = null;
     for (const [index, ms] of this.#divergedMs) if (ms > now.ms) this.#divergedMs.delete(index);

@@ -1,10 +1,11 @@
 // Builds a run's charts as plain data, which the page, the HTML report and the CSV export all use.
 import { ENGINES } from "../../engines/index.ts";
 import { capitalise } from "../../util/text/index.ts";
-import { HISTORY_COLUMNS } from "../comparison/index.ts";
-import { describeLane, type Strategy } from "../experiment/index.ts";
+import { HISTORY_COLUMNS, POSITION, type RowLimit } from "../comparison/index.ts";
+import { nameLane, type Strategy } from "../experiment/index.ts";
 import { FRAME_COLUMNS, type RunView } from "../run/index.ts";
 import { EXACT_COLOUR, LANE_COLOURS } from "./colours.ts";
+import { describeScale } from "./measure.ts";
 
 export interface Series {
   label: string;
@@ -32,6 +33,9 @@ export interface Chart {
 const RAW_DT_COLOUR = "#8792ad";
 const STEPS_COLOUR = "#8d7bff";
 
+/** A chart is about this many pixels wide. */
+export const WHOLE_RUN: RowLimit = { max: 600, keeps: "whole" };
+
 const TO_PERCENT = 100;
 const TO_MS = 1000;
 
@@ -48,20 +52,23 @@ function toPlotted(values: readonly number[], scale = 1): (number | null)[] {
 }
 
 /** Charts of one body's position (or the scene's aggregate metric), the spread, and the energy drift. */
-export function buildComparisonCharts({ comparison, experiment, scene, lanes }: RunView): Chart[] {
-  const { history } = comparison;
-  const xAxis = { xLabel: "game time (s)", x: history.getColumn(HISTORY_COLUMNS.time) };
+export function buildComparisonCharts(
+  { comparison, experiment, scene, lanes }: RunView,
+  limit?: RowLimit,
+): Chart[] {
+  const getColumn = comparison.history.read(limit);
+  const xAxis = { xLabel: "game time (s)", x: getColumn(HISTORY_COLUMNS.time) };
   const buildLaneSeries = (firstColumn: number, scale: number): Series[] =>
     lanes.map(({ index }) => ({
-      label: describeLane(experiment.displays[index]),
+      label: nameLane(experiment.displays, index),
       colour: LANE_COLOURS[index],
-      values: toPlotted(history.getColumn(firstColumn + index), scale),
+      values: toPlotted(getColumn(firstColumn + index), scale),
     }));
 
   const { aggregate, plottedAxis } = scene.explanation;
   const series = buildLaneSeries(HISTORY_COLUMNS.firstLane, 1);
   if (scene.physics.exact) {
-    const values = toPlotted(history.getColumn(HISTORY_COLUMNS.exactValue));
+    const values = toPlotted(getColumn(HISTORY_COLUMNS.exactValue));
     series.push({ label: "exact", colour: EXACT_COLOUR, values, dashed: true });
   }
   const title = aggregate
@@ -70,9 +77,13 @@ export function buildComparisonCharts({ comparison, experiment, scene, lanes }: 
   const charts: Chart[] = [{ title, ...xAxis, series }];
 
   if (lanes.length > 1) {
-    const values = toPlotted(history.getColumn(HISTORY_COLUMNS.spread), TO_PERCENT);
+    const values = toPlotted(getColumn(HISTORY_COLUMNS.spread), TO_PERCENT);
+    const { measure } = comparison.result;
     charts.push({
-      title: "Spread (% of scene size)",
+      title:
+        measure === POSITION
+          ? "Spread (% of scene size)"
+          : `Spread in ${measure} (% of ${describeScale(scene, measure)})`,
       ...xAxis,
       series: [{ label: "distance between lanes", colour: EXACT_COLOUR, values }],
       axisSpansTo: TO_PERCENT * experiment.tolerance,
@@ -91,15 +102,16 @@ function describeClampedDt({ engine, maxDelta }: Strategy): string {
 }
 
 /** A chart of one lane's frame times, before and after the clamp, and the steps that each frame took. */
-export function buildFrameChart({ experiment, lanes }: RunView, lane: number): Chart {
+export function buildFrameChart({ experiment, lanes }: RunView, lane: number, limit?: RowLimit): Chart {
   const { history, timing } = lanes[lane].pacer;
-  const readMs = (column: number): Series["values"] => toPlotted(history.getColumn(column), TO_MS);
+  const getColumn = history.read(limit);
+  const readMs = (column: number): Series["values"] => toPlotted(getColumn(column), TO_MS);
   return {
-    title: `Frames (ms): ${describeLane(experiment.displays[lane])}`,
+    title: `Frames (ms): ${nameLane(experiment.displays, lane)}`,
     stepped: true,
     axisSpansTo: 0,
     xLabel: "wall time (s)",
-    x: history.getColumn(FRAME_COLUMNS.wallTime),
+    x: getColumn(FRAME_COLUMNS.wallTime),
     series: [
       { label: "raw", colour: RAW_DT_COLOUR, values: readMs(FRAME_COLUMNS.rawDelta) },
       {
@@ -111,7 +123,7 @@ export function buildFrameChart({ experiment, lanes }: RunView, lane: number): C
       {
         label: "steps",
         colour: STEPS_COLOUR,
-        values: history.getColumn(FRAME_COLUMNS.steps),
+        values: getColumn(FRAME_COLUMNS.steps),
         rightAxis: true,
       },
     ],

@@ -41,13 +41,13 @@ function diagnosePair(run: RunView, a: Strategy, b: Strategy): Diagnosis {
   const { physics, explanation } = run.scene;
   const steppings = [a.stepping, b.stepping];
   const dependsOn = differOnlyInLoop(run) ? "game-loop" : "frame-rate";
+  const method = physics.smoothings ? "smoothing" : physics.integrators && "integrator";
+  if (method && a[method] !== b[method])
+    return { dependsOn: method, cause: `One lane uses ${a[method]} and the other ${b[method]}.` };
   if (steppings.includes("per-frame")) {
     const cause = "One step a frame ignores dt, so the game runs at the speed of the display.";
     return { dependsOn, cause, fix: USE_FIXED_STEP };
   }
-  const method = physics.smoothings ? "smoothing" : physics.integrators && "integrator";
-  if (method && a[method] !== b[method])
-    return { dependsOn: method, cause: `One lane uses ${a[method]} and the other ${b[method]}.` };
   if (!steppings.includes("variable")) {
     return {
       dependsOn: "step-rate",

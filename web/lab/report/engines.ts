@@ -1,5 +1,6 @@
 // Describes game engines' loops, and a survey of them, for both the terminal and the page.
 import { ENGINES, type Engine, type EngineName } from "../../engines/index.ts";
+import type { Ledger } from "../../time/index.ts";
 import {
   formatDuration,
   formatInteger,
@@ -24,6 +25,11 @@ export function describeBasis(name: EngineName): string {
 
 export function describeEngine(name: EngineName): string {
   return `${describeBasis(name)}. ${ENGINES[name].summary}`;
+}
+
+/** How far a game has fallen behind the wall clock, in seconds. An engine that smooths dt loses time that way too. */
+export function measureLag({ wall, simulated, pending }: Ledger): number {
+  return wall - simulated - pending;
 }
 
 export function buildSurveyTable(survey: readonly EngineResult[]): string[][] {

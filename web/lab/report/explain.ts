@@ -2,9 +2,10 @@
 import type { WorldSettings } from "../../sim/index.ts";
 import { formatDuration, formatPercent, formatPercentBound, joinSentences } from "../../util/text/index.ts";
 import type { BlowUp, Verdict } from "../comparison/index.ts";
-import { describeLane, STRATEGY_KEYS } from "../experiment/index.ts";
+import { nameLane, STRATEGY_KEYS } from "../experiment/index.ts";
 import { explainInstability, type RunView } from "../run/index.ts";
 import { diagnoseDivergence, type SuggestedChange } from "./divergence.ts";
+import { describeDifference } from "./measure.ts";
 import type { Dependency } from "./verdict-label.ts";
 
 export interface VerdictExplanation {
@@ -34,7 +35,7 @@ function getWorldSettings({ lanes }: RunView, lane: number): Readonly<WorldSetti
 
 /** A name that has a comma or an "and" in it is quoted, so that a sentence about two lanes can be read. */
 function quoteLaneName({ experiment }: RunView, lane: number): string {
-  const name = describeLane(experiment.displays[lane]);
+  const name = nameLane(experiment.displays, lane);
   return /, | and /.test(name) ? `“${name}”` : name;
 }
 
@@ -69,18 +70,28 @@ function explainInconclusive({ lanes, resyncPending }: RunView): Details {
 /** Why the lanes' agreement may prove less than it seems to. */
 function findCaveat(run: RunView): string | undefined {
   const variableLane = run.lanes.find(({ pacer }) => pacer.timing.stepping !== "fixed");
-  const hiddenBug =
-    variableLane && run.scene.explanation.findHiddenBug?.(getWorldSettings(run, variableLane.index));
-  if (hiddenBug) return `But only positions are compared: ${hiddenBug}`;
+  const hiddenBug = run.scene.explanation.findHiddenBug?.(getWorldSettings(run, variableLane?.index ?? 0));
+  if (hiddenBug) return `${variableLane ? "But" : "The fixed step hides a bug:"} ${hiddenBug}`;
   if (run.comparison.result.moved) return undefined;
   return run.comparisonIndex > 0
     ? "But nothing has moved since the last change, so this proves little. Reset starts again."
     : "But nothing has moved, so this proves little.";
 }
 
+/** Lanes are compared at equal game time, but each is drawn as of its own last frame. */
+function describeFrameLag({ experiment }: RunView): string | undefined {
+  const displays = experiment.displays.map(({ display }) => display);
+  return new Set(displays).size > 1
+    ? "A slower display shows them a little later, so fast bodies can look apart."
+    : undefined;
+}
+
 function explainIdentical(run: RunView): Details {
   const cause = run.lanes.every(({ pacer }) => pacer.timing.stepping === "fixed")
-    ? "With a fixed step, the game takes the same steps at any frame rate."
+    ? joinSentences([
+        "With a fixed step, the game takes the same steps at any frame rate.",
+        describeFrameLag(run),
+      ])
     : "So far, different steps have led to the same state.";
   return { finding: "The lanes match exactly, bit for bit.", cause: findCaveat(run) ?? cause };
 }
@@ -94,14 +105,14 @@ function suggestNextStep({ experiment }: RunView): SuggestedChange | undefined {
 }
 
 function explainClose(run: RunView): Details {
-  const { spread, worstPair } = run.comparison.result;
+  const { spread, worstPair, measure } = run.comparison.result;
   const [reasonA, reasonB] = worstPair.map((lane) =>
     run.scene.explanation.explainAgreement?.(getWorldSettings(run, lane)),
   );
   const sharedReason = reasonA === reasonB ? reasonA : undefined;
   const withinTolerance = `They are not identical, but that is within the tolerance of ${formatPercent(run.experiment.tolerance)}.`;
   return {
-    finding: `The lanes differ by at most ${formatPercentBound(spread)} of the scene's size.`,
+    finding: `The lanes differ ${describeDifference(run.scene, measure, `at most ${formatPercentBound(spread)}`)}.`,
     cause: findCaveat(run) ?? sharedReason ?? withinTolerance,
     nextStep: suggestNextStep(run),
   };
@@ -117,10 +128,15 @@ function compareAggregates({ scene, comparison }: RunView): string | undefined {
 }
 
 function explainDependent(run: RunView): Details {
-  const { spread, worstAt, worstPair } = run.comparison.result;
+  const { spread, worstAt, worstPair, measure, failedShare } = run.comparison.result;
+  const { failure, explainDivergence } = run.scene.explanation;
+  if (failure && spread <= run.experiment.tolerance) {
+    const finding = `The lanes agree, but ${formatPercent(failedShare)} of the bodies ${failure.description}.`;
+    return { finding, dependsOn: "step-rate", cause: "", ...explainDivergence?.(getWorldSettings(run, 0)) };
+  }
   const [a, b] = worstPair.map((lane) => quoteLaneName(run, lane));
   const finding = joinSentences([
-    `${a} and ${b} diverge by ${formatPercent(spread)} of the scene's size (at ${formatDuration(worstAt ?? 0)}).`,
+    `${a} and ${b.replace(/^This screen/, "this screen")} diverge ${describeDifference(run.scene, measure, formatPercent(spread))} (at ${formatDuration(worstAt ?? 0)}).`,
     compareAggregates(run),
   ]);
   return { finding, ...diagnoseDivergence(run) };

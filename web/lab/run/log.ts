@@ -144,6 +144,13 @@ export class Log {
     this.events.length = this.events.findLastIndex((event) => !isAfter(event, moment)) + 1;
   }
 
+  /** Discards the pointer's input from a game time on, and ends any press that was under way then. */
+  discardInputFrom(time: number): void {
+    const [lastTime = -1] = this.input.at(-1) ?? [];
+    const [, , x = 0, y = 0] = this.input[findEventIndex(this.input, time - INPUT_TIME_EPSILON)] ?? [];
+    if (lastTime >= time) this.addInput([time, "none", x, y, 0, 0]);
+  }
+
   getSettingsAt(moment: RunMoment): LiveSettings {
     const lastChange = this.events.findLast((event) => "settings" in event && !isAfter(event, moment));
     return lastChange && "settings" in lastChange ? lastChange.settings : this.initialSettings;

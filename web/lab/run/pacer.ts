@@ -1,7 +1,7 @@
 import type { Display } from "../../displays/index.ts";
 import { TIME_EPSILON } from "../../sim/index.ts";
 import type { Frame, Ledger } from "../../time/index.ts";
-import { type Retention, TimeSeries } from "../comparison/index.ts";
+import { TimeSeries } from "../comparison/index.ts";
 import { JudderMeter } from "./judder.ts";
 import type { LoopRule, Timing } from "./loop-rule.ts";
 
@@ -13,9 +13,6 @@ export const FRAME_COLUMNS = {
   smoothedDelta: 3,
   steps: 4,
 } as const;
-
-/** Ten seconds at 60 fps, and about a row for each pixel of a chart. */
-const HISTORY_ROWS = 600;
 
 /** A frame that overruns the end of the run by less than this is only off by rounding, and is not shortened. */
 const MIN_OVERRUN_MS = 1e-4;
@@ -41,11 +38,11 @@ export class Pacer {
   /** Game time that an engine's loop scheduled past the end of the run, and that was not simulated. */
   private trimmedTime = 0;
 
-  constructor(display: Display, rule: LoopRule, timing: Timing, startMs: number, retention: Retention) {
+  constructor(display: Display, rule: LoopRule, timing: Timing, startMs: number) {
     this.display = display;
     this.rule = rule;
     this.timing = timing;
-    this.history = new TimeSeries(Object.keys(FRAME_COLUMNS).length, HISTORY_ROWS, retention);
+    this.history = new TimeSeries(Object.keys(FRAME_COLUMNS).length);
     this.frame = rule.tick(display.readTimer(startMs));
     this.scheduleSteps(this.frame);
     this.frameMs = startMs;

@@ -355,7 +355,7 @@ export class Run implements RunView {
   #createLane(index: number, nowMs: number): Lane {
     const timing = resolveTiming(this.#cursor.settings, index);
     const display = this.#createDisplay(index, nowMs);
-    const pacer = new Pacer(display, createLoopRule(timing), timing, nowMs, this.#options.retention);
+    const pacer = new Pacer(display, createLoopRule(timing), timing, nowMs);
     pacer.frames = this.lanes[index]?.pacer.frames ?? 0;
     return new Lane(index, this.#worldPool[index], pacer);
   }

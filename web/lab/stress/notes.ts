@@ -2,7 +2,7 @@
 import { SCREEN } from "../../displays/index.ts";
 import { sum } from "../../util/statistics.ts";
 import { formatCount, formatDuration, formatPercent, joinSentences } from "../../util/text/index.ts";
-import { describeLane, isAfter, type Recording } from "../experiment/index.ts";
+import { isAfter, nameLane, type Recording } from "../experiment/index.ts";
 import { describeEngine } from "../report/index.ts";
 import type { RunView } from "../run/index.ts";
 
@@ -42,7 +42,7 @@ function listSlowEngines({ experiment, lanes }: RunView): string[] {
   return lanes
     .filter(({ pacer }) => pacer.timing.engine && pacer.timeLost > NOTICEABLE_SLOWDOWN * pacer.ledger.wall)
     .map(({ index, pacer }) => {
-      const name = describeLane(experiment.displays[index]);
+      const name = nameLane(experiment.displays, index);
       const lost = formatPercent(pacer.timeLost / pacer.ledger.wall);
       return `${name} lost ${lost} of its wall time, so a player would see it run slow. The verdict compares equal game time, and does not count that.`;
     });

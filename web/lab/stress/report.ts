@@ -1,7 +1,7 @@
 import type { Ledger } from "../../time/index.ts";
 import { omit } from "../../util/objects.ts";
 import type { Verdict } from "../comparison/index.ts";
-import { describeLane, type ExperimentData } from "../experiment/index.ts";
+import { type ExperimentData, nameLane } from "../experiment/index.ts";
 import { type Dependency, explainVerdict } from "../report/index.ts";
 import type { LaneView, RunView } from "../run/index.ts";
 import { listRunNotes } from "./notes.ts";
@@ -43,7 +43,9 @@ export interface StressReport {
   verdict: Verdict;
   /** What the result depends on, if the verdict is `dependent`. */
   dependsOn: Dependency | null;
-  /** The largest RMS distance between the same bodies in two lanes, as a fraction of the scene's size. */
+  /** What `spread` measures: `position`, the fluid's `energy`, the cloth's `sag`, or a custom scene's field, such as `b.radius`. */
+  measure: string;
+  /** The largest difference between two lanes. For `position` it is the RMS distance between the same bodies, as a fraction of the scene's size. */
   spread: number;
   /** The game time of that largest spread, in seconds. */
   worstAt: number | null;
@@ -66,7 +68,7 @@ function buildLaneReport(
   const error = comparison.result.errors[index];
   return {
     display: experiment.displays[index].display,
-    label: describeLane(experiment.displays[index]),
+    label: nameLane(experiment.displays, index),
     frames: pacer.frames,
     steps,
     hash: worlds.world.bodies.hash(),
@@ -78,7 +80,7 @@ function buildLaneReport(
 }
 
 export function buildReport(run: RunView, firstNotes: readonly string[], isRecording: boolean): StressReport {
-  const { spread, worstAt, divergedAt } = run.comparison.result;
+  const { measure, spread, worstAt, divergedAt } = run.comparison.result;
   const { verdict, dependsOn = null, finding, cause } = explainVerdict(run);
   const lanes = run.lanes.map((lane) => buildLaneReport(run, lane));
   const notes = [...firstNotes];
@@ -93,6 +95,7 @@ export function buildReport(run: RunView, firstNotes: readonly string[], isRecor
   return {
     verdict,
     dependsOn,
+    measure,
     spread,
     worstAt,
     partedAt: divergedAt,

@@ -10,7 +10,7 @@ import {
   loadExperiment,
   type Recording,
 } from "../experiment/index.ts";
-import { buildComparisonCharts, buildFrameChart, type Chart } from "../report/index.ts";
+import { buildComparisonCharts, buildFrameChart, type Chart, WHOLE_RUN } from "../report/index.ts";
 import { Log, Run, type RunOptions } from "../run/index.ts";
 import { describeRecording } from "./notes.ts";
 import { buildReport, type StressReport } from "./report.ts";
@@ -93,8 +93,8 @@ export async function runExperiment(
     Math.ceil(seconds / CHECKPOINT_SECONDS - CHECKPOINT_EPSILON),
   );
   const options: RunOptions = recording
-    ? { retention: "all", interval: CHECKPOINT_SECONDS, usesLoggedScreen: true, isCompanion }
-    : { retention: "all", interval: seconds / lastCheckpoint, lastCheckpoint };
+    ? { interval: CHECKPOINT_SECONDS, usesLoggedScreen: true, isCompanion }
+    : { interval: seconds / lastCheckpoint, lastCheckpoint };
   const run = await Run.create({ ...experiment, ...log.initialSettings }, log, options);
   try {
     for (const done of recording ? replayRecording(run, recording) : runForSeconds(run, lastCheckpoint))
@@ -104,10 +104,10 @@ export async function runExperiment(
     if (companion)
       notes.push(`A comparison needs two displays, so a steady ${companion.display} fps was added.`);
     if (recording) notes.push(describeRecording(recording, run));
-    const frameCharts = run.lanes.map(({ index }) => buildFrameChart(run, index));
+    const frameCharts = run.lanes.map(({ index }) => buildFrameChart(run, index, WHOLE_RUN));
     return {
       report: buildReport(run, notes, !!recording),
-      charts: [...buildComparisonCharts(run), ...frameCharts],
+      charts: [...buildComparisonCharts(run, WHOLE_RUN), ...frameCharts],
     };
   } finally {
     run.dispose();

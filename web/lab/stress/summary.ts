@@ -2,7 +2,7 @@
 import { getScene } from "../../sim/index.ts";
 import { formatCount, formatDuration, formatInteger, formatPercent } from "../../util/text/index.ts";
 import { describeStepping } from "../experiment/index.ts";
-import { TERMS } from "../report/index.ts";
+import { describeDifference, TERMS } from "../report/index.ts";
 import type { StressReport } from "./report.ts";
 
 /** Such as "swarm, 100,000 bodies, 10 s, variable steps, lerp". */
@@ -39,7 +39,14 @@ export function buildLaneTable({ lanes }: StressReport): string[][] {
   ];
 }
 
-export function describeSpread({ verdict, spread, worstAt, partedAt, experiment }: StressReport): string {
+export function describeSpread({
+  verdict,
+  measure,
+  spread,
+  worstAt,
+  partedAt,
+  experiment,
+}: StressReport): string {
   if (verdict === "inconclusive") return "No distance between lanes was measured.";
   if (partedAt === null) {
     return verdict === "unstable"
@@ -47,7 +54,7 @@ export function describeSpread({ verdict, spread, worstAt, partedAt, experiment 
       : "The lanes never diverge.";
   }
   const divergence = `The lanes first diverge at ${formatDuration(partedAt)}`;
-  if (spread === 0) return `${divergence}, but only in state other than the positions that were compared.`;
-  const worst = `${formatPercent(spread)} of the scene's size apart at ${formatDuration(worstAt ?? partedAt)}`;
-  return `${divergence}, and at worst are ${worst}. The tolerance is ${formatPercent(experiment.tolerance)}.`;
+  if (spread === 0) return `${divergence}, but only in state other than what was compared.`;
+  const worst = `${describeDifference(getScene(experiment), measure, formatPercent(spread))}, at ${formatDuration(worstAt ?? partedAt)}`;
+  return `${divergence}, and at worst differ ${worst}. The tolerance is ${formatPercent(experiment.tolerance)}.`;
 }

@@ -2,18 +2,13 @@ import { type EngineName, engineLoop } from "../../engines/index.ts";
 import { formatDuration, formatInteger } from "../../util/text/index.ts";
 import type { Lesson } from "../lesson.ts";
 import { runEngineFrame } from "../snippets.ts";
-import { buildHitchingDisplay, joinParagraphs, STEADY_RUNNER } from "./shared.ts";
+import { joinParagraphs, STEADY_RUNNER } from "./shared.ts";
 
 const COMPARED_ENGINES = ["excalibur", "pixi", "bevy", "three"] as const;
 const LONG_FRAME_MS = 500;
 
 /** A hitch is added to a normal frame of 16.667 ms, so this one makes a frame of `LONG_FRAME_MS`. */
-const HITCHING_DISPLAY = buildHitchingDisplay({
-  hitchMs: 483.333,
-  firstAtSeconds: 0.75,
-  intervalSeconds: 5,
-  count: 40,
-});
+const HITCHING_DISPLAY = "60,hitch=483.333@0.75";
 
 /** Formats how much of the long frame an engine passes on to the game. */
 function formatSimulatedTime(engine: EngineName): string {
@@ -44,6 +39,8 @@ export const engineHitches: Lesson = {
         seconds: 2,
         view: { layout: "side-by-side" },
       },
+      // The leader would then go back to the start of the track, and seem to be last.
+      repeatsAfterSeconds: 2.4,
       fixButton: {
         label: "Use the same Clock in all four",
         changes: { stepping: "fixed", displays: COMPARED_ENGINES.map(() => HITCHING_DISPLAY) },
@@ -51,7 +48,7 @@ export const engineHitches: Lesson = {
       bug: {
         verdict: "close",
         caption:
-          "Every 5 s all four runners stop, and each catches up by a different amount. Compare the distances run.",
+          "All four runners stop, and then each catches up by a different amount. Compare the time lost.",
         snippet: "engine-loop",
         explain: () =>
           joinParagraphs(

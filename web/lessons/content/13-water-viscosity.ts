@@ -44,13 +44,13 @@ export const waterViscosity: Lesson = {
           ),
       },
       fix: {
-        verdict: "dependent",
+        verdict: "close",
         caption: "The splashes still differ, but both lanes lose energy at the same rate.",
         snippet: "blend-per-second",
         explain: () =>
           joinParagraphs(
             `After 1/30 s, a particle now keeps ${formatVelocityKept(240, slowPerSecond)} of its velocity at any frame rate.`,
-            "Splashes magnify even the smallest difference, so individual particles still diverge. Compare water by its total energy instead. Only a fixed step reproduces every drop.",
+            "Splashes magnify even the smallest difference, so individual particles still diverge. So the lanes are compared by their total energy. Only a fixed step reproduces every drop.",
           ),
       },
       formula: "blend for a step of dt = 1 − (1 − blend)^(60 × dt)",

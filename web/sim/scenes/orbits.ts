@@ -44,6 +44,7 @@ function placeOnOrbit(bodies: Bodies, i: number, salt: number, { mass, eccentric
 
 export const physics: Physics<Params, typeof VELOCITIES> = {
   bodies: { default: 1_000_000, max: 4_000_000 },
+  pageDefaults: { integrator: "euler" },
   integrators: ["verlet", "euler", "semi-implicit", "rk4", "exact"],
   params: {
     mass: {
@@ -112,4 +113,12 @@ export const explanation: Explanation = {
     integrator === "euler"
       ? "The euler integrator adds energy on every step, so the bodies spiral outward."
       : `With the ${integrator} integrator and short steps, the orbits are stable. Switch to euler to see them spiral outward.`,
+  explainDivergence: ({ integrator }) =>
+    integrator === "euler"
+      ? {
+          cause:
+            "The euler integrator adds energy on every step, and more on a longer one, so the bodies spiral outward faster at a lower frame rate.",
+          fix: { label: "Fix it with the exact step", changes: { integrator: "exact" } },
+        }
+      : undefined,
 };

@@ -21,6 +21,8 @@ type Params = {
 const TUNED_AT_FPS = 60;
 /** In metres. */
 const TRACK_LENGTH = 19;
+/** On a phone, closer labels would overlap. */
+const METRES_PER_LABEL = 5;
 const ROUND_SECONDS = 2.5;
 /** In 1/s. It keeps the drag finite as an f32 when a step is extremely short. */
 const MAX_DRAG = 1e30;
@@ -88,7 +90,7 @@ const HIGHEST_SO_FAR = 0;
 /** The index of the apex of its last completed jump. */
 const LAST_APEX = 1;
 
-const BOUNDS = { left: -0.5, right: TRACK_LENGTH, bottom: -0.3, top: 10.2 };
+const BOUNDS = { left: -0.5, right: TRACK_LENGTH, bottom: -0.6, top: 10.2 };
 
 export const physics: Physics<Params, typeof LAYOUT> = {
   bodies: { default: 6, max: 1_000_000 },
@@ -140,6 +142,8 @@ export const physics: Physics<Params, typeof LAYOUT> = {
       range: [1, 60, 0.1],
     },
   },
+  // A push would take the runners off their tracks, and would depend on the step length whatever their code does.
+  tools: [],
   period: ROUND_SECONDS,
   unbounded: true,
   memory: () => LAYOUT,
@@ -220,6 +224,23 @@ function createTrackGuides(
   return [ground, trackLabel];
 }
 
+/** A ruler, with a tick at each metre: upright beside a lone jump, and otherwise under the lowest track. */
+function createRuler(lowestFloor: number, { event }: Params): Guide[] {
+  if (event === "jump")
+    return [1, 2, 3].flatMap((metres) => [
+      { points: [-0.3, lowestFloor + metres, -0.15, lowestFloor + metres] },
+      { points: [-0.35, lowestFloor + metres - 0.08], alignRight: true, label: `${metres} m` },
+    ]);
+  const ground = lowestFloor - 0.16;
+  return Array.from({ length: TRACK_LENGTH }, (_, metres): Guide[] => {
+    const isLabelled = metres % METRES_PER_LABEL === 0;
+    const tick = { points: [metres, ground, metres, ground - (isLabelled ? 0.5 : 0.15)] };
+    return isLabelled
+      ? [tick, { points: [metres + 0.1, ground - 0.3], isBelow: true, label: `${metres} m` }]
+      : [tick];
+  }).flat();
+}
+
 export const appearance: Appearance<Params> = {
   radius: 0.14,
   glow: 0.5,
@@ -238,7 +259,13 @@ export const appearance: Appearance<Params> = {
       flies: event === "jump",
     }));
   },
-  guides: (count, params) => layOutTracks(count, params).flatMap((track) => createTrackGuides(track, params)),
+  guides(count, params) {
+    const tracks = layOutTracks(count, params);
+    return [
+      ...tracks.flatMap((track) => createTrackGuides(track, params)),
+      ...createRuler(tracks[tracks.length - 1].floor, params),
+    ];
+  },
 };
 
 export const explanation: Explanation<Params, typeof LAYOUT> = {
@@ -258,13 +285,22 @@ export const explanation: Explanation<Params, typeof LAYOUT> = {
     return jumpHeights[LAST_APEX] > 0 ? `jumped ${jumpHeights[LAST_APEX].toFixed(2)} m` : "";
   },
   plottedAxis: ({ event }) => (event === "jump" ? "y" : "x"),
-  explainDivergence({ params: { event, corrected } }) {
-    if (corrected || event === "jump" || event === "steady") return undefined;
+  explainDivergence({ integrator, params: { event, corrected } }) {
+    const jumpsWrongly = /all|jump/.test(event) && /euler|semi-implicit/.test(integrator);
+    const verlet = jumpsWrongly ? ({ integrator: "verlet" } as const) : {};
+    if (corrected || event === "jump" || event === "steady")
+      return jumpsWrongly
+        ? {
+            cause: `With the ${integrator} integrator, the height of a jump depends on the step length.`,
+            fix: { label: "Fix it with Verlet integration", changes: verlet },
+          }
+        : undefined;
     return {
       cause:
         event === "friction"
           ? "Friction is applied once per frame, so a higher frame rate slows the body down sooner."
           : "Moving a fixed distance each frame, or multiplying by dt twice, makes speed depend on the frame rate.",
+      fix: { label: "Fix it with correct code", changes: { ...verlet, params: { corrected: true } } },
     };
   },
 };

@@ -97,7 +97,11 @@ export const explanation: Explanation<Params> = {
     return `${formatInteger(tunnelled)} got through`;
   },
   plottedAxis: () => "x",
+  failure: { description: "got through the wall", hasFailed: (x) => x > 0 },
   explainDivergence: ({ params }) => ({
+    ...(!params.swept && {
+      fix: { label: "Fix it with a swept test", changes: { params: { swept: true } } },
+    }),
     cause: params.swept
       ? "Every body bounces, but the pointer's push is applied at the start of each step, so its effect depends on the step length."
       : `The wall is checked only at the end of each step, so a step longer than ${formatLongestSafeStep(params)} can skip over it.`,

@@ -10,6 +10,8 @@ export interface Guide {
   readonly label?: string;
   /** Whether the label ends at the point, rather than starting there. */
   readonly alignRight?: boolean;
+  /** Whether the label hangs below the point, rather than standing on it. */
+  readonly isBelow?: boolean;
   /** A CSS colour to fill the polygon with. */
   readonly fill?: string;
 }

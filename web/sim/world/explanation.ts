@@ -28,10 +28,20 @@ export interface Explanation<P = Params, L extends Layout = Layout> {
   /** Returns which coordinate of the first body to plot. The default is `y`. */
   plottedAxis?(params: P): "x" | "y";
   /** A metric of all the bodies together. It can still compare lanes after chaos has made individual bodies diverge. */
-  readonly aggregate?: { readonly name: string; readonly unit: string; readonly decimals: number };
+  readonly aggregate?: {
+    readonly name: string;
+    readonly unit: string;
+    readonly decimals: number;
+    /** A difference in its mean over time is given as a fraction of this. */
+    readonly scale: number;
+    /** Whether it decides the verdict. While the scene's bug is on it must not, since a mean could hide that. */
+    decides(params: P): boolean;
+  };
+  /** A way in which a body goes wrong if steps are too long. `description` follows "half of the bodies". */
+  readonly failure?: { readonly description: string; hasFailed(x: number): boolean };
   /** Says why lanes with variable steps diverge. */
   explainDivergence?(settings: WorldSettings<P>): CauseAndFix | undefined;
-  /** Describes a frame-rate bug that these settings have, but that comparing positions may not reveal. */
+  /** Describes a frame-rate bug that these settings have, but that comparing lanes may not reveal. */
   findHiddenBug?(settings: WorldSettings<P>): string | undefined;
   /** Says why lanes with variable steps stay close. */
   explainAgreement?(settings: WorldSettings<P>): string | undefined;

@@ -63,8 +63,14 @@ export interface Dynamics {
 /** How a scene's bodies move. In its methods, `count` is the number of bodies. */
 export interface Physics<P = Params, L extends Layout = Layout> {
   readonly bodies: { readonly default: number; readonly max: number };
-  /** The settings that the page opens the scene with, if the defaults make a dull picture. */
-  readonly pageDefaults?: { readonly bodies?: number; readonly params: Partial<P> };
+  /** The settings that the page opens the scene with, if the defaults make a dull picture or hide the bug. */
+  readonly pageDefaults?: {
+    readonly bodies?: number;
+    readonly integrator?: Integrator;
+    readonly params?: Partial<P>;
+  };
+  /** A custom scene's fields that its steps change, besides x and y. Lanes must agree in these too. */
+  readonly comparedFields?: readonly { readonly name: string; readonly column: string }[];
   /** The integrators that the scene supports. The first is the default. */
   readonly integrators?: readonly Integrator[];
   readonly smoothings?: readonly Smoothing[];
@@ -76,7 +82,7 @@ export interface Physics<P = Params, L extends Layout = Layout> {
    * pointer as if it were always pressed, `read` its position and button itself, or `ignore` it.
    */
   readonly pointer?: "follow" | "read" | "ignore";
-  /** The tools to offer, in a scene that has some of its own. The first is the default. */
+  /** The tools to offer, if they are not the usual pushes. The first is the default. */
   readonly tools?: readonly Tool[];
   /** Identifies a custom scene's initial conditions. An edit that leaves it unchanged does not restart the world. */
   readonly startKey?: string;

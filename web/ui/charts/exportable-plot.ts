@@ -9,11 +9,11 @@ async function saveAsCsv(chart: Chart): Promise<void> {
   download(`${fileName}.csv`, chartToCsv(chart));
 }
 
-/** Creates a plot with a button that saves its data. */
-export function createExportablePlot(): Plot {
+/** Creates a plot with a button that saves its data. `getFullChart` is for a plot that shows only some of its rows. */
+export function createExportablePlot(getFullChart?: () => Chart): Plot {
   const plot = new Plot();
   const save = (): void => {
-    if (plot.chart) void saveAsCsv(plot.chart);
+    if (plot.chart) void saveAsCsv(getFullChart?.() ?? plot.chart);
   };
   plot.heading.append(createButton("CSV", save, { title: "Save this chart's data as a CSV file." }));
   return plot;

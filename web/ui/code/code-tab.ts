@@ -5,8 +5,9 @@ import { STARTERS } from "../../diagnose/function/pasted/starters.ts";
 import type { WorkerMessage } from "../../diagnose/function/pasted/worker.ts";
 import type { Thread } from "../../sim/index.ts";
 import { browserThread } from "../../sim/runtime/threads/browser-thread.ts";
+import { tryOrUndefined } from "../../util/objects.ts";
 import { createButton, h } from "../dom/index.ts";
-import { type DraftStore, tryOrUndefined } from "../editor/drafts.ts";
+import type { DraftStore } from "../editor/drafts.ts";
 import { Editor } from "../editor/editor.ts";
 import type { Tab } from "../page/index.ts";
 import { createHelperList } from "./helper-list.ts";
@@ -47,6 +48,7 @@ export class CodeTab implements Tab {
     storageName: "code",
     label: "Your update function",
     examples: STARTERS,
+    blank: "let x = 0;\n\nfunction update(dt) {\n  x += 100 * dt;\n}\n",
     getDraftNote: () => (this.#millisecondsCheckbox.checked ? MILLISECONDS_NOTE : ""),
     onChange: (kind, draftNote) => {
       this.#millisecondsCheckbox.checked = draftNote === MILLISECONDS_NOTE;

@@ -1,6 +1,7 @@
 // Saves what the user types in the browser's storage. Each draft has its own key, and a browser tab writes
 // only to a draft that it created or opened. So an example, a link or another tab can never overwrite one.
 import * as v from "valibot";
+import { tryOrUndefined } from "../../util/objects.ts";
 
 const draftSchema = v.object({
   text: v.string(),
@@ -12,15 +13,6 @@ const draftSchema = v.object({
   editedAt: v.number(),
 });
 export type Draft = v.InferOutput<typeof draftSchema>;
-
-/** Returns undefined if `action` throws. Storage can be blocked, full or corrupt, and none of that is fatal. */
-export function tryOrUndefined<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Takes the storage by name, because merely reading `window.localStorage` throws where storage is blocked. */
 function readDraft(storage: "localStorage" | "sessionStorage", key: string): Draft | undefined {

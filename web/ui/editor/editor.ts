@@ -10,6 +10,9 @@ import { createButton, h } from "../dom/index.ts";
 import { createDraftsButton } from "./draft-picker.ts";
 import { type Draft, DraftStore } from "./drafts.ts";
 
+/** One keystroke changes a line's length by no more than this, even if it deletes a word. */
+const MAX_TYPED_CHARACTERS = 20;
+
 /** The user either typed in the editor, or replaced all of its text by opening an example or a draft. */
 export type ChangeKind = "typed" | "opened";
 
@@ -20,6 +23,8 @@ export interface EditorOptions {
   readonly label: string;
   /** The code of each example, by its name in the Examples menu. */
   readonly examples: Record<string, string>;
+  /** The code that New starts from. */
+  readonly blank: string;
   /** Returns the extra state to save with a draft. */
   getDraftNote(): string;
   /** Called when the user changes the text. `draftNote` is the extra state that belongs with the new text. */
@@ -31,6 +36,18 @@ function getDraftName(code: string): string {
   const firstComment = /\/\/ *(.+)/.exec(code)?.[1];
   const lastLine = code.split("\n").findLast((line) => /\w/.test(line));
   return (firstComment ?? lastLine ?? "").trim();
+}
+
+/** Whether one change drops over half of the lines, as when other code is pasted over them. That is a new piece of work. */
+function replacesMost(before: string, after: string): boolean {
+  const lines = before.split("\n").filter((line) => /\w/.test(line));
+  const kept = new Set(after.split("\n").map((line) => line.trim()));
+  const droppedCount = lines.filter((line) => !kept.has(line.trim())).length;
+  // Typing changes one line at a time, and may be in the only line.
+  return (
+    droppedCount > lines.length / 2 &&
+    (droppedCount > 1 || Math.abs(before.length - after.length) > MAX_TYPED_CHARACTERS)
+  );
 }
 
 /** Tab normally indents, which would trap a keyboard user. Straight after Escape, it moves the focus instead. */
@@ -73,6 +90,9 @@ export class Editor {
     this.toolbar = h(
       "div",
       { class: "row" },
+      createButton("New", () => this.#openText(options.blank), {
+        title: "Start afresh. Your own code stays under Drafts.",
+      }),
       this.#createExamplesMenu(),
       draftsButton,
       this.#backButton,
@@ -159,16 +179,22 @@ export class Editor {
       ...Object.keys(examples).map((name) => h("option", {}, name)),
     );
     menu.addEventListener("change", () => {
-      this.setText(examples[menu.value]);
+      this.#openText(examples[menu.value]);
       menu.value = "";
-      this.#options.onChange("opened", "");
     });
     return menu;
+  }
+
+  #openText(text: string): void {
+    this.setText(text);
+    this.drafts.startNewDraft();
+    this.#options.onChange("opened", "");
   }
 
   #handleUpdate(text: string): void {
     // Prism also reports the changes that `setText` makes.
     if (text === this.#text) return;
+    if (replacesMost(this.#text, text)) this.drafts.startNewDraft();
     this.#text = text;
     this.saveDraft();
     this.#options.onChange("typed", this.#options.getDraftNote());

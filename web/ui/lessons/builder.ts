@@ -18,10 +18,11 @@ import {
   type ScreenData,
 } from "../../lessons/custom-lesson.ts";
 import type { VariantName } from "../../lessons/lesson.ts";
+import { tryOrUndefined } from "../../util/objects.ts";
 import { getMessage } from "../../util/text/index.ts";
 import { copyText, createButton, download, h } from "../dom/index.ts";
 import { createDraftsButton } from "../editor/draft-picker.ts";
-import { DraftStore, tryOrUndefined } from "../editor/drafts.ts";
+import { DraftStore } from "../editor/drafts.ts";
 import { buildAddress, type Page } from "../page/index.ts";
 import { CUSTOM_LESSON_KEY } from "./custom-screens.ts";
 import { createScreenForm, getScreenExperiment, type ScreenActions } from "./screen-form.ts";
@@ -60,12 +61,12 @@ export class LessonBuilder {
   readonly #editOpenedButton = createButton("Edit the opened lesson", () => this.#editOpenedLesson(), {
     title: "Copy the lesson that you opened from a file or a link into a new draft.",
   });
-  readonly #undoRemoveButton = createButton("Undo remove", () => this.#undoRemove(), {
-    title: "Put back the screen that you just removed.",
+  readonly #undoButton = createButton("", () => this.#undo(), {
+    title: "Put the screen back as it was.",
     hidden: true,
   });
   #lesson = parseDraft(this.#drafts.latest?.text);
-  #lastRemoved: { screen: ScreenData; index: number } | undefined;
+  #undo = (): void => {};
   /** The last lesson that this builder exported or copied. There is no need to offer that one for editing. */
   #knownLesson: CustomLesson | undefined;
 
@@ -95,7 +96,7 @@ export class LessonBuilder {
         onOpen: (draft) => this.#showLesson(parseDraft(draft.text)),
       }),
       this.#editOpenedButton,
-      this.#undoRemoveButton,
+      this.#undoButton,
       createButton("Close", close, { title: "Close the lesson builder. Your lesson stays under Drafts." }),
     );
   }
@@ -179,13 +180,17 @@ export class LessonBuilder {
     if (await copyText(url)) this.#page.player.showMessage("Copied a link to the lesson.");
   }
 
+  /** The picture's setup, with the fix that the playground suggests for it. */
+  #captureSetup(): Pick<ScreenData, "experiment" | "fix"> {
+    const { player } = this.#page;
+    const experiment = player.toScript(false);
+    const { fix } = explainVerdict(player.run);
+    const isUsable = fix && !isOverriddenByLane(experiment, fix.changes);
+    return { experiment: experiment as ExperimentInput, fix: isUsable ? { ...fix, text: "" } : undefined };
+  }
+
   #addScreen(): void {
-    const { experiment, run } = this.#page.player;
-    const screen: ScreenData = { experiment: experiment as ExperimentInput, text: "" };
-    const suggestedFix = explainVerdict(run).fix;
-    if (suggestedFix && !isOverriddenByLane(experiment, suggestedFix.changes))
-      screen.fix = { ...suggestedFix, text: "" };
-    this.#lesson.screens.push(screen);
+    this.#lesson.screens.push({ ...this.#captureSetup(), text: "" });
     this.#saveAndRender();
     this.#forms.querySelector<HTMLElement>("section:last-of-type textarea")?.focus();
   }
@@ -201,7 +206,7 @@ export class LessonBuilder {
   }
 
   #captureFix(screen: ScreenData): void {
-    const changes = diffExperiments(getScreenExperiment(screen), this.#page.player.experiment);
+    const changes = diffExperiments(getScreenExperiment(screen), this.#page.player.setup);
     if (Object.keys(changes).length === 0) {
       this.#showError(
         "The current setup is the same as this screen's. Fix the bug under All controls first.",
@@ -215,27 +220,37 @@ export class LessonBuilder {
     this.#saveAndRender();
   }
 
-  #removeScreen(index: number): void {
-    const [screen] = this.#lesson.screens.splice(index, 1);
+  /** Saves a change that loses something, and offers to undo it. */
+  #saveWithUndo(label: string, undo: () => void): void {
     this.#saveAndRender();
-    this.#lastRemoved = { screen, index };
-    this.#undoRemoveButton.hidden = false;
+    this.#undoButton.hidden = false;
+    this.#undoButton.textContent = label;
+    this.#undo = () => {
+      undo();
+      this.#saveAndRender();
+    };
   }
 
-  #undoRemove(): void {
-    if (!this.#lastRemoved) return;
-    this.#lesson.screens.splice(this.#lastRemoved.index, 0, this.#lastRemoved.screen);
-    this.#saveAndRender();
+  #removeScreen(index: number): void {
+    const { screens } = this.#lesson;
+    const [screen] = screens.splice(index, 1);
+    this.#saveWithUndo("Undo remove", () => screens.splice(index, 0, screen));
+  }
+
+  /** The old fix was made for the old setup. Its words stay only if the new setup has the same fix. */
+  #replaceSetup(screen: ScreenData): void {
+    const before = { experiment: screen.experiment, fix: screen.fix };
+    const { experiment, fix } = this.#captureSetup();
+    const hasSameFix = JSON.stringify(fix?.changes) === JSON.stringify(before.fix?.changes);
+    Object.assign(screen, { experiment, fix: hasSameFix ? before.fix : fix });
+    this.#saveWithUndo("Undo replace", () => Object.assign(screen, before));
   }
 
   #createActions(screen: ScreenData, index: number): ScreenActions {
     return {
       onTextEdited: () => this.#saveDraft(),
       preview: (variant) => void this.#preview(screen, variant),
-      replaceSetup: () => {
-        screen.experiment = this.#page.player.experiment as ExperimentInput;
-        this.#saveAndRender();
-      },
+      replaceSetup: () => this.#replaceSetup(screen),
       captureFix: () => this.#captureFix(screen),
       removeFix: () => {
         screen.fix = undefined;
@@ -252,8 +267,8 @@ export class LessonBuilder {
 
   #render(): void {
     const { title, screens } = this.#lesson;
-    // A removal can only be undone before any other change, because the screen's old index may no longer fit.
-    this.#undoRemoveButton.hidden = true;
+    // A change can only be undone before the next one, because the screen's old index may no longer fit.
+    this.#undoButton.hidden = true;
     const titleField = createTextField({
       label: "Title",
       hint: "The name that students see in the lesson menu.",

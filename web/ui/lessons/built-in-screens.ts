@@ -101,6 +101,7 @@ function createPartScreens(lessonNumber: number, partNumber: number, widgets: Wi
       caption: part[variant].caption,
       chartFilter: part.chartFilter,
       alwaysShowCharts: part.alwaysShowCharts,
+      repeatsAfterSeconds: part.repeatsAfterSeconds,
       getExperiment: () => buildExperiment(part, variant),
       createContents: async () =>
         stage === "predict"

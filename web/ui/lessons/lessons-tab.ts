@@ -54,12 +54,18 @@ export class LessonsTab implements Tab {
   readonly #builtInScreens: Screen[];
   #customScreens: Screen[] = [];
   #screen: Screen;
+  #isEntered = false;
   #lastAnswer: { question: Question; index: number } | undefined;
 
   constructor(page: Page) {
     this.#page = page;
     this.#builtInScreens = createBuiltInScreens(page.player);
     this.#screen = this.#builtInScreens[0];
+    page.player.on("frameEnd", () => {
+      const { repeatsAfterSeconds = Infinity } = this.#screen;
+      const { paused, timeline } = page.player;
+      if (this.#isEntered && !paused && timeline.nowMs >= 1000 * repeatsAfterSeconds) page.player.reset();
+    });
     this.#lessonMenu.addEventListener("change", () => this.#openChosenLesson());
     this.element = h(
       "section",
@@ -71,12 +77,13 @@ export class LessonsTab implements Tab {
   }
 
   async enter(fragment?: URLSearchParams): Promise<void> {
+    this.#isEntered = true;
     this.#setCaption(undefined);
     if (!fragment) return this.#show(this.#screen);
 
     // The previous scene stays in the picture until the lesson has loaded, so it must not look like the lesson.
     const { player } = this.#page;
-    player.pause();
+    document.body.classList.add("opening");
     this.#setCaption("Opening the lesson…");
     this.element.style.visibility = this.#body.hasChildNodes() ? "" : "hidden";
 
@@ -94,11 +101,13 @@ export class LessonsTab implements Tab {
 
   leave(): void {
     const { playerView, drawer, player } = this.#page;
+    this.#isEntered = false;
+    document.body.classList.remove("opening");
     playerView.headline.setLesson(undefined);
     playerView.toggleDetails(false);
     drawer.titleFilter = undefined;
     drawer.setOpen(false);
-    player.playUnlessReducedMotion();
+    player.giveBack();
   }
 
   turnPage(direction: 1 | -1): void {
@@ -150,12 +159,13 @@ export class LessonsTab implements Tab {
   }
 
   async #show(screen: Screen): Promise<void> {
+    if (!this.#isEntered) return;
     const { player, address } = this.#page;
     const experiment = screen.getExperiment();
     this.#screen = screen;
-    const [contents] = await Promise.all([screen.createContents(), player.open(experiment)]);
+    const [contents] = await Promise.all([screen.createContents(), player.borrow(experiment)]);
     // The student may have moved on while this screen was loading.
-    if (this.#screen !== screen || this.element.hidden) return;
+    if (this.#screen !== screen || !this.#isEntered) return;
 
     address.setRoute({ view: "lessons", ...screen.route });
     this.#setUpPicture(screen, experiment);
@@ -180,6 +190,7 @@ export class LessonsTab implements Tab {
   #render(screen: Screen, contents: HTMLElement[]): void {
     this.#lessonMenu.value = screen.lessonId;
     this.element.style.visibility = "";
+    document.body.classList.remove("opening");
 
     const hadFocus = this.#body.contains(document.activeElement);
     this.#body.replaceChildren(h("h2", {}, screen.heading), ...this.#createQuestionOrAnswer(), ...contents);

@@ -16,14 +16,21 @@ const STAND_IN_DISPLAY = "60";
 
 const getCaptureKey = (lane: number | string): string => `capture${lane}`;
 
-/** Writes a link, and replaces the longest captures with steady displays until it fits. */
-export function writeAddressLink(settings: Experiment): { link: string; omitted: OmittedCaptures } {
+/** Writes a link. Until it fits, it leaves out the walls, and then replaces the longest captures with steady displays. */
+export function writeAddressLink(settings: Experiment): {
+  link: string;
+  omitted: OmittedCaptures;
+  walls?: Experiment["input"];
+} {
+  const whole = writeLink(settings);
+  if (!whole && settings.input.length > 0)
+    return { ...writeAddressLink({ ...settings, input: [] }), walls: settings.input };
   const displays = [...settings.displays];
   const omitted: OmittedCaptures = {};
   const longestFirst = [...displays.entries()].sort(
     ([, a], [, b]) => (b.frameMs?.length ?? 0) - (a.frameMs?.length ?? 0),
   );
-  let link = writeLink(settings);
+  let link = whole;
   for (const [index, { frameMs, ...lane }] of longestFirst) {
     if (link || !frameMs) break;
     omitted[index] = displays[index];
@@ -41,8 +48,10 @@ export async function readAddress(): Promise<{ experiment?: Experiment; problem?
   const fragment = new URLSearchParams(location.hash.slice(1));
   // Browsers keep history entries across releases, so this key must not change.
   const stored: OmittedCaptures = history.state?.leftOut ?? {};
-  const linked = await readLink(fragment);
-  if (!linked) return {};
+  const walls: Experiment["input"] | undefined = history.state?.walls;
+  const written = await readLink(fragment);
+  if (!written) return {};
+  const linked = walls ? parseExperiment({ ...written, input: walls }) : written;
   const omittedLanes = [...linked.displays.keys()].filter((index) => fragment.has(getCaptureKey(index)));
   if (omittedLanes.length === 0) return { experiment: linked };
 

@@ -12,15 +12,15 @@ export function buildAddress(fragment: string): string {
   return `${location.href.split("#")[0]}#${fragment}`;
 }
 
-/** A string that is equal for equal settings. The view and a custom scene's code count only with `withView`. */
+/** A string that is equal for equal settings. The view, the walls and a custom scene's code count only with `withView`. */
 export function summariseSettings(experiment: Experiment, withView: boolean): string {
-  const { view, source } = experiment;
+  const { view, source, input } = experiment;
   const settings = omit(experiment, ["view", "source", "input", "recording", "version"]);
   const entries = Object.entries(settings).filter(([key, value]) => key !== "engine" || value);
   // A capture can have millions of frames, so it is represented by their number.
   const shortenCapture = (key: string, value: unknown): unknown =>
     key === "frameMs" ? (value as number[]).length : value;
-  return JSON.stringify([entries.sort(), withView && { ...view, at: null, source }], shortenCapture);
+  return JSON.stringify([entries.sort(), withView && { ...view, at: null, source, input }], shortenCapture);
 }
 
 /** Keeps the address bar and the history in step with the settings and the open tab. */
@@ -78,10 +78,10 @@ export class Address {
   }
 
   #summarise(): { withView: string; withoutView: string } {
-    const { requested } = this.#player;
+    const { setup } = this.#player;
     return {
-      withView: this.#route + summariseSettings(requested, true),
-      withoutView: this.#route + summariseSettings(requested, false),
+      withView: this.#route + summariseSettings(setup, true),
+      withoutView: this.#route + summariseSettings(setup, false),
     };
   }
 
@@ -105,14 +105,14 @@ export class Address {
   }
 
   #write(): void {
-    const { link, omitted } = writeAddressLink(this.#player.requested);
+    const { link, omitted, walls } = writeAddressLink(this.#player.setup);
     const url = `#${[this.#isPresenting && "present=1", this.#route, link].filter(Boolean).join("&")}`;
     const method = this.#nextWriteAddsEntry ? "pushState" : "replaceState";
     const omitsCapture = Object.keys(omitted).length > 0;
     this.#nextWriteAddsEntry = false;
     this.#lastWriteMs = performance.now();
     try {
-      history[method]({ leftOut: omitted }, "", url);
+      history[method]({ leftOut: omitted, walls }, "", url);
       if (omitsCapture && !this.#hasWarnedOfLongCapture)
         this.#player.showMessage(
           "A capture is too long for the address. This tab keeps it. To send it to someone, save the experiment.",

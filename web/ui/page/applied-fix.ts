@@ -1,5 +1,5 @@
 // Applies a suggested fix to an experiment, and remembers enough to undo it.
-import type { Experiment } from "../../lab/experiment/index.ts";
+import { diffLiveSettings, type Experiment } from "../../lab/experiment/index.ts";
 import type { SuggestedChange } from "../../lab/report/index.ts";
 import { listKeys, omit, pick } from "../../util/objects.ts";
 
@@ -9,8 +9,12 @@ export interface AppliedFix {
   readonly changes: Changes;
   /** The experiment that had the bug. */
   readonly before: Experiment;
-  /** The lanes as the fix left them. If they are still this same array, the user has not edited them since. */
+  /** The lanes as the fix left them. If they are still the same, the user has not edited them since. */
   readonly displays: Experiment["displays"];
+}
+
+function hasLanes(experiment: Experiment, displays: Experiment["displays"]): boolean {
+  return !diffLiveSettings(experiment, { ...experiment, displays }).displays;
 }
 
 /** The update that applies some changes to every lane, in place of any lane's own values. */
@@ -25,7 +29,7 @@ export function buildFixUpdate(
 /** Fixes that were applied in a row are undone together, since only that brings the bug back. */
 export function combineFixes(first: AppliedFix, second: AppliedFix): AppliedFix {
   const params = { ...first.changes.params, ...second.changes.params };
-  const lanesWereEdited = first.displays !== second.before.displays;
+  const lanesWereEdited = !hasLanes(second.before, first.displays);
   return {
     changes: { ...first.changes, ...second.changes, params },
     before: first.before,
@@ -50,6 +54,6 @@ export function buildUndoUpdate(
   return {
     ...Object.fromEntries(listKeys(strategy).map((key) => [key, before[key]])),
     params: { ...current.params, ...pick(before.params, listKeys(params)) },
-    displays: current.displays === displays ? before.displays : current.displays,
+    displays: hasLanes(current, displays) ? before.displays : current.displays,
   };
 }

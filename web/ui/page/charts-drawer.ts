@@ -1,8 +1,12 @@
-import { buildComparisonCharts, buildFrameChart } from "../../lab/report/index.ts";
+import type { RowLimit } from "../../lab/comparison/index.ts";
+import { buildComparisonCharts, buildFrameChart, type Chart, WHOLE_RUN } from "../../lab/report/index.ts";
 import { getMessage } from "../../util/text/index.ts";
 import type { Plot } from "../charts/index.ts";
 import { createButton, h } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
+
+/** A lesson's text is about single frames, which would be too close together to see in a chart of the whole run. */
+const LATEST_FRAMES: RowLimit = { max: 600, keeps: "latest" };
 
 /** The live charts under the picture. */
 export class ChartsDrawer {
@@ -19,7 +23,7 @@ export class ChartsDrawer {
   });
   #frameChartLane = 0;
   /** The chart library is loaded when the drawer first opens, since the first screen has no chart. */
-  #createPlot: (() => Plot) | undefined;
+  #createPlot: ((getFullChart: () => Chart) => Plot) | undefined;
 
   constructor(player: Player) {
     this.#player = player;
@@ -51,17 +55,22 @@ export class ChartsDrawer {
     this.#update();
   }
 
+  #buildCharts(limit?: RowLimit): { charts: Chart[]; frameChart: Chart } {
+    const { run } = this.#player;
+    const frameLimit = limit && this.titleFilter ? LATEST_FRAMES : limit;
+    const frameChart = buildFrameChart(run, this.#frameChartLane % run.lanes.length, frameLimit);
+    const all = [...buildComparisonCharts(run, limit), frameChart];
+    return { charts: all.filter(({ title }) => this.titleFilter?.test(title) ?? true), frameChart };
+  }
+
   #update(): void {
     if (this.element.hidden || !this.#createPlot) return;
     const { run } = this.#player;
-    const frameChart = buildFrameChart(run, this.#frameChartLane % run.lanes.length);
-    const charts = [...buildComparisonCharts(run), frameChart].filter(
-      ({ title }) => this.titleFilter?.test(title) ?? true,
-    );
+    const { charts, frameChart } = this.#buildCharts(WHOLE_RUN);
     for (const plot of this.#plots.splice(charts.length)) plot.dispose();
     for (const [index, chart] of charts.entries()) {
       if (!this.#plots[index]) {
-        this.#plots[index] = this.#createPlot();
+        this.#plots[index] = this.#createPlot(() => this.#buildCharts().charts[index]);
         this.element.append(this.#plots[index].element);
       }
       const plot = this.#plots[index];

@@ -1,15 +1,16 @@
 import type { Verdict } from "../../lab/comparison/index.ts";
-import { describeLane, type Experiment, resolveStrategy } from "../../lab/experiment/index.ts";
+import { type Experiment, nameLane, resolveStrategy } from "../../lab/experiment/index.ts";
 import {
   type Dependency,
   describeVerdict,
   explainVerdict,
+  measureLag,
   VERDICT_MEANINGS,
   VERDICT_SIGNS,
   type VerdictExplanation,
 } from "../../lab/report/index.ts";
 import type { RunView } from "../../lab/run/index.ts";
-import { formatDuration, joinSentences } from "../../util/text/index.ts";
+import { formatDuration, formatList, joinSentences } from "../../util/text/index.ts";
 import { createButton, h, setText } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 import {
@@ -23,6 +24,9 @@ import { Intro } from "./intro.ts";
 
 /** A lane that is further behind another than this many seconds is visibly out of step with it. */
 const MIN_VISIBLE_LAG = 0.25;
+
+/** Lanes that are within this many seconds of each other, about one frame, are named together. */
+const SAME_LAG = 0.02;
 
 interface LessonMode {
   /** Text to show in place of the verdict. */
@@ -38,15 +42,15 @@ export function showVerdict(badge: HTMLElement, verdict: Verdict | undefined, de
 
 /** Lanes that agree can still look different, when one has lost time to the clamp or the step cap. */
 function describeLag({ experiment, lanes }: RunView): string | undefined {
-  const byTimeLost = lanes.toSorted((a, b) => a.pacer.timeLost - b.pacer.timeLost);
-  const [ahead] = byTimeLost;
-  const behind = byTimeLost[byTimeLost.length - 1];
-  const lag = behind.pacer.timeLost - ahead.pacer.timeLost;
-  if (lag <= MIN_VISIBLE_LAG) return undefined;
-  const [behindName, aheadName] = [behind, ahead].map(({ index }) =>
-    describeLane(experiment.displays[index]),
+  const lags = lanes.map(({ pacer }) => measureLag(pacer.ledger));
+  const [least, most] = [Math.min(...lags), Math.max(...lags)];
+  if (most - least <= MIN_VISIBLE_LAG) return undefined;
+  const [behind, ahead] = [most, least].map((lag) =>
+    lanes.flatMap(({ index }) =>
+      Math.abs(lags[index] - lag) < SAME_LAG ? nameLane(experiment.displays, index) : [],
+    ),
   );
-  return `${behindName} is ${formatDuration(lag)} behind ${aheadName}, but they are compared at equal game time.`;
+  return `${formatList(behind)} ${behind.length > 1 ? "are" : "is"} ${formatDuration(most - least)} behind ${formatList(ahead)}, but lanes are compared at equal game time.`;
 }
 
 /** What to look for in the scene, if that is the same in every lane. */

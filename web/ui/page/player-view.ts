@@ -1,4 +1,4 @@
-import { createButton, h } from "../dom/index.ts";
+import { createButton, h, ignoreStrayDoubleClicks } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 import { Pointer, Viewport } from "../viewport/index.ts";
 import { Headline } from "./headline.ts";
@@ -26,6 +26,7 @@ export class PlayerView {
     this.transport.append(pointer.toolMenu, this.#detailsButton);
     const front = h("div", { class: "front" }, this.headline.element, this.viewport.area, this.transport);
     this.element = h("div", { class: "player" }, ...this.viewport.canvases, front);
+    ignoreStrayDoubleClicks(this.element);
   }
 
   /** Shows or hides the figures under each lane's name that a beginner does not need. */

@@ -11,12 +11,15 @@ export function createToast(player: Player): HTMLElement {
   const toast = h("div", { class: "toast", role: "status", hidden: true }, contents);
   const hide = (): void => {
     toast.hidden = true;
+    if (toast.popover) toast.togglePopover(false);
   };
   toast.append(createButton("×", hide, { "aria-label": "Dismiss" }));
   let hideTimer = 0;
   player.on("hideMessage", hide);
   player.on("message", ({ text, isError, action }) => {
+    hide();
     toast.hidden = false;
+    if (toast.popover) toast.showPopover();
     toast.classList.toggle("error", isError);
     contents.replaceChildren(text);
     if (action) contents.append(" ", createButton(action.label, action.run, { class: "action" }));

@@ -1,6 +1,6 @@
 // The panel's Scene folder: the choice of scene, its number of bodies, and its own params.
 import type { GUI } from "lil-gui";
-import { resolveStrategy, SETTING_LABELS, withScene } from "../../lab/experiment/index.ts";
+import { resolveStrategy, SETTING_LABELS, withFreshScene } from "../../lab/experiment/index.ts";
 import { getScene, loadScene, type SceneName } from "../../sim/index.ts";
 import { formatRange, getMessage } from "../../util/text/index.ts";
 import type { Player } from "../player/index.ts";
@@ -14,9 +14,7 @@ export async function openScene(player: Player, scene: SceneName): Promise<void>
   try {
     // Only a custom scene is awaited, since an await lets a later change overtake this one.
     if (scene === "custom") await loadScene({ scene });
-    const defaults = withScene(player.requested, { scene });
-    const { bodies = defaults.bodies, params } = getScene(defaults).physics.pageDefaults ?? {};
-    await player.open({ ...defaults, bodies, params: Object.assign({ ...defaults.params }, params) });
+    await player.open(withFreshScene(player.requested, { scene }));
   } catch (error) {
     player.showMessage(`That scene could not be loaded: ${getMessage(error)}`, true);
   }
@@ -29,6 +27,15 @@ async function openGallery(player: Player): Promise<void> {
   } catch (error) {
     player.showMessage(`The scenes could not be loaded, so reload the page: ${getMessage(error)}`, true);
   }
+}
+
+async function resetWalls(player: Player): Promise<void> {
+  const { setup } = player;
+  if (await player.open({ ...setup, input: [] }))
+    player.showMessage("The walls are as they were at first.", false, {
+      label: "Undo",
+      run: () => void player.open(setup),
+    });
 }
 
 function addParam(controls: Controls, folder: GUI, player: Player, name: string): void {
@@ -70,6 +77,14 @@ export function addSceneControls(controls: Controls, folder: GUI, player: Player
     isCount: true,
   });
   bodies.step(1);
+  if (physics.tools?.includes("wall")) {
+    const hint = "Removes the walls that you drew, puts back any that you erased, and starts again.";
+    controls.addButton(
+      folder,
+      { label: "Reset the walls", hint, isVisible: () => player.setup.input.length > 0 },
+      () => void resetWalls(player),
+    );
+  }
 
   // Menus, switches and the smoothing's own sliders choose or fix a bug, so they are always in view.
   // So is every param of a custom scene, for its author.

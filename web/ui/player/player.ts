@@ -43,11 +43,19 @@ interface PlayerEvents {
 
 type Listeners = { [Name in keyof PlayerEvents]: ((event: PlayerEvents[Name]) => void)[] };
 
+function createPlayback(experiment: Experiment, threads: { isAuto: boolean }): Promise<Playback> {
+  return Playback.create(experiment, () => (threads.isAuto ? countAutoThreads() : 1));
+}
+
 /** Plays a run in real time. Every part of the page sends its commands here, and listens to its events. */
 export class Player {
   /** The error from the latest request that failed. */
   lastError: unknown;
-  readonly #playback: Playback;
+  #playback: Playback;
+  /** The user's own run, which waits here while a lesson has the picture. Its `playback` is set once the lesson has opened. */
+  #kept: { readonly setup: Experiment; readonly paused: boolean; playback?: Playback } | undefined;
+  /** Its setup, between `giveBack` and the moment that it has the picture again. */
+  #returning: Experiment | undefined;
   readonly #rateMeter = new RateMeter();
   /** It depends on the machine, so it is not part of the experiment or of a link. */
   readonly #threads: { isAuto: boolean };
@@ -61,6 +69,8 @@ export class Player {
   /** Requests may have to wait for memory or threads, so they are applied one after another. */
   #requestQueue: Promise<unknown> = Promise.resolve();
   #pendingRequests = 0;
+  /** Those of them that open a whole experiment, and so leave the present walls behind. */
+  #pendingOpens = 0;
   #previousLog = { endMs: 0, isComplete: true };
   readonly #listeners: Listeners = {
     request: [],
@@ -78,7 +88,7 @@ export class Player {
   static async create(experiment: Experiment, autoThreads = false): Promise<Player> {
     assertFitsPage(experiment);
     const threads = { isAuto: autoThreads };
-    const playback = await Playback.create(experiment, () => (threads.isAuto ? countAutoThreads() : 1));
+    const playback = await createPlayback(experiment, threads);
     return new Player(playback, experiment, threads);
   }
 
@@ -127,6 +137,12 @@ export class Player {
   /** The settings with every valid request so far, some of which may not have been applied yet. */
   get requested(): Experiment {
     return this.#requested;
+  }
+
+  /** The user's own settings and walls. A lesson does not change them. */
+  get setup(): Experiment {
+    const walls = this.#returning?.input ?? (this.#pendingOpens > 0 ? [] : this.#playback.setup.input);
+    return this.#kept?.setup ?? { ...this.#requested, input: walls };
   }
 
   get threadsAreAuto(): boolean {
@@ -180,6 +196,33 @@ export class Player {
     });
   }
 
+  /** Opens a lesson's experiment. The user's own run is kept as it is, until `giveBack`. */
+  borrow(experiment: Experiment): Promise<boolean> {
+    this.#kept ??= { setup: this.setup, paused: this.#paused };
+    const kept = this.#kept;
+    return this.#request(experiment, true, async () => {
+      if (kept.playback) await this.#playback.open(experiment);
+      else
+        [this.#playback, kept.playback] = [await createPlayback(experiment, this.#threads), this.#playback];
+      this.#onOpened(experiment);
+    });
+  }
+
+  giveBack(): void {
+    const kept = this.#kept;
+    if (!kept) return;
+    this.#paused = kept.paused;
+    this.#kept = undefined;
+    this.#returning = kept.setup;
+    void this.#request(kept.setup, true, async () => {
+      this.#returning = undefined;
+      if (!kept.playback) return;
+      this.#playback.dispose();
+      this.#playback = kept.playback;
+      this.#emit("restart", undefined);
+    });
+  }
+
   /** For someone who prefers reduced motion, nothing moves until they press Play. */
   playUnlessReducedMotion(): void {
     this.#paused = matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -215,6 +258,11 @@ export class Player {
     return this.#playback.toExperiment(opensAtNow);
   }
 
+  /** The current settings, to be played from the start with this run's walls and hitches. See `Playback.toScript`. */
+  toScript(withPointer: boolean): Experiment {
+    return this.#playback.toScript(withPointer);
+  }
+
   /** Pauses at a wall time. */
   seek(ms: number): void {
     this.#pauseForSeek();
@@ -233,6 +281,9 @@ export class Player {
 
   recordPointer(pointer: PointerState): void {
     this.#playback.recordPointer(pointer);
+    // The end of a stroke may have changed the walls, which are part of the setup.
+    if (pointer.tool === "none" && this.run.scene.physics.tools?.includes("wall"))
+      this.#setRequested(this.#requested, true);
   }
 
   dispose(): void {
@@ -278,6 +329,7 @@ export class Player {
     }
     this.hideMessage();
     this.#pendingRequests++;
+    if (isNewExperiment) this.#pendingOpens++;
     const applied = this.#requestQueue
       .then(apply)
       .then(
@@ -286,6 +338,7 @@ export class Player {
       )
       .then((succeeded) => {
         this.#hasFailed = false;
+        if (isNewExperiment) this.#pendingOpens--;
         if (--this.#pendingRequests === 0) this.#setRequested(this.experiment);
         this.#emit("change", { isNewExperiment: isNewExperiment && succeeded });
         return succeeded;

@@ -16,3 +16,16 @@ export const EXAMPLES: Record<string, string> = {
   Fireworks: fireworks,
   "Springs to push": pointer,
 };
+
+export const BLANK_SCENE = `// A new scene
+view(2);
+
+function start(b) {
+  b.x = random() - 0.5;
+  b.y = random() - 0.5;
+}
+
+function update(b, dt) {
+  b.x += 0 * dt;
+}
+`;

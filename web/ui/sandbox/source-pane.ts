@@ -4,7 +4,7 @@ import { compileScene } from "../../sim/scenes/custom/index.ts";
 import { createButton, h, setText } from "../dom/index.ts";
 import { type ChangeKind, Editor } from "../editor/editor.ts";
 import type { Player } from "../player/index.ts";
-import { EXAMPLES } from "./examples.ts";
+import { BLANK_SCENE, EXAMPLES } from "./examples.ts";
 import { showReference } from "./reference.ts";
 
 interface CompileProblem {
@@ -36,6 +36,7 @@ export class SourcePane {
     storageName: "scene",
     label: "The scene's source",
     examples: EXAMPLES,
+    blank: BLANK_SCENE,
     // A draft records the source that was running, so that a reload can tell which scene it was an edit of.
     getDraftNote: () => this.#runningSource ?? "",
     onChange: (kind) => void this.#applyEdit(kind),

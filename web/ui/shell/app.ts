@@ -1,7 +1,7 @@
 // Starts the page: creates the player from the address, and puts the top bar and the sidebar round it.
 import { type ExperimentInput, findSettingLabel, parseExperiment } from "../../lab/experiment/index.ts";
 import { getMessage, labelError } from "../../util/text/index.ts";
-import { createButton, h } from "../dom/index.ts";
+import { createButton, h, ignoreStrayDoubleClicks } from "../dom/index.ts";
 import {
   Address,
   ChartsDrawer,
@@ -53,18 +53,21 @@ async function createPlayer(isEmbedded: boolean): Promise<{ player: Player; prob
 }
 
 async function openExperimentFromAddress(player: Player): Promise<void> {
+  // A custom scene takes a moment to load, and the old scene must not be taken for it.
+  document.body.classList.add("opening");
   try {
     const { experiment, problem } = await readAddress();
     if (!experiment) return;
     // Going back to the same settings, as from another tab, keeps the run and its log.
-    const hasOnlySettings =
-      !experiment.recording && experiment.input.length === 0 && experiment.view.at === null;
+    const hasOnlySettings = !experiment.recording && experiment.view.at === null;
     const isAlreadyOpen =
-      hasOnlySettings && summariseSettings(experiment, true) === summariseSettings(player.experiment, true);
+      hasOnlySettings && summariseSettings(experiment, true) === summariseSettings(player.setup, true);
     if (!isAlreadyOpen) await player.open(experiment);
     if (problem) player.showMessage(problem, true);
   } catch (error) {
     player.showMessage(`${describeLinkError(error)} Nothing was changed.`, true);
+  } finally {
+    document.body.classList.remove("opening");
   }
 }
 
@@ -115,6 +118,7 @@ function buildFullPage(player: Player, playerView: PlayerView, main: HTMLElement
   const navigation = new Navigation(page);
   const shortcuts = createShortcuts(page, navigation);
   listenForShortcuts(shortcuts);
+  ignoreStrayDoubleClicks(document.body);
   playerView.transport.before(page.drawer.element);
   playerView.transport.append(page.drawer.toggle);
   main.before(createTopBar(page, navigation, shortcuts));
@@ -126,9 +130,12 @@ function buildFullPage(player: Player, playerView: PlayerView, main: HTMLElement
     return navigation.openTab(fragment.get("view") ?? NO_TAB, fragment);
   }
   window.addEventListener("popstate", () => {
-    // This comes first, since leaving a lesson resumes play, and the link may open paused.
-    navigation.leaveTab();
-    void page.address.followBrowser(() => openExperimentFromAddress(player).then(openTabFromAddress));
+    void page.address.followBrowser(async () => {
+      // This comes first, since leaving a lesson resumes play, and the link may open paused.
+      navigation.leaveTab();
+      await openExperimentFromAddress(player);
+      await openTabFromAddress();
+    });
   });
   return page.address.followBrowser(openTabFromAddress);
 }
@@ -137,9 +144,10 @@ export async function startApp(): Promise<void> {
   const isEmbedded = readFragment().has("embed");
   const { player, problem } = await createPlayer(isEmbedded);
   const playerView = new PlayerView(player, isEmbedded);
-  const main = h("main", {}, playerView.element, createToast(player));
+  const main = h("main", {}, playerView.element);
   document.body.classList.toggle("embedded", isEmbedded);
-  document.body.append(main);
+  // As a popover, a message is drawn over everything, even an open dialog or a phone's controls.
+  document.body.append(main, Object.assign(createToast(player), { popover: "manual" }));
   if (problem) player.showMessage(problem, true);
   // An embed and the full page are built differently, so going from one to the other needs a reload.
   window.addEventListener("popstate", () => {

@@ -135,9 +135,9 @@ export class Navigation {
 
   #showLanes(compares: boolean): void {
     const { player } = this.#page;
+    void this.openTab(NO_TAB);
     const { displays } = player.requested;
     const isComparing = displays.length > 1;
-    void this.openTab(NO_TAB);
     if (compares === isComparing) return;
     if (isComparing) this.#compareLanes = displays;
     else this.#playgroundLanes = displays;

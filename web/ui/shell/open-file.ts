@@ -83,9 +83,10 @@ async function chooseLaneIndex(player: Player, captureName: string): Promise<num
   );
 }
 
-async function openCapture(player: Player, file: File, name: string): Promise<Outcome | undefined> {
+async function openCapture(getPlayer: () => Player, file: File, name: string): Promise<Outcome | undefined> {
   const capture = await readCaptureFile(file);
   if (!capture) return undefined;
+  const player = getPlayer();
   const index = await chooseLaneIndex(player, name);
   if (index === undefined) return undefined;
   const displays = player.requested.displays.toSpliced(index, 1, { display: name, frameMs: capture.frameMs });
@@ -101,41 +102,60 @@ async function openCapture(player: Player, file: File, name: string): Promise<Ou
   return { message, action: { label: SURVEY_LABEL, run: () => void showSurvey(name, capture.frameMs) } };
 }
 
-async function openSceneSource(player: Player, file: File, name: string): Promise<Outcome | undefined> {
+async function openSceneSource(
+  getPlayer: () => Player,
+  file: File,
+  name: string,
+): Promise<Outcome | undefined> {
   assertFileSize(file.size, LIMITS.sourceBytes);
   await loadScene({ scene: "custom" });
   const source = readSceneSource(await readBytes(file));
+  const player = getPlayer();
   const opened = await player.open(withScene(player.requested, { source }));
   return opened ? { message: `Opened ${name}.` } : undefined;
 }
 
-async function openExperimentOrLesson(page: Page, file: File, name: string): Promise<Outcome | undefined> {
+async function openExperimentOrLesson(
+  page: Page,
+  getPlayer: () => Player,
+  file: File,
+  name: string,
+): Promise<Outcome | undefined> {
   assertFileSize(file.size, LIMITS.experimentBytes);
   const data = readJson(await readBytes(file));
   if (isLesson(data)) {
     page.openLesson(await loadLesson(data));
     return undefined;
   }
-  const opened = await page.player.open(await loadExperiment(data));
+  const experiment = await loadExperiment(data);
+  const opened = await getPlayer().open(experiment);
   return opened ? { message: `Opened ${name}.` } : undefined;
 }
 
-async function openByKind(page: Page, file: File, name: string): Promise<Outcome | undefined> {
+/** `getPlayer` leaves any tab, so it is called only once the file has been read. */
+async function openByKind(
+  page: Page,
+  getPlayer: () => Player,
+  file: File,
+  name: string,
+): Promise<Outcome | undefined> {
   assertFileSize(file.size, LIMITS.fileBytes);
-  if (/\.m?[jt]s$/i.test(name)) return openSceneSource(page.player, file, name);
+  if (/\.m?[jt]s$/i.test(name)) return openSceneSource(getPlayer, file, name);
   if (looksLikeExperiment(await readBytes(file.slice(0, SNIFFED_BYTES))))
-    return openExperimentOrLesson(page, file, name);
-  return openCapture(page.player, file, name);
+    return openExperimentOrLesson(page, getPlayer, file, name);
+  return openCapture(getPlayer, file, name);
 }
 
 /** If the file cannot be opened, this shows why, and the page stays as it was. */
 export async function openFile(page: Page, file: File, showPicture: () => void): Promise<void> {
   const name = toPrintable(file.name);
-  try {
-    const outcome = await openByKind(page, file, name);
-    if (!outcome) return;
+  function getPlayer(): Player {
     showPicture();
-    page.player.showMessage(outcome.message, false, outcome.action);
+    return page.player;
+  }
+  try {
+    const outcome = await openByKind(page, getPlayer, file, name);
+    if (outcome) page.player.showMessage(outcome.message, false, outcome.action);
   } catch (error) {
     page.player.showMessage(`${name}: ${getMessage(error)}`, true);
   }

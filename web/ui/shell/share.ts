@@ -2,7 +2,7 @@
 import { writeLink } from "../../lab/experiment/index.ts";
 import { startLoop } from "../../time/index.ts";
 import { LIMITS } from "../../util/limits.ts";
-import { formatDuration } from "../../util/text/index.ts";
+import { formatDuration, formatList } from "../../util/text/index.ts";
 import { copyText, createButton, download, h } from "../dom/index.ts";
 import { buildAddress, type Page } from "../page/index.ts";
 import type { Player } from "../player/index.ts";
@@ -51,17 +51,18 @@ async function copyRunLink(player: Player): Promise<void> {
 }
 
 async function copyEmbedCode(player: Player): Promise<void> {
-  const { recording, input } = player.record(false);
-  // The pointer's input fits the current settings only if they never changed.
-  const linkWithInput = recording?.events.length ? undefined : writeLink({ ...player.experiment, input });
-  const link = linkWithInput ?? writeLink(player.experiment);
+  const candidates = [player.toScript(true), player.toScript(false), player.experiment];
+  const links = candidates.map(writeLink);
+  const link = links.find(Boolean);
   if (!link) {
     player.showMessage(`${describeLinkOverflow(player)}, so nothing was copied.`, true);
     return;
   }
   const url = buildAddress(`embed=1&${link}`).replaceAll("&", "&amp;");
   const html = `<iframe src="${url}" title="Timestep Lab" style="width:100%;height:500px;border:0"></iframe>`;
-  const included = linkWithInput && input.length > 0 ? "with the pointer's input" : "with nothing recorded";
+  const { input, recording } = candidates[links.indexOf(link)];
+  const extras = [input.length > 0 ? "the pointer's input" : [], recording ? "the hitches" : []].flat();
+  const included = `with ${extras.length > 0 ? formatList(extras) : "nothing recorded"}`;
   if (await copyText(html))
     player.showMessage(`Copied an iframe that plays the current settings from the start, ${included}.`);
 }

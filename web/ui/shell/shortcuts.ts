@@ -58,6 +58,18 @@ export function createShortcuts(page: Page, navigation: Navigation): Shortcut[] 
       description: "Presenter mode: large type, no panel, and arrows turn a lesson's pages",
       run: () => setPresenting(page, !isPresenting()),
     },
+    {
+      keys: ["arrowdown", "arrowup"],
+      description: "In presenter mode, the next or previous screen of a lesson",
+      isActive: () => isPresenting() && !!navigation.tab?.turnPage,
+      run: ({ key }) => turnPage(key === "ArrowDown" ? 1 : -1),
+    },
+    {
+      keys: ["escape"],
+      description: "Leave presenter mode",
+      isActive: isPresenting,
+      run: () => setPresenting(page, false),
+    },
     { keys: ["?"], description: "This help", run: () => showHelp(shortcuts) },
   ];
   return shortcuts;

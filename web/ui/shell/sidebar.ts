@@ -1,9 +1,13 @@
+import { tryOrUndefined } from "../../util/objects.ts";
 import { getMessage } from "../../util/text/index.ts";
 import { createButton, h } from "../dom/index.ts";
 import type { Page } from "../page/index.ts";
 import { buildPanel } from "../panel/index.ts";
 import { createHintBar } from "./hint-bar.ts";
 import { createMeters } from "./meters.ts";
+
+/** It says whether the lesson builder is open in this browser tab, so that a reload brings it back. */
+const BUILDER_KEY = "timestep-lab.lesson.builder";
 
 /** The panes that can take the place of the controls. Each one's code is loaded when it is first opened. */
 const PANE_LOADERS = {
@@ -46,6 +50,7 @@ export class Sidebar {
     this.#show("Controls");
     player.on("request", () => this.#syncCodePane());
     this.#syncCodePane();
+    if (tryOrUndefined(() => sessionStorage.getItem(BUILDER_KEY)) === "true") this.openPane("Lesson");
   }
 
   /** Adds a pane to the switcher, and shows it. */
@@ -71,6 +76,7 @@ export class Sidebar {
 
   #setAvailable(name: OptionalPane, isAvailable: boolean): void {
     this.#buttons[name].hidden = !isAvailable;
+    if (name === "Lesson") tryOrUndefined(() => sessionStorage.setItem(BUILDER_KEY, String(isAvailable)));
     const hasChoice = !this.#buttons.Code.hidden || !this.#buttons.Lesson.hidden;
     this.#switcher.hidden = !hasChoice;
     document.body.classList.toggle("wide-side", hasChoice);

@@ -1,6 +1,6 @@
 import { parseDisplay } from "../../displays/index.ts";
-import { describeLane, type LaneSpec } from "../../lab/experiment/index.ts";
-import { describeBasis, LANE_COLOURS, TERMS, type Term } from "../../lab/report/index.ts";
+import { type LaneSpec, nameLane } from "../../lab/experiment/index.ts";
+import { describeBasis, LANE_COLOURS, measureLag, TERMS, type Term } from "../../lab/report/index.ts";
 import type { LaneView } from "../../lab/run/index.ts";
 import { formatDuration, formatInteger, formatNumber, formatWholePercent } from "../../util/text/index.ts";
 import { h, setText } from "../dom/index.ts";
@@ -29,6 +29,16 @@ function describeActualRate({ frame }: LaneView["pacer"], spec: LaneSpec): strin
   return canFallBehind && frame.unscaledDelta > 0
     ? `now ${formatNumber(1 / frame.unscaledDelta)} fps`
     : undefined;
+}
+
+/** These are what engines are compared by, so they stay in view however small the tag is. */
+function describeEngineFigures({ timing, ledger, judder }: LaneView["pacer"]): string[] {
+  if (!timing.engine || timing.timeScale !== 1) return [];
+  const lag = Number(measureLag(ledger).toFixed(2));
+  return [
+    `${lag < 0 ? "gained" : "lost"} ${Math.abs(lag).toFixed(2)} s`,
+    `judder ${formatWholePercent(judder)}`,
+  ];
 }
 
 function createFigure(term: Term, value: HTMLElement): HTMLElement {
@@ -72,15 +82,16 @@ export class LaneTag {
     return this.#name.textContent ?? "";
   }
 
-  update(lane: LaneView, spec: LaneSpec, showsDetails: boolean): void {
+  update(lane: LaneView, displays: readonly LaneSpec[], showsDetails: boolean): void {
     const { pacer, steps } = lane;
     const { world } = lane.worlds;
     const { engine } = pacer.timing;
     const scores = [
-      describeActualRate(pacer, spec),
+      describeActualRate(pacer, displays[lane.index]),
       world.scene.explanation.describeScore?.(world, world.clock.periods),
+      ...describeEngineFigures(pacer),
     ];
-    setText(this.#name, describeLane(spec));
+    setText(this.#name, nameLane(displays, lane.index));
     setText(this.#step, formatInteger(steps));
     setText(this.#score, scores.filter(Boolean).join(", "));
     setText(this.#engineBasis, engine ? describeBasis(engine) : "");

@@ -278,8 +278,7 @@ export class Viewport {
 
   #updateTags(): void {
     const { experiment, lanes } = this.#player.run;
-    for (const lane of lanes)
-      this.#tags[lane.index]?.update(lane, experiment.displays[lane.index], this.#showsDetails);
+    for (const lane of lanes) this.#tags[lane.index]?.update(lane, experiment.displays, this.#showsDetails);
   }
 
   #updateText({ speedRatio }: Rates): void {

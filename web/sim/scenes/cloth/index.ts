@@ -96,7 +96,17 @@ export const explanation: Explanation<ClothParams, ClothLayout> = {
     const sag = measureSag(count, arrays);
     return Number.isNaN(sag) ? "torn" : `sags ${Math.max(sag, 0).toFixed(2)} m`;
   },
-  aggregate: { name: "sag", unit: "m", decimals: 2 },
+  aggregate: {
+    name: "sag",
+    unit: "m",
+    decimals: 2,
+    scale: STRAND_LENGTH,
+    decides: ({ corrected }) => corrected,
+  },
+  explainAgreement: ({ params }) =>
+    params.corrected
+      ? "The cloth is equally stiff in every lane. Its folds may still part, since flutter amplifies any difference."
+      : undefined,
   explainDivergence({ params }) {
     if (params.corrected) {
       return {

@@ -1,4 +1,11 @@
-import { BUILT_IN_FIELDS, collectNodes, Input, type Program, SOURCE_LIMITS } from "../../compiler/index.ts";
+import {
+  BUILT_IN_FIELDS,
+  collectNodes,
+  getColumnName,
+  Input,
+  type Program,
+  SOURCE_LIMITS,
+} from "../../compiler/index.ts";
 import type { Param, Physics } from "../../world/index.ts";
 import { collectInputs, createStartKey, listStepRoots } from "./analysis.ts";
 import { CodeCache } from "./code-cache.ts";
@@ -33,6 +40,12 @@ function choosePointerMode(
   return usesVelocity ? undefined : "ignore";
 }
 
+function listComparedFields({ fields, force, update }: Program): Physics["comparedFields"] {
+  return fields
+    .filter((name, index) => !/^[xy]$/.test(name) && (update.has(index) || (force && /^v[xy]$/.test(name))))
+    .map((name) => ({ name: `b.${name}`, column: getColumnName(name) }));
+}
+
 /** `getSample` samples the scene with its sliders at their defaults. */
 export function createPhysics(program: Program, getSample: (count: number) => Sample): Physics {
   const stepInputs = collectInputs(listStepRoots(program));
@@ -43,6 +56,7 @@ export function createPhysics(program: Program, getSample: (count: number) => Sa
     integrators: program.force && ["semi-implicit", "euler", "verlet", "rk4"],
     params: createParams(program, stepInputs),
     pointer: choosePointerMode(program, stepInputs),
+    comparedFields: listComparedFields(program),
     startKey: createStartKey(program),
     spareColumns: SOURCE_LIMITS.ownFields + BUILT_IN_FIELDS.length - program.fields.length,
     memory: () => createLayout(program),

@@ -18,8 +18,8 @@ import { createTank, TANK_BOUNDS } from "./tank.ts";
 const START_JITTER = 0.4;
 /** The space that the camera shows around the tank, in metres. */
 const VIEW_MARGIN = 0.3;
-/** In J/kg. This is the dam's initial energy, so a smaller gain, as from the wave maker, is not an instability. */
-const ENERGY_TOLERANCE = 50;
+/** The dam's initial energy, in J/kg. A smaller gain, as from the wave maker, is not an instability. */
+const DAM_ENERGY = 50;
 
 /** Returns the mean kinetic and potential energy of all particles, in J/kg. */
 function measureEnergy({ count, settings, arrays }: WorldState<FluidParams, FluidLayout>): number {
@@ -28,6 +28,8 @@ function measureEnergy({ count, settings, arrays }: WorldState<FluidParams, Flui
 
 export const physics: Physics<FluidParams, FluidLayout> = {
   bodies: { default: 20_000, max: 1_000_000 },
+  // On a coarse grid the blend matters most: at 30 fps the wave breaks on the lid, and at 144 fps it does not reach it.
+  pageDefaults: { bodies: 2000, params: { blend: 0.3, gravity: 4 } },
   coupled: true,
   tools: ["throw", "wall", "erase", "stir", "attract", "repel"],
   // With fewer particles, moving the grid between cores costs as much time as the threads save.
@@ -67,7 +69,7 @@ export const physics: Physics<FluidParams, FluidLayout> = {
     top: TANK_BOUNDS.top + VIEW_MARGIN,
   }),
   size: () => TANK_BOUNDS.right / 2,
-  energyTolerance: () => ENERGY_TOLERANCE,
+  energyTolerance: () => DAM_ENERGY,
 
   create(state, bodies) {
     const { count, seed, settings, arrays } = state;
@@ -117,6 +119,8 @@ export const appearance: Appearance<FluidParams, FluidLayout> = {
   }),
 };
 
+const hasNoBug = ({ corrected, blend }: FluidParams): boolean => corrected || blend === 0;
+
 export const explanation: Explanation<FluidParams, FluidLayout> = {
   about: "Water is simulated as particles on a grid (the FLIP method).",
   hint({ params }) {
@@ -126,12 +130,16 @@ export const explanation: Explanation<FluidParams, FluidLayout> = {
     return "Its velocities are smoothed once per step, so a higher frame rate makes it thicker.";
   },
   describeScore: (state) => `${measureEnergy(state).toFixed(1)} J/kg`,
-  aggregate: { name: "energy", unit: "J/kg", decimals: 1 },
+  aggregate: { name: "energy", unit: "J/kg", decimals: 1, scale: DAM_ENERGY, decides: hasNoBug },
+  explainAgreement: ({ params }) =>
+    hasNoBug(params)
+      ? "The water is equally thick in every lane. Single drops still part, since splashes amplify any difference."
+      : undefined,
   explainDivergence({ params }) {
-    if (params.corrected || params.blend === 0) {
+    if (hasNoBug(params)) {
       return {
         cause:
-          "The water is equally thick at every frame rate, but splashes amplify the small differences between timesteps. Compare the energy instead of single particles.",
+          "The blend no longer depends on dt, but the lanes still take substeps of different lengths, and splashes amplify that difference.",
       };
     }
     return {
