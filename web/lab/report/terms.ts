@@ -5,7 +5,7 @@ import type { Verdict } from "../comparison/index.ts";
 export const VERDICT_MEANINGS: Record<Verdict, string> = {
   identical: "Every run has exactly the same state at the same game time.",
   close: "The runs differ, but by less than the tolerance.",
-  dependent: "The runs differ by more than the tolerance, so the game does not play the same in each.",
+  dependent: "The runs differ by more than the tolerance, or their steps are so long that they all go wrong.",
   unstable: "The simulation blew up: bodies flew off, became NaN, or gained energy from nowhere.",
   inconclusive: "Too little could be tested, so this is neither a pass nor a failure.",
 };
@@ -17,7 +17,7 @@ export const TERMS = {
   "Game time": "The time that has been simulated. Lanes are compared at equal game time.",
   "Wall time": "The real time that has passed, as a clock on the wall shows it.",
   Hitch: "One very long frame, as when a game stalls to load something.",
-  Spread: "The RMS distance between the same bodies in two lanes, as a percentage of the scene's size.",
+  Spread: "How far apart two lanes get. It is usually the RMS distance between the same bodies, as a percentage of the scene's size.",
   "Error vs exact": "The RMS distance from the exact solution, as a percentage of the scene's size.",
   Judder:
     "How uneven the motion looks: the typical error in a frame's motion, as a percentage of that motion.",

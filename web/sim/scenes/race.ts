@@ -234,9 +234,9 @@ function createRuler(lowestFloor: number, { event }: Params): Guide[] {
   const ground = lowestFloor - 0.16;
   return Array.from({ length: TRACK_LENGTH }, (_, metres): Guide[] => {
     const isLabelled = metres % METRES_PER_LABEL === 0;
-    const tick = { points: [metres, ground, metres, ground - (isLabelled ? 0.5 : 0.15)] };
+    const tick = { points: [metres, ground, metres, ground - (isLabelled ? 0.65 : 0.15)] };
     return isLabelled
-      ? [tick, { points: [metres + 0.1, ground - 0.3], isBelow: true, label: `${metres} m` }]
+      ? [tick, { points: [metres + 0.1, ground - 0.45], isBelow: true, label: `${metres} m` }]
       : [tick];
   }).flat();
 }

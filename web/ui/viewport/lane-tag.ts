@@ -41,6 +41,12 @@ function describeEngineFigures({ timing, ledger, judder }: LaneView["pacer"]): s
   ];
 }
 
+/** The part of a lane's name that every lane has, as in "Unity" + " on 60 fps". A small tag leaves it out. */
+function findSharedEnding(displays: readonly LaneSpec[]): string {
+  const endings = displays.map((_, index) => / on .*/.exec(nameLane(displays, index))?.[0] ?? "");
+  return displays.length > 1 && new Set(endings).size === 1 ? endings[0] : "";
+}
+
 function createFigure(term: Term, value: HTMLElement): HTMLElement {
   return h("span", { class: "figure", title: `${term}: ${TERMS[term]}` }, `${term} `, value);
 }
@@ -48,7 +54,9 @@ function createFigure(term: Term, value: HTMLElement): HTMLElement {
 /** A lane's name, drawn over the picture, with its live figures. */
 export class LaneTag {
   readonly element: HTMLElement;
-  readonly #name = h("strong");
+  readonly #ownName = h("span");
+  readonly #sharedEnding = h("span", { class: "shared-ending" });
+  readonly #name = h("strong", {}, this.#ownName, this.#sharedEnding);
   readonly #score = h("span", { class: "score" });
   readonly #step = h("span", { class: "step" });
   readonly #engineBasis = h("p", { class: "basis" });
@@ -91,7 +99,9 @@ export class LaneTag {
       world.scene.explanation.describeScore?.(world, world.clock.periods),
       ...describeEngineFigures(pacer),
     ];
-    setText(this.#name, nameLane(displays, lane.index));
+    const sharedEnding = findSharedEnding(displays);
+    setText(this.#ownName, nameLane(displays, lane.index).replace(sharedEnding, ""));
+    setText(this.#sharedEnding, sharedEnding);
     setText(this.#step, formatInteger(steps));
     setText(this.#score, scores.filter(Boolean).join(", "));
     setText(this.#engineBasis, engine ? describeBasis(engine) : "");
