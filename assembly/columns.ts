@@ -30,6 +30,17 @@ export class CopyColumn extends Pass {
   }
 }
 
+/** Sets an array to zero. The range counts its values. It is a barrier, since the array need not be a column. */
+@kernel(eachBodyUnrolled)
+@barrier(16384)
+export class ClearArray extends Pass {
+  values: Column;
+
+  each(): void {
+    this.values = splat(0);
+  }
+}
+
 /** Copies x and y in one loop rather than two, so that two memory streams are in flight at once. */
 @kernel(eachBodyUnrolled)
 export class KeepPositions extends Pass {

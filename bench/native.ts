@@ -1,10 +1,11 @@
 // Compares the fountain's whole step with its inner loop in C, from native.c.
+
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { simulate } from "../web/sim/index.ts";
+import { finish, simulate } from "../web/sim/index.ts";
 import { formatInteger, formatNumber } from "../web/util/text/index.ts";
 import type { Figure } from "./figures.ts";
 import { DEFAULT_ROUNDS, DT, interleave, measureMedianMs } from "./timing.ts";
@@ -43,7 +44,7 @@ export async function compareWithC(bodies: number): Promise<Figure[]> {
   const children: ChildProcessWithoutNullStreams[] = [];
   try {
     const world = await simulate({ scene: "fountain", bodies });
-    const initialState = world.save();
+    const initialState = finish(world.save());
     const statePath = join(folder, "state");
     writeFileSync(statePath, initialState.columns);
     for (const [index, { flags }] of BUILDS.entries()) {
@@ -54,7 +55,7 @@ export async function compareWithC(bodies: number): Promise<Figure[]> {
     }
 
     const timeKernel = (): number => {
-      world.restore(initialState);
+      finish(world.restore(initialState));
       return (1e6 * measureMedianMs(STEPS, () => world.step(DT))) / bodies;
     };
     const [, ...nativeResults] = await interleave(DEFAULT_ROUNDS, [

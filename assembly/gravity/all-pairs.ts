@@ -5,6 +5,9 @@ import { bodyIndex, Column, eachBody, Floats, Pass, Real, Reals, splat, sqrt, WI
 /** The pairs are split into this many groups for any thread count, so that forces are always added in the same order. */
 export const PAIR_GROUPS = 16;
 
+/** One pass pairs this many stars with all later ones, so that no group takes long enough to hold up a page. */
+export const STARS_PER_PASS = 2048;
+
 abstract class AllPairsPass extends Pass {
   count: i32;
   /** Plummer softening, in m². It is added to each squared distance, so that close stars exert a finite force. */
@@ -30,17 +33,23 @@ export class AccumulatePairForces extends AllPairsPass {
   /** An x and a y column for each group, `stride` words apart. After its stars, a column has room for four partial sums. */
   groupForces: Reals;
   stride: i32;
+  /** A multiple of `STARS_PER_PASS`. The first pass clears the forces. */
+  firstStar: i32;
 
   run(from: i32, to: i32): void {
     const paddedCount = (this.count + 3) & ~3;
     for (let group = from; group < to; group++) {
       const forcesX = this.groupForces.from(2 * group * this.stride);
       const forcesY = forcesX.from(this.stride);
-      for (let i = 0; i < paddedCount; i += WIDTH) {
+      for (let i = 0; this.firstStar === 0 && i < paddedCount; i += WIDTH) {
         forcesX[i] = splat(0);
         forcesY[i] = splat(0);
       }
-      for (let i = group; i < this.count; i += PAIR_GROUPS) {
+      for (
+        let i = this.firstStar + group;
+        i < min(this.firstStar + STARS_PER_PASS, this.count);
+        i += PAIR_GROUPS
+      ) {
         for (let part = 0; part < 4; part += WIDTH)
           this.accumulatePairs(i, part, paddedCount, forcesX, forcesY);
         addPartialSums(changetype<Floats>(forcesX), i, paddedCount);

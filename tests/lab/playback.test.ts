@@ -4,6 +4,7 @@ import { parseExperiment } from "../../web/lab/experiment/parse.ts";
 import { Keyframes } from "../../web/lab/playback/keyframes.ts";
 import { Playback } from "../../web/lab/playback/playback.ts";
 import { buildFrameChart } from "../../web/lab/report/index.ts";
+import { finish } from "../../web/sim/index.ts";
 import { getScene } from "../../web/sim/options.ts";
 import { countBodiesForThreads } from "../../web/sim/runtime/queue.ts";
 import { hashRandom } from "../../web/util/random.ts";
@@ -138,7 +139,7 @@ test("rewind reaches past a change of threads or of colouring", async () => {
 
 test("a page's spare threads are used where the experiment asks for none", async () => {
   const experiment = parseExperiment({ bodies: countBodiesForThreads(), displays: ["60"] });
-  const playback = await Playback.create(experiment, () => 2);
+  const playback = await Playback.create(experiment, { countAutoThreads: () => 2 });
   expect(playback.run.lanes[0].worlds.world.executor.threads).toBe(2);
   playback.dispose();
 });
@@ -165,9 +166,13 @@ test("work can stop after any step and still end in the same state", async () =>
 test("keyframes stay within their budget, and keep the first", () => {
   const kept = new Set();
   const snapshotBytes = 64_000_000;
-  const save = (reuse) => ({ bytes: snapshotBytes, arrays: reuse?.arrays ?? [...kept.add({})].at(-1) });
+  function* save(reuse) {
+    yield;
+    return { bytes: snapshotBytes, arrays: reuse?.arrays ?? [...kept.add({})].at(-1) };
+  }
   const keyframes = new Keyframes();
-  for (let second = 0; second < 100; second++) keyframes.add({ snapshotBytes, save }, { ms: second * 1000 });
+  for (let second = 0; second < 100; second++)
+    finish(keyframes.add({ snapshotBytes, save }, { ms: second * 1000 }));
   expect(kept.size).toBe(4);
   expect(keyframes.first.moment.ms).toBe(0);
 });

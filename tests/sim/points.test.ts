@@ -43,22 +43,48 @@ test.each(BACKENDS)(
       stride: fc.constantFrom(1, 2, 16),
       shade: fc.constantFrom(Shade.None, Shade.Speed),
     });
-    const property = fc.property(cases, ({ alpha, scale, stride, shade }) => {
-      const points = world.points({ ...FRAMING, scale, stride, shade }, alpha);
+    const property = fc.property(cases, fc.boolean(), ({ alpha, scale, stride, shade }, steps) => {
+      // After several steps in a row the points are interpolated here, and otherwise both ends of the step are packed.
+      for (let step = 0; steps && step < 10; step++) world.step(1 / 60, 1, 1 / 60, 1, alpha);
+      const { places, previousPlaces } = world.points({ ...FRAMING, scale, stride, shade }, alpha);
       let maxError = 0;
       for (let point = 0; point < Math.floor(world.count / stride); point++) {
         const i = getBodyIndex(point, stride);
-        const expectedX = getExpectedCoordinate(previousX[i], x[i], alpha, scale, FRAMING.offsetX);
-        const expectedY = getExpectedCoordinate(previousY[i], y[i], alpha, scale, FRAMING.offsetY);
-        const errorX = Math.abs(points.places[2 * point] - expectedX);
-        const errorY = Math.abs(points.places[2 * point + 1] - expectedY);
-        maxError = Math.max(maxError, errorX, errorY);
+        for (const [packed, at] of previousPlaces
+          ? [
+              [previousPlaces, 0],
+              [places, 1],
+            ]
+          : [[places, alpha]]) {
+          const expectedX = getExpectedCoordinate(previousX[i], x[i], at, scale, FRAMING.offsetX);
+          const expectedY = getExpectedCoordinate(previousY[i], y[i], at, scale, FRAMING.offsetY);
+          const errorX = Math.abs(packed[2 * point] - expectedX);
+          const errorY = Math.abs(packed[2 * point + 1] - expectedY);
+          maxError = Math.max(maxError, errorX, errorY);
+        }
       }
       expect(maxError).toBeLessThan(1);
     });
     fc.assert(property, { numRuns: 30 });
   },
 );
+
+test("at 144 frames and 60 steps a second, only the frames with a step pack any points", async () => {
+  const world = await createRunningFountain({});
+  const packedFrames = [];
+  const steppedFrames = [];
+  for (let frame = 0; frame < 144; frame++) {
+    const [before, steps] = [frame, frame + 1].map((each) => (each * 60) / 144);
+    const revision = frame > 0 ? world.points(FRAMING, before % 1).revision : 0;
+    if (Math.floor(steps) > Math.floor(before)) {
+      world.step(1 / 60, 1, 1 / 60, 1, steps % 1);
+      steppedFrames.push(frame);
+    }
+    if (world.points(FRAMING, steps % 1).revision > revision) packedFrames.push(frame);
+  }
+  // The first two frames find out that the screen is faster than the steps.
+  expect(packedFrames).toEqual([0, 1, ...steppedFrames]);
+});
 
 test("subsampling picks one body from each group, and favours no position within the groups", () => {
   const stride = 8;

@@ -1,6 +1,8 @@
 // Tests `Simulation` with small scenes that are written for the purpose.
+
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { finish } from "../../web/sim/index.ts";
 import { resolveOptions } from "../../web/sim/options.ts";
 import { BACKENDS, COLUMN, floats, Method, Spring, saved } from "../../web/sim/runtime/index.ts";
 import { createGrid, declareGridArrays, sortIntoCells } from "../../web/sim/scenes/shared/grid.ts";
@@ -42,19 +44,19 @@ test.each(BACKENDS)("on %s, a pass changes the bodies in its range and no others
 test("a snapshot holds the arrays that a scene declares as saved, and no others", async () => {
   const layout = { column: saved(COLUMN), global: saved(floats(7)), scratch: floats(7) };
   const create = ({ arrays }) => ({
-    start() {},
+    *start() {},
     step() {
       for (const name of Object.keys(layout)) arrays[name][2]++;
     },
   });
   const world = await createTestWorld(layout, create, { bodies: 3 });
   world.step(1, 2);
-  const snapshot = world.save();
+  const snapshot = finish(world.save());
   const hash = world.bodies.hash();
   world.step(1, 3);
   expect(world.bodies.hash()).not.toBe(hash);
 
-  world.restore(snapshot);
+  finish(world.restore(snapshot));
   expect(world.arrays.column[2]).toBe(2);
   expect(world.arrays.global[2]).toBe(2);
   expect(world.arrays.scratch[2]).toBe(5);
@@ -86,7 +88,7 @@ test("the neighbour grid finds every body within one cell size exactly once, eve
     size: "max",
   });
   const property = fc.asyncProperty(positionLists, async (positions) => {
-    const create = () => ({ start() {}, step() {} });
+    const create = () => ({ *start() {}, step() {} });
     const count = positions.length;
     const world = await createTestWorld(declareGridArrays(count, bounds, minCellSize), create, {
       bodies: count,
@@ -96,6 +98,7 @@ test("the neighbour grid finds every body within one cell size exactly once, eve
     y.set(positions.map((position) => position.y));
     const grid = createGrid(world.arrays, bounds, cellSize);
     sortIntoCells(world.bodies.queue, grid);
+    world.bodies.queue.run();
     for (let i = 0; i < count; i++) {
       const candidates = listNeighbourCandidates(grid, i);
       const neighbours = [...positions.keys()].filter(

@@ -5,6 +5,7 @@ import { compileProgram } from "../sim/compiler/index.ts";
 import {
   Flush,
   type Framing,
+  finish,
   getParentPort,
   KeepPositions,
   type Kernel,
@@ -153,7 +154,7 @@ async function prepare(config: BenchmarkCase & ContenderConfig): Promise<Prepare
   const positions = samplePositions(bodies, readBaselinePosition ?? ((i) => [x[i], y[i]]), pointBuffer);
 
   // Some scenes' cost changes as they settle, so each timed step of theirs starts from this snapshot.
-  const snapshot = benchmark?.rewinds ? world.save() : undefined;
+  const snapshot = benchmark?.rewinds ? finish(world.save()) : undefined;
   let stepsPerBatch = 1;
 
   function timeRound(roundMs: number): number {
@@ -163,7 +164,10 @@ async function prepare(config: BenchmarkCase & ContenderConfig): Promise<Prepare
       for (let step = 0; step < stepsPerBatch; step++) takeStep();
     };
     const [task] = bench
-      .add(contender, runBatch, { async: false, beforeEach: () => snapshot && world.restore(snapshot) })
+      .add(contender, runBatch, {
+        async: false,
+        beforeEach: () => snapshot && finish(world.restore(snapshot)),
+      })
       .runSync();
     if (task.result.state !== "completed")
       throw new Error(`The benchmark of ${contender} ended with no result (${task.result.state}).`);

@@ -74,6 +74,11 @@ export class BodyPainter {
     this.#buffers.bind(world, "positions", version, () => sliceActive(points.places, 2));
     gl.enableVertexAttribArray(Attribute.Position);
     gl.vertexAttribPointer(Attribute.Position, 2, gl.UNSIGNED_SHORT, true, 0, 0);
+    const { previousPlaces } = points;
+    // Points that are already interpolated are their own previous positions, so their buffer stays bound.
+    if (previousPlaces) this.#buffers.bind(world, "previous", version, () => sliceActive(previousPlaces, 2));
+    gl.enableVertexAttribArray(Attribute.PreviousPosition);
+    gl.vertexAttribPointer(Attribute.PreviousPosition, 2, gl.UNSIGNED_SHORT, true, 0, 0);
     gl.disableVertexAttribArray(Attribute.Shade);
     gl.disableVertexAttribArray(Attribute.Radius);
     if (colourMode === ColourMode.HeatMap || colourMode === ColourMode.PaletteByShade) {
@@ -132,6 +137,7 @@ export class BodyPainter {
         toClip[2] - framing.offsetX * cellWidth,
         toClip[3] - framing.offsetY * cellHeight,
       ],
+      alpha: params.alpha,
       pixelSize: [2 / width, 2 / height],
       diameterPerRadius: 2 * layer.camera.scale * pixelRatio,
       sharedRadius: hasOwnRadii ? 0 : appearance.radius,
@@ -146,7 +152,12 @@ export class BodyPainter {
       shape: style.shape,
       directToScreen: params.directToScreen,
     });
-    for (const location of [Attribute.Position, Attribute.Shade, Attribute.Radius])
+    for (const location of [
+      Attribute.Position,
+      Attribute.PreviousPosition,
+      Attribute.Shade,
+      Attribute.Radius,
+    ])
       gl.vertexAttribDivisor(location, needsQuads ? 1 : 0);
     if (needsQuads) gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, drawnCount);
     else gl.drawArrays(gl.POINTS, 0, drawnCount);

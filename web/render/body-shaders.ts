@@ -6,6 +6,7 @@ import { OUTPUT_GLSL } from "./draw-params.ts";
 /** The location of each vertex attribute. */
 export enum Attribute {
   Position,
+  PreviousPosition,
   Shade,
   Radius,
 }
@@ -31,10 +32,12 @@ export enum BodyShape {
 export const BODY_VERTEX = `
 // Each coordinate runs from 0 to 1 across the packing grid.
 layout(location = ${Attribute.Position}) in vec2 position;
+layout(location = ${Attribute.PreviousPosition}) in vec2 previousPosition;
 layout(location = ${Attribute.Shade}) in float shade;
 layout(location = ${Attribute.Radius}) in float bodyRadius;
 
 uniform vec4 toClip;             // The scale (xy) and offset (zw) from the packing grid to clip space.
+uniform float alpha;             // How far to interpolate from previousPosition to position.
 uniform vec2 pixelSize;          // One pixel, in clip space.
 uniform float diameterPerRadius; // The diameter in pixels of a body whose radius is 1.
 uniform float sharedRadius;      // The radius of every body, or 0 if each has its own.
@@ -70,6 +73,11 @@ vec3 sampleHeatMap(float t) {
   return t < 1.0 ? mix(blue, red, t) : mix(red, yellow, t - 1.0);
 }
 
+// A body outside the grid was clamped to its edge.
+bool isInGrid(vec2 point) {
+  return min(point.x, point.y) > 0.0 && max(point.x, point.y) < 1.0;
+}
+
 void main() {
 #ifdef QUADS
   uint point = uint(gl_InstanceID);
@@ -87,10 +95,9 @@ void main() {
 
   float radius = sharedRadius > 0.0 ? sharedRadius : bodyRadius;
   diameter = max(min(diameterPerRadius * radius, maxDiameter), minDiameter);
-  vec2 centre = position * toClip.xy + toClip.zw;
-  // A body outside the grid was clamped to its edge. A depth of 2 is beyond the far plane, which hides it.
-  bool isInGrid = min(position.x, position.y) > 0.0 && max(position.x, position.y) < 1.0;
-  float depth = isInGrid ? 0.0 : 2.0;
+  vec2 centre = (isInGrid(previousPosition) ? mix(previousPosition, position, alpha) : position) * toClip.xy + toClip.zw;
+  // A depth of 2 is beyond the far plane, which hides the body.
+  float depth = isInGrid(position) ? 0.0 : 2.0;
 #ifdef QUADS
   corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
   gl_Position = vec4(centre + corner * diameter * 0.5 * pixelSize, depth, 1.0);

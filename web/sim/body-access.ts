@@ -1,6 +1,7 @@
 // Reads and writes a world's bodies for the public API: `World.read`, `World.view` and `World.write`.
 import { assertValid } from "../time/assert.ts";
 import { describeValue } from "../util/text/index.ts";
+import { finish } from "./runtime/index.ts";
 import type { Simulation } from "./world/index.ts";
 
 /**
@@ -79,7 +80,7 @@ export function writeBodies(world: Simulation, state: Record<string, ArrayLike<n
       throw new RangeError("write() cannot change radius, because the scene sets it.");
   }
   for (const [name, column] of columns) world.arrays[name]?.set(column);
-  world.resetPrevious();
+  finish(world.resetPrevious());
 }
 
 export interface LiveView {

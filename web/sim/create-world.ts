@@ -9,7 +9,7 @@ import {
   writeBodies,
 } from "./body-access.ts";
 import { getScene, resolveOptions, type WorldOptions } from "./options.ts";
-import type { Backend } from "./runtime/index.ts";
+import { type Backend, finish, type WorkRunner } from "./runtime/index.ts";
 import { loadScene } from "./scenes/index.ts";
 import {
   findRestartingParam,
@@ -189,17 +189,17 @@ function restoreSave(world: Simulation, { settings, loadArrays }: ReturnType<typ
   // A restart rebuilds the arrays that come from the initial conditions and are not saved, such as the radii.
   if (needsRestart) {
     world.bindScene(world.scene);
-    world.restart();
+    finish(world.restart());
   }
   loadArrays();
-  world.rebuildDerivedState();
+  finish(world.rebuildDerivedState());
 }
 
 /** Like `createWorld`, but returns the internal `Simulation`, whose methods do not validate their arguments. */
-export async function simulate(options: WorldOptions): Promise<Simulation> {
+export async function simulate(options: WorldOptions, runWork?: WorkRunner): Promise<Simulation> {
   await loadScene(options);
   const resolved = resolveOptions(options);
-  return Simulation.create(getScene(resolved), resolved);
+  return Simulation.create(getScene(resolved), resolved, runWork);
 }
 
 /**

@@ -4,6 +4,7 @@ import { createWorld } from "../../../web/index.ts";
 import {
   BACKENDS,
   FORCE_TOOLS,
+  finish,
   getScene,
   SCENE_NAMES,
   SMOOTHINGS,
@@ -76,17 +77,17 @@ describe.each(SCENE_NAMES)("%s", (scene) => {
   test("a restored or restarted world replays the same steps, even after a switch of backend", async () => {
     const world = await simulate({ scene, bodies: 101 });
     world.step(1 / 30, 100);
-    const snapshot = world.save();
+    const snapshot = finish(world.save());
     world.step(1 / 30, 100);
     const hash = world.bodies.hash();
 
-    world.restore(snapshot);
+    finish(world.restore(snapshot));
     expect(world.bodies.hash()).not.toBe(hash);
     await world.executor.use("js");
     world.step(1 / 30, 100);
     expect(world.bodies.hash()).toBe(hash);
 
-    world.restart();
+    finish(world.restart());
     world.step(1 / 30, 200);
     expect(world.bodies.hash()).toBe(hash);
   });

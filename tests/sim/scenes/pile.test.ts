@@ -1,13 +1,14 @@
 import { expect, test } from "vitest";
 import { getBoxWidth, measurePileQuality } from "../../../bench/pile-quality.ts";
 import { simulate } from "../../../web/sim/create-world.ts";
+import { finish } from "../../../web/sim/index.ts";
 import { after } from "../helpers.ts";
 
 /** Creates a pile in which disc i starts at `getState(i)`, which is [x, y, vx, vy]. */
 async function createPile(count, getState, params = {}, backend = "simd") {
   const world = await simulate({ scene: "pile", bodies: count, params, backend });
   const { bodies } = world;
-  bodies.forEachBody((i) => bodies.place(i, ...getState(i)));
+  finish(bodies.forEachBody((i) => bodies.place(i, ...getState(i))));
   return { world, ...world.arrays };
 }
 

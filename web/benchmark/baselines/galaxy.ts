@@ -43,7 +43,8 @@ export const galaxy: Baseline = {
     const accelerationsY = new Column(count);
     const settings = { mass: 0 };
     // Like the kernel, this visits each pair once and applies equal and opposite accelerations, for unit mass.
-    replaceKernel(AccumulatePairForces, ({ softeningSquared }) => {
+    replaceKernel(AccumulatePairForces, ({ softeningSquared, firstStar }) => {
+      if (firstStar > 0) return;
       const softeningTerm = Math.fround(softeningSquared);
       accelerationsX.fill(0);
       accelerationsY.fill(0);

@@ -1,4 +1,4 @@
-import type { Scene, Simulation } from "../../sim/index.ts";
+import type { Scene, Simulation, Work } from "../../sim/index.ts";
 import { lerp } from "../../time/index.ts";
 import { sum } from "../../util/statistics.ts";
 import type { Experiment } from "../experiment/index.ts";
@@ -178,17 +178,17 @@ export class Comparison {
   }
 
   /** Measures a lane at a checkpoint. Once every lane has reached that checkpoint, they are compared. */
-  addReading(
+  *addReading(
     lane: number,
     checkpoint: number,
     { world, exact }: { world: Simulation; exact?: Simulation },
     partialStep: PartialStep,
-  ): void {
+  ): Work {
     const queue = this.#queues[lane];
     if (queue.size >= MAX_QUEUED_READINGS) return;
     const { gameTime } = partialStep;
-    const sample = new Sample(world, partialStep);
-    const exactSample = exact && new Sample(exact, { dt: gameTime, gameTime, fraction: 1 });
+    const sample = yield* Sample.take(world, partialStep);
+    const exactSample = exact && (yield* Sample.take(exact, { dt: gameTime, gameTime, fraction: 1 }));
     if (checkpoint === 0) {
       this.#initialEnergy = sample.energy;
       this.#initialSteps = world.clock.steps;
@@ -206,7 +206,7 @@ export class Comparison {
     queue.set(checkpoint, {
       sample,
       steps: world.clock.steps - this.#initialSteps + (isInsideStep ? 1 : 0),
-      hash: this.#needsHash(checkpoint) ? world.bodies.hash() : "",
+      hash: this.#needsHash(checkpoint) ? yield* world.bodies.hashGradually() : "",
       error: exactSample ? sample.distanceTo(exactSample) / this.#sceneSize : NaN,
       exactPlottedValue: exactSample ? this.#getPlottedValue(exactSample) : NaN,
       energyDrift: (sample.energy - expectedEnergy) / Math.abs(this.#initialEnergy),

@@ -1,4 +1,4 @@
-import type { Range, Simulation } from "../../sim/index.ts";
+import type { Range, Simulation, Work } from "../../sim/index.ts";
 
 // A large world is sampled in a few evenly spaced runs of bodies, since kernels work on contiguous ranges.
 const RANGE_COUNT = 16;
@@ -38,14 +38,19 @@ export class Sample {
   aggregate = NaN;
 
   /** Reads the world as it would be after part of a step, and leaves the world unchanged. */
-  constructor(world: Simulation, { dt, gameTime, fraction }: PartialStep) {
+  static *take(world: Simulation, { dt, gameTime, fraction }: PartialStep): Work<Sample> {
+    const sample = new Sample(world);
     const ranges = chooseSampleRanges(world.count);
+    const read = sample.#read(world, ranges);
+    yield* dt > 0 ? world.peek(dt, gameTime, fraction, ranges, read) : read;
+    return sample;
+  }
+
+  private constructor(world: Simulation) {
     const count = Math.min(world.count, MAX_SAMPLED_BODIES);
     this.x = new Float32Array(count);
     this.y = new Float32Array(count);
     this.fields = (world.scene.physics.comparedFields ?? []).map(() => new Float32Array(count));
-    if (dt > 0) world.peek(dt, gameTime, fraction, ranges, () => this.#read(world, ranges));
-    else this.#read(world, ranges);
   }
 
   /** The RMS distance between each body here and the same body in another sample. */
@@ -68,7 +73,8 @@ export class Sample {
     return true;
   }
 
-  #read({ arrays, dynamics, scene }: Simulation, ranges: readonly Range[]): void {
+  *#read({ arrays, dynamics, scene }: Simulation, ranges: readonly Range[]): Work {
+    if (dynamics.prepareEnergy) yield* dynamics.prepareEnergy();
     let offset = 0;
     for (const [from, to] of ranges) {
       this.x.set(arrays.x.subarray(from, to), offset);

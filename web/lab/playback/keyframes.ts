@@ -1,3 +1,4 @@
+import type { Work } from "../../sim/index.ts";
 import { sum } from "../../util/statistics.ts";
 import { isAfter, type RunMoment } from "../experiment/index.ts";
 import type { Run, RunSnapshot } from "../run/index.ts";
@@ -36,14 +37,16 @@ export class Keyframes {
   }
 
   /** Saves the run, if there is room for it. `moment` must be later than the last keyframe's. */
-  add(run: Pick<Run, "snapshotBytes" | "save">, moment: RunMoment): void {
+  *add(run: Pick<Run, "snapshotBytes" | "save">, moment: RunMoment): Work {
     const keyframes = this.#keyframes;
     const isFull = (): boolean =>
       keyframes.length >= MAX_KEYFRAMES ||
       sum(keyframes.map(({ bytes }) => bytes)) + run.snapshotBytes > MAX_TOTAL_BYTES;
     let evicted: Keyframe | undefined;
     while (isFull() && keyframes.length > 1) evicted = this.#evict(moment.ms);
-    if (!isFull()) keyframes.push({ ...run.save(evicted), moment });
+    if (isFull()) return;
+    const snapshot = yield* run.save(evicted);
+    this.#keyframes.push({ ...snapshot, moment });
   }
 
   findLast(predicate: (keyframe: Keyframe) => boolean): Keyframe | undefined {

@@ -1,4 +1,4 @@
-import { findEventIndex } from "../../sim/index.ts";
+import { findEventIndex, type ShouldPause, type Work } from "../../sim/index.ts";
 import { LIMITS } from "../../util/limits.ts";
 import { CHECKPOINT_SECONDS } from "../comparison/index.ts";
 import { diffLiveSettings, type Experiment, findRestartCause, getLiveSettings } from "../experiment/index.ts";
@@ -7,6 +7,7 @@ import { Log, Run, type RunOptions, type RunView, roundUpToTick, TICKS_PER_MS } 
 import { Playhead } from "./playhead.ts";
 import { extractWallStrokes, findFreeInputTime, type PointerState, toInputEvent } from "./pointer-input.ts";
 import { recordHitches } from "./script.ts";
+import { TaskList } from "./task-list.ts";
 
 /** What the page's timeline shows, in milliseconds of wall time. */
 export interface Timeline {
@@ -23,6 +24,7 @@ export class Playback {
   #run: Run;
   #log!: Log;
   #playhead!: Playhead;
+  #tasks = new TaskList();
   /** Wall time that was left over when the last frame was rounded to whole ticks. */
   #remainderMs = 0;
   /** When the lanes first diverged, by the index of the comparison. */
@@ -30,13 +32,16 @@ export class Playback {
   /** A time scale that was chosen during a replay. Until the log's end, it only sets how fast the log is played. */
   #replayTimeScale: number | null = null;
 
-  static async create(experiment: Experiment, countAutoThreads?: () => number): Promise<Playback> {
+  static async create(
+    experiment: Experiment,
+    host: Pick<RunOptions, "countAutoThreads" | "runWork"> = {},
+  ): Promise<Playback> {
     const log = new Log(experiment);
     const options: RunOptions = {
       interval: CHECKPOINT_SECONDS,
       usesLoggedScreen: true,
       isDrawn: true,
-      countAutoThreads,
+      ...host,
     };
     return new Playback(await Run.create(experiment, log, options), options, log, experiment);
   }
@@ -93,6 +98,11 @@ export class Playback {
     return this.#playhead.caughtUp;
   }
 
+  /** True while the worlds are in the middle of some work, so that their state is not one that the run passes through. */
+  get isMidStep(): boolean {
+    return this.#tasks.isPaused;
+  }
+
   /** True while there is recorded time or scripted input still to play. */
   get isReplaying(): boolean {
     const lastInputTime = this.#log.input.at(-1)?.[0] ?? -1;
@@ -101,7 +111,7 @@ export class Playback {
 
   /** The time that the next pointer event will get. Wall strokes before it are drawn even if no lane has reached them. */
   get nextInputTime(): number {
-    return findFreeInputTime(this.#log.input, this.#run.inputConsumedUntil);
+    return findFreeInputTime(this.#log.input, this.#playhead.inputConsumedUntil);
   }
 
   /** False once the run has outgrown the log, which then holds only the latest part. */
@@ -148,13 +158,25 @@ export class Playback {
     if (ticks > 0) this.#playhead.playTo(Math.min(now.ms + ticks / TICKS_PER_MS, limitMs));
   }
 
-  /** Simulates toward the playhead. Returns true if it got there, and false if `shouldYield` stopped it first. */
-  work(shouldYield: () => boolean = () => false): boolean {
-    while (this.#playhead.advance()) {
-      const { comparison, lanes, comparisonIndex } = this.#run;
-      if (comparison.result.divergedAt !== null && !this.#divergedMs.has(comparisonIndex))
-        this.#divergedMs.set(comparisonIndex, Math.max(...lanes.map(({ pacer }) => pacer.frameMs)));
-      if (shouldYield()) return false;
+  /** Has some work done between two steps, such as reading every body. */
+  schedule(work: Work): void {
+    this.#tasks.add(work);
+  }
+
+  /**
+   * Simulates toward the playhead. Returns true if it got there.
+   *
+   * @param shouldYield Stops it between two increments, when the picture can be drawn.
+   * @param shouldPause Stops it inside one.
+   */
+  work(shouldYield: () => boolean = () => false, shouldPause: ShouldPause = () => false): boolean {
+    const tasks = this.#tasks;
+    // Work that has lasted several frames is drawn before any more begins.
+    const wasPaused = tasks.isPaused;
+    while (!tasks.isEmpty || this.#playhead.advance()) {
+      if (!tasks.isEmpty) tasks.resume(shouldPause);
+      if (tasks.isEmpty) this.#noteDivergence();
+      if (wasPaused || tasks.isPaused || shouldYield()) return false;
     }
     if (this.#log.isFull && !this.isReplaying && this.#playhead.now.ms === this.#log.endMs)
       this.#playhead.discardPast();
@@ -197,8 +219,7 @@ export class Playback {
   restart(): void {
     const experiment = this.setup;
     const log = new Log(experiment);
-    this.#run.restart(log);
-    this.#startLog(log, experiment);
+    this.#startLog(log, experiment, true);
   }
 
   /** Runs another experiment from its start. If there is no memory for it, this throws and the current one continues. */
@@ -207,6 +228,7 @@ export class Playback {
     const run = await Run.create(experiment, log, this.#options);
     this.#run.dispose();
     this.#run = run;
+    this.#tasks = new TaskList();
     this.#startLog(log, experiment);
   }
 
@@ -219,7 +241,7 @@ export class Playback {
       await this.open(current.scene === next.scene ? { ...next, input: this.setup.input } : next);
       return true;
     }
-    await this.#run.prepareFor(next);
+    this.#tasks.add(await this.#run.prepareFor(next));
     if (next.view.colour === "speed" && current.view.colour !== "speed")
       this.#playhead.requestPreviousPositions();
 
@@ -237,13 +259,19 @@ export class Playback {
     this.#run.dispose();
   }
 
-  #startLog(log: Log, { recording, view }: Experiment): void {
+  #startLog(log: Log, { recording, view }: Experiment, restartsRun = false): void {
     this.#log = log;
-    this.#playhead = new Playhead(this.#run, log);
+    this.#playhead = new Playhead(this.#run, log, this.#tasks, restartsRun);
     this.#divergedMs.clear();
     this.#replayTimeScale = recording?.timeScale ?? null;
     if (recording?.at) this.#playhead.seekToMoment(recording.at);
     else if (view.at !== null) this.#playhead.seekToTarget({ unit: "time", value: view.at });
+  }
+
+  #noteDivergence(): void {
+    const { comparison, lanes, comparisonIndex } = this.#run;
+    if (comparison.result.divergedAt !== null && !this.#divergedMs.has(comparisonIndex))
+      this.#divergedMs.set(comparisonIndex, Math.max(...lanes.map(({ pacer }) => pacer.frameMs)));
   }
 
   /** Stops replaying: discards the rest of the log, and continues from the present under `settings`. */

@@ -1,14 +1,15 @@
-import { TIME_EPSILON } from "../../sim/index.ts";
+import { TIME_EPSILON, type Work } from "../../sim/index.ts";
 import { countWhile } from "../../util/search.ts";
 import { isAfter, type RunMoment } from "../experiment/index.ts";
 import { type Log, type Run, roundUpToTick, TICKS_PER_MS } from "../run/index.ts";
 import type { LogAction } from "../run/log.ts";
 import { type Keyframe, Keyframes } from "./keyframes.ts";
+import type { TaskList } from "./task-list.ts";
 
 /** When the user steps past the end of the log, the real screen is assumed to have run at 60 Hz. */
 const ASSUMED_SCREEN_FRAME_MS = 1000 / 60;
 
-/** One increment of work is about this many bodies × steps: a few milliseconds, so that the page stays responsive. */
+/** One increment of work is about this many bodies × steps. That is a few milliseconds, and the page draws between increments. */
 const BODY_STEPS_PER_INCREMENT = 4e6;
 /** A step of a small world has a fixed cost of about this many bodies. */
 const MIN_BODIES_PER_STEP = 4000;
@@ -21,7 +22,7 @@ export interface SeekTarget {
   readonly value: number;
 }
 
-/** Moves a run forward or backward along its log. It reads no clock: its owner says where to go, and calls `advance`. */
+/** Moves a run forward or backward along its log. It reads no clock: its owner says where to go, and runs the tasks that `advance` sets. */
 export class Playhead {
   /** The moment that the run is working toward. */
   now: RunMoment = { ms: 0 };
@@ -29,16 +30,27 @@ export class Playhead {
   caughtUp = false;
   readonly #run: Run;
   readonly #log: Log;
+  readonly #tasks: TaskList;
+  /** Where the run is about to be put back to, which takes a while in a large world. */
+  #destination: Keyframe | "start" | undefined;
   #keyframes = new Keyframes();
   /** The run is at or before this moment. */
   #simulatedUpTo = START;
   #target: SeekTarget | undefined;
   #needsPreviousPositions = false;
 
-  constructor(run: Run, log: Log) {
+  /** @param restartsRun The run is still following another log. */
+  constructor(run: Run, log: Log, tasks: TaskList, restartsRun: boolean) {
     this.#run = run;
     this.#log = log;
-    this.#keyframes.add(run, START);
+    this.#tasks = tasks;
+    if (restartsRun) this.#goBackTo("start");
+    else tasks.add(this.#keyframes.add(run, START));
+  }
+
+  /** The input time up to which the lanes have read the input. */
+  get inputConsumedUntil(): number {
+    return this.#destination === "start" ? 0 : (this.#destination ?? this.#run).inputConsumedUntil;
   }
 
   /** The earliest wall time that can be rewound to. */
@@ -108,7 +120,7 @@ export class Playhead {
     );
     this.#run.resetEventCount();
     this.#keyframes = new Keyframes();
-    this.#keyframes.add(this.#run, this.now);
+    this.#tasks.add(this.#keyframes.add(this.#run, this.now));
   }
 
   record(action: LogAction): void {
@@ -116,16 +128,17 @@ export class Playhead {
     this.caughtUp = false;
   }
 
-  /** Does one increment of work. Returns false if none was left. */
+  /** Decides on the next increment of work, once the task list is empty. Returns false if none is left. */
   advance(): boolean {
     const run = this.#run;
     if (this.#target && this.#hasReached(this.#target)) this.#stopHere();
     const keyframeMs = Math.max(this.#keyframes.getNextDueMs(run), this.#simulatedUpTo.ms);
     const stopsForKeyframe = keyframeMs < this.now.ms;
     this.#simulatedUpTo = stopsForKeyframe ? { ms: keyframeMs } : this.now;
-    if (run.advanceToward(this.#simulatedUpTo, this.#countStepsPerIncrement())) return true;
-
-    if (stopsForKeyframe) this.#keyframes.add(run, this.#simulatedUpTo);
+    const work = run.findNextWork(this.#simulatedUpTo, this.#countStepsPerIncrement());
+    this.caughtUp = false;
+    if (work) this.#tasks.addIncrement(work);
+    else if (stopsForKeyframe) this.#tasks.addIncrement(this.#keyframes.add(run, this.#simulatedUpTo));
     else if (this.#target) this.#playToward(this.#target);
     else if (this.#needsPreviousPositions) this.#replayLastStep();
     else this.caughtUp = true;
@@ -141,15 +154,31 @@ export class Playhead {
 
   /** With no keyframe given it restores the first, and with none at all it restarts the run. */
   #restore(keyframe = this.#keyframes.first): void {
-    if (keyframe) this.#run.restore(keyframe);
-    else if (this.#log.isComplete) this.#run.restart(this.#log);
-    else return;
-    this.#simulatedUpTo = keyframe?.moment ?? START;
+    if (keyframe || this.#log.isComplete) this.#goBackTo(keyframe ?? "start");
+  }
+
+  #goBackTo(destination: Keyframe | "start"): void {
+    if (this.#tasks.abandonIncrement()) this.#run.clearQueues();
+    if (!this.#destination) this.#tasks.add(this.#reachDestination());
+    this.#destination = destination;
+    this.#simulatedUpTo = destination === "start" ? START : destination.moment;
+  }
+
+  /** A drag along the timeline may change the destination meanwhile. */
+  *#reachDestination(): Work {
+    while (this.#destination) {
+      const destination = this.#destination;
+      yield* destination === "start" ? this.#run.restart(this.#log) : this.#run.restore(destination);
+      if (destination === "start" && !this.#keyframes.first) yield* this.#keyframes.add(this.#run, START);
+      if (this.#destination === destination) this.#destination = undefined;
+    }
   }
 
   #getPosition(unit: SeekTarget["unit"]): number {
-    const [first] = this.#run.lanes;
-    return unit === "frames" ? first.pacer.frames : first[unit];
+    if (this.#destination === "start") return 0;
+    if (unit === "time") return this.#run.lanes[0].time;
+    const [first] = (this.#destination ?? this.#run).lanes;
+    return unit === "frames" ? first.pacer.frames : first.steps;
   }
 
   #hasReached({ unit, value }: SeekTarget): boolean {

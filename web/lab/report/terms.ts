@@ -17,7 +17,8 @@ export const TERMS = {
   "Game time": "The time that has been simulated. Lanes are compared at equal game time.",
   "Wall time": "The real time that has passed, as a clock on the wall shows it.",
   Hitch: "One very long frame, as when a game stalls to load something.",
-  Spread: "How far apart two lanes get. It is usually the RMS distance between the same bodies, as a percentage of the scene's size.",
+  Spread:
+    "How far apart two lanes get. It is usually the RMS distance between the same bodies, as a percentage of the scene's size.",
   "Error vs exact": "The RMS distance from the exact solution, as a percentage of the scene's size.",
   Judder:
     "How uneven the motion looks: the typical error in a frame's motion, as a percentage of that motion.",

@@ -1,4 +1,4 @@
-import { TIME_EPSILON, type WorldView } from "../../sim/index.ts";
+import { TIME_EPSILON, type Work, type WorldView } from "../../sim/index.ts";
 import type { Comparison } from "../comparison/index.ts";
 import { FrameMarks } from "./frame-marks.ts";
 import type { Pacer } from "./pacer.ts";
@@ -37,6 +37,8 @@ export class Lane implements LaneView {
   worlds: LaneWorlds;
   pacer: Pacer;
   nextCheckpoint = 0;
+  /** It is set while steps are being taken, which may be over several of the real screen's frames. */
+  #inputTimeAfterSteps: number | undefined;
 
   constructor(index: number, worlds: LaneWorlds, pacer: Pacer) {
     this.index = index;
@@ -53,13 +55,19 @@ export class Lane implements LaneView {
     return this.worlds.world.clock.steps;
   }
 
+  /** The input time up to which it has read the input, or will read it in its pending steps. */
+  get inputConsumedUntil(): number {
+    const { pendingSteps, gameTimePerStep } = this.pacer;
+    return (this.#inputTimeAfterSteps ?? this.worlds.world.clock.inputTime) + pendingSteps * gameTimePerStep;
+  }
+
   /** Frames begun plus steps taken. It rises by one with each, so it identifies any point in the lane's run. */
   get progress(): number {
     return this.pacer.frames + this.steps;
   }
 
   /** Does one increment of work: takes some steps, reports at a checkpoint, or begins a frame. */
-  advance(comparison: Comparison, limits: AdvanceLimits): void {
+  *advance(comparison: Comparison, limits: AdvanceLimits): Work {
     const { pacer } = this;
     const { stepping, stepRate } = pacer.timing;
     const untilCheckpoint = comparison.getCheckpointTime(this.nextCheckpoint) - this.time;
@@ -69,9 +77,9 @@ export class Lane implements LaneView {
         ? Math.floor((limits.endTime + TIME_EPSILON) * stepRate) / stepRate
         : limits.endTime;
     if (pacer.pendingSteps > 0) {
-      this.#stepTowardCheckpoint(comparison, untilCheckpoint, limits);
+      yield* this.#stepTowardCheckpoint(comparison, untilCheckpoint, limits);
     } else if (this.time >= endTime - TIME_EPSILON) {
-      this.#reportCheckpoint(comparison, untilCheckpoint, 1 / stepRate, 1 / stepRate);
+      yield* this.#reportCheckpoint(comparison, untilCheckpoint, 1 / stepRate, 1 / stepRate);
     } else if (pacer.display.dueMs < limits.frozenUntilMs) {
       pacer.display.advance(0);
     } else {
@@ -81,32 +89,35 @@ export class Lane implements LaneView {
   }
 
   /** @param isDrawnNext No other frame comes before the lane is drawn, so the last step also prepares the picture. */
-  takeSteps(count: number, isDrawnNext = false): void {
+  *takeSteps(count: number, isDrawnNext = false): Work {
     const { pacer } = this;
     pacer.pendingSteps -= count;
     const drawnAlpha = isDrawnNext && pacer.pendingSteps === 0 ? pacer.alpha : undefined;
-    this.worlds.step(pacer.frame.stepSize, count, pacer.gameTimePerStep, drawnAlpha);
+    this.#inputTimeAfterSteps = this.worlds.world.clock.inputTime + count * pacer.gameTimePerStep;
+    yield* this.worlds.step(pacer.frame.stepSize, count, pacer.gameTimePerStep, drawnAlpha);
+    this.#inputTimeAfterSteps = undefined;
   }
 
-  #stepTowardCheckpoint(comparison: Comparison, untilCheckpoint: number, limits: AdvanceLimits): void {
+  *#stepTowardCheckpoint(comparison: Comparison, untilCheckpoint: number, limits: AdvanceLimits): Work {
     const { gameTimePerStep, pendingSteps, frame, display } = this.pacer;
     const stepsBeforeCheckpoint = Math.max(Math.floor((untilCheckpoint + TIME_EPSILON) / gameTimePerStep), 0);
     const count = Math.min(limits.maxSteps, pendingSteps, stepsBeforeCheckpoint);
-    this.takeSteps(count, display.dueMs >= (limits.drawnAtMs ?? Infinity));
-    if (count === 0) this.#reportCheckpoint(comparison, untilCheckpoint, frame.stepSize, gameTimePerStep);
+    yield* this.takeSteps(count, display.dueMs >= (limits.drawnAtMs ?? Infinity));
+    if (count === 0)
+      yield* this.#reportCheckpoint(comparison, untilCheckpoint, frame.stepSize, gameTimePerStep);
     else if (untilCheckpoint - count * gameTimePerStep <= TIME_EPSILON)
-      this.#reportCheckpoint(comparison, 0, frame.stepSize, gameTimePerStep);
+      yield* this.#reportCheckpoint(comparison, 0, frame.stepSize, gameTimePerStep);
   }
 
   /** The checkpoint lies `untilCheckpoint` seconds into the next step. */
-  #reportCheckpoint(
+  *#reportCheckpoint(
     comparison: Comparison,
     untilCheckpoint: number,
     dt: number,
     gameTimePerStep: number,
-  ): void {
+  ): Work {
     const fraction = untilCheckpoint > TIME_EPSILON ? untilCheckpoint / gameTimePerStep : 0;
-    comparison.addReading(this.index, this.nextCheckpoint++, this.worlds, {
+    yield* comparison.addReading(this.index, this.nextCheckpoint++, this.worlds, {
       dt: dt * fraction,
       gameTime: fraction > 0 ? untilCheckpoint : 0,
       fraction,

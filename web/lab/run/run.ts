@@ -1,11 +1,12 @@
 import { createDisplay, type Display, TIME_EPSILON_MS } from "../../displays/index.ts";
-import { getScene, type Scene, type WorldSettings } from "../../sim/index.ts";
+import { finish, getScene, type Scene, type Work, type WorldSettings } from "../../sim/index.ts";
 import { sum } from "../../util/statistics.ts";
 import { Comparison, type ComparisonOptions, type ComparisonView } from "../comparison/index.ts";
 import {
   countMaxLanes,
   diffLiveSettings,
   type Experiment,
+  getLiveSettings,
   isAfter,
   type LaneSpec,
   type LiveSettings,
@@ -17,17 +18,14 @@ import { Lane, type LaneView } from "./lane.ts";
 import type { Log, LogEvent } from "./log.ts";
 import { createLoopRule, resolveTiming } from "./loop-rule.ts";
 import { Pacer } from "./pacer.ts";
-import { LaneWorlds, type WorldsSnapshot } from "./worlds.ts";
+import { WorldPool, type WorldPoolOptions } from "./world-pool.ts";
+import type { LaneWorlds, WorldsSnapshot } from "./worlds.ts";
 
-export interface RunOptions extends ComparisonOptions {
+export interface RunOptions extends ComparisonOptions, WorldPoolOptions {
   /** A `screen` lane takes its frame times from the log. Otherwise it runs at a steady 60 Hz. */
   readonly usesLoggedScreen?: boolean;
   /** Picks out the lanes that were added only so that a single lane has something to be compared with. */
   readonly isCompanion?: (lane: LaneSpec) => boolean;
-  /** The run is drawn, so it also keeps what the picture needs. */
-  readonly isDrawn?: boolean;
-  /** How many threads to use when the experiment does not ask for several. Threads never change the result. */
-  readonly countAutoThreads?: () => number;
 }
 
 /** The read-only side of a run, for drawing it and reporting on it. */
@@ -66,6 +64,7 @@ export interface RunSnapshot {
   readonly cursor: LogCursor;
   readonly comparison: Comparison;
   readonly lanes: readonly LaneSnapshot[];
+  readonly inputConsumedUntil: number;
   readonly bytes: number;
 }
 
@@ -89,15 +88,15 @@ export class Run implements RunView {
   comparison!: Comparison;
   readonly #options: RunOptions;
   /** By lane index. There may be more than there are lanes, allocated for a later change that adds one. */
-  #worldPool: LaneWorlds[] = [];
-  #threads: number;
+  #worlds: readonly LaneWorlds[] = [];
+  readonly #pool: WorldPool;
   #log!: Log;
   #cursor!: LogCursor;
 
   static async create(experiment: Experiment, log: Log, options: RunOptions): Promise<Run> {
     const run = new Run(experiment, options);
-    run.#worldPool = await run.#createWorlds(experiment, countMaxLanes(experiment));
-    run.#startLog(log);
+    run.#worlds = await run.#pool.allocate(experiment, countMaxLanes(experiment));
+    await (options.runWork ?? finish)(run.#startLog(log));
     return run;
   }
 
@@ -107,7 +106,7 @@ export class Run implements RunView {
     const { recording: _recording, ...settings } = experiment;
     this.experiment = { ...settings, input: [] };
     this.#options = options;
-    this.#threads = this.#chooseThreadCount(experiment);
+    this.#pool = new WorldPool(options);
   }
 
   get resyncPending(): boolean {
@@ -125,11 +124,7 @@ export class Run implements RunView {
   /** The input time up to which some lane has read the input, or will read it in its pending steps. */
   get inputConsumedUntil(): number {
     const userLanes = this.lanes.filter(({ index }) => !this.#isCompanion(this.experiment.displays[index]));
-    return Math.max(
-      ...userLanes.map(
-        ({ worlds, pacer }) => worlds.world.clock.inputTime + pacer.pendingSteps * pacer.gameTimePerStep,
-      ),
-    );
+    return Math.max(...userLanes.map((lane) => lane.inputConsumedUntil));
   }
 
   /** Call this after the log has discarded its events. */
@@ -137,131 +132,113 @@ export class Run implements RunView {
     this.#cursor = { ...this.#cursor, eventsApplied: 0 };
   }
 
-  restart(log: Log): void {
+  *restart(log: Log): Work {
     const initial = { ...this.experiment, ...log.initialSettings };
-    for (const [index, worlds] of this.#worldPool.slice(0, initial.displays.length).entries()) {
+    for (const [index, worlds] of this.#worlds.slice(0, initial.displays.length).entries()) {
       worlds.configure(getScene(initial), resolveWorldSettings(initial, index, log));
-      worlds.restart();
+      yield* worlds.restart();
     }
-    this.#startLog(log);
+    yield* this.#startLog(log);
   }
 
-  /** Applies the settings that cannot change the result (backend, threads and view), and allocates for `next`'s lanes. */
-  async prepareFor(next: Experiment): Promise<void> {
-    const { backend, view } = this.experiment;
-    const threads = this.#chooseThreadCount(next);
-    const togglesErrorColours = (next.view.colour === "error") !== (view.colour === "error");
-    const needsNewWorlds = threads !== this.#threads || togglesErrorColours;
-    const poolSize = Math.max(next.displays.length, this.#worldPool.length);
-    const created = await this.#createWorlds(
-      next,
-      needsNewWorlds ? poolSize : poolSize - this.#worldPool.length,
-    );
-    if (needsNewWorlds) {
-      for (const lane of this.lanes) {
-        created[lane.index].restore(lane.worlds.save());
-        lane.worlds = created[lane.index];
-      }
-      this.dispose();
-      this.#worldPool = [];
-      this.#threads = threads;
-    } else if (next.backend !== backend) {
-      for (const worlds of this.#worldPool) await worlds.useBackend(next.backend);
-    }
-    this.#worldPool.push(...created);
-    this.#applySettings(next);
+  /**
+   * Applies the settings that cannot change the result (backend, threads and view), and allocates for `next`'s lanes.
+   * Returns the work of moving the lanes into any new worlds, which must be done between two increments.
+   */
+  async prepareFor(next: Experiment): Promise<Work> {
+    const worlds = await this.#pool.allocate(next, next.displays.length);
+    this.experiment = { ...next, ...getLiveSettings(this.experiment) };
+    return this.#moveLanesInto(worlds);
   }
 
-  /** Does one increment of the work up to `target`, of at most `maxSteps` steps. Returns false if none was left. */
-  advanceToward(target: RunMoment, maxSteps: number): boolean {
+  /** Returns the next increment of the work up to `target`, of at most `maxSteps` steps, if any is left. */
+  findNextWork(target: RunMoment, maxSteps: number): Work | undefined {
     const { eventsApplied, resyncAfter, frozenUntilMs } = this.#cursor;
     const nextEvent = this.#log.events.at(eventsApplied);
     const dueEvent = nextEvent && !isAfter(nextEvent, target) ? nextEvent : undefined;
     const limit = dueEvent ?? target;
-    if (resyncAfter && isAfter(limit, resyncAfter)) this.#resyncLanes(resyncAfter.ms);
+    if (resyncAfter && isAfter(limit, resyncAfter)) return this.#resyncLanes(resyncAfter.ms);
 
     const firstLaneAllowance = (limit.progress ?? Infinity) - this.lanes[0].progress;
     const lane = this.resyncPending ? undefined : this.#findEarliestLane(limit.ms, firstLaneAllowance > 0);
-    if (lane) {
-      lane.advance(this.comparison, {
-        maxSteps: lane.index === 0 ? Math.min(maxSteps, firstLaneAllowance) : maxSteps,
-        endTime: Infinity,
-        frozenUntilMs,
-        drawnAtMs: target.ms + TIME_EPSILON_MS,
-      });
-    } else if (dueEvent) this.#applyEvent(dueEvent);
-    return lane !== undefined || dueEvent !== undefined;
+    if (!lane) return dueEvent && this.#applyEvent(dueEvent);
+    return lane.advance(this.comparison, {
+      maxSteps: lane.index === 0 ? Math.min(maxSteps, firstLaneAllowance) : maxSteps,
+      endTime: Infinity,
+      frozenUntilMs,
+      drawnAtMs: target.ms + TIME_EPSILON_MS,
+    });
+  }
+
+  /** Does all the work up to `target`. */
+  *advanceTo(target: RunMoment): Work {
+    for (let work = this.findNextWork(target, Infinity); work; work = this.findNextWork(target, Infinity))
+      yield* work;
   }
 
   /** Runs every lane past a checkpoint, in a run that ends at `endTime` seconds of game time. */
-  advancePast(checkpoint: number, endTime: number): void {
+  *advancePast(checkpoint: number, endTime: number): Work {
     const limits = { maxSteps: Infinity, endTime, frozenUntilMs: 0 };
     for (const lane of this.lanes)
-      while (lane.nextCheckpoint <= checkpoint) lane.advance(this.comparison, limits);
+      while (lane.nextCheckpoint <= checkpoint) yield* lane.advance(this.comparison, limits);
   }
 
   /** @param recycled An unwanted snapshot, whose memory is reused. */
-  save(recycled?: RunSnapshot): RunSnapshot {
-    return {
-      cursor: this.#cursor,
-      comparison: this.comparison.clone(),
-      lanes: this.lanes.map(({ index, pacer, nextCheckpoint, steps, worlds }) => ({
-        pacer: pacer.clone(),
-        nextCheckpoint,
-        steps,
-        worlds: worlds.save(recycled?.lanes[index]?.worlds),
-      })),
-      bytes: this.snapshotBytes,
-    };
+  *save(recycled?: RunSnapshot): Work<RunSnapshot> {
+    const lanes: LaneSnapshot[] = [];
+    for (const { index, pacer, nextCheckpoint, steps, worlds } of this.lanes) {
+      const savedWorlds = yield* worlds.save(recycled?.lanes[index]?.worlds);
+      lanes.push({ pacer: pacer.clone(), nextCheckpoint, steps, worlds: savedWorlds });
+    }
+    const { inputConsumedUntil, snapshotBytes: bytes } = this;
+    return { cursor: this.#cursor, comparison: this.comparison.clone(), lanes, inputConsumedUntil, bytes };
   }
 
   get snapshotBytes(): number {
     return sum(this.lanes.map(({ worlds }) => worlds.snapshotBytes)) + this.comparison.bytes;
   }
 
-  restore({ cursor, comparison, lanes }: RunSnapshot): void {
+  *restore({ cursor, comparison, lanes }: RunSnapshot): Work {
+    for (const [index, saved] of lanes.entries()) yield* this.#worlds[index].restore(saved.worlds);
     this.#cursor = cursor;
     this.comparison = comparison.clone();
     this.lanes = lanes.map((saved, index) => {
-      const lane = new Lane(index, this.#worldPool[index], saved.pacer.clone());
-      lane.worlds.restore(saved.worlds);
+      const lane = new Lane(index, this.#worlds[index], saved.pacer.clone());
       lane.nextCheckpoint = saved.nextCheckpoint;
       return lane;
     });
-    this.#applySettings();
+    yield* this.#applySettings();
+  }
+
+  /** Forgets the passes of an increment that was abandoned. */
+  clearQueues(): void {
+    for (const worlds of this.#worlds) worlds.clearQueues();
   }
 
   dispose(): void {
-    for (const worlds of this.#worldPool) worlds.dispose();
+    this.#pool.release();
   }
 
   #isCompanion(lane: LaneSpec): boolean {
     return this.#options.isCompanion?.(lane) ?? false;
   }
 
-  #chooseThreadCount({ threads }: Experiment): number {
-    return threads > 1 ? threads : (this.#options.countAutoThreads?.() ?? 1);
-  }
-
-  async #createWorlds(experiment: Experiment, count: number): Promise<LaneWorlds[]> {
-    const needsReference = !!this.#options.isDrawn && experiment.view.colour === "error";
-    const withThreads = { ...experiment, threads: this.#chooseThreadCount(experiment) };
-    const created: LaneWorlds[] = [];
-    try {
-      while (created.length < count)
-        created.push(await LaneWorlds.create(getScene(experiment), withThreads, needsReference));
-    } catch (error) {
-      for (const worlds of created) worlds.dispose();
-      throw error;
+  *#moveLanesInto(next: readonly LaneWorlds[]): Work {
+    for (const lane of this.lanes) {
+      if (lane.worlds === next[lane.index]) continue;
+      yield* next[lane.index].restore(yield* lane.worlds.save());
+      lane.worlds = next[lane.index];
     }
-    return created;
+    this.#pool.release(this.#worlds.filter((worlds) => !next.includes(worlds)));
+    this.#worlds = next;
+    yield* this.#applySettings();
   }
 
-  #startLog(log: Log): void {
+  *#startLog(log: Log): Work {
     this.#log = log;
     this.#cursor = { settings: log.initialSettings, eventsApplied: 0, frozenUntilMs: 0, comparisonIndex: 0 };
     this.lanes = [];
-    this.#startLanes(0);
+    yield* this.#startLanes(0);
   }
 
   /** The lane that is furthest behind always goes next, so the order of work never depends on where it was paused. */
@@ -274,16 +251,16 @@ export class Run implements RunView {
     return earliest;
   }
 
-  #applyEvent(event: LogEvent): void {
+  *#applyEvent(event: LogEvent): Work {
     this.#cursor = { ...this.#cursor, eventsApplied: this.#cursor.eventsApplied + 1 };
-    if ("settings" in event) this.#changeSettings(event.settings, event);
+    if ("settings" in event) yield* this.#changeSettings(event.settings, event);
     else {
       const frozenUntilMs = Math.max(this.#cursor.frozenUntilMs, event.ms + event.hitchMs);
       this.#cursor = { ...this.#cursor, frozenUntilMs };
     }
   }
 
-  #changeSettings(settings: LiveSettings, moment: RunMoment): void {
+  *#changeSettings(settings: LiveSettings, moment: RunMoment): Work {
     const before = this.#cursor;
     const [firstLane] = this.lanes;
     const restarts = restartsComparison(before.settings, settings);
@@ -302,7 +279,7 @@ export class Run implements RunView {
     const changesEngine =
       (firstLane.pacer.timing.engine ?? null) !== (resolveTiming(settings, 0).engine ?? null);
     if (oldLanes.length !== newLanes.length || (newLanes.length === 1 && changesEngine)) {
-      this.#resyncLanes(moment.ms);
+      yield* this.#resyncLanes(moment.ms);
       return;
     }
 
@@ -310,7 +287,7 @@ export class Run implements RunView {
       const timing = resolveTiming(settings, index);
       pacer.switchTo(createLoopRule(timing, pacer.rule), timing, restarts);
     }
-    this.#applySettings();
+    yield* this.#applySettings();
     if (!restarts) return;
     if (newLanes.length > 1) {
       // The lanes are not resynced until time advances, so that a paused picture stays as it is.
@@ -318,33 +295,35 @@ export class Run implements RunView {
     } else {
       const changesDisplay =
         oldLanes[0].display !== newLanes[0].display || oldLanes[0].frameMs !== newLanes[0].frameMs;
-      this.#continueSingleLane(moment.ms, changesDisplay);
+      yield* this.#continueSingleLane(moment.ms, changesDisplay);
     }
     this.#restartComparison();
   }
 
   /** The lane keeps its ledger and its pending steps. Any companion lane restarts from its state. */
-  #continueSingleLane(nowMs: number, changesDisplay: boolean): void {
+  *#continueSingleLane(nowMs: number, changesDisplay: boolean): Work {
     const [first] = this.lanes;
     if (changesDisplay) first.pacer.display = this.#createDisplay(0, nowMs);
-    for (const { worlds } of this.lanes) worlds.copyStateFrom(first.worlds.world);
+    for (const { worlds } of this.lanes) yield* worlds.copyStateFrom(first.worlds.world);
     this.lanes = this.lanes.map(({ index }) => (index === 0 ? first : this.#createLane(index, nowMs)));
   }
 
   /** Lanes that have diverged would never agree again under any settings, so all continue from the first lane's state. */
-  #resyncLanes(nowMs: number): void {
+  *#resyncLanes(nowMs: number): Work {
     const { world } = this.lanes[0].worlds;
     world.clock.skipInputTo(this.inputConsumedUntil);
-    for (const worlds of this.#worldPool.slice(0, this.#cursor.settings.displays.length))
-      worlds.copyStateFrom(world);
+    for (const worlds of this.#worlds.slice(0, this.#cursor.settings.displays.length))
+      yield* worlds.copyStateFrom(world);
     this.#cursor = { ...this.#cursor, resyncAfter: undefined };
-    this.#startLanes(nowMs);
+    yield* this.#startLanes(nowMs);
   }
 
-  #startLanes(nowMs: number): void {
+  *#startLanes(nowMs: number): Work {
     this.lanes = this.#cursor.settings.displays.map((_, index) => this.#createLane(index, nowMs));
-    this.#applySettings();
+    // The page may look at the run whenever this pauses, so the comparison has its new lanes before that.
+    this.#adoptSettings();
     this.#restartComparison();
+    yield* this.#configureWorlds();
   }
 
   #createDisplay(index: number, nowMs: number): Display {
@@ -357,7 +336,7 @@ export class Run implements RunView {
     const display = this.#createDisplay(index, nowMs);
     const pacer = new Pacer(display, createLoopRule(timing), timing, nowMs);
     pacer.frames = this.lanes[index]?.pacer.frames ?? 0;
-    return new Lane(index, this.#worldPool[index], pacer);
+    return new Lane(index, this.#worlds[index], pacer);
   }
 
   #restartComparison(): void {
@@ -365,15 +344,23 @@ export class Run implements RunView {
     for (const lane of this.lanes) lane.nextCheckpoint = 0;
   }
 
-  /** Updates `experiment` and every world from the cursor's live settings. `base` supplies all other settings. */
-  #applySettings(base = this.experiment): void {
-    const experiment = { ...base, ...this.#cursor.settings };
-    this.experiment = experiment;
-    this.scene = getScene(experiment);
+  /** Updates `experiment` and every world from the cursor's live settings. */
+  #applySettings(): Work {
+    this.#adoptSettings();
+    return this.#configureWorlds();
+  }
+
+  #adoptSettings(): void {
+    this.experiment = { ...this.experiment, ...this.#cursor.settings };
+    this.scene = getScene(this.experiment);
+  }
+
+  *#configureWorlds(): Work {
+    const { experiment } = this;
     for (const { index, worlds, pacer } of this.lanes) {
       worlds.configure(this.scene, resolveWorldSettings(experiment, index, this.#log));
       const drawsFromPrevious = pacer.interpolates || experiment.view.colour === "speed";
-      worlds.setKeepsPrevious(!!this.#options.isDrawn && drawsFromPrevious);
+      yield* worlds.setKeepsPrevious(!!this.#options.isDrawn && drawsFromPrevious);
     }
   }
 }

@@ -4,6 +4,8 @@ import {
   type Scene,
   Simulation,
   type Snapshot,
+  type Work,
+  type WorkRunner,
   type WorldSettings,
 } from "../../sim/index.ts";
 import { sum } from "../../util/statistics.ts";
@@ -34,17 +36,23 @@ export class LaneWorlds {
   /** `exact` and `reference`, which may be one and the same. */
   readonly #accurateWorlds: readonly Simulation[];
 
-  static async create(scene: Scene, experiment: Experiment, needsReference: boolean): Promise<LaneWorlds> {
+  static async create(
+    scene: Scene,
+    experiment: Experiment,
+    needsReference: boolean,
+    runWork?: WorkRunner,
+  ): Promise<LaneWorlds> {
     const singleThreaded = { ...experiment, threads: 1 };
     const sampleRanges = chooseSampleRanges(experiment.bodies);
-    const exact = scene.physics.exact && (await Simulation.create(scene, singleThreaded, sampleRanges));
+    const exact =
+      scene.physics.exact && (await Simulation.create(scene, singleThreaded, runWork, sampleRanges));
     let reference: Simulation | undefined;
     if (needsReference) {
       const exactHasEveryBody = exact?.bodies.activeCount === experiment.bodies;
-      reference = exactHasEveryBody ? exact : await Simulation.create(scene, singleThreaded);
+      reference = exactHasEveryBody ? exact : await Simulation.create(scene, singleThreaded, runWork);
     }
     // The threaded world is created last, so that no threads leak if there is no memory for the others.
-    return new LaneWorlds(await Simulation.create(scene, experiment), exact, reference);
+    return new LaneWorlds(await Simulation.create(scene, experiment, runWork), exact, reference);
   }
 
   private constructor(world: Simulation, exact: Simulation | undefined, reference: Simulation | undefined) {
@@ -68,16 +76,16 @@ export class LaneWorlds {
   }
 
   /** Sets whether each step saves the positions before it. That costs a copy, and only drawing needs it. */
-  setKeepsPrevious(keepsPrevious: boolean): void {
+  *setKeepsPrevious(keepsPrevious: boolean): Work {
     if (keepsPrevious && !this.world.keepsPrevious)
-      for (const world of this.#allWorlds) world.resetPrevious();
+      for (const world of this.#allWorlds) yield* world.resetPrevious();
     this.world.keepsPrevious = keepsPrevious;
   }
 
   /** Takes `count` steps of `dt` seconds. With a `drawnAlpha`, the last step also packs the points for drawing. */
-  step(dt: number, count: number, gameTimePerStep: number, drawnAlpha?: number): void {
+  *step(dt: number, count: number, gameTimePerStep: number, drawnAlpha?: number): Work {
     if (count === 0) return;
-    this.world.step(dt, count, gameTimePerStep, 1, drawnAlpha);
+    yield* this.world.stepGradually(dt, count, gameTimePerStep, 1, drawnAlpha);
     // With no closed form, the reference is only more accurate if its steps are shorter than the lane's.
     const minSubsteps = this.exact ? 1 : 2;
     const substeps = Math.max(
@@ -85,44 +93,51 @@ export class LaneWorlds {
       minSubsteps,
     );
     for (const world of this.#accurateWorlds) {
-      world.step(gameTimePerStep / substeps, substeps * (count - 1));
+      yield* world.stepGradually(gameTimePerStep / substeps, substeps * (count - 1));
       if (this.world.keepsPrevious) world.bodies.savePreviousPositions();
-      world.step(gameTimePerStep / substeps, substeps);
+      yield* world.stepGradually(gameTimePerStep / substeps, substeps);
     }
   }
 
-  restart(): void {
-    for (const world of this.#allWorlds) world.restart();
+  *restart(): Work {
+    for (const world of this.#allWorlds) yield* world.restart();
     this.referenceSince = 0;
   }
 
-  copyStateFrom(source: Simulation): void {
-    for (const world of this.#allWorlds) if (world !== source) world.copyStateFrom(source);
+  *copyStateFrom(source: Simulation): Work {
+    for (const world of this.#allWorlds) if (world !== source) yield* world.copyStateFrom(source);
     this.referenceSince = source.clock.gameTime;
   }
 
   /** @param recycled An unwanted snapshot, whose memory is reused. */
-  save(recycled?: WorldsSnapshot): WorldsSnapshot {
+  *save(recycled?: WorldsSnapshot): Work<WorldsSnapshot> {
+    const { world, exact } = this;
+    const reference = this.#separateReference;
     return {
-      world: this.world.save(recycled?.world),
-      exact: this.exact?.save(recycled?.exact),
-      reference: this.#separateReference?.save(recycled?.reference),
+      world: yield* world.save(recycled?.world),
+      exact: exact && (yield* exact.save(recycled?.exact)),
+      reference: reference && (yield* reference.save(recycled?.reference)),
       referenceSince: this.referenceSince,
     };
   }
 
   /** If the snapshot was saved while there was no reference, the reference starts from the restored world. */
-  restore(snapshot: WorldsSnapshot): void {
-    this.world.restore(snapshot.world);
-    if (snapshot.exact) this.exact?.restore(snapshot.exact);
+  *restore(snapshot: WorldsSnapshot): Work {
+    yield* this.world.restore(snapshot.world);
+    if (snapshot.exact && this.exact) yield* this.exact.restore(snapshot.exact);
     this.referenceSince = snapshot.referenceSince;
     const reference = this.#separateReference;
     if (!reference) return;
-    if (snapshot.reference) reference.restore(snapshot.reference);
+    if (snapshot.reference) yield* reference.restore(snapshot.reference);
     else {
-      reference.copyStateFrom(this.world);
+      yield* reference.copyStateFrom(this.world);
       this.referenceSince = this.world.clock.gameTime;
     }
+  }
+
+  /** Forgets the passes of work that was abandoned. */
+  clearQueues(): void {
+    for (const { bodies } of this.#allWorlds) bodies.queue.clear();
   }
 
   async useBackend(backend: Backend): Promise<void> {

@@ -1,4 +1,5 @@
 import { SCREEN } from "../../displays/index.ts";
+import { finish } from "../../sim/index.ts";
 import { omit } from "../../util/objects.ts";
 import { SettingError } from "../../util/text/index.ts";
 import { CHECKPOINT_SECONDS } from "../comparison/index.ts";
@@ -57,21 +58,21 @@ function addCompanions(log: Log): Set<LaneSpec> {
 /** Runs every lane to the same game time, and yields the fraction done. */
 function* runForSeconds(run: Run, lastCheckpoint: number): Generator<number> {
   for (let checkpoint = 0; checkpoint <= lastCheckpoint; checkpoint++) {
-    run.advancePast(checkpoint, run.experiment.seconds);
+    finish(run.advancePast(checkpoint, run.experiment.seconds));
     yield checkpoint / lastCheckpoint;
   }
   // A `per-frame` step cannot be shortened to end on time, so it may still be pending.
-  for (const lane of run.lanes) lane.takeSteps(lane.pacer.pendingSteps);
+  for (const lane of run.lanes) finish(lane.takeSteps(lane.pacer.pendingSteps));
 }
 
 /** Runs every lane to the same wall time, as the page does, and yields the fraction done. */
 function* replayRecording(run: Run, { at, endMs }: Recording): Generator<number> {
   const end = at ?? { ms: endMs };
   for (let ms = PROGRESS_INTERVAL_MS; ms < end.ms; ms += PROGRESS_INTERVAL_MS) {
-    while (run.advanceToward({ ms }, Infinity));
+    finish(run.advanceTo({ ms }));
     yield ms / end.ms;
   }
-  while (run.advanceToward(end, Infinity));
+  finish(run.advanceTo(end));
   yield 1;
 }
 

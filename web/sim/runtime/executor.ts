@@ -44,13 +44,13 @@ export class Executor implements PassRunner {
    * Switches backend and restarts the workers. The state is kept, since every backend works on the same memory.
    * `beforeThreads` is called once the kernels can run, and before any worker starts.
    */
-  async use(backend: Backend, beforeThreads?: () => void): Promise<void> {
+  async use(backend: Backend, beforeThreads?: () => void | Promise<void>): Promise<void> {
     const { name, module, kernels } = await loadBackend(backend, this.#memory);
     this.#requestedBackend = backend;
     this.backend = name;
     this.kernels = kernels;
     this.dispose();
-    beforeThreads?.();
+    await beforeThreads?.();
     const { wasm } = this.#memory;
     if (this.#requestedThreads === 1 || !this.#benefitsFromThreads || explainNoThreads() || !wasm) return;
     const { ThreadPool } = await import("./threads/pool.ts");

@@ -3,6 +3,7 @@
 import { interpret } from "./interpreter.ts";
 import type { Ints, Kernel, KernelFunction, WasmMemory } from "./kernel.ts";
 import { KERNEL_NAMES } from "./kernels.generated.ts";
+import { BLOCK_SIZE } from "./queue.ts";
 
 /** The word offsets within the array that holds the code. */
 enum CodeWord {
@@ -24,13 +25,15 @@ export interface Formula {
 export const Formula: Kernel<Formula> = {
   number: KERNEL_NAMES.length,
   isBarrier: false,
-  // Only a barrier's grain size is ever read.
-  grain: 0,
+  grain: BLOCK_SIZE,
   writeArguments(args, { ints }, offset) {
     ints[offset] = args.code.address;
     ints[offset + 1] = args.table;
   },
 };
+
+/** The same kernel for long code, of which one block of bodies could hold up the page. It must not share a job with `PackPoints`. */
+export const LongFormula: Kernel<Formula> = { ...Formula, grain: 256 };
 
 /** Replaces the code with a WebAssembly binary or an interpreter program. Run any queued passes of the old code first. */
 export function loadFormula(code: Ints, program: Uint8Array | Int32Array): void {

@@ -34,7 +34,7 @@ export interface Kernel<Arguments> {
   readonly number: number;
   /** A barrier reads other bodies than the one it writes, so it runs alone, after all earlier passes have finished. */
   readonly isBarrier: boolean;
-  /** How much of a barrier's range a thread takes at a time. */
+  /** The most of its range that a thread takes at a time. */
   readonly grain: number;
   /** Copies the arguments into memory, one word each, starting at word `offset`. */
   writeArguments(args: Arguments, memory: MemoryViews, offset: number): void;

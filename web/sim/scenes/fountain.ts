@@ -114,11 +114,12 @@ export const physics: Physics<Params, typeof LAYOUT> = {
     }
 
     return {
-      start() {
+      *start() {
         Object.assign(pending, { next: -count, end: 0, rate: count / PREWARM_SECONDS });
         emit.dt = 0;
         emit.sway = 0;
         queuePendingSpawns();
+        yield queue;
       },
 
       step({ time, dt }) {

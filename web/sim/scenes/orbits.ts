@@ -74,9 +74,9 @@ export const physics: Physics<Params, typeof VELOCITIES> = {
     }
 
     return {
-      start() {
+      *start() {
         const salt = makeSalt(seed);
-        bodies.forEachBody((i) => placeOnOrbit(bodies, i, salt, settings.params));
+        yield* bodies.forEachBody((i) => placeOnOrbit(bodies, i, salt, settings.params));
       },
 
       step({ dt }) {

@@ -1,7 +1,7 @@
 // A race between correct movement code and the classic frame-rate bugs, with one track for each.
 import { hashRandom, makeSalt } from "../../util/random.ts";
 import { expm1 } from "../maths/index.ts";
-import { doubles, type Flight, Method, saved } from "../runtime/index.ts";
+import { doubles, type Flight, Method, saved, type Work } from "../runtime/index.ts";
 import type { Appearance, Explanation, Guide, Physics, StepSlice } from "../world/index.ts";
 import { findBand, findBandStart } from "./shared/bands.ts";
 import { createFlightArgs, METHODS, queueFlight } from "./shared/motion.ts";
@@ -160,17 +160,17 @@ export const physics: Physics<Params, typeof LAYOUT> = {
     const lastRow = tracks.length - 1;
     const hasJump = tracks[lastRow].event === "jump";
 
-    function measureJump(): void {
-      bodies.queue.run();
+    function* measureJump(): Work {
+      yield bodies.queue;
       const height = y[getRowStart(lastRow)] - tracks[lastRow].floor;
       if (height < jumpHeights[HIGHEST_SO_FAR]) jumpHeights[LAST_APEX] = jumpHeights[HIGHEST_SO_FAR];
       else jumpHeights[HIGHEST_SO_FAR] = height;
     }
 
     return {
-      start() {
+      *start() {
         const { speed, shove, jump } = settings.params;
-        bodies.forEachBody((i) => {
+        yield* bodies.forEachBody((i) => {
           const row = findBand(i, tracks.length, count);
           const { event, floor } = tracks[row];
           // A track's first body starts on the line, and the rest in a pack behind it.
@@ -198,7 +198,7 @@ export const physics: Physics<Params, typeof LAYOUT> = {
           if (!params.corrected) applyBug?.(flight, slice);
           queueFlight(bodies.queue, flight, getRowStart(row), getRowStart(row + 1));
         }
-        if (hasJump) measureJump();
+        return hasJump ? measureJump() : undefined;
       },
     };
   },

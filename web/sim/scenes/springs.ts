@@ -69,9 +69,9 @@ export const physics: Physics<Params, typeof LAYOUT> = {
     }
 
     return {
-      start() {
+      *start() {
         const salt = makeSalt(seed);
-        bodies.forEachBody((i) => {
+        yield* bodies.forEachBody((i) => {
           const row = getRow(i);
           // Each row's first body is exactly in the middle, so that a plot of it shows the full amplitude.
           const isFirstInRow = i === getRowStart(row);
@@ -83,8 +83,8 @@ export const physics: Physics<Params, typeof LAYOUT> = {
       },
 
       /** Plucks the springs. It adds to their motion rather than resetting it, so that errors are not hidden. */
-      startPeriod() {
-        bodies.forEachBody((i) => {
+      *startPeriod() {
+        yield* bodies.forEachBody((i) => {
           vy[i] += 0.7 * Math.sqrt(getStiffness(getRow(i))) * getAmplitude(i) * cosTurns(getPhase(i));
         });
       },

@@ -130,7 +130,7 @@ export const physics: Physics<Params, typeof LAYOUT> = {
     const transform = new ShapeTransform();
     const easing = new Easing();
 
-    function queueShape(period: number): void {
+    function queueShape(period: number): undefined {
       bodies.queue.add(Shape, { shapeX, shapeY, shapeZ, salt: makeSalt(seed), ...getShape(period) });
     }
 
@@ -160,10 +160,10 @@ export const physics: Physics<Params, typeof LAYOUT> = {
     }
 
     return {
-      start() {
+      *start() {
         // The bodies begin on the cycle's last shape, so that the run opens with them rushing to the first.
         queueShape(-1);
-        bodies.forEachBody((i) => {
+        yield* bodies.forEachBody((i) => {
           x[i] = 0;
           y[i] = 0;
         });
@@ -200,10 +200,10 @@ export const physics: Physics<Params, typeof LAYOUT> = {
         const centreY = tool === "none" ? transform.centreY : pointerY;
         const { xx, xy, yx, yy, yz } = transform;
         const rate = settings.smoothing === "decay" ? Math.LN2 / halfLife : factor * TUNED_AT_FPS;
-        bodies.forEachBody((i) => {
+        for (let i = 0; i < vx.length; i++) {
           vx[i] = rate * (xx * shapeX[i] + xy * shapeY[i] + centreX - x[i]);
           vy[i] = rate * (yx * shapeX[i] + yy * shapeY[i] + yz * shapeZ[i] + centreY - y[i]);
-        });
+        }
       },
     };
   },

@@ -42,9 +42,9 @@ export const physics: Physics<Params, typeof ROUNDS_LAYOUT> = {
     const rounds = createRounds(bodies, arrays);
     const args = { ...createMotionArgs(arrays), depth: 0 };
     return {
-      start() {
+      *start() {
         const salt = makeSalt(seed);
-        bodies.forEachBody((i) => {
+        yield* bodies.forEachBody((i) => {
           // The beams are parallel, from 0 for the highest and fastest to 1 for the lowest.
           const beam = Math.floor(goldenSequence(i) * BEAM_COUNT) / (BEAM_COUNT - 1);
           const vx = settings.params.speed * (1 - 0.55 * beam);

@@ -4,6 +4,7 @@ import {
   CopyColumn,
   type Floats,
   Flush,
+  finish,
   HashColumn,
   type Ints,
   ints,
@@ -14,6 +15,7 @@ import {
   Queue,
   type Range,
   saved,
+  type Work,
 } from "../runtime/index.ts";
 
 /** The columns that have the same meaning in every scene. */
@@ -39,6 +41,9 @@ const HASH_MULTIPLIER = 0x9e3779b9;
 /** No scene has 2²⁴ bodies, so salts this far apart give every value in every column a different key. */
 const COLUMN_SALT_SHIFT = 24;
 
+/** A loop in JavaScript over this many bodies takes a millisecond or two. */
+const BODIES_BETWEEN_PAUSES = 8192;
+
 /** Adds the arrays that `Bodies` needs to a scene's layout. */
 export function addBodyArrays(layout: Layout): Layout {
   return {
@@ -49,6 +54,11 @@ export function addBodyArrays(layout: Layout): Layout {
     previousY: COLUMN,
     hash: ints(2),
   };
+}
+
+/** V8 optimises a loop in a plain function sooner than one in a generator. */
+function visitRange(visit: (i: number) => void, from: number, to: number): void {
+  for (let i = from; i < to; i++) visit(i);
 }
 
 function formatHexWord(word: number): string {
@@ -96,9 +106,13 @@ export class Bodies {
   }
 
   /** Runs the queue, and then visits each active body in JavaScript. It is too slow to use on every step. */
-  forEachBody(visit: (i: number) => void): void {
-    this.queue.run();
-    for (const [from, to] of this.ranges) for (let i = from; i < to; i++) visit(i);
+  *forEachBody(visit: (i: number) => void): Work {
+    for (const [from, to] of this.ranges) {
+      for (let start = from; start < to; start += BODIES_BETWEEN_PAUSES) {
+        yield this.queue;
+        visitRange(visit, start, Math.min(start + BODIES_BETWEEN_PAUSES, to));
+      }
+    }
   }
 
   /** Sets one body's position and velocity. The scene's layout must include `VELOCITIES`. */
@@ -127,12 +141,17 @@ export class Bodies {
 
   /** Returns the state hash: 64 bits over every saved column, in hexadecimal. */
   hash(): string {
+    return finish(this.hashGradually());
+  }
+
+  *hashGradually(): Work<string> {
     const { hash } = this.#arrays;
     hash.set([this.count, 0]);
     for (const [index, values] of this.savedColumns.entries()) {
       const salt = (index + 1) << COLUMN_SALT_SHIFT;
       this.queue.add(HashColumn, { values, salt, multiplier: HASH_MULTIPLIER, hash });
     }
+    yield this.queue;
     return formatHexWord(hash[1]) + formatHexWord(hash[0]);
   }
 }

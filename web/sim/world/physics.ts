@@ -1,5 +1,5 @@
 // The part of a scene that says how its bodies move. `P` is the type of its params, and `L` that of its layout.
-import type { Arrays, Layout, Range } from "../runtime/index.ts";
+import type { Arrays, Layout, Range, Work } from "../runtime/index.ts";
 import type { Bodies, Positions } from "./bodies.ts";
 import type { Tool } from "./input.ts";
 import type { Integrator, Param, Params, ParamValue, Smoothing, WorldSettings } from "./settings.ts";
@@ -42,20 +42,22 @@ export interface WorldState<P = Params, L extends Layout = Layout> {
   readonly arrays: Positions & Arrays<L>;
 }
 
-/** A scene's physics, bound to one world by `Physics.create`. */
+/** A scene's physics, bound to one world by `Physics.create`. Passes that a method leaves in the queue are run after it. */
 export interface Dynamics {
   /** Sets the initial conditions. */
-  start(): void;
-  /** Queues the passes that advance the bodies. */
-  step(slice: StepSlice): void;
+  start(): Work;
+  /** Queues the passes that advance the bodies. It is a generator if it queues very many, or has to read their results. */
+  step(slice: StepSlice): Work | undefined;
   /** Runs the scripted event that happens every `Physics.period` seconds. The first call is for period 1. */
-  startPeriod?(period: number): void;
+  startPeriod?(period: number): Work | undefined;
   /** After a restore, rebuilds any unsaved arrays that depend on the period. */
   restored?(period: number): void;
   /** Computes the velocities into `vx` and `vy`, in a scene that does not store them. */
   velocities?(time: number, inputTime: number, vx: Float32Array, vy: Float32Array): void;
   /** Returns the mean energy per unit mass of the bodies in `ranges`. */
   energy?(ranges: readonly Range[]): number;
+  /** Queues the passes whose results `energy` reads. */
+  prepareEnergy?(): Work;
   /** Returns the metric that `Explanation.aggregate` names. */
   measureAggregate?(): number;
 }

@@ -2,6 +2,7 @@
 import {
   type Arrays,
   COLUMN,
+  type Ints,
   ints,
   PackPoints,
   PICKER,
@@ -16,6 +17,12 @@ import type { Positions } from "./bodies.ts";
 export const MAX_PACKED_COORDINATE = 65_535;
 /** Each of the queue's blocks of bodies must give whole SIMD vectors of points, which limits the stride. */
 export const MAX_STRIDE = 512;
+
+/**
+ * Packing both ends of a step doubles the upload, but then a frame with no step needs none. So both are packed from
+ * the first such frame on, until this many frames in a row have had a step.
+ */
+const FRAMES_TO_KEEP_BOTH_ENDS = 8;
 
 /** How bodies are packed into points. */
 export interface Framing {
@@ -38,6 +45,8 @@ export interface Points {
   readonly revision: number;
   /** The packed x and y of each point. */
   readonly places: Uint16Array;
+  /** If present, these are from before the last step and `places` from after it, and the GPU interpolates. */
+  readonly previousPlaces: Uint16Array | undefined;
   readonly shades: Uint8Array;
   /** Returns the radius of each point, in a scene that has a `radius` column. */
   radii(stride: number): Float32Array;
@@ -50,7 +59,12 @@ export function getBodyIndex(point: number, stride: number): number {
 
 /** A world that is never drawn never touches these arrays, so they take no physical memory. */
 export function getPointLayout(count: number) {
-  return { pointCoordinates: ints(count), pointShades: ints(Math.ceil(count / 4)), pointRadii: COLUMN };
+  return {
+    pointCoordinates: ints(count),
+    previousCoordinates: ints(count),
+    pointShades: ints(Math.ceil(count / 4)),
+    pointRadii: COLUMN,
+  };
 }
 
 type PointArrays = Positions & Arrays<ReturnType<typeof getPointLayout>>;
@@ -67,19 +81,27 @@ export class PointPacker implements Points {
   revision = 0;
   readonly places: Uint16Array;
   readonly shades: Uint8Array;
-  lastFraming: Framing | undefined;
+  previousPlaces: Uint16Array | undefined;
+  readonly #previousPlaces: Uint16Array;
+  #lastFraming: Framing | undefined;
   #lastAlpha = NaN;
   #lastWorldRevision = NaN;
+  #framesLeftWithBothEnds = 0;
   readonly #arrays: PointArrays;
   readonly #queue: Queue;
   readonly #args: PackPoints;
 
   constructor(positions: Positions, queue: Queue) {
     const arrays = positions as PointArrays;
-    const { x, y, previousX, previousY, pointCoordinates, pointShades } = arrays;
+    const { x, y, previousX, previousY, pointCoordinates, previousCoordinates, pointShades } = arrays;
     this.#arrays = arrays;
     this.#queue = queue;
     this.places = new Uint16Array(pointCoordinates.buffer, pointCoordinates.address, 2 * x.length);
+    this.#previousPlaces = new Uint16Array(
+      previousCoordinates.buffer,
+      previousCoordinates.address,
+      2 * x.length,
+    );
     this.shades = new Uint8Array(pointShades.buffer, pointShades.address, x.length);
     this.#args = {
       x,
@@ -104,49 +126,75 @@ export class PointPacker implements Points {
     };
   }
 
-  isUpToDate(framing: Framing, alpha: number, worldRevision: number): boolean {
-    return (
-      worldRevision === this.#lastWorldRevision &&
-      alpha === this.#lastAlpha &&
-      this.lastFraming !== undefined &&
-      isSameFraming(framing, this.lastFraming)
-    );
+  /** Makes the points show the bodies `alpha` of the way through the last step, of `dt` seconds. */
+  update(framing: Framing, alpha: number, dt: number, worldRevision: number): void {
+    const isSameStep = worldRevision === this.#lastWorldRevision;
+    const isSameAlpha = alpha === this.#lastAlpha;
+    if (isSameStep && !isSameAlpha) this.#framesLeftWithBothEnds = FRAMES_TO_KEEP_BOTH_ENDS;
+    this.#lastAlpha = alpha;
+    const isPacked = isSameStep && this.#lastFraming && isSameFraming(framing, this.#lastFraming);
+    if (isPacked && (isSameAlpha || this.previousPlaces)) return;
+    // Passes in the queue are those of a paused step. It may be packing too, so what it leaves is packed again.
+    this.#pack(framing, alpha, dt, this.#queue.empty ? worldRevision : NaN, "runAtOnce");
   }
 
-  /** Queues a pass that packs the bodies as they were `alpha` of the way through the last step, of `dt` seconds. */
-  queuePacking(framing: Framing, alpha: number, dt: number, worldRevision: number): void {
-    const args = this.#args;
-    const arrays = this.#arrays;
-    // Reading the current positions twice saves memory bandwidth when the previous ones are not needed.
-    const needsPrevious = alpha < 1 || framing.shade === Shade.Speed;
-    args.previousX = needsPrevious ? arrays.previousX : arrays.x;
-    args.previousY = needsPrevious ? arrays.previousY : arrays.y;
-    args.previousWeight = framing.scale * (1 - alpha);
-    args.currentWeight = framing.scale * alpha;
-    args.biasedOffsetX = framing.offsetX + ROUNDING_BIAS;
-    args.biasedOffsetY = framing.offsetY + ROUNDING_BIAS;
-    args.strideLog2 = log2(framing.stride);
-    args.detectsTeleports = alpha < 1 && framing.leap < Infinity;
-    args.teleportDistanceSquared = framing.leap * framing.leap;
-    args.shade = framing.shade;
-    args.inverseFastDistance = 1 / (framing.fastSpeed * dt || 1);
-    this.#queue.add(PackPoints, args);
-    this.lastFraming = framing;
-    this.#lastAlpha = alpha;
-    this.#lastWorldRevision = worldRevision;
-    this.revision++;
+  /** Queues the packing behind a step, with the framing that was last used. */
+  queueWithStep(alpha: number, dt: number, worldRevision: number): void {
+    if (this.#lastFraming) this.#pack(this.#lastFraming, alpha, dt, worldRevision, "add");
   }
 
   radii(stride: number): Float32Array {
     const { x, radius = x, pointRadii } = this.#arrays;
     if (stride === 1) return radius;
-    this.#queue.add(SubsampleColumn, {
+    this.#queue.runAtOnce(SubsampleColumn, {
       source: radius,
       destination: pointRadii,
       strideLog2: log2(stride),
       lastBody: x.length - 1,
     });
-    this.#queue.run();
     return pointRadii;
+  }
+
+  #pack(
+    framing: Framing,
+    alpha: number,
+    dt: number,
+    worldRevision: number,
+    method: "add" | "runAtOnce",
+  ): void {
+    const args = this.#args;
+    if (worldRevision !== this.#lastWorldRevision) this.#framesLeftWithBothEnds--;
+    const packsBothEnds = this.#framesLeftWithBothEnds > 0;
+    args.biasedOffsetX = framing.offsetX + ROUNDING_BIAS;
+    args.biasedOffsetY = framing.offsetY + ROUNDING_BIAS;
+    args.strideLog2 = log2(framing.stride);
+    args.teleportDistanceSquared = framing.leap * framing.leap;
+    args.inverseFastDistance = 1 / (framing.fastSpeed * dt || 1);
+    if (packsBothEnds) {
+      this.#aim(framing, 0, Shade.None, this.#arrays.previousCoordinates);
+      this.#queue[method](PackPoints, args);
+    }
+    this.#aim(framing, packsBothEnds ? 1 : alpha, framing.shade, this.#arrays.pointCoordinates);
+    this.#queue[method](PackPoints, args);
+    this.previousPlaces = packsBothEnds ? this.#previousPlaces : undefined;
+    this.#lastFraming = framing;
+    this.#lastAlpha = alpha;
+    this.#lastWorldRevision = worldRevision;
+    this.revision++;
+  }
+
+  /** Sets the arguments that differ between the two ends of a step. */
+  #aim(framing: Framing, alpha: number, shade: Shade, coordinates: Ints): void {
+    const args = this.#args;
+    const arrays = this.#arrays;
+    // Reading the current positions twice saves memory bandwidth when the previous ones are not needed.
+    const needsPrevious = alpha < 1 || shade === Shade.Speed;
+    args.previousX = needsPrevious ? arrays.previousX : arrays.x;
+    args.previousY = needsPrevious ? arrays.previousY : arrays.y;
+    args.previousWeight = framing.scale * (1 - alpha);
+    args.currentWeight = framing.scale * alpha;
+    args.detectsTeleports = alpha < 1 && framing.leap < Infinity;
+    args.shade = shade;
+    args.coordinates = coordinates;
   }
 }

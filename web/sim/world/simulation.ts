@@ -3,9 +3,12 @@ import {
   countBodiesForThreads,
   Executor,
   explainNoThreads,
+  finish,
   type Layout,
   Memory,
   type Range,
+  type Work,
+  type WorkRunner,
 } from "../runtime/index.ts";
 import { addBodyArrays, Bodies } from "./bodies.ts";
 import type { Dynamics, WorldState } from "./physics.ts";
@@ -30,11 +33,14 @@ export interface WorldView extends WorldState {
   /** Whether `previousX` and `previousY` hold the positions from before the last step. */
   readonly hasPrevious: boolean;
   readonly clock: Pick<Stepper, "time" | "inputTime" | "steps" | "periods">;
-  readonly bodies: Pick<Bodies, "ranges" | "activeCount" | "hash">;
+  readonly bodies: Pick<Bodies, "ranges" | "activeCount" | "hash" | "hashGradually">;
   readonly executor: Readonly<Pick<Executor, "backend" | "threads" | "notices">>;
   /** Packs the bodies for drawing, interpolated `alpha` of the way through the last step. */
   points(framing: Framing, alpha: number): Points;
 }
+
+/** Work can be paused only between blocks of bodies, and each block goes through every queued step, so few are queued at once. */
+const STEPS_BETWEEN_PAUSES = 4;
 
 function buildLayout({ physics }: Scene, count: number): Layout {
   return addBodyArrays({ ...physics.memory(count), counters: COUNTERS, ...getPointLayout(count) });
@@ -64,11 +70,12 @@ export class Simulation implements WorldView {
   static async create(
     scene: Scene,
     options: SimulationOptions,
+    runWork: WorkRunner = finish,
     activeRanges?: readonly Range[],
   ): Promise<Simulation> {
     const world = new Simulation(scene, options);
     world.bodies.queue.activeRanges = activeRanges;
-    await world.executor.use(options.backend, () => world.restart());
+    await world.executor.use(options.backend, () => runWork(world.restart()));
     return world;
   }
 
@@ -104,10 +111,10 @@ export class Simulation implements WorldView {
     this.revision++;
   }
 
-  restart(): void {
+  *restart(): Work {
     for (const array of this.bodies.savedGlobals) array.fill(0);
-    this.dynamics.start();
-    this.resetPrevious();
+    yield* this.dynamics.start();
+    yield* this.resetPrevious();
   }
 
   /**
@@ -117,79 +124,93 @@ export class Simulation implements WorldView {
    */
   step(dt: number, count = 1, inputDt = dt, fraction = 1, drawAlpha?: number): void {
     if (dt === 0) return;
+    this.clock.setStep(dt, inputDt, fraction);
     for (let remaining = count; remaining > 0; remaining--) {
       if (remaining === 1 && this.keepsPrevious) this.bodies.savePreviousPositions();
-      this.clock.queueStep(dt, inputDt, fraction);
+      this.clock.queueStep();
     }
-    this.hasPrevious = this.keepsPrevious;
-    this.#lastDt = dt;
-    this.revision++;
-    const { lastFraming } = this.#packer;
-    if (lastFraming && drawAlpha !== undefined)
-      this.#packer.queuePacking(lastFraming, drawAlpha, dt, this.revision);
+    this.#queueLastPasses(dt, drawAlpha);
     this.bodies.queue.run();
+    this.revision++;
+  }
+
+  /** The same as `step`, as work that can be paused. */
+  *stepGradually(dt: number, count = 1, inputDt = dt, fraction = 1, drawAlpha?: number): Work {
+    if (dt === 0) return;
+    this.clock.setStep(dt, inputDt, fraction);
+    for (let remaining = count; remaining > 0; remaining--) {
+      if (remaining < count && remaining % STEPS_BETWEEN_PAUSES === 0) yield this.bodies.queue;
+      if (remaining === 1 && this.keepsPrevious) this.bodies.savePreviousPositions();
+      yield* this.clock.queueStepGradually();
+    }
+    this.#queueLastPasses(dt, drawAlpha);
+    yield this.bodies.queue;
+    this.revision++;
   }
 
   points(framing: Framing, alpha: number): Points {
-    if (!this.#packer.isUpToDate(framing, alpha, this.revision)) {
-      this.#packer.queuePacking(framing, alpha, this.#lastDt, this.revision);
-      this.bodies.queue.run();
-    }
+    this.#packer.update(framing, alpha, this.#lastDt, this.revision);
     return this.#packer;
   }
 
-  save(reuse?: Snapshot): Snapshot {
-    return { ...takeSnapshot(this.bodies, reuse), scene: this.scene };
+  *save(reuse?: Snapshot): Work<Snapshot> {
+    return { ...(yield* takeSnapshot(this.bodies, reuse)), scene: this.scene };
   }
 
-  restore(snapshot: Snapshot): void {
+  *restore(snapshot: Snapshot): Work {
     this.switchScene(snapshot.scene);
-    this.#loadSnapshot(snapshot);
-    this.resetPrevious();
+    yield* loadSnapshot(this.bodies, snapshot);
+    yield* this.rebuildDerivedState();
   }
 
   /** The other world must have the same scene, body count and seed. */
-  copyStateFrom(other: Simulation): void {
+  *copyStateFrom(other: Simulation): Work {
     this.switchScene(other.scene);
-    copyState(other.bodies, this.bodies);
-    this.rebuildDerivedState();
+    yield* copyState(other.bodies, this.bodies);
+    yield* this.rebuildDerivedState();
   }
 
   /** Call this after writing a whole state straight into the saved arrays. */
-  rebuildDerivedState(): void {
+  *rebuildDerivedState(): Work {
     this.dynamics.restored?.(this.clock.periods);
-    this.resetPrevious();
+    yield* this.resetPrevious();
   }
 
-  /** Takes a trial step, calls `read`, and then undoes the step. Only the bodies in `ranges` are sure to have moved. */
-  peek(dt: number, inputDt: number, fraction: number, ranges: readonly Range[], read: () => void): void {
+  /** Takes a trial step, runs `read`, and then undoes the step. Only the bodies in `ranges` are sure to have moved. */
+  *peek(dt: number, inputDt: number, fraction: number, ranges: readonly Range[], read: Work): Work {
     const { queue } = this.bodies;
     const { activeRanges } = queue;
     const { keepsPrevious, hasPrevious, revision } = this;
+    const { periods } = this.clock;
     const lastDt = this.#lastDt;
     this.keepsPrevious = false;
     if (!this.scene.physics.coupled) queue.activeRanges = ranges;
-    this.#peekSnapshot = this.save(this.#peekSnapshot);
-    this.step(dt, 1, inputDt, fraction);
-    read();
-    this.#loadSnapshot(this.#peekSnapshot);
-    queue.activeRanges = activeRanges;
-    this.#lastDt = lastDt;
-    Object.assign(this, { keepsPrevious, hasPrevious, revision });
+    try {
+      this.#peekSnapshot = yield* this.save(this.#peekSnapshot);
+      yield* this.stepGradually(dt, 1, inputDt, fraction);
+      yield* read;
+      const hasEndedPeriod = this.clock.periods !== periods;
+      yield* loadSnapshot(this.bodies, this.#peekSnapshot);
+      if (hasEndedPeriod) this.dynamics.restored?.(periods);
+      yield queue;
+    } finally {
+      queue.activeRanges = activeRanges;
+      this.#lastDt = lastDt;
+      Object.assign(this, { keepsPrevious, hasPrevious, revision });
+    }
   }
 
   /** Sets the previous positions to the current ones, so that a jump in the state is not interpolated. */
-  resetPrevious(): void {
+  *resetPrevious(): Work {
     this.bodies.savePreviousPositions();
-    this.bodies.queue.run();
+    yield this.bodies.queue;
     this.hasPrevious = false;
     this.revision++;
   }
 
-  #loadSnapshot(snapshot: Snapshot): void {
-    const periodsBefore = this.clock.periods;
-    loadSnapshot(this.bodies, snapshot);
-    if (this.clock.periods !== periodsBefore) this.dynamics.restored?.(this.clock.periods);
-    this.bodies.queue.run();
+  #queueLastPasses(dt: number, drawAlpha: number | undefined): void {
+    this.hasPrevious = this.keepsPrevious;
+    this.#lastDt = dt;
+    if (drawAlpha !== undefined) this.#packer.queueWithStep(drawAlpha, dt, this.revision + 1);
   }
 }

@@ -1,4 +1,5 @@
 // In-memory copies of a world's state, for rewinding and for looking ahead. save.ts has the format that users keep.
+import type { Work } from "../runtime/index.ts";
 import type { Bodies } from "./bodies.ts";
 import type { Scene } from "./scene.ts";
 
@@ -10,16 +11,23 @@ export interface Snapshot {
   readonly savedGlobals: Bodies["savedGlobals"];
 }
 
-/** Visits each active range of each saved column, with its offset in `Snapshot.columns`. */
-function forEachRange(
+/** Copying this many values takes about a millisecond, even into memory that has never been touched. */
+const VALUES_BETWEEN_PAUSES = 2 ** 18;
+
+/** Visits the active ranges of each saved column in pieces, each with its offset in `Snapshot.columns`. */
+function* forEachPiece(
   { savedColumns, ranges }: Bodies,
-  visit: (values: Float32Array, offset: number) => void,
-): void {
+  visit: (values: Float32Array, offset: number, column: number, firstBody: number) => void,
+): Work {
   let offset = 0;
-  for (const column of savedColumns) {
+  for (const [index, column] of savedColumns.entries()) {
     for (const [from, to] of ranges) {
-      visit(column.subarray(from, to), offset);
-      offset += to - from;
+      for (let start = from; start < to; start += VALUES_BETWEEN_PAUSES) {
+        const values = column.subarray(start, Math.min(start + VALUES_BETWEEN_PAUSES, to));
+        visit(values, offset, index, start);
+        offset += values.length;
+        yield;
+      }
     }
   }
 }
@@ -34,7 +42,7 @@ export function countSnapshotBytes({ savedColumns, savedGlobals, activeCount }: 
 }
 
 /** Overwrites `reuse` if it is the right size, and otherwise allocates. */
-export function takeSnapshot(bodies: Bodies, reuse?: Snapshot): Omit<Snapshot, "scene"> {
+export function* takeSnapshot(bodies: Bodies, reuse?: Snapshot): Work<Omit<Snapshot, "scene">> {
   const length = bodies.savedColumns.length * bodies.activeCount;
   const snapshot =
     reuse?.columns.length === length
@@ -44,21 +52,21 @@ export function takeSnapshot(bodies: Bodies, reuse?: Snapshot): Omit<Snapshot, "
           savedGlobals: bodies.savedGlobals.map((array) => array.slice()),
         };
   copyGlobals(bodies, snapshot);
-  forEachRange(bodies, (values, offset) => snapshot.columns.set(values, offset));
+  yield* forEachPiece(bodies, (values, offset) => snapshot.columns.set(values, offset));
   return snapshot;
 }
 
-export function loadSnapshot(bodies: Bodies, snapshot: Snapshot): void {
+export function* loadSnapshot(bodies: Bodies, snapshot: Snapshot): Work {
   copyGlobals(snapshot, bodies);
-  forEachRange(bodies, (values, offset) =>
+  yield* forEachPiece(bodies, (values, offset) =>
     values.set(snapshot.columns.subarray(offset, offset + values.length)),
   );
 }
 
 /** Copies one world's state straight into another. Every body that is active in the destination must be in the source. */
-export function copyState(source: Bodies, destination: Bodies): void {
+export function* copyState(source: Bodies, destination: Bodies): Work {
   copyGlobals(source, destination);
-  for (const [index, column] of destination.savedColumns.entries())
-    for (const [from, to] of destination.ranges)
-      column.set(source.savedColumns[index].subarray(from, to), from);
+  yield* forEachPiece(destination, (values, _offset, column, firstBody) =>
+    values.set(source.savedColumns[column].subarray(firstBody, firstBody + values.length)),
+  );
 }

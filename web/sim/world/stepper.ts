@@ -1,4 +1,4 @@
-import { doubles, saved } from "../runtime/index.ts";
+import { doubles, finish, saved, type Work } from "../runtime/index.ts";
 import type { Bodies } from "./bodies.ts";
 import type { Dynamics, Physics, StepSlice, WorldState } from "./physics.ts";
 import { createPointerForce } from "./pointer.ts";
@@ -27,6 +27,8 @@ export class Stepper {
   readonly #dynamics: Dynamics;
   readonly #period: number;
   readonly #applyPointer: ((slice: StepSlice) => void) | undefined;
+  /** The current step's input and its share of an update, and the time from the current slice's start to the period's end. */
+  readonly #step = { inputDt: 0, fraction: 0, untilPeriodEnd: 0 };
   readonly #slice: StepSlice = {
     time: 0,
     dt: 0,
@@ -76,28 +78,62 @@ export class Stepper {
     this.#counters[Counter.InputTime] = inputTime;
   }
 
-  /** Queues one step, which consumes `inputDt` of the recorded input and counts as `fraction` of an update. */
-  queueStep(dt: number, inputDt: number, fraction: number): void {
+  /** Sets the length of the next steps. Each consumes `inputDt` of the recorded input, and counts as `fraction` of an update. */
+  setStep(dt: number, inputDt: number, fraction: number): void {
+    this.#slice.stepDt = dt;
+    this.#step.inputDt = inputDt;
+    this.#step.fraction = fraction;
+  }
+
+  /** The same as `finish(queueStepGradually())`, without the garbage that a generator makes. */
+  queueStep(): void {
+    const slice = this.#slice;
+    for (slice.remainingDt = slice.stepDt; slice.remainingDt > 0; ) {
+      const sliceWork = this.#queueSlice();
+      if (sliceWork) finish(sliceWork);
+      const periodWork = this.#endSlice();
+      if (periodWork) finish(periodWork);
+    }
+    this.#endStep();
+  }
+
+  *queueStepGradually(): Work {
+    const slice = this.#slice;
+    for (slice.remainingDt = slice.stepDt; slice.remainingDt > 0; ) {
+      yield* this.#queueSlice() ?? [];
+      yield* this.#endSlice() ?? [];
+    }
+    this.#endStep();
+  }
+
+  /** Splitting a step makes a scripted event happen at the same time at any frame rate. */
+  #queueSlice(): Work | undefined {
     const counters = this.#counters;
     const slice = this.#slice;
-    // Splitting the step makes a scripted event happen at the same time at any frame rate.
-    for (let remaining = dt; remaining > 0; remaining -= slice.dt) {
-      const untilPeriodEnd = (counters[Counter.Periods] + 1) * this.#period - counters[Counter.Time];
-      slice.time = counters[Counter.Time];
-      slice.dt = untilPeriodEnd < remaining - TIME_EPSILON ? untilPeriodEnd : remaining;
-      slice.step = counters[Counter.Steps];
-      slice.stepDt = dt;
-      slice.remainingDt = remaining - slice.dt;
-      slice.fraction = (fraction * slice.dt) / dt;
-      slice.inputFrom = counters[Counter.InputTime];
-      slice.inputTo = slice.inputFrom + (inputDt * slice.dt) / dt;
-      this.#applyPointer?.(slice);
-      this.#dynamics.step(slice);
-      counters[Counter.Time] += slice.dt;
-      counters[Counter.InputTime] = slice.inputTo;
-      if (untilPeriodEnd <= slice.dt + TIME_EPSILON)
-        this.#dynamics.startPeriod?.(++counters[Counter.Periods]);
-    }
-    if (++counters[Counter.Steps] % STEPS_BETWEEN_FLUSHES === 0) this.#bodies.flushTinyValues();
+    const step = this.#step;
+    step.untilPeriodEnd = (counters[Counter.Periods] + 1) * this.#period - counters[Counter.Time];
+    slice.time = counters[Counter.Time];
+    slice.dt =
+      step.untilPeriodEnd < slice.remainingDt - TIME_EPSILON ? step.untilPeriodEnd : slice.remainingDt;
+    slice.step = counters[Counter.Steps];
+    slice.remainingDt -= slice.dt;
+    slice.fraction = (step.fraction * slice.dt) / slice.stepDt;
+    slice.inputFrom = counters[Counter.InputTime];
+    slice.inputTo = slice.inputFrom + (step.inputDt * slice.dt) / slice.stepDt;
+    this.#applyPointer?.(slice);
+    return this.#dynamics.step(slice);
+  }
+
+  #endSlice(): Work | undefined {
+    const counters = this.#counters;
+    const slice = this.#slice;
+    counters[Counter.Time] += slice.dt;
+    counters[Counter.InputTime] = slice.inputTo;
+    const endsPeriod = this.#step.untilPeriodEnd <= slice.dt + TIME_EPSILON;
+    return endsPeriod ? this.#dynamics.startPeriod?.(++counters[Counter.Periods]) : undefined;
+  }
+
+  #endStep(): void {
+    if (++this.#counters[Counter.Steps] % STEPS_BETWEEN_FLUSHES === 0) this.#bodies.flushTinyValues();
   }
 }

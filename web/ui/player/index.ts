@@ -1,2 +1,3 @@
 export { type MessageAction, Player } from "./player.ts";
 export type { Rates } from "./rates.ts";
+export { runInSlices } from "./slices.ts";

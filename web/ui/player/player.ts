@@ -1,16 +1,14 @@
-import { SCREEN } from "../../displays/index.ts";
 import { type Experiment, findSettingLabel } from "../../lab/experiment/index.ts";
 import { Playback, type PointerState, type Timeline } from "../../lab/playback/index.ts";
 import type { RunView } from "../../lab/run/index.ts";
-import { countAutoThreads } from "../../sim/index.ts";
+import { countAutoThreads, type Work } from "../../sim/index.ts";
 import { Clock, type Frame, type Loop, startLoop } from "../../time/index.ts";
-import { sum } from "../../util/statistics.ts";
 import { getMessage, labelError } from "../../util/text/index.ts";
+import { FrameWork } from "./frame-work.ts";
 import { assertFitsPage } from "./page-limits.ts";
-import { RateMeter, type Rates } from "./rates.ts";
+import { type FrameTotals, IDLE_FRAME, RateMeter, type Rates } from "./rates.ts";
+import { runInSlices } from "./slices.ts";
 
-/** Simulation yields after this long in a frame, so that the page stays responsive however heavy the scene is. */
-const WORK_BUDGET_MS = 28;
 /** After a longer real frame, such as one in a hidden tab, the lanes advance by only this much. */
 const MAX_FRAME_SECONDS = 0.25;
 /** The length of the hitch that the user can cause: five times the default clamp, so that its effect is plain. */
@@ -44,7 +42,10 @@ interface PlayerEvents {
 type Listeners = { [Name in keyof PlayerEvents]: ((event: PlayerEvents[Name]) => void)[] };
 
 function createPlayback(experiment: Experiment, threads: { isAuto: boolean }): Promise<Playback> {
-  return Playback.create(experiment, () => (threads.isAuto ? countAutoThreads() : 1));
+  return Playback.create(experiment, {
+    countAutoThreads: () => (threads.isAuto ? countAutoThreads() : 1),
+    runWork: runInSlices,
+  });
 }
 
 /** Plays a run in real time. Every part of the page sends its commands here, and listens to its events. */
@@ -56,7 +57,8 @@ export class Player {
   #kept: { readonly setup: Experiment; readonly paused: boolean; playback?: Playback } | undefined;
   /** Its setup, between `giveBack` and the moment that it has the picture again. */
   #returning: Experiment | undefined;
-  readonly #rateMeter = new RateMeter();
+  readonly #frameWork = new FrameWork();
+  #rateMeter = new RateMeter();
   /** It depends on the machine, so it is not part of the experiment or of a link. */
   readonly #threads: { isAuto: boolean };
   #paused = false;
@@ -99,6 +101,7 @@ export class Player {
     this.#announced = playback.run.experiment;
     this.on("restart", () => {
       this.#previousLog = { endMs: 0, isComplete: true };
+      this.#rateMeter = new RateMeter();
     });
     this.playUnlessReducedMotion();
     this.#onOpened(experiment);
@@ -110,6 +113,11 @@ export class Player {
 
   get timeline(): Timeline {
     return this.#playback.timeline;
+  }
+
+  /** True while a long step is partly done. The bodies are then in no state to be measured. */
+  get isMidStep(): boolean {
+    return this.#playback.isMidStep;
   }
 
   get isReplaying(): boolean {
@@ -275,6 +283,11 @@ export class Player {
     this.#playback.seekBy(unit, count);
   }
 
+  /** Has some work done between two steps, a little in each frame. */
+  schedule(work: Work): void {
+    this.#playback.schedule(work);
+  }
+
   addHitch(): void {
     this.#playback.addHitch(HITCH_MS);
   }
@@ -350,45 +363,15 @@ export class Player {
     return applied;
   }
 
-  #countAllSteps(): number {
-    return sum(this.run.lanes.map(({ steps }) => steps));
-  }
-
-  #runFrame({ delta, unscaledDelta }: Frame): void {
+  #runFrame(frame: Frame): void {
     this.#emit("frameStart", undefined);
-    const allStepsBefore = this.#countAllSteps();
-    const firstLaneStepsBefore = this.run.lanes[0].steps;
-    const startMs = performance.now();
-    const deadlineMs = startMs + WORK_BUDGET_MS;
-    this.#simulateUntil(deadlineMs);
-    // A frame that had steps left over from the last one adds no new time, so a backlog cannot grow.
-    const hadBacklog = !this.#playback.caughtUp || this.#countAllSteps() !== allStepsBefore;
-    const addedSeconds = this.#paused || hadBacklog ? 0 : delta;
-    if (addedSeconds > 0) {
-      this.#playback.addFrame(addedSeconds * 1000);
-      this.#simulateUntil(deadlineMs);
-    }
-    const workMs = performance.now() - startMs;
-    const totals = {
-      seconds: unscaledDelta,
-      lostSeconds: this.#paused ? 0 : unscaledDelta - Math.min(addedSeconds, this.#getScreenClamp()),
-      workMs,
-      // A rewind lowers the counts.
-      allSteps: Math.max(this.#countAllSteps() - allStepsBefore, 0),
-      firstLaneSteps: Math.max(this.run.lanes[0].steps - firstLaneStepsBefore, 0),
-    };
+    const totals = this.#simulate(frame) ?? { ...IDLE_FRAME, seconds: frame.unscaledDelta };
+    this.#announceSettings();
     this.#reportDiscardedLog();
-    this.#emit("frame", { seconds: unscaledDelta, workMs });
+    this.#emit("frame", totals);
     const rates = this.#rateMeter.addFrame(totals, this.#paused);
     if (rates) this.#emit("readout", rates);
     this.#emit("frameEnd", undefined);
-  }
-
-  /** If the first lane runs on the real screen, its clamp also makes the game run slower than real time. */
-  #getScreenClamp(): number {
-    const { experiment, lanes } = this.run;
-    const { engine, maxDelta } = lanes[0].pacer.timing;
-    return experiment.displays[0].display === SCREEN && !engine ? (maxDelta ?? Infinity) : Infinity;
   }
 
   #reportDiscardedLog(): void {
@@ -403,15 +386,19 @@ export class Player {
       this.showMessage("The run continues from here, and replaces what was recorded after this moment.");
   }
 
-  #simulateUntil(deadlineMs: number): void {
+  #simulate(frame: Frame): FrameTotals | undefined {
     try {
-      if (!this.#hasFailed) this.#playback.work(() => performance.now() > deadlineMs);
+      if (!this.#hasFailed) return this.#frameWork.run(this.#playback, frame, this.#paused);
     } catch (error) {
       this.#hasFailed = true;
       this.#paused = true;
       this.showMessage(getMessage(error), true);
     }
-    // A replay passes recorded changes of settings, and the controls have to follow them.
+    return undefined;
+  }
+
+  /** A replay passes recorded changes of settings, and the controls have to follow them. */
+  #announceSettings(): void {
     if (this.run.experiment === this.#announced) return;
     this.#announced = this.run.experiment;
     if (this.#pendingRequests === 0) this.#setRequested(this.experiment);

@@ -2,8 +2,10 @@ import { parseDisplay } from "../../displays/index.ts";
 import { type LaneSpec, nameLane } from "../../lab/experiment/index.ts";
 import { describeBasis, LANE_COLOURS, measureLag, TERMS, type Term } from "../../lab/report/index.ts";
 import type { LaneView } from "../../lab/run/index.ts";
+import type { Work } from "../../sim/index.ts";
 import { formatDuration, formatInteger, formatNumber, formatWholePercent } from "../../util/text/index.ts";
 import { h, setText } from "../dom/index.ts";
+import type { Player } from "../player/index.ts";
 
 /** The entries of a ledger that are left out while they are 0. */
 const OPTIONAL_LEDGER_ENTRIES = ["pending", "clamped", "dropped", "scaled"] as const;
@@ -67,8 +69,12 @@ export class LaneTag {
   readonly #details: HTMLElement;
   /** A hash costs a few steps, so it is computed again only when the world has changed. */
   #hashed: { world: unknown; revision: number } | undefined;
+  /** The run that has been asked for a hash, and has not yet given it. */
+  #hashingRun: unknown;
+  readonly #player: Player;
 
-  constructor(index: number) {
+  constructor(index: number, player: Player) {
+    this.#player = player;
     this.#details = h(
       "div",
       { class: "details" },
@@ -91,32 +97,46 @@ export class LaneTag {
   }
 
   update(lane: LaneView, displays: readonly LaneSpec[], showsDetails: boolean): void {
-    const { pacer, steps } = lane;
-    const { world } = lane.worlds;
-    const { engine } = pacer.timing;
-    const scores = [
-      describeActualRate(pacer, displays[lane.index]),
-      world.scene.explanation.describeScore?.(world, world.clock.periods),
-      ...describeEngineFigures(pacer),
-    ];
+    const { engine } = lane.pacer.timing;
     const sharedEnding = findSharedEnding(displays);
     setText(this.#ownName, nameLane(displays, lane.index).replace(sharedEnding, ""));
     setText(this.#sharedEnding, sharedEnding);
-    setText(this.#step, formatInteger(steps));
-    setText(this.#score, scores.filter(Boolean).join(", "));
     setText(this.#engineBasis, engine ? describeBasis(engine) : "");
     this.#engineBasis.hidden = !engine;
     this.#details.hidden = !showsDetails;
+    if (!this.#player.isMidStep) this.#updateScore(lane, displays);
     if (showsDetails) this.#updateDetails(lane);
   }
 
-  #updateDetails({ worlds: { world }, pacer }: LaneView): void {
+  #updateScore({ index, pacer, steps, worlds: { world } }: LaneView, displays: readonly LaneSpec[]): void {
+    const scores = [
+      describeActualRate(pacer, displays[index]),
+      world.scene.explanation.describeScore?.(world, world.clock.periods),
+      ...describeEngineFigures(pacer),
+    ];
+    setText(this.#step, formatInteger(steps));
+    setText(this.#score, scores.filter(Boolean).join(", "));
+  }
+
+  #updateDetails({ index, worlds: { world }, pacer }: LaneView): void {
     const { backend, threads } = world.executor;
     setText(this.#judder, formatWholePercent(pacer.judder));
     setText(this.#backend, threads > 1 ? `${backend}, ${threads} threads` : backend);
     setText(this.#ledger, describeLedger(pacer));
-    if (this.#hashed?.world === world && this.#hashed.revision === world.revision) return;
-    setText(this.#hash, world.bodies.hash());
-    this.#hashed = { world, revision: world.revision };
+    const isCurrent = this.#hashed?.world === world && this.#hashed.revision === world.revision;
+    if (isCurrent || this.#hashingRun === this.#player.run) return;
+    this.#hashingRun = this.#player.run;
+    this.#player.schedule(this.#showHash(index));
+  }
+
+  *#showHash(laneIndex: number): Work {
+    const lane = this.#player.run.lanes.at(laneIndex);
+    if (lane) {
+      const { world } = lane.worlds;
+      setText(this.#hash, yield* world.bodies.hashGradually());
+      setText(this.#step, formatInteger(lane.steps));
+      this.#hashed = { world, revision: world.revision };
+    }
+    this.#hashingRun = undefined;
   }
 }

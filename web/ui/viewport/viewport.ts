@@ -52,6 +52,8 @@ export class Viewport {
   readonly #quality = new AdaptiveQuality();
   readonly #resizeObserver = new ResizeObserver(() => this.#invalidate());
   #tags: LaneTag[] = [];
+  /** The last readout came in the middle of a step, when the bodies could not be measured. */
+  #tagsAreStale = false;
   #measuredTags = { layoutKey: "", height: 0 };
   #walls: WallLines[] = [];
   #canvasBox = new DOMRect();
@@ -79,6 +81,7 @@ export class Viewport {
       if (!player.paused && drewLastFrame) this.#quality.addFrame(1000 * seconds - workMs);
       this.#secondsUnchanged += seconds;
       this.#draw(false);
+      if (this.#tagsAreStale && !player.isMidStep) this.#updateTags();
     });
   }
 
@@ -161,7 +164,9 @@ export class Viewport {
   /** Puts each lane's tag at the top of its cell, and returns the height that the tags take. */
   #layOutTags(area: Rect, rects: readonly Rect[]): number {
     const isSideBySide = rects.length > 1;
-    this.#tags = this.#player.run.lanes.map((_, index) => this.#tags[index] ?? new LaneTag(index));
+    this.#tags = this.#player.run.lanes.map(
+      (_, index) => this.#tags[index] ?? new LaneTag(index, this.#player),
+    );
     const slots = rects.map((rect, index) => {
       const tags = isSideBySide ? [this.#tags[index]] : this.#tags;
       const slot = h(
@@ -193,6 +198,7 @@ export class Viewport {
       this.#needsLayout ||
       this.#lastDrawn.pixelRatio !== devicePixelRatio ||
       this.cells.length !== lanes.length;
+    if (this.#player.isMidStep && !needsLayout && !isScreenshot) return;
     // This sum changes whenever a world, the interpolation or a wall stroke does.
     const stateKey = lanes.reduce(
       (sum, lane) => sum + lane.worlds.world.revision + lane.pacer.alpha,
@@ -278,14 +284,15 @@ export class Viewport {
 
   #updateTags(): void {
     const { experiment, lanes } = this.#player.run;
+    this.#tagsAreStale = this.#player.isMidStep;
     for (const lane of lanes) this.#tags[lane.index]?.update(lane, experiment.displays, this.#showsDetails);
   }
 
-  #updateText({ speedRatio }: Rates): void {
+  #updateText(rates: Rates): void {
     const stride = this.#lastDrawn.quality?.stride ?? 1;
     setText(
       this.#status,
-      describeStatus(this.#player, { speedRatio, stride, wallsAreFull: !!this.#walls[0]?.full }),
+      describeStatus(this.#player, { ...rates, stride, wallsAreFull: !!this.#walls[0]?.full }),
     );
     const { problem } = this.#surface;
     setText(this.#alert, problem ?? "");

@@ -1,10 +1,11 @@
 import wasmWorkerScript from "virtual:script/web/sim/runtime/threads/wasm-worker.ts";
 import type { KernelFunction, WasmMemory, WasmModule } from "../kernel.ts";
-import { getFirstQueuedKernel, MAX_PASSES, runPasses } from "../queue.ts";
+import { getQueuedKernel, type Job, MAX_PASSES, type Range } from "../queue.ts";
+import type { ShouldPause } from "../work.ts";
 import { ThreadGovernor } from "./governor.ts";
 import { startThread } from "./ports.ts";
 import type { Thread } from "./thread.ts";
-import { assignChunks, Control, runChunks } from "./work-stealing.ts";
+import { assignChunks, Control, runChunks, withdrawChunks } from "./work-stealing.ts";
 import type { WorkerSetup } from "./worker.ts";
 
 /** A worker normally starts in well under a second. */
@@ -18,8 +19,9 @@ const SPINS_PER_TIMEOUT_CHECK = 65_536;
 const now = (): number => performance.now();
 
 /** Jobs take a similar time if they have the same first kernel, number of passes and order of magnitude. */
-function classifyJob(ints: Int32Array, kernelCount: number, passCount: number, rangeEnd: number): number {
-  return (Math.clz32(rangeEnd) * (MAX_PASSES + 1) + passCount) * kernelCount + getFirstQueuedKernel(ints);
+function classifyJob(ints: Int32Array, kernelCount: number, job: Job, length: number): number {
+  const sizeClass = Math.clz32(length) * (MAX_PASSES + 1) + job.passCount;
+  return sizeClass * kernelCount + getQueuedKernel(ints, job.firstPass);
 }
 
 /** The workers that share one world's memory. work-stealing.ts describes how they divide a job. */
@@ -61,29 +63,41 @@ export class ThreadPool {
     return this.#workers.size + 1;
   }
 
-  /** Runs the queued passes on the bodies in [0, rangeEnd), and returns when all have finished. */
-  run(kernels: readonly KernelFunction[], passCount: number, rangeEnd: number, grainSize: number): void {
+  /** False while the machine is so busy that threads only slow a job down. */
+  get isWorthUsing(): boolean {
     if (this.#hasAborted) this.#abort();
+    return this.#governor.shouldUseThreads(now());
+  }
+
+  /** Runs a job on the bodies in [from, to). If it was paused, it returns the ranges that are left, and no thread is at work. */
+  run(
+    kernels: readonly KernelFunction[],
+    job: Job,
+    from: number,
+    to: number,
+    shouldPause?: ShouldPause,
+  ): Range[] | undefined {
     const ints = this.#ints;
     const startMs = now();
-    if (!this.#governor.shouldUseThreads(startMs)) {
-      runPasses(ints, kernels, passCount, 0, rangeEnd);
-      return;
-    }
-    const chunkCount = Math.ceil(rangeEnd / grainSize);
-    ints[Control.PassCount] = passCount;
-    ints[Control.RangeEnd] = rangeEnd;
-    ints[Control.GrainSize] = grainSize;
+    const chunkCount = Math.ceil((to - from) / job.grain);
+    ints[Control.FirstPass] = job.firstPass;
+    ints[Control.PassCount] = job.passCount;
+    ints[Control.RangeStart] = from;
+    ints[Control.RangeEnd] = to;
+    ints[Control.GrainSize] = job.grain;
     ints[Control.ChunkCount] = chunkCount;
     assignChunks(ints, this.#requestedThreads, chunkCount);
     this.#wakeWorkers();
-    const ownChunks = runChunks(ints, kernels, 0, this.#requestedThreads);
+    const ownChunks = runChunks(ints, kernels, 0, this.#requestedThreads, shouldPause);
     const singleThreadMs = ((now() - startMs) * chunkCount) / Math.max(ownChunks, 1);
+    const rangesLeft = shouldPause && withdrawChunks(ints, this.#requestedThreads);
 
     this.#waitForChunks(chunkCount);
+    if (rangesLeft) return rangesLeft;
     const endMs = now();
-    const jobType = classifyJob(ints, kernels.length, passCount, rangeEnd);
+    const jobType = classifyJob(ints, kernels.length, job, to - from);
     this.#governor.recordJob(jobType, endMs - startMs, singleThreadMs, endMs);
+    return undefined;
   }
 
   dispose(): void {

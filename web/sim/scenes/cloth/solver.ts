@@ -9,6 +9,7 @@ import {
   type Queue,
   SolveHorizontalLinks,
   SolveVerticalLinks,
+  type Work,
 } from "../../runtime/index.ts";
 import type { StepSlice, WorldSettings } from "../../world/index.ts";
 import { MAX_WARM_START_SCALE, MIN_SIMULATED_SECONDS, splitIntoSubsteps } from "../shared/substeps.ts";
@@ -62,7 +63,7 @@ export function createClothSolver(
   arrays: ClothArrays,
   settings: Readonly<WorldSettings<ClothParams>>,
   queue: Queue,
-): (slice: StepSlice) => void {
+): (slice: StepSlice) => Work {
   const { rows } = weave;
   const linksPerStrand = rows - 1;
   const pairCount = countPointPairs(count);
@@ -137,8 +138,6 @@ export function createClothSolver(
 
   /** Applies the air and the pointer for `dt` seconds, starting `elapsed` seconds into the step. */
   function applyAir(slice: StepSlice, elapsed: number, dt: number): void {
-    // The grab tool reads the positions, so the queued passes must run first.
-    queue.run();
     const inputTime = slice.inputFrom + ((slice.inputTo - slice.inputFrom) * elapsed) / slice.dt;
     applyPointer(arrays, weave, airArgs, settings.input, inputTime, dt);
     airArgs.drag = -expm1(-AIR_DRAG * dt);
@@ -165,7 +164,7 @@ export function createClothSolver(
     queue.add(IntegrateCloth, pointArgs);
   }
 
-  return (slice) => {
+  return function* (slice) {
     if (slice.dt < MIN_SIMULATED_SECONDS) return;
     const { gravity, compliance, corrected } = settings.params;
     const reference = splitReferenceStep(count, compliance);
@@ -176,7 +175,7 @@ export function createClothSolver(
     const { count: substeps, dt } = splitIntoSubsteps(slice.dt, maxSubstepDt);
 
     // The cut tool reads the positions, so the queued passes must run first.
-    queue.run();
+    yield queue;
     if (settings.input.length > 0) cutLinks(arrays, weave, settings.input, slice);
     // The cloth's stretch follows the square of its substep. If that gets much shorter, as after a hitch or a change of
     // settings, the links would snap back at once and tear. So they stiffen gradually.
@@ -196,6 +195,8 @@ export function createClothSolver(
       const updatesAir = substep % substepsPerAirUpdate === 0;
       if (updatesAir) applyAir(slice, substep * dt, Math.min(substepsPerAirUpdate, substeps - substep) * dt);
       runSubstep(dt, updatesAir && isWholeStep);
+      // The grab tool reads the positions. The last passes are left, to share a job with those that follow the step.
+      if (substep + 1 < substeps) yield queue;
     }
     if (softness > 1) arrays.previousSubstepDt[0] = easedDt;
   };

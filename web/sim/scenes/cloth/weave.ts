@@ -1,6 +1,8 @@
 // The cloth's shape. Its points form strands that hang from a rod. Linked side by side, strands make the sheet,
 // and each of the others is a rope. Lengths are in metres.
+
 import { cosTurns, sinTurns } from "../../maths/index.ts";
+import type { Work } from "../../runtime/index.ts";
 import type { Bodies } from "../../world/index.ts";
 import type { ClothArrays } from "./arrays.ts";
 
@@ -80,10 +82,10 @@ function placePins({
 }
 
 /** Sets the initial state, in which every strand hangs straight down at its rest length. */
-export function hangStrands(weave: Weave, arrays: ClothArrays, bodies: Bodies): void {
+export function* hangStrands(weave: Weave, arrays: ClothArrays, bodies: Bodies): Work {
   const { rows, sheetStrandCount, verticalRestLength } = weave;
   const pins = placePins(weave);
-  bodies.forEachBody((i) => {
+  yield* bodies.forEachBody((i) => {
     const strand = Math.floor(i / rows);
     const row = i % rows;
     bodies.place(i, pins[strand].x, ROD.height - row * verticalRestLength, 0, 0);

@@ -10,8 +10,10 @@ import {
   type Ints,
   ints,
   type Layout,
+  LongFormula,
   loadFormula,
   saved,
+  type Work,
 } from "../../runtime/index.ts";
 import type { Bodies, Dynamics, WorldState } from "../../world/index.ts";
 import type { CodeCache, Variant } from "./code-cache.ts";
@@ -21,6 +23,9 @@ import { clearPointer, createInputs, writePointer, writeSliders } from "./inputs
 const MAX_STEP_NODES = 5 * SOURCE_LIMITS.operations;
 /** The 32-bit words to reserve for each node's code. A bytecode instruction takes five. */
 const CODE_WORDS_PER_NODE = 6;
+
+/** Interpreting this many operations for one block of bodies takes about 5 ms. */
+const MIN_LONG_FORMULA_OPERATIONS = 400;
 
 /** Besides the columns, the world's memory holds the generated code and a table of uniforms, where threads can read them. */
 export function createLayout({ fields }: Program): Layout {
@@ -48,7 +53,11 @@ export function createDynamics(
   let loaded: { variant: Variant; backend: Backend; schedule: Schedule } | undefined;
   let tableUsed = 0;
 
-  function queuePass(variant: Variant): void {
+  function* runQueue(): Work {
+    yield queue;
+  }
+
+  function queuePass(variant: Variant): Work | undefined {
     if (loaded?.variant !== variant || loaded.backend !== bodies.backend) {
       const { schedule, code } = codeCache.get(variant, bodies.backend, columns);
       // Passes that are already queued need the code that is about to be replaced.
@@ -64,16 +73,19 @@ export function createDynamics(
     loaded.schedule.writeUniforms(inputs, table, tableAsInts, tableUsed);
     kernelArgs.table = table.address + Float32Array.BYTES_PER_ELEMENT * tableUsed;
     tableUsed += uniformCount;
-    queue.add(Formula, kernelArgs);
+    const isLong = loaded.schedule.instructions.length >= MIN_LONG_FORMULA_OPERATIONS;
+    queue.add(isLong ? LongFormula : Formula, kernelArgs);
+    return isLong ? runQueue() : undefined;
   }
 
   return {
-    start() {
+    *start() {
       inputs[Input.Dt] = 0;
       inputs[Input.Time] = 0;
       inputs[Input.Salt] = makeSalt(seed);
       clearPointer(inputs);
       queuePass("start");
+      yield queue;
     },
     step(slice) {
       inputs[Input.Dt] = slice.dt;
@@ -81,7 +93,7 @@ export function createDynamics(
       inputs[Input.Salt] = makeSalt(seed, slice.step + 1);
       if (settings.input.length > 0) writePointer(settings.input, slice, inputs);
       else clearPointer(inputs);
-      queuePass(settings.integrator);
+      return queuePass(settings.integrator);
     },
   };
 }

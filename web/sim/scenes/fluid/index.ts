@@ -78,14 +78,14 @@ export const physics: Physics<FluidParams, FluidLayout> = {
     const advanceWater = createFluidSolver(tank, arrays, walls, bodies.queue);
 
     return {
-      start() {
+      *start() {
         const start = settings.params.start as StartName;
         const salt = makeSalt(seed);
         const positions = generateStartPositions(start, count, tank);
         const jitterRange = START_JITTER * tank.particleSpacing;
         const maxY = TANK_BOUNDS.top - getTankMargin(tank);
         walls.add(STARTS[start].createWalls(tank.walls.radius));
-        bodies.forEachBody((i) => {
+        yield* bodies.forEachBody((i) => {
           const [x, y] = positions.next().value;
           const jitterX = jitterRange * (hashRandom(i, salt, 0) - 0.5);
           const jitterY = jitterRange * (hashRandom(i, salt, 1) - 0.5);

@@ -2,6 +2,7 @@
 import {
   type Arrays,
   CELLS_PER_STRIP,
+  ClearArray,
   CoarsenMatrix,
   ComputeDiagonal,
   ComputeInitialResidual,
@@ -21,6 +22,7 @@ import {
   saved,
   UpdatePressure,
   UpdateSearchDirection,
+  type Work,
 } from "../../runtime/index.ts";
 import type { Tank } from "./tank.ts";
 
@@ -124,7 +126,7 @@ export function createPressureSolver(
   tank: Tank,
   arrays: PressureArrays,
   queue: Queue,
-): (tolerance: number) => void {
+): (tolerance: number) => Work {
   const levels = createLevelArgs(tank, arrays);
   const finest = levels[0];
   const matrixArrays = [arrays.couplingX, arrays.couplingY, arrays.airCoupling];
@@ -141,12 +143,13 @@ export function createPressureSolver(
     return sum;
   }
 
-  function buildLevels(): void {
+  function* buildLevels(): Work {
     // Strips of air are never written, but their neighbours read them, so old values must be cleared.
-    for (const array of matrixArrays) array.fill(0, finest.endCell);
-    for (const array of workArrays) array.fill(0);
+    for (const values of matrixArrays) queue.add(ClearArray, { values }, finest.endCell, values.length);
+    for (const values of workArrays) queue.add(ClearArray, { values }, 0, values.length);
     for (const level of levels) {
       queue.add(ListWaterStrips, level, 0, level.rows);
+      yield queue;
       level.stripCount = arrays.listedStripCount[0];
       if (!level.isFinest) runOnLevel(CoarsenMatrix, level);
       runOnLevel(ComputeDiagonal, level);
@@ -163,18 +166,20 @@ export function createPressureSolver(
     runOnLevel(SmoothEstimate, levels[depth]);
   }
 
-  return (tolerance) => {
-    buildLevels();
+  return function* (tolerance) {
+    yield* buildLevels();
     runOnLevel(ComputeInitialResidual, finest);
     const maxError = tolerance * tolerance * finest.stripCount * CELLS_PER_STRIP;
     // Dividing by infinity gives the previous direction no weight in the first iteration.
     let previousError = Infinity;
     for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
       runVCycle(0);
+      yield queue;
       const error = readDotProduct();
       finest.previousDirectionWeight = error / previousError;
       runOnLevel(UpdateSearchDirection, finest);
       runOnLevel(MultiplySearchDirection, finest);
+      yield queue;
       const searchDistance = error / readDotProduct();
       // This also stops on NaN, which an exact solution gives.
       if (!(searchDistance > 0 && searchDistance < MAX_SEARCH_DISTANCE)) return;

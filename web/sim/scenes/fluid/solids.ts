@@ -1,5 +1,6 @@
 // Converts the walls' signed distance field (SDF) into what the pressure projection needs: the open fraction of
 // each face, and the rest density of each cell, which is lower beside a wall.
+import type { Work } from "../../runtime/index.ts";
 import { countSdfNodes } from "../shared/walls.ts";
 import type { LevelLayout } from "./pressure.ts";
 import type { Tank } from "./tank.ts";
@@ -36,15 +37,16 @@ function halveOnEdge(coverage: number, isOnEdge: boolean): number {
 }
 
 /** Fills the open fractions and rest densities from the SDF. Call it whenever the walls change. */
-export function rasteriseWalls(
+export function* rasteriseWalls(
   { sdf, uOpenFraction, vOpenFraction, inverseRestDensity }: SolidArrays,
   { columns, rows, cellSize, particleSpacing, walls }: Tank,
   { origin, stride }: LevelLayout,
-): void {
+): Work {
   const sdfColumns = countSdfNodes(walls).columns;
   const particlesPerCell = (cellSize * cellSize) / (particleSpacing * particleSpacing);
   // The extra row and column hold the top and right faces of the last cells.
   for (let row = 0; row <= rows; row++) {
+    yield;
     for (let column = 0; column <= columns; column++) {
       const cell = origin + row * stride + column;
       const node = row * sdfColumns + column;

@@ -4,6 +4,7 @@ import {
   ApplyPressure,
   type Arrays,
   BuildPressureEquation,
+  ClearArray,
   COLUMN,
   ConfineParticles,
   doubles,
@@ -14,6 +15,7 @@ import {
   ParticlesToGrid,
   type Queue,
   saved,
+  type Work,
 } from "../../runtime/index.ts";
 import { type Positions, type StepSlice, VELOCITIES, type WorldSettings } from "../../world/index.ts";
 import { createGrid, declareGridArrays, sortIntoCells } from "../shared/grid.ts";
@@ -88,7 +90,7 @@ export function createFluidSolver(
   arrays: Positions & Arrays<FluidLayout>,
   walls: Walls,
   queue: Queue,
-): (slice: StepSlice, settings: Readonly<WorldSettings<FluidParams>>) => void {
+): (slice: StepSlice, settings: Readonly<WorldSettings<FluidParams>>) => Work {
   // The time that a surface wave takes to cross a cell is proportional to the square root of the cell's size.
   const maxSubstepDt = Math.min(1, Math.sqrt(tank.cellSize / REFERENCE_CELL_SIZE)) / MIN_SUBSTEP_RATE;
   const gridLayout = layOutLevels(tank)[0];
@@ -139,8 +141,7 @@ export function createFluidSolver(
 
   function transferToGrid(): void {
     sortIntoCells(queue, tiles);
-    arrays.uFaces.fill(0);
-    arrays.vFaces.fill(0);
+    for (const values of [arrays.uFaces, arrays.vFaces]) queue.add(ClearArray, { values }, 0, values.length);
     args.tileColumns = tiles.columns;
     for (let parity = 0; parity < 2; parity++) {
       args.tileRowParity = parity;
@@ -149,17 +150,19 @@ export function createFluidSolver(
     queue.add(NormaliseGrid, args, 0, tank.rows + 1);
   }
 
-  function project(dt: number): void {
+  function* project(dt: number): Work {
     args.warmStartScale = Math.min(dt / arrays.previousSubstepDt[0], MAX_WARM_START_SCALE);
     arrays.previousSubstepDt[0] = dt;
     queue.add(BuildPressureEquation, args, 0, tank.rows);
-    solvePressure(PRESSURE_TOLERANCE * dt);
+    yield* solvePressure(PRESSURE_TOLERANCE * dt);
     queue.add(ApplyPressure, args, 0, tank.rows + 1);
   }
 
-  return (slice, { params, input }) => {
+  return function* (slice, { params, input }) {
     const { count: substeps, dt } = splitIntoSubsteps(slice.dt, maxSubstepDt);
-    if (walls.update(input, slice)) rasteriseWalls(arrays, tank, gridLayout);
+    // The last step's passes read the walls, so they must run before those change.
+    yield queue;
+    yield* walls.update(input, slice, () => rasteriseWalls(arrays, tank, gridLayout));
     if (slice.dt < MIN_SIMULATED_SECONDS) return;
     // This is the scene's deliberate bug. Uncorrected, the blend is applied once per step, however long the step
     // is. Corrected, it is applied once per 1/60 s.
@@ -177,7 +180,7 @@ export function createFluidSolver(
     for (let substep = 0; substep < substeps; substep++) {
       if (params.start === "waves") makeWaves(slice.time + substep * dt, dt);
       transferToGrid();
-      project(dt);
+      yield* project(dt);
       queue.add(GridToParticles, args);
       queue.add(ConfineParticles, args);
     }

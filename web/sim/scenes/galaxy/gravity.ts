@@ -15,9 +15,11 @@ import {
   RECORD_WORDS,
   SortByHilbertKey,
   STARS_PER_GROUP,
+  STARS_PER_PASS,
   SumInverseDistances,
   SumPairForces,
   TraverseTree,
+  type Work,
 } from "../../runtime/index.ts";
 import type { Positions } from "../../world/index.ts";
 
@@ -78,9 +80,9 @@ type GravityArrays = Positions & Arrays<ReturnType<typeof declareGravityArrays>>
 /** `softening` is in metres. */
 export interface GravitySolver {
   /** Computes one integrator stage's accelerations at `stageX` and `stageY`. `mass` is G × one star's mass, in m³/s². */
-  computeAccelerations(stage: number, mass: number, softening: number): void;
+  computeAccelerations(stage: number, mass: number, softening: number): Work;
   /** Fills `inverseDistanceSums` with the sum of 1 / distance from each star to every star, including itself. */
-  sumInverseDistances(softening: number): void;
+  sumInverseDistances(softening: number): Work;
 }
 
 function createAllPairsSolver(count: number, arrays: GravityArrays, queue: Queue): GravitySolver {
@@ -88,6 +90,7 @@ function createAllPairsSolver(count: number, arrays: GravityArrays, queue: Queue
     ...arrays,
     count,
     stride: computeColumnStride(count),
+    firstStar: 0,
     stage: 0,
     mass: 0,
     softeningSquared: 0,
@@ -95,16 +98,20 @@ function createAllPairsSolver(count: number, arrays: GravityArrays, queue: Queue
   // Each step overwrites the stars' own entries, so only the padding keeps this value.
   arrays.stageX.fill(PADDING_POSITION);
   return {
-    computeAccelerations(stage, mass, softening) {
+    *computeAccelerations(stage, mass, softening) {
       args.stage = stage;
       args.mass = mass;
       args.softeningSquared = softening * softening;
-      queue.add(AccumulatePairForces, args, 0, PAIR_GROUPS);
+      for (args.firstStar = 0; args.firstStar < count; args.firstStar += STARS_PER_PASS) {
+        queue.add(AccumulatePairForces, args, 0, PAIR_GROUPS);
+        yield queue;
+      }
       queue.add(SumPairForces, args);
     },
-    sumInverseDistances(softening) {
+    *sumInverseDistances(softening) {
       args.softeningSquared = softening * softening;
       queue.add(SumInverseDistances, args);
+      yield queue;
     },
   };
 }
@@ -140,10 +147,10 @@ function createBarnesHutSolver(count: number, arrays: GravityArrays, queue: Queu
     return samples.sort()[MEDIAN_SAMPLE_SIZE >> 1];
   }
 
-  function sortStars(): void {
+  function* sortStars(): Work {
     const { stageX: x, stageY: y } = args;
     // The medians read the positions, so the queued passes must run first. Unlike means, they ignore escaping stars.
-    queue.run();
+    yield queue;
     args.centreX = estimateMedian((i) => x[i]);
     args.centreY = estimateMedian((i) => y[i]);
     args.coreRadius =
@@ -152,8 +159,8 @@ function createBarnesHutSolver(count: number, arrays: GravityArrays, queue: Queu
     queue.add(SortByHilbertKey, args);
   }
 
-  function buildAndTraverseTree(softening: number): void {
-    sortStars();
+  function* buildAndTraverseTree(softening: number): Work {
+    yield* sortStars();
     queue.add(BuildTreeLeaves, args, 0, slotCount);
     // Nodes with no stars are never written, so they stay 0. The root is not needed, because it is always opened.
     for (let leavesPerNode = 2; leavesPerNode < leafCount; leavesPerNode *= 2) {
@@ -166,6 +173,7 @@ function createBarnesHutSolver(count: number, arrays: GravityArrays, queue: Queu
       MAX_OPENING_SOFTENING * MAX_OPENING_SOFTENING,
     );
     queue.add(TraverseTree, args, 0, slotCount / STARS_PER_GROUP);
+    yield queue;
   }
 
   return {
@@ -176,7 +184,7 @@ function createBarnesHutSolver(count: number, arrays: GravityArrays, queue: Queu
       args.computesPotential = false;
       args.outX = accelerationColumns[2 * stage];
       args.outY = accelerationColumns[2 * stage + 1];
-      buildAndTraverseTree(softening);
+      return buildAndTraverseTree(softening);
     },
     sumInverseDistances(softening) {
       args.stageX = arrays.x;
@@ -185,7 +193,7 @@ function createBarnesHutSolver(count: number, arrays: GravityArrays, queue: Queu
       args.computesPotential = true;
       args.outX = arrays.inverseDistanceSums;
       args.outY = arrays.inverseDistanceSums;
-      buildAndTraverseTree(softening);
+      return buildAndTraverseTree(softening);
     },
   };
 }

@@ -1,7 +1,7 @@
 // The galaxy scene: an N-body simulation of two colliding galaxies. It is chaotic, so only a fixed step replays it.
 import { hashRandom, makeSalt } from "../../../util/random.ts";
 import { cosTurns, sinTurns } from "../../maths/index.ts";
-import { countBodiesForThreads, Staged, SumInverseDistances } from "../../runtime/index.ts";
+import { countBodiesForThreads, Staged, SumInverseDistances, type Work } from "../../runtime/index.ts";
 import {
   type Appearance,
   type Bodies,
@@ -45,10 +45,10 @@ function declareGalaxyArrays(count: number) {
 }
 
 /** Places the stars in two spinning discs, which are densest at their centres. */
-function placeStars(bodies: Bodies, seed: number, totalMass: number): void {
+function* placeStars(bodies: Bodies, seed: number, totalMass: number): Work {
   const salt = makeSalt(seed);
   const sidewaysSpeed = SIDEWAYS_SPEED_FACTOR * Math.sqrt(totalMass);
-  bodies.forEachBody((i) => {
+  yield* bodies.forEachBody((i) => {
     const side = 2 * i < bodies.count ? 1 : -1;
     // This is the fraction of the galaxy's mass that lies inside the star's orbit.
     const enclosedFraction = hashRandom(i, salt, 0);
@@ -100,7 +100,7 @@ export const physics: Physics<Params, ReturnType<typeof declareGalaxyArrays>> = 
     return {
       start: () => placeStars(bodies, seed, settings.params.mass),
 
-      step({ dt }) {
+      *step({ dt }) {
         const { mass, softening, corrected } = settings.params;
         const substeps = corrected ? splitIntoSubsteps(dt, MAX_SUBSTEP_DT) : { count: 1, dt };
         args.method = METHODS[settings.integrator];
@@ -109,16 +109,17 @@ export const physics: Physics<Params, ReturnType<typeof declareGalaxyArrays>> = 
           for (let stage = 0; stage < STAGE_COUNTS[settings.integrator]; stage++) {
             args.wanted = stage;
             queue.add(Staged, args);
-            gravity.computeAccelerations(stage, mass / count, softening);
+            yield* gravity.computeAccelerations(stage, mass / count, softening);
           }
           args.wanted = ALL_STAGES_DONE;
           queue.add(Staged, args);
         }
       },
 
+      prepareEnergy: () => gravity.sumInverseDistances(settings.params.softening),
+
       energy() {
         const { mass, softening } = settings.params;
-        gravity.sumInverseDistances(softening);
         // Each sum includes the star itself, which is removed. Each pair is in two sums, so the mass is halved.
         const selfTerm = 1 / softening;
         return meanEnergy(

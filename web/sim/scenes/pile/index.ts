@@ -86,12 +86,12 @@ export const physics: Physics<Params, PileLayout> = {
     const advanceDiscs = createContactSolver(count, arrays, walls, bodies.queue);
 
     return {
-      start() {
+      *start() {
         const { start, variety } = settings.params;
         const salt = makeSalt(seed);
         const positions = generateStartPositions(count, start);
         walls.add(createStartWalls(count, start));
-        bodies.forEachBody((i) => {
+        yield* bodies.forEachBody((i) => {
           const [x, y] = positions.next().value;
           const jitterX = START_JITTER * (hashRandom(i, salt, 0) - 0.5);
           const jitterY = START_JITTER * (hashRandom(i, salt, 1) - 0.5);
@@ -105,9 +105,9 @@ export const physics: Physics<Params, PileLayout> = {
       // Collisions pass energy between discs, so the mean is always taken over all of them.
       energy: () => meanEnergy(arrays, [[0, count]], (i) => settings.params.gravity * arrays.y[i]),
 
-      step(slice) {
-        walls.update(settings.input, slice);
-        advanceDiscs(slice.dt, settings.params);
+      *step(slice) {
+        yield* walls.update(settings.input, slice);
+        yield* advanceDiscs(slice.dt, settings.params);
       },
     };
   },

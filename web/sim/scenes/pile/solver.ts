@@ -17,6 +17,7 @@ import {
   SolveContacts,
   saved,
   UnpackDiscs,
+  type Work,
 } from "../../runtime/index.ts";
 import { type Positions, VELOCITIES } from "../../world/index.ts";
 import { createGrid, declareGridArrays, sortIntoCells } from "../shared/grid.ts";
@@ -107,7 +108,7 @@ export function createContactSolver(
   arrays: Positions & Arrays<PileLayout>,
   walls: Walls,
   queue: Queue,
-): (stepDt: number, params: ContactParams) => void {
+): (stepDt: number, params: ContactParams) => Work {
   const bounds = computeSlabBounds(count);
   const paddedCount = 4 * Math.ceil(count / 4);
   // The average velocity spans this many substeps. A deeper pile oscillates more slowly, so it needs more.
@@ -140,7 +141,7 @@ export function createContactSolver(
   }
 
   /** Rebuilds the neighbour lists, and then takes some substeps with them. */
-  function runSubsteps(substeps: number): void {
+  function* runSubsteps(substeps: number): Work {
     grid.cellSize = 2 * DISC_RADIUS + grid.margin;
     sortIntoCells(queue, grid);
     queue.add(PackDiscs, args);
@@ -150,11 +151,12 @@ export function createContactSolver(
     for (let substep = 0; substep < substeps; substep++) {
       swapBuffers();
       queue.add(SolveContacts, args, 0, paddedCount);
+      yield queue;
     }
     queue.add(UnpackDiscs, args);
   }
 
-  return (stepDt, params) => {
+  return function* (stepDt, params) {
     const { gravity, friction, restitution } = params;
     const substepsPerFrame = countSubstepsPerFrame(count, params);
     const frames = Math.min(REFERENCE_RATE * stepDt, MAX_FRAMES_PER_STEP);
@@ -178,11 +180,12 @@ export function createContactSolver(
     while (remaining > 0) {
       // The lists are valid until two discs could have crossed the margin, so a calm pile builds them once a step.
       queue.add(FindMaxSpeed, args);
+      yield queue;
       const maxApproachPerSubstep = 2 * Math.sqrt(arrays.maxSpeedSquared[0]) * dt;
       const safeSubsteps = Math.floor(MAX_MARGIN / maxApproachPerSubstep);
       const listLifetime = Math.min(remaining, Math.max(MIN_SUBSTEPS_PER_REBUILD, safeSubsteps));
       grid.margin = Math.min(MIN_MARGIN + listLifetime * maxApproachPerSubstep, MAX_MARGIN);
-      runSubsteps(listLifetime);
+      yield* runSubsteps(listLifetime);
       remaining -= listLifetime;
     }
   };

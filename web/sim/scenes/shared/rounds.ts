@@ -13,7 +13,7 @@ export const ROUNDS_LAYOUT = {
 export interface Rounds {
   /** Records the current positions and velocities as the start of every round. */
   saveStart(): void;
-  resetToStart(): void;
+  resetToStart(): undefined;
 }
 
 export function createRounds(bodies: Bodies, arrays: Positions & Arrays<typeof ROUNDS_LAYOUT>): Rounds {

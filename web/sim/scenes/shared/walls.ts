@@ -1,6 +1,6 @@
 // Walls that the pointer draws and erases. The saved state is a list of short segments, each thickened into
 // a capsule. Kernels collide with a signed distance field (SDF) that is rebuilt whenever the list changes.
-import { type Arrays, floats, ints, saved, type WallSampler } from "../../runtime/index.ts";
+import { type Arrays, floats, ints, saved, type WallSampler, type Work } from "../../runtime/index.ts";
 import type { InputEvent, WallLines } from "../../world/index.ts";
 import { clipSegment, distanceToSegment, measureSegment, type Segment, sliceSegment } from "./segments.ts";
 import { forEachStrokeSegment, type InputRange, PEN_ARRAY } from "./strokes.ts";
@@ -152,12 +152,20 @@ export class Walls {
     for (const wall of walls) addWall(this.#arrays, this.#config, wall);
   }
 
-  /** Applies the strokes in a step's range of input. Returns true if the SDF had to be rebuilt. */
-  update(input: readonly InputEvent[], range: InputRange): boolean {
+  /**
+   * Applies the strokes in a step's range of input, and rebuilds the SDF if the walls have changed.
+   *
+   * @param rebuildDependants Rebuilds whatever the scene derives from the SDF.
+   */
+  *update(input: readonly InputEvent[], range: InputRange, rebuildDependants?: () => Work): Work {
+    const { segmentCount, segments } = this.#arrays;
     if (input.length > 0) applyStrokes(this.#arrays, this.#config, input, range);
-    if (this.#isSdfCurrent()) return false;
-    this.#buildSdf();
-    return true;
+    if (this.#isSdfCurrent()) return;
+    // It is set last, since this work may be abandoned.
+    this.#sdfSegments = undefined;
+    yield* this.#buildSdf();
+    if (rebuildDependants) yield* rebuildDependants();
+    this.#sdfSegments = segments.slice(0, 4 * segmentCount[0]);
   }
 
   #isSdfCurrent(): boolean {
@@ -170,7 +178,7 @@ export class Walls {
     return true;
   }
 
-  #buildSdf(): void {
+  *#buildSdf(): Work {
     const { segmentCount, segments, sdf } = this.#arrays;
     const { radius, cellSize, maxDistance } = this.#config;
     const { sdfColumns, sdfRows } = this.samplerArgs;
@@ -181,9 +189,9 @@ export class Walls {
       Math.min((Math.max(a, b) + radius + maxDistance) / cellSize, nodeCount - 1),
     ];
 
-    this.#sdfSegments = segments.slice(0, 4 * segmentCount[0]);
     sdf.fill(maxDistance);
     for (let index = 0; index < segmentCount[0]; index++) {
+      yield;
       const segment = readSegment(segments, index);
       const [x0, y0, x1, y1] = segment;
       const [firstColumn, lastColumn] = findNodeRange(x0, x1, sdfColumns);

@@ -1,0 +1,84 @@
+// Measures how long the playground can go without answering input, in every scene at its largest size.
+// Usage: npm run bench:stalls [-- --scene NAME] [--backend NAME] [--lanes N] [--threads N]
+import { parseArgs } from "node:util";
+import type { Page } from "playwright-core";
+import { launchBrowser } from "../cli/browser/launch.ts";
+import { serveSite } from "../scripts/serve-site.ts";
+import { type ExperimentInput, loadExperiment, writeLink } from "../web/lab/experiment/index.ts";
+import { type Backend, getScene, loadScene, SCENE_NAMES, type SceneName } from "../web/sim/index.ts";
+import { formatInteger } from "../web/util/text/index.ts";
+import { type Figure, formatFigures } from "./figures.ts";
+
+/** A delay below this feels immediate. */
+const MAX_STALL_MS = 100;
+const PLAY_MS = 2500;
+const ACTION_MS = 700;
+/** Show the details, step back, reset, and play. */
+const KEYS = ["d", "j", "r", "k"];
+const DISPLAYS = ["screen", "144", "30", "75"];
+
+const { values: flags } = parseArgs({
+  options: {
+    scene: { type: "string", multiple: true, default: SCENE_NAMES },
+    backend: { type: "string", multiple: true, default: ["simd", "js"] },
+    lanes: { type: "string", default: "2" },
+    threads: { type: "string", default: "1" },
+  },
+});
+
+/** Input waits for the task that is running, so the longest task is the longest wait. */
+function watchTasks(): void {
+  const durations: number[] = [];
+  Object.assign(globalThis, { durations });
+  new PerformanceObserver((list) =>
+    durations.push(...list.getEntries().map(({ duration }) => duration)),
+  ).observe({
+    type: "longtask",
+  });
+}
+
+async function measureLongestTask(page: Page, experiment: ExperimentInput): Promise<number> {
+  const link = writeLink(await loadExperiment(experiment));
+  await page.evaluate(watchTasks);
+  await page.evaluate((hash) => location.assign(`#${hash}`), link);
+  await page.waitForFunction(
+    (count) => document.querySelectorAll(".lane-tag").length === count,
+    Number(flags.lanes),
+  );
+  await page.waitForTimeout(PLAY_MS);
+  for (const key of KEYS) {
+    await page.keyboard.press(key);
+    await page.waitForTimeout(ACTION_MS);
+  }
+  return page.evaluate("Math.max(0, ...durations)");
+}
+
+const server = await serveSite();
+const browser = await launchBrowser();
+// The page has loaded before the measurement starts, and its three lanes tell it from the experiment that follows.
+const firstLink = writeLink(await loadExperiment({ bodies: 100, displays: ["30", "60", "90"] }));
+const figures: Figure[] = [];
+for (const scene of flags.scene as SceneName[]) {
+  await loadScene({ scene });
+  const bodies = getScene({ scene }).physics.bodies.max;
+  for (const backend of flags.backend as Backend[]) {
+    const page = await browser.newPage({ viewport: { width: 1000, height: 600 } });
+    await page.goto(`${server.url}#${firstLink}`);
+    await page.waitForSelector(".lane-tag");
+    await page.waitForTimeout(ACTION_MS);
+    const displays = DISPLAYS.slice(0, Number(flags.lanes));
+    const value = await measureLongestTask(page, {
+      scene,
+      bodies,
+      backend,
+      displays,
+      threads: Number(flags.threads),
+    });
+    await page.close();
+    const label = `${scene} (${formatInteger(bodies)} bodies, ${backend}): longest task, or 0 if under 50 ms`;
+    figures.push({ label, value, unit: "ms", max: MAX_STALL_MS });
+  }
+}
+console.log(formatFigures(figures));
+await browser.close();
+server.close();
