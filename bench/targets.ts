@@ -13,6 +13,7 @@ import {
 import { measureCaptureReading } from "./captures.ts";
 import { renderSpeedChart } from "./chart.ts";
 import { formatFigures } from "./figures.ts";
+import { measureFirstSecond } from "./first-second.ts";
 import { measureGarbage } from "./garbage.ts";
 import { measureCustomSceneOverhead, measureReadOverhead } from "./library-overhead.ts";
 import { compareWithMemoryBandwidth } from "./memory-bandwidth.ts";
@@ -41,6 +42,7 @@ console.log(
     ...(await compareWithMemoryBandwidth(1_000_000)),
     ...(await compareWithMemoryBandwidth(4_000_000)),
     ...(await measureScaling()),
+    ...(await measureFirstSecond()),
     await measureGarbage("swarm"),
     await measureGarbage("fountain"),
     ...stressFigures,

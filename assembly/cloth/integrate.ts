@@ -10,8 +10,9 @@ function clampMagnitude(value: Real, limit: f32): Real {
   return clamp(value, splat(-limit), splat(limit));
 }
 
-/** Ends a substep: moves the cloth's points, and collides them with the floor at y = 0. */
+/** Ends a substep: moves the cloth's points, and collides them with the floor at y = 0. It is a barrier so that each thread keeps the points that it solved. */
 @kernel(eachBody)
+@barrier(8192)
 export class IntegrateCloth extends Pass {
   x: Column;
   y: Column;

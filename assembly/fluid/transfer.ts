@@ -74,7 +74,7 @@ export class ParticlesToGrid extends FluidTransfer {
   y: Floats;
   vx: Floats;
   vy: Floats;
-  /** The particles, sorted into tiles by `SortIntoCells`. */
+  /** The particles, sorted into tiles by the kernels of grid.ts. */
   order: Ints;
   starts: Ints;
   tileColumns: i32;

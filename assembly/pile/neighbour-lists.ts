@@ -4,7 +4,6 @@ import {
   Bits,
   countFrom,
   Floats,
-  fieldOf,
   Ints,
   multiplyBits,
   RECORD_WORDS,
@@ -36,6 +35,9 @@ export class BuildNeighbourLists extends NeighbourGrid {
   /** In metres. */
   margin: f32;
   discs: Floats;
+  sortedX: Reals;
+  sortedY: Reals;
+  sortedRadii: Reals;
   lists: Ints;
   listBounds: Ints;
 
@@ -78,10 +80,9 @@ export class BuildNeighbourLists extends NeighbourGrid {
 
   /** Tests one vector of discs. Bit k of the result is set if the disc in `firstSlot` + k overlaps the given circle. */
   testCandidates(firstSlot: i32, x: Real, y: Real, searchRadius: Real): i32 {
-    const candidates = changetype<Reals>(this.discs).from(firstSlot * RECORD_WORDS);
-    const dx = fieldOf(candidates, DiscRecord.X) - x;
-    const dy = fieldOf(candidates, DiscRecord.Y) - y;
-    const maxDistance = fieldOf(candidates, DiscRecord.Radius) + searchRadius;
+    const dx = this.sortedX[firstSlot] - x;
+    const dy = this.sortedY[firstSlot] - y;
+    const maxDistance = this.sortedRadii[firstSlot] + searchRadius;
     return toBitmask(dx * dx + dy * dy < maxDistance * maxDistance);
   }
 

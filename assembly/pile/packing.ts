@@ -41,6 +41,10 @@ abstract class DiscPacking extends Pass {
 export class PackDiscs extends DiscPacking {
   radius: Floats;
   discs: Floats;
+  /** The same as in `discs`, as columns, from which the neighbour search loads four discs at once. */
+  sortedX: Floats;
+  sortedY: Floats;
+  sortedRadii: Floats;
 
   run(from: i32, to: i32): void {
     for (let slot = from; slot < to; slot++) {
@@ -55,6 +59,9 @@ export class PackDiscs extends DiscPacking {
       disc[DiscRecord.X] = coincident ? x + <f32>(((slot * 5) & 15) - 7) / NUDGES_PER_METRE : x;
       disc[DiscRecord.Y] = coincident ? y + <f32>((slot % 13) + 1) / NUDGES_PER_METRE : y;
       disc[DiscRecord.Radius] = this.radius[i];
+      this.sortedX[slot] = disc[DiscRecord.X];
+      this.sortedY[slot] = disc[DiscRecord.Y];
+      this.sortedRadii[slot] = disc[DiscRecord.Radius];
       const state = getDiscState(this.blocks, slot);
       state[DiscState.VX] = this.vx[i];
       state[DiscState.VY] = this.vy[i];

@@ -247,6 +247,8 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
     step(dt, count = 1) {
       assertValid(isInRange(dt, 0, MAX_DT_SECONDS), "dt", VALID_DT, dt);
       assertValid(Number.isSafeInteger(count) && count >= 0, "count", "a whole number, 0 or more", count);
+      // Nothing stops a program from writing to the arrays of `view`.
+      if (liveView) getSimulation().dynamics.moved?.();
       getSimulation().step(dt, count);
       liveView?.refresh();
     },

@@ -1,6 +1,6 @@
 // A world's options. They are validated here and nowhere else, whether they come from code, a file or the panel.
 import { describeValue, formatRange, InputError, quote, SettingError } from "../util/text/index.ts";
-import { BACKENDS, type Backend } from "./runtime/index.ts";
+import { BACKENDS, type Backend, MAX_THREADS } from "./runtime/index.ts";
 import {
   findScene,
   getSceneName,
@@ -21,8 +21,6 @@ import {
   type Smoothing,
 } from "./world/index.ts";
 
-/** Each thread is a worker with its own start-up cost, and memory bandwidth runs out well before this. */
-export const MAX_THREADS = 32;
 const MAX_SEED = 2 ** 32 - 1;
 
 /**

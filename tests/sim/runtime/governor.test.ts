@@ -22,6 +22,10 @@ test("threads that save time stay in use, even if a job occasionally stalls", ()
   expect(measureTotalMs((job) => (job % 100 === 50 ? 3 : 0.5))).toBe(5250);
 });
 
+test("a worker that is slow while it warms up is not given up on", () => {
+  expect(measureTotalMs((job) => (job < 4 ? 8 : 0.5))).toBe(5030);
+});
+
 test.each([1.5, 4, 30])("threads that take %f times as long add under 5% to the total time", (slowdown) => {
   expect(measureTotalMs(() => slowdown * SINGLE_THREAD_MS)).toBeLessThan(1.05 * JOB_COUNT * SINGLE_THREAD_MS);
 });

@@ -1,4 +1,4 @@
-import { STAR_RADIUS, Star } from "../../sim/index.ts";
+import { STAR_RADIUS, StarVerlet } from "../../sim/index.ts";
 import { type Baseline, copyToColumns, copyToParticles } from "./baseline.ts";
 
 const GRAVITY_FACTOR_INSIDE_STAR = 1 / (STAR_RADIUS * STAR_RADIUS * STAR_RADIUS);
@@ -15,7 +15,7 @@ function computeGravityFactor(x: number, y: number): number {
 export const orbits: Baseline = {
   objects(host) {
     const planets = copyToParticles(host);
-    host.replaceKernel(Star, ({ mass, dt }, from, to) => {
+    host.replaceKernel(StarVerlet, ({ mass, dt }, from, to) => {
       for (let i = from; i < to; i++) {
         const planet = planets[i];
         const oldFactor = mass * computeGravityFactor(planet.x, planet.y);
@@ -36,7 +36,7 @@ export const orbits: Baseline = {
   tuned(host, Column) {
     const { xs, ys, vxs, vys } = copyToColumns(host, Column);
     const gravityFactors = xs.map((x, i) => computeGravityFactor(x, ys[i]));
-    host.replaceKernel(Star, (star, from, to) => {
+    host.replaceKernel(StarVerlet, (star, from, to) => {
       const dt = Math.fround(star.dt);
       const halfKick = Math.fround((star.mass * dt) / 2);
       for (let i = from | 0, end = to | 0; i < end; i++) {

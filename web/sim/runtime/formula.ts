@@ -14,11 +14,18 @@ enum CodeWord {
   Program,
 }
 
+/** Each thread has this much memory for values that the code passes from one of its loops to the next. */
+export const FORMULA_SCRATCH_BYTES = 32_768;
+
+type CompiledFormula = (table: number, from: number, to: number, scratch: number) => void;
+
 export interface Formula {
   code: Ints;
+  /** `FORMULA_SCRATCH_BYTES` for each thread. */
+  scratch: Ints;
   /** The byte address of the step's uniforms: the values that are the same for every body. */
   table: number;
-  /** The values that the uniforms were computed from. Only the benchmark's JavaScript baseline reads them. */
+  /** The values that the uniforms were computed from. Only the benchmark's JavaScript contenders read them. */
   readonly inputs: Float64Array;
 }
 
@@ -29,6 +36,7 @@ export const Formula: Kernel<Formula> = {
   writeArguments(args, { ints }, offset) {
     ints[offset] = args.code.address;
     ints[offset + 1] = args.table;
+    ints[offset + 2] = args.scratch.address;
   },
 };
 
@@ -45,18 +53,18 @@ export function loadFormula(code: Ints, program: Uint8Array | Int32Array): void 
 }
 
 /** Returns one thread's implementation of `Formula`, which recompiles whenever the code has changed. */
-export function createFormulaFunction(memory: WasmMemory): KernelFunction {
+export function createFormulaFunction(memory: WasmMemory, threadIndex: number): KernelFunction {
   const ints = new Int32Array(memory.buffer);
   let compiledVersion = 0;
-  let run: KernelFunction;
+  let run: CompiledFormula;
 
-  function compile(codeOffset: number): KernelFunction {
+  function compile(codeOffset: number): CompiledFormula {
     const address = 4 * (codeOffset + CodeWord.Program);
 
     const { buffer } = new Uint8Array(memory.buffer, address, ints[codeOffset + CodeWord.ByteLength]).slice();
     if (!ints[codeOffset + CodeWord.IsWasm]) return interpret(new Int32Array(buffer), { ints });
     const env = { memory: memory as WebAssembly.Memory };
-    return new WebAssembly.Instance(new WebAssembly.Module(buffer), { env }).exports.run as KernelFunction;
+    return new WebAssembly.Instance(new WebAssembly.Module(buffer), { env }).exports.run as CompiledFormula;
   }
 
   return (argumentsAddress, from, to) => {
@@ -66,6 +74,6 @@ export function createFormulaFunction(memory: WasmMemory): KernelFunction {
       run = compile(codeOffset);
       compiledVersion = ints[codeOffset + CodeWord.Version];
     }
-    run(ints[argumentsOffset + 1], from, to);
+    run(ints[argumentsOffset + 1], from, to, ints[argumentsOffset + 2] + threadIndex * FORMULA_SCRATCH_BYTES);
   };
 }

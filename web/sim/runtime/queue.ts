@@ -19,6 +19,8 @@ const PASS_WORDS = CACHE_LINE_WORDS * Math.ceil((Pass.Arguments + MAX_ARGUMENT_W
 export const MAX_PASSES = 256;
 /** In words. The memory before the queue holds the threads' control words. */
 const QUEUE_START = 1024;
+/** Each thread is a worker with its own start-up cost, and memory bandwidth runs out well before this. */
+export const MAX_THREADS = 32;
 /** The place after the queue's last, for a pass that does not wait its turn. */
 const EXPRESS_PASS = MAX_PASSES;
 export const QUEUE_END = QUEUE_START + (EXPRESS_PASS + 1) * PASS_WORDS;

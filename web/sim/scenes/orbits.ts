@@ -1,12 +1,14 @@
 // Bodies orbit a star, which shows how each integrator gains or conserves energy.
 import { goldenSequence, hashRandom, makeSalt } from "../../util/random.ts";
 import { cosTurns, sinTurns } from "../maths/index.ts";
-import { Kepler, STAR_RADIUS, Star } from "../runtime/index.ts";
+import { COLUMN, Kepler, STAR_RADIUS, Star, StarVerlet, StorePull } from "../runtime/index.ts";
 import { type Appearance, type Bodies, type Explanation, type Physics, VELOCITIES } from "../world/index.ts";
 import { meanEnergy } from "./shared/energy.ts";
 import { createForceArgs, METHODS } from "./shared/motion.ts";
 
 type Params = { mass: number; eccentricity: number };
+
+const LAYOUT = { ...VELOCITIES, pull: COLUMN };
 
 const RING_COUNT = 11;
 /** In seconds. The Kepler kernel is accurate only over a small arc of an orbit, so longer steps are subdivided. */
@@ -42,7 +44,7 @@ function placeOnOrbit(bodies: Bodies, i: number, salt: number, { mass, eccentric
   );
 }
 
-export const physics: Physics<Params, typeof VELOCITIES> = {
+export const physics: Physics<Params, typeof LAYOUT> = {
   bodies: { default: 1_000_000, max: 4_000_000 },
   pageDefaults: { integrator: "euler" },
   integrators: ["verlet", "euler", "semi-implicit", "rk4", "exact"],
@@ -61,13 +63,15 @@ export const physics: Physics<Params, typeof VELOCITIES> = {
       restarts: true,
     },
   },
-  memory: () => VELOCITIES,
+  memory: () => LAYOUT,
   bounds: () => ({ left: -5.8, right: 5.8, bottom: -5.6, top: 5.6 }),
   size: () => 5,
   exact: () => ({ integrator: "exact" }),
 
   create({ seed, settings, arrays }, bodies) {
-    const star = { ...createForceArgs(arrays), mass: 0 };
+    const star = { ...createForceArgs(arrays), mass: 0, starRadiusSquared: STAR_RADIUS * STAR_RADIUS, pull: arrays.pull, halfDt: 0 };
+    /** Whether `pull` is right for the bodies' positions and the star's mass. */
+    let isPullCurrent = false;
 
     function getPotential(i: number): number {
       return -settings.params.mass / Math.max(Math.sqrt(arrays.x[i] ** 2 + arrays.y[i] ** 2), STAR_RADIUS);
@@ -84,9 +88,21 @@ export const physics: Physics<Params, typeof VELOCITIES> = {
         const substeps = isExact ? Math.ceil(dt / MAX_KEPLER_STEP) : 1;
         star.method = METHODS[settings.integrator];
         star.dt = dt / substeps;
+        const canReusePull = isPullCurrent && star.mass === settings.params.mass;
         star.mass = settings.params.mass;
+        isPullCurrent = settings.integrator === "verlet";
+        if (isPullCurrent) {
+          star.halfDt = dt / 2;
+          if (!canReusePull) bodies.queue.add(StorePull, star);
+          bodies.queue.add(StarVerlet, star);
+          return;
+        }
         for (let substep = 0; substep < substeps; substep++)
           bodies.queue.add<Star>(isExact ? Kepler : Star, star);
+      },
+
+      moved() {
+        isPullCurrent = false;
       },
 
       energy: (ranges) => meanEnergy(arrays, ranges, getPotential),

@@ -52,6 +52,8 @@ export interface Dynamics {
   startPeriod?(period: number): Work | undefined;
   /** After a restore, rebuilds any unsaved arrays that depend on the period. */
   restored?(period: number): void;
+  /** Something other than a step may have moved the bodies, so anything cached from their positions is stale. */
+  moved?(): void;
   /** Computes the velocities into `vx` and `vy`, in a scene that does not store them. */
   velocities?(time: number, inputTime: number, vx: Float32Array, vy: Float32Array): void;
   /** Returns the mean energy per unit mass of the bodies in `ranges`. */

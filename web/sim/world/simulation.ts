@@ -194,6 +194,7 @@ export class Simulation implements WorldView {
       if (hasEndedPeriod) this.dynamics.restored?.(periods);
       yield queue;
     } finally {
+      this.dynamics.moved?.();
       queue.activeRanges = activeRanges;
       this.#lastDt = lastDt;
       Object.assign(this, { keepsPrevious, hasPrevious, revision });
@@ -202,6 +203,7 @@ export class Simulation implements WorldView {
 
   /** Sets the previous positions to the current ones, so that a jump in the state is not interpolated. */
   *resetPrevious(): Work {
+    this.dynamics.moved?.();
     this.bodies.savePreviousPositions();
     yield this.bodies.queue;
     this.hasPrevious = false;

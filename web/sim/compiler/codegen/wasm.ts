@@ -2,9 +2,10 @@
 // addresses, so nothing that a user wrote can end up in it.
 import assemble from "watr/compile";
 import type { Primitive } from "../../runtime/index.ts";
-import type { GraphNode } from "../graph.ts";
+import type { Assignments, GraphNode } from "../graph.ts";
 import { writeRemainderFunctions } from "./remainder.ts";
 import type { Schedule } from "./schedule.ts";
+import { createSingleStage, splitIntoStages, VECTOR_BYTES } from "./stages.ts";
 
 type Operation = Exclude<Primitive, "store">;
 
@@ -58,7 +59,8 @@ export interface WasmTarget {
 }
 
 /**
- * The module exports `run(table, from, to)`, which takes the address of the uniforms and a range of bodies.
+ * The module exports `run(table, from, to, scratch)`, which takes the address of the uniforms, a range of bodies and
+ * the address of this thread's scratch memory.
  * `addresses` are those of the fields' columns.
  */
 export function generateWasm(
@@ -67,37 +69,68 @@ export function generateWasm(
   { simd, sharedMemory }: WasmTarget,
 ): Uint8Array {
   const declarations = new Set<string>();
+  const { instructions, slots, vectorsPerBlock } = simd ? splitIntoStages(schedule) : createSingleStage(schedule);
+  const uniformIndices = new Map(schedule.uniforms.map((node, index) => [node, index]));
 
   function getWasmType({ kind }: GraphNode): string {
     if (simd) return "v128";
     return kind === "number" ? "f32" : "i32";
   }
 
-  /** Returns the name of the local for a node's register, and declares it if it is new. */
+  /** Returns the name of a node's local, and declares it if it is new. Stages reorder the nodes, so they cannot share registers. */
   function useLocal(node: GraphNode): string {
-    const name = `$${getWasmType(node)}_${schedule.getRegister(node)}`;
+    const name = `$${getWasmType(node)}_${vectorsPerBlock ? node.id : schedule.getRegister(node)}`;
     declarations.add(`(local ${name} ${getWasmType(node)})`);
     return name;
   }
 
-  function emitInstruction(node: GraphNode): string {
-    const { op, args, value } = node;
-    const immediate = op === "field" ? addresses[value] : value;
-    const code = TEMPLATES[op as Operation][simd ? 0 : 1].replace(/[ABCN]/g, (letter) =>
-      letter === "N" ? `${immediate}` : `local.get ${useLocal(args["ABC".indexOf(letter)])}`,
-    );
-    return `${code} local.set ${useLocal(node)}`;
+  /** Returns a loop that runs some instructions on the bodies from `$blockStart` to `$blockEnd`. */
+  function emitStage(nodes: readonly GraphNode[], stores: Assignments): string {
+    const ownNodes = new Set(nodes);
+    const uniforms = new Set<GraphNode>();
+    const getSlotOffset = (node: GraphNode): string => `offset=${VECTOR_BYTES * (slots.get(node) as number)}`;
+
+    function emitOperand(node: GraphNode): string {
+      if (!node.varies) uniforms.add(node);
+      if (!node.varies || ownNodes.has(node)) return `local.get ${useLocal(node)}`;
+      return slots.has(node) ? `local.get $slots v128.load ${getSlotOffset(node)}` : emitOperation(node);
+    }
+
+    function emitOperation({ op, args, value }: GraphNode): string {
+      const immediate = op === "field" ? addresses[value] : value;
+      return TEMPLATES[op as Operation][simd ? 0 : 1].replace(/[ABCN]/g, (letter) =>
+        letter === "N" ? `${immediate}` : emitOperand(args["ABC".indexOf(letter)]),
+      );
+    }
+
+    const body = nodes.map((node) => {
+      const passOn = slots.has(node) ? `local.get $slots ${emitOperand(node)} v128.store ${getSlotOffset(node)}` : "";
+      return `${emitOperation(node)} local.set ${useLocal(node)} ${passOn}`;
+    });
+    // Every result is on the stack before the first is stored, since a result may be another field's old value.
+    for (const node of stores.values()) body.push(`local.get $offset ${emitOperand(node)}`);
+    for (const [field, node] of [...stores].reverse()) body.push(`${getWasmType(node)}.store offset=${addresses[field]}`);
+    const loadUniforms = [...uniforms].map((node) => {
+      const load = `${getWasmType(node)}.${simd ? "load32_splat" : "load"}`;
+      return `local.get $table ${load} offset=${4 * (uniformIndices.get(node) as number)} local.set ${useLocal(node)}`;
+    });
+    return `${loadUniforms.join("\n")}
+      (local.set $offset (local.get $blockStart))
+      (local.set $slots (local.get $scratch))
+      (loop $bodies
+        ${body.join("\n")}
+        (local.set $slots (i32.add (local.get $slots) (i32.const ${VECTOR_BYTES * slots.size})))
+        (local.set $offset (i32.add (local.get $offset) (i32.const ${simd ? VECTOR_BYTES : 4})))
+        (br_if $bodies (i32.lt_u (local.get $offset) (local.get $blockEnd))))`;
   }
 
-  const load = simd ? "load32_splat" : "load";
-  const loadUniforms = schedule.uniforms.map(
-    (node, i) => `local.get $table ${getWasmType(node)}.${load} offset=${4 * i} local.set ${useLocal(node)}`,
+  const stages = instructions.map((nodes, index) =>
+    emitStage(nodes, index === instructions.length - 1 ? schedule.stores : new Map()),
   );
-  const instructions = schedule.instructions.map(emitInstruction);
-  const stores = [...schedule.stores].map(
-    ([field, node]) =>
-      `local.get $offset local.get ${useLocal(node)} ${getWasmType(node)}.store offset=${addresses[field]}`,
-  );
+  const blockEnd = vectorsPerBlock
+    ? `(select (local.tee $blockEnd (i32.add (local.get $blockStart) (i32.const ${VECTOR_BYTES * vectorsPerBlock})))
+        (local.get $end) (i32.lt_u (local.get $blockEnd) (local.get $end)))`
+    : "(local.get $end)";
 
   // If the count is not a multiple of four, the last vector overwrites bodies past the end of the range.
   // They are saved before the loop and restored after it, so the loop itself needs no test.
@@ -110,20 +143,19 @@ export function generateWasm(
     (field) => `(v128.store offset=${addresses[field]} (local.get $end) (local.get $saved${field}))`,
   );
   const overruns = "(i32.and (i32.sub (local.get $to) (local.get $from)) (i32.const 3))";
-  const nextOffset = `(i32.add (local.get $offset) (i32.const ${simd ? 16 : 4}))`;
 
   return assemble(`(module
     (import "env" "memory" (memory 1 65536${sharedMemory ? " shared" : ""}))
     ${schedule.instructions.some(({ op }) => op === "%") ? writeRemainderFunctions(simd) : ""}
-    (func (export "run") (param $table i32) (param $from i32) (param $to i32)
-      (local $offset i32) (local $end i32) ${[...declarations].join(" ")}
-      ${loadUniforms.join("\n")}
-      (local.set $offset (i32.shl (local.get $from) (i32.const 2)))
+    (func (export "run") (param $table i32) (param $from i32) (param $to i32) (param $scratch i32)
+      (local $offset i32) (local $end i32) (local $blockStart i32) (local $blockEnd i32) (local $slots i32)
+      ${[...declarations].join(" ")}
+      (local.set $blockStart (i32.shl (local.get $from) (i32.const 2)))
       (local.set $end (i32.shl (local.get $to) (i32.const 2)))
       (if ${overruns} (then ${saveOverrun.join(" ")}))
-      loop $bodies
-        ${[...instructions, ...stores].join("\n")}
-        (br_if $bodies (i32.lt_u (local.tee $offset ${nextOffset}) (local.get $end)))
-      end
+      (loop $blocks
+        (local.set $blockEnd ${blockEnd})
+        ${stages.join("\n")}
+        (br_if $blocks (i32.lt_u (local.tee $blockStart (local.get $blockEnd)) (local.get $end))))
       (if ${overruns} (then ${restoreOverrun.join(" ")}))))`);
 }

@@ -6,8 +6,13 @@ const MAX_RATIO_TO_AVERAGE = 1.5;
 const AVERAGE_WEIGHT = 0.25;
 /** Added to the average, which could otherwise stick at 0 after a job too short for the timer to measure. */
 const AVERAGE_DRIFT_MS = 0.001;
-/** Past savings offset at most this much loss, so that a machine that becomes busy is noticed quickly. */
-const MAX_SAVINGS_MS = 4;
+/**
+ * Past savings offset at most this much loss, so that a machine that becomes busy is soon noticed. A new pool starts
+ * with as much, since its first jobs share the cores with the JIT compiler and stall a few times.
+ */
+const MAX_SAVINGS_MS = 40;
+/** A loss counts as at least this, about one time slice of the operating system. */
+const MIN_LOSS_MS = 4;
 /** After a net loss, threads are paused for this many times as long, which limits their cost to a few percent. */
 const BACKOFF_FACTOR = 40;
 /** Threads are tried again at least this often. */
@@ -36,7 +41,7 @@ export class ThreadGovernor {
     this.#savingsMs = Math.min(this.#savingsMs + cappedMs - elapsedMs, MAX_SAVINGS_MS);
     if (this.#savingsMs >= 0) return;
     this.#pausedUntilMs =
-      nowMs + Math.min((MAX_SAVINGS_MS - this.#savingsMs) * BACKOFF_FACTOR, MAX_BACKOFF_MS);
+      nowMs + Math.min((MIN_LOSS_MS - this.#savingsMs) * BACKOFF_FACTOR, MAX_BACKOFF_MS);
     this.#savingsMs = 0;
   }
 }

@@ -3,4 +3,4 @@ import createJsKernels from "virtual:kernels/js";
 import { createKernelTable } from "../kernel-table.ts";
 import { runWorker } from "./worker.ts";
 
-runWorker(({ memory }) => createKernelTable(createJsKernels(memory.buffer), memory));
+runWorker(({ memory, threadIndex }) => createKernelTable(createJsKernels(memory.buffer), memory, threadIndex));

@@ -3,4 +3,4 @@ import type { WasmModule } from "../kernel.ts";
 import { instantiateKernels } from "../kernel-table.ts";
 import { runWorker } from "./worker.ts";
 
-runWorker(({ module, memory }) => instantiateKernels(module as WasmModule, memory));
+runWorker(({ module, memory, threadIndex }) => instantiateKernels(module as WasmModule, memory, threadIndex));

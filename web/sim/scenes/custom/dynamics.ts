@@ -5,7 +5,9 @@ import {
   type Backend,
   COLUMN,
   type Floats,
+  FORMULA_SCRATCH_BYTES,
   Formula,
+  MAX_THREADS,
   floats,
   type Ints,
   ints,
@@ -35,6 +37,7 @@ export function createLayout({ fields }: Program): Layout {
     tint: COLUMN,
     code: ints(CODE_WORDS_PER_NODE * MAX_STEP_NODES),
     table: floats(MAX_STEP_NODES),
+    scratch: ints((MAX_THREADS * FORMULA_SCRATCH_BYTES) / Int32Array.BYTES_PER_ELEMENT),
   };
 }
 
@@ -49,7 +52,7 @@ export function createDynamics(
   const table = arrays.table as Floats;
   const tableAsInts = new Int32Array(table.buffer, table.address, table.length);
   const inputs = createInputs(program, count);
-  const kernelArgs: Formula = { code: arrays.code as Ints, table: 0, inputs };
+  const kernelArgs: Formula = { code: arrays.code as Ints, scratch: arrays.scratch as Ints, table: 0, inputs };
   let loaded: { variant: Variant; backend: Backend; schedule: Schedule } | undefined;
   let tableUsed = 0;
 

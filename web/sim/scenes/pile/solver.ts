@@ -86,6 +86,9 @@ export function declarePileArrays(count: number) {
     ...declareGridArrays(count, computeSlabBounds(count), MIN_CELL_SIZE),
     maxSpeedSquared: floats(1),
     discs: records,
+    sortedX: COLUMN,
+    sortedY: COLUMN,
+    sortedRadii: COLUMN,
     blocks: floats(blockCount * DiscState.WordCount),
     lists: ints(blockCount * MAX_NEIGHBOURS * Contact.WordCount),
     listBounds: ints(2 * blockCount),
@@ -113,7 +116,7 @@ export function createContactSolver(
   const paddedCount = 4 * Math.ceil(count / 4);
   // The average velocity spans this many substeps. A deeper pile oscillates more slowly, so it needs more.
   const averagingWindow = Math.max(64, 0.64 * Math.sqrt(count));
-  const grid = { ...arrays, ...createGrid(arrays, bounds, MIN_CELL_SIZE), count, margin: 0 };
+  const grid = { ...arrays, ...createGrid(arrays, bounds, MIN_CELL_SIZE), margin: 0 };
   const args = {
     ...arrays,
     ...walls.samplerArgs,
