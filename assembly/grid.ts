@@ -1,6 +1,23 @@
 // A uniform grid for neighbour searches, which any scene can use. Bodies are sorted by cell, row by row,
 // so the 3 × 3 cells around a body are three contiguous ranges of the sorted order.
-import { addBits, Bits, bodyIndex, eachBody, Floats, floor, Ints, Pass, pmax, pmin, Real, Reals, splat, toBitmask, toInteger, WIDTH } from "./runtime";
+import {
+  addBits,
+  Bits,
+  bodyIndex,
+  eachBody,
+  Floats,
+  floor,
+  Ints,
+  Pass,
+  pmax,
+  pmin,
+  Real,
+  Reals,
+  splat,
+  toBitmask,
+  toInteger,
+  WIDTH,
+} from "./runtime";
 
 /** A row number beyond this would overflow an i32, so a body that high is put in row 0. */
 const MAX_ROW: f32 = 1e9;
@@ -94,9 +111,11 @@ export class CountCells extends CellSortPass {
       const counts = this.getCounts(part);
       // A whole vector must not run past the last cell, into the counts of another thread.
       let cell = 0;
-      for (; cell + WIDTH <= this.columns * this.rows; cell += WIDTH) changetype<Reals>(counts)[cell] = splat(0);
+      for (; cell + WIDTH <= this.columns * this.rows; cell += WIDTH)
+        changetype<Reals>(counts)[cell] = splat(0);
       for (; cell < this.columns * this.rows; cell++) counts[cell] = 0;
-      for (let i = this.getFirstBody(part), end = this.getFirstBody(part + 1); i < end; i++) counts[this.cells[i]] += 1;
+      for (let i = this.getFirstBody(part), end = this.getFirstBody(part + 1); i < end; i++)
+        counts[this.cells[i]] += 1;
     }
   }
 }

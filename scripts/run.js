@@ -22,8 +22,7 @@ await build({
     },
   },
 });
-// bench/garbage.ts needs --expose-gc.
-const nodeArgs = ["--expose-gc", `${OUTPUT_FOLDER}/main.mjs`, ...programArgs];
+const nodeArgs = [`${OUTPUT_FOLDER}/main.mjs`, ...programArgs];
 const { status } = spawnSync(process.execPath, nodeArgs, { stdio: "inherit" });
 // There is no status if a signal killed the program.
 process.exitCode = status ?? 1;

@@ -1,5 +1,5 @@
 import { integrate, LinearForce } from "../integrators";
-import { choose, pmax, Real } from "../runtime";
+import { multiplyIf, pmax, Real } from "../runtime";
 
 /** Projectile motion with gravity, linear drag and a floor to bounce on. */
 @kernel(integrate)
@@ -15,6 +15,8 @@ export class Flight extends LinearForce {
   keep: Real;
   /** gravity × dt */
   fall: Real;
+  /** 1, as an argument because V8 would rebuild a vector constant in every iteration. */
+  one: Real;
 
   ax(_x: Real, _y: Real, vx: Real, _vy: Real): Real {
     return -this.drag * vx;
@@ -39,7 +41,7 @@ export class Flight extends LinearForce {
    */
   endStep(x: Real, y: Real, vx: Real, vy: Real): void {
     const newY = pmax(y, this.bounceOffset + y * this.rebound);
-    const newVy = choose(y < this.floor, vy * this.rebound, vy);
+    const newVy = multiplyIf(y < this.floor, vy, this.rebound, this.one);
     this.storeState(x, newY, vx, newVy);
   }
 }

@@ -32,6 +32,10 @@ export function choose(condition: bool, ifTrue: Real, ifFalse: Real): Real {
   return condition ? ifTrue : ifFalse;
 }
 
+export function multiplyIf(condition: bool, value: Real, factor: Real, _one: Real): Real {
+  return choose(condition, value * factor, value);
+}
+
 export function toBitmask(condition: bool): i32 {
   return <i32>condition;
 }

@@ -40,6 +40,11 @@ export function choose(condition: v128, ifTrue: Real, ifFalse: Real): Real {
   return v128.bitselect(ifTrue, ifFalse, condition);
 }
 
+/** `condition ? value * factor : value`, in one instruction fewer than `choose` takes. `one` must be 1. */
+export function multiplyIf(condition: v128, value: Real, factor: Real, one: Real): Real {
+  return value * (one ^ v128.and(condition, factor ^ one));
+}
+
 /** Returns a mask in which bit k is set if the condition holds in SIMD lane k. */
 export function toBitmask(condition: v128): i32 {
   return i32x4.bitmask(condition);

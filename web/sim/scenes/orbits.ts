@@ -69,7 +69,13 @@ export const physics: Physics<Params, typeof LAYOUT> = {
   exact: () => ({ integrator: "exact" }),
 
   create({ seed, settings, arrays }, bodies) {
-    const star = { ...createForceArgs(arrays), mass: 0, starRadiusSquared: STAR_RADIUS * STAR_RADIUS, pull: arrays.pull, halfDt: 0 };
+    const star = {
+      ...createForceArgs(arrays),
+      mass: 0,
+      starRadiusSquared: STAR_RADIUS * STAR_RADIUS,
+      pull: arrays.pull,
+      halfDt: 0,
+    };
     /** Whether `pull` is right for the bodies' positions and the star's mass. */
     let isPullCurrent = false;
 

@@ -136,7 +136,8 @@ export class Bodies {
 
   /** Zeroes values that are about to become subnormal, which would make arithmetic on them slow. */
   flushTinyValues(): void {
-    for (const args of this.#flushArgs) this.queue.add(Flush, args);
+    // This runs too seldom to be optimised, and an iterator would then be garbage.
+    for (let i = 0; i < this.#flushArgs.length; i++) this.queue.add(Flush, this.#flushArgs[i]);
   }
 
   /** Returns the state hash: 64 bits over every saved column, in hexadecimal. */

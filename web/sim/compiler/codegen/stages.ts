@@ -35,7 +35,8 @@ export function splitIntoStages(schedule: Schedule): Stages {
   const cyclesAfter = new Map<GraphNode, number>();
   for (const node of schedule.instructions.toReversed()) {
     const cycles = (cyclesAfter.get(node) ?? 0) + (LATENCIES[node.op] ?? DEFAULT_LATENCY);
-    for (const arg of node.args) if (arg.varies) cyclesAfter.set(arg, Math.max(cyclesAfter.get(arg) ?? 0, cycles));
+    for (const arg of node.args)
+      if (arg.varies) cyclesAfter.set(arg, Math.max(cyclesAfter.get(arg) ?? 0, cycles));
   }
   const longest = [...cyclesAfter.values()].reduce((a, b) => Math.max(a, b), 0);
   const stageCount = Math.round(longest / STAGE_LATENCY);

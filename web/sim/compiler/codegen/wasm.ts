@@ -69,7 +69,9 @@ export function generateWasm(
   { simd, sharedMemory }: WasmTarget,
 ): Uint8Array {
   const declarations = new Set<string>();
-  const { instructions, slots, vectorsPerBlock } = simd ? splitIntoStages(schedule) : createSingleStage(schedule);
+  const { instructions, slots, vectorsPerBlock } = simd
+    ? splitIntoStages(schedule)
+    : createSingleStage(schedule);
   const uniformIndices = new Map(schedule.uniforms.map((node, index) => [node, index]));
 
   function getWasmType({ kind }: GraphNode): string {
@@ -104,12 +106,15 @@ export function generateWasm(
     }
 
     const body = nodes.map((node) => {
-      const passOn = slots.has(node) ? `local.get $slots ${emitOperand(node)} v128.store ${getSlotOffset(node)}` : "";
+      const passOn = slots.has(node)
+        ? `local.get $slots ${emitOperand(node)} v128.store ${getSlotOffset(node)}`
+        : "";
       return `${emitOperation(node)} local.set ${useLocal(node)} ${passOn}`;
     });
     // Every result is on the stack before the first is stored, since a result may be another field's old value.
     for (const node of stores.values()) body.push(`local.get $offset ${emitOperand(node)}`);
-    for (const [field, node] of [...stores].reverse()) body.push(`${getWasmType(node)}.store offset=${addresses[field]}`);
+    for (const [field, node] of [...stores].reverse())
+      body.push(`${getWasmType(node)}.store offset=${addresses[field]}`);
     const loadUniforms = [...uniforms].map((node) => {
       const load = `${getWasmType(node)}.${simd ? "load32_splat" : "load"}`;
       return `local.get $table ${load} offset=${4 * (uniformIndices.get(node) as number)} local.set ${useLocal(node)}`;

@@ -40,8 +40,7 @@ export class ThreadGovernor {
     this.#averagesMs.set(jobType, lerp(averageMs, cappedMs, AVERAGE_WEIGHT) + AVERAGE_DRIFT_MS);
     this.#savingsMs = Math.min(this.#savingsMs + cappedMs - elapsedMs, MAX_SAVINGS_MS);
     if (this.#savingsMs >= 0) return;
-    this.#pausedUntilMs =
-      nowMs + Math.min((MIN_LOSS_MS - this.#savingsMs) * BACKOFF_FACTOR, MAX_BACKOFF_MS);
+    this.#pausedUntilMs = nowMs + Math.min((MIN_LOSS_MS - this.#savingsMs) * BACKOFF_FACTOR, MAX_BACKOFF_MS);
     this.#savingsMs = 0;
   }
 }

@@ -3,4 +3,6 @@ import createJsKernels from "virtual:kernels/js";
 import { createKernelTable } from "../kernel-table.ts";
 import { runWorker } from "./worker.ts";
 
-runWorker(({ memory, threadIndex }) => createKernelTable(createJsKernels(memory.buffer), memory, threadIndex));
+runWorker(({ memory, threadIndex }) =>
+  createKernelTable(createJsKernels(memory.buffer), memory, threadIndex),
+);

@@ -7,13 +7,13 @@ import {
   type Floats,
   FORMULA_SCRATCH_BYTES,
   Formula,
-  MAX_THREADS,
   floats,
   type Ints,
   ints,
   type Layout,
   LongFormula,
   loadFormula,
+  MAX_THREADS,
   saved,
   type Work,
 } from "../../runtime/index.ts";
@@ -52,7 +52,12 @@ export function createDynamics(
   const table = arrays.table as Floats;
   const tableAsInts = new Int32Array(table.buffer, table.address, table.length);
   const inputs = createInputs(program, count);
-  const kernelArgs: Formula = { code: arrays.code as Ints, scratch: arrays.scratch as Ints, table: 0, inputs };
+  const kernelArgs: Formula = {
+    code: arrays.code as Ints,
+    scratch: arrays.scratch as Ints,
+    table: 0,
+    inputs,
+  };
   let loaded: { variant: Variant; backend: Backend; schedule: Schedule } | undefined;
   let tableUsed = 0;
 

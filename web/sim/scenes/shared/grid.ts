@@ -36,7 +36,12 @@ function countCells(length: number, cellSize: number): number {
 export function declareGridArrays(count: number, box: Box, minCellSize: number): GridLayout {
   const columns = countCells(box.right - box.left, minCellSize);
   const rows = countCells(box.top - box.bottom, minCellSize);
-  return { cells: ints(count), order: ints(count), starts: ints(columns * rows + 1), partCounts: ints(Math.max(columns * rows, count)) };
+  return {
+    cells: ints(count),
+    order: ints(count),
+    starts: ints(columns * rows + 1),
+    partCounts: ints(Math.max(columns * rows, count)),
+  };
 }
 
 /** Creates a grid that covers `box`. Bodies outside the box are still found, only more slowly. */
@@ -45,7 +50,21 @@ export function createGrid(
   box: Box,
   cellSize: number,
 ): Grid {
-  return { x, y, cells, order, starts, partCounts, count: x.length, partCount: 1, ...box, cellSize, columns: 0, rows: 0, inverseCellSize: 0 };
+  return {
+    x,
+    y,
+    cells,
+    order,
+    starts,
+    partCounts,
+    count: x.length,
+    partCount: 1,
+    ...box,
+    cellSize,
+    columns: 0,
+    rows: 0,
+    inverseCellSize: 0,
+  };
 }
 
 /** Fits the grid's columns and rows to its current `cellSize`, and sorts the bodies into it. */

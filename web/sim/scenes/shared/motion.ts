@@ -82,6 +82,7 @@ export function createFlightArgs(arrays: MotionColumns): Flight {
     bounceOffset: 0,
     keep: 0,
     fall: 0,
+    one: 1,
   };
 }
 
