@@ -45,6 +45,15 @@ test("no body is skipped in a scene whose picture needs them all", () => {
   expect(whileMoving).toEqual({ stride: 1, withoutGlow: true, resolutionScale: 0.6 });
 });
 
+test("with no GPU, even a still picture of packed bodies is kept short enough not to hold up the page", () => {
+  const { whileMoving, whileStill } = settle(() => 16.7, {
+    ...MILLION_BODIES,
+    canSkipBodies: false,
+    maxDrawn: 64_000,
+  });
+  expect([whileMoving.stride, whileStill.stride]).toEqual([16, 16]);
+});
+
 test("quality returns once a busy machine is idle again", () => {
   const quality = settle(({ stride }) => 35 / stride);
   expect(quality.whileMoving.stride).toBe(2);

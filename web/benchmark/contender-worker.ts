@@ -1,202 +1,46 @@
 // The worker thread that runs one contender on one case. Every contender gets a fresh thread, so that it cannot
 // be slowed by JIT type feedback from another contender.
-import { Bench } from "tinybench";
-import { compileProgram } from "../sim/compiler/index.ts";
-import {
-  Flush,
-  type Framing,
-  finish,
-  getParentPort,
-  KeepPositions,
-  type Kernel,
-  PackPoints,
-  Shade,
-  type Simulation,
-  simulate,
-} from "../sim/index.ts";
-import { getMessage } from "../util/text/index.ts";
-import type { BaselineHost, KernelLoop, PointBuffer, PositionReader } from "./baselines/baseline.ts";
-import { createCustomBaseline } from "./baselines/custom.ts";
-import { BASELINES } from "./baselines/index.ts";
-import type { BenchmarkCase } from "./case.ts";
+import { finish, getParentPort, simulate } from "../sim/index.ts";
+import { type BenchmarkCase, DT } from "./case.ts";
 import { type ContenderConfig, isBaseline } from "./contenders.ts";
-import {
-  type ContenderReply,
-  type ContenderRequest,
-  type PreparedReply,
-  VERIFICATION_STEPS,
-} from "./protocol.ts";
+import { prepareModule } from "./module-contender.ts";
+import type { ContenderReply, ContenderRequest, PreparedReply, VerificationSample } from "./protocol.ts";
+import { describeFailure } from "./step-module.ts";
+import { createRoundTimer } from "./timing.ts";
+import { prepareWorld } from "./world-contender.ts";
 
-const DT = 1 / 60;
-/** A whole frame is drawn halfway between two steps. The baselines' frame loops assume this value. */
-const INTERPOLATION_ALPHA = 0.5;
-/** How many bodies' positions are compared between contenders. More would only lengthen the message. */
-const SAMPLED_BODIES = 500;
-/** Steps are timed in batches that last at least this long, which is well above the timer's resolution. */
-const MIN_BATCH_MS = 1;
-/** A round times at least this many batches, even when one step takes longer than the round should. */
-const MIN_ITERATIONS = 2;
-/** Packed coordinates are 16-bit, so the origin goes in the middle of their range. */
-const PACKED_ORIGIN = 32_768;
-/** The scene's size in packed units. It leaves room for bodies twice that far from the origin. */
-const PACKED_SCENE_SIZE = 16_000;
+// biome-ignore lint/style/noRestrictedGlobals: measuring time is this thread's job
+const now = (): number => performance.now();
 
-/**
- * The maximum number of bodies in one call of a baseline's loop. If a loop's first calls are long, then in
- * about one thread in three V8 settles on code that is three times slower. So the verification steps use
- * short calls, and the limit is lifted before timing.
- */
-let maxBodiesPerCall = 64;
+let timeRound: (roundMs: number) => number;
 
-/** Redirects the world's kernel calls to the loops that `setUp` registers. */
-function replaceKernels(world: Simulation, setUp: (host: BaselineHost) => PositionReader): PositionReader {
-  const { queue } = world.bodies;
-  const queueKernel = queue.add.bind(queue);
-  const loops: KernelLoop<never>[] = [];
-  const host: BaselineHost = {
-    count: world.count,
-    arrays: world.arrays as BaselineHost["arrays"],
-    replaceKernel(kernel, loop) {
-      loops[kernel.number] = loop;
-    },
-    runKernel(kernel, args, from, to) {
-      queueKernel(kernel, args, from, to);
-      queue.run();
-    },
-  };
-  // Baselines compute in f64, which never gets near subnormal values here, so they skip the flush to zero.
-  host.replaceKernel(Flush, () => {});
-  const readPosition = setUp(host);
-  queue.add = <Arguments>(kernel: Kernel<Arguments>, args: Arguments, from = 0, to = host.count): void => {
-    const loop = loops[kernel.number] as KernelLoop<Arguments> | undefined;
-    if (!loop) {
-      host.runKernel(kernel, args, from, to);
-      return;
-    }
-    for (let start = from; start < to; start += maxBodiesPerCall)
-      loop(args, start, Math.min(start + maxBodiesPerCall, to));
-  };
-  // This makes the scene rebuild its derived data, such as the swarm's targets, in the baseline's own storage.
-  world.dynamics.restored?.(0);
-  return readPosition;
-}
-
-/** Switches the world to a baseline. Returns `undefined` if the contender runs the kernels instead. */
-function installBaseline(
-  world: Simulation,
-  { scene, source, integrator, contender, floatBits }: BenchmarkCase & ContenderConfig,
-  pointBuffer: PointBuffer | undefined,
-): PositionReader | undefined {
-  const baseline =
-    source === undefined ? BASELINES[scene] : createCustomBaseline(compileProgram(source), integrator);
-  if (!baseline || !isBaseline(contender)) return undefined;
-  const Column = floatBits === 32 ? Float32Array : Float64Array;
-  return replaceKernels(world, (host) => {
-    if (!pointBuffer || !baseline.tunedFrame)
-      return contender === "js-tuned" ? baseline.tuned(host, Column) : baseline.objects(host);
-    // The baseline's frame loop does the work of these two kernels itself.
-    host.replaceKernel(KeepPositions, () => {});
-    host.replaceKernel(PackPoints, () => {});
-    return baseline.tunedFrame(host, Column, pointBuffer);
-  });
-}
-
-/** Makes every step also save the previous positions and pack every body for drawing. */
-function enableFrameWork(world: Simulation): PointBuffer {
-  const scale = PACKED_SCENE_SIZE / world.scene.physics.size(world.count);
-  const framing: Framing = {
-    scale,
-    offsetX: PACKED_ORIGIN,
-    offsetY: PACKED_ORIGIN,
-    stride: 1,
-    shade: Shade.None,
-    fastSpeed: 1,
-    leap: Infinity,
-  };
-  const { buffer, byteOffset } = world.points(framing, INTERPOLATION_ALPHA).places;
-  world.keepsPrevious = true;
-  return { scale, offset: PACKED_ORIGIN, points: new Int32Array(buffer, byteOffset, world.count) };
-}
-
-/** Lists the coordinates of evenly spaced bodies. For a whole frame it includes their packed points too. */
-function samplePositions(count: number, readPosition: PositionReader, pointBuffer?: PointBuffer): number[] {
-  const positions: number[] = [];
-  for (let sample = 0; sample < SAMPLED_BODIES; sample++) {
-    const i = Math.floor((sample * count) / SAMPLED_BODIES);
-    positions.push(...readPosition(i));
-    if (!pointBuffer) continue;
-    const { points, scale } = pointBuffer;
-    positions.push((points[i] & 0xffff) / scale, (points[i] >>> 16) / scale);
-  }
-  return positions;
-}
-
-interface PreparedContender {
-  reply: PreparedReply;
-  /** Takes steps for about `roundMs` of wall-clock time, and returns the median milliseconds per step. */
-  timeRound(roundMs: number): number;
-}
-
-async function prepare(config: BenchmarkCase & ContenderConfig): Promise<PreparedContender> {
-  const { scene, source, bodies, integrator, frame, contender, threads } = config;
+async function prepare(config: BenchmarkCase & ContenderConfig): Promise<PreparedReply> {
+  const { scene, source, bodies, integrator, contender, threads } = config;
   const world = await simulate({ scene, source, bodies, integrator, threads });
   const { benchmark } = world.scene.physics;
   // Every contender warms the scene up on the fastest backend, so they all start from the same state.
   world.step(DT, benchmark?.warmUpSteps ?? 0);
-  if (!contender.startsWith("simd")) await world.executor.use(contender === "wasm" ? "wasm" : "js");
-  const pointBuffer = frame ? enableFrameWork(world) : undefined;
-  const readBaselinePosition = installBaseline(world, config, pointBuffer);
-  const takeStep = (): void => world.step(DT, 1, DT, 1, pointBuffer ? INTERPOLATION_ALPHA : undefined);
-
-  for (let step = 0; step < VERIFICATION_STEPS; step++) takeStep();
-  maxBodiesPerCall = Math.max(maxBodiesPerCall, bodies);
-  const { x, y } = world.arrays;
-  const positions = samplePositions(bodies, readBaselinePosition ?? ((i) => [x[i], y[i]]), pointBuffer);
+  const isModule = source !== undefined && (isBaseline(contender) || contender === "yours");
+  const prepared: { takeStep(): void; sample?: VerificationSample; warnings?: string[] } = isModule
+    ? prepareModule(world, config)
+    : await prepareWorld(world, config);
 
   // Some scenes' cost changes as they settle, so each timed step of theirs starts from this snapshot.
   const snapshot = benchmark?.rewinds ? finish(world.save()) : undefined;
-  let stepsPerBatch = 1;
-
-  function timeRound(roundMs: number): number {
-    const bench = new Bench({ time: roundMs, iterations: MIN_ITERATIONS, warmup: false, throws: true });
-    // Each step is a separate call, as in a game. Fusing several steps into one call would favour the kernels.
-    const runBatch = (): void => {
-      for (let step = 0; step < stepsPerBatch; step++) takeStep();
-    };
-    const [task] = bench
-      .add(contender, runBatch, {
-        async: false,
-        beforeEach: () => snapshot && finish(world.restore(snapshot)),
-      })
-      .runSync();
-    if (task.result.state !== "completed")
-      throw new Error(`The benchmark of ${contender} ended with no result (${task.result.state}).`);
-    // The median is 0 when most batches were shorter than the timer's resolution.
-    const { p50, mean } = task.result.latency;
-    const msPerStep = (p50 || mean) / stepsPerBatch;
-    stepsPerBatch = snapshot ? 1 : Math.ceil(MIN_BATCH_MS / msPerStep);
-    return msPerStep;
-  }
-
+  timeRound = createRoundTimer(prepared.takeStep, snapshot && (() => finish(world.restore(snapshot))), now);
+  const { threads: threadCount, notices } = world.executor;
   return {
-    reply: {
-      sample: { hash: readBaselinePosition ? undefined : world.bodies.hash(), positions },
-      threads: world.executor.threads,
-      warnings: world.executor.notices,
-    },
-    timeRound,
+    sample: prepared.sample,
+    threads: threadCount,
+    warnings: [...notices, ...(prepared.warnings ?? [])],
   };
 }
 
-let prepared: PreparedContender;
-
 async function handleRequest(request: ContenderRequest): Promise<ContenderReply> {
   try {
-    if ("roundMs" in request) return { msPerStep: prepared.timeRound(request.roundMs) };
-    prepared = await prepare(request.prepare);
-    return prepared.reply;
+    return "roundMs" in request ? { msPerStep: timeRound(request.roundMs) } : await prepare(request.prepare);
   } catch (error) {
-    return { error: getMessage(error) };
+    return { error: describeFailure(error) };
   }
 }
 

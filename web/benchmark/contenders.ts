@@ -3,13 +3,26 @@ import { getScene } from "../sim/index.ts";
 import { BASELINES, hasBaseline } from "./baselines/index.ts";
 import type { BenchmarkCase } from "./case.ts";
 
-export const CONTENDERS = ["js-objects", "js", "js-tuned", "wasm", "simd", "simd-threads"] as const;
+export const CONTENDERS = [
+  "js-objects",
+  "js-arrays",
+  "js",
+  "js-tuned",
+  "yours",
+  "wasm",
+  "simd",
+  "simd-threads",
+] as const;
 export type Contender = (typeof CONTENDERS)[number];
+/** The contenders that are JavaScript as a person would write it. */
+export type BaselineName = "js-objects" | "js-arrays" | "js-tuned";
 
 export const CONTENDER_DESCRIPTIONS: Readonly<Record<Contender, string>> = {
   "js-objects": "Everyday JavaScript, with one object per body.",
+  "js-arrays": "The same formulas, with one typed array per field.",
   js: "The WebAssembly code translated to JavaScript. Rounding every operation to 32 bits slows it.",
-  "js-tuned": "The fastest JavaScript that we could write, with the bodies in typed arrays.",
+  "js-tuned": "The fastest JavaScript that we could write, with invariants folded and cheaper maths.",
+  yours: "Your own JavaScript.",
   wasm: "WebAssembly that updates one body at a time.",
   simd: "WebAssembly that updates four bodies at a time with SIMD instructions, on one thread.",
   "simd-threads": "The same as simd, split across several threads. Small worlds stay on one thread.",
@@ -23,12 +36,11 @@ export interface ContenderConfig {
 }
 
 export function isJavaScript(contender: Contender): boolean {
-  return contender.startsWith("js");
+  return contender.startsWith("js") || contender === "yours";
 }
 
-/** True for the contenders that run the loops in baselines/. The others run the kernels. */
-export function isBaseline(contender: Contender): boolean {
-  return contender === "js-objects" || contender === "js-tuned";
+export function isBaseline(contender: Contender): contender is BaselineName {
+  return contender.startsWith("js-");
 }
 
 function listBaselineContenders({ scene, source, integrator, bodies, frame }: BenchmarkCase): Contender[] {
@@ -37,7 +49,7 @@ function listBaselineContenders({ scene, source, integrator, bodies, frame }: Be
     source !== undefined ||
     (hasBaseline(scene, bodies) && integrator === getScene({ scene }).physics.integrators?.[0]);
   if (!isImplemented) return [];
-  if (!frame) return ["js-objects", "js-tuned"];
+  if (!frame) return ["js-objects", "js-arrays", "js-tuned"];
   return BASELINES[scene]?.tunedFrame ? ["js-tuned"] : [];
 }
 
@@ -46,6 +58,7 @@ export function listContenderConfigs(benchmarkCase: BenchmarkCase, threads: numb
   const baselines = listBaselineContenders(benchmarkCase);
   return CONTENDERS.flatMap((contender): ContenderConfig[] => {
     if (isBaseline(contender) && !baselines.includes(contender)) return [];
+    if (contender === "yours" && benchmarkCase.against === undefined) return [];
     if (contender === "js-tuned") {
       return [
         { contender, threads: 1, floatBits: 64 },

@@ -1,15 +1,24 @@
 // Turns benchmark results into the text and table rows that both the terminal and the page show.
-import { formatCount, formatInteger, formatNumber, formatPercent } from "../util/text/index.ts";
+
+import { getScene } from "../sim/index.ts";
+import {
+  formatCount,
+  formatInteger,
+  formatNumber,
+  formatPercent,
+  joinSentences,
+} from "../util/text/index.ts";
 import type { BenchmarkCase } from "./case.ts";
 import { CONTENDER_DESCRIPTIONS, CONTENDERS, type Contender } from "./contenders.ts";
 import {
   type BenchmarkReport,
   type ContenderResult,
   computeSpeedup,
-  findFastestJavaScript,
+  findResult,
+  findRival,
   groupByCase,
+  isTooNoisy,
   MIN_SIGNIFICANT_DIFFERENCE,
-  NOISY_ROUND_FRACTION,
 } from "./results.ts";
 
 export type GlossaryEntry = readonly [term: string, explanation: string];
@@ -17,7 +26,7 @@ export type GlossaryEntry = readonly [term: string, explanation: string];
 export const RESULT_TABLE_CAPTION =
   "Times are in nanoseconds per body per step, so lower is faster. Each is the median of several rounds.";
 
-const WITHIN_NOISE = "within noise";
+const TOO_NOISY = "too noisy to tell";
 
 /** For example, "fountain (1,000 bodies, rk4 integrator)". */
 export function describeCase({ scene, integrator, bodies, frame }: BenchmarkCase): string {
@@ -32,21 +41,48 @@ export function describeEnvironment({ environment }: BenchmarkReport): string {
   return `Measured with Timestep Lab ${version} in ${engine}, on ${cpu} with ${formatCount(cores, "core")}.`;
 }
 
-/** Compares `simd` with the fastest JavaScript on one case. The text completes the sentence "simd is …". */
-export function describeSimdSpeedup(caseResults: readonly ContenderResult[]): string {
-  const simd = caseResults.find(({ contender }) => contender === "simd");
-  const hasTunedBaseline = caseResults.some(({ contender }) => contender === "js-tuned");
-  // The `js` contender is slowed by its f32 rounding, so a speedup over it alone would flatter WebAssembly.
-  if (!simd || !hasTunedBaseline) return "not compared (no js-tuned version)";
-  const baseline = findFastestJavaScript(caseResults);
-  const { ratio, isWithinNoise } = computeSpeedup(simd, baseline);
-  if (isWithinNoise) return `as fast as ${baseline.contender}, ${WITHIN_NOISE}`;
+/** Such as "2.1× as fast as js-tuned". */
+function describeSpeedup(result: ContenderResult, baseline: ContenderResult): string {
+  const { ratio, outcome } = computeSpeedup(result, baseline);
+  if (outcome === "noisy") return `${TOO_NOISY} from ${baseline.contender}`;
+  if (outcome === "same")
+    return `within ${formatPercent(MIN_SIGNIFICANT_DIFFERENCE)} of ${baseline.contender}`;
   if (ratio > 1) return `${ratio.toFixed(1)}× as fast as ${baseline.contender}`;
   return `slower than ${baseline.contender}, taking ${(1 / ratio).toFixed(1)}× as long`;
 }
 
+/** Compares `simd` with its rival on one case. The text completes the sentence "simd is …". */
+export function describeSimdSpeedup(caseResults: readonly ContenderResult[]): string {
+  return describeSpeedup(findResult(caseResults, "simd") as ContenderResult, findRival(caseResults));
+}
+
+/** Sums up one case of the table: the one with its scene's default number of bodies, or else the largest. */
+export function describeHeadline(results: readonly ContenderResult[]): string {
+  const cases = groupByCase(results).filter(([{ scene }]) => scene === results[0].scene);
+  if (cases.length === 0) return "";
+  const usual = cases.find(([result]) => result.bodies === getScene(result).physics.bodies.default);
+  const main = usual ?? cases.reduce((a, b) => (b[0].bodies > a[0].bodies ? b : a));
+  const [simd, threaded, tuned, yours] = (["simd", "simd-threads", "js-tuned", "yours"] as const).map(
+    (name) => findResult(main, name),
+  );
+  return joinSentences([
+    `On ${describeCase(main[0])}, simd is ${describeSimdSpeedup(main)}.`,
+    simd &&
+      threaded &&
+      threaded.threads > 1 &&
+      `On ${threaded.threads} threads it is ${describeSpeedup(threaded, simd)}.`,
+    yours && tuned && `Your JavaScript is ${describeSpeedup(yours, tuned)}.`,
+    findRival(main).contender === "wasm" && "This case has no tuned JavaScript to compare with.",
+  ]);
+}
+
+/** The spread is rounded up, since no measurement is exact. */
 function formatTiming({ nsPerBodyStep, spread }: ContenderResult): string {
-  return `${formatNumber(nsPerBodyStep)} ±${Math.round(100 * spread)}%`;
+  return `${formatNumber(nsPerBodyStep)} ±${Math.max(Math.ceil(100 * spread), 1)}%`;
+}
+
+export function describeRow({ scene, integrator, frame }: ContenderResult): string {
+  return [scene, integrator, frame && "whole frame"].filter(Boolean).join(", ");
 }
 
 function listContenders(results: readonly ContenderResult[]): Contender[] {
@@ -59,7 +95,10 @@ export function explainResultColumns(results: readonly ContenderResult[]): Gloss
     ["Scene", "The scene that was timed, and its integrator if it has a choice of them."],
     ["Bodies", "The number of bodies in the world."],
     ...listContenders(results).map((name): GlossaryEntry => [name, CONTENDER_DESCRIPTIONS[name]]),
-    ["Speedup of simd", "The speed of simd as a multiple of the speed of the fastest JavaScript."],
+    [
+      "Speedup of simd",
+      "The speed of simd against the fastest JavaScript, or against wasm where there is no tuned JavaScript.",
+    ],
   ];
 }
 
@@ -67,13 +106,16 @@ export function explainResultColumns(results: readonly ContenderResult[]): Gloss
 export function buildResultTable(results: readonly ContenderResult[]): string[][] {
   const contenders = listContenders(results);
   const rows = groupByCase(results).map((caseResults) => {
-    const { scene, integrator, bodies, frame } = caseResults[0];
-    const label = [scene, integrator, frame && "whole frame"].filter(Boolean).join(", ");
     const timings = contenders.map((name) => {
-      const result = caseResults.find(({ contender }) => contender === name);
+      const result = findResult(caseResults, name);
       return result ? formatTiming(result) : "";
     });
-    return [label, formatInteger(bodies), ...timings, describeSimdSpeedup(caseResults)];
+    return [
+      describeRow(caseResults[0]),
+      formatInteger(caseResults[0].bodies),
+      ...timings,
+      describeSimdSpeedup(caseResults),
+    ];
   });
   return [explainResultColumns(results).map(([heading]) => heading), ...rows];
 }
@@ -83,14 +125,11 @@ export function explainResultTerms(results: readonly ContenderResult[]): Glossar
   const entries: GlossaryEntry[] = [
     ["±", "How much the rounds varied: half their interquartile range, as a percentage of the median."],
   ];
-  if (groupByCase(results).some((group) => describeSimdSpeedup(group).endsWith(WITHIN_NOISE))) {
-    const difference = formatPercent(MIN_SIGNIFICANT_DIFFERENCE);
-    const opposing = formatPercent(NOISY_ROUND_FRACTION);
+  if (groupByCase(results).some(isTooNoisy))
     entries.push([
-      WITHIN_NOISE,
-      `The two speeds are within ${difference} of each other, or each won at least ${opposing} of the rounds.`,
+      TOO_NOISY,
+      "The rounds disagreed with one another. Close other programs, and run it again.",
     ]);
-  }
   if (results.some(({ frame }) => frame))
     entries.push(["whole frame", "One step, plus interpolating the positions and packing them for drawing."]);
   return entries;

@@ -3,12 +3,13 @@
 import packageFile from "../../package.json" with { type: "json" };
 import { loadScene, type Thread } from "../sim/index.ts";
 import type { BenchmarkCase } from "./case.ts";
-import { type ContenderConfig, listContenderConfigs } from "./contenders.ts";
-import type { ContenderReply, ContenderRequest, PreparedReply, TimedReply } from "./protocol.ts";
+import { ContenderClient } from "./contender-client.ts";
+import { listContenderConfigs } from "./contenders.ts";
 import {
   type BenchmarkReport,
   type ContenderResult,
   findFastest,
+  isTooNoisy,
   type MachineInfo,
   summariseRounds,
 } from "./results.ts";
@@ -22,6 +23,8 @@ export interface HarnessOptions {
   threads?: number;
   /** The number of timed rounds for each case. */
   rounds?: number;
+  /** False to take exactly that many. */
+  addsRoundsIfNoisy?: boolean;
   /** How long each contender runs in one round, in milliseconds of wall-clock time. */
   roundMs?: number;
   signal?: AbortSignal;
@@ -32,8 +35,11 @@ export interface HarnessOptions {
 // These two defaults trade precision for time: a run over every scene takes about a minute.
 export const DEFAULT_ROUNDS = 5;
 const DEFAULT_ROUND_MS = 8;
-/** Untimed rounds that let the JIT compile each contender's loops and let the batch size settle. */
-const WARM_UP_ROUNDS = 2;
+/** Untimed rounds that let the JIT compile each contender's loops. They go on while the last was this much shorter than any before. */
+const WARM_UP_ROUNDS = { min: 2, max: 8 };
+const STILL_SPEEDING_UP = 0.85;
+/** A case that is too noisy to call gets up to this many times as many. */
+const MAX_EXTRA_ROUNDS_FACTOR = 3;
 /** The length of a warm-up round, as a multiple of the length of a timed round. */
 const WARM_UP_LENGTH_FACTOR = 2;
 /** With fewer threads than this, `simd-threads` would only repeat `simd`. */
@@ -41,59 +47,31 @@ const MIN_DEFAULT_THREADS = 2;
 /** Every case starts its threads afresh, so this limits the start-up cost on a machine with many cores. */
 const MAX_DEFAULT_THREADS = 8;
 
-/** The harness's handle on a contender's worker thread. It allows one request at a time. */
-class ContenderClient {
-  readonly config: ContenderConfig;
-  /** The milliseconds per step in each timed round so far. */
-  readonly roundTimes: number[] = [];
-  readonly #thread: Thread;
-  #resolveReply: (reply: ContenderReply) => void = () => {};
-
-  constructor(config: ContenderConfig, thread: Thread) {
-    this.config = config;
-    this.#thread = thread;
-    thread.listen((reply) => this.#resolveReply(reply as ContenderReply));
-    thread.onFailure((error) => this.#resolveReply({ error }));
-  }
-
-  prepare(benchmarkCase: BenchmarkCase): Promise<PreparedReply> {
-    return this.#send({ prepare: { ...benchmarkCase, ...this.config } });
-  }
-
-  /** Returns the milliseconds per step. */
-  async timeRound(roundMs: number): Promise<number> {
-    const { msPerStep } = await this.#send<TimedReply>({ roundMs });
-    return msPerStep;
-  }
-
-  /** Ends the thread. A request that is still waiting for its reply is rejected. */
-  stop(): void {
-    this.#resolveReply({ error: "Its thread was stopped." });
-    this.#thread.stop();
-  }
-
-  async #send<Reply extends ContenderReply>(request: ContenderRequest): Promise<Reply> {
-    const reply = await new Promise<ContenderReply>((resolve) => {
-      this.#resolveReply = resolve;
-      this.#thread.post(request);
-    });
-    if ("error" in reply) throw new Error(`The ${this.config.contender} contender failed: ${reply.error}`);
-    return reply as Reply;
+async function timeEach(
+  clients: readonly ContenderClient[],
+  round: number,
+  roundMs: number,
+  signal?: AbortSignal,
+): Promise<void> {
+  for (let turn = 0; turn < clients.length; turn++) {
+    signal?.throwIfAborted();
+    // The order rotates, so that the same contender does not go first in every round.
+    const client = clients[(round + turn) % clients.length];
+    client.roundTimes.push(await client.timeRound(roundMs));
   }
 }
 
-async function runRounds(clients: readonly ContenderClient[], options: HarnessOptions): Promise<void> {
-  const { rounds = DEFAULT_ROUNDS, roundMs = DEFAULT_ROUND_MS, signal } = options;
-  for (let round = 0; round < WARM_UP_ROUNDS + rounds; round++) {
-    const isWarmUp = round < WARM_UP_ROUNDS;
-    for (let turn = 0; turn < clients.length; turn++) {
-      signal?.throwIfAborted();
-      // The order rotates, so that the same contender does not go first in every round.
-      const client = clients[(round + turn) % clients.length];
-      const msPerStep = await client.timeRound(isWarmUp ? WARM_UP_LENGTH_FACTOR * roundMs : roundMs);
-      if (!isWarmUp) client.roundTimes.push(msPerStep);
-    }
-  }
+/** Optimised code is compiled in the background, and until it is ready a contender can be several times slower. */
+async function warmUp(
+  clients: readonly ContenderClient[],
+  { roundMs = DEFAULT_ROUND_MS, signal }: HarnessOptions,
+): Promise<void> {
+  const isSpeedingUp = ({ roundTimes }: ContenderClient): boolean =>
+    roundTimes.length < WARM_UP_ROUNDS.min ||
+    (roundTimes.at(-1) as number) < STILL_SPEEDING_UP * Math.min(...roundTimes.slice(0, -1));
+  for (let round = 0; round < WARM_UP_ROUNDS.max; round++)
+    await timeEach(clients.filter(isSpeedingUp), round, WARM_UP_LENGTH_FACTOR * roundMs, signal);
+  for (const { roundTimes } of clients) roundTimes.length = 0;
 }
 
 /** `js-tuned` runs with both float widths, and only the faster of its two results is reported. */
@@ -118,29 +96,49 @@ async function runCase(
   };
   signal?.addEventListener("abort", stopAll);
   try {
-    const replies = await Promise.all(clients.map((client) => client.prepare(benchmarkCase)));
-    const contenders = configs.map(({ contender }) => contender);
-    const samples = replies.map(({ sample }) => sample);
-    const warnings = [
-      ...verifyContenders(benchmarkCase, contenders, samples),
-      ...replies.flatMap((reply) => reply.warnings),
-    ];
+    // The user's code goes first and alone, so that a mistake in it is reported at once.
+    const users = await clients.find(({ config }) => config.contender === "yours")?.prepare(benchmarkCase);
+    const replies = await Promise.all(
+      clients.map((client) =>
+        users && client.config.contender === "yours" ? users : client.prepare(benchmarkCase),
+      ),
+    );
+    verifyContenders(
+      benchmarkCase,
+      configs.map(({ contender }) => contender),
+      replies.map(({ sample }) => sample),
+    );
 
-    await runRounds(clients, options);
-
-    // A custom scene's source is too long to repeat in every result.
-    const { source: _source, ...caseWithoutSource } = benchmarkCase;
-    const results = clients.map(({ config, roundTimes }, index) => ({
-      ...caseWithoutSource,
-      contender: config.contender,
-      threads: replies[index].threads,
-      ...summariseRounds(roundTimes, benchmarkCase.bodies),
-    }));
-    return { results: keepFastestVariants(results), warnings };
+    // The texts are too long to repeat in every result.
+    const { source: _source, against: _against, ...caseWithoutTexts } = benchmarkCase;
+    const summarise = (): ContenderResult[] =>
+      keepFastestVariants(
+        clients.map(({ config, roundTimes }, index) => ({
+          ...caseWithoutTexts,
+          contender: config.contender,
+          threads: replies[index].threads,
+          ...summariseRounds(roundTimes, benchmarkCase.bodies),
+        })),
+      );
+    const { rounds = DEFAULT_ROUNDS, roundMs = DEFAULT_ROUND_MS, addsRoundsIfNoisy = true } = options;
+    const maxRounds = addsRoundsIfNoisy ? MAX_EXTRA_ROUNDS_FACTOR * rounds : rounds;
+    await warmUp(clients, options);
+    for (let round = 0; round < rounds || (round < maxRounds && isTooNoisy(summarise())); round++)
+      await timeEach(clients, round, roundMs, signal);
+    return { results: summarise(), warnings: replies.flatMap(({ warnings }) => warnings) };
   } finally {
     signal?.removeEventListener("abort", stopAll);
     stopAll();
   }
+}
+
+export function createEmptyReport(machine: MachineInfo): BenchmarkReport {
+  return {
+    environment: { ...machine, version: packageFile.version },
+    results: [],
+    notes: [],
+    cancelled: false,
+  };
 }
 
 /** Times every contender on every case. If it is cancelled, the report holds the cases that finished. */
@@ -148,12 +146,7 @@ export async function runBenchmark(
   cases: readonly BenchmarkCase[],
   options: HarnessOptions,
 ): Promise<BenchmarkReport> {
-  const report: BenchmarkReport = {
-    environment: { ...options.machine, version: packageFile.version },
-    results: [],
-    notes: [],
-    cancelled: false,
-  };
+  const report = createEmptyReport(options.machine);
   try {
     for (const [index, benchmarkCase] of cases.entries()) {
       options.signal?.throwIfAborted();

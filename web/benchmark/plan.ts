@@ -19,6 +19,8 @@ export interface PlanOptions {
   scenes?: readonly string[];
   /** The JavaScript of a custom scene. If it is given, `custom` is added to `scenes`. */
   source?: string;
+  /** The user's own module for one step of the custom scene. It implements one integrator, so only one is timed. */
+  against?: string;
   bodies?: readonly number[];
   integrators?: readonly string[];
   /** Times every integrator at every body count, which takes several minutes. */
@@ -31,6 +33,8 @@ export interface PlanOptions {
 const SWEEP_BODY_COUNTS = [100, 1000, 10_000, 100_000, 1_000_000, 4_000_000];
 /** One small and one large world, for a run over every scene where a scene lists no counts of its own. */
 const QUICK_BODY_COUNTS = [100, 100_000];
+/** The user's own code is timed in one world that fits the processor's cache and one that does not, so that a try is quick. */
+const RACE_BODY_COUNTS = [1000, 100_000];
 /** Outside a full run, each non-default integrator is timed at only this body count, to keep the run short. */
 const OTHER_INTEGRATOR_BODIES = 10_000;
 /** The same for a scene whose bodies interact, where a step costs far more per body. */
@@ -40,8 +44,9 @@ const WHOLE_FRAME_BODIES = 1_000_000;
 
 function chooseBodyCounts(
   { bodies, benchmark, coupled }: Physics,
-  { scenes, full }: PlanOptions,
+  { scenes, full, against }: PlanOptions,
 ): readonly number[] {
+  if (!full && against !== undefined) return RACE_BODY_COUNTS;
   if (!full && !scenes) return benchmark?.counts ?? QUICK_BODY_COUNTS;
   // Large worlds of interacting bodies are slow, so only a full run goes beyond their default count.
   const maxCount = coupled && !full ? bodies.default : bodies.max;
@@ -56,7 +61,9 @@ function supportsIntegrator({ integrators }: Physics, integrator: string | undef
 
 function planScene(scene: SceneName, options: PlanOptions): BenchmarkCase[] {
   const source = getSceneSource({ scene, source: options.source });
-  const sceneChoice = source === undefined ? { scene } : { scene, source };
+  const { against } = options;
+  const sceneChoice =
+    source === undefined ? { scene } : { scene, source, ...(against !== undefined && { against }) };
   const { physics } = getScene(sceneChoice);
   const createCase = (bodies: number, integrator: string | undefined): BenchmarkCase => ({
     ...sceneChoice,
@@ -73,7 +80,7 @@ function planScene(scene: SceneName, options: PlanOptions): BenchmarkCase[] {
       ({ bodies, integrator }) => bodies <= physics.bodies.max && supportsIntegrator(physics, integrator),
     );
   }
-  for (const benchmarkCase of requested) resolveOptions(benchmarkCase);
+  for (const { against: _against, ...worldOptions } of requested) resolveOptions(worldOptions);
   if (options.integrators) return requested;
 
   const [defaultIntegrator, ...otherIntegrators] = physics.integrators ?? [];
@@ -81,7 +88,7 @@ function planScene(scene: SceneName, options: PlanOptions): BenchmarkCase[] {
   const cases = bodyCounts.map((bodies) => createCase(bodies, defaultIntegrator));
   if (!options.bodies && BASELINES[scene]?.tunedFrame)
     cases.push({ ...createCase(WHOLE_FRAME_BODIES, defaultIntegrator), frame: true });
-  for (const integrator of otherIntegrators) {
+  for (const integrator of against !== undefined && source !== undefined ? [] : otherIntegrators) {
     if (options.full) cases.push(...bodyCounts.map((bodies) => createCase(bodies, integrator)));
     else if (!options.bodies)
       cases.push(

@@ -15,7 +15,8 @@ export interface VerificationSample {
 }
 
 export interface PreparedReply {
-  sample: VerificationSample;
+  /** A module has none, because its own thread checks it against the kernel. */
+  sample?: VerificationSample;
   /** The number of threads that the contender really got, which can be fewer than it asked for. */
   threads: number;
   /** Warnings for the user, such as that this runtime has no SIMD. */

@@ -11,7 +11,7 @@ export interface MachineInfo {
 }
 
 /** One contender's timing on one case. */
-export interface ContenderResult extends Omit<BenchmarkCase, "source"> {
+export interface ContenderResult extends Omit<BenchmarkCase, "source" | "against"> {
   contender: Contender;
   threads: number;
   /** Nanoseconds per body per step: the median of `rounds`. */
@@ -34,14 +34,17 @@ export interface BenchmarkReport {
 export interface Speedup {
   /** The baseline's time divided by the contender's, so a value above 1 means that the contender is faster. */
   ratio: number;
-  /** True if the difference is too small or too inconsistent to name a winner. */
-  isWithinNoise: boolean;
+  /** `noisy` means that the rounds disagree too much to say whether the speeds differ. */
+  outcome: "different" | "same" | "noisy";
 }
 
-/** A difference in speed below this fraction counts as noise, even if every round shows it. */
+/** Speeds within this fraction of each other count as the same, even if every round shows the difference. */
 export const MIN_SIGNIFICANT_DIFFERENCE = 0.05;
-/** A speedup also counts as noise if at least this fraction of the rounds had the opposite winner. */
+/** A larger difference is too noisy to call if at least this fraction of the rounds had the opposite winner. */
 export const NOISY_ROUND_FRACTION = 0.25;
+
+/** So is one whose two estimates, from the medians and from the rounds one by one, are further apart than this factor. */
+const MAX_ESTIMATE_RATIO = 1.25;
 
 /** Converts a contender's round times to its statistics, rounded to keep the JSON readable. */
 export function summariseRounds(
@@ -73,8 +76,31 @@ export function findFastest(results: readonly ContenderResult[]): ContenderResul
   );
 }
 
+export function findResult(
+  caseResults: readonly ContenderResult[],
+  name: Contender,
+): ContenderResult | undefined {
+  return caseResults.find(({ contender }) => contender === name);
+}
+
+/** The user's own code counts too. */
 export function findFastestJavaScript(caseResults: readonly ContenderResult[]): ContenderResult {
   return findFastest(caseResults.filter(({ contender }) => isJavaScript(contender)));
+}
+
+/** What `simd` is measured against. The `js` contender is slowed by its f32 rounding, so a speedup over it alone would flatter WebAssembly. */
+export function findRival(caseResults: readonly ContenderResult[]): ContenderResult {
+  const hasBaseline = caseResults.some(({ contender }) => isJavaScript(contender) && contender !== "js");
+  return hasBaseline
+    ? findFastestJavaScript(caseResults)
+    : (findResult(caseResults, "wasm") as ContenderResult);
+}
+
+export function isTooNoisy(caseResults: readonly ContenderResult[]): boolean {
+  return (
+    computeSpeedup(findResult(caseResults, "simd") as ContenderResult, findRival(caseResults)).outcome ===
+    "noisy"
+  );
 }
 
 /** Takes the median of the ratios within each round, which cancels slow drift in the machine's speed. */
@@ -84,6 +110,10 @@ export function computeSpeedup(result: ContenderResult, baseline: ContenderResul
   const roundsWon = roundRatios.filter((roundRatio) => roundRatio > 1).length;
   const opposingRounds = ratio > 1 ? roundRatios.length - roundsWon : roundsWon;
   const isInconsistent = opposingRounds >= NOISY_ROUND_FRACTION * roundRatios.length;
-  const isSmall = Math.abs(Math.log(ratio)) < MIN_SIGNIFICANT_DIFFERENCE;
-  return { ratio, isWithinNoise: isInconsistent || isSmall };
+  const ratioOfMedians = baseline.nsPerBodyStep / result.nsPerBodyStep;
+  const isSmall = (value: number): boolean => Math.abs(Math.log(value)) < MIN_SIGNIFICANT_DIFFERENCE;
+  const roundsAgree = Math.max(result.spread, baseline.spread) < 2 * MIN_SIGNIFICANT_DIFFERENCE;
+  if (isSmall(ratio) && isSmall(ratioOfMedians)) return { ratio, outcome: roundsAgree ? "same" : "noisy" };
+  const estimatesAgree = Math.abs(Math.log(ratio / ratioOfMedians)) < Math.log(MAX_ESTIMATE_RATIO);
+  return { ratio, outcome: isInconsistent || !estimatesAgree ? "noisy" : "different" };
 }

@@ -3,7 +3,7 @@ import { getScene } from "../sim/index.ts";
 import { formatInteger } from "../util/text/index.ts";
 import type { BenchmarkCase } from "./case.ts";
 import type { Contender } from "./contenders.ts";
-import { VERIFICATION_STEPS, type VerificationSample } from "./protocol.ts";
+import type { VerificationSample } from "./protocol.ts";
 
 /**
  * The maximum error in a baseline's positions, as a fraction of the scene's size. Baselines compute in f64 and
@@ -11,38 +11,24 @@ import { VERIFICATION_STEPS, type VerificationSample } from "./protocol.ts";
  */
 const BASELINE_TOLERANCE = 1e-4;
 
-const PRECISION_WARNING =
-  `Within ${VERIFICATION_STEPS} steps, this scene's 64-bit JavaScript diverges from its 32-bit WebAssembly or ` +
-  "reaches a value that is not finite. The contenders may therefore not be doing exactly the same work.";
-
-/**
- * Compares each contender's sample with that of `js`, and throws if one differs. A custom scene can be
- * sensitive to precision by design (a hash built from `Math.sin` is), so there a baseline that differs only
- * causes a warning.
- *
- * @returns Warnings for the user.
- */
+/** Compares each contender's sample with that of `js`, and throws if one differs. */
 export function verifyContenders(
   { scene, source, bodies }: BenchmarkCase,
   contenders: readonly Contender[],
-  samples: readonly VerificationSample[],
-): string[] {
-  const warnings: string[] = [];
-  const reference = samples[contenders.indexOf("js")];
+  samples: readonly (VerificationSample | undefined)[],
+): void {
+  const reference = samples[contenders.indexOf("js")] as VerificationSample;
   const tolerance = BASELINE_TOLERANCE * getScene({ scene, source }).physics.size(bodies);
-  for (const [index, { hash, positions }] of samples.entries()) {
-    const isBaseline = hash === undefined;
-    const matches = isBaseline
-      ? positions.every((value, i) => Math.abs(value - reference.positions[i]) <= tolerance)
-      : hash === reference.hash;
+  for (const [index, sample] of samples.entries()) {
+    if (!sample) continue;
+    const matches =
+      sample.hash === undefined
+        ? sample.positions.every((value, i) => Math.abs(value - reference.positions[i]) <= tolerance)
+        : sample.hash === reference.hash;
     if (matches) continue;
-    if (!isBaseline || source === undefined) {
-      throw new Error(
-        `The ${contenders[index]} and js contenders computed different results for ${scene} with ` +
-          `${formatInteger(bodies)} bodies, so the benchmark stopped.`,
-      );
-    }
-    warnings.push(PRECISION_WARNING);
+    throw new Error(
+      `The ${contenders[index]} and js contenders computed different results for ${scene} with ` +
+        `${formatInteger(bodies)} bodies, so the benchmark stopped.`,
+    );
   }
-  return warnings;
 }

@@ -1,6 +1,6 @@
 // Turns a fabric's bodies and links into triangles, and into lines where a link is not part of any triangle.
 // Bodies are stored column by column, so body i + 1 is below body i, and body i + rows is to its right.
-import type { Fabric, WorldView } from "../sim/index.ts";
+import type { FabricPoints } from "./coarse-fabric.ts";
 
 /** A vertex holds x and y, and then the x and y of its normal. */
 export const FLOATS_PER_VERTEX = 4;
@@ -19,14 +19,13 @@ export class FabricMesh {
   }
 
   /** Rebuilds the mesh from the bodies' positions, interpolated by `alpha`. */
-  update(world: WorldView, fabric: Fabric, alpha: number): void {
-    this.#writeVertices(world, fabric, alpha);
-    this.#writeIndices(world.count, fabric);
+  update(fabric: FabricPoints, alpha: number): void {
+    this.#writeVertices(fabric, alpha);
+    this.#writeIndices(fabric);
   }
 
   #writeVertices(
-    { count, arrays: { x, y, previousX, previousY } }: WorldView,
-    { rows, z, down, across }: Fabric,
+    { count, x, y, z, previousX, previousY, rows, down, across }: FabricPoints,
     alpha: number,
   ): void {
     const { vertices } = this;
@@ -55,7 +54,7 @@ export class FabricMesh {
     }
   }
 
-  #writeIndices(count: number, { rows, down, across }: Fabric): void {
+  #writeIndices({ count, rows, down, across }: FabricPoints): void {
     const { indices } = this;
     let triangleEnd = 0;
     let lineStart = indices.length;

@@ -1,5 +1,6 @@
 import type { ProgramInfo } from "twgl.js";
-import type { Fabric, WorldView } from "../sim/index.ts";
+import type { WorldView } from "../sim/index.ts";
+import type { FabricPoints } from "./coarse-fabric.ts";
 import { type DrawParams, OUTPUT_GLSL } from "./draw-params.ts";
 import { FabricMesh, FLOATS_PER_VERTEX } from "./fabric-mesh.ts";
 import { activateProgram, compileProgram } from "./gl.ts";
@@ -87,13 +88,15 @@ export class FabricPainter {
 
   draw(
     world: WorldView,
-    fabric: Fabric,
+    fabric: FabricPoints,
     { toClip, alpha, colour = DEFAULT_COLOUR, brightness, pixelRatio, directToScreen }: DrawParams,
   ): void {
     const gl = this.#gl;
-    const mesh = this.#meshes.get(world) ?? new FabricMesh(world.count);
+    const known = this.#meshes.get(world);
+    const mesh =
+      known?.vertices.length === FLOATS_PER_VERTEX * fabric.count ? known : new FabricMesh(fabric.count);
     this.#meshes.set(world, mesh);
-    mesh.update(world, fabric, alpha);
+    mesh.update(fabric, alpha);
     gl.bindVertexArray(this.#vertexArray);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.#vertexBuffer);
     gl.bufferData(gl.ARRAY_BUFFER, mesh.vertices, gl.STREAM_DRAW);

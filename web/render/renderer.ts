@@ -1,5 +1,6 @@
 import { BodyPainter } from "./body-painter.ts";
 import type { Rect } from "./camera.ts";
+import { coarsenFabric } from "./coarse-fabric.ts";
 import { createDrawParams, type DrawParams } from "./draw-params.ts";
 import { FabricPainter } from "./fabric-painter.ts";
 import type { Layer, Picture } from "./picture.ts";
@@ -55,7 +56,7 @@ export class Renderer {
     const { minBrightness } = this.#postProcess;
     const params = createDrawParams(this.#gl, picture, layer);
     this.#setScissor(layer.clip, picture.pixelRatio);
-    const drewSurface = !picture.drawAsPoints && this.#tryDrawSurface(layer, params);
+    const drewSurface = !picture.drawAsPoints && this.#tryDrawSurface(layer, picture.stride, params);
     if (!drewSurface) this.#bodies.draw(layer, layer.world, picture.stride, params, minBrightness);
     if (layer.ghost) this.#bodies.draw(layer, layer.ghost, picture.stride, params, minBrightness);
   }
@@ -72,7 +73,7 @@ export class Renderer {
   }
 
   /** Draws water or fabric as one continuous surface. Returns false if the scene is neither. */
-  #tryDrawSurface({ world }: Layer, params: DrawParams): boolean {
+  #tryDrawSurface({ world }: Layer, stride: number, params: DrawParams): boolean {
     const { water, fabric } = world.scene.appearance;
     this.#gl.bindVertexArray(null);
     if (water) {
@@ -82,7 +83,7 @@ export class Renderer {
     }
     if (fabric) {
       this.#fabric ??= new FabricPainter(this.#gl);
-      this.#fabric.draw(world, fabric(world), params);
+      this.#fabric.draw(world, coarsenFabric(world, fabric(world), stride), params);
       return true;
     }
     return false;

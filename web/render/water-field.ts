@@ -1,10 +1,12 @@
 // Splats water particles onto a grid, which becomes the texture in which the water shader finds the surface.
-import type { Water, WorldView } from "../sim/index.ts";
+import { getBodyIndex, type Water, type WorldView } from "../sim/index.ts";
 
 /** A texel is this many particle spacings wide, so that water at rest leaves no texel empty. */
 const TEXEL_SPACINGS = 1.25;
 /** The grid is filled on the CPU in every frame, so its width in texels is limited. */
 const MAX_WIDTH = 640;
+/** Splatting more particles than this would hold up the page. It is still several to a texel, so a sample looks the same. */
+const MAX_SPLATTED = 262_144;
 /** Light falls to 1/e in this many metres of water. */
 const ATTENUATION_LENGTH = 1.6;
 /** A texel below this density is air. Water at rest has a density of 1. */
@@ -28,8 +30,15 @@ export class WaterField {
   /** The light in each column, from 0 to 1, at the row that is being written. */
   readonly #light: Float32Array;
 
-  constructor({ tank, spacing }: Water) {
-    this.width = Math.min(Math.round(tank.right / (TEXEL_SPACINGS * spacing)), MAX_WIDTH);
+  /** One particle in this many is splatted. */
+  readonly #stride: number;
+  #shown = { revision: NaN, alpha: NaN };
+
+  constructor({ tank, spacing, foam }: Water) {
+    this.#stride = Math.ceil(foam.length / MAX_SPLATTED);
+    // A sample is less even than the whole, so it gets larger texels.
+    const maxWidth = Math.round(MAX_WIDTH / this.#stride ** 0.25);
+    this.width = Math.min(Math.round(tank.right / (TEXEL_SPACINGS * spacing)), maxWidth);
     this.#texelSize = tank.right / this.width;
     this.height = Math.round(tank.top / this.#texelSize);
     this.texels = new Uint8ClampedArray(4 * this.width * this.height);
@@ -40,6 +49,8 @@ export class WaterField {
 
   /** Recomputes `texels` from the particles' positions, interpolated by `alpha`. */
   update(world: WorldView, water: Water, alpha: number): void {
+    if (world.revision === this.#shown.revision && alpha === this.#shown.alpha) return;
+    this.#shown = { revision: world.revision, alpha };
     this.#splatParticles(world, water, alpha);
     this.#mirrorBorder();
     this.#writeTexels();
@@ -51,14 +62,16 @@ export class WaterField {
     const sums = this.#sums.fill(0);
     const { width, height } = this;
     const rowStride = 3 * (width + 2);
-    const particleWeight = (spacing / this.#texelSize) ** 2;
+    const stride = this.#stride;
+    const particleWeight = stride * (spacing / this.#texelSize) ** 2;
     const speedScale = 1 / scene.appearance.fastSpeed;
     const addToTexel = (index: number, weight: number, particleFoam: number, speed: number): void => {
       sums[index] += weight;
       sums[index + 1] += weight * particleFoam;
       sums[index + 2] += weight * speed;
     };
-    for (let i = 0; i < count; i++) {
+    for (let point = 0, end = Math.floor(count / stride); point < end; point++) {
+      const i = stride === 1 ? point : getBodyIndex(point, stride);
       const u = ((previousX[i] + (x[i] - previousX[i]) * alpha) * width) / tank.right + 0.5;
       const v = ((previousY[i] + (y[i] - previousY[i]) * alpha) * height) / tank.top + 0.5;
       // The test is negated as a whole so that it also skips NaN.

@@ -41,6 +41,8 @@ export type ColumnConstructor = Float64ArrayConstructor | Float32ArrayConstructo
 export interface Baseline {
   /** The `js-objects` contender: an array of objects and the textbook formula, as most people would write it. */
   objects(host: BaselineHost): PositionReader;
+  /** The `js-arrays` contender: the same formula, on typed arrays. */
+  arrays(host: BaselineHost): PositionReader;
   /** The `js-tuned` contender: the fastest JavaScript that we could write. */
   tuned(host: BaselineHost, Column: ColumnConstructor): PositionReader;
   /** `js-tuned` for a whole frame. One loop saves the previous position, steps, and packs the midpoint of the two. */

@@ -1,7 +1,8 @@
 import { Emit, Flight } from "../../sim/index.ts";
 import { hashRandom } from "../../util/random.ts";
-import { type Baseline, copyToColumns, copyToParticles, packPoint } from "./baseline.ts";
+import { type Baseline, type BaselineHost, copyToColumns, copyToParticles, packPoint } from "./baseline.ts";
 
+// #region shared
 /** The kernels' parabolic approximation of sin(2π × turns). */
 function approxSin(turns: number): number {
   const phase = turns - Math.floor(turns + 0.5);
@@ -31,6 +32,23 @@ function spawnDrop(emit: Emit, i: number, spawned: Float64Array): void {
   spawned[2] = vx * (1 - drag * velocityPerAcceleration);
   spawned[3] = vy + ay * velocityPerAcceleration;
 }
+
+function replaceEmitter(
+  { replaceKernel }: BaselineHost,
+  { xs, ys, vxs, vys }: ReturnType<typeof copyToColumns>,
+): void {
+  const spawned = new Float64Array(4);
+  replaceKernel(Emit, (emit, from, to) => {
+    for (let i = from; i < to; i++) {
+      spawnDrop(emit, i, spawned);
+      xs[i] = spawned[0];
+      ys[i] = spawned[1];
+      vxs[i] = spawned[2];
+      vys[i] = spawned[3];
+    }
+  });
+}
+// #endregion
 
 export const fountain: Baseline = {
   objects(host) {
@@ -65,19 +83,29 @@ export const fountain: Baseline = {
     return (i) => [drops[i].x, drops[i].y];
   },
 
-  tuned(host, Column) {
-    const { replaceKernel } = host;
-    const { xs, ys, vxs, vys } = copyToColumns(host, Column);
-    const spawned = new Float64Array(4);
-    replaceKernel(Emit, (emit, from, to) => {
+  arrays(host) {
+    const { xs, ys, vxs, vys } = copyToColumns(host, Float32Array);
+    replaceEmitter(host, { xs, ys, vxs, vys });
+    host.replaceKernel(Flight, ({ dt, drag, gravity, rebound }, from, to) => {
       for (let i = from; i < to; i++) {
-        spawnDrop(emit, i, spawned);
-        xs[i] = spawned[0];
-        ys[i] = spawned[1];
-        vxs[i] = spawned[2];
-        vys[i] = spawned[3];
+        vxs[i] -= drag * vxs[i] * dt;
+        vys[i] += (-gravity - drag * vys[i]) * dt;
+        xs[i] += vxs[i] * dt;
+        ys[i] += vys[i] * dt;
+        if (ys[i] < 0) {
+          ys[i] *= rebound;
+          vys[i] *= rebound;
+        }
       }
     });
+    return (i) => [xs[i], ys[i]];
+  },
+
+  tuned(host, Column) {
+    // #region tuned
+    const { replaceKernel } = host;
+    const { xs, ys, vxs, vys } = copyToColumns(host, Column);
+    replaceEmitter(host, { xs, ys, vxs, vys });
     replaceKernel(Flight, (flight, from, to) => {
       const dt = Math.fround(flight.dt);
       const dragFactor = Math.fround(flight.keep);
@@ -97,10 +125,12 @@ export const fountain: Baseline = {
         vys[i] = vy;
       }
     });
+    // #endregion
     return (i) => [xs[i], ys[i]];
   },
 
   tunedFrame(host, Column, { scale, offset, points }) {
+    // #region tuned frame
     const { count, replaceKernel } = host;
     const { xs, ys, vxs, vys } = copyToColumns(host, Column);
     const previousXs = new Column(count);
@@ -152,6 +182,7 @@ export const fountain: Baseline = {
         );
       }
     });
+    // #endregion
     return (i) => [xs[i], ys[i]];
   },
 };

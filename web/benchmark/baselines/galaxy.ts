@@ -1,27 +1,35 @@
 // All-pairs gravity. A step calls three kernels: `AccumulatePairForces` visits the pairs, `SumPairForces` applies the stars' mass, and
 // `Staged` integrates. `Staged` is also called earlier in the step to collect positions, which a baseline can ignore.
 import { AccumulatePairForces, Staged, SumPairForces } from "../../sim/index.ts";
-import { type Baseline, copyToParticles } from "./baseline.ts";
+import { type Baseline, type BaselineHost, copyToColumns, copyToParticles } from "./baseline.ts";
+
+/** Has `step` move every star at once, since each star's force needs the old positions of the others. */
+function replaceStep(
+  host: BaselineHost,
+  step: (dt: number, mass: number, softeningSquared: number) => void,
+): void {
+  const settings = { mass: 0, softeningSquared: 0 };
+  host.replaceKernel(AccumulatePairForces, ({ softeningSquared }) => {
+    settings.softeningSquared = softeningSquared;
+  });
+  host.replaceKernel(SumPairForces, ({ mass }) => {
+    settings.mass = mass;
+  });
+  host.replaceKernel(Staged, ({ wanted, dt }, from) => {
+    if (wanted < 0 && from === 0) step(dt, settings.mass, settings.softeningSquared);
+  });
+}
 
 export const galaxy: Baseline = {
   objects(host) {
     const stars = copyToParticles(host);
-    const settings = { mass: 0, softeningSquared: 0 };
-    host.replaceKernel(AccumulatePairForces, ({ softeningSquared }) => {
-      settings.softeningSquared = softeningSquared;
-    });
-    host.replaceKernel(SumPairForces, ({ mass }) => {
-      settings.mass = mass;
-    });
-    host.replaceKernel(Staged, ({ wanted, dt }, from) => {
-      // Every star's force needs the old positions of the others, so the first call moves them all.
-      if (wanted >= 0 || from > 0) return;
+    replaceStep(host, (dt, mass, softeningSquared) => {
       for (const star of stars) {
         for (const other of stars) {
           const dx = other.x - star.x;
           const dy = other.y - star.y;
-          const distanceSquared = dx * dx + dy * dy + settings.softeningSquared;
-          const massOverDistanceCubed = settings.mass / (distanceSquared * Math.sqrt(distanceSquared));
+          const distanceSquared = dx * dx + dy * dy + softeningSquared;
+          const massOverDistanceCubed = mass / (distanceSquared * Math.sqrt(distanceSquared));
           star.vx += dx * massOverDistanceCubed * dt;
           star.vy += dy * massOverDistanceCubed * dt;
         }
@@ -34,7 +42,29 @@ export const galaxy: Baseline = {
     return (i) => [stars[i].x, stars[i].y];
   },
 
+  arrays(host) {
+    const { xs, ys, vxs, vys } = copyToColumns(host, Float32Array);
+    replaceStep(host, (dt, mass, softeningSquared) => {
+      for (let i = 0; i < xs.length; i++) {
+        for (let j = 0; j < xs.length; j++) {
+          const dx = xs[j] - xs[i];
+          const dy = ys[j] - ys[i];
+          const distanceSquared = dx * dx + dy * dy + softeningSquared;
+          const massOverDistanceCubed = mass / (distanceSquared * Math.sqrt(distanceSquared));
+          vxs[i] += dx * massOverDistanceCubed * dt;
+          vys[i] += dy * massOverDistanceCubed * dt;
+        }
+      }
+      for (let i = 0; i < xs.length; i++) {
+        xs[i] += vxs[i] * dt;
+        ys[i] += vys[i] * dt;
+      }
+    });
+    return (i) => [xs[i], ys[i]];
+  },
+
   tuned({ count, arrays, replaceKernel }, Column) {
+    // #region tuned
     const xs = new Column(arrays.x);
     const ys = new Column(arrays.y);
     const vxs = new Column(arrays.vx);
@@ -79,6 +109,7 @@ export const galaxy: Baseline = {
         ys[i] += vys[i] * dt;
       }
     });
+    // #endregion
     return (i) => [xs[i], ys[i]];
   },
 };

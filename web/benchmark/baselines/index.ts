@@ -7,7 +7,7 @@ import { springs } from "./springs.ts";
 import { swarm } from "./swarm.ts";
 import { tunnel } from "./tunnel.ts";
 
-/** The baselines of the built-in scenes. A custom scene's baseline is generated from its source by custom.ts. */
+/** The baselines of the built-in scenes. A custom scene's baseline is generated from its source by ../generated/. */
 export const BASELINES: Partial<Record<SceneName, Baseline>> = {
   swarm,
   fountain,

@@ -1,6 +1,7 @@
 import { STAR_RADIUS, StarVerlet } from "../../sim/index.ts";
 import { type Baseline, copyToColumns, copyToParticles } from "./baseline.ts";
 
+// #region shared
 const GRAVITY_FACTOR_INSIDE_STAR = 1 / (STAR_RADIUS * STAR_RADIUS * STAR_RADIUS);
 
 /** Returns 1 / r³, held constant inside the star. The acceleration is -mass × this factor × position. */
@@ -10,6 +11,7 @@ function computeGravityFactor(x: number, y: number): number {
     ? 1 / (distanceSquared * Math.sqrt(distanceSquared))
     : GRAVITY_FACTOR_INSIDE_STAR;
 }
+// #endregion
 
 /** Velocity Verlet: half a kick, a drift, and another half kick. */
 export const orbits: Baseline = {
@@ -31,9 +33,27 @@ export const orbits: Baseline = {
     return (i) => [planets[i].x, planets[i].y];
   },
 
+  arrays(host) {
+    const { xs, ys, vxs, vys } = copyToColumns(host, Float32Array);
+    host.replaceKernel(StarVerlet, ({ mass, dt }, from, to) => {
+      for (let i = from; i < to; i++) {
+        const oldFactor = mass * computeGravityFactor(xs[i], ys[i]);
+        vxs[i] -= (oldFactor * xs[i] * dt) / 2;
+        vys[i] -= (oldFactor * ys[i] * dt) / 2;
+        xs[i] += vxs[i] * dt;
+        ys[i] += vys[i] * dt;
+        const newFactor = mass * computeGravityFactor(xs[i], ys[i]);
+        vxs[i] -= (newFactor * xs[i] * dt) / 2;
+        vys[i] -= (newFactor * ys[i] * dt) / 2;
+      }
+    });
+    return (i) => [xs[i], ys[i]];
+  },
+
   // The gravity at the end of one step is the gravity at the start of the next. Caching it leaves one square
   // root and one division per step.
   tuned(host, Column) {
+    // #region tuned
     const { xs, ys, vxs, vys } = copyToColumns(host, Column);
     const gravityFactors = xs.map((x, i) => computeGravityFactor(x, ys[i]));
     host.replaceKernel(StarVerlet, (star, from, to) => {
@@ -53,6 +73,7 @@ export const orbits: Baseline = {
         vys[i] = vy - halfKick * newFactor * y;
       }
     });
+    // #endregion
     return (i) => [xs[i], ys[i]];
   },
 };

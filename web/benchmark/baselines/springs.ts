@@ -26,7 +26,23 @@ export const springs: Baseline = {
     return (i) => [weights[i].x, weights[i].y];
   },
 
+  arrays(host) {
+    const { xs, ys, vxs, vys } = copyToColumns(host, Float32Array);
+    const anchorX = new Float32Array(getAnchors(host).anchorX);
+    const anchorY = new Float32Array(getAnchors(host).anchorY);
+    host.replaceKernel(Spring, ({ stiffness, drag, dt }, from, to) => {
+      for (let i = from; i < to; i++) {
+        vxs[i] += (stiffness * (anchorX[i] - xs[i]) - drag * vxs[i]) * dt;
+        vys[i] += (stiffness * (anchorY[i] - ys[i]) - drag * vys[i]) * dt;
+        xs[i] += vxs[i] * dt;
+        ys[i] += vys[i] * dt;
+      }
+    });
+    return (i) => [xs[i], ys[i]];
+  },
+
   tuned(host, Column) {
+    // #region tuned
     const { xs, ys, vxs, vys } = copyToColumns(host, Column);
     const anchorX = new Column(getAnchors(host).anchorX);
     const anchorY = new Column(getAnchors(host).anchorY);
@@ -45,6 +61,7 @@ export const springs: Baseline = {
         vys[i] = vy;
       }
     });
+    // #endregion
     return (i) => [xs[i], ys[i]];
   },
 };

@@ -51,7 +51,22 @@ export const swarm: Baseline = {
     return (i) => [followers[i].x, followers[i].y];
   },
 
+  arrays(host) {
+    const xs = new Float32Array(host.arrays.x);
+    const ys = new Float32Array(host.arrays.y);
+    const { shapeX, shapeY, shapeZ } = mirrorTargets(host, Float32Array);
+    host.replaceKernel(Ease, (ease, from, to) => {
+      for (let i = from; i < to; i++) {
+        xs[i] = ease.keep * xs[i] + ease.xx * shapeX[i] + ease.xy * shapeY[i] + ease.centreX;
+        ys[i] =
+          ease.keep * ys[i] + ease.yx * shapeX[i] + ease.yy * shapeY[i] + ease.yz * shapeZ[i] + ease.centreY;
+      }
+    });
+    return (i) => [xs[i], ys[i]];
+  },
+
   tuned(host, Column) {
+    // #region tuned
     const { arrays, replaceKernel } = host;
     const xs = new Column(arrays.x);
     const ys = new Column(arrays.y);
@@ -72,10 +87,12 @@ export const swarm: Baseline = {
         ys[i] = keep * ys[i] + (yx * targetX + yy * targetY + (yz * shapeZ[i] + centreY));
       }
     });
+    // #endregion
     return (i) => [xs[i], ys[i]];
   },
 
   tunedFrame(host, Column, { scale, offset, points }) {
+    // #region tuned frame
     const xs = new Column(host.arrays.x);
     const ys = new Column(host.arrays.y);
     const previousXs = new Column(host.count);
@@ -110,6 +127,7 @@ export const swarm: Baseline = {
         );
       }
     });
+    // #endregion
     return (i) => [xs[i], ys[i]];
   },
 };

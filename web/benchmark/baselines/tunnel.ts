@@ -23,7 +23,24 @@ export const tunnel: Baseline = {
     return (i) => [bullets[i].x, bullets[i].y];
   },
 
+  arrays(host) {
+    const { xs, ys, vxs, vys } = copyToColumns(host, Float32Array);
+    host.replaceKernel(Cross, ({ dt, depth }, from, to) => {
+      for (let i = from; i < to; i++) {
+        const wasInFrontOfWall = xs[i] <= 0;
+        xs[i] += vxs[i] * dt;
+        ys[i] += vys[i] * dt;
+        if (wasInFrontOfWall && xs[i] > 0 && xs[i] < depth) {
+          xs[i] = -xs[i];
+          vxs[i] = -vxs[i];
+        }
+      }
+    });
+    return (i) => [xs[i], ys[i]];
+  },
+
   tuned(host, Column) {
+    // #region tuned
     const { xs, ys, vxs, vys } = copyToColumns(host, Column);
     host.replaceKernel(Cross, (cross, from, to) => {
       const dt = Math.fround(cross.dt);
@@ -39,6 +56,7 @@ export const tunnel: Baseline = {
         ys[i] += vys[i] * dt;
       }
     });
+    // #endregion
     return (i) => [xs[i], ys[i]];
   },
 };

@@ -222,6 +222,14 @@ export class Graph {
   }
 }
 
+/** Counts how often each node is an argument or a root. */
+export function countUses(roots: readonly GraphNode[]): Map<GraphNode, number> {
+  const uses = new Map<GraphNode, number>();
+  for (const node of [...roots, ...collectNodes(roots).flatMap(({ args }) => args)])
+    uses.set(node, (uses.get(node) ?? 0) + 1);
+  return uses;
+}
+
 /** The roots and every node that they depend on, in topological order: each node comes after its arguments. */
 export function collectNodes(roots: Iterable<GraphNode>): GraphNode[] {
   // A loop over a set also visits what it adds. Recursion could overflow the stack on a long chain.

@@ -1,11 +1,27 @@
 // The compiler for users' scenes. `language/` checks the source and builds an expression graph, and `codegen/`
 // turns the graph into SIMD WASM, scalar WASM or bytecode for the interpreter. All of it loads on demand.
+export { expandRandom } from "./codegen/random.ts";
 export { Schedule } from "./codegen/schedule.ts";
 export { buildStep } from "./codegen/step.ts";
 export { generateWasm } from "./codegen/wasm.ts";
-export { type Assignments, collectNodes, Graph, type GraphNode, Input } from "./graph.ts";
+export {
+  type Assignments,
+  collectNodes,
+  countUses,
+  Graph,
+  type GraphNode,
+  Input,
+  isConstant,
+} from "./graph.ts";
 export { compileProgram } from "./language/compile.ts";
-export { type Diagnostic, formatDiagnostic, SourceError } from "./language/diagnostics.ts";
+export {
+  type CompileError,
+  createDiagnostic,
+  type Diagnostic,
+  formatDiagnostic,
+  SourceError,
+} from "./language/diagnostics.ts";
 export { MATH_FUNCTIONS, TIME_LIBRARY } from "./language/library.ts";
+export { parseJavaScript } from "./language/syntax.ts";
 export { SOURCE_LIMITS } from "./limits.ts";
 export { BUILT_IN_FIELDS, getColumnName, type Program, type Slider } from "./program.ts";

@@ -25,8 +25,6 @@ export interface Formula {
   scratch: Ints;
   /** The byte address of the step's uniforms: the values that are the same for every body. */
   table: number;
-  /** The values that the uniforms were computed from. Only the benchmark's JavaScript contenders read them. */
-  readonly inputs: Float64Array;
 }
 
 export const Formula: Kernel<Formula> = {

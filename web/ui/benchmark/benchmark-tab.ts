@@ -1,7 +1,15 @@
-import { type BenchmarkReport, describeCase, planCases, runBenchmark } from "../../benchmark/index.ts";
-import { loadScene, SCENE_NAMES, type SceneName, type Thread } from "../../sim/index.ts";
+import {
+  type BenchmarkCase,
+  type BenchmarkReport,
+  describeCase,
+  describeHeadline,
+  planCases,
+  runBenchmark,
+  UserCodeError,
+} from "../../benchmark/index.ts";
+import { getSceneSource, loadScene, SCENE_NAMES, type SceneName, type Thread } from "../../sim/index.ts";
 import { browserThread } from "../../sim/runtime/threads/browser-thread.ts";
-import { formatInteger, formatList, getMessage } from "../../util/text/index.ts";
+import { formatInteger, formatList, getMessage, joinSentences } from "../../util/text/index.ts";
 import { createButton, download, h, setText } from "../dom/index.ts";
 import type { Page, Tab } from "../page/index.ts";
 import type { Player } from "../player/index.ts";
@@ -9,7 +17,8 @@ import { getBrowserInfo } from "./browser-info.ts";
 import { formatResultsCsv, formatResultsJson } from "./export.ts";
 import { describeLimits, renderLimitTable } from "./limit-results.ts";
 import { type BodyLimit, findBodyLimits, LIMIT_FRAME_RATES } from "./limit-search.ts";
-import { describeReport, SpeedResults } from "./speed-results.ts";
+import { OwnCode } from "./own-code.ts";
+import { SpeedResults } from "./speed-results.ts";
 import "../styles/tabs.css";
 
 const INTRODUCTION =
@@ -40,9 +49,18 @@ export class BenchmarkTab implements Tab {
       title: "Time the scene in JavaScript and in WebAssembly, with several numbers of bodies.",
     }),
     createButton("Find my limit", () => this.#runTask((signal) => this.#findLimits(signal)), {
-      title: `Find how many bodies this machine can step and draw at ${LIMIT_RATES_TEXT}.`,
+      title: `Find how many bodies of the chosen scene this machine can step and draw at ${LIMIT_RATES_TEXT}.`,
     }),
   ];
+  readonly #raceButton = createButton(
+    "Time mine too",
+    () => this.#runTask((signal) => this.#runBenchmark(signal, this.#ownCode.read())),
+    {
+      class: "primary",
+      title: "Check your code against the scene's kernel, and then time it beside the others.",
+    },
+  );
+  readonly #ownCode = new OwnCode(this.#raceButton);
   readonly #cancelButton = createButton("Cancel", () => this.#cancellation?.abort(), {
     hidden: true,
     title: "Stop timing. The results that are already shown are kept.",
@@ -53,7 +71,8 @@ export class BenchmarkTab implements Tab {
   });
   readonly #saveCsvButton = createButton("Save CSV", () => this.#saveCsv(), {
     disabled: true,
-    title: "Save the benchmark's results for a spreadsheet, with one row for each time in the table.",
+    title:
+      "Save the benchmark's results for a spreadsheet, with one row for each time in the table and each limit.",
   });
   readonly #progress = h("progress", {
     hidden: true,
@@ -84,6 +103,7 @@ export class BenchmarkTab implements Tab {
         this.#saveJsonButton,
         this.#saveCsvButton,
       ),
+      this.#ownCode.element,
       this.#progress,
       this.#status,
       this.#limitPicture,
@@ -93,11 +113,13 @@ export class BenchmarkTab implements Tab {
     );
   }
 
-  enter(): void {
+  async enter(): Promise<void> {
     const hasUserSource = this.#player.requested.source !== undefined;
     const customOption = this.#sceneSelect.options[SCENE_NAMES.indexOf("custom")];
     customOption.label = hasUserSource ? "custom (your source)" : "custom (the flow field example)";
     if (hasUserSource) customOption.selected = true;
+    await loadScene({ scene: "custom" });
+    this.#ownCode.showScene(getSceneSource({ scene: "custom", source: this.#getSource("custom") }) as string);
   }
 
   leave(): void {
@@ -123,12 +145,12 @@ export class BenchmarkTab implements Tab {
   }
 
   #saveCsv(): void {
-    const { report } = this.#speedResults;
-    if (report) download("benchmark.csv", formatResultsCsv(report));
+    download("benchmark.csv", formatResultsCsv(this.#speedResults.report, this.#listLimits()));
   }
 
   #setBusy(isBusy: boolean): void {
-    for (const control of [this.#sceneSelect, ...this.#startButtons]) control.disabled = isBusy;
+    for (const control of [this.#sceneSelect, ...this.#startButtons, this.#raceButton])
+      control.disabled = isBusy;
     this.#cancelButton.hidden = !isBusy;
     this.#progress.hidden = !isBusy;
   }
@@ -137,22 +159,27 @@ export class BenchmarkTab implements Tab {
     this.#cancellation = new AbortController();
     const { signal } = this.#cancellation;
     // A disabled or hidden button loses the keyboard's focus, so the focus moves to Cancel and back again.
-    const focusedButton = this.#startButtons.find((startButton) => startButton.matches(":focus-visible"));
+    const focusedButton = [...this.#startButtons, this.#raceButton].find((startButton) =>
+      startButton.matches(":focus-visible"),
+    );
     this.#setBusy(true);
     if (focusedButton) this.#cancelButton.focus();
     try {
       await task(signal);
     } catch (error) {
-      setText(this.#status, signal.aborted ? "Cancelled." : getMessage(error));
+      const subject = error instanceof UserCodeError ? "Your JavaScript: " : "";
+      setText(this.#status, signal.aborted ? "Cancelled." : subject + getMessage(error));
     }
+    this.#status.scrollIntoView({ block: "nearest" });
     const cancelHadFocus = this.#cancelButton.matches(":focus");
     this.#setBusy(false);
     if (cancelHadFocus) focusedButton?.focus();
   }
 
-  async #runBenchmark(signal: AbortSignal): Promise<void> {
+  async #runBenchmark(signal: AbortSignal, against?: string): Promise<void> {
+    if (against !== undefined) this.#sceneSelect.value = "custom";
     const scene = this.#selectedScene;
-    const cases = await planCases({ scenes: scene && [scene], source: this.#getSource(scene) });
+    const cases = await planCases({ scenes: scene && [scene], source: this.#getSource(scene), against });
     const report = await runBenchmark(cases, {
       startWorker: startContenderWorker,
       machine: getBrowserInfo(),
@@ -161,34 +188,42 @@ export class BenchmarkTab implements Tab {
       onProgress: (fractionDone, nextCase, partialReport) => {
         this.#progress.value = fractionDone;
         if (nextCase) setText(this.#status, `Timing ${describeCase(nextCase)}…`);
-        this.#showReport(partialReport);
+        this.#showReport(partialReport, cases);
       },
     });
-    setText(this.#status, describeReport(report));
+    setText(
+      this.#status,
+      joinSentences([report.cancelled && "Cancelled.", describeHeadline(report.results)]),
+    );
   }
 
-  #showReport(report: BenchmarkReport): void {
+  #showReport(report: BenchmarkReport, cases: readonly BenchmarkCase[]): void {
     // The previous run's results stay on show until this run has some of its own.
     if (report.results.length === 0) return;
-    this.#speedResults.show(report);
+    this.#speedResults.show(report, cases);
     this.#saveJsonButton.disabled = false;
     this.#saveCsvButton.disabled = false;
   }
 
   async #findLimits(signal: AbortSignal): Promise<void> {
-    const scene = this.#selectedScene ?? SCENE_NAMES[0];
-    // The length of the search is unknown, and a progress bar with no value shows that.
-    this.#progress.removeAttribute("value");
-    await loadScene({ scene });
-    const limits = await findBodyLimits({
-      container: this.#limitPicture,
-      sceneChoice: { scene, source: this.#getSource(scene) },
-      signal,
-      onTry: (bodies) => setText(this.#status, `Trying ${formatInteger(bodies)} bodies…`),
-    });
-    this.#limitsByScene.set(scene, limits);
-    this.#saveJsonButton.disabled = false;
-    setText(this.#status, describeLimits(limits));
-    this.#limitTable.replaceChildren(...renderLimitTable(this.#listLimits()));
+    const scenes = this.#selectedScene ? [this.#selectedScene] : SCENE_NAMES;
+    for (const [index, scene] of scenes.entries()) {
+      this.#progress.value = index / scenes.length;
+      await loadScene({ scene });
+      const limits = await findBodyLimits({
+        container: this.#limitPicture,
+        sceneChoice: { scene, source: this.#getSource(scene) },
+        signal,
+        onTry: (bodies) => setText(this.#status, `Trying ${scene} with ${formatInteger(bodies)} bodies…`),
+      });
+      this.#limitsByScene.set(scene, limits);
+      this.#saveJsonButton.disabled = false;
+      this.#saveCsvButton.disabled = false;
+      setText(
+        this.#status,
+        scenes.length > 1 ? "The table has this machine's limits in every scene." : describeLimits(limits),
+      );
+      this.#limitTable.replaceChildren(...renderLimitTable(this.#listLimits()));
+    }
   }
 }

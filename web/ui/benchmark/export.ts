@@ -1,5 +1,5 @@
 // The files that the Benchmark tab saves.
-import type { BenchmarkReport } from "../../benchmark/index.ts";
+import { type BenchmarkReport, createEmptyReport } from "../../benchmark/index.ts";
 import { toCsv } from "../../lab/report/index.ts";
 import { getBrowserInfo } from "./browser-info.ts";
 import type { BodyLimit } from "./limit-search.ts";
@@ -14,18 +14,26 @@ const CSV_KEYS = [
   "spread",
 ] as const;
 
-/** Every row repeats the environment, so that files from several machines can be joined. */
-export function formatResultsCsv({ results, environment }: BenchmarkReport): string {
-  const rows = results.map((result) => [
-    ...CSV_KEYS.map((key) => result[key] ?? ""),
-    ...Object.values(environment),
-    result.frame ? "frame" : "step",
-  ]);
-  return toCsv([...CSV_KEYS, ...Object.keys(environment), "work"], rows);
+const LIMIT_KEYS = ["fps", "fits", "stepMs", "uploadMs", "drawMs"] as const;
+
+/** Every row repeats the environment, so that files from several machines can be joined. `work` says which columns a row fills. */
+export function formatResultsCsv(report: BenchmarkReport | undefined, limits: readonly BodyLimit[]): string {
+  const { results, environment } = report ?? createEmptyReport(getBrowserInfo());
+  const records: Record<string, string | number | boolean | undefined>[] = [
+    ...results.map(({ rounds: _rounds, ...result }) => ({
+      ...result,
+      work: result.frame ? "frame" : "step",
+    })),
+    ...limits.map((limit) => ({ ...limit, contender: "simd", threads: 1, work: "limit" })),
+  ];
+  const keys = [...CSV_KEYS, ...Object.keys(environment), "work", ...LIMIT_KEYS];
+  return toCsv(
+    keys,
+    records.map((record) => keys.map((key) => record[key] ?? Reflect.get(environment, key) ?? "")),
+  );
 }
 
 /** The same JSON as `timestep-lab bench --json`, plus `limits`. There is no report if only limits were found. */
 export function formatResultsJson(report: BenchmarkReport | undefined, limits: readonly BodyLimit[]): string {
-  const emptyReport = { environment: getBrowserInfo(), results: [], notes: [], cancelled: false };
-  return JSON.stringify({ ...(report ?? emptyReport), limits }, null, 2);
+  return JSON.stringify({ ...(report ?? createEmptyReport(getBrowserInfo())), limits }, null, 2);
 }

@@ -2,6 +2,7 @@
 import { fitCamera, type Picture } from "../../render/index.ts";
 import { type SceneChoice, type Simulation, simulate } from "../../sim/index.ts";
 import { median } from "../../util/statistics.ts";
+import { runInSlices } from "../player/index.ts";
 import type { Surface } from "../viewport/index.ts";
 
 /** The keys of this type are also keys in the saved JSON. */
@@ -50,7 +51,7 @@ export async function measureFrameCost(
   withoutGlow: boolean,
   signal: AbortSignal,
 ): Promise<FrameCost> {
-  const world = await simulate(options);
+  const world = await simulate(options, (work) => runInSlices(work, signal));
   const picture = createPicture(surface, world, withoutGlow);
   const measureGpuMs = (work: () => void): number =>
     measureMs(() => {

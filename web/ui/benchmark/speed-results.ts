@@ -1,46 +1,39 @@
 // Shows the results of "Run the benchmark": a sentence, a chart for each scene, and a table.
 import {
+  type BenchmarkCase,
   type BenchmarkReport,
+  buildCauseRows,
   buildResultTable,
+  CAUSE_COLUMNS,
+  CAUSE_TABLE_CAPTION,
   CONTENDERS,
   type Contender,
   type ContenderResult,
-  describeCase,
   describeEnvironment,
-  describeSimdSpeedup,
   explainResultColumns,
   explainResultTerms,
-  groupByCase,
   isJavaScript,
   RESULT_TABLE_CAPTION,
 } from "../../benchmark/index.ts";
+import { getRivalCode } from "../../benchmark/rival-code.ts";
 import { type Chart, LANE_COLOURS } from "../../lab/report/index.ts";
-import { getScene, type SceneName } from "../../sim/index.ts";
+import type { SceneName } from "../../sim/index.ts";
 import { joinSentences } from "../../util/text/index.ts";
 import { createExportablePlot, type Plot } from "../charts/index.ts";
-import { h } from "../dom/index.ts";
+import { h, setText } from "../dom/index.ts";
 import { createExplainedTable, createGlossary } from "./glossary.ts";
 
-const [ORANGE, BLUE, PINK, GREEN, YELLOW, RED] = LANE_COLOURS;
+const [ORANGE, BLUE, PINK, GREEN, YELLOW, RED, VIOLET, GREY] = LANE_COLOURS;
 const CONTENDER_COLOURS: Readonly<Record<Contender, string>> = {
   "js-objects": RED,
+  "js-arrays": VIOLET,
+  yours: GREY,
   js: YELLOW,
   "js-tuned": ORANGE,
   wasm: PINK,
   simd: BLUE,
   "simd-threads": GREEN,
 };
-
-/** Sums up the case with its scene's default number of bodies, or else the last case that finished. */
-export function describeReport({ results, cancelled }: BenchmarkReport): string {
-  const cases = groupByCase(results);
-  const mainCase =
-    cases.find(([result]) => result.bodies === getScene(result).physics.bodies.default) ?? cases.at(-1);
-  return joinSentences([
-    cancelled && "Cancelled.",
-    mainCase && `On ${describeCase(mainCase[0])}, simd is ${describeSimdSpeedup(mainCase)}.`,
-  ]);
-}
 
 /** Plots each contender's step time against the number of bodies, for the scene's default integrator. */
 function buildSceneChart(scene: SceneName, allResults: readonly ContenderResult[]): Chart {
@@ -76,9 +69,23 @@ function renderResultTable(report: BenchmarkReport): HTMLElement[] {
   return [
     h("p", { class: "secondary" }, RESULT_TABLE_CAPTION),
     createExplainedTable(columns, rows, "Results"),
-    createGlossary([...columns, ...explainResultTerms(results)]),
+    createGlossary([...columns.slice(2), ...explainResultTerms(results)]),
+    h("p", { class: "secondary" }, CAUSE_TABLE_CAPTION),
+    createExplainedTable(CAUSE_COLUMNS, buildCauseRows(results), "Where the speed comes from"),
+    createGlossary(CAUSE_COLUMNS.slice(2)),
     h("p", { class: "secondary" }, joinSentences([describeEnvironment(report), ...notes])),
   ];
+}
+
+/** The code of js-tuned for each scene's first case. It is written out when the user opens it. */
+function renderRivalCode(cases: readonly BenchmarkCase[], { results }: BenchmarkReport): HTMLElement[] {
+  const scenes = new Set(results.flatMap(({ scene, contender }) => (contender === "js-tuned" ? scene : [])));
+  return [...scenes].map((scene) => {
+    const code = h("pre");
+    const showCode = (): void =>
+      setText(code, getRivalCode(cases.find((each) => each.scene === scene) as BenchmarkCase) ?? "");
+    return h("details", { ontoggle: showCode }, h("summary", {}, `The code of js-tuned for ${scene}`), code);
+  });
 }
 
 export class SpeedResults {
@@ -89,7 +96,7 @@ export class SpeedResults {
   readonly #plots = new Map<SceneName, Plot>();
 
   /** Call this again with the same report whenever it gains results. */
-  show(report: BenchmarkReport): void {
+  show(report: BenchmarkReport, cases: readonly BenchmarkCase[]): void {
     if (report !== this.report) {
       for (const plot of this.#plots.values()) plot.dispose();
       this.#plots.clear();
@@ -99,7 +106,7 @@ export class SpeedResults {
       const plot = this.#plots.get(scene) ?? this.#addPlot(scene);
       plot.show(buildSceneChart(scene, report.results));
     }
-    this.tableSection.replaceChildren(...renderResultTable(report));
+    this.tableSection.replaceChildren(...renderResultTable(report), ...renderRivalCode(cases, report));
   }
 
   #addPlot(scene: SceneName): Plot {

@@ -25,6 +25,8 @@ export interface EditorOptions {
   readonly examples: Record<string, string>;
   /** The code that New starts from. */
   readonly blank: string;
+  /** Says when the code runs, if that is not as the user types. */
+  readonly hint?: string;
   /** Returns the extra state to save with a draft. */
   getDraftNote(): string;
   /** Called when the user changes the text. `draftNote` is the extra state that belongs with the new text. */
@@ -106,8 +108,7 @@ export class Editor {
       editHistory(),
     );
     this.#prism.textarea.ariaLabel = options.label;
-    this.#prism.textarea.title =
-      "Your code runs as you type. Tab indents. To leave the editor, press Escape and then Tab.";
+    this.#prism.textarea.title = `${options.hint ?? "Your code runs as you type."} Tab indents. To leave the editor, press Escape and then Tab.`;
     allowEscapeThenTab(this.element);
   }
 

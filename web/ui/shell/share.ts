@@ -135,6 +135,9 @@ export function createShareMenu(page: Page, showPicture: () => void): HTMLElemen
   const picker = acceptFiles(page, showPicture);
   const copyLink = (): Promise<void> =>
     address.route ? copyRouteLink(player, address.route) : copyRunLink(player);
+  const pictureButton = createButton("Save picture", () => savePicture(page), {
+    title: "The current picture, as a PNG file.",
+  });
   const menu = h(
     "div",
     { id: "share", class: "menu", popover: true, onclick: () => menu.hidePopover() },
@@ -142,7 +145,7 @@ export function createShareMenu(page: Page, showPicture: () => void): HTMLElemen
     createButton("Copy embed code", () => void copyEmbedCode(player), {
       title: "HTML for an iframe that plays this scene in another page.",
     }),
-    createButton("Save picture", () => savePicture(page), { title: "The current picture, as a PNG file." }),
+    pictureButton,
     createButton("Save experiment", () => void saveExperiment(player), {
       title: "A JSON file with the settings and the recording of this run.",
     }),
@@ -157,6 +160,10 @@ export function createShareMenu(page: Page, showPicture: () => void): HTMLElemen
       title: `Save ${SCREEN_RECORDING_SECONDS} s of your screen's frame times, to replay as a lane.`,
     }),
   );
+  menu.addEventListener("beforetoggle", () => {
+    // Some tabs take the picture's place, and it then has no size.
+    pictureButton.hidden = page.playerView.viewport.area.clientHeight === 0;
+  });
   const title = "Copy a link, save a file, or open one.";
   return [h("button", { type: "button", popovertarget: "share", title }, "Share"), menu, picker];
 }

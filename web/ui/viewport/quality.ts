@@ -16,6 +16,8 @@ export interface Workload {
   readonly bodies: number;
   /** Drawing only some of the bodies would leave no holes. */
   readonly canSkipBodies: boolean;
+  /** The most that may ever be drawn in each lane, even if that leaves holes. There is no limit with a GPU. */
+  readonly maxDrawn?: number;
   /** Trails are drawn by the glow pass, so it cannot be turned off. */
   readonly needsGlow: boolean;
   readonly pixelRatio: number;
@@ -49,8 +51,15 @@ const MAX_MEASURING_MS = 300;
 const FIRST_RETRY_MS = 15_000;
 
 /** The levels from best to worst. What is least missed is given up first. */
-function listLevels({ bodies, canSkipBodies, needsGlow, pixelRatio }: Workload): Quality[] {
-  let lowest: Quality = { stride: 1, withoutGlow: false, resolutionScale: 1 };
+function listLevels({
+  bodies,
+  maxDrawn = Infinity,
+  canSkipBodies,
+  needsGlow,
+  pixelRatio,
+}: Workload): Quality[] {
+  const stride = Math.min(2 ** Math.ceil(Math.log2(Math.max(bodies / maxDrawn, 1))), MAX_STRIDE);
+  let lowest: Quality = { stride, withoutGlow: false, resolutionScale: 1 };
   const levels = [lowest];
   function addLevel(change: Partial<Quality>): void {
     lowest = { ...lowest, ...change };

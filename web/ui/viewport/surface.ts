@@ -7,6 +7,7 @@ export class Surface {
   readonly #gl = this.canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
   readonly #resizeObserver: ResizeObserver;
   #renderer: Renderer | undefined;
+  #drawsInSoftware: boolean | undefined;
   /** Its exact size in device pixels, if the browser reports that. */
   #devicePixelSize: ResizeObserverSize | undefined;
 
@@ -29,6 +30,15 @@ export class Surface {
     });
     this.#resizeObserver.observe(canvas);
     createRenderer();
+  }
+
+  /** With no GPU, the page waits while the processor draws, so a heavy picture holds up input. */
+  get drawsInSoftware(): boolean {
+    const gl = this.#gl;
+    const name = gl?.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL;
+    this.#drawsInSoftware ??=
+      !!name && /swiftshader|llvmpipe|software|basic render/i.test(gl?.getParameter(name));
+    return this.#drawsInSoftware;
   }
 
   /** Why nothing can be drawn, or undefined if all is well. */

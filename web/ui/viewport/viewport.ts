@@ -1,3 +1,4 @@
+import type { Experiment } from "../../lab/experiment/index.ts";
 import { LANE_COLOURS } from "../../lab/report/index.ts";
 import { type Camera, drawScenery, fitCamera, type Layer, type Rect, tileArea } from "../../render/index.ts";
 import type { WallLines } from "../../sim/index.ts";
@@ -20,6 +21,9 @@ export interface Cell {
 /** A paused picture is redrawn at higher quality after this many seconds, so that scrubbing stays quick. */
 const STILL_AFTER_SECONDS = 0.25;
 
+/** Drawing this many bodies with no GPU holds up the page for about 50 ms. */
+const MAX_DRAWN_IN_SOFTWARE = 64_000;
+
 /** The margins between a cell's edge and its scene, in CSS pixels. The lane tags take the top one. */
 const SIDE_MARGIN = 8;
 const BOTTOM_MARGIN = 4;
@@ -29,6 +33,10 @@ const MAX_TAG_SHARE = 1 / 3;
 const SCREENSHOT_FONT_SIZE = 15;
 /** An alpha of about 70%, to append to a hex colour. */
 const MARK_ALPHA_HEX = "b0";
+
+function drawsAsPoints({ points, colour }: Experiment["view"]): boolean {
+  return points || colour !== "lane";
+}
 
 function haveSameLines(a: WallLines, b: WallLines | undefined): boolean {
   return a.lines.length === b?.lines.length && a.lines.every((value, index) => value === b.lines[index]);
@@ -131,8 +139,11 @@ export class Viewport {
     this.#canvasBox = canvasBox;
     Object.assign(this.#sceneryCanvas, this.#surface.measurePixels(canvasBox));
     this.#sceneryPixelRatio = this.#sceneryCanvas.width / Math.max(canvasBox.width, 1);
+    const drawsEachBody = !scene.appearance.water || drawsAsPoints(view);
     this.#quality.setWorkload({
       bodies,
+      ...(drawsEachBody &&
+        this.#surface.drawsInSoftware && { maxDrawn: MAX_DRAWN_IN_SOFTWARE / lanes.length }),
       canSkipBodies: !scene.appearance.packed,
       needsGlow: view.trails > 0,
       pixelRatio: devicePixelRatio,
@@ -217,7 +228,7 @@ export class Viewport {
       layers: this.#buildLayers(),
       pixelRatio: this.#surface.fit(this.#canvasBox, quality.resolutionScale),
       trailRetention: this.#getTrailRetention(needsLayout),
-      drawAsPoints: view.points || view.colour !== "lane",
+      drawAsPoints: drawsAsPoints(view),
     });
     if (this.#updateWalls() || needsLayout || scene.appearance.markedBodies) this.#drawScenery();
     this.#lastDrawn = { stateKey, gameTime: lanes[0].time, pixelRatio: devicePixelRatio, quality };

@@ -56,7 +56,6 @@ export function createDynamics(
     code: arrays.code as Ints,
     scratch: arrays.scratch as Ints,
     table: 0,
-    inputs,
   };
   let loaded: { variant: Variant; backend: Backend; schedule: Schedule } | undefined;
   let tableUsed = 0;
