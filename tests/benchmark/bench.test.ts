@@ -1,12 +1,16 @@
 // These tests run the real contenders in worker threads. They check what is reported, and never how fast it is.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { getNodeHarnessOptions } from "../../cli/io/machine.ts";
-import { CONTENDERS, planCases, runBenchmark } from "../../web/benchmark/index.ts";
+import { CONTENDERS as ALL_CONTENDERS, planCases, runBenchmark } from "../../web/benchmark/index.ts";
 import { cli } from "../cli/helpers.ts";
 
+const CONTENDERS = ALL_CONTENDERS.filter((contender) => contender !== "yours");
 /** This is not a multiple of four, so the last SIMD vector is only partly used. */
 const BODIES = 1501;
-const SHORTEST_TIMING = { rounds: 1, roundMs: 1 };
+const SHORTEST_TIMING = { rounds: 1, roundMs: 1, addsRoundsIfNoisy: false };
 
 async function runBriefly(planOptions, harnessOptions = {}) {
   const cases = await planCases({ bodies: [BODIES], ...planOptions });
@@ -16,7 +20,7 @@ async function runBriefly(planOptions, harnessOptions = {}) {
 describe("the harness", () => {
   // The harness throws if a contender computes a different result, or adds a note if the scene is custom.
   test.each(["swarm", "fountain", "springs", "orbits", "tunnel", "galaxy", "custom"])(
-    "all six contenders compute the same result for %s, and each gets a time",
+    "all seven contenders compute the same result for %s, and each gets a time",
     async (scene) => {
       const { results, notes } = await runBriefly({ scenes: [scene] });
       expect(results).toMatchObject(CONTENDERS.map((contender) => ({ scene, bodies: BODIES, contender })));
@@ -29,7 +33,7 @@ describe("the harness", () => {
     "in a whole frame of %s, js-tuned packs the same points as the kernels",
     async (scene) => {
       const { results } = await runBriefly({ scenes: [scene], frame: true });
-      const contenders = CONTENDERS.filter((contender) => contender !== "js-objects");
+      const contenders = CONTENDERS.filter((contender) => !["js-objects", "js-arrays"].includes(contender));
       expect(results).toMatchObject(contenders.map((contender) => ({ contender, frame: true })));
     },
   );
@@ -66,7 +70,33 @@ describe("the bench command", () => {
     expect(stdout).toMatch(/^ +Scene +Bodies +js +js-tuned +wasm +simd +simd-threads +Speedup of simd$/m);
     expect(stdout).toMatch(/^ +swarm, whole frame +1,501( +[\d.,]+ ±\d+%){5} /m);
     expect(stdout).toMatch(/^ +js-tuned +The fastest JavaScript that we could write/m);
+    expect(stdout).toMatch(
+      /^ +Scene +Bodies +Memory layout +Cheaper maths +WebAssembly +SIMD +Threads +In all$/m,
+    );
     expect(stdout).toMatch(/^ +whole frame +One step, plus interpolating/m);
+  });
+
+  test("--show-js prints a module that --against times, and a loop that never ends is stopped", () => {
+    const folder = mkdtempSync(join(tmpdir(), "timestep-lab-"));
+    const mine = join(folder, "mine.js");
+    const run = ["bench", "--source", "examples/scenes/flow.js", "--bodies", "1000", "--rounds", "3"];
+    writeFileSync(mine, cli(...run, "--show-js").stdout);
+    expect(cli(...run, "--against", mine, "--json").json().results).toMatchObject(
+      ALL_CONTENDERS.map((contender) => ({ contender })),
+    );
+    writeFileSync(mine, "export default () => { for (;;); };");
+    expect(cli(...run, "--against", mine)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("mine.js: It was stopped after 8 s. Check for a loop that never ends."),
+    });
+    rmSync(folder, { recursive: true });
+  });
+
+  test("--show-js prints a built-in scene's rival, or says that it has none", () => {
+    expect(cli("bench", "--scene", "orbits", "--show-js").stdout).toMatch(
+      /function computeGravityFactor.*halfKick/s,
+    );
+    expect(cli("bench", "--scene", "fluid", "--show-js").stderr).toMatch(/no tuned JavaScript for fluid/);
   });
 
   test.each([

@@ -191,6 +191,39 @@ export default {
       results,
       limits: [60, 144].map((fps) => ({ scene: "swarm", fps })),
     });
+    expect(String(await user.download(() => user.click("Save CSV")))).toMatch(/^swarm,.*,limit,144,/m);
+    await user.click("Share");
+    expect(await user.page.getByText("Save picture").isVisible()).toBe(false);
+  });
+
+  test("the benchmark opens on the playground's scene, checks the user's own JavaScript, and shows its rival", async () => {
+    const user = await open({ source: "function update(b, dt) { b.x += 2 * dt; }" });
+    await user.click("Benchmark");
+    await soon(() => user.page.getByLabel("Scene to time").inputValue()).toBe("custom");
+    await user.page.getByText("Race your own JavaScript").click();
+    async function race(speed) {
+      const code = `export default ({ x }, count, dt) => { for (let i = 0; i < count; i++) x[i] += ${speed} * dt; };`;
+      await user.page.getByLabel("Your JavaScript").fill(code);
+      await user.click("Time mine too");
+    }
+    await race("3");
+    await soon(() => user.text(".view .finding")).toMatch(
+      /not timed.*x was 0, should be 0\.03333334, and is 0\.05\./,
+    );
+    await race("2");
+    await soon(() => user.text(".view .finding")).toMatch(
+      /^On custom \(100,000 bodies\).*Your JavaScript is/,
+    );
+    expect(await user.text("[aria-label='Where the speed comes from']")).toMatch(/Memory layout.*SIMD.*\d×/s);
+    await user.page.getByText("The code of js-tuned for custom").click();
+    await soon(() => user.text("details:not(.own-code) > pre")).toMatch(/all_x\[i\] = old_x \+ t1;/);
+  });
+
+  test("the benchmark refuses to time WebAssembly that a debugger keeps unoptimised", async () => {
+    const user = await open("view=benchmark");
+    await (await user.page.context().newCDPSession(user.page)).send("Debugger.enable");
+    await user.click("Run the benchmark");
+    await soon(() => user.text(".view .finding")).toMatch(/unoptimised.*Close the developer tools/);
   });
 
   test("shortcuts work from inside the panel, and reduced motion starts paused", async () => {

@@ -70,7 +70,7 @@ export function describeHeadline(results: readonly ContenderResult[]): string {
     simd &&
       threaded &&
       threaded.threads > 1 &&
-      `On ${threaded.threads} threads it is ${describeSpeedup(threaded, simd)}.`,
+      `Running on ${threaded.threads} threads is ${describeSpeedup(threaded, simd)}.`,
     yours && tuned && `Your JavaScript is ${describeSpeedup(yours, tuned)}.`,
     findRival(main).contender === "wasm" && "This case has no tuned JavaScript to compare with.",
   ]);

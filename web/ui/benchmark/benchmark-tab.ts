@@ -17,6 +17,7 @@ import { getBrowserInfo } from "./browser-info.ts";
 import { formatResultsCsv, formatResultsJson } from "./export.ts";
 import { describeLimits, renderLimitTable } from "./limit-results.ts";
 import { type BodyLimit, findBodyLimits, LIMIT_FRAME_RATES } from "./limit-search.ts";
+import { isWasmOptimised, UNOPTIMISED_WARNING } from "./optimiser-check.ts";
 import { OwnCode } from "./own-code.ts";
 import { SpeedResults } from "./speed-results.ts";
 import "../styles/tabs.css";
@@ -114,10 +115,11 @@ export class BenchmarkTab implements Tab {
   }
 
   async enter(): Promise<void> {
-    const hasUserSource = this.#player.requested.source !== undefined;
+    const hasUserSource = this.#player.setup.source !== undefined;
     const customOption = this.#sceneSelect.options[SCENE_NAMES.indexOf("custom")];
     customOption.label = hasUserSource ? "custom (your source)" : "custom (the flow field example)";
-    if (hasUserSource) customOption.selected = true;
+    // The figures are most likely wanted for the scene that the user has just been looking at.
+    this.#sceneSelect.value = this.#player.setup.scene;
     await loadScene({ scene: "custom" });
     this.#ownCode.showScene(getSceneSource({ scene: "custom", source: this.#getSource("custom") }) as string);
   }
@@ -133,7 +135,7 @@ export class BenchmarkTab implements Tab {
 
   /** The custom scene is timed with the source that the playground is running, if there is one. */
   #getSource(scene: SceneName | undefined): string | undefined {
-    return scene === "custom" ? this.#player.requested.source : undefined;
+    return scene === "custom" ? this.#player.setup.source : undefined;
   }
 
   #listLimits(): BodyLimit[] {
@@ -165,6 +167,7 @@ export class BenchmarkTab implements Tab {
     this.#setBusy(true);
     if (focusedButton) this.#cancelButton.focus();
     try {
+      if (!(await isWasmOptimised())) throw new Error(UNOPTIMISED_WARNING);
       await task(signal);
     } catch (error) {
       const subject = error instanceof UserCodeError ? "Your JavaScript: " : "";
