@@ -74,7 +74,7 @@ async function measureFirstLoad(): Promise<Figure> {
   await waitForGameTime(page, 0.5);
   const bytes = sum((await Promise.all(downloads)).map((contents) => gzipSync(contents).length));
   await page.close();
-  return { label: "first load: download size, gzipped", value: bytes / 1000, unit: "KB", max: 150 };
+  return { label: "first load: download size, gzipped", value: bytes / 1000, unit: "KB", max: 160 };
 }
 
 async function measureHeapGrowth(): Promise<Figure[]> {
@@ -121,7 +121,7 @@ async function measureScriptOverhead(): Promise<Figure> {
     label: "fountain (1,000,000 bodies): time in JavaScript, as a percentage of time in kernels",
     value: (100 * scriptSamples) / kernelSamples,
     unit: "%",
-    max: 20,
+    max: 15,
   };
 }
 

@@ -22,7 +22,7 @@ function measureTickMs(now: () => number): number {
 /**
  * Returns a function that takes steps for about `roundMs`, and returns the milliseconds per step.
  *
- * @param rewind Puts the world back before each step, untimed, in a scene whose cost would drift.
+ * @param rewind Puts the world back before each step, in a scene whose cost would drift.
  */
 export function createRoundTimer(
   takeStep: () => void,
@@ -32,20 +32,25 @@ export function createRoundTimer(
   const minSampleMs = Math.max(MIN_SAMPLE_MS, MIN_TICKS_PER_SAMPLE * measureTickMs(now));
   let stepsPerBatch = 1;
 
-  /** A batch may be shorter than a tick. It then reads as 0 or as a whole tick, which is right on average. */
+  function timeBatch(work: () => void): number {
+    const startMs = now();
+    // Each step is a separate call, as in a game. Fusing several steps into one call would favour the kernels.
+    for (let step = 0; step < stepsPerBatch; step++) work();
+    return now() - startMs;
+  }
+
+  function rewindAndStep(): void {
+    rewind?.();
+    takeStep();
+  }
+
+  /** One step may be too short for the timer, so the rewinds between steps are timed too, and then subtracted. */
   function takeSample(): number {
-    let totalMs = 0;
-    let steps = 0;
-    while (totalMs < minSampleMs) {
-      rewind?.();
-      const startMs = now();
-      // Each step is a separate call, as in a game. Fusing several steps into one call would favour the kernels.
-      for (let step = 0; step < stepsPerBatch; step++) takeStep();
-      totalMs += now() - startMs;
-      steps += stepsPerBatch;
+    for (;;) {
+      const totalMs = timeBatch(rewind ? rewindAndStep : takeStep) - (rewind ? timeBatch(rewind) : 0);
+      if (totalMs >= minSampleMs) return totalMs / stepsPerBatch;
+      stepsPerBatch *= 2;
     }
-    if (!rewind) stepsPerBatch = Math.ceil((minSampleMs * steps) / totalMs);
-    return totalMs / steps;
   }
 
   return (roundMs) => {

@@ -25,9 +25,12 @@ export class Keyframes {
     return this.#keyframes[0];
   }
 
-  /** The wall time at which to save the next keyframe, or Infinity if the run is too large for another. */
-  getNextDueMs({ snapshotBytes }: Pick<Run, "snapshotBytes">): number {
+  /** The wall time at which to save the next keyframe, or Infinity if none is due by `nowMs` or there is no room for one. */
+  getNextDueMs(run: Pick<Run, "snapshotBytes">, nowMs: number): number {
     const last = this.#keyframes.at(-1);
+    // This is asked several times a frame, and adding up the run's size is the slow part.
+    if (last && nowMs < last.moment.ms + MIN_INTERVAL_MS) return Infinity;
+    const { snapshotBytes } = run;
     if (!last || this.#keyframes[0].bytes + snapshotBytes > MAX_TOTAL_BYTES) return Infinity;
     const intervalMs = Math.min(
       Math.max(snapshotBytes / BYTES_SAVED_PER_MS, MIN_INTERVAL_MS),

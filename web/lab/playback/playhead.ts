@@ -132,7 +132,7 @@ export class Playhead {
   advance(): boolean {
     const run = this.#run;
     if (this.#target && this.#hasReached(this.#target)) this.#stopHere();
-    const keyframeMs = Math.max(this.#keyframes.getNextDueMs(run), this.#simulatedUpTo.ms);
+    const keyframeMs = Math.max(this.#keyframes.getNextDueMs(run, this.now.ms), this.#simulatedUpTo.ms);
     const stopsForKeyframe = keyframeMs < this.now.ms;
     this.#simulatedUpTo = stopsForKeyframe ? { ms: keyframeMs } : this.now;
     const work = run.findNextWork(this.#simulatedUpTo, this.#countStepsPerIncrement());

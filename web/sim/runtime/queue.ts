@@ -29,6 +29,8 @@ export const QUEUE_END = QUEUE_START + (EXPRESS_PASS + 1) * PASS_WORDS;
 export const BLOCK_SIZE = 8192;
 /** The bodies that a thread takes at a time from passes that are not barriers, which do little work per body. */
 const DEFAULT_GRAIN_SIZE = 2 * BLOCK_SIZE;
+/** In WebAssembly such a chunk takes microseconds, and reading the clock after each would be a tenth of the time. */
+const LIGHT_CHUNKS_BETWEEN_PAUSES = 16;
 /** A job of fewer chunks than this is over too soon to be worth waking a thread. */
 const MIN_CHUNKS_FOR_THREADS = 4;
 
@@ -195,10 +197,11 @@ export class Queue {
   }
 
   #runRange(job: Job, from: number, to: number, shouldPause?: ShouldPause): Range[] | undefined {
-    const { kernels, pool } = this.#runner;
+    const { kernels, pool, backend } = this.#runner;
     if (to - from >= MIN_CHUNKS_FOR_THREADS * job.grain && pool?.isWorthUsing)
       return pool.run(kernels, job, from, to, shouldPause);
-    const chunkSize = shouldPause ? job.grain : to - from;
+    const isLight = job.grain === DEFAULT_GRAIN_SIZE && backend !== "js";
+    const chunkSize = shouldPause ? job.grain * (isLight ? LIGHT_CHUNKS_BETWEEN_PAUSES : 1) : to - from;
     for (let start = from; start < to; start += chunkSize) {
       if (start > from && shouldPause?.()) return [[start, to]];
       runPasses(

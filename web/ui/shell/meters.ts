@@ -4,7 +4,7 @@ import { h } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 
 /** stats.js redraws its MS panel in every frame. That is too fast to read, and slow where there is no GPU. */
-const REDRAW_INTERVAL_MS = 200;
+const REDRAW_INTERVAL_MS = 500;
 
 // The values at the top of each graph. A graph whose value goes past that is simply full.
 /** stats.js uses 200 ms, at which a healthy frame is too small to see. This is two frames at 60 Hz. */

@@ -244,7 +244,8 @@ export class Viewport {
       return {
         world: worlds.world,
         reference: worlds.reference,
-        ...this.cells[index],
+        camera: this.cells[index].camera,
+        clip: this.cells[index].clip,
         alpha: pacer.alpha,
         colouring: colour === "lane" ? laneColour : colour,
         ghost: ghost && !(isOverlaid && index > 0) ? worlds.exact : undefined,
