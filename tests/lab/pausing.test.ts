@@ -19,8 +19,8 @@ const FRAMING = {
 const always = () => true;
 const getHashes = (playback) => playback.run.lanes.map(({ worlds }) => worlds.world.bodies.hash());
 
-/** Enough bodies for several chunks on two threads. */
-const BODIES = { galaxy: 2100, pile: 2100, cloth: 33_000, fluid: 33_000 };
+/** Enough bodies for several chunks. */
+const BODIES = { custom: 70_003, galaxy: 2100, pile: 2100, cloth: 33_000, fluid: 33_000 };
 
 test.each(
   SCENE_NAMES.flatMap((scene) => [
@@ -30,7 +30,7 @@ test.each(
 )(
   "%s on %i threads has the same bits when a step is paused at every chance, and drawn meanwhile",
   async (scene, threads) => {
-    const options = { scene, bodies: BODIES[scene] ?? 70_003 };
+    const options = { scene, bodies: BODIES[scene] ?? 540_003 };
     const whole = await simulate(options);
     const paused = await simulate({ ...options, threads });
     whole.step(1 / 60, 2);

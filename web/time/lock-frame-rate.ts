@@ -34,7 +34,7 @@ export interface LockScope {
   reportError(error: unknown): void;
   performance: { now(): number };
   Date: DateConstructor;
-  document?: EventTarget;
+  document?: Record<"addEventListener" | "removeEventListener", (type: string, listener: () => void) => void>;
   [UNLOCK]?: () => void;
   [ON_STEP]?: () => void;
 }

@@ -1,17 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { generateBaselineSource } from "../../../web/benchmark/baselines/custom.ts";
+import { generateBaseline } from "../../../web/benchmark/generated/index.ts";
+import { loadStepFunction } from "../../../web/benchmark/step-module.ts";
 import { createWorld } from "../../../web/index.ts";
-import {
-  buildStep,
-  compileProgram,
-  getColumnName,
-  Input,
-  SourceError,
-} from "../../../web/sim/compiler/index.ts";
+import { compileProgram, getColumnName, SourceError } from "../../../web/sim/compiler/index.ts";
 import { simulate } from "../../../web/sim/create-world.ts";
 import { BACKENDS } from "../../../web/sim/runtime/backend-names.ts";
-import { createInputs, writeSliders } from "../../../web/sim/scenes/custom/inputs.ts";
 import { hashRandom } from "../../../web/util/random.ts";
 import { createSeededChoices, FIELDS, generateProgram, loadAsJavaScript } from "./programs.ts";
 
@@ -37,19 +31,13 @@ function areClose(actual, expected, tolerance) {
 }
 
 /** Takes one step with the f64 JavaScript that the benchmark generates from the graph. */
-function stepWithBaseline(source, bodies) {
+function stepWithBaseline(source, bodies, contender) {
   const program = compileProgram(source);
-  const columns = program.fields.map((name) =>
-    Float64Array.from(bodies, (body) => body[FIELDS.indexOf(name)]),
+  const fields = Object.fromEntries(
+    program.fields.map((name) => [name, Float64Array.from(bodies, (body) => body[FIELDS.indexOf(name)])]),
   );
-  const inputs = createInputs(program, BODY_COUNT);
-  inputs[Input.Dt] = DT;
-  writeSliders(program, {}, inputs);
-  const { loop } = new Function("columns", generateBaselineSource(buildStep(program), columns.length, false))(
-    columns,
-  );
-  loop({ inputs }, 0, BODY_COUNT);
-  return readBodies((name) => columns[program.fields.indexOf(name)]);
+  loadStepFunction(generateBaseline(program, undefined, contender))(fields, BODY_COUNT, DT, DT);
+  return readBodies((name) => fields[name]);
 }
 
 /** Takes one step of one body with the source's own `update`. */
@@ -81,7 +69,8 @@ test("random programs give the same bits on every backend, and match plain JavaS
     expect(new Set(worlds.map(({ bodies }) => bodies.hash())).size, source).toBe(1);
 
     const compiled = readWorld();
-    const baseline = stepWithBaseline(source, before);
+    const baseline = stepWithBaseline(source, before, "js-arrays");
+    const tuned = stepWithBaseline(source, before, "js-tuned");
     const update = loadAsJavaScript(source, BODY_COUNT);
     for (const [index, values] of before.entries()) {
       const expected = stepWithJavaScript(update, values, index);
@@ -95,6 +84,10 @@ test("random programs give the same bits on every backend, and match plain JavaS
       expect(
         areClose(baseline[index], expected, F64_TOLERANCE),
         `${label}, baseline ${baseline[index]}`,
+      ).toBe(true);
+      expect(
+        areClose(tuned[index], expected, F32_TOLERANCE),
+        `${label}, tuned ${tuned[index]}\n${source}`,
       ).toBe(true);
     }
   }

@@ -134,9 +134,9 @@ describe("the stress report", () => {
     expect(await runStress(source)).toMatchObject({ verdict, cause: expect.stringContaining(cause) });
   });
 
-  test("names a per-step change even when the positions agree", async () => {
+  test("finds and names a per-step change even when the positions agree", async () => {
     expect(await runStress("function update(b, dt) { b.x += dt; b.hp -= 1; }")).toMatchObject({
-      verdict: "close",
+      verdict: "dependent",
       cause: expect.stringContaining("update changes b.hp even when dt is 0"),
     });
   });
@@ -150,9 +150,9 @@ describe("the stress report", () => {
     expect(report.notes).toEqual([expect.stringMatching(/^Line 1, column 33: Nothing sets b\.sped, /)]);
   });
 
-  test("says when the lanes agree because they take the same fixed steps", async () => {
+  test("says when a fixed step hides a bug", async () => {
     const report = await runStress("function update(b) { b.x += 0.01; }", { stepping: "fixed" });
-    expect(report.cause).toMatch(/same steps/);
+    expect(report.cause).toMatch(/^The fixed step hides a bug: update changes b\.x/);
   });
 });
 

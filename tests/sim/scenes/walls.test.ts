@@ -123,6 +123,7 @@ test("walls drawn while paused show at once, in a recording of that moment, and 
   expect(getShownSegments(replay)).toEqual(expected);
 
   playback.restart();
+  playback.work();
   expect(getShownSegments(playback)).toEqual(expected);
 });
 

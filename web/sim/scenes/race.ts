@@ -90,7 +90,9 @@ const HIGHEST_SO_FAR = 0;
 /** The index of the apex of its last completed jump. */
 const LAST_APEX = 1;
 
-const BOUNDS = { left: -0.5, right: TRACK_LENGTH, bottom: -0.6, top: 10.2 };
+const BOUNDS = { left: -0.5, right: TRACK_LENGTH, bottom: -0.3, top: 10.2 };
+/** The ruler hangs below the bounds, which cannot grow: they set the pointer's reach in stored runs. */
+const VIEW_WITH_RULER = { ...BOUNDS, bottom: -0.75 };
 
 export const physics: Physics<Params, typeof LAYOUT> = {
   bodies: { default: 6, max: 1_000_000 },
@@ -248,7 +250,7 @@ export const appearance: Appearance<Params> = {
   solid: true,
   tintShift: () => 0,
   closeUp(count, params) {
-    if (params.event === "all" || params.event === "jump") return undefined;
+    if (params.event === "all" || params.event === "jump") return VIEW_WITH_RULER;
     const floors = layOutTracks(count, params).map(({ floor }) => floor);
     return { ...BOUNDS, bottom: Math.min(...floors) - 1, top: Math.max(...floors) + 1 };
   },
