@@ -108,7 +108,7 @@ describeInBrowser("a custom scene", ({ open }) => {
       await soon(() => user.text(".status")).toMatch(status);
       return (await user.pixels()).centreX;
     };
-    const withHalfDrawn = await measureCentre(500_000, /1 body in 2\b/);
+    const withHalfDrawn = await measureCentre(100_000, /1 body in 2\b/);
     const withAllDrawn = await measureCentre(50_000, /^Paused\.$/);
     expect(withHalfDrawn).toBeCloseTo(withAllDrawn, 1);
   });

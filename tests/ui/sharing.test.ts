@@ -27,7 +27,7 @@ describeInBrowser("links, files and rewind", ({ open }) => {
       Promise.all([user.control("Scene").textContent(), user.control("Stepping").inputValue()]);
     for (const [label, value] of [
       ["Scene", "race"],
-      ["Stepping", "variable"],
+      ["Stepping", "fixed"],
     ]) {
       await user.waitForTimers(NEW_GESTURE_MS);
       const before = page.url();
@@ -35,18 +35,18 @@ describeInBrowser("links, files and rewind", ({ open }) => {
       await soon(() => page.url()).not.toBe(before);
     }
     await page.reload();
-    await soon(readSettings).toEqual(["race", "variable"]);
+    await soon(readSettings).toEqual(["race", "fixed"]);
     for (const [navigate, expected] of [
-      ["goBack", ["race", "fixed"]],
+      ["goBack", ["race", "variable"]],
       ["goBack", ["swarm", "fixed"]],
-      ["goForward", ["race", "fixed"]],
+      ["goForward", ["race", "variable"]],
     ]) {
       await page[navigate]();
       await soon(readSettings).toEqual(expected);
     }
     await page.goto(page.url().slice(0, -30));
     await soon(() => user.text(".toast")).toMatch(/cut short/);
-    expect(await readSettings()).toEqual(["race", "fixed"]);
+    expect(await readSettings()).toEqual(["race", "variable"]);
     await user.playFor(0.2);
   });
 

@@ -233,7 +233,7 @@ export default {
     await page.keyboard.press("l");
     await soon(user.stepAndBackend).toEqual({ step: 1, backend: "simd" });
     await page.keyboard.press("?");
-    await page.getByRole("dialog").getByText("Presenter mode").waitFor();
+    await page.getByRole("dialog").getByText("Presenter mode:").waitFor();
     await page.keyboard.press("Escape");
     await page.keyboard.press("p");
     expect(await page.locator(".side").isVisible()).toBe(false);

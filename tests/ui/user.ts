@@ -85,6 +85,11 @@ export function createUser(page: Page, hasVirtualScreen: boolean) {
 
   const readFirstDetail = async (selector: string) => (await readDetails(selector))[0];
 
+  async function readHashes(): Promise<string[]> {
+    while ((await readDetails(".hash")).includes("…")) await runFor(READOUT_SECONDS);
+    return readDetails(".hash");
+  }
+
   /** Opens any folders that a control is in, and returns the control. */
   async function reveal(label: string, nth = 0): Promise<Locator> {
     const field = control(label, nth);
@@ -159,9 +164,9 @@ export function createUser(page: Page, hasVirtualScreen: boolean) {
     stopDrawing,
     pixels,
     /** Every lane's state hash. */
-    hashes: () => readDetails(".hash"),
+    hashes: readHashes,
     /** The first lane's state hash. */
-    hash: () => readFirstDetail(".hash"),
+    hash: async () => (await readHashes())[0],
     /** The first lane's time ledger. */
     ledger: () => readFirstDetail(".ledger"),
     laneNames: () => page.locator(".lane-tag strong").allTextContents(),

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { audit } from "../../../cli/audit.ts";
 import { BUG, canvasGame, createAuditor, describeWithBrowser, expectBug } from "./helpers.ts";
 
 const { auditPage, file } = createAuditor();
@@ -56,7 +57,7 @@ describeWithBrowser("the audit's own play", () => {
     draw: "dot(hero.x, y);\nctx.fillRect(cloud.x, 9, 40, 40);",
   });
 
-  test("is the same each time, is repeated by the flags that it prints, and puts the player first", async () => {
+  test("is the same each time, is repeated from its report, and puts the player first", async () => {
     const first = await auditPage(STEERED, PLAY);
     expect(first.findings.map(({ what }) => what)).toEqual([
       "the hero (a circle on #game)",
@@ -64,9 +65,9 @@ describeWithBrowser("the audit's own play", () => {
     ]);
     expect((await auditPage(STEERED, PLAY)).coverage).toEqual(first.coverage);
 
-    const [, seconds, flags] = /\nTo repeat this play: --seconds (\S+) (.*)$/.exec(first.message);
-    const keys = flags.split(" ").filter((word) => word !== "--key");
-    const repeated = await auditPage(STEERED, { ...PLAY, seconds: Number(seconds), keys });
+    expect(first.message).toMatch(/\nTo repeat this play: save this report .* give that file to --inputs\.$/);
+    const inputs = file("steered.json", JSON.stringify(first));
+    const repeated = await audit(file("steered.html", STEERED), { displays: [30], offline: true, inputs });
     expect(repeated.findings.map(({ finding }) => finding)).toEqual(
       first.findings.map(({ finding }) => finding),
     );

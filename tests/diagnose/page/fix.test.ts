@@ -238,7 +238,7 @@ requestAnimationFrame(frame);
     const locked = (await run("fix", url, "--strategy", "loop", "--json")).json();
     expect(locked.proven, locked.message).toBe(true);
     expect(locked.diff).toMatch(
-      /\+<script src="\/lock-frame-rate\.js">.*\+\+\+ b\/public\/lock-frame-rate\.js/s,
+      /\+\+\+ b\/public\/lock-frame-rate\.js.*\+<script src="\/lock-frame-rate\.js">/s,
     );
 
     const { status, stderr } = await run("fix", url, "--write");

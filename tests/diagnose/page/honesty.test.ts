@@ -245,7 +245,7 @@ test.each([
   [{ keys: [{ key: "Space" }] }, '"at" in the key press must be set'],
   [{ clicks: [5] }, "The click must be text or an object, not 5."],
   [{ keys: ["Space"] }, 'The key press "Space" must be written KEY@SECOND or KEY@SECOND+HELD'],
-  [{ keys: [{ key: "Space", at: -1 }] }, '"at" in the key press must be a number from 0 to 120, not -1.'],
+  [{ keys: [{ key: "Space", at: -1 }] }, '"at" in the key press must be a number from 0 to 600, not -1.'],
   [
     { clicks: ["5000,1@1"] },
     'The click "5000,1@1" is out of range: its x must be a number from 0 to 1,280, not 5000.',

@@ -124,7 +124,10 @@ export class LaneTag {
     setText(this.#backend, threads > 1 ? `${backend}, ${threads} threads` : backend);
     setText(this.#ledger, describeLedger(pacer));
     const isCurrent = this.#hashed?.world === world && this.#hashed.revision === world.revision;
-    if (isCurrent || this.#hashingRun === this.#player.run) return;
+    if (isCurrent) return;
+    // On a still picture, an earlier state's hash would be taken for this state's.
+    if (this.#player.paused) setText(this.#hash, "…");
+    if (this.#hashingRun === this.#player.run) return;
     this.#hashingRun = this.#player.run;
     this.#player.schedule(this.#showHash(index));
   }

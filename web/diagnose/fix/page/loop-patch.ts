@@ -145,7 +145,8 @@ export function writeLoopPatch(
     },
     ...timeouts.files.filter((each) => !inPage.includes(each)),
   ];
-  const objection = files.map((edits) => project.findObjection(edits)).find(Boolean);
+  // The last objection names a file that the user has, where the first may name the new one.
+  const objection = files.map((edits) => project.findObjection(edits)).findLast(Boolean);
   if (objection) throw new NoPatch(objection);
   const servedEdits = [insertTag(html, writeTag(servedSrc), false), ...(timeouts.served.get(pageUrl) ?? [])];
   return {
