@@ -21,13 +21,16 @@ async function prepare(config: BenchmarkCase & ContenderConfig): Promise<Prepare
   // Every contender warms the scene up on the fastest backend, so they all start from the same state.
   world.step(DT, benchmark?.warmUpSteps ?? 0);
   const isModule = source !== undefined && (isBaseline(contender) || contender === "yours");
-  const prepared: { takeStep(): void; sample?: VerificationSample; warnings?: string[] } = isModule
-    ? prepareModule(world, config)
-    : await prepareWorld(world, config);
+  const prepared: { takeStep(): void; rewind?(): void; sample?: VerificationSample; warnings?: string[] } =
+    isModule ? prepareModule(world, config) : await prepareWorld(world, config);
 
   // Some scenes' cost changes as they settle, so each timed step of theirs starts from this snapshot.
   const snapshot = benchmark?.rewinds ? finish(world.save()) : undefined;
-  timeRound = createRoundTimer(prepared.takeStep, snapshot && (() => finish(world.restore(snapshot))), now);
+  timeRound = createRoundTimer(
+    prepared.takeStep,
+    snapshot && (prepared.rewind ?? (() => finish(world.restore(snapshot)))),
+    now,
+  );
   const { threads: threadCount, notices } = world.executor;
   return {
     sample: prepared.sample,

@@ -49,7 +49,9 @@ function listBaselineContenders({ scene, source, integrator, bodies, frame }: Be
     source !== undefined ||
     (hasBaseline(scene, bodies) && integrator === getScene({ scene }).physics.integrators?.[0]);
   if (!isImplemented) return [];
-  if (!frame) return ["js-objects", "js-arrays", "js-tuned"];
+  // A search for neighbours sorts the bodies into arrays, so it has no version with objects.
+  const hasNeighbours = source !== undefined && getScene({ source }).physics.coupled;
+  if (!frame) return hasNeighbours ? ["js-arrays", "js-tuned"] : ["js-objects", "js-arrays", "js-tuned"];
   return BASELINES[scene]?.tunedFrame ? ["js-tuned"] : [];
 }
 

@@ -30,7 +30,7 @@ function describeLikelyCause({ force, update }: Program): string | false {
 export function prepareModule(
   world: Simulation,
   { source = "", against = "", integrator, contender, floatBits }: BenchmarkCase & ContenderConfig,
-): { takeStep(): void; warnings: string[] } {
+): { takeStep(): void; rewind(): void; warnings: string[] } {
   const { count } = world;
   const program = compileProgram(source);
   const step = loadStepFunction(
@@ -49,11 +49,15 @@ export function prepareModule(
     clock.time += DT;
   }
 
-  /** The kernel starts each step from the contender's state, so that no error builds up. */
+  /** The kernel starts each step from the contender's state, rounded to f32, so that no error builds up. */
   function checkStep(): Difference | undefined {
     const { time } = clock;
+    for (const name of program.fields) {
+      columns[name].set(fields[name]);
+      fields[name].set(columns[name]);
+    }
     const before = mapFields(fields, (values) => values.slice());
-    for (const name of program.fields) columns[name].set(before[name]);
+    world.dynamics.moved?.();
     world.step(DT);
     takeStep();
     step.copyBack?.();
@@ -86,5 +90,11 @@ export function prepareModule(
       warning ??=
         "This scene gives another result in 64-bit JavaScript than in 32-bit WebAssembly, so the contenders may not be doing exactly the same work.";
   }
-  return { takeStep, warnings: warning ? [warning] : [] };
+  const startTime = clock.time;
+  const startState = mapFields(fields, (values) => values.slice());
+  function rewind(): void {
+    for (const name of program.fields) fields[name].set(startState[name]);
+    clock.time = startTime;
+  }
+  return { takeStep, rewind, warnings: warning ? [warning] : [] };
 }

@@ -3,6 +3,7 @@ import {
   type Assignments,
   buildStep,
   collectNodes,
+  findCostlyNodes,
   Graph,
   type GraphNode,
   Input,
@@ -17,36 +18,13 @@ export interface CachedStep {
   readonly caches: Assignments;
 }
 
-/** These cost no more than the load that would replace them. */
-const CHEAP_OPS = new Set([
-  "constant",
-  "input",
-  "field",
-  "index",
-  "count",
-  "+",
-  "-",
-  "*",
-  "neg",
-  "abs",
-  "floor",
-  "ceil",
-  "trunc",
-  "<",
-  "<=",
-  "==",
-  "!=",
-  "and",
-  "or",
-  "not",
-]);
 const [X, Y, VX, VY] = [0, 1, 2, 3];
 
 /** Velocity Verlet ends a step with the acceleration that the next one starts with, if that depends only on position and time. */
-function reuseAcceleration({ fields, force, update }: Program): CachedStep | undefined {
+function reuseAcceleration({ fields, force, update, wrap }: Program): CachedStep | undefined {
   const changesMeanwhile = ({ op, value }: GraphNode): boolean =>
     op === "random" || (op === "field" && (value === VX || value === VY));
-  if (!force || update.size > 0 || collectNodes(force).some(changesMeanwhile)) return undefined;
+  if (!force || wrap || update.size > 0 || collectNodes(force).some(changesMeanwhile)) return undefined;
   const g = new Graph();
   const dt = g.input(Input.Dt);
   const kick = (velocity: GraphNode, acceleration: GraphNode): GraphNode =>
@@ -70,13 +48,12 @@ function cacheConstants({ step, caches }: CachedStep, fieldCount: number): Cache
   const roots = [...step.values()];
   const nodes = collectNodes(roots);
   const unchanging = new Set<GraphNode>();
-  const costly = new Set<GraphNode>();
+  const costly = findCostlyNodes(nodes);
   for (const node of nodes) {
     const { op, value, args } = node;
     const changes =
       op === "field" ? step.has(value) : op === "input" && value !== Input.Count && value < Input.FirstSlider;
     if (!changes && args.every((arg) => unchanging.has(arg))) unchanging.add(node);
-    if (node.varies && (!CHEAP_OPS.has(op) || args.some((arg) => costly.has(arg)))) costly.add(node);
   }
   // A boolean is not cached, so the numbers that it tests are.
   const isCacheable = (node: GraphNode): boolean => unchanging.has(node) && node.kind === "number";

@@ -2,19 +2,23 @@
 // The code comes from the compiler's expression graph, so of the user's text it holds only plain names.
 import {
   type Assignments,
+  buildReach,
   buildStep,
   collectNodes,
   expandRandom,
   Graph,
   type GraphNode,
   Input,
+  type Neighbours,
   type Program,
+  planStep,
 } from "../../sim/compiler/index.ts";
 import type { Integrator } from "../../sim/index.ts";
 import type { BaselineName } from "../contenders.ts";
 import { approximate, TABLES } from "./approximations.ts";
 import { buildCachedStep } from "./caches.ts";
 import { foldInvariants } from "./fold.ts";
+import { GRID_CODE, listContributions, writePairCode } from "./pairs.ts";
 import { indent, type Names, writeStatements } from "./statements.ts";
 
 /** If a loop's first calls are long, V8 sometimes settles on code that is three times slower. */
@@ -47,11 +51,15 @@ function transform(
   return new Map([...assignments.keys()].map((field, i) => [field, roots[i]]));
 }
 
-function expandRandomCalls(roots: GraphNode[]): GraphNode[] {
+/** Rewrites the two operations that JavaScript has no function for. */
+function expandBuiltins(roots: GraphNode[]): GraphNode[] {
   const g = new Graph();
-  return g.copy(roots, ({ op, value }, [index, salt]) =>
-    op === "random" ? expandRandom(g, index, salt, value) : undefined,
-  );
+  return g.copy(roots, ({ op, value }, [index, ...rest]) => {
+    if (op === "random") return expandRandom(g, index, rest[0], value);
+    if (op !== "element") return undefined;
+    if (!rest.some(({ varies }) => varies)) return g.apply("at", g.apply("array", ...rest), index);
+    return rest.reduce((others, element, i) => g.select(g.equal(index, i), element, others), g.constant(NaN));
+  });
 }
 
 /** Any other name is replaced by a number, so that a scene from a link cannot put code in the module. */
@@ -74,29 +82,123 @@ function describeInputs(program: Program): [name: string, code?: string][] {
   return inputs;
 }
 
-function writeLoop(name: string, assignments: Assignments, program: Program, useObjects: boolean): string[] {
+/** Returns a function of a range of bodies. `statements` may read the inputs that `assignments` do. */
+function writeFunction(
+  name: string,
+  assignments: Assignments,
+  program: Program,
+  statements: readonly string[],
+): string[] {
+  const inputs = describeInputs(program);
+  const declarations = collectNodes(assignments.values()).flatMap(({ op, value }) =>
+    op === "input" && inputs[value][1] ? `const ${inputs[value].join(" = ")};` : [],
+  );
+  // `* 1` makes V8 unbox dt once, and not for each body.
+  return [
+    "",
+    `function ${name}(from, to, stepSeconds, time) {`,
+    ...indent(["const dt = stepSeconds * 1;", ...declarations, ...statements]),
+    "}",
+  ];
+}
+
+function createNames(program: Program, useObjects = false): Names {
   const inputs = describeInputs(program);
   const getName = (field: number): string => toPlainName(program.fields[field], field);
-  const names: Names = {
+  return {
     getField: (field) => (useObjects ? `body.now_${getName(field)}` : `all_${getName(field)}[i]`),
     getOldValue: (field) => `old_${getName(field)}`,
     getInput: (input) => inputs[input][0],
   };
-  const declarations = collectNodes(assignments.values()).flatMap(({ op, value }) =>
-    op === "input" && inputs[value][1] ? `const ${inputs[value].join(" = ")};` : [],
-  );
-  const { hoisted, body } = writeStatements(assignments, names);
-  const loop = [
+}
+
+function writeLoop(name: string, assignments: Assignments, program: Program, useObjects = false): string[] {
+  const { hoisted, body } = writeStatements(assignments, createNames(program, useObjects));
+  const loopBody = useObjects ? ["const body = bodies[i];", ...body] : body;
+  return writeFunction(name, assignments, program, [
+    ...hoisted,
     "for (let i = from | 0, end = to | 0; i < end; i++) {",
-    ...indent(useObjects ? ["const body = bodies[i];", ...body] : body),
+    ...indent(loopBody),
     "}",
+  ]);
+}
+
+/** The part of a contender that differs between sources with and without neighbours. */
+interface StepCode {
+  /** Every graph that the code was written from. */
+  readonly graphs: readonly Assignments[];
+  readonly setUp: readonly string[];
+  /** The statements of one step. */
+  readonly calls: readonly string[];
+}
+
+type Prepare = (assignments: Assignments) => Assignments;
+
+const declareColumn = (field: number): string => `const all_${field} = new all_x.constructor(count);`;
+
+function writePlainStep(
+  program: Program,
+  integrator: Integrator | undefined,
+  contender: BaselineName,
+  prepare: Prepare,
+): StepCode {
+  const { step, caches } =
+    contender === "js-tuned"
+      ? buildCachedStep(program, integrator)
+      : { step: buildStep(program, integrator), caches: new Map() };
+  const graphs = [prepare(step), transform(caches, expandBuiltins)];
+  const fillCaches = [
+    ...writeLoop("fillCaches", graphs[1], program),
+    "fillCaches(0, count, firstDt, firstTime);",
   ];
-  // `* 1` makes V8 unbox dt once, and not for each body.
-  return [
-    `function ${name}(from, to, stepSeconds, time) {`,
-    ...indent(["const dt = stepSeconds * 1;", ...declarations, ...hoisted, ...loop]),
-    "}",
-  ];
+  return {
+    graphs,
+    setUp: [
+      ...[...caches.keys()].map(declareColumn),
+      ...(caches.size > 0 ? fillCaches : []),
+      ...writeLoop("loop", graphs[0], program, contender === "js-objects"),
+    ],
+    calls: ["run(loop, dt, time);"],
+  };
+}
+
+function writeStepWithNeighbours(
+  program: Program,
+  integrator: Integrator | undefined,
+  contender: BaselineName,
+  prepare: Prepare,
+): StepCode {
+  const neighbours = program.neighbours as Neighbours;
+  const { passes, columnCount } = planStep(program, integrator);
+  const names = createNames(program);
+  const getColumn = (field: number): string => `all_${toPlainName(program.fields[field], field)}`;
+  const loops = passes.map(({ assignments }) => prepare(assignments));
+  const contributions = prepare(listContributions(neighbours, contender === "js-tuned"));
+  const pairs = writePairCode(neighbours, contributions, !!program.wrap, names.getInput, getColumn);
+  const reach = transform(buildReach(program), expandBuiltins);
+  const { hoisted, body } = writeStatements(reach, { ...names, writeResult: (_, value) => value });
+  return {
+    graphs: [...loops, contributions],
+    setUp: [
+      ...Array.from({ length: columnCount - program.fields.length }, (_, i) =>
+        declareColumn(program.fields.length + i),
+      ),
+      ...pairs.setUp,
+      ...writeFunction("findReachAndEdges", reach, program, [...hoisted, `return [${body.join(", ")}];`]),
+      ...writeFunction("sumPairs", contributions, program, pairs.loop),
+      ...loops.flatMap((loop, index) => (loop.size > 0 ? writeLoop(`loop${index}`, loop, program) : [])),
+    ],
+    calls: passes.flatMap(({ assignments, pairInputs }, index) => [
+      ...(assignments.size > 0 ? [`run(loop${index}, dt, time);`] : []),
+      ...(pairInputs
+        ? [
+            `sortBodies(findReachAndEdges(0, 0, dt, time), ${pairInputs.map(getColumn).join(", ")});`,
+            "run(sumPairs, dt, time);",
+            "storeSums();",
+          ]
+        : []),
+    ]),
+  };
 }
 
 /** The objects are copied from the arrays at first, and back whenever the benchmark checks them. */
@@ -116,11 +218,15 @@ export function generateBaseline(
 ): string {
   const useObjects = contender === "js-objects";
   const isTuned = contender === "js-tuned";
-  const { step, caches } = isTuned
-    ? buildCachedStep(program, integrator)
-    : { step: buildStep(program, integrator), caches: new Map() };
-  const finalStep = transform(step, expandRandomCalls, ...(isTuned ? [approximate, foldInvariants] : []));
-  const nodes = collectNodes(finalStep.values());
+  const prepare: Prepare = (assignments) =>
+    transform(assignments, expandBuiltins, ...(isTuned ? [approximate, foldInvariants] : []));
+  const code = (program.neighbours ? writeStepWithNeighbours : writePlainStep)(
+    program,
+    integrator,
+    contender,
+    prepare,
+  );
+  const nodes = code.graphs.flatMap((graph) => collectNodes(graph.values()));
   const tables = TABLES.filter((_, index) =>
     nodes.some(({ op, value }) => op === "lookup" && value === index),
   );
@@ -134,29 +240,31 @@ export function generateBaseline(
         : `const all_${name} = Object.values(fields)[${field}];`,
     ),
     ...(useObjects ? writeObjects(names) : []),
-    ...[...caches.keys()].map((field) => `const all_${field} = new all_x.constructor(count);`),
-    ...(caches.size > 0
-      ? ["", ...writeLoop("fillCaches", caches, program, false), "fillCaches(0, count, firstDt, firstTime);"]
-      : []),
+    ...code.setUp,
     "",
-    ...writeLoop("loop", finalStep, program, useObjects),
-    "return loop;",
+    "function run(loop, dt, time) {",
+    `  for (let from = 0; from < count; from += ${BODIES_PER_CALL}) loop(from, Math.min(from + ${BODIES_PER_CALL}, count), dt, time);`,
+    "}",
+    "return (dt, time) => {",
+    ...indent(code.calls),
+    "};",
   ];
   return [
     `// ${contender}: ${DESCRIPTIONS[contender]}.`,
     ...tables.map(({ code }) => code),
     ...(usesRandom ? [SALT_CODE] : []),
+    ...(program.neighbours ? [GRID_CODE] : []),
     `
 // The arrays are constants of this closure, so the JIT can compile their addresses into the loop.
-function createLoop(fields, count, firstDt, firstTime) {
+function createStep(fields, count, firstDt, firstTime) {
 ${indent(setUp).join("\n")}
 }
 
-let loop;
+let takeStep;
 
 export default function step(fields, count, dt, time) {
-  loop ??= createLoop(fields, count, dt, time);
-  for (let from = 0; from < count; from += ${BODIES_PER_CALL}) loop(from, Math.min(from + ${BODIES_PER_CALL}, count), dt, time);
+  takeStep ??= createStep(fields, count, dt, time);
+  takeStep(dt, time);
 }
 `,
   ].join("\n");

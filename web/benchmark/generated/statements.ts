@@ -1,7 +1,14 @@
 // Writes an expression graph as the statements of a loop. The compiler flattened every `if` into a choice between two
 // values, and this turns those back into real branches.
-import { type Assignments, collectNodes, countUses, type GraphNode } from "../../sim/compiler/index.ts";
-import { type Expression, spellConstant, spellOperation, toAtom } from "./expressions.ts";
+import {
+  type Assignments,
+  collectNodes,
+  countUses,
+  type Expression,
+  type GraphNode,
+  toAtom,
+} from "../../sim/compiler/index.ts";
+import { spellConstant, spellNode } from "./expressions.ts";
 
 /** How the generated code refers to what it reads and writes. */
 export interface Names {
@@ -10,6 +17,8 @@ export interface Names {
   /** The variable for that field's value before the step. */
   getOldValue(field: number): string;
   getInput(input: number): string;
+  /** The statement that uses a result, if that is not to store it in a field. */
+  writeResult?(index: number, value: string): string;
 }
 
 /** A branch inside this many others computes both of its values. */
@@ -62,7 +71,7 @@ export function writeStatements(
       lines.push(`const ${names.getOldValue(value)} = ${names.getField(value)};`);
       scope.set(node, toAtom(names.getOldValue(value)));
     } else {
-      const expression = spellOperation(
+      const expression = spellNode(
         node,
         node.args.map((arg) => scope.get(arg) as Expression),
       );
@@ -117,6 +126,10 @@ export function writeStatements(
   for (const node of nodes) if (!node.varies) declare(node, scope, hoisted, readInLoop.has(node));
   const body = writeScope(roots, scope, 0);
   for (const [field, node] of assignments) {
+    if (names.writeResult) {
+      body.push(names.writeResult(field, scope.get(node)?.code as string));
+      continue;
+    }
     const store = `${names.getField(field)} = ${scope.get(node)?.code};`;
     // A field that a branch leaves as it was is not stored again.
     const [test, , otherwise] = node.op === "select" ? node.args : [];

@@ -45,7 +45,17 @@ export enum Input {
 }
 
 const BOOLEAN_OPS = new Set(["<", "<=", "==", "!=", "and", "or", "not"]);
-const INTEGER_OPS = new Set(["index", "toInteger", "addBits", "mulBits", "andBits", "xor", "shl", "shr"]);
+const INTEGER_OPS = new Set([
+  "index",
+  "toInteger",
+  "truncate",
+  "addBits",
+  "mulBits",
+  "andBits",
+  "xor",
+  "shl",
+  "shr",
+]);
 
 function getResultType(op: string): ValueType {
   if (BOOLEAN_OPS.has(op)) return "bool";
@@ -220,6 +230,20 @@ export class Graph {
     this.#nodes.set(key, node);
     return node;
   }
+}
+
+/** These cost no more than loading a stored result would. */
+const CHEAP_OPS = new Set(
+  "constant input field index count + - * neg abs floor ceil trunc < <= == != and or not".split(" "),
+);
+
+/** Returns those of some sorted nodes that take a costly operation for each body, themselves or through an argument. */
+export function findCostlyNodes(nodes: readonly GraphNode[]): Set<GraphNode> {
+  const costly = new Set<GraphNode>();
+  for (const node of nodes)
+    if (node.varies && (!CHEAP_OPS.has(node.op) || node.args.some((arg) => costly.has(arg))))
+      costly.add(node);
+  return costly;
 }
 
 /** Counts how often each node is an argument or a root. */

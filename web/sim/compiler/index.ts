@@ -1,13 +1,17 @@
 // The compiler for users' scenes. `language/` checks the source and builds an expression graph, and `codegen/`
 // turns the graph into SIMD WASM, scalar WASM or bytecode for the interpreter. All of it loads on demand.
+export { type Expression, spellOperation, toAtom } from "./codegen/expressions.ts";
+export { generateBytecode, type Loop, scheduleLoops } from "./codegen/loops.ts";
+export { OPERATIONS } from "./codegen/operations.ts";
 export { expandRandom } from "./codegen/random.ts";
 export { Schedule } from "./codegen/schedule.ts";
-export { buildStep } from "./codegen/step.ts";
+export { buildReach, buildStart, buildStep, type Pass, planStep } from "./codegen/step.ts";
 export { generateWasm } from "./codegen/wasm.ts";
 export {
   type Assignments,
   collectNodes,
   countUses,
+  findCostlyNodes,
   Graph,
   type GraphNode,
   Input,
@@ -24,4 +28,12 @@ export {
 export { MATH_FUNCTIONS, TIME_LIBRARY } from "./language/library.ts";
 export { parseJavaScript } from "./language/syntax.ts";
 export { SOURCE_LIMITS } from "./limits.ts";
-export { BUILT_IN_FIELDS, getColumnName, type Program, type Slider } from "./program.ts";
+export {
+  BUILT_IN_FIELDS,
+  getColumnName,
+  MOTION_FIELDS,
+  type Neighbours,
+  PAINT_FIELDS,
+  type Program,
+  type Slider,
+} from "./program.ts";

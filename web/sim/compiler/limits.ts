@@ -8,6 +8,8 @@ export const SOURCE_LIMITS = {
   operations: 10_000,
   /** Fields that the scene adds to a body. A world reserves a column for each, so that an edit can add one. */
   ownFields: 16,
+  /** The values in one array, which a step passes to the loop as a table. */
+  arrayLength: 256,
   /** Sliders, which all have to fit in the panel. */
   params: 16,
 } as const;

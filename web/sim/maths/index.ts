@@ -1,1 +1,1 @@
-export { cosTurns, expm1, log, sinTurns } from "./portable.ts";
+export * from "./portable.ts";

@@ -1,10 +1,11 @@
 export { BACKENDS, type Backend } from "./backend-names.ts";
 export { Executor } from "./executor.ts";
-export { FORMULA_SCRATCH_BYTES, Formula, LongFormula, loadFormula } from "./formula.ts";
-export { interpret, PRIMITIVES, type Primitive } from "./interpreter.ts";
+export { FORMULA_SCRATCH_BYTES, Formula, LongFormula, loadFormula, packPrograms } from "./formula.ts";
+export { interpret, PRIMITIVES, type Primitive, truncateToInteger } from "./interpreter.ts";
 export { createSubarray, Floats, Ints, type Kernel } from "./kernel.ts";
 export * from "./kernels.generated.ts";
 export * from "./memory.ts";
+export { createPairProgram, type PairShape, REDUCTIONS, type Reduction } from "./pair-interpreter.ts";
 export { countBodiesForThreads, MAX_THREADS, type PassRunner, Queue, type Range } from "./queue.ts";
 export { countAutoThreads, explainNoThreads, getParentPort, startThread } from "./threads/ports.ts";
 export type { Thread } from "./threads/thread.ts";

@@ -3,7 +3,7 @@
 // also works under a content security policy without 'unsafe-eval'.
 //
 // A program starts with its number of uniforms and its number of registers. Each instruction is then five words:
-// the opcode, the result register and three operands. An operand is a register, a column's address or a shift.
+// the opcode, the result register and three operands. An operand is a register, a column's address, a shift or an offset in the table.
 import type { KernelFunction, MemoryViews } from "./kernel.ts";
 
 /** The operations. Each one's opcode is its index. */
@@ -13,7 +13,7 @@ export const PRIMITIVES = [
   "+", "-", "*", "/", "neg", "abs", "sqrt", "floor", "ceil", "trunc",
   "%", "min", "max", "atMost", "atLeast",
   "<", "<=", "==", "!=", "and", "or", "not", "select",
-  "toInteger", "fromBits", "count",
+  "toInteger", "fromBits", "count", "truncate", "gather",
   "addBits", "mulBits", "andBits", "xor", "shl", "shr",
 ] as const;
 export type Primitive = (typeof PRIMITIVES)[number];
@@ -21,12 +21,17 @@ export type Primitive = (typeof PRIMITIVES)[number];
 const HEADER_WORDS = 2;
 const INSTRUCTION_WORDS = 5;
 /** The bodies that a register holds: enough to spread the cost of decoding, and few enough to stay in the cache. */
-const BATCH_SIZE = 128;
+export const BATCH_SIZE = 128;
+
+/** Rounds toward zero as WebAssembly does: to the nearest 32-bit integer if it is out of range, and to 0 if it is NaN. */
+export function truncateToInteger(value: number): number {
+  return Math.min(Math.max(value, -(2 ** 31)), 2 ** 31 - 1) | 0;
+}
 
 /** Runs the program on `count` bodies. `floats` and `ints` are two views of the same registers. */
 // biome-ignore format: each operation has one line
 function runBatch(
-  program: Int32Array, memory: Int32Array, floats: Float32Array, ints: Int32Array, firstBody: number, count: number,
+  program: Int32Array, memory: Int32Array, floats: Float32Array, ints: Int32Array, firstBody: number, count: number, table: number,
 ): void {
   for (let pc = HEADER_WORDS; pc < program.length; pc += INSTRUCTION_WORDS) {
     const out = BATCH_SIZE * program[pc + 1];
@@ -63,6 +68,8 @@ function runBatch(
       case "select": for (; i < count; i++) ints[out + i] = ints[a + i] ? ints[b + i] : ints[c + i]; break;
       case "toInteger": case "fromBits": ints.copyWithin(out, a, a + count); break;
       case "count": for (; i < count; i++) floats[out + i] = ints[a + i]; break;
+      case "truncate": for (; i < count; i++) ints[out + i] = truncateToInteger(floats[a + i]); break;
+      case "gather": for (; i < count; i++) ints[out + i] = memory[table + (shift >> 2) + ints[a + i]]; break;
       case "addBits": for (; i < count; i++) ints[out + i] = ints[a + i] + ints[b + i]; break;
       case "mulBits": for (; i < count; i++) ints[out + i] = Math.imul(ints[a + i], ints[b + i]); break;
       case "xor": for (; i < count; i++) ints[out + i] = ints[a + i] ^ ints[b + i]; break;
@@ -82,6 +89,14 @@ export function interpret(program: Int32Array, { ints: memory }: Pick<MemoryView
     for (let i = 0; i < uniformCount; i++)
       ints.fill(memory[(uniformsAddress >>> 2) + i], BATCH_SIZE * i, BATCH_SIZE * (i + 1));
     for (let firstBody = from; firstBody < to; firstBody += BATCH_SIZE)
-      runBatch(program, memory, floats, ints, firstBody, Math.min(BATCH_SIZE, to - firstBody));
+      runBatch(
+        program,
+        memory,
+        floats,
+        ints,
+        firstBody,
+        Math.min(BATCH_SIZE, to - firstBody),
+        uniformsAddress >>> 2,
+      );
   };
 }

@@ -9,4 +9,4 @@ export * from "./scene.ts";
 export * from "./settings.ts";
 export { Simulation, type WorldView } from "./simulation.ts";
 export { countSnapshotBytes, type Snapshot } from "./snapshot.ts";
-export { TIME_EPSILON } from "./stepper.ts";
+export { STEPS_BETWEEN_FLUSHES, TIME_EPSILON } from "./stepper.ts";

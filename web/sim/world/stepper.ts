@@ -7,7 +7,7 @@ import { createPointerForce } from "./pointer.ts";
 export const TIME_EPSILON = 1e-7;
 
 /** Often enough to catch a decaying value before it becomes subnormal, and seldom enough to cost nothing. */
-const STEPS_BETWEEN_FLUSHES = 64;
+export const STEPS_BETWEEN_FLUSHES = 64;
 
 /** The order of these is part of the save format. */
 enum Counter {

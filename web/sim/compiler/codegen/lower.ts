@@ -143,6 +143,17 @@ function sqrtOneMinusSquare(g: Graph, x: GraphNode): GraphNode {
   return g.apply("sqrt", g.mul(g.sub(1, x), g.add(1, x)));
 }
 
+/** Up to this many values, comparing the index with each is faster than loading one for each body. */
+const MAX_COMPARED_ELEMENTS = 3;
+
+/** An array's value at an index, or NaN if it has none there. `gather` loads it from a table of uniforms. */
+function element(g: Graph, index: GraphNode, ...values: GraphNode[]): GraphNode {
+  if (!index.varies || values.length <= MAX_COMPARED_ELEMENTS || values.some(({ varies }) => varies))
+    return values.reduce((rest, value, i) => selectIfEqual(g, index, i, value, rest), g.constant(NaN));
+  const safeIndex = g.apply("truncate", clamp(g, index, -0.5, values.length - 1));
+  return selectIfEqual(g, g.intToFloat(safeIndex), index, g.apply("gather", safeIndex, ...values), NaN);
+}
+
 /** Functions that are written in terms of the elementary ones, for uniforms and varying values alike. */
 const DERIVED_FUNCTIONS: Record<string, Expansion> = {
   round(g, x) {
@@ -151,6 +162,7 @@ const DERIVED_FUNCTIONS: Record<string, Expansion> = {
   },
   sign: (g, x) => selectIfLess(g, 0, x, 1, selectIfLess(g, x, 0, -1, x)),
   pow,
+  element,
   "%": remainder,
   cbrt,
   exp: (g, x) => call(g, "exp2", g.mul(x, Math.LOG2E)),

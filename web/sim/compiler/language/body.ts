@@ -4,8 +4,7 @@ import { SOURCE_LIMITS } from "../limits.ts";
 import { BUILT_IN_FIELDS, MOTION_FIELDS } from "../program.ts";
 import { CompileError, type Span } from "./diagnostics.ts";
 import { type EntryPoint, SIGNATURES } from "./entry-points.ts";
-import type { ObjectValue } from "./values.ts";
-import type { Variable } from "./variables.ts";
+import type { ObjectValue, Variable } from "./values.ts";
 
 /** The results of `force`. They look like fields, but are not stored. */
 export const ACCELERATION = ["ax", "ay"];
@@ -31,7 +30,7 @@ export class FieldTable {
   }
 }
 
-function normaliseSpelling(name: string): string {
+export function normaliseSpelling(name: string): string {
   return name === "color" ? "colour" : name;
 }
 
@@ -51,7 +50,7 @@ export class BodyObject implements ObjectValue {
 
   getProperty(name: string, span: Span): GraphNode {
     if (name === "index") return this.#graph.intToFloat(this.#graph.bodyIndex());
-    return this.#getVariable(normaliseSpelling(name), span).current;
+    return this.#getVariable(normaliseSpelling(name), span).current as GraphNode;
   }
 
   getAssignable(name: string, span: Span): Variable {
@@ -59,7 +58,8 @@ export class BodyObject implements ObjectValue {
       throw new CompileError(span, "b.index is read-only. Copy it to a field of your own, and change that.");
     if (this.#entry === "force" && !ACCELERATION.includes(name)) {
       const isForceComponent = name === "fx" || name === "fy";
-      const fix = isForceComponent ? `Write b.a${name[1]}.` : `Change b.${name} in ${SIGNATURES.update}.`;
+      const change = name.startsWith("#") ? "Do this" : `Change b.${name}`;
+      const fix = isForceComponent ? `Write b.a${name[1]}.` : `${change} in ${SIGNATURES.update}.`;
       throw new CompileError(
         span,
         `force can set only b.ax and b.ay, because the integrator may call it several times in one step. ${fix}`,
@@ -73,7 +73,7 @@ export class BodyObject implements ObjectValue {
   /** The current value of each field that has changed, by name. */
   collectChanges(): Map<string, GraphNode> {
     const changed = [...this.#variables].filter(([, { current, initial }]) => current !== initial);
-    return new Map(changed.map(([name, { current }]) => [name, this.#graph.toNumber(current)]));
+    return new Map(changed.map(([name, { current }]) => [name, this.#graph.toNumber(current as GraphNode)]));
   }
 
   #getVariable(name: string, span: Span): Variable {

@@ -1,12 +1,13 @@
 // The compiler's front end: from a scene's source to a `Program`.
+import { sum } from "../../../util/statistics.ts";
 import { formatInteger, formatList } from "../../../util/text/index.ts";
 import { lower } from "../codegen/lower.ts";
-import { type Assignments, collectNodes, Graph } from "../graph.ts";
+import { type Assignments, collectNodes, Graph, type GraphNode } from "../graph.ts";
 import { SOURCE_LIMITS } from "../limits.ts";
 import type { Program } from "../program.ts";
 import { ACCELERATION, BodyObject, FieldTable } from "./body.ts";
 import { Declarations } from "./declarations.ts";
-import { CompileError, createDiagnostic, SourceError, TOO_LARGE } from "./diagnostics.ts";
+import { CompileError, createDiagnostic, SourceError, type Span, TOO_LARGE } from "./diagnostics.ts";
 import {
   type CompiledEntries,
   type CompiledEntry,
@@ -18,6 +19,7 @@ import {
 } from "./entry-points.ts";
 import { Evaluator } from "./evaluator.ts";
 import { Globals } from "./globals.ts";
+import { compileNeighbours } from "./neighbours.ts";
 import { Scope } from "./scope.ts";
 import { checkSubset } from "./subset.ts";
 import { parseSource } from "./syntax.ts";
@@ -33,21 +35,33 @@ function checkLength({ length }: string): void {
     );
 }
 
-function countOperations(entry: CompiledEntry | undefined): number {
-  return entry ? collectNodes(lower([...entry.assigned.values()])).length : 0;
+function countOperations(roots: Iterable<GraphNode> = []): number {
+  // An array's values are counted each time that it is read, since each read passes a table of them.
+  return sum(collectNodes(lower([...roots])).map(({ op, args }) => (op === "gather" ? args.length : 1)));
 }
 
-function checkEntryPoints({ start, force, update }: CompiledEntries): void {
-  const lastInStep = update ?? force;
+function checkEntryPoints(
+  { start, force, update }: CompiledEntries,
+  neighbours: Program["neighbours"],
+  neighboursSpan: Span | undefined,
+): void {
+  const lastInStep = (update ?? force)?.span ?? neighboursSpan;
   if (!start && !lastInStep)
     throw new CompileError(
       { start: 0, end: 0 },
       `The scene has nothing to run. Write at least one of the functions ${formatList(Object.values(SIGNATURES))}.`,
     );
-  if (start && countOperations(start) > SOURCE_LIMITS.operations)
+  if (start && countOperations(start.assigned.values()) > SOURCE_LIMITS.operations)
     throw new CompileError(start.span, TOO_LARGE);
-  if (lastInStep && countOperations(force) + countOperations(update) > SOURCE_LIMITS.operations)
-    throw new CompileError(lastInStep.span, TOO_LARGE);
+  const pairRoots = [
+    neighbours?.inputs ?? [],
+    neighbours?.sums.map(({ contribution }) => contribution) ?? [],
+  ];
+  const stepOperations = [force?.assigned.values(), update?.assigned.values(), ...pairRoots].map(
+    countOperations,
+  );
+  if (lastInStep && sum(stepOperations) > SOURCE_LIMITS.operations)
+    throw new CompileError(lastInStep, TOO_LARGE);
 }
 
 function buildProgram(source: string): Program {
@@ -59,7 +73,7 @@ function buildProgram(source: string): Program {
   const evaluator = new Evaluator(graph);
   const fields = new FieldTable();
   const declarations = new Declarations(graph, tree);
-  const globals = new Globals(graph, declarations);
+  const globals = new Globals(graph, declarations, evaluator);
   const topLevel = new Scope(globals.scope);
   evaluator.runBlock(tree.body, topLevel);
   evaluator.endTopLevel();
@@ -82,14 +96,18 @@ function buildProgram(source: string): Program {
 
   const entries: CompiledEntries = {};
   for (const entry of ENTRY_POINTS) entries[entry] = compileEntry(entry);
-  checkEntryPoints(entries);
+  globals.beginEntryPoint("neighbours");
+  const neighbours = declarations.neighbours && compileNeighbours(graph, fields, declarations.neighbours);
+  checkEntryPoints(entries, neighbours, declarations.neighbours?.span);
 
   const { start, force, update } = entries;
   const warnings = findWarnings({ tree, entries, fields, calledFunctions: evaluator.calledFunctions });
   return {
     fields: fields.names,
     sliders: declarations.sliders,
-    view: declarations.view,
+    view: declarations.view ?? declarations.wrap,
+    wrap: declarations.wrap,
+    neighbours,
     start: toAssignments(start),
     force: force && ACCELERATION.map((name) => force.assigned.get(name) ?? graph.constant(0)),
     update: toAssignments(update),

@@ -54,4 +54,4 @@ export class SourceError extends RangeError {
 }
 
 export const TOO_DEEP = `This code is nested more than ${SOURCE_LIMITS.nesting} levels deep, which is the limit. Split it up, and keep each part in a const.`;
-export const TOO_LARGE = `This code needs more than ${formatInteger(SOURCE_LIMITS.operations)} operations, which is the limit. Every call of a function counts in full, so call it once and keep the result in a const.`;
+export const TOO_LARGE = `This code needs more than ${formatInteger(SOURCE_LIMITS.operations)} operations, which is the limit. Every call of a function and every turn of a loop counts in full, so keep a result in a const, or take fewer turns.`;

@@ -1,11 +1,16 @@
 // Builds the expression graph by symbolic execution: it runs the source once, on graph nodes instead of numbers.
-// Every call is inlined, and both arms of every branch are evaluated and merged with selects.
+// Every call is inlined, every loop is unrolled, and both arms of every branch are evaluated and merged with selects.
 import type * as Syntax from "acorn";
 import { formatCount } from "../../../util/text/index.ts";
-import type { Graph, GraphNode } from "../graph.ts";
+import { type Graph, type GraphNode, isConstant } from "../graph.ts";
 import { SOURCE_LIMITS } from "../limits.ts";
+import { type Completion, JUMP } from "./completion.ts";
+import { Chooser, createArray, createObject, haveSameShape, requireElements } from "./data.ts";
 import { CompileError, type Span, TOO_DEEP, TOO_LARGE } from "./diagnostics.ts";
+import { Loops, requireConstantTest } from "./loops.ts";
+import { applyBinary } from "./operators.ts";
 import { Scope } from "./scope.ts";
+import type { Variable } from "./values.ts";
 import {
   type FunctionValue,
   isFunction,
@@ -17,16 +22,7 @@ import {
   requireValue,
   type Value,
 } from "./values.ts";
-import { type Variable, Variables } from "./variables.ts";
-
-/** How some statements end. It is empty if they have no `return`. */
-interface Completion {
-  /** The condition under which they have returned. */
-  readonly returnsIf?: GraphNode;
-  readonly value?: Value;
-  /** True if every path ends in a `return`, whatever the conditions evaluate to. */
-  readonly alwaysReturns?: boolean;
-}
+import { Variables } from "./variables.ts";
 
 type Statement = Syntax.Statement | Syntax.ModuleDeclaration;
 
@@ -37,16 +33,21 @@ type Statement = Syntax.Statement | Syntax.ModuleDeclaration;
 const MAX_WORK = 5 * SOURCE_LIMITS.operations;
 
 const NO_RECURSION =
-  "A function cannot call itself, directly or through another function. Write out each repetition, or do one per step and keep the result in a field of the body.";
+  "A function cannot call itself, directly or through another function. Use a for loop, or do one repetition per step and keep the result in a field of the body.";
 
 /** In a scene, `export` in front of a declaration has no effect. */
 export function unwrapExport(statement: Statement): Statement {
   return (statement.type === "ExportNamedDeclaration" && statement.declaration) || statement;
 }
 
-/** The subset check has already rejected `object[expression]`. */
-function getPropertyName({ property }: Syntax.MemberExpression): string {
-  return (property as Syntax.Identifier).name;
+function getName(key: Syntax.AnyNode): string {
+  if (key.type === "Identifier") return key.name;
+  throw new CompileError(key, "This is not a field's name. Write plain names, as in { x, y }.");
+}
+
+/** `let x;` has this value, and may later be given one of any type. */
+function isUnset(value: Value): boolean {
+  return isGraphNode(value) && isConstant(value) && Number.isNaN(value.value);
 }
 
 export class Evaluator {
@@ -54,13 +55,21 @@ export class Evaluator {
   readonly calledFunctions = new Set<Syntax.Function>();
   readonly #graph: Graph;
   readonly #variables: Variables;
+  readonly #chooser: Chooser;
+  readonly #loops: Loops;
   readonly #callStack = new Set<Syntax.Function>();
   #depth = 0;
   #visits = 0;
 
   constructor(graph: Graph) {
     this.#graph = graph;
-    this.#variables = new Variables(graph);
+    this.#chooser = new Chooser(graph, (span, visit) => this.#withinLimits(span, visit));
+    // An assignment has checked that the two have the same type, unless one is unset.
+    this.#variables = new Variables(
+      (condition, ifTrue, ifFalse) =>
+        this.#chooser.select(condition, ifTrue, ifFalse) ?? (isUnset(ifTrue) ? ifFalse : ifTrue),
+    );
+    this.#loops = new Loops(graph, this.#variables, this.#chooser);
   }
 
   /** Runs some statements, and declares their names in `scope`. As in JavaScript, a function can be called above its declaration. */
@@ -80,37 +89,42 @@ export class Evaluator {
     this.#variables.endTopLevel();
   }
 
+  /** Does what an assignment in the source would, for a built-in function such as `paint`. */
+  assignProperty(object: Value, name: string, value: GraphNode, span: Span): void {
+    this.#assign(this.#resolveProperty(requireObject(object, span), name, span), value, span);
+  }
+
   #runSequence(statements: readonly Statement[], scope: Scope): Completion {
     for (const [index, statement] of statements.entries()) {
       const completion = this.#run(statement, scope);
-      if (completion.alwaysReturns) return completion;
-      if (!completion.returnsIf) continue;
+      if (completion.alwaysExits) return completion;
+      if (!completion.exitsIf) continue;
       // After a conditional return, the remaining statements are in effect its else arm.
-      const returned = this.#createReturn(completion.value);
+      const returned = this.#createExit(completion.value);
       const runRest = (): Completion =>
         this.#withinLimits(statement, () => this.#runSequence(statements.slice(index + 1), scope));
-      return this.#runBranch(completion.returnsIf, () => returned, runRest);
+      return this.#runBranch(completion.exitsIf, () => returned, runRest);
     }
     return {};
   }
 
-  #createReturn(value: Value): Completion {
-    return { returnsIf: this.#graph.boolean(true), value, alwaysReturns: true };
+  #createExit(value: Completion["value"]): Completion {
+    return { exitsIf: this.#graph.boolean(true), value, alwaysExits: true };
   }
 
   #runBranch(condition: GraphNode, thenArm: () => Completion, elseArm: () => Completion): Completion {
     const graph = this.#graph;
     const [ifTrue, ifFalse] = this.#variables.branch(condition, thenArm, elseArm);
-    if (!ifTrue.returnsIf && !ifFalse.returnsIf) return {};
+    if (!ifTrue.exitsIf && !ifFalse.exitsIf) return {};
     const never = graph.boolean(false);
-    const selected =
-      isGraphNode(ifTrue.value) && isGraphNode(ifFalse.value)
-        ? graph.selectAny(condition, ifTrue.value, ifFalse.value)
-        : undefined;
+    const [first, second] = [ifTrue, ifFalse].flatMap(({ exitsIf, value }) =>
+      exitsIf && value !== JUMP ? { value } : [],
+    );
+    const onlyValue = first ? first.value : JUMP;
     return {
-      returnsIf: graph.selectAny(condition, ifTrue.returnsIf ?? never, ifFalse.returnsIf ?? never),
-      value: ifTrue.returnsIf && ifFalse.returnsIf ? selected : (ifTrue.value ?? ifFalse.value),
-      alwaysReturns: ifTrue.alwaysReturns && ifFalse.alwaysReturns,
+      exitsIf: graph.selectAny(condition, ifTrue.exitsIf ?? never, ifFalse.exitsIf ?? never),
+      value: second ? this.#chooser.select(condition, first.value, second.value) : onlyValue,
+      alwaysExits: ifTrue.alwaysExits && ifFalse.alwaysExits,
     };
   }
 
@@ -128,8 +142,19 @@ export class Evaluator {
           () => this.#run(statement.consequent, scope),
           () => (statement.alternate ? this.#run(statement.alternate, scope) : {}),
         );
-      case "ReturnStatement":
-        return this.#createReturn(statement.argument ? this.#evaluate(statement.argument, scope) : undefined);
+      case "ReturnStatement": {
+        const value = statement.argument ? this.#evaluate(statement.argument, scope) : undefined;
+        this.#loops.noteReturn();
+        return this.#createExit(value);
+      }
+      case "ForStatement":
+      case "ForOfStatement":
+        return this.#loops.run(this.#listTurns(statement, scope));
+      case "BreakStatement":
+        this.#loops.noteBreak();
+        return this.#createExit(JUMP);
+      case "ContinueStatement":
+        return this.#createExit(JUMP);
       case "VariableDeclaration":
         for (const { id, init } of statement.declarations) {
           // `let x;` is undefined in JavaScript, which acts as NaN in arithmetic.
@@ -145,22 +170,45 @@ export class Evaluator {
     }
   }
 
+  /** The subset check has made sure that a loop declares its own variable, which so ends with it. */
+  *#listTurns(
+    loop: Syntax.ForStatement | Syntax.ForOfStatement,
+    outerScope: Scope,
+  ): Generator<() => Completion> {
+    if (loop.type === "ForOfStatement") {
+      const { kind, declarations } = loop.left as Syntax.VariableDeclaration;
+      for (const element of requireElements(this.#evaluate(loop.right, outerScope), loop.right)) {
+        const scope = new Scope(outerScope);
+        this.#bindPattern(declarations[0].id, element, scope, kind === "let");
+        yield () => this.#run(loop.body, scope);
+      }
+      return;
+    }
+    const scope = new Scope(outerScope);
+    const test = loop.test as Syntax.Expression;
+    this.runBlock([loop.init as Syntax.VariableDeclaration], scope);
+    while (requireConstantTest(this.#evaluateCondition(test, scope), test)) {
+      yield () => this.#run(loop.body, scope);
+      if (loop.update) this.#evaluate(loop.update, scope);
+    }
+  }
+
   #bindPattern(pattern: Syntax.Pattern, value: Value, scope: Scope, isMutable: boolean): void {
     if (pattern.type === "Identifier") {
-      const isVariable = isMutable && isGraphNode(value);
+      const isVariable = isMutable && value && !isFunction(value);
       scope.bind(pattern.name, isVariable ? { variable: this.#variables.declare(value) } : { value });
     } else if (pattern.type === "AssignmentPattern") {
       this.#bindPattern(pattern.left, value ?? this.#evaluateDefined(pattern.right, scope), scope, isMutable);
+    } else if (pattern.type === "ArrayPattern") {
+      const elements = requireElements(value, pattern);
+      for (const [index, element] of pattern.elements.entries())
+        if (element) this.#bindPattern(element, elements[index], scope, isMutable);
     } else {
       // The subset check has already rejected every other kind of pattern.
       const properties = (pattern as Syntax.ObjectPattern).properties as Syntax.AssignmentProperty[];
       const object = requireObject(value, pattern);
-      for (const property of properties) {
-        const { key } = property;
-        if (key.type !== "Identifier")
-          throw new CompileError(key, "This is not a field's name. Write plain names, as in { x, y }.");
-        this.#bindPattern(property.value, object.getProperty(key.name, key), scope, isMutable);
-      }
+      for (const { key, value: target } of properties)
+        this.#bindPattern(target, object.getProperty(getName(key), key), scope, isMutable);
     }
   }
 
@@ -180,12 +228,12 @@ export class Evaluator {
           );
         this.#bindPattern(parameter, args[index], scope, true);
       }
-      const { alwaysReturns, value } =
+      const { alwaysExits, value } =
         body.type === "BlockStatement"
-          ? this.runBlock(body.body, new Scope(scope))
-          : { alwaysReturns: true, value: this.#evaluate(body, scope) };
+          ? this.#loops.runFunction(() => this.runBlock(body.body, new Scope(scope)))
+          : { alwaysExits: true, value: this.#evaluate(body, scope) };
       this.#callStack.delete(definition);
-      return alwaysReturns ? value : undefined;
+      return alwaysExits && value !== JUMP ? value : undefined;
     };
     return { call, definition };
   }
@@ -225,11 +273,24 @@ export class Evaluator {
         const binding = scope.lookUp(expression);
         return "variable" in binding ? binding.variable.current : binding.value;
       }
-      case "MemberExpression":
-        return this.#evaluateObject(expression.object, scope).getProperty(
-          getPropertyName(expression),
-          expression,
+      case "MemberExpression": {
+        const { object, property, computed } = expression;
+        if (!computed) return this.#evaluateObject(object, scope).getProperty(getName(property), expression);
+        const elements = requireElements(this.#evaluate(object, scope), expression);
+        return this.#chooser.getElement(elements, this.#evaluateNumber(property, scope), expression);
+      }
+      case "ArrayExpression":
+        return createArray(
+          graph,
+          expression.elements.map((element) => this.#evaluateDefined(element as Syntax.Expression, scope)),
         );
+      case "ObjectExpression": {
+        const properties = (expression.properties as Syntax.Property[]).map(
+          ({ key, value }) =>
+            [getName(key), this.#variables.declare(this.#evaluateDefined(value, scope))] as const,
+        );
+        return createObject(new Map(properties));
+      }
       case "UnaryExpression": {
         const { operator, argument } = expression;
         if (operator === "!") return graph.apply("not", this.#evaluateCondition(argument, scope));
@@ -239,7 +300,7 @@ export class Evaluator {
       case "BinaryExpression": {
         const left = this.#evaluateNumber(expression.left, scope);
         const right = this.#evaluateNumber(expression.right, scope);
-        return this.#applyBinary(expression.operator, left, right);
+        return applyBinary(this.#graph, expression.operator, left, right);
       }
       case "LogicalExpression": {
         const left = this.#evaluateToNode(expression.left, scope);
@@ -251,9 +312,9 @@ export class Evaluator {
         return this.#evaluateConditional(expression, scope);
       case "UpdateExpression": {
         const variable = this.#resolveTarget(expression.argument, scope);
-        const before = graph.toNumber(variable.current);
+        const before = requireNumber(graph, variable.current, expression);
         const after = expression.operator === "++" ? graph.add(before, 1) : graph.sub(before, 1);
-        this.#variables.assign(variable, after);
+        this.#assign(variable, after, expression);
         return expression.prefix ? after : before;
       }
       case "AssignmentExpression":
@@ -283,47 +344,49 @@ export class Evaluator {
     );
     // `a ? f() : g()` may be there only for its side effects.
     if (!ifTrue && !ifFalse) return undefined;
-    return this.#graph.selectAny(
-      condition,
-      requireGraphNode(ifTrue, consequent),
-      requireGraphNode(ifFalse, alternate),
+    return (
+      this.#chooser.select(condition, ifTrue, ifFalse) ??
+      this.#graph.selectAny(
+        condition,
+        requireGraphNode(ifTrue, consequent),
+        requireGraphNode(ifFalse, alternate),
+      )
     );
   }
 
-  #evaluateAssignment({ operator, left, right }: Syntax.AssignmentExpression, scope: Scope): GraphNode {
+  #evaluateAssignment(assignment: Syntax.AssignmentExpression, scope: Scope): Value {
+    const { operator, left, right } = assignment;
     const variable = this.#resolveTarget(left, scope);
     const before = variable.current;
     const binaryOperator = operator.slice(0, -1);
-    let after: GraphNode;
-    if (operator === "=") after = this.#evaluateToNode(right, scope);
-    else if (operator === "&&=" || operator === "||=")
-      after = this.#applyLogical(binaryOperator, before, () => this.#evaluateToNode(right, scope));
+    let after: NonNullable<Value>;
+    if (operator === "=") {
+      after = this.#evaluateDefined(right, scope);
+      const takesObject = !isGraphNode(before) || (left.type === "Identifier" && isUnset(before));
+      if (!takesObject || isFunction(after)) requireGraphNode(after, right);
+      else if (!isUnset(before) && !haveSameShape(before, after))
+        throw new CompileError(
+          right,
+          "This is not the same type of value as the variable had. Use another variable for it.",
+        );
+    } else if (operator === "&&=" || operator === "||=")
+      after = this.#applyLogical(binaryOperator, requireGraphNode(before, left), () =>
+        this.#evaluateToNode(right, scope),
+      );
     else
-      after = this.#applyBinary(
+      after = applyBinary(
+        this.#graph,
         binaryOperator,
-        this.#graph.toNumber(before),
+        requireNumber(this.#graph, before, left),
         this.#evaluateNumber(right, scope),
       );
-    this.#variables.assign(variable, after);
+    this.#assign(variable, after, assignment);
     return after;
   }
 
-  #applyBinary(operator: string, left: GraphNode, right: GraphNode): GraphNode {
-    const graph = this.#graph;
-    switch (operator) {
-      case ">":
-        return graph.less(right, left);
-      case ">=":
-        return graph.apply("<=", right, left);
-      case "===":
-        return graph.equal(left, right);
-      case "!==":
-        return graph.apply("!=", left, right);
-      case "**":
-        return graph.apply("pow", left, right);
-      default:
-        return graph.apply(operator, left, right);
-    }
+  #assign(variable: Variable, value: NonNullable<Value>, span: Span): void {
+    variable.onAssign?.(span, value);
+    this.#variables.assign(variable, value);
   }
 
   /** `&&` and `||` short-circuit, so the right operand's side effects are those of a branch. */
@@ -339,13 +402,16 @@ export class Evaluator {
   /** The variable that an assignment changes. */
   #resolveTarget(target: Syntax.AnyNode, scope: Scope): Variable {
     if (target.type === "MemberExpression") {
-      const object = this.#evaluateObject(target.object, scope);
-      if (!object.getAssignable)
+      if (target.computed)
         throw new CompileError(
           target,
-          "This is read-only. Copy it to a variable with let, and change the copy.",
+          "An array in a scene is constant. Keep a value that changes in a variable, or in a field such as b.x.",
         );
-      return object.getAssignable(getPropertyName(target), target);
+      return this.#resolveProperty(
+        this.#evaluateObject(target.object, scope),
+        getName(target.property),
+        target,
+      );
     }
     if (target.type !== "Identifier")
       throw new CompileError(
@@ -358,6 +424,12 @@ export class Evaluator {
       target,
       `${target.name} cannot be changed. For a temporary value, declare it with let inside the function. To keep a value from one step to the next, use a field of the body, such as b.${target.name}.`,
     );
+  }
+
+  #resolveProperty(object: ObjectValue, name: string, span: Span): Variable {
+    const variable = object.getAssignable?.(name, span);
+    if (variable && !this.#variables.isShared(variable)) return variable;
+    throw new CompileError(span, "This is read-only. Copy it to a variable with let, and change the copy.");
   }
 
   /** Every visit to a syntax node goes through here, which enforces the limits on nesting and work. */

@@ -1,9 +1,19 @@
 import { formatList } from "../../../util/text/index.ts";
 import { type Graph, type GraphNode, Input } from "../graph.ts";
+import { BodyObject } from "./body.ts";
 import type { Declarations } from "./declarations.ts";
 import { CompileError, type Span } from "./diagnostics.ts";
 import { ENTRY_POINTS, type EntryPoint } from "./entry-points.ts";
-import { type Builtin, MATH_CONSTANTS, MATH_FUNCTIONS, POINTER_INPUTS, TIME_LIBRARY } from "./library.ts";
+import type { Evaluator } from "./evaluator.ts";
+import {
+  type Builtin,
+  MATH_CONSTANTS,
+  MATH_FUNCTIONS,
+  POINTER_INPUTS,
+  SHADER_FUNCTIONS,
+  TIME_LIBRARY,
+} from "./library.ts";
+import { PAINT_FUNCTIONS } from "./paint.ts";
 import { Scope } from "./scope.ts";
 import { type FunctionValue, requireNumber, type Value } from "./values.ts";
 
@@ -12,13 +22,14 @@ export class Globals {
   readonly scope = new Scope();
   readonly #graph: Graph;
   /** The entry point that is being compiled. It is undefined while the top level runs. */
-  #entry: EntryPoint | undefined;
+  #entry: EntryPoint | "neighbours" | undefined;
   /** How many calls of `random()` that entry point has made so far. */
   #randomCalls = 0;
   readonly #random: FunctionValue = { call: (args, span) => this.#callRandom(args, span) };
 
-  constructor(graph: Graph, declarations: Declarations) {
+  constructor(graph: Graph, declarations: Declarations, evaluator: Evaluator) {
     this.#graph = graph;
+    const neighbours: FunctionValue = { call: (args, span) => declarations.declareNeighbours(args, span) };
     const values: Record<string, Value> = {
       Math: { example: "Math.PI", getProperty: (name, span) => this.#getMathProperty(name, span) },
       pointer: { example: "pointer.x", getProperty: (name, span) => this.#getPointerProperty(name, span) },
@@ -27,13 +38,30 @@ export class Globals {
       NaN: graph.constant(NaN),
       random: this.#random,
       param: { call: (args, span) => declarations.declareSlider(args, span) },
-      view: { call: (args, span) => declarations.declareView(args, span) },
+      view: { call: (args, span) => declarations.declareBox("view", args, span) },
+      wrap: { call: (args, span) => declarations.declareBox("wrap", args, span) },
+      neighbours,
+      neighbors: neighbours,
     };
+    for (const [name, { usage, field, counts, build }] of Object.entries(PAINT_FUNCTIONS)) {
+      const call = ([body, ...args]: Value[], span: Span): undefined => {
+        if (!(body instanceof BodyObject) || !counts.includes(args.length))
+          throw new CompileError(span, `This call has the wrong arguments. Write ${usage}.`);
+        evaluator.assignProperty(
+          body,
+          field,
+          build(graph, ...args.map((arg) => requireNumber(graph, arg, span))),
+          span,
+        );
+      };
+      values[name] = { call };
+    }
     for (const [name, value] of Object.entries(values)) this.scope.bind(name, { value });
-    for (const [name, builtin] of TIME_LIBRARY) this.scope.bind(name, { value: this.#wrapBuiltin(builtin) });
+    for (const [name, builtin] of [...TIME_LIBRARY, ...SHADER_FUNCTIONS])
+      this.scope.bind(name, { value: this.#wrapBuiltin(builtin) });
   }
 
-  beginEntryPoint(entry: EntryPoint): void {
+  beginEntryPoint(entry: EntryPoint | "neighbours"): void {
     this.#entry = entry;
     this.#randomCalls = 0;
   }
@@ -43,6 +71,11 @@ export class Globals {
       throw new CompileError(
         span,
         "random() cannot be called here, because it gives each body its own number. Call it in start, force or update.",
+      );
+    if (this.#entry === "neighbours")
+      throw new CompileError(
+        span,
+        "random() cannot be called for each pair of neighbours. Call it in update, and keep the number in a field.",
       );
     if (args.length > 0)
       throw new CompileError(

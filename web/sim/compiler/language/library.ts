@@ -1,5 +1,6 @@
 // The functions and constants that a scene can use without declaring them.
-import { type Graph, type GraphNode, Input } from "../graph.ts";
+import { type Graph, type GraphNode, Input, type Operand } from "../graph.ts";
+import { buildNoise } from "./noise.ts";
 
 export interface Builtin {
   /** How to call it, such as `lerp(a, b, t)`. Error messages and the editor's reference show this. */
@@ -44,6 +45,24 @@ export const TIME_LIBRARY = new Map<string, Builtin>(
       (g, value, factor, dt, fps = g.constant(DEFAULT_REFERENCE_FPS)) =>
         g.mul(value, g.apply("pow", factor, g.mul(dt, fps))),
     ),
+  }),
+);
+
+export function clamp(g: Graph, x: GraphNode, min: Operand, max: Operand): GraphNode {
+  return g.apply("min", g.apply("max", x, min), max);
+}
+
+/** What people know from shaders. */
+export const SHADER_FUNCTIONS = new Map<string, Builtin>(
+  Object.entries({
+    clamp: defineBuiltin("clamp(x, min, max)", clamp),
+    mix: defineBuiltin("mix(a, b, t)", lerp),
+    smoothstep: defineBuiltin("smoothstep(from, to, x)", (g, from, to, x) => {
+      const t = clamp(g, g.div(g.sub(x, from), g.sub(to, from)), 0, 1);
+      return g.mul(g.mul(t, t), g.sub(3, g.mul(t, 2)));
+    }),
+    fract: defineBuiltin("fract(x)", (g, x) => g.sub(x, g.apply("floor", x))),
+    noise: defineBuiltin("noise(x, y?, z?)", buildNoise),
   }),
 );
 
@@ -93,7 +112,14 @@ export const GLOBAL_NAMES = [
   "random",
   "param",
   "view",
+  "wrap",
+  "neighbours",
+  "neighbors",
+  "paint",
+  "setAlpha",
+  "hide",
   "Infinity",
   "NaN",
   ...TIME_LIBRARY.keys(),
+  ...SHADER_FUNCTIONS.keys(),
 ];

@@ -1,8 +1,7 @@
 import type { Identifier } from "acorn";
 import { CompileError } from "./diagnostics.ts";
 import { createUndefinedNameError } from "./subset.ts";
-import type { Value } from "./values.ts";
-import type { Variable } from "./variables.ts";
+import type { Value, Variable } from "./values.ts";
 
 /** What a name refers to: a value that cannot change, or a variable that can. */
 export type Binding = { value: Value } | { variable: Variable };

@@ -11,7 +11,8 @@ const SUPPORTED_SYNTAX = new Set(
   `Program FunctionDeclaration FunctionExpression ArrowFunctionExpression BlockStatement EmptyStatement IfStatement
   ReturnStatement ExpressionStatement VariableDeclaration VariableDeclarator ExportNamedDeclaration ImportDeclaration
   Identifier Literal UnaryExpression UpdateExpression BinaryExpression LogicalExpression AssignmentExpression
-  ConditionalExpression CallExpression MemberExpression AssignmentPattern ObjectPattern Property`.split(
+  ConditionalExpression CallExpression MemberExpression AssignmentPattern ObjectPattern Property
+  ForStatement ForOfStatement BreakStatement ContinueStatement ArrayExpression ArrayPattern ObjectExpression`.split(
     /\s+/,
   ),
 );
@@ -22,19 +23,15 @@ const SUPPORTED_OPERATORS = new Set(
 const NO_STRINGS = "A scene cannot use strings. Use a number for each case, such as const FALLING = 1.";
 const NO_EXPORTS =
   "A scene cannot use this kind of export. Write start, force and update as plain functions.";
-const STORE_NUMBERS_SEPARATELY =
-  "Keep each number in its own const, or in a field of the body such as b.age.";
+const LOOP_ADVICE = "Write for (let i = 0; i < 8; i++) with constant bounds, or for (const value of array).";
 
 /** The message for each unsupported type of syntax node. */
 const SYNTAX_ERRORS: readonly (readonly [nodeType: RegExp, message: string])[] = [
-  [
-    /^(For|While|DoWhile|Break|Continue|Labeled)/,
-    "A scene cannot use loops. Each function already runs once for every body. To repeat some code, put it in a function and call that several times.",
-  ],
+  [/^(For|While|DoWhile|Labeled)/, `A scene cannot use this kind of loop. ${LOOP_ADVICE}`],
   [/^Switch/, "A scene cannot use switch. Use if and else if."],
   [/Template/, NO_STRINGS],
-  [/^(Object|Class|New)/, `A scene cannot create objects. ${STORE_NUMBERS_SEPARATELY}`],
-  [/^(Array|Spread|Rest)/, `A scene cannot use arrays. ${STORE_NUMBERS_SEPARATELY}`],
+  [/^(Class|New)/, "A scene cannot use classes or new. Write a plain object, such as { x: 1, y: 2 }."],
+  [/^(Spread|Rest)/, 'A scene cannot use "...". List each value by itself.'],
   [/^This/, 'A scene cannot use "this". The body is the first parameter, so write b.x for this.x.'],
   [/^(Try|Throw)/, "A scene cannot use try or throw. Test with if, and leave the function with return."],
   [/^Sequence/, "A scene cannot use the comma operator. Write each part as its own statement."],
@@ -42,7 +39,7 @@ const SYNTAX_ERRORS: readonly (readonly [nodeType: RegExp, message: string])[] =
   [/^Export/, NO_EXPORTS],
 ];
 const OTHER_SYNTAX_ERROR =
-  "A scene cannot use this syntax. Use only const, let, if, return, arithmetic and functions.";
+  "A scene cannot use this syntax. Use only const, let, if, for, return, arithmetic and functions.";
 
 const USE_TIME_PARAMETER = "Use the time parameter, as in force(b, time) or update(b, dt, time).";
 
@@ -55,7 +52,7 @@ const NAME_HINTS = new Map([
   ["mouse", "Use pointer.x, pointer.y and pointer.down."],
   ["undefined", "Use a number."],
   ["deltaTime", "Use the dt parameter, as in update(b, dt, time)."],
-  ["clamp", "Write Math.min(Math.max(value, min), max)."],
+  ["constrain", "Write clamp(value, min, max)."],
   ["console", "A scene cannot print. To see a value, assign it to b.y or b.colour."],
 ]);
 
@@ -105,8 +102,23 @@ function describeUnsupported(node: AnyNode): string | undefined {
     return `A scene cannot use the ${node.operator} operator. ${suggestFixForOperator(node.operator)}`;
   if ("async" in node && (node.async || node.generator))
     return "A scene cannot use async functions or generators. Remove the async or the *.";
-  if ("computed" in node && node.computed)
-    return "A scene cannot index with [ ]. Write the field's name after a dot, as in b.x.";
+  if (
+    node.type === "MemberExpression" &&
+    node.property.type === "Literal" &&
+    typeof node.property.value === "string"
+  )
+    return "A scene cannot look up a name with [ ]. Write the field's name after a dot, as in b.x.";
+  if (node.type === "Property" && (node.computed || node.kind !== "init"))
+    return "An object in a scene has only plain properties, as in { x: 1, y: 2 }.";
+  if (
+    node.type === "ArrayExpression" &&
+    (node.elements.includes(null) || node.elements.length > SOURCE_LIMITS.arrayLength)
+  )
+    return `An array can have up to ${SOURCE_LIMITS.arrayLength} values, with none left out between its commas.`;
+  if (node.type === "ForStatement" && (node.init?.type !== "VariableDeclaration" || !node.test))
+    return `This loop needs a variable of its own and a test. ${LOOP_ADVICE}`;
+  if (node.type === "ForOfStatement" && (node.left.type !== "VariableDeclaration" || node.await))
+    return `This loop needs a variable of its own. ${LOOP_ADVICE}`;
   if (node.type === "VariableDeclaration" && node.kind !== "let" && node.kind !== "const")
     return `A scene cannot declare a variable with ${node.kind}. Use let or const.`;
   if (node.type === "Literal" && typeof node.value === "string") return NO_STRINGS;
@@ -135,7 +147,7 @@ export function checkSubset(tree: Program): void {
     }
     for (const [key, children] of Object.entries(node)) {
       // The x in b.x or in { x: alias } is a property's name, not a variable.
-      if (key === "property" || key === "key") continue;
+      if ((key === "property" && !("computed" in node && node.computed)) || key === "key") continue;
       // Inside a pattern, "right" is a default value, which declares nothing.
       const declares = key === "id" || key === "params" || (isDeclaration && key !== "right");
       for (const child of [children].flat()) if (child?.type) visit(child, depth + 1, declares);

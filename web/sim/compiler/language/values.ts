@@ -2,12 +2,21 @@
 import type * as Syntax from "acorn";
 import type { Graph, GraphNode } from "../graph.ts";
 import { CompileError, type Span } from "./diagnostics.ts";
-import type { Variable } from "./variables.ts";
 
-/** One of the three objects that a scene can use: the body, `pointer` or `Math`. */
+/** Something that can be assigned to: a `let`, a parameter, a property or a field of the body. */
+export interface Variable {
+  /** Its value at the point that the evaluator has reached. */
+  current: NonNullable<Value>;
+  /** It is told of each assignment in the source. */
+  onAssign?(target: Span, value: NonNullable<Value>): void;
+}
+
+/** A body, `pointer`, `Math`, or an object or array that the source made. None of them exists at run time. */
 export interface ObjectValue {
   /** One of its properties, such as `b.x`, to suggest in an error message. */
   readonly example: string;
+  /** Only an array has these. */
+  readonly elements?: readonly NonNullable<Value>[];
   getProperty(name: string, span: Span): Value;
   /** The variable that an assignment to a property changes. A read-only object does not have this. */
   getAssignable?(name: string, span: Span): Variable;
@@ -59,6 +68,6 @@ export function requireObject(value: Value, span: Span): ObjectValue {
   if (value && "getProperty" in value) return value;
   throw new CompileError(
     span,
-    "This has no properties, because a scene cannot create vectors or objects. Use one number for each component, as in b.x and b.y.",
+    "This has no properties, because it is not an object or an array. To make a vector, write { x: 1, y: 2 }.",
   );
 }

@@ -1,16 +1,16 @@
-import type { Graph, GraphNode } from "../graph.ts";
+import type { GraphNode } from "../graph.ts";
+import type { Value, Variable } from "./values.ts";
 
-/** Something that can be assigned to: a `let`, a parameter or a field of the body. */
-export interface Variable {
-  /** Its value at the point that the evaluator has reached. */
-  current: GraphNode;
-}
+type Defined = NonNullable<Value>;
+
+/** Returns the value that a variable has after a branch. */
+type Merge = (condition: GraphNode, ifTrue: Defined, ifFalse: Defined) => Defined;
 
 /** Tracks assignments for if-conversion: a branch becomes one select for each variable that either arm assigns. */
 export class Variables {
-  readonly #graph: Graph;
+  readonly #merge: Merge;
   /** The earlier value of each outer variable that the current arm has assigned. */
-  #undoLog = new Map<Variable, GraphNode>();
+  #undoLog = new Map<Variable, Defined>();
   /** The variables declared in the current arm. They end with it, so they need no select. */
   #locals = new Set<Variable>();
 
@@ -18,11 +18,11 @@ export class Variables {
   #shared: ReadonlySet<Variable> | undefined;
   readonly #declared = new Set<Variable>();
 
-  constructor(graph: Graph) {
-    this.#graph = graph;
+  constructor(merge: Merge) {
+    this.#merge = merge;
   }
 
-  declare(value: GraphNode): Variable {
+  declare(value: Defined): Variable {
     const variable = { current: value };
     this.#locals.add(variable);
     if (!this.#shared) this.#declared.add(variable);
@@ -37,7 +37,7 @@ export class Variables {
     return !!this.#shared?.has(variable);
   }
 
-  assign(variable: Variable, value: GraphNode): void {
+  assign(variable: Variable, value: Defined): void {
     if (!this.#locals.has(variable) && !this.#undoLog.has(variable))
       this.#undoLog.set(variable, variable.current);
     variable.current = value;
@@ -50,18 +50,18 @@ export class Variables {
     for (const variable of new Set([...ifTrue.assigned.keys(), ...ifFalse.assigned.keys()])) {
       const trueValue = ifTrue.assigned.get(variable) ?? variable.current;
       const falseValue = ifFalse.assigned.get(variable) ?? variable.current;
-      this.assign(variable, this.#graph.selectAny(condition, trueValue, falseValue));
+      this.assign(variable, this.#merge(condition, trueValue, falseValue));
     }
     return [ifTrue.result, ifFalse.result];
   }
 
-  #evaluateAndUndo<Result>(arm: () => Result): { result: Result; assigned: Map<Variable, GraphNode> } {
+  #evaluateAndUndo<Result>(arm: () => Result): { result: Result; assigned: Map<Variable, Defined> } {
     const outerUndoLog = this.#undoLog;
     const outerLocals = this.#locals;
     this.#undoLog = new Map();
     this.#locals = new Set();
     const result = arm();
-    const assigned = new Map<Variable, GraphNode>();
+    const assigned = new Map<Variable, Defined>();
     for (const [variable, earlier] of this.#undoLog) {
       assigned.set(variable, variable.current);
       variable.current = earlier;

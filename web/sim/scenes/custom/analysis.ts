@@ -1,9 +1,37 @@
 // What a program's graphs show about it, without running it.
 import { collectNodes, type GraphNode, Input, type Program } from "../../compiler/index.ts";
 
+/** The expressions that every step evaluates, in one list for each graph. */
+function listStepGraphs({ force, update, wrap, neighbours }: Program): (readonly GraphNode[])[] {
+  const pairGraphs = neighbours
+    ? [[neighbours.reach], neighbours.inputs, neighbours.sums.map(({ contribution }) => contribution)]
+    : [];
+  return [[...(force ?? []), ...update.values(), ...(wrap ?? [])], ...pairGraphs];
+}
+
 /** The expressions that every step evaluates. */
-export function listStepRoots({ force, update }: Program): GraphNode[] {
-  return [...(force ?? []), ...update.values()];
+export function listStepRoots(program: Program): GraphNode[] {
+  return listStepGraphs(program).flat();
+}
+
+/**
+ * Velocity Verlet ends a step with the sums that the next one starts with, provided that nothing which they depend on
+ * changes in between. The pointer's tools and the step's last half-kick change the velocity.
+ */
+export function canReuseSums(program: Program): boolean {
+  const { neighbours, update, wrap } = program;
+  if (!neighbours) return false;
+  const roots = [...listStepGraphs(program).slice(1).flat(), ...(wrap ?? [])];
+  const readFields = collectNodes(neighbours.inputs).flatMap(({ op, value }) =>
+    op === "field" ? [value] : [],
+  );
+  const isVelocity = (field: number): boolean => /^v[xy]$/.test(program.fields[field]);
+  return (
+    collectInputs(roots).every((input) => input === Input.Count || input >= Input.FirstSlider) &&
+    ![...readFields, ...neighbours.sums.map(({ field }) => field)].some(
+      (field) => update.has(field) || isVelocity(field),
+    )
+  );
 }
 
 /** The indices of the inputs that some expressions read. */

@@ -1,11 +1,15 @@
 import {
   type Assignments,
-  buildStep,
+  buildStart,
   Graph,
+  generateBytecode,
   generateWasm,
   Input,
+  type Loop,
+  type Pass,
   type Program,
-  Schedule,
+  planStep,
+  scheduleLoops,
 } from "../../compiler/index.ts";
 import type { Backend, Floats } from "../../runtime/index.ts";
 import type { Integrator } from "../../world/index.ts";
@@ -15,7 +19,9 @@ import type { StartBounds } from "./sample.ts";
 export type Variant = "start" | Integrator;
 
 export interface GeneratedCode {
-  readonly schedule: Schedule;
+  readonly passes: readonly Pass[];
+  /** One for each pass, and then any loop over pairs. */
+  readonly loops: readonly Loop[];
   /** A WebAssembly binary, or bytecode for the interpreter. */
   readonly code: Uint8Array | Int32Array;
 }
@@ -28,12 +34,10 @@ const TINT_ACROSS = 0.7;
 const TINT_UP = 0.3;
 
 /** Assigns every field, and then the default tint: a gradient over the starting positions, which shows how they mix. */
-function buildStart({ fields, start }: Program, bounds: StartBounds): Assignments {
+function buildTintedStart(program: Program, bounds: StartBounds): Assignments {
   const { left, right, bottom, top, startsAtPoint } = bounds;
   const graph = new Graph();
-  const assignedFields = [...start.keys()];
-  const assignedValues = graph.copy([...start.values()]);
-  const values = fields.map((_, field) => assignedValues[assignedFields.indexOf(field)] ?? graph.constant(0));
+  const values = [...buildStart(program, graph).values()];
   const [x, y] = values;
   const across = graph.mul(graph.sub(x, left), TINT_ACROSS / (right - left));
   const up = graph.mul(graph.sub(y, bottom), TINT_UP / (top - bottom));
@@ -54,7 +58,7 @@ export class CodeCache {
     this.#getStartBounds = getStartBounds;
   }
 
-  /** `columns` are those of the program's fields, and then the tint. Their addresses are compiled into the code. */
+  /** `columns` are those of the program's fields, and then the tint or a step's temporary columns. Their addresses are compiled into the code. */
   get(variant: Variant, backend: Backend, columns: readonly Floats[]): GeneratedCode {
     const { length: count, buffer } = columns[0];
     const addresses = columns.map(({ address }) => address);
@@ -63,16 +67,17 @@ export class CodeCache {
     const cached = this.#cache.get(key);
     if (cached) return cached;
 
-    const schedule = new Schedule(
+    const program = this.#program;
+    const passes =
       variant === "start"
-        ? buildStart(this.#program, this.#getStartBounds(count))
-        : buildStep(this.#program, variant),
-    );
+        ? [{ assignments: buildTintedStart(program, this.#getStartBounds(count)) }]
+        : planStep(program, variant).passes;
+    const loops = scheduleLoops(program, passes);
     const code =
       backend === "js"
-        ? schedule.toBytecode(addresses)
-        : generateWasm(schedule, addresses, { simd: backend === "simd", sharedMemory });
-    const generated = { schedule, code };
+        ? generateBytecode(loops, addresses)
+        : generateWasm(loops, addresses, { simd: backend === "simd", sharedMemory });
+    const generated = { passes, loops, code };
     if (this.#cache.size === MAX_CACHE_SIZE) this.#cache.clear();
     this.#cache.set(key, generated);
     return generated;

@@ -1,6 +1,6 @@
 // Runs a user's compiled scene in one world.
 import { makeSalt } from "../../../util/random.ts";
-import { getColumnName, Input, type Program, type Schedule, SOURCE_LIMITS } from "../../compiler/index.ts";
+import { getColumnName, Input, type Program, SOURCE_LIMITS } from "../../compiler/index.ts";
 import {
   type Backend,
   COLUMN,
@@ -10,6 +10,7 @@ import {
   floats,
   type Ints,
   ints,
+  type Kernel,
   type Layout,
   LongFormula,
   loadFormula,
@@ -17,9 +18,17 @@ import {
   saved,
   type Work,
 } from "../../runtime/index.ts";
-import type { Bodies, Dynamics, WorldState } from "../../world/index.ts";
-import type { CodeCache, Variant } from "./code-cache.ts";
+import {
+  type Bodies,
+  type Dynamics,
+  type Params,
+  STEPS_BETWEEN_FLUSHES,
+  type WorldState,
+} from "../../world/index.ts";
+import { canReuseSums } from "./analysis.ts";
+import type { CodeCache, GeneratedCode, Variant } from "./code-cache.ts";
 import { clearPointer, createInputs, writePointer, writeSliders } from "./inputs.ts";
+import { countWorkspaceWords, NeighbourSearch } from "./neighbour-search.ts";
 
 /** The most graph nodes in one step. RK4 inlines `force` four times, and adds a few nodes of its own. */
 const MAX_STEP_NODES = 5 * SOURCE_LIMITS.operations;
@@ -30,7 +39,7 @@ const CODE_WORDS_PER_NODE = 6;
 const MIN_LONG_FORMULA_OPERATIONS = 400;
 
 /** Besides the columns, the world's memory holds the generated code and a table of uniforms, where threads can read them. */
-export function createLayout({ fields }: Program): Layout {
+export function createLayout({ fields, neighbours }: Program, count: number): Layout {
   const columns = Object.fromEntries(fields.map((field) => [getColumnName(field), saved(COLUMN)]));
   return {
     ...columns,
@@ -38,6 +47,7 @@ export function createLayout({ fields }: Program): Layout {
     code: ints(CODE_WORDS_PER_NODE * MAX_STEP_NODES),
     table: floats(MAX_STEP_NODES),
     scratch: ints((MAX_THREADS * FORMULA_SCRATCH_BYTES) / Int32Array.BYTES_PER_ELEMENT),
+    ...(neighbours && { workspace: ints(countWorkspaceWords(neighbours, count)) }),
   };
 }
 
@@ -48,7 +58,10 @@ export function createDynamics(
   bodies: Bodies,
 ): Dynamics {
   const { queue } = bodies;
-  const columns = [...program.fields.map(getColumnName), "tint"].map((name) => arrays[name] as Floats);
+  const fieldColumns = program.fields.map((field) => arrays[getColumnName(field)] as Floats);
+  const search =
+    program.neighbours && new NeighbourSearch(program, fieldColumns, arrays.workspace as Ints, bodies);
+  const reusesSums = canReuseSums(program);
   const table = arrays.table as Floats;
   const tableAsInts = new Int32Array(table.buffer, table.address, table.length);
   const inputs = createInputs(program, count);
@@ -56,33 +69,63 @@ export function createDynamics(
     code: arrays.code as Ints,
     scratch: arrays.scratch as Ints,
     table: 0,
+    loop: 0,
+    grid: search?.grid.address ?? 0,
   };
-  let loaded: { variant: Variant; backend: Backend; schedule: Schedule } | undefined;
+  let loaded: (GeneratedCode & { variant: Variant; backend: Backend }) | undefined;
   let tableUsed = 0;
+  /** If the sums in the fields are those of the present positions, this has the params that they were worked out with. */
+  let paramsOfSums: Params | undefined;
 
   function* runQueue(): Work {
     yield queue;
   }
 
-  function queuePass(variant: Variant): Work | undefined {
-    if (loaded?.variant !== variant || loaded.backend !== bodies.backend) {
-      const { schedule, code } = codeCache.get(variant, bodies.backend, columns);
-      // Passes that are already queued need the code that is about to be replaced.
-      queue.run();
-      loadFormula(kernelArgs.code, code);
-      loaded = { variant, backend: bodies.backend, schedule };
-    }
+  function load(variant: Variant): GeneratedCode {
+    if (loaded?.variant === variant && loaded.backend === bodies.backend) return loaded;
+    const columns =
+      variant === "start" ? [...fieldColumns, arrays.tint as Floats] : (search?.columns ?? fieldColumns);
+    const generated = codeCache.get(variant, bodies.backend, columns);
+    // Passes that are already queued need the code that is about to be replaced.
+    queue.run();
+    loadFormula(kernelArgs.code, generated.code);
+    loaded = { ...generated, variant, backend: bodies.backend };
+    return loaded;
+  }
+
+  /** Returns true if the loop is long. */
+  function queueLoop({ loops }: GeneratedCode, loop: number, kernel?: Kernel<Formula>, to?: number): boolean {
+    const { schedule } = loops[loop];
     // Each queued pass keeps its uniforms in its own part of the table.
-    const uniformCount = loaded.schedule.uniforms.length;
-    if (tableUsed + uniformCount > table.length) queue.run();
+    if (tableUsed + schedule.tableEntries.length > table.length) queue.run();
     if (queue.empty) tableUsed = 0;
-    writeSliders(program, settings.params, inputs);
-    loaded.schedule.writeUniforms(inputs, table, tableAsInts, tableUsed);
+    schedule.writeUniforms(inputs, table, tableAsInts, tableUsed);
     kernelArgs.table = table.address + Float32Array.BYTES_PER_ELEMENT * tableUsed;
-    tableUsed += uniformCount;
-    const isLong = loaded.schedule.instructions.length >= MIN_LONG_FORMULA_OPERATIONS;
-    queue.add(isLong ? LongFormula : Formula, kernelArgs);
-    return isLong ? runQueue() : undefined;
+    kernelArgs.loop = loop;
+    tableUsed += schedule.tableEntries.length;
+    const isLong = schedule.instructions.length >= MIN_LONG_FORMULA_OPERATIONS;
+    queue.add(kernel ?? (isLong ? LongFormula : Formula), kernelArgs, 0, to);
+    return isLong;
+  }
+
+  function* stepWithNeighbours(neighbours: NeighbourSearch, step: number): Work {
+    const code = load(settings.integrator);
+    const { passes, loops } = code;
+    const isVerlet = reusesSums && settings.integrator === "verlet";
+    // A flush may have changed the positions.
+    const hasSums = isVerlet && paramsOfSums === settings.params && step % STEPS_BETWEEN_FLUSHES !== 0;
+    paramsOfSums = undefined;
+    for (let loop = hasSums ? 1 : 0; loop < passes.length; loop++) {
+      const { assignments, pairInputs } = passes[loop];
+      if (assignments.size > 0) queueLoop(code, loop);
+      if (!pairInputs) continue;
+      const operations = loops[passes.length].schedule.instructions.length;
+      yield* neighbours.sum(inputs, pairInputs, operations, (kernel, to) =>
+        queueLoop(code, passes.length, kernel, to),
+      );
+    }
+    yield queue;
+    if (isVerlet) paramsOfSums = settings.params;
   }
 
   return {
@@ -91,7 +134,8 @@ export function createDynamics(
       inputs[Input.Time] = 0;
       inputs[Input.Salt] = makeSalt(seed);
       clearPointer(inputs);
-      queuePass("start");
+      writeSliders(program, settings.params, inputs);
+      queueLoop(load("start"), 0);
       yield queue;
     },
     step(slice) {
@@ -100,7 +144,12 @@ export function createDynamics(
       inputs[Input.Salt] = makeSalt(seed, slice.step + 1);
       if (settings.input.length > 0) writePointer(settings.input, slice, inputs);
       else clearPointer(inputs);
-      return queuePass(settings.integrator);
+      writeSliders(program, settings.params, inputs);
+      if (search) return stepWithNeighbours(search, slice.step);
+      return queueLoop(load(settings.integrator), 0) ? runQueue() : undefined;
+    },
+    moved() {
+      paramsOfSums = undefined;
     },
   };
 }

@@ -11,10 +11,19 @@ import { collectInputs, createStartKey, listStepRoots } from "./analysis.ts";
 import { CodeCache } from "./code-cache.ts";
 import { createDynamics, createLayout } from "./dynamics.ts";
 import { memoise } from "./memoise.ts";
+import { getWorkspaceWidth } from "./neighbour-search.ts";
 import type { Sample } from "./sample.ts";
 
 /** A slider's step is the largest power of ten that gives it at least this many positions: about one a pixel. */
 const MIN_SLIDER_POSITIONS = 300;
+
+/** A body with neighbours costs some fifty times as much as one without. */
+const WITH_NEIGHBOURS = {
+  bodies: { default: 10_000, max: 1_000_000 },
+  coupled: true,
+  minBodiesForThreads: 4096,
+  benchmark: { counts: [10_000], rewinds: true },
+};
 
 function createParams(program: Program, stepInputs: readonly number[]): Record<string, Param> {
   const startInputs = collectInputs(program.start.values());
@@ -42,7 +51,9 @@ function choosePointerMode(
 
 function listComparedFields({ fields, force, update }: Program): Physics["comparedFields"] {
   return fields
-    .filter((name, index) => !/^[xy]$/.test(name) && (update.has(index) || (force && /^v[xy]$/.test(name))))
+    .filter(
+      (name, index) => !/^([xy]$|#)/.test(name) && (update.has(index) || (force && /^v[xy]$/.test(name))),
+    )
     .map((name) => ({ name: `b.${name}`, column: getColumnName(name) }));
 }
 
@@ -51,15 +62,17 @@ export function createPhysics(program: Program, getSample: (count: number) => Sa
   const stepInputs = collectInputs(listStepRoots(program));
   const getBounds = memoise((count: number) => getSample(count).findView());
   const codeCache = new CodeCache(program, (count) => getSample(count).findStartBounds());
+  const { neighbours } = program;
   return {
-    bodies: { default: 100_000, max: 4_000_000 },
+    ...(neighbours ? WITH_NEIGHBOURS : { bodies: { default: 100_000, max: 4_000_000 } }),
     integrators: program.force && ["semi-implicit", "euler", "verlet", "rk4"],
     params: createParams(program, stepInputs),
     pointer: choosePointerMode(program, stepInputs),
     comparedFields: listComparedFields(program),
-    startKey: createStartKey(program),
+    // A world cannot grow its workspace, so an edit that needs a larger one restarts it.
+    startKey: `${createStartKey(program)} ${neighbours && getWorkspaceWidth(neighbours)}`,
     spareColumns: SOURCE_LIMITS.ownFields + BUILT_IN_FIELDS.length - program.fields.length,
-    memory: () => createLayout(program),
+    memory: (count) => createLayout(program, count),
     bounds: getBounds,
     size(count) {
       const { left, right, bottom, top } = getBounds(count);

@@ -1,6 +1,14 @@
 // Runs a user's scene on a sample of its bodies, to learn its scale and to test its `update`.
 import { hashRandom, makeSalt } from "../../../util/random.ts";
-import { type Assignments, buildStep, Graph, Input, type Program, Schedule } from "../../compiler/index.ts";
+import {
+  type Assignments,
+  buildStart,
+  buildStep,
+  Graph,
+  Input,
+  type Program,
+  Schedule,
+} from "../../compiler/index.ts";
 import { interpret } from "../../runtime/index.ts";
 import type { Box, Params } from "../../world/index.ts";
 import { createInputs, writeSliders } from "./inputs.ts";
@@ -52,7 +60,10 @@ export class Sample {
     this.#inputs[Input.Stride] = stride;
     this.#inputs[Input.Salt] = makeSalt(1);
     writeSliders(program, params, this.#inputs);
-    this.#startState = this.#run(program.start, new Float32Array(MAX_SAMPLE_SIZE * program.fields.length));
+    this.#startState = this.#run(
+      buildStart(program),
+      new Float32Array(MAX_SAMPLE_SIZE * program.fields.length),
+    );
   }
 
   /** The region to show: what the source passes to `view`, if that is valid, or else the starting bodies. */
@@ -143,7 +154,7 @@ export class Sample {
     const schedule = new Schedule(new Map([...assignments.keys()].map((field, i) => [field, values[i]])));
 
     // The interpreter's memory holds the columns, and then the uniforms.
-    const floats = new Float32Array(state.length + schedule.uniforms.length);
+    const floats = new Float32Array(state.length + schedule.tableEntries.length);
     const ints = new Int32Array(floats.buffer);
     floats.set(state);
     schedule.writeUniforms(this.#inputs, floats, ints, state.length);
