@@ -56,7 +56,7 @@ export class KeepPositions extends Pass {
 }
 
 /** Far too small to see, and far enough above the subnormals (below 1e-38) to catch a value that is decaying. */
-const FLUSH_THRESHOLD: f32 = 1e-18;
+export const FLUSH_THRESHOLD: f32 = 1e-18;
 
 /** Zeroes tiny values before they become subnormal, because arithmetic on subnormals is many times slower. */
 @kernel(eachBody)

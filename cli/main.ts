@@ -6,6 +6,7 @@ import { addAudit } from "./commands/audit.ts";
 import { addBench } from "./commands/bench.ts";
 import { addCapture } from "./commands/capture.ts";
 import { addCheck } from "./commands/check.ts";
+import { addExport } from "./commands/export.ts";
 import { addFix } from "./commands/fix.ts";
 import { addServe } from "./commands/serve.ts";
 import { addStress } from "./commands/stress.ts";
@@ -45,7 +46,7 @@ const program = new Command("timestep-lab")
   .configureOutput({ outputError: (text, write) => write(toTerminalText(text)) })
   .enablePositionalOptions()
   .exitOverride();
-for (const addCommand of [addStress, addCapture, addBench, addCheck, addAudit, addFix, addServe])
+for (const addCommand of [addStress, addCapture, addBench, addCheck, addAudit, addFix, addExport, addServe])
   addCommand(program);
 for (const command of [program, ...program.commands])
   command.showHelpAfterError(`Options: ${command.options.map(({ long }) => long).join(", ")}`);

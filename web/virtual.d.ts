@@ -3,6 +3,12 @@ declare module "virtual:kernels/js" {
   export default function bind(memory: ArrayBufferLike): Record<string, unknown>;
 }
 
+/** The functions that an exported scene may call, in WebAssembly text. */
+declare module "virtual:kernels/export" {
+  const runtime: { readonly grid: string; readonly maths: string };
+  export default runtime;
+}
+
 /** A binary in base64: `simd`, `wasm`, or either with `-shared` for threads. */
 declare module "virtual:kernels/*" {
   const binary: string;

@@ -68,6 +68,8 @@ const REACH_MARGIN: f64 = 1.0078125;
 const EXTENT_SAMPLES = 64;
 /** Beyond this, f64 would no longer number cells exactly. */
 const MAX_CELL_NUMBER: f64 = 1e9;
+/** Fields are copied one at a time for this many bodies, whose records stay in the first-level cache meanwhile. */
+const COPY_BLOCK_SIZE = 128;
 const SMALLEST_F32: f32 = 1e-45;
 /** The cell of a body that can have no neighbours, such as one whose position is not finite. */
 const NO_CELL = -1;
@@ -90,6 +92,11 @@ function setFloat(grid: i32, word: i32, value: f64): void {
 
 function getRecordBytes(grid: i32): i32 {
   return 4 * (getWord(grid, GridWord.InputCount) + 1);
+}
+
+/** `slot` is that of the group's first body. */
+function getGroup(grid: i32, slot: i32): i32 {
+  return getWord(grid, GridWord.Groups) + slot * ((4 * GROUP_WORDS) / GROUP_SIZE);
 }
 
 function copyWords(destination: i32, source: i32, bytes: i32): void {
@@ -236,7 +243,7 @@ export function findRowStarts(grid: i32): void {
     slot = padGroup(grid, slot, (slot + GROUP_SIZE - 1) & -GROUP_SIZE);
   }
   // One more group searches nothing. Bodies with no cell take their sums from it.
-  setWord(getWord(grid, GridWord.Groups), (slot / GROUP_SIZE) * GROUP_WORDS, 0);
+  setWord(getGroup(grid, slot), 0, 0);
   setWord(grid, GridWord.SlotCount, padGroup(grid, slot, slot + GROUP_SIZE));
 }
 
@@ -299,6 +306,18 @@ export function sortRow(grid: i32, row: i32): void {
     copyWords(record, bucket, lastWord);
     store<i32>(record + lastWord, place);
   }
+  // While the row is in the cache, each group notes its first and last column for planGroups.
+  const places = getWord(grid, GridWord.Records) + lastWord;
+  for (let slot = first; slot < end; slot += GROUP_SIZE) {
+    const lastSlot = min(slot + GROUP_SIZE, end) - 1;
+    const group = getGroup(grid, slot);
+    setWord(group, 0, load<i32>(buckets + lastWord + load<i32>(places + slot * recordBytes) * recordBytes));
+    setWord(
+      group,
+      1,
+      load<i32>(buckets + lastWord + load<i32>(places + lastSlot * recordBytes) * recordBytes),
+    );
+  }
 }
 
 /** Writes the run of a row's cells from `from` up to `to`, and returns where the next run goes. An empty run is left out. */
@@ -325,25 +344,27 @@ export function planGroups(grid: i32, row: i32): void {
   const below = getCellStarts(grid, (row + rows - 1) % rows);
   const own = getCellStarts(grid, row);
   const above = getCellStarts(grid, (row + 1) % rows);
-  const recordBytes = getRecordBytes(grid);
-  const places = getWord(grid, GridWord.Records) + recordBytes - 4;
-  const placeColumns = getWord(grid, GridWord.Buckets) + recordBytes - 4;
-  const groups = getWord(grid, GridWord.Groups);
   const end = getWord(grid, GridWord.RowEnds + row);
   for (let slot = getWord(grid, GridWord.RowStarts + row); slot < end; slot += GROUP_SIZE) {
-    const lastSlot = min(slot + GROUP_SIZE, end) - 1;
-    const from =
-      load<i32>(placeColumns + load<i32>(places + slot * recordBytes) * recordBytes) - CELLS_PER_REACH;
-    const to =
-      load<i32>(placeColumns + load<i32>(places + lastSlot * recordBytes) * recordBytes) +
-      CELLS_PER_REACH +
-      1;
-    let runs = groups + slot * ((4 * GROUP_WORDS) / GROUP_SIZE);
+    let runs = getGroup(grid, slot);
+    const from = getWord(runs, 0) - CELLS_PER_REACH;
+    const to = getWord(runs, 1) + CELLS_PER_REACH + 1;
     if (rows > 1) runs = addRepeatingRun(runs, below, from, to, columns);
     runs = addRepeatingRun(runs, own, from, to, columns);
     if (rows > 1) runs = addRepeatingRun(runs, above, from, to, columns);
     store<i32>(runs, 0);
   }
+}
+
+/** All of the above, on one thread. */
+export function sortBodies(grid: i32): void {
+  layOutGrid(grid);
+  for (let part = 0; part < GRID_PARTS; part++) countRows(grid, part);
+  findRowStarts(grid);
+  for (let part = 0; part < GRID_PARTS; part++) fillRows(grid, part);
+  const rows = getWord(grid, GridWord.Rows);
+  for (let row = 0; row < rows; row++) sortRow(grid, row);
+  for (let row = 0; row < rows; row++) planGroups(grid, row);
 }
 
 /** Once the pairs have been summed, this copies the sums of the bodies in [from, to) to their fields. */
@@ -352,9 +373,13 @@ export function collectSums(grid: i32, from: i32, to: i32): void {
   const sumCount = getWord(grid, GridWord.SumCount);
   const sumBytes = 4 * sumCount;
   const sums = getWord(grid, GridWord.Buckets);
-  for (let body = from; body < to; body++) {
-    const source = sums + getWord(places, body) * sumBytes;
-    for (let offset = 0; offset < sumBytes; offset += 4)
-      setWord(load<i32>(grid + offset, 4 * GridWord.SumColumns), body, load<i32>(source + offset));
+  for (let first = from; first < to; first += COPY_BLOCK_SIZE) {
+    const end = min(first + COPY_BLOCK_SIZE, to);
+    for (let sum = 0; sum < sumCount; sum++) {
+      const column = getWord(grid, GridWord.SumColumns + sum);
+      const values = sums + 4 * sum;
+      for (let body = first; body < end; body++)
+        setWord(column, body, load<i32>(values + getWord(places, body) * sumBytes));
+    }
   }
 }

@@ -70,7 +70,7 @@ export function assertReportPath(path: string, rules: Pick<OutputRules, "inputs"
 }
 
 /** Writes a temporary file and renames it, so that a failed write leaves the old file as it was. */
-function replaceAtomically(path: string, text: string, mode: number | undefined): void {
+function replaceAtomically(path: string, text: string | Uint8Array, mode: number | undefined): void {
   const temporary = `${path}.${process.pid}.tmp`;
   try {
     writeFileSync(temporary, text, { mode });
@@ -80,7 +80,7 @@ function replaceAtomically(path: string, text: string, mode: number | undefined)
   }
 }
 
-export function writeOutput(path: string, text: string): void {
+export function writeOutput(path: string, text: string | Uint8Array): void {
   withFileErrors(path, () => {
     const existing = statSync(path, { throwIfNoEntry: false });
     const isPipeOrDevice = existing && !existing.isFile();

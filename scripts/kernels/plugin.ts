@@ -25,14 +25,19 @@ function writeAtomically(path: string, text: string): void {
 
 /** Generated scripts, by name. */
 type Scripts = Record<string, string>;
-type BuildTarget = CompileTarget | "host";
+type BuildTarget = CompileTarget | "host" | "export";
 
 async function generateScripts(
   sources: KernelSources,
   config: string,
+  maths: string,
   target: BuildTarget,
 ): Promise<Scripts> {
   // The compiler is slow to load, so it is imported only on a cache miss.
+  if (target === "export") {
+    const { compileExportRuntime } = await import("./export-runtime.ts");
+    return { export: await compileExportRuntime(sources.get("neighbours/grid.ts") as string, maths) };
+  }
   const { parseKernels } = await import("./parse.ts");
   const manifest = parseKernels(sources);
   if (target === "host") {
@@ -49,14 +54,18 @@ async function buildWithCache(root: string, target: BuildTarget): Promise<Script
   const read = (file: string): string => readFileSync(join(root, file), "utf8");
   const sources = readSources(join(root, "assembly"));
   const config = read("asconfig.json");
+  const maths = target === "export" ? read("web/sim/maths/portable.ts") : "";
   const toolchain = [
     ...readSources(join(root, "scripts/kernels")),
     read("node_modules/assemblyscript/package.json"),
   ];
-  const hash = createHash("sha256").update(JSON.stringify([[...sources], config, toolchain]));
+  const hash = createHash("sha256").update(JSON.stringify([[...sources], config, maths, toolchain]));
   const cacheFile = `node_modules/.cache/kernels/${target}-${hash.digest("hex")}.json`;
   if (!existsSync(join(root, cacheFile)))
-    writeAtomically(join(root, cacheFile), JSON.stringify(await generateScripts(sources, config, target)));
+    writeAtomically(
+      join(root, cacheFile),
+      JSON.stringify(await generateScripts(sources, config, maths, target)),
+    );
   return JSON.parse(read(cacheFile));
 }
 
@@ -84,7 +93,8 @@ export function createKernelPlugin(root: string): Plugin {
     async load(id) {
       if (!id.startsWith(`\0${VIRTUAL_PREFIX}`)) return undefined;
       const name = id.slice(VIRTUAL_PREFIX.length + 1, -".js".length);
-      const scripts = await queueBuild(root, name.startsWith("simd") ? "simd" : "wasm");
+      const target = (["simd", "export"] as const).find((prefix) => name.startsWith(prefix)) ?? "wasm";
+      const scripts = await queueBuild(root, target);
       return scripts[name];
     },
     configureServer(server) {

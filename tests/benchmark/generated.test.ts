@@ -1,11 +1,12 @@
 // The JavaScript that is generated from a scene, and the check of a user's own against the kernel.
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { isBaseline, listContenderConfigs } from "../../web/benchmark/contenders.ts";
 import { generateBaseline } from "../../web/benchmark/generated/index.ts";
 import { prepareModule } from "../../web/benchmark/module-contender.ts";
 import { describeFailure, loadStepFunction } from "../../web/benchmark/step-module.ts";
 import { compileProgram } from "../../web/sim/compiler/index.ts";
-import { simulate } from "../../web/sim/index.ts";
+import { loadScene, simulate } from "../../web/sim/index.ts";
 import { hashRandom } from "../../web/util/random.ts";
 
 const EXAMPLES = "web/sim/scenes/custom/examples";
@@ -31,11 +32,13 @@ test.each(readdirSync(EXAMPLES))(
   "every contender for %s agrees with the kernel, under every integrator",
   async (file) => {
     const source = readFileSync(`${EXAMPLES}/${file}`, "utf8");
+    await loadScene({ source });
     for (const integrator of compileProgram(source).force
       ? ["euler", "semi-implicit", "verlet", "rk4"]
       : ["semi-implicit"]) {
-      for (const contender of ["js-objects", "js-arrays", "js-tuned"])
-        expect(await prepare(source, contender, { integrator })).toEqual([]);
+      const contenders = listContenderConfigs({ scene: "custom", source, bodies: BODIES, integrator }, 1);
+      for (const contender of new Set(contenders.map((each) => each.contender).filter(isBaseline)))
+        expect(await prepare(source, contender, { integrator }), `${contender} ${integrator}`).toEqual([]);
       const against = generateBaseline(compileProgram(source), integrator, "js-tuned");
       expect(await prepare(source, "yours", { integrator, against })).toEqual([]);
     }

@@ -57,6 +57,8 @@ export function prepareModule(
       fields[name].set(columns[name]);
     }
     const before = mapFields(fields, (values) => values.slice());
+    // A sum starts from 0 in each step, so all of it counts as that step's change.
+    for (const { field } of program.neighbours?.sums ?? []) before[program.fields[field]].fill(0);
     world.dynamics.moved?.();
     world.step(DT);
     takeStep();

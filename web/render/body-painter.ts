@@ -24,6 +24,14 @@ const TELEPORT_FRACTION = 0.25;
 /** The packing grid extends at least this many radii past the canvas, since a body there can still be seen. */
 const GRID_MARGIN_RADII = 1.1;
 
+/** The columns that a scene may have, and that go to the shader as they are. A missing one reads as 0. */
+const COLUMN_ATTRIBUTES = [
+  ["radius", Attribute.Radius],
+  ["rgb", Attribute.Rgb],
+  ["transparency", Attribute.Transparency],
+  ["hidden", Attribute.Hidden],
+] as const;
+
 const WHITE = [1, 1, 1];
 const BLACK = [0, 0, 0];
 
@@ -80,7 +88,6 @@ export class BodyPainter {
     gl.enableVertexAttribArray(Attribute.PreviousPosition);
     gl.vertexAttribPointer(Attribute.PreviousPosition, 2, gl.UNSIGNED_SHORT, true, 0, 0);
     gl.disableVertexAttribArray(Attribute.Shade);
-    gl.disableVertexAttribArray(Attribute.Radius);
     if (colourMode === ColourMode.HeatMap || colourMode === ColourMode.PaletteByShade) {
       this.#buffers.bind(world, "shades", version, () => {
         if (framing.shade === Shade.None) writeErrorShades(points, world, layer.reference ?? world, stride);
@@ -89,12 +96,19 @@ export class BodyPainter {
       gl.enableVertexAttribArray(Attribute.Shade);
       gl.vertexAttribPointer(Attribute.Shade, 1, gl.UNSIGNED_BYTE, true, 0, 0);
     }
-    if (arrays.radius) {
-      // Radii are uploaded only once, unless the scene can change them.
-      const radiiVersion = [points, stride, scene.appearance.resizes && world.revision];
-      this.#buffers.bind(world, "radii", radiiVersion, () => sliceActive(points.radii(stride), 1));
-      gl.enableVertexAttribArray(Attribute.Radius);
-      gl.vertexAttribPointer(Attribute.Radius, 1, gl.FLOAT, false, 0, 0);
+    for (const [name, location] of COLUMN_ATTRIBUTES) {
+      const column = arrays[name];
+      gl.disableVertexAttribArray(location);
+      if (!column) continue;
+      // A column is uploaded only once, unless steps can change it.
+      const columnVersion = [
+        points,
+        stride,
+        scene.appearance.changingColumns?.includes(name) && world.revision,
+      ];
+      this.#buffers.bind(world, name, columnVersion, () => sliceActive(points.pick(column, stride), 1));
+      gl.enableVertexAttribArray(location);
+      gl.vertexAttribPointer(location, 1, gl.FLOAT, false, 0, 0);
     }
     return framing;
   }
@@ -152,12 +166,7 @@ export class BodyPainter {
       shape: style.shape,
       directToScreen: params.directToScreen,
     });
-    for (const location of [
-      Attribute.Position,
-      Attribute.PreviousPosition,
-      Attribute.Shade,
-      Attribute.Radius,
-    ])
+    for (let location = 0; location < Attribute.Count; location++)
       gl.vertexAttribDivisor(location, needsQuads ? 1 : 0);
     if (needsQuads) gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, drawnCount);
     else gl.drawArrays(gl.POINTS, 0, drawnCount);

@@ -1,7 +1,7 @@
 // The shaders that draw bodies as point sprites or, with QUADS defined, as instanced quads. Quads are for sizes
 // beyond the driver's limit on points.
 import { PICKER } from "../sim/index.ts";
-import { OUTPUT_GLSL } from "./draw-params.ts";
+import { DISPLAY_GAMMA, OUTPUT_GLSL } from "./draw-params.ts";
 
 /** The location of each vertex attribute. */
 export enum Attribute {
@@ -9,6 +9,10 @@ export enum Attribute {
   PreviousPosition,
   Shade,
   Radius,
+  Rgb,
+  Transparency,
+  Hidden,
+  Count,
 }
 
 export enum ColourMode {
@@ -35,6 +39,9 @@ layout(location = ${Attribute.Position}) in vec2 position;
 layout(location = ${Attribute.PreviousPosition}) in vec2 previousPosition;
 layout(location = ${Attribute.Shade}) in float shade;
 layout(location = ${Attribute.Radius}) in float bodyRadius;
+layout(location = ${Attribute.Rgb}) in float rgb;
+layout(location = ${Attribute.Transparency}) in float transparency;
+layout(location = ${Attribute.Hidden}) in float hidden;
 
 uniform vec4 toClip;             // The scale (xy) and offset (zw) from the packing grid to clip space.
 uniform float alpha;             // How far to interpolate from previousPosition to position.
@@ -90,14 +97,16 @@ void main() {
   float tint = tintPerBody > 0.0 ? float(body) * tintPerBody + tintShift : float(body * 0x9e3779b9u) / 4294967296.0;
   if (colourMode == ${ColourMode.HeatMap}) light = sampleHeatMap(shade);
   else if (colourMode == ${ColourMode.Single}) light = colour * (0.9 + 0.25 * cos(6.2832 * tint));
+  else if (rgb > 0.0) light = pow(vec3(uvec3(rgb - 1.0) >> uvec3(16, 8, 0) & 255u) / 255.0, vec3(${DISPLAY_GAMMA}));
   else light = samplePalette(colourMode == ${ColourMode.PaletteByIndex} ? tint : shade);
-  light *= brightness;
+  // A NaN would spread through the bloom.
+  light *= transparency <= 1.0 ? brightness * (1.0 - transparency) : 0.0;
 
   float radius = sharedRadius > 0.0 ? sharedRadius : bodyRadius;
   diameter = max(min(diameterPerRadius * radius, maxDiameter), minDiameter);
   vec2 centre = (isInGrid(previousPosition) ? mix(previousPosition, position, alpha) : position) * toClip.xy + toClip.zw;
   // A depth of 2 is beyond the far plane, which hides the body.
-  float depth = isInGrid(position) ? 0.0 : 2.0;
+  float depth = isInGrid(position) && hidden == 0.0 ? 0.0 : 2.0;
 #ifdef QUADS
   corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
   gl_Position = vec4(centre + corner * diameter * 0.5 * pixelSize, depth, 1.0);

@@ -2,7 +2,7 @@
 import type { Layer, Picture } from "./picture.ts";
 
 /** This approximates the sRGB transfer curve. */
-const DISPLAY_GAMMA = 2.2;
+export const DISPLAY_GAMMA = 2.2;
 
 export interface DrawParams {
   /** The transform from world to clip space, as scaleX, scaleY, offsetX and offsetY. */

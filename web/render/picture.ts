@@ -29,6 +29,8 @@ export interface Picture {
   readonly stride: number;
   /** The fraction of the trails' brightness that remains after this frame. Undefined turns trails off. */
   readonly trailRetention?: number;
+  /** A picture that is drawn on the side, and leaves the trails as they are for the next one. */
+  readonly isSnapshot?: boolean;
   /** Draws water and cloth as separate bodies instead of as a surface. */
   readonly drawAsPoints?: boolean;
   /** Skips post-processing, which is faster but has no glow or trails. */

@@ -1,9 +1,11 @@
 import type { ProgramInfo } from "twgl.js";
-import { activateProgram, compileProgram, setLinearSampling } from "./gl.ts";
+import { activateProgram, compileProgram } from "./gl.ts";
+import type { Picture } from "./picture.ts";
 import { BLUR_FRAGMENT, COMPOSITE_FRAGMENT, FULLSCREEN_VERTEX } from "./post-process-shaders.ts";
+import { createTarget, deleteTarget, type RenderTarget } from "./render-target.ts";
+import { Trails } from "./trails.ts";
 
-/** Trails and bloom are blurry anyway, so their targets are this many times smaller than the canvas. */
-const TRAIL_DOWNSCALE = 2;
+/** Bloom is blurry anyway, so its targets are this many times smaller than the canvas. */
 const BLOOM_DOWNSCALE = 6;
 /** Taps fall between texels, so that bilinear filtering averages two texels for the cost of one. */
 const TAP_SPACING_TEXELS = 1.5;
@@ -18,15 +20,8 @@ const BLACK = [0, 0, 0];
 /** The background without post-processing. It is about the average of the composite shader's vignette. */
 const FLAT_BACKGROUND = [0.031, 0.039, 0.07];
 
-interface RenderTarget {
-  readonly texture: WebGLTexture;
-  readonly framebuffer: WebGLFramebuffer;
-  readonly width: number;
-  readonly height: number;
-}
-
 /** `bloomScratch` holds the bloom between its horizontal and vertical blurs. */
-type RenderTargets = Record<"image" | "trails" | "bloomScratch" | "bloom", RenderTarget>;
+type RenderTargets = Record<"image" | "bloomScratch" | "bloom", RenderTarget>;
 
 /** Accumulates the bodies' light in an HDR image, adds bloom and trails, and tone-maps it to the screen. */
 export class PostProcess {
@@ -36,6 +31,7 @@ export class PostProcess {
   readonly #format: number;
   readonly #blurProgram: ProgramInfo;
   readonly #compositeProgram: ProgramInfo;
+  readonly #trails: Trails;
   #targets: RenderTargets | undefined;
 
   constructor(gl: WebGL2RenderingContext) {
@@ -43,6 +39,7 @@ export class PostProcess {
       gl.getExtension("EXT_color_buffer_float") ?? gl.getExtension("EXT_color_buffer_half_float");
     this.#gl = gl;
     this.#format = floatExtension ? gl.RGBA16F : gl.RGBA8;
+    this.#trails = new Trails(gl, this.#format);
     this.minBrightness = floatExtension ? MIN_BRIGHTNESS_FLOAT : MIN_BRIGHTNESS_8_BIT;
     this.#blurProgram = compileProgram(gl, FULLSCREEN_VERTEX, BLUR_FRAGMENT);
     this.#compositeProgram = compileProgram(gl, FULLSCREEN_VERTEX, COMPOSITE_FRAGMENT);
@@ -66,13 +63,12 @@ export class PostProcess {
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_COLOR);
   }
 
-  /**
-   * Shows the frame that `begin` started. `trailRetention` is the fraction of the trails' brightness that remains
-   * after this frame, or undefined for no trails.
-   */
-  finish(trailRetention: number | undefined, bloomStrength: number): void {
+  /** Shows the frame that `begin` started. */
+  finish(picture: Picture, bloomStrength: number): void {
     const gl = this.#gl;
-    const { image, trails, bloomScratch, bloom } = this.#ensureTargets();
+    const { trailRetention } = picture;
+    const { image, bloomScratch, bloom } = this.#ensureTargets();
+    const trails = trailRetention === undefined ? image : this.#trails.fitTo(picture);
     if (trailRetention !== undefined) {
       gl.enable(gl.BLEND);
       gl.blendColor(0, 0, 0, trailRetention);
@@ -124,30 +120,12 @@ export class PostProcess {
     const current = this.#targets;
     if (current?.image.width === gl.drawingBufferWidth && current.image.height === gl.drawingBufferHeight)
       return current;
-    for (const { texture, framebuffer } of Object.values(current ?? {})) {
-      gl.deleteTexture(texture);
-      gl.deleteFramebuffer(framebuffer);
-    }
+    for (const target of Object.values(current ?? {})) deleteTarget(gl, target);
     this.#targets = {
-      image: this.#createTarget(1),
-      trails: this.#createTarget(TRAIL_DOWNSCALE),
-      bloomScratch: this.#createTarget(BLOOM_DOWNSCALE),
-      bloom: this.#createTarget(BLOOM_DOWNSCALE),
+      image: createTarget(gl, this.#format, 1),
+      bloomScratch: createTarget(gl, this.#format, BLOOM_DOWNSCALE),
+      bloom: createTarget(gl, this.#format, BLOOM_DOWNSCALE),
     };
     return this.#targets;
-  }
-
-  #createTarget(downscale: number): RenderTarget {
-    const gl = this.#gl;
-    const width = Math.ceil(gl.drawingBufferWidth / downscale);
-    const height = Math.ceil(gl.drawingBufferHeight / downscale);
-    const texture = gl.createTexture();
-    gl.bindTexture(gl.TEXTURE_2D, texture);
-    gl.texStorage2D(gl.TEXTURE_2D, 1, this.#format, width, height);
-    setLinearSampling(gl);
-    const framebuffer = gl.createFramebuffer();
-    gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
-    return { texture, framebuffer, width, height };
   }
 }

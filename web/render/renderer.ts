@@ -49,7 +49,7 @@ export class Renderer {
 
     if (picture.withoutGlow) return;
     const isPacked = picture.layers[0]?.world.scene.appearance.packed;
-    this.#postProcess.finish(picture.trailRetention, isPacked ? PACKED_BLOOM_STRENGTH : BLOOM_STRENGTH);
+    this.#postProcess.finish(picture, isPacked ? PACKED_BLOOM_STRENGTH : BLOOM_STRENGTH);
   }
 
   #drawLayer(picture: Picture, layer: Layer): void {

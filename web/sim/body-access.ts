@@ -18,6 +18,8 @@ export interface BodyState {
   vx: Float32Array;
   vy: Float32Array;
   radius: Float32Array;
+  /** A custom scene also has each field that its source uses, by name. */
+  [field: string]: Float32Array;
 }
 
 /**
@@ -28,9 +30,20 @@ export interface BodyState {
  * world.step(1 / 60);
  * console.log(x[0]); // the position after the step
  */
-export type BodyView = Readonly<Omit<BodyState, "radius">>;
+export interface BodyView extends Readonly<Pick<BodyState, "x" | "y" | "vx" | "vy">> {
+  /** A custom scene also has each field that its source uses, by name. */
+  readonly [field: string]: Float32Array;
+}
 
-const WRITABLE_NAMES = ["x", "y", "vx", "vy"];
+const MOTION_NAMES = ["x", "y", "vx", "vy"];
+
+/** A custom scene's other fields, as plain arrays over the world's memory. */
+function viewOwnFields({ scene, arrays }: Simulation): Map<string, Float32Array> {
+  const fields = scene.physics.ownFields ?? [];
+  return new Map(
+    fields.map(({ name, column }) => [name, (Reflect.get(arrays, column) as Float32Array).subarray()]),
+  );
+}
 
 function readRadii({ arrays, count, scene }: Simulation): Float32Array {
   return arrays.radius?.slice() ?? new Float32Array(count).fill(scene.appearance.radius);
@@ -43,11 +56,17 @@ export function readBodies(world: Simulation): BodyState {
   const x = arrays.x.slice();
   const y = arrays.y.slice();
   world.dynamics.velocities?.(clock.time, clock.inputTime, vx, vy);
-  return { x, y, vx, vy, radius: readRadii(world) };
+  const ownFields = [...viewOwnFields(world)].map(([name, values]) => [name, values.slice()]);
+  return { x, y, vx, vy, radius: readRadii(world), ...Object.fromEntries(ownFields) };
 }
 
 /** The result is a copy, because `values` may be a view of another column that is about to be overwritten. */
-function parseColumn(name: string, values: ArrayLike<number>, count: number): Float32Array {
+function parseColumn(
+  name: string,
+  values: ArrayLike<number>,
+  count: number,
+  mustBeFinite: boolean,
+): Float32Array {
   assertValid(
     values?.length === count,
     `The length of ${name}`,
@@ -58,28 +77,40 @@ function parseColumn(name: string, values: ArrayLike<number>, count: number): Fl
   for (let i = 0; i < count; i++) {
     column[i] = typeof values[i] === "number" ? values[i] : NaN;
     // The check is outside the assertion so that no name is built for a valid value.
-    if (!Number.isFinite(column[i]))
-      assertValid(false, `${name}[${i}]`, "a finite number that fits in a 32-bit float", values[i]);
+    if (mustBeFinite ? !Number.isFinite(column[i]) : typeof values[i] !== "number")
+      assertValid(
+        false,
+        `${name}[${i}]`,
+        mustBeFinite ? "a finite number that fits in a 32-bit float" : "a number",
+        values[i],
+      );
   }
   return column;
 }
 
 /** Everything is validated first, so that an error leaves the world unchanged. */
 export function writeBodies(world: Simulation, state: Record<string, ArrayLike<number> | undefined>): void {
-  if (!(state instanceof Object) || "length" in state)
+  if (!(state instanceof Object) || typeof state.length === "number")
     throw new RangeError(`write() takes an object such as { x, y }, not ${describeValue(state)}.`);
-  const columns = new Map<keyof BodyView, Float32Array>();
+  const ownFields = viewOwnFields(world);
+  const names = [...MOTION_NAMES, ...ownFields.keys()];
+  const columns = new Map<string, Float32Array>();
   for (const [name, values] of Object.entries(state)) {
     if (values === undefined) continue;
-    const isKnown = WRITABLE_NAMES.includes(name) || name === "radius";
-    assertValid(isKnown, "Each key given to write()", `one of ${WRITABLE_NAMES.join(", ")}`, name);
-    const column = parseColumn(name, values, world.count);
-    if (name !== "radius") columns.set(name as keyof BodyView, column);
+    assertValid(
+      names.includes(name) || name === "radius",
+      "Each key given to write()",
+      `one of ${names.join(", ")}`,
+      name,
+    );
+    // A source's own field may well be infinite, as the least of no values is.
+    const column = parseColumn(name, values, world.count, !ownFields.has(name));
+    if (names.includes(name)) columns.set(name, column);
     // Unchanged radii are accepted so that the result of `read` can be written back.
     else if (readRadii(world).some((radius, i) => radius !== column[i]))
       throw new RangeError("write() cannot change radius, because the scene sets it.");
   }
-  for (const [name, column] of columns) world.arrays[name]?.set(column);
+  for (const [name, column] of columns) (ownFields.get(name) ?? world.arrays[name as "x"])?.set(column);
   finish(world.resetPrevious());
 }
 
@@ -119,6 +150,7 @@ export function createLiveView(world: Simulation): LiveView {
     get vy() {
       return getVelocities().vy;
     },
+    ...Object.fromEntries(viewOwnFields(world)),
   };
   return { view, refresh };
 }

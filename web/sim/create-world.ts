@@ -55,7 +55,7 @@ export interface World {
    */
   step(dt: number, count?: number): void;
   /**
-   * Returns a copy of every body's position, velocity and radius.
+   * Returns a copy of every body's position, velocity and radius, and of a custom scene's own fields.
    *
    * @example
    * const before = world.read();
@@ -64,7 +64,7 @@ export interface World {
    */
   read(): BodyState;
   /**
-   * Returns the positions and velocities without copying them. The arrays stay up to date until `dispose`.
+   * Returns the positions, the velocities and a custom scene's own fields without copying them. The arrays stay up to date until `dispose`.
    *
    * @example
    * const { x, y } = world.view();
@@ -73,13 +73,13 @@ export interface World {
    */
   view(): BodyView;
   /**
-   * Replaces any of x, y, vx and vy. Each array must have a finite number for every body, or else this throws and
-   * changes nothing.
+   * Replaces any of x, y, vx, vy and a custom scene's own fields. Each array must have a number for every body, which for
+   * the first four must be finite. Otherwise this throws and changes nothing.
    *
    * @example
    * world.write({ x: world.view().x.map((x) => x + 1) });
    */
-  write(state: { readonly [Name in keyof BodyView]?: ArrayLike<number> }): void;
+  write(state: { readonly [field: string]: ArrayLike<number> | undefined }): void;
   /**
    * Changes some of the scene's params, from the next step on. It throws for a param that affects the initial
    * conditions, which only `createWorld` can set.

@@ -5,7 +5,7 @@
 const GOLDEN = 0x9e3779b9;
 
 /** MurmurHash3's finaliser. */
-function mixBits(value: number): number {
+export function mixBits(value: number): number {
   const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
   return twice ^ (twice >>> 16);

@@ -3,19 +3,30 @@ import { createWorld } from "../../../web/index.ts";
 import { compileProgram } from "../../../web/sim/compiler/index.ts";
 
 const wrapInUpdate = (code) => `function update(b, dt) {\n  ${code}\n}`;
+const wrapInPairs = (code) => `neighbours(1, (b, other, dx, dy) => {\n  ${code}\n});`;
 const addUpdate = (topLevelCode, code = "") => `${topLevelCode}\n${wrapInUpdate(code)}`;
 const repeat = (count, generate, separator = "\n") =>
   Array.from({ length: count }, (_, i) => generate(i)).join(separator);
 
 // § marks where the error must point.
 test.each([
-  [wrapInUpdate("§for (;;) {}"), /cannot use loops.*put it in a function/],
-  [wrapInUpdate("§while (b.x) b.x--;"), "cannot use loops"],
+  [wrapInUpdate("§for (;;) {}"), /needs a variable of its own and a test.*constant bounds/],
+  [wrapInUpdate("§while (b.x) b.x--;"), "cannot use this kind of loop. Write for (let i = 0;"],
   [wrapInUpdate("§switch (b.x) {}"), "cannot use switch. Use if"],
   [wrapInUpdate('b.x = §"1";'), "cannot use strings"],
   [wrapInUpdate("b.x = §`1`;"), "cannot use strings"],
-  [wrapInUpdate("const v = §{ x: 1 };"), "cannot create objects"],
-  [wrapInUpdate("const v = §[1];"), "cannot use arrays"],
+  [wrapInUpdate("const v = { x: 1 }; b.x = §v.y;"), "This object has no y. It has x."],
+  [wrapInUpdate("const v = [1]; b.x = §v.map;"), "An array in a scene has no map."],
+  [wrapInUpdate("§paint(b, 1, 0);"), "Write paint(b, red, green, blue)."],
+  [wrapInPairs("§b.n = other.x;"), "With this, b.n would depend on the order of the neighbours."],
+  [wrapInPairs("§b.n = b.n * 0.5 + dx;"), "With this, b.n would depend on the order"],
+  [wrapInPairs("§b.n *= dx;"), "With this, b.n would depend on the order"],
+  [wrapInPairs("if (§b.n < 7) b.n += 1;"), "This body's n is still being added up here"],
+  [wrapInPairs("b.n += 1; b.mean += dx / §b.n;"), "This body's n is still being added up here"],
+  [wrapInPairs("b.n += §other.n;"), "The other body's n is still being added up here"],
+  [wrapInPairs("§other.n += 1;"), "The other body is read-only"],
+  [wrapInPairs("§b.vx += dx;"), "neighbours cannot change b.vx"],
+  [wrapInPairs("b.n += §random();"), "random() cannot be called for each pair"],
   [wrapInUpdate('§b["x"] = 1;'), "Write the field's name after a dot"],
   [wrapInUpdate("§var v = 1;"), "with var. Use let or const."],
   [wrapInUpdate("b.x = §b.y ^ 2;"), "the ^ operator. For a power, use **."],

@@ -218,7 +218,7 @@ test("the user's names, numbers and comments do not appear in the generated code
   function compileToWasm(name, number) {
     const source = `function update(b, dt) { const ${name} = ${number}; b.${name} += ${name} * dt; // ${name}\n}`;
     const schedule = new Schedule(buildStep(compileProgram(source)));
-    return generateWasm(schedule, [0, 64, 128, 192, 256], { simd: true, sharedMemory: false });
+    return generateWasm([{ schedule }], [0, 64, 128, 192, 256], { simd: true, sharedMemory: false });
   }
   // One name is a WebAssembly instruction, and the other is one of the generated function's locals.
   expect(compileToWasm("unreachable", 3)).toEqual(compileToWasm("$offset", 4.5));

@@ -12,14 +12,16 @@ import {
   type Neighbours,
   type Program,
   planStep,
+  toPlainName,
 } from "../../sim/compiler/index.ts";
 import type { Integrator } from "../../sim/index.ts";
+import { indent } from "../../util/text/index.ts";
 import type { BaselineName } from "../contenders.ts";
 import { approximate, TABLES } from "./approximations.ts";
 import { buildCachedStep } from "./caches.ts";
 import { foldInvariants } from "./fold.ts";
 import { GRID_CODE, listContributions, writePairCode } from "./pairs.ts";
-import { indent, type Names, writeStatements } from "./statements.ts";
+import { type Names, writeStatements } from "./statements.ts";
 
 /** If a loop's first calls are long, V8 sometimes settles on code that is three times slower. */
 const BODIES_PER_CALL = 1024;
@@ -60,11 +62,6 @@ function expandBuiltins(roots: GraphNode[]): GraphNode[] {
     if (!rest.some(({ varies }) => varies)) return g.apply("at", g.apply("array", ...rest), index);
     return rest.reduce((others, element, i) => g.select(g.equal(index, i), element, others), g.constant(NaN));
   });
-}
-
-/** Any other name is replaced by a number, so that a scene from a link cannot put code in the module. */
-function toPlainName(name: string | undefined, index: number): string {
-  return name !== undefined && /^[A-Za-z]\w*$/.test(name) ? name : String(index);
 }
 
 /** Lists the name of each input that some nodes read, with the code for its value if it is not an argument of the loop. */

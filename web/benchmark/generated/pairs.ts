@@ -1,7 +1,8 @@
 // The JavaScript for a source's `neighbours`: the grid of assembly/neighbours/grid.ts, and a loop over pairs.
 import { type Assignments, Graph, type GraphNode, type Neighbours } from "../../sim/compiler/index.ts";
 import { REDUCTIONS } from "../../sim/index.ts";
-import { indent, type Names, writeStatements } from "./statements.ts";
+import { indent } from "../../util/text/index.ts";
+import { type Names, writeStatements } from "./statements.ts";
 
 export const GRID_CODE = `// Sorts the bodies into rows one reach high, and cells a quarter of a reach wide. The grid repeats across the plane.
 function createGrid(count) {

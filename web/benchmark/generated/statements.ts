@@ -8,6 +8,7 @@ import {
   type GraphNode,
   toAtom,
 } from "../../sim/compiler/index.ts";
+import { indent } from "../../util/text/index.ts";
 import { spellConstant, spellNode } from "./expressions.ts";
 
 /** How the generated code refers to what it reads and writes. */
@@ -46,8 +47,6 @@ function findBranchDepths(nodes: readonly GraphNode[], roots: readonly GraphNode
   }
   return new Map([...paths].map(([node, path]) => [node, path.length]));
 }
-
-export const indent = (lines: readonly string[]): string[] => lines.map((line) => line && `  ${line}`);
 
 /** Returns the statements to run once, and those to run for body `i`. */
 export function writeStatements(

@@ -26,6 +26,12 @@ export interface PartialStep {
   readonly isPending?: boolean;
 }
 
+/** In a world that wraps, two bodies on either side of the seam are close. */
+function findShortestWay(offset: number, period: number): number {
+  const distance = Math.abs(offset);
+  return distance > period / 2 ? period - distance : distance;
+}
+
 /** The state of the sampled bodies at one moment. */
 export class Sample {
   readonly x: Float32Array;
@@ -36,6 +42,7 @@ export class Sample {
   energy = NaN;
   /** The scene's aggregate metric, or NaN if it defines none. */
   aggregate = NaN;
+  readonly #periods: readonly number[];
 
   /** Reads the world as it would be after part of a step, and leaves the world unchanged. */
   static *take(world: Simulation, { dt, gameTime, fraction }: PartialStep): Work<Sample> {
@@ -48,6 +55,7 @@ export class Sample {
 
   private constructor(world: Simulation) {
     const count = Math.min(world.count, MAX_SAMPLED_BODIES);
+    this.#periods = world.dynamics.measurePeriods?.() ?? [Infinity, Infinity];
     this.x = new Float32Array(count);
     this.y = new Float32Array(count);
     this.fields = (world.scene.physics.comparedFields ?? []).map(() => new Float32Array(count));
@@ -56,10 +64,11 @@ export class Sample {
   /** The RMS distance between each body here and the same body in another sample. */
   distanceTo(other: Sample): number {
     const { x, y } = this;
+    const [width, height] = this.#periods;
     let sum = 0;
     for (let i = 0; i < x.length; i++) {
-      const dx = x[i] - other.x[i];
-      const dy = y[i] - other.y[i];
+      const dx = findShortestWay(x[i] - other.x[i], width);
+      const dy = findShortestWay(y[i] - other.y[i], height);
       sum += dx * dx + dy * dy;
     }
     return Math.sqrt(sum / x.length);

@@ -119,8 +119,9 @@ export class SpreadMeter {
     const position = this.#gaps.get(POSITION) as Gap;
     const getSpread = ({ largest, scale }: Gap): number => largest / scale;
     // Positions are what people see, so they are named first.
-    if (aggregate || getSpread(position) > this.#experiment.tolerance) return position;
-    const worst = [...this.#gaps.values()].reduce((a, b) => (getSpread(b) > getSpread(a) ? b : a));
+    if (getSpread(position) > this.#experiment.tolerance) return position;
+    const candidates = [...this.#gaps.values()].filter(({ measure }) => measure !== aggregate?.name);
+    const worst = candidates.reduce((a, b) => (getSpread(b) > getSpread(a) ? b : a));
     return getSpread(worst) > this.#experiment.tolerance || position.largest === 0 ? worst : position;
   }
 }

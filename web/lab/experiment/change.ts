@@ -44,8 +44,9 @@ export function withFreshScene(experiment: Experiment, choice: SceneChoice): Exp
     "displays",
     "view",
   ]);
-  // A scene of one's own has no bug to show yet.
-  const stepping = carried.source === undefined ? "variable" : "fixed";
+  // A scene of one's own has no bug to show, unless it says so.
+  const hasBug = carried.source === undefined || getScene(carried).explanation.hasSuggestedFix;
+  const stepping = hasBug ? "variable" : "fixed";
   return parseExperiment(
     dropUndefined({ ...carried, stepping, smoothing: "lerp", bodies, integrator, params }),
   );

@@ -34,7 +34,7 @@ export class Playback {
 
   static async create(
     experiment: Experiment,
-    host: Pick<RunOptions, "countAutoThreads" | "runWork"> = {},
+    host: Pick<RunOptions, "countAutoThreads" | "runWork" | "usesLoggedScreen"> = {},
   ): Promise<Playback> {
     const log = new Log(experiment);
     const options: RunOptions = {

@@ -9,7 +9,7 @@ import type { Dependency } from "./verdict-label.ts";
 /** A change of settings, and the label of the button that makes it. */
 export interface SuggestedChange {
   readonly label: string;
-  readonly changes: Partial<Strategy & Pick<WorldSettings, "params">>;
+  readonly changes: Partial<Strategy & Pick<WorldSettings, "params"> & { source: string }>;
 }
 
 interface Diagnosis {
@@ -60,7 +60,19 @@ function diagnosePair(run: RunView, a: Strategy, b: Strategy): Diagnosis {
       ? "Each step is exact, but bounces and curved paths are only checked at the end of a step."
       : `The error of the ${a.integrator} integrator depends on dt, and dt follows the frame rate.`;
   const { settings } = run.lanes[run.comparison.result.worstPair[0]].worlds.world;
-  return { dependsOn, cause, fix: USE_FIXED_STEP, ...explanation.explainDivergence?.(settings) };
+  const diagnosis = {
+    dependsOn,
+    cause,
+    fix: USE_FIXED_STEP,
+    ...explanation.explainDivergence?.(settings),
+  } as const;
+  const { source } = diagnosis.fix.changes;
+  if (!source || !physics.coupled) return diagnosis;
+  // Bodies that act on one another would diverge under variable steps even with right code.
+  return {
+    ...diagnosis,
+    fix: { label: "Fix the code, and use a fixed step", changes: { ...REPLACE_ENGINES.changes, source } },
+  };
 }
 
 /** Such as "PixiJS updates once a frame." It is empty if no lane uses such an engine. */

@@ -2,11 +2,12 @@
 // turns the graph into SIMD WASM, scalar WASM or bytecode for the interpreter. All of it loads on demand.
 export { type Expression, spellOperation, toAtom } from "./codegen/expressions.ts";
 export { generateBytecode, type Loop, scheduleLoops } from "./codegen/loops.ts";
-export { OPERATIONS } from "./codegen/operations.ts";
+export { lower } from "./codegen/lower.ts";
+export { fillTemplate, OPERATIONS } from "./codegen/operations.ts";
 export { expandRandom } from "./codegen/random.ts";
-export { Schedule } from "./codegen/schedule.ts";
+export { getOperands, Schedule } from "./codegen/schedule.ts";
 export { buildReach, buildStart, buildStep, type Pass, planStep } from "./codegen/step.ts";
-export { generateWasm } from "./codegen/wasm.ts";
+export { generateWasm, writeLoops } from "./codegen/wasm.ts";
 export {
   type Assignments,
   collectNodes,
@@ -36,4 +37,5 @@ export {
   PAINT_FIELDS,
   type Program,
   type Slider,
+  toPlainName,
 } from "./program.ts";

@@ -53,3 +53,8 @@ export const BUILT_IN_FIELDS = [...MOTION_FIELDS, "radius", "colour", ...Object.
 export function getColumnName(field: string): string {
   return BUILT_IN_FIELDS.includes(field) ? field.replace("#", "") : `b.${field}`;
 }
+
+/** A name for generated code. Any but a plain one is replaced by a number, so that a scene from a link cannot put code there. */
+export function toPlainName(name: string | undefined, index: number): string {
+  return name !== undefined && /^[A-Za-z]\w*$/.test(name) ? name : String(index);
+}

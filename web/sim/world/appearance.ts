@@ -61,8 +61,8 @@ export interface Appearance<P = Params, L extends Layout = Layout> {
   readonly packed?: boolean;
   /** Whether a body can jump elsewhere in one step. Such a jump is not interpolated. */
   readonly teleports?: boolean;
-  /** Whether steps can change the `radius` column. */
-  readonly resizes?: boolean;
+  /** The columns that are drawn, such as `radius`, and that steps can change. */
+  readonly changingColumns?: readonly string[];
   /** Returns a region to frame instead of the bounds, if these params call for one. */
   closeUp?(count: number, params: P): Box | undefined;
   guides?(count: number, params: P): Guide[];

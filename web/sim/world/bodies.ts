@@ -32,6 +32,12 @@ export interface Positions {
   readonly colour?: Floats;
   /** The same, but assigned once at the start. It is used if there is no `colour`. */
   readonly tint?: Floats;
+  /** A body's own colour, as 1 + 0xRRGGBB, or 0 if it has none. */
+  readonly rgb?: Floats;
+  /** 1 minus a body's alpha. */
+  readonly transparency?: Floats;
+  /** 1 if a body is not drawn. */
+  readonly hidden?: Floats;
 }
 
 export const VELOCITIES = { vx: saved(COLUMN), vy: saved(COLUMN) };

@@ -9,7 +9,9 @@ export interface CauseAndFix {
   readonly fix?: {
     /** The text of the button that applies the fix. */
     readonly label: string;
-    readonly changes: Partial<Pick<WorldSettings, "smoothing" | "integrator" | "params">>;
+    readonly changes: Partial<
+      Pick<WorldSettings, "smoothing" | "integrator" | "params"> & { source: string }
+    >;
   };
 }
 
@@ -21,6 +23,8 @@ export interface Explanation<P = Params, L extends Layout = Layout> {
   hint(settings: Omit<WorldSettings<P>, "input">): string;
   /** Likely mistakes in a custom scene's source. */
   readonly warnings?: readonly string[];
+  /** A custom scene's source has a bug on purpose, and carries its fix. */
+  readonly hasSuggestedFix?: boolean;
   /** Returns read-only values for the panel, by label, such as the longest stable step. */
   derived?(count: number, settings: Omit<WorldSettings<P>, "input">): Record<string, string>;
   /** Returns a result to show in a lane's label, such as "jumped 2.50 m". */

@@ -60,6 +60,8 @@ export interface Dynamics {
   energy?(ranges: readonly Range[]): number;
   /** Queues the passes whose results `energy` reads. */
   prepareEnergy?(): Work;
+  /** Returns the width and the height after which the world repeats, if it wraps at its edges. Either may be infinite. */
+  measurePeriods?(): readonly number[];
   /** Returns the metric that `Explanation.aggregate` names. */
   measureAggregate?(): number;
 }
@@ -75,6 +77,8 @@ export interface Physics<P = Params, L extends Layout = Layout> {
   };
   /** A custom scene's fields that its steps change, besides x and y. Lanes must agree in these too. */
   readonly comparedFields?: readonly { readonly name: string; readonly column: string }[];
+  /** A custom scene's fields besides x, y, vx and vy, which a `World` lets its user read and write. */
+  readonly ownFields?: readonly { readonly name: string; readonly column: string }[];
   /** The integrators that the scene supports. The first is the default. */
   readonly integrators?: readonly Integrator[];
   readonly smoothings?: readonly Smoothing[];

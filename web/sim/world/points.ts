@@ -2,6 +2,7 @@
 import {
   type Arrays,
   COLUMN,
+  type Floats,
   type Ints,
   ints,
   PackPoints,
@@ -48,8 +49,8 @@ export interface Points {
   /** If present, these are from before the last step and `places` from after it, and the GPU interpolates. */
   readonly previousPlaces: Uint16Array | undefined;
   readonly shades: Uint8Array;
-  /** Returns the radius of each point, in a scene that has a `radius` column. */
-  radii(stride: number): Float32Array;
+  /** Returns each point's value in a column. The next call may overwrite it. */
+  pick(column: Floats, stride: number): Float32Array;
 }
 
 /** Returns the body that a point shows. It mirrors `pickBody` in assembly/points.ts. */
@@ -63,7 +64,7 @@ export function getPointLayout(count: number) {
     pointCoordinates: ints(count),
     previousCoordinates: ints(count),
     pointShades: ints(Math.ceil(count / 4)),
-    pointRadii: COLUMN,
+    pointValues: COLUMN,
   };
 }
 
@@ -143,16 +144,16 @@ export class PointPacker implements Points {
     if (this.#lastFraming) this.#pack(this.#lastFraming, alpha, dt, worldRevision, "add");
   }
 
-  radii(stride: number): Float32Array {
-    const { x, radius = x, pointRadii } = this.#arrays;
-    if (stride === 1) return radius;
+  pick(column: Floats, stride: number): Float32Array {
+    const { x, pointValues } = this.#arrays;
+    if (stride === 1) return column;
     this.#queue.runAtOnce(SubsampleColumn, {
-      source: radius,
-      destination: pointRadii,
+      source: column,
+      destination: pointValues,
       strideLog2: log2(stride),
       lastBody: x.length - 1,
     });
-    return pointRadii;
+    return pointValues;
   }
 
   #pack(

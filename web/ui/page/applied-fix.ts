@@ -22,7 +22,7 @@ export function buildFixUpdate(
   before: Experiment,
   { params, ...strategy }: Changes,
 ): Partial<Experiment> & Pick<Experiment, "displays"> {
-  const displays = before.displays.map((lane) => omit(lane, listKeys(strategy)));
+  const displays = before.displays.map((lane) => omit(lane, listKeys(omit(strategy, ["source"]))));
   return { ...strategy, displays, params: { ...before.params, ...params } };
 }
 

@@ -171,7 +171,7 @@ export class Headline {
     const showsVerdict = !caption && explanation.verdict !== "inconclusive";
 
     this.#intro.element.hidden = !!this.#lesson || run.lanes.length === 1;
-    this.#intro.update(run.experiment);
+    this.#intro.update(run);
     showVerdict(this.#badge, showsVerdict ? explanation.verdict : undefined, explanation.dependsOn);
     setText(this.#finding, showsVerdict ? explanation.finding : (caption ?? run.scene.explanation.about));
     setText(this.#cause, caption ? "" : describeCause(run, explanation));

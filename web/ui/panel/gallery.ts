@@ -1,5 +1,6 @@
-import { getScene, SCENE_NAMES, type SceneName } from "../../sim/index.ts";
+import { getScene, SCENE_NAMES, type SceneChoice, type SceneName } from "../../sim/index.ts";
 import { h, showDialog } from "../dom/index.ts";
+import { SHOWCASE, type ShowcaseScene } from "./showcase.ts";
 
 // `npm run screenshot` makes these. They are inlined, so a content security policy need allow only `data:` images.
 const PICTURES = import.meta.glob<string>("./pictures/*.webp", {
@@ -8,20 +9,32 @@ const PICTURES = import.meta.glob<string>("./pictures/*.webp", {
   import: "default",
 });
 
-function describeScene(scene: SceneName): { title: string; about: string } {
+interface Description {
+  readonly title: string;
+  readonly about: string;
+}
+
+function describeScene(scene: SceneName): Description {
   if (scene === "custom")
     return { title: "Write your own", about: "A few lines of JavaScript, run on every body." };
   return { title: scene, about: getScene({ scene }).explanation.about };
 }
 
 /** Shows a dialog with a picture of every scene. */
-export function showGallery(current: SceneName, onChoose: (scene: SceneName) => void): void {
-  const cards = SCENE_NAMES.map((scene) => {
-    const { title, about } = describeScene(scene);
-    const isCurrent = scene === current;
+export function showGallery(
+  current: SceneChoice,
+  onChoose: (scene: SceneName, showcase?: ShowcaseScene) => void,
+): void {
+  const isShowcase = Object.values(SHOWCASE).some(({ source }) => source === current.source);
+  function createCard(
+    picture: string,
+    { title, about }: Description,
+    isCurrent: boolean,
+    choose: () => void,
+  ): HTMLElement {
     const onclick = (): void => {
       dialog.close();
-      if (!isCurrent) onChoose(scene);
+      if (!isCurrent) choose();
     };
     return h(
       "button",
@@ -32,10 +45,20 @@ export function showGallery(current: SceneName, onChoose: (scene: SceneName) => 
         "aria-pressed": String(isCurrent),
         autofocus: isCurrent,
       },
-      h("img", { src: PICTURES[`./pictures/${scene}.webp`], alt: "" }),
+      h("img", { src: PICTURES[`./pictures/${picture}.webp`], alt: "" }),
       h("strong", {}, title),
       h("small", {}, about),
     );
-  });
-  const dialog = showDialog("Scenes", h("div", { class: "gallery" }, ...cards));
+  }
+  const cards = SCENE_NAMES.map((scene) =>
+    createCard(scene, describeScene(scene), scene === current.scene && !isShowcase, () => onChoose(scene)),
+  );
+  const showcaseCards = Object.entries(SHOWCASE).map(([name, scene]) =>
+    createCard(name, scene, scene.source === current.source, () => onChoose("custom", scene)),
+  );
+  // "Write your own" stays last.
+  const dialog = showDialog(
+    "Scenes",
+    h("div", { class: "gallery" }, ...cards.toSpliced(-1, 0, ...showcaseCards)),
+  );
 }

@@ -6,15 +6,22 @@ import { formatRange, getMessage } from "../../util/text/index.ts";
 import type { Player } from "../player/index.ts";
 import { bindSetting } from "./bindings.ts";
 import { addAdvancedFolder, type Controls } from "./controls.ts";
+import type { ShowcaseScene } from "./showcase.ts";
 
 /** With more params than this, a scene's sliders go into a closed folder, so that the loop's controls stay in view. */
 const MAX_PARAMS_SHOWN = 3;
 
-export async function openScene(player: Player, scene: SceneName): Promise<void> {
+export async function openScene(player: Player, scene: SceneName, showcase?: ShowcaseScene): Promise<void> {
   try {
     // Only a custom scene is awaited, since an await lets a later change overtake this one.
     if (scene === "custom") await loadScene({ scene });
-    await player.open(withFreshScene(player.requested, { scene }));
+    const fresh = withFreshScene(player.requested, { scene, source: showcase?.source });
+    // Side by side, the bodies keep the colours that they paint themselves.
+    await player.open(
+      showcase
+        ? { ...fresh, bodies: showcase.bodies, view: { ...fresh.view, layout: "side-by-side" } }
+        : fresh,
+    );
   } catch (error) {
     player.showMessage(`That scene could not be loaded: ${getMessage(error)}`, true);
   }
@@ -23,7 +30,7 @@ export async function openScene(player: Player, scene: SceneName): Promise<void>
 async function openGallery(player: Player): Promise<void> {
   try {
     const { showGallery } = await import("./gallery.ts");
-    showGallery(player.requested.scene, (scene) => void openScene(player, scene));
+    showGallery(player.requested, (scene, showcase) => void openScene(player, scene, showcase));
   } catch (error) {
     player.showMessage(`The scenes could not be loaded, so reload the page: ${getMessage(error)}`, true);
   }

@@ -115,8 +115,10 @@ export class SourcePane {
 
     this.#runningSource = source;
     if (kind === "opened") {
-      const { bodies } = player.requested;
-      await player.open({ ...withScene(player.requested, { source }), bodies });
+      const opened = withScene(player.requested, { source });
+      // Bodies with neighbours cost far more, so the last scene's number could be too many.
+      const maxBodies = compileScene(source).physics.coupled ? opened.bodies : Infinity;
+      await player.open({ ...opened, bodies: Math.min(player.requested.bodies, maxBodies) });
       return;
     }
     const hadBlownUp = Boolean(player.run.comparison.result.blowUp);

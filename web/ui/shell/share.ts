@@ -2,7 +2,7 @@
 import { writeLink } from "../../lab/experiment/index.ts";
 import { startLoop } from "../../time/index.ts";
 import { LIMITS } from "../../util/limits.ts";
-import { formatDuration, formatList } from "../../util/text/index.ts";
+import { formatDuration, formatList, getMessage } from "../../util/text/index.ts";
 import { copyText, createButton, download, h } from "../dom/index.ts";
 import { buildAddress, type Page } from "../page/index.ts";
 import type { Player } from "../player/index.ts";
@@ -67,12 +67,6 @@ async function copyEmbedCode(player: Player): Promise<void> {
     player.showMessage(`Copied an iframe that plays the current settings from the start, ${included}.`);
 }
 
-function savePicture({ player, playerView }: Page): void {
-  playerView.viewport
-    .takeScreenshot()
-    .toBlob((png) => png && download(`${player.experiment.scene}.png`, png));
-}
-
 async function saveExperiment(player: Player): Promise<void> {
   const experiment = player.record(true);
   const { writeExperiment } = await import("../../lab/experiment/file.ts");
@@ -135,9 +129,26 @@ export function createShareMenu(page: Page, showPicture: () => void): HTMLElemen
   const picker = acceptFiles(page, showPicture);
   const copyLink = (): Promise<void> =>
     address.route ? copyRouteLink(player, address.route) : copyRunLink(player);
-  const pictureButton = createButton("Save picture", () => savePicture(page), {
-    title: "The current picture, as a PNG file.",
-  });
+  /** Each of these loads its code only when it is chosen. */
+  const createSaveButton = (label: string, title: string, save: () => Promise<void>): HTMLElement =>
+    createButton(
+      label,
+      () => void save().catch((error: unknown) => player.showMessage(getMessage(error), true)),
+      { title },
+    );
+  const pictureButtons = [
+    createSaveButton("Save picture", "This moment, as a PNG file of any size.", async () =>
+      (await import("../save/picture.ts")).savePicture(page),
+    ),
+    createSaveButton("Save clip", "A smooth video of this run.", async () =>
+      (await import("../save/clip.ts")).saveClip(player),
+    ),
+    createSaveButton(
+      "Export",
+      "Your scene's code as a JavaScript module with no dependencies, for your own site.",
+      async () => (await import("../save/export.ts")).saveExport(player),
+    ),
+  ];
   const menu = h(
     "div",
     { id: "share", class: "menu", popover: true, onclick: () => menu.hidePopover() },
@@ -145,7 +156,7 @@ export function createShareMenu(page: Page, showPicture: () => void): HTMLElemen
     createButton("Copy embed code", () => void copyEmbedCode(player), {
       title: "HTML for an iframe that plays this scene in another page.",
     }),
-    pictureButton,
+    ...pictureButtons,
     createButton("Save experiment", () => void saveExperiment(player), {
       title: "A JSON file with the settings and the recording of this run.",
     }),
@@ -162,7 +173,7 @@ export function createShareMenu(page: Page, showPicture: () => void): HTMLElemen
   );
   menu.addEventListener("beforetoggle", () => {
     // Some tabs take the picture's place, and it then has no size.
-    pictureButton.hidden = page.playerView.viewport.area.clientHeight === 0;
+    for (const button of pictureButtons) button.hidden = page.playerView.viewport.area.clientHeight === 0;
   });
   const title = "Copy a link, save a file, or open one.";
   return [h("button", { type: "button", popovertarget: "share", title }, "Share"), menu, picker];

@@ -4,8 +4,9 @@ import { screenToWorld } from "../../render/index.ts";
 import { isStroke, type Tool } from "../../sim/index.ts";
 import { smooth } from "../../time/index.ts";
 import type { Player } from "../player/index.ts";
+import type { Cell } from "./composition.ts";
 import { createToolMenu, PAN } from "./tool-menu.ts";
-import type { Cell, Viewport } from "./viewport.ts";
+import type { Viewport } from "./viewport.ts";
 
 /** A position on the canvas, in CSS pixels. */
 interface Point {

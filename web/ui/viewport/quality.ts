@@ -50,6 +50,11 @@ const MAX_MEASURING_MS = 300;
 /** The machine may only have been busy, so a higher quality is tried again after this long, and then at doubling intervals. */
 const FIRST_RETRY_MS = 15_000;
 
+/** The smallest stride that draws no more than `maxDrawn` bodies. */
+export function chooseMinStride(bodies: number, maxDrawn: number): number {
+  return Math.min(2 ** Math.ceil(Math.log2(Math.max(bodies / maxDrawn, 1))), MAX_STRIDE);
+}
+
 /** The levels from best to worst. What is least missed is given up first. */
 function listLevels({
   bodies,
@@ -58,7 +63,7 @@ function listLevels({
   needsGlow,
   pixelRatio,
 }: Workload): Quality[] {
-  const stride = Math.min(2 ** Math.ceil(Math.log2(Math.max(bodies / maxDrawn, 1))), MAX_STRIDE);
+  const stride = chooseMinStride(bodies, maxDrawn);
   let lowest: Quality = { stride, withoutGlow: false, resolutionScale: 1 };
   const levels = [lowest];
   function addLevel(change: Partial<Quality>): void {

@@ -66,10 +66,16 @@ export class Surface {
 
   /** Resizes the canvas to its box, and returns how many of its pixels span one CSS pixel. */
   fit(box: DOMRect, resolutionScale = 1): number {
-    const { canvas } = this;
     const { width, height } = this.measurePixels(box, resolutionScale);
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    this.resize(width, height);
     return (this.#gl?.drawingBufferWidth || width) / Math.max(box.width, 1);
+  }
+
+  /** Returns false if the browser draws fewer pixels than that. */
+  resize(width: number, height: number): boolean {
+    const { canvas } = this;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    return this.#gl?.drawingBufferWidth === width && this.#gl.drawingBufferHeight === height;
   }
 
   upload(picture: Picture): void {

@@ -71,3 +71,8 @@ export function capitalise(text: string): string {
 export function toSingular(noun: string): string {
   return noun.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
 }
+
+/** Indents lines of code by one level. */
+export function indent(lines: readonly string[]): string[] {
+  return lines.map((line) => line && `  ${line}`);
+}

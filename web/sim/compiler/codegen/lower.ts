@@ -1,7 +1,7 @@
 // Lowering: rewrites calls of Math functions in the few primitive operations that every backend has.
 import { Graph, type GraphNode, isConstant, type Operand } from "../graph.ts";
 import { clamp, ELEMENTARY_FUNCTIONS, type Expansion, factorial, polynomial } from "./elementary.ts";
-import { expandRandom } from "./random.ts";
+import { expandRandom, offsetSalt } from "./random.ts";
 
 /** The length of each series. A uniform is evaluated in f64, so it needs more terms than a value that varies. */
 const ATAN_TERMS = { f32: 8, f64: 20 };
@@ -17,11 +17,8 @@ const MIN_WHOLE_ONLY = 2 ** 23;
 /** Beyond this, tanh is ±1 even in f64. Clamping there keeps e²ˣ from overflowing. */
 const TANH_SATURATION = 20;
 
-/** Lowers one call. An elementary function of uniforms stays a single node, since the host evaluates it in f64. */
 function call(g: Graph, op: string, ...args: GraphNode[]): GraphNode {
-  const varies = args.some((arg) => arg.varies);
-  const expand = DERIVED_FUNCTIONS[op] ?? (varies ? ELEMENTARY_FUNCTIONS[op] : undefined);
-  return expand ? expand(g, ...args) : g.apply(op, ...args);
+  return DERIVED_FUNCTIONS[op]?.(g, ...args) ?? g.apply(op, ...args);
 }
 
 /** `a < b ? ifTrue : ifFalse` */
@@ -183,11 +180,18 @@ const DERIVED_FUNCTIONS: Record<string, Expansion> = {
   },
 };
 
-/** Returns the same expressions, lowered, in a new graph. */
-export function lower(roots: readonly GraphNode[]): GraphNode[] {
+/** Returns the same expressions, lowered, in a new graph. With `keepsCalls`, the elementary functions and `random` stay as calls. */
+export function lower(roots: readonly GraphNode[], keepsCalls = false): GraphNode[] {
   const g = new Graph();
-  return g.copy(roots, ({ op, value }, args) => {
-    if (op === "random") return expandRandom(g, args[0], args[1], value);
-    return op in DERIVED_FUNCTIONS || op in ELEMENTARY_FUNCTIONS ? call(g, op, ...args) : undefined;
+  const withCalls = g.copy(roots, ({ op, value }, args) => {
+    if (op === "random") return g.apply(op, args[0], offsetSalt(g, args[1], value));
+    return DERIVED_FUNCTIONS[op]?.(g, ...args);
+  });
+  if (keepsCalls) return withCalls;
+  // An elementary function of uniforms stays a single node, since the host evaluates it in f64.
+  const expanded = new Graph();
+  return expanded.copy(withCalls, ({ op, varies }, args) => {
+    if (op === "random") return expandRandom(expanded, args[0], args[1], 0);
+    return varies ? ELEMENTARY_FUNCTIONS[op]?.(expanded, ...args) : undefined;
   });
 }

@@ -72,7 +72,7 @@ export const OPERATIONS: Record<Exclude<Primitive, "store" | "field">, Operation
     `${GATHER_LANES.toReversed().join(" ")} v128.load32_zero offset=N ${[1, 2, 3].map((lane) => `v128.load32_lane offset=N ${lane}`).join(" ")}`,
     "local.get $table A i32.const 2 i32.shl i32.add f32.load offset=N",
     "",
-    "load<f32>(TABLE + 4 * A, N)",
+    "load<f32>(table + 4 * A, N)",
   ),
   addBits: define("A B i32x4.add", "A B i32.add", "(A + B) | 0", "A + B"),
   mulBits: define("A B i32x4.mul", "A B i32.mul", "Math.imul(A, B)", "A * B"),

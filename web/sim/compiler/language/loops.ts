@@ -4,8 +4,7 @@ import { type Graph, type GraphNode, isConstant } from "../graph.ts";
 import { type Completion, JUMP } from "./completion.ts";
 import type { Chooser } from "./data.ts";
 import { CompileError } from "./diagnostics.ts";
-import type { Value } from "./values.ts";
-import type { Variable } from "./values.ts";
+import type { Value, Variable } from "./values.ts";
 import type { Variables } from "./variables.ts";
 
 /** Both are booleans, which may differ from body to body. */

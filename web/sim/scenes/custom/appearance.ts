@@ -1,5 +1,5 @@
-import { Input, type Program } from "../../compiler/index.ts";
-import type { Appearance, Box, Params, Physics } from "../../world/index.ts";
+import { getColumnName, Input, type Program } from "../../compiler/index.ts";
+import type { Appearance, Box, Guide, Params, Physics } from "../../world/index.ts";
 import { collectInputs, listStepRoots } from "./analysis.ts";
 import { memoise } from "./memoise.ts";
 import { Sample } from "./sample.ts";
@@ -31,6 +31,10 @@ export function createViewFinder(program: Program): ViewFinder {
   };
 }
 
+function outline({ left, right, bottom, top }: Box): Guide {
+  return { points: [left, bottom, right, bottom, right, top, left, top, left, bottom] };
+}
+
 export function createAppearance(
   program: Program,
   physics: Physics,
@@ -38,6 +42,10 @@ export function createAppearance(
   findView: ViewFinder,
 ): Appearance {
   const count = physics.bodies.default;
+  const changedFields = [
+    ...program.update.keys(),
+    ...(program.neighbours?.sums ?? []).map(({ field }) => field),
+  ];
   return {
     // These two are getters, so that a scene that is never drawn does not pay for them.
     get radius() {
@@ -46,9 +54,13 @@ export function createAppearance(
     get fastSpeed() {
       return getSample(count).findMaxSpeed() || physics.size(count);
     },
-    glow: 1.1,
+    // Bodies with neighbours are few and fill the view, so they need more light.
+    glow: program.neighbours ? 2.6 : 1.1,
     teleports: true,
-    resizes: program.update.has(program.fields.indexOf("radius")),
+    changingColumns: program.fields.filter((_, field) => changedFields.includes(field)).map(getColumnName),
+    // Bodies vanish at the edges of a world that wraps, so those are shown.
+    ...(program.wrap &&
+      program.view === program.wrap && { guides: (bodies, params) => [outline(findView(bodies, params))] }),
     closeUp: findView,
   };
 }

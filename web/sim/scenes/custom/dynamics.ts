@@ -1,6 +1,6 @@
 // Runs a user's compiled scene in one world.
 import { makeSalt } from "../../../util/random.ts";
-import { getColumnName, Input, type Program, SOURCE_LIMITS } from "../../compiler/index.ts";
+import { getColumnName, Input, type Program, Schedule, SOURCE_LIMITS } from "../../compiler/index.ts";
 import {
   type Backend,
   COLUMN,
@@ -29,6 +29,7 @@ import { canReuseSums } from "./analysis.ts";
 import type { CodeCache, GeneratedCode, Variant } from "./code-cache.ts";
 import { clearPointer, createInputs, writePointer, writeSliders } from "./inputs.ts";
 import { countWorkspaceWords, NeighbourSearch } from "./neighbour-search.ts";
+import { getSampleStride } from "./sample.ts";
 
 /** The most graph nodes in one step. RK4 inlines `force` four times, and adds a few nodes of its own. */
 const MAX_STEP_NODES = 5 * SOURCE_LIMITS.operations;
@@ -51,6 +52,16 @@ export function createLayout({ fields, neighbours }: Program, count: number): La
   };
 }
 
+/** Enough bodies for a mean that is good to about 1%. */
+const MEAN_SAMPLE_SIZE = 10_000;
+
+function measureMeanSpeed(vx: Float32Array, vy: Float32Array): number {
+  const stride = getSampleStride(vx.length, MEAN_SAMPLE_SIZE);
+  let sum = 0;
+  for (let i = 0; i < vx.length; i += stride) sum += Math.sqrt(vx[i] * vx[i] + vy[i] * vy[i]);
+  return sum / Math.ceil(vx.length / stride);
+}
+
 export function createDynamics(
   program: Program,
   codeCache: CodeCache,
@@ -61,6 +72,7 @@ export function createDynamics(
   const fieldColumns = program.fields.map((field) => arrays[getColumnName(field)] as Floats);
   const search =
     program.neighbours && new NeighbourSearch(program, fieldColumns, arrays.workspace as Ints, bodies);
+  const edges = program.wrap && new Schedule(new Map(program.wrap.entries()));
   const reusesSums = canReuseSums(program);
   const table = arrays.table as Floats;
   const tableAsInts = new Int32Array(table.buffer, table.address, table.length);
@@ -148,6 +160,13 @@ export function createDynamics(
       if (search) return stepWithNeighbours(search, slice.step);
       return queueLoop(load(settings.integrator), 0) ? runQueue() : undefined;
     },
+    measurePeriods() {
+      if (!edges) return [Infinity, Infinity];
+      writeSliders(program, settings.params, inputs);
+      const [left, right, bottom, top] = edges.evaluate(inputs);
+      return [right - left, top - bottom].map((period) => (period > 0 ? period : Infinity));
+    },
+    measureAggregate: search && (() => measureMeanSpeed(fieldColumns[2], fieldColumns[3])),
     moved() {
       paramsOfSums = undefined;
     },

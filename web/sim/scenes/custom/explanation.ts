@@ -11,8 +11,19 @@ const TESTED_BODIES = 1000;
 /** Keeps the list of fields short enough for one sentence. */
 const MAX_NAMED_FIELDS = 3;
 
-export function createExplanation(program: Program, findView: ViewFinder): Explanation {
-  const { force, update } = program;
+const CHAOS =
+  "Bodies that act on one another amplify any difference, so only a fixed step can make lanes agree body by body.";
+
+/** It never decides the verdict, since a mean could hide a bug. So nothing is measured against its scale. */
+const MEAN_SPEED = { name: "speed", unit: "units a second", decimals: 2, scale: 1, decides: () => false };
+
+/** `fixedSource` is the source with its own suggested fix applied, if it has one. */
+export function createExplanation(
+  program: Program,
+  findView: ViewFinder,
+  fixedSource: string | undefined,
+): Explanation {
+  const { force, update, neighbours } = program;
   const hasUpdate = update.size > 0;
   const stepsUseRandom = collectNodes(listStepRoots(program)).some(({ op }) => op === "random");
   let cached: { params: WorldSettings["params"]; fields: string[] } | undefined;
@@ -27,7 +38,16 @@ export function createExplanation(program: Program, findView: ViewFinder): Expla
 
   function explainDivergence(settings: WorldSettings): CauseAndFix | undefined {
     const cause = describeZeroDtChanges(settings);
+    if (fixedSource) {
+      const fix = { label: "Fix the code", changes: { source: fixedSource } };
+      return {
+        cause: cause ?? "The source marks the line at fault with a comment that starts with Fix.",
+        fix,
+      };
+    }
     if (cause) return { cause };
+    if (neighbours)
+      return { cause: `${CHAOS} The lab cannot tell whether the code also has a frame-rate bug.` };
     if (stepsUseRandom)
       return {
         cause:
@@ -57,6 +77,8 @@ export function createExplanation(program: Program, findView: ViewFinder): Expla
         if (x[i] >= left && x[i] <= right && y[i] >= bottom && y[i] <= top) return "";
       return "all bodies are outside view(…)";
     },
+    ...(neighbours && { aggregate: MEAN_SPEED }),
+    hasSuggestedFix: !!fixedSource,
     explainDivergence,
     findHiddenBug: describeZeroDtChanges,
     explainInstability: ({ integrator }) => ({

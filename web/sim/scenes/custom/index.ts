@@ -6,6 +6,7 @@ import { createExplanation } from "./explanation.ts";
 import { memoise } from "./memoise.ts";
 import { createPhysics } from "./physics.ts";
 import { Sample } from "./sample.ts";
+import { applySuggestedFix } from "./suggested-fix.ts";
 
 // Stored files depend on the exact text of this source, comments included, so it must never change.
 export { default as DEFAULT_SOURCE } from "./examples/flow.js?raw";
@@ -19,7 +20,7 @@ export const compileScene = memoise((source: string): Scene & { program: Program
   return {
     physics,
     appearance: createAppearance(program, physics, getSample, findView),
-    explanation: createExplanation(program, findView),
+    explanation: createExplanation(program, findView, applySuggestedFix(source)),
     program,
   };
 });

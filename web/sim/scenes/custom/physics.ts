@@ -3,6 +3,7 @@ import {
   collectNodes,
   getColumnName,
   Input,
+  MOTION_FIELDS,
   type Program,
   SOURCE_LIMITS,
 } from "../../compiler/index.ts";
@@ -68,6 +69,9 @@ export function createPhysics(program: Program, getSample: (count: number) => Sa
     integrators: program.force && ["semi-implicit", "euler", "verlet", "rk4"],
     params: createParams(program, stepInputs),
     pointer: choosePointerMode(program, stepInputs),
+    ownFields: program.fields
+      .filter((name) => !MOTION_FIELDS.includes(name) && !name.startsWith("#"))
+      .map((name) => ({ name, column: getColumnName(name) })),
     comparedFields: listComparedFields(program),
     // A world cannot grow its workspace, so an edit that needs a larger one restarts it.
     startKey: `${createStartKey(program)} ${neighbours && getWorkspaceWidth(neighbours)}`,

@@ -125,7 +125,8 @@ export class Sample {
         const before = this.#getColumn(settled, field);
         const hasChanged = (value: number, i: number): boolean =>
           Math.abs(value - before[i]) > RELATIVE_TOLERANCE * Math.abs(value) + ABSOLUTE_TOLERANCE;
-        if (this.#getColumn(next, field).some(hasChanged)) changed.add(name);
+        // What paint sets cannot be read back, so it only follows other fields.
+        if (!name.startsWith("#") && this.#getColumn(next, field).some(hasChanged)) changed.add(name);
       }
     }
     return [...changed];
