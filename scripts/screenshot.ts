@@ -5,6 +5,7 @@ import type { Page, ViewportSize } from "playwright-core";
 import { launchBrowser } from "../cli/browser/launch.ts";
 import { type ExperimentInput, loadExperiment, writeLink } from "../web/lab/experiment/index.ts";
 import type { SceneName } from "../web/sim/index.ts";
+import { SHOWCASE } from "../web/ui/panel/showcase.ts";
 import { listKeys } from "../web/util/objects.ts";
 import { serveSite } from "./serve-site.ts";
 
@@ -21,7 +22,7 @@ const REDRAW_MS = 1500;
 const TWO_LANES: ExperimentInput = { stepping: "variable", displays: ["30", "144"] };
 
 /** The settings that show each scene at its most recognisable. `view.at` is the game time at which it pauses. */
-const THUMBNAIL_EXPERIMENTS: Record<SceneName, ExperimentInput> = {
+const THUMBNAIL_EXPERIMENTS: Record<SceneName | keyof typeof SHOWCASE, ExperimentInput> = {
   swarm: { ...TWO_LANES, smoothing: "lerp", view: { at: 7.1, zoom: 1.3, panY: -0.12 } },
   fountain: { view: { at: 5, colour: "speed" } },
   race: { ...TWO_LANES, view: { at: 1.3 } },
@@ -36,6 +37,9 @@ const THUMBNAIL_EXPERIMENTS: Record<SceneName, ExperimentInput> = {
   },
   fluid: { view: { at: 4 } },
   cloth: { params: { wind: 2 }, view: { at: 4, zoom: 1.15, panY: 0.5 } },
+  flock: { source: SHOWCASE.flock.source, bodies: 16_000, view: { at: 2.5, zoom: 1.9 } },
+  life: { source: SHOWCASE.life.source, bodies: 3000, view: { at: 4, zoom: 1.9 } },
+  gas: { source: SHOWCASE.gas.source, bodies: 2500, view: { at: 5, zoom: 1.9 } },
   custom: { view: { at: 5, colour: "speed" } },
 };
 
@@ -51,20 +55,29 @@ async function openPaused(
   const view = { layout: "overlaid", ghost: false, ...experiment.view } as const;
   const link = writeLink(await loadExperiment({ ...experiment, view }));
   const page = await browser.newPage({ viewport });
+  // With no GPU the page draws fewer bodies, and a picture should look as it does with one.
+  await page.addInitScript(() => {
+    const { prototype } = WebGL2RenderingContext;
+    prototype.getExtension = new Proxy(prototype.getExtension, {
+      apply: (target, gl, [name]) =>
+        name === "WEBGL_debug_renderer_info" ? null : Reflect.apply(target, gl, [name]),
+    });
+  });
   await page.goto(`${server.url}#${embed ? "embed=1&" : ""}${link}`);
   await page.getByText(/^Paused\./).waitFor({ timeout: PAUSE_TIMEOUT_MS });
   return page;
 }
 
-async function saveThumbnail(scene: SceneName): Promise<void> {
-  const experiment = { displays: ["60"], ...THUMBNAIL_EXPERIMENTS[scene], scene };
+async function saveThumbnail(name: keyof typeof THUMBNAIL_EXPERIMENTS): Promise<void> {
+  const scene = (name in SHOWCASE ? "custom" : name) as SceneName;
+  const experiment = { displays: ["60"], ...THUMBNAIL_EXPERIMENTS[name], scene };
   const page = await openPaused(experiment, THUMBNAIL_SIZE, true);
   await page.addStyleTag({ content: THUMBNAIL_STYLE });
   await page.waitForTimeout(REDRAW_MS);
   // Playwright cannot write WebP, so this uses the DevTools protocol.
   const devTools = await page.context().newCDPSession(page);
   const { data } = await devTools.send("Page.captureScreenshot", { format: "webp", quality: 70 });
-  writeFileSync(`${THUMBNAIL_FOLDER}/${scene}.webp`, data, "base64");
+  writeFileSync(`${THUMBNAIL_FOLDER}/${name}.webp`, data, "base64");
   await page.close();
 }
 

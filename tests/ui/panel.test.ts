@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { readLink } from "../../web/lab/experiment/link.ts";
 import { SCENE_NAMES } from "../../web/sim/index.ts";
+import { SHOWCASE } from "../../web/ui/panel/showcase.ts";
 import { hashRandom } from "../../web/util/random.ts";
 import { createLink, describeInBrowser, soon } from "./helpers.ts";
 
@@ -172,7 +173,7 @@ describeInBrowser("the panel", ({ open }) => {
     const pictures = user.page.locator(".gallery img");
     await soon(() =>
       pictures.evaluateAll((images) => images.filter((image) => image.naturalWidth > 0).length),
-    ).toBe(SCENE_NAMES.length);
+    ).toBe(SCENE_NAMES.length + Object.keys(SHOWCASE).length);
     for (const key of ["Tab", "Tab", "Enter"]) await user.page.keyboard.press(key);
     await soon(() => user.control("Scene").textContent()).toBe("race");
     await soon(() => user.page.locator("dialog").count()).toBe(0);

@@ -2,7 +2,7 @@ import { PNG } from "pngjs";
 import { expect, test } from "vitest";
 import { hashRandom } from "../../web/util/random.ts";
 import { cli, scratch } from "../cli/helpers.ts";
-import { CLIPBOARD_ACCESS, createLink, describeInBrowser, soon, VIEWPORT } from "./helpers.ts";
+import { CLIPBOARD_ACCESS, createLink, describeInBrowser, soon } from "./helpers.ts";
 import { LIT_LEVEL } from "./user.ts";
 
 const { file } = scratch();
@@ -134,8 +134,9 @@ describeInBrowser("links, files and rewind", ({ open }) => {
     await page.mouse.wheel(0, 500);
     await soon(async () => (await user.pixels()).lit).toBeLessThan(before.lit / 3);
     await user.click("Share");
-    const png = PNG.sync.read(await user.download(() => user.click("Save picture")));
-    expect(png.width).toBe(VIEWPORT.width);
+    await user.click("Save picture");
+    const png = PNG.sync.read(await user.download(() => user.click("Save")));
+    expect(png.width).toBe(1920);
     const litBlueChannels = png.data.filter((value, offset) => offset % 4 === 2 && value > LIT_LEVEL);
     expect(litBlueChannels.length).toBeGreaterThan(500);
   });

@@ -67,7 +67,7 @@ async function readWasm() {
 export async function createScene({ bodies = ${defaults.bodies}, seed = ${defaults.seed}, params = {}, wasm } = {}) {
   checkRange("bodies", bodies, 1, ${defaults.maxBodies}, true);
   checkRange("seed", seed, 0, 2 ** 32 - 1, true);
-  // Only a module that you have compiled from the AssemblyScript may import these.
+  // Only a module that you have compiled from the AssemblyScript may need these.
   const env = { memory: new WebAssembly.Memory({ initial: 1, maximum: 16384 }), abort() { throw new Error("The scene's AssemblyScript failed an assertion."); } };
   const { exports } = (await WebAssembly.instantiate(wasm ?? (await readWasm()), { env })).instance;
   const { memory = env.memory } = exports;

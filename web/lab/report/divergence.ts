@@ -71,7 +71,7 @@ function diagnosePair(run: RunView, a: Strategy, b: Strategy): Diagnosis {
   // Bodies that act on one another would diverge under variable steps even with right code.
   return {
     ...diagnosis,
-    fix: { label: "Fix the code, and use a fixed step", changes: { ...REPLACE_ENGINES.changes, source } },
+    fix: { label: "Fix the code and the step", changes: { ...REPLACE_ENGINES.changes, source } },
   };
 }
 

@@ -26,7 +26,7 @@ export {
   formatDiagnostic,
   SourceError,
 } from "./language/diagnostics.ts";
-export { MATH_FUNCTIONS, TIME_LIBRARY } from "./language/library.ts";
+export { MATH_FUNCTIONS, SHADER_FUNCTIONS, TIME_LIBRARY } from "./language/library.ts";
 export { parseJavaScript } from "./language/syntax.ts";
 export { SOURCE_LIMITS } from "./limits.ts";
 export {

@@ -23,7 +23,8 @@ neighbours(1, (b, other, dx, dy) => {
 
 function force(b, time) {
   const thrust = 16 / (Math.hypot(b.vx, b.vy) + 1);
-  const turn = 3 * noise(b.x / 9, b.y / 9, time / 3) - 1.5;
+  const whim = noise(b.x / 9, b.y / 9, time / 3);
+  const turn = 3 * whim - 1.5;
   b.ax = (b.steerX + align * b.vx) / (b.crowd + 1)
     + (thrust - align) * b.vx - turn * b.vy;
   b.ay = (b.steerY + align * b.vy) / (b.crowd + 1)
@@ -31,13 +32,13 @@ function force(b, time) {
 }
 
 function update(b, dt) {
-  // The bug: drag takes 4% a step, however long it is.
+  // The bug: drag takes 4% in a step of any length.
   const kept = 0.96;
   // Fix: const kept = 0.96 ** (60 * dt);
   b.vx *= kept;
   b.vy *= kept;
   const speed = Math.hypot(b.vx, b.vy) + 0.01;
-  const east = b.vx / speed;
-  const north = b.vy / speed;
-  paint(b, 0.62 + 0.38 * east, 0.6 + 0.3 * north, 0.72 - 0.28 * east);
+  const east = b.vx / speed / 3;
+  const north = b.vy / speed / 3;
+  paint(b, 0.65 + east, 0.6 + north, 0.7 - east);
 }

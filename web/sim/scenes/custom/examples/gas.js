@@ -6,8 +6,10 @@ const size = 0.75 * side;
 wrap(-size, size, -size, size);
 
 function start(b) {
-  b.x = 1.5 * ((b.index % side) + 0.3 * random()) - size;
-  b.y = 1.5 * (Math.floor(b.index / side) + 0.3 * random()) - size;
+  const row = Math.floor(b.index / side);
+  const column = b.index % side;
+  b.x = 1.5 * column + 0.4 * random() - size;
+  b.y = 1.5 * row + 0.4 * random() - size;
   const swirl = 16 * noise(b.x / 40, b.y / 40);
   b.vx = 2.5 * Math.cos(swirl) + 2 * random() - 1;
   b.vy = 2.5 * Math.sin(swirl) + 2 * random() - 1;
@@ -15,7 +17,7 @@ function start(b) {
 }
 
 neighbours(2.5, (b, other, dx, dy) => {
-  // The repulsion stops growing, so a long step is safe.
+  // The repulsion is capped, so a long step is safe.
   const inverse = 1 / Math.max(dx * dx + dy * dy, 0.9);
   const sixth = inverse ** 3;
   const pull = 36 * inverse * sixth * (1 - 2 * sixth);
@@ -30,12 +32,13 @@ function force(b) {
 }
 
 function update(b, dt) {
-  // The bug: it cools by 1% a step, however long that is.
+  // The bug: it cools 1% in a step of any length.
   const kept = 0.99;
   // Fix: const kept = 0.99 ** (60 * dt);
-  const kick = 6 * Math.sqrt(temperature * (1 - kept * kept));
+  const heat = temperature * (1 - kept * kept);
+  const kick = 6 * Math.sqrt(heat);
   b.vx = kept * b.vx + kick * (random() - 0.5);
   b.vy = kept * b.vy + kick * (random() - 0.5);
   const ice = smoothstep(1, 5, b.bonds);
-  paint(b, mix(1, 0.45, ice), mix(0.45, 0.8, ice), mix(0.2, 1, ice));
+  paint(b, 1 - ice / 2, 0.45 + ice / 3, 0.2 + ice);
 }

@@ -11,7 +11,8 @@ const PULL = [
   [0.6, -0.3, -0.4, 0.4],
 ];
 const COLOURS = [
-  [1, 0.35, 0.4], [1, 0.8, 0.3], [0.3, 0.95, 0.7], [0.4, 0.55, 1],
+  [1, 0.35, 0.4], [1, 0.8, 0.3],
+  [0.3, 0.95, 0.7], [0.4, 0.55, 1],
 ];
 
 function start(b) {
@@ -19,18 +20,19 @@ function start(b) {
   b.y = size * (2 * random() - 1);
   const patch = 10 * noise(b.x / 9, b.y / 9);
   b.kind = Math.floor(patch + random()) % 4;
-  const colour = COLOURS[b.kind];
-  paint(b, colour[0], colour[1], colour[2]);
+  const [red, green, blue] = COLOURS[b.kind];
+  paint(b, red, green, blue);
 }
 
 neighbours(1.5, (b, other, dx, dy) => {
-  const distance = Math.sqrt(dx * dx + dy * dy) + 1e-6;
+  const gap = Math.sqrt(dx * dx + dy * dy) + 1e-6;
+  const liking = PULL[b.kind][other.kind];
   // Every kind is repelled when very close.
-  const pull = distance < 0.5
-    ? 10 * distance - 5
-    : PULL[b.kind][other.kind] * (1 - 2 * Math.abs(distance - 1));
-  b.pullX += dx * (pull / distance);
-  b.pullY += dy * (pull / distance);
+  const pull = gap < 0.5
+    ? 10 * gap - 5
+    : liking * (1 - 2 * Math.abs(gap - 1));
+  b.pullX += dx * (pull / gap);
+  b.pullY += dy * (pull / gap);
 });
 
 function force(b) {
@@ -39,7 +41,7 @@ function force(b) {
 }
 
 function update(b, dt) {
-  // The bug: friction takes 20% a step, however long it is.
+  // The bug: friction takes 20% in a step of any length.
   const kept = 0.8;
   // Fix: const kept = 0.8 ** (60 * dt);
   b.vx *= kept;
