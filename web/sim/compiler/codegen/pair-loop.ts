@@ -13,12 +13,16 @@ import {
 } from "../../runtime/index.ts";
 import type { GraphNode } from "../graph.ts";
 import { fillTemplate, OPERATIONS } from "./operations.ts";
+import { findLookups, type Lookup } from "./pair-lookups.ts";
 import type { Schedule } from "./schedule.ts";
 import { VECTOR_BYTES } from "./stages.ts";
 import { WatFunction } from "./wat-function.ts";
 
 /** An entry in the list is dx, dy and the candidate's address. */
 const ENTRY_BYTES = 3 * VECTOR_BYTES;
+/** The scratch memory holds the list, and then the values of lookups. */
+const LOOKUP_BYTES = 8192;
+const LIST_BYTES = FORMULA_SCRATCH_BYTES - LOOKUP_BYTES;
 const AXES = [0, 1];
 
 /** Returns the locals and the body of a function with `LOOP_PARAMETERS`. The schedule's results are the contributions. */
@@ -86,8 +90,24 @@ export function writePairLoop(
   for (const node of schedule.instructions)
     if (node.op === "field" ? node.value >= inputCount : node.args.some((arg) => perPair.has(arg)))
       perPair.add(node);
+  const isOthersField = ({ op, value }: GraphNode): boolean => op === "field" && value >= inputCount && value < 2 * inputCount;
+  const lookups = findLookups([...perPair], isOthersField, LOOKUP_BYTES / VECTOR_BYTES);
+  const storeLookups = [...lookups.values()].flatMap(({ values, firstSlot }) =>
+    values.map((value, i) => `local.get $scratch ${get(wat.useLocal(value))} ${type}.store offset=${LIST_BYTES + VECTOR_BYTES * (firstSlot + i)}`),
+  );
+  function writeLookup({ index, values, firstSlot }: Lookup): string {
+    const value = `(f32.load offset=${4 * (index.value - inputCount)} (local.get $listed))`;
+    const last = `(i32.const ${values.length - 1})`;
+    return `(${type}.load offset=${LIST_BYTES + VECTOR_BYTES * firstSlot} (i32.add (local.get $scratch) (i32.shl
+      (select (local.tee $index (i32.trunc_sat_f32_s ${value})) ${last}
+        (i32.and (i32.lt_u (local.get $index) ${last}) (f32.eq (f32.convert_i32_s (local.get $index)) ${value})))
+      (i32.const ${Math.log2(VECTOR_BYTES)}))))`;
+  }
+
   function writeNode(node: GraphNode): string {
     const { op, value } = node;
+    const lookup = lookups.get(node);
+    if (lookup) return writeLookup(lookup);
     if (op !== "field") return wat.writeOperation(node, (operand) => get(wat.useLocal(operand)));
     if (value >= 2 * inputCount) return get(`$delta${value - 2 * inputCount}`);
     return value < inputCount ? loadOwn(value) : splat("$listed", 4 * (value - inputCount));
@@ -95,19 +115,21 @@ export function writePairLoop(
   const writeNodes = (nodes: readonly GraphNode[]): string =>
     nodes.map((node) => `${writeNode(node)} local.set ${wat.useLocal(node)}`).join("\n");
 
-  const isOther = simd
-    ? `local.get $entry v128.load32_splat offset=${2 * VECTOR_BYTES} local.get ${wat.declare("$ownAddresses", "v128")} i32x4.ne`
-    : "local.get $listed local.get $own i32.ne";
+  const counts = simd
+    ? `${isNear} local.get $entry v128.load32_splat offset=${2 * VECTOR_BYTES} local.get ${wat.declare("$ownAddresses", "v128")} i32x4.eq v128.andnot`
+    : `${isNear} local.get $listed local.get $own i32.ne i32.and`;
   const accumulate = [...schedule.stores.values()].map((node, sum) => {
-    const contribution = keepIf(get("$counts"), get(wat.useLocal(node)), REDUCTIONS[reductions[sum]]);
-    return set(`$sum${sum}`, apply(reductions[sum], get(`$sum${sum}`), contribution));
+    // V8 takes three instructions to negate.
+    const subtracts = reductions[sum] === "+" && node.op === "neg" && node.varies;
+    const contribution = keepIf(get("$counts"), get(wat.useLocal(subtracts ? node.args[0] : node)), REDUCTIONS[reductions[sum]]);
+    return set(`$sum${sum}`, apply(subtracts ? "-" : reductions[sum], get(`$sum${sum}`), contribution));
   });
   const storeSums = lanes.map(
     (lane) => `(local.set $entry (i32.add (local.get $sums) (i32.mul (i32.const ${4 * reductions.length})
       (i32.load offset=${(lane + 1) * recordBytes - 4} (local.get $own)))))
     ${reductions.map((_, sum) => `local.get $entry local.get $sum${sum} ${simd ? `v128.store32_lane offset=${4 * sum} ${lane}` : `f32.store offset=${4 * sum}`}`).join(" ")}`,
   );
-  const maxListed = Math.floor(FORMULA_SCRATCH_BYTES / ENTRY_BYTES / 2);
+  const maxListed = Math.floor(LIST_BYTES / ENTRY_BYTES / 2);
 
   const body = `${wat.loadUniforms(schedule.uniforms)}
     ${set("$reachSquared", readGrid(GridWord.ReachSquared))}
@@ -124,7 +146,7 @@ export function writePairLoop(
       (local.set $other (i32.load (local.get $runs)))
       (loop $lists
         (local.set $listEnd (local.get $scratch))
-        ;; The list takes half of the scratch memory at a time, until it is half full or the runs have ended.
+        ;; Each piece can fill half of the list, so pieces are added until it is half full or the runs have ended.
         (if (local.get $other) (then (loop $pieces
           (local.set $runEnd (i32.load offset=4 (local.get $runs)))
           (local.set $stop (i32.add (local.get $other) (i32.const ${maxListed * recordBytes})))
@@ -134,11 +156,12 @@ export function writePairLoop(
           (br_if $pieces (i32.and (i32.ne (local.get $other) (i32.const 0))
             (i32.lt_u (local.get $listEnd) (i32.add (local.get $scratch) (i32.const ${maxListed * ENTRY_BYTES}))))))))
         ${writeNodes(schedule.instructions.filter((node) => !perPair.has(node)))}
+        ${storeLookups.join(" ")}
         (if (i32.lt_u (local.tee $entry (local.get $scratch)) (local.get $listEnd)) (then (loop $pairs
           ${AXES.map((axis) => set(`$delta${axis}`, `local.get $entry ${type}.load offset=${VECTOR_BYTES * axis}`)).join(" ")}
           (local.set $listed (i32.load offset=${2 * VECTOR_BYTES} (local.get $entry)))
           ${writeNodes([...perPair])}
-          ${apply("and", isNear, isOther)} local.set ${wat.declare("$counts", simd ? "v128" : "i32")}
+          ${counts} local.set ${wat.declare("$counts", simd ? "v128" : "i32")}
           ${accumulate.join("\n")}
           (br_if $pairs (i32.lt_u ${advance("$entry", ENTRY_BYTES)} (local.get $listEnd))))))
         (br_if $lists (local.get $other)))
@@ -154,7 +177,7 @@ export function writePairLoop(
     "entry",
     "listEnd",
     "sums",
-    "isNearSeam",
+    "isNearSeam", "index",
   ])
     wat.declare(`$${name}`, "i32");
   return `${wat.declarations}\n${body}`;
