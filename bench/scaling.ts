@@ -5,6 +5,7 @@ import { createWorld, type WorldOptions } from "../web/index.ts";
 import { formatInteger } from "../web/util/text/index.ts";
 import type { Figure } from "./figures.ts";
 import { measureForceError } from "./force-error.ts";
+import { FLOCKING, PARTICLE_LIFE } from "./neighbour-scenes.ts";
 import { DEFAULT_ROUNDS, DT, interleave, measureMedianMs, measureMs } from "./timing.ts";
 
 interface GrowthTarget {
@@ -25,6 +26,7 @@ const GROWTH_TARGETS: GrowthTarget[] = [
 // These worlds are slow to step, so they get fewer rounds than the default.
 const GROWTH_ROUNDS = 11;
 const GROWTH_STEPS_PER_ROUND = 9;
+const NEIGHBOUR_BODIES = 100_000;
 const GALAXY_ROUNDS = 9;
 
 /** The first is the largest galaxy that sums all pairs. The others use the Barnes–Hut tree. */
@@ -49,6 +51,26 @@ async function measureGrowth({ options, warmUpSteps, maxRatio }: GrowthTarget): 
     value: ratio,
     unit: "×",
     max: maxRatio,
+  };
+}
+
+/** The bodies would bunch up over time, so every step is the first. */
+async function measureNeighbourGrowth(name: string, source: string): Promise<Figure> {
+  const measurements = [];
+  for (const bodies of [NEIGHBOUR_BODIES, GROWTH_FACTOR * NEIGHBOUR_BODIES]) {
+    const world = await createWorld({ source, bodies });
+    const start = world.save();
+    measurements.push(() => {
+      world.restore(start);
+      return measureMs(() => world.step(DT)) / bodies;
+    });
+  }
+  const [, { ratio }] = await interleave(GROWTH_ROUNDS, measurements);
+  return {
+    label: `${name}: time per body with ${GROWTH_FACTOR} times ${formatInteger(NEIGHBOUR_BODIES)} bodies at the same density`,
+    value: ratio,
+    unit: "×",
+    max: 1.5,
   };
 }
 
@@ -116,5 +138,9 @@ async function measureThreadsUnderLoad(): Promise<Figure> {
 export async function measureScaling(): Promise<Figure[]> {
   const figures = [...(await measureBarnesHut()), await measureThreadsUnderLoad()];
   for (const target of GROWTH_TARGETS) figures.push(await measureGrowth(target));
-  return figures;
+  return [
+    ...figures,
+    await measureNeighbourGrowth("flocking", FLOCKING),
+    await measureNeighbourGrowth("particle life", PARTICLE_LIFE),
+  ];
 }

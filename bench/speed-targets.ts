@@ -10,6 +10,7 @@ import {
 import flowField from "../web/sim/scenes/custom/examples/flow.js?raw";
 import { omit } from "../web/util/objects.ts";
 import type { Figure } from "./figures.ts";
+import { FLOCKING, PARTICLE_LIFE } from "./neighbour-scenes.ts";
 import { DEFAULT_ROUNDS } from "./timing.ts";
 
 /** A case with its minimum speedups. A case with none is still timed, for the table in the docs. */
@@ -37,15 +38,38 @@ const SPEED_TARGETS: SpeedTarget[] = [
     threadsOverJs: 9,
   },
   { scene: "springs", bodies: 100_000, integrator: "semi-implicit" },
-  { scene: "orbits", bodies: 100_000, integrator: "verlet" },
-  { scene: "tunnel", bodies: 100_000 },
+  { scene: "orbits", bodies: 100_000, integrator: "verlet", simdOverJs: 3 },
+  { scene: "tunnel", bodies: 100_000, simdOverJs: 3 },
   { scene: "galaxy", bodies: 4096, integrator: "semi-implicit", simdOverJs: 5, threadsOverSimd: 1.7 },
-  { scene: "custom", source: flowField, bodies: 100_000, integrator: "semi-implicit", simdOverJs: 5 },
-  { scene: "pile", bodies: 50_000, threadsOverSimd: 1.4 },
+  { scene: "custom", source: flowField, bodies: 100_000, integrator: "semi-implicit", simdOverJs: 3.5 },
+  // Results are grouped by scene and count, so these two have counts of their own.
+  {
+    scene: "custom",
+    source: FLOCKING,
+    bodies: 100_001,
+    integrator: "semi-implicit",
+    simdOverJs: 5,
+    threadsOverSimd: 1.75,
+  },
+  {
+    scene: "custom",
+    source: PARTICLE_LIFE,
+    bodies: 100_002,
+    integrator: "semi-implicit",
+    simdOverJs: 4,
+    threadsOverSimd: 1.75,
+  },
+  { scene: "pile", bodies: 50_000, threadsOverSimd: 1.75 },
   { scene: "galaxy", bodies: 50_000, integrator: "semi-implicit", threadsOverSimd: 1.4 },
-  { scene: "fluid", bodies: 100_000, threadsOverSimd: 1.4 },
-  { scene: "cloth", bodies: 60_000, threadsOverSimd: 1.4 },
+  { scene: "fluid", bodies: 100_000, threadsOverSimd: 1.75 },
+  { scene: "cloth", bodies: 60_000, threadsOverSimd: 1.75 },
 ];
+
+const SOURCE_NAMES = new Map<string | undefined, string>([
+  [flowField, "flow field"],
+  [FLOCKING, "flocking"],
+  [PARTICLE_LIFE, "particle life"],
+]);
 
 export const TARGET_CASES: BenchmarkCase[] = SPEED_TARGETS.map((target) =>
   omit(target, ["simdOverJs", "threadsOverJs", "threadsOverSimd"]),
@@ -56,7 +80,7 @@ export const TARGET_HARNESS_OPTIONS = { rounds: DEFAULT_ROUNDS, roundMs: 25, thr
 /** Compares the results of running `TARGET_CASES` with their targets. */
 export function listSpeedFigures(results: readonly ContenderResult[]): Figure[] {
   return groupByCase(results).flatMap((caseResults, index) => {
-    const { simdOverJs, threadsOverJs, threadsOverSimd } = SPEED_TARGETS[index];
+    const { source, simdOverJs, threadsOverJs, threadsOverSimd } = SPEED_TARGETS[index];
     // The results are in the order of `CONTENDERS`, which ends with these two.
     const [simd, threaded] = caseResults.slice(-2);
     const javaScript = findFastestJavaScript(caseResults);
@@ -69,7 +93,7 @@ export function listSpeedFigures(results: readonly ContenderResult[]): Figure[] 
       .filter(({ min }) => min !== undefined)
       .map(
         ({ name, result, baseline, min }): Figure => ({
-          label: `${describeCase(simd)}: speedup of ${name}`,
+          label: `${describeCase(simd).replace("custom", SOURCE_NAMES.get(source) ?? "")}: speedup of ${name}`,
           value: computeSpeedup(result, baseline).ratio,
           unit: "×",
           min,

@@ -18,7 +18,7 @@ const JS_TUNED = createResult("js-tuned", [8, 8, 8]);
 
 test.each([
   ["simd wins", [2, 2, 2], "4.0× as fast as js-tuned"],
-  ["JavaScript wins", [16, 16, 16], "slower than js-tuned, taking 2.0× as long"],
+  ["JavaScript wins", [16, 16, 16], "2.0× as slow as js-tuned"],
   ["the rounds have different winners", [6, 7, 10], "too noisy to tell from js-tuned"],
   ["the medians agree but the rounds do not", [4, 8, 16], "too noisy to tell from js-tuned"],
   ["the difference is under 5%", [7.9, 7.9, 7.9], "within 5% of js-tuned"],

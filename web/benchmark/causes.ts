@@ -2,7 +2,7 @@
 import { formatInteger } from "../util/text/index.ts";
 import type { Contender } from "./contenders.ts";
 import { describeRow, type GlossaryEntry } from "./format.ts";
-import { type ContenderResult, findResult, groupByCase } from "./results.ts";
+import { type ContenderResult, computeSpeedup, findResult, groupByCase } from "./results.ts";
 
 const CAUSES: readonly (readonly [heading: string, from: Contender, to: Contender, explanation: string])[] = [
   ["Memory layout", "js-objects", "js-arrays", "Typed arrays in place of objects"],
@@ -18,7 +18,7 @@ const CAUSES: readonly (readonly [heading: string, from: Contender, to: Contende
 ];
 
 export const CAUSE_TABLE_CAPTION =
-  "Where the speed comes from. Each change multiplies the speed by this much, and under 1× is slower.";
+  "Where the speed comes from, among our own contenders. Each change multiplies the speed by this much, and under 1× is slower.";
 
 export const CAUSE_COLUMNS: readonly GlossaryEntry[] = [
   ["Scene", "The scene that was timed."],
@@ -37,10 +37,15 @@ export function buildCauseRows(results: readonly ContenderResult[]): string[][] 
     const factors = CAUSES.map(([, from, to]) => {
       const [before, after] = [from, to].map((name) => findResult(caseResults, name));
       const isSameCode = to === "simd-threads" && after?.threads === 1;
-      return before && after && !isSameCode ? before.nsPerBodyStep / after.nsPerBodyStep : undefined;
+      if (!before || !after || isSameCode) return { factor: 1, cell: "" };
+      const factor = before.nsPerBodyStep / after.nsPerBodyStep;
+      return {
+        factor,
+        cell: (computeSpeedup(after, before).outcome === "noisy" ? "about " : "") + formatFactor(factor),
+      };
     });
-    const total = factors.reduce((product: number, factor = 1) => product * factor, 1);
-    const cells = factors.map((factor) => (factor === undefined ? "" : formatFactor(factor)));
+    const total = factors.reduce((product, { factor }) => product * factor, 1);
+    const cells = factors.map(({ cell }) => cell);
     return [describeRow(caseResults[0]), formatInteger(caseResults[0].bodies), ...cells, formatFactor(total)];
   });
 }

@@ -20,9 +20,9 @@ export type BaselineName = "js-objects" | "js-arrays" | "js-tuned";
 export const CONTENDER_DESCRIPTIONS: Readonly<Record<Contender, string>> = {
   "js-objects": "Everyday JavaScript, with one object per body.",
   "js-arrays": "The same formulas, with one typed array per field.",
-  js: "The WebAssembly code translated to JavaScript. Rounding every operation to 32 bits slows it.",
+  js: "The fallback for where WebAssembly cannot run. It gives the same bits, and is not written to be fast.",
   "js-tuned": "The fastest JavaScript that we could write, with invariants folded and cheaper maths.",
-  yours: "Your own JavaScript.",
+  yours: "Your own JavaScript, on Float32Arrays. js-tuned also tries Float64Arrays, and keeps the faster.",
   wasm: "WebAssembly that updates one body at a time.",
   simd: "WebAssembly that updates four bodies at a time with SIMD instructions, on one thread.",
   "simd-threads": "The same as simd, split across several threads. Small worlds stay on one thread.",

@@ -48,7 +48,14 @@ function describeSpeedup(result: ContenderResult, baseline: ContenderResult): st
   if (outcome === "same")
     return `within ${formatPercent(MIN_SIGNIFICANT_DIFFERENCE)} of ${baseline.contender}`;
   if (ratio > 1) return `${ratio.toFixed(1)}× as fast as ${baseline.contender}`;
-  return `slower than ${baseline.contender}, taking ${(1 / ratio).toFixed(1)}× as long`;
+  return `${(1 / ratio).toFixed(1)}× as slow as ${baseline.contender}`;
+}
+
+function describeThreads(threaded: ContenderResult, simd: ContenderResult): string {
+  const subject = `Running on ${threaded.threads} threads`;
+  if (computeSpeedup(threaded, simd).outcome === "noisy")
+    return `${subject} varied too much from round to round to give a figure.`;
+  return `${subject} is ${describeSpeedup(threaded, simd)}.`;
 }
 
 /** Compares `simd` with its rival on one case. The text completes the sentence "simd is …". */
@@ -67,10 +74,7 @@ export function describeHeadline(results: readonly ContenderResult[]): string {
   );
   return joinSentences([
     `On ${describeCase(main[0])}, simd is ${describeSimdSpeedup(main)}.`,
-    simd &&
-      threaded &&
-      threaded.threads > 1 &&
-      `Running on ${threaded.threads} threads is ${describeSpeedup(threaded, simd)}.`,
+    simd && threaded && threaded.threads > 1 && describeThreads(threaded, simd),
     yours && tuned && `Your JavaScript is ${describeSpeedup(yours, tuned)}.`,
     findRival(main).contender === "wasm" && "This case has no tuned JavaScript to compare with.",
   ]);
@@ -97,7 +101,7 @@ export function explainResultColumns(results: readonly ContenderResult[]): Gloss
     ...listContenders(results).map((name): GlossaryEntry => [name, CONTENDER_DESCRIPTIONS[name]]),
     [
       "Speedup of simd",
-      "The speed of simd against the fastest JavaScript, or against wasm where there is no tuned JavaScript.",
+      "The speed of simd against the fastest JavaScript, or against wasm where there is no tuned JavaScript. It is the median of the ratios within each round, so it can differ from the ratio of the cells.",
     ],
   ];
 }

@@ -80,11 +80,7 @@ export function prepareModule(
     const where = `In step ${index}, ${difference.description}`;
     if (contender === "yours" && !difference.isBorderline)
       throw new Error(
-        joinSentences([
-          "It does not compute what the scene does, so it was not timed.",
-          where,
-          describeLikelyCause(program),
-        ]),
+        joinSentences(["It does not compute what the scene does.", where, describeLikelyCause(program)]),
       );
     if (contender === "yours")
       warning ??= `yours differs from the scene in a few bodies, perhaps only by rounding at a branch. ${where}`;

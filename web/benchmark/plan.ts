@@ -35,6 +35,8 @@ const SWEEP_BODY_COUNTS = [100, 1000, 10_000, 100_000, 1_000_000, 4_000_000];
 const QUICK_BODY_COUNTS = [100, 100_000];
 /** The user's own code is timed in one world that fits the processor's cache and one that does not, so that a try is quick. */
 const RACE_BODY_COUNTS = [1000, 100_000];
+/** A source's slowest contenders take minutes over larger worlds, so those are left to a full run. */
+const MAX_QUICK_SOURCE_BODIES = 100_000;
 /** Outside a full run, each non-default integrator is timed at only this body count, to keep the run short. */
 const OTHER_INTEGRATOR_BODIES = 10_000;
 /** The same for a scene whose bodies interact, where a step costs far more per body. */
@@ -44,13 +46,16 @@ const WHOLE_FRAME_BODIES = 1_000_000;
 
 function chooseBodyCounts(
   { bodies, benchmark, coupled }: Physics,
-  { scenes, full, against }: PlanOptions,
+  { scenes, full, against, source }: PlanOptions,
 ): readonly number[] {
-  if (!full && against !== undefined) return RACE_BODY_COUNTS;
+  if (!full && against !== undefined)
+    return coupled ? [RACE_BODY_COUNTS[0], bodies.default] : RACE_BODY_COUNTS;
   if (!full && !scenes) return benchmark?.counts ?? QUICK_BODY_COUNTS;
   // Large worlds of interacting bodies are slow, so only a full run goes beyond their default count.
   const maxCount = coupled && !full ? bodies.default : bodies.max;
-  const counts = new Set(SWEEP_BODY_COUNTS.filter((count) => count <= maxCount));
+  const isTooSlow = (count: number): boolean =>
+    !full && source !== undefined && count > MAX_QUICK_SOURCE_BODIES;
+  const counts = new Set(SWEEP_BODY_COUNTS.filter((count) => count <= maxCount && !isTooSlow(count)));
   if (coupled) counts.add(bodies.default).add(maxCount);
   return [...counts].sort((a, b) => a - b);
 }

@@ -115,5 +115,11 @@ export function computeSpeedup(result: ContenderResult, baseline: ContenderResul
   const roundsAgree = Math.max(result.spread, baseline.spread) < 2 * MIN_SIGNIFICANT_DIFFERENCE;
   if (isSmall(ratio) && isSmall(ratioOfMedians)) return { ratio, outcome: roundsAgree ? "same" : "noisy" };
   const estimatesAgree = Math.abs(Math.log(ratio / ratioOfMedians)) < Math.log(MAX_ESTIMATE_RATIO);
-  return { ratio, outcome: isInconsistent || !estimatesAgree ? "noisy" : "different" };
+  if (estimatesAgree || opposingRounds > 0)
+    return { ratio, outcome: isInconsistent || !estimatesAgree ? "noisy" : "different" };
+  // Every round had the same winner, so only the margin is in doubt, and the smaller one is given.
+  return {
+    ratio: ratio > 1 ? Math.min(ratio, ratioOfMedians) : Math.max(ratio, ratioOfMedians),
+    outcome: "different",
+  };
 }

@@ -125,15 +125,18 @@ describe("the sums match brute force", () => {
   });
 });
 
-test.each(BACKENDS)("on %s, an array read by both bodies' fields gives NaN for an index that it lacks", async (backend) => {
-  const source = `const PULL = [[1, 2, 3, 4], [5, 6, 7, 8]];
+test.each(BACKENDS)(
+  "on %s, an array read by both bodies' fields gives NaN for an index that it lacks",
+  async (backend) => {
+    const source = `const PULL = [[1, 2, 3, 4], [5, 6, 7, 8]];
 neighbours(1, (b, other) => { b.got -= PULL[b.index % 2][other.kind]; });
 function start(b) { b.x = 9 * Math.floor(b.index / 2); }`;
-  const world = await createWorld({ source, bodies: 8, backend });
-  world.write({ kind: [3, 0, 4, 2, -1, 1.5, NaN, 1] });
-  world.step(1);
-  expect([...world.read().got]).toEqual([-1, -8, -3, NaN, NaN, NaN, -2, NaN]);
-});
+    const world = await createWorld({ source, bodies: 8, backend });
+    world.write({ kind: [3, 0, 4, 2, -1, 1.5, NaN, 1] });
+    world.step(1);
+    expect([...world.read().got]).toEqual([-1, -8, -3, NaN, NaN, NaN, -2, NaN]);
+  },
+);
 
 test("the sums come from the state before the move, and start again from 0", async () => {
   const source = `neighbors(1, (b, other, dx) => { b.gap += dx; });

@@ -78,23 +78,41 @@ export const galaxy: Baseline = {
       const softeningTerm = Math.fround(softeningSquared);
       accelerationsX.fill(0);
       accelerationsY.fill(0);
-      for (let i = 0; i < count; i++) {
-        const x = xs[i];
-        const y = ys[i];
-        let sumX = accelerationsX[i];
-        let sumY = accelerationsY[i];
-        for (let j = i + 1; j < count; j++) {
-          const dx = xs[j] - x;
-          const dy = ys[j] - y;
-          const distanceSquared = dx * dx + dy * dy + softeningTerm;
-          const inverseDistanceCubed = 1 / (distanceSquared * Math.sqrt(distanceSquared));
-          sumX += dx * inverseDistanceCubed;
-          sumY += dy * inverseDistanceCubed;
-          accelerationsX[j] -= dx * inverseDistanceCubed;
-          accelerationsY[j] -= dy * inverseDistanceCubed;
+      // Two stars, a and b, are taken at a time, so that they share each load and each division.
+      for (let a = 0, b = 1; b < count; a += 2, b += 2) {
+        const xA = xs[a];
+        const yA = ys[a];
+        const xB = xs[b];
+        const yB = ys[b];
+        const gapSquared = (xB - xA) ** 2 + (yB - yA) ** 2 + softeningTerm;
+        const ownPull = 1 / (gapSquared * Math.sqrt(gapSquared));
+        let sumXA = accelerationsX[a] + (xB - xA) * ownPull;
+        let sumYA = accelerationsY[a] + (yB - yA) * ownPull;
+        let sumXB = accelerationsX[b] - (xB - xA) * ownPull;
+        let sumYB = accelerationsY[b] - (yB - yA) * ownPull;
+        for (let j = b + 1; j < count; j++) {
+          const dxA = xs[j] - xA;
+          const dyA = ys[j] - yA;
+          const dxB = xs[j] - xB;
+          const dyB = ys[j] - yB;
+          const squareA = dxA * dxA + dyA * dyA + softeningTerm;
+          const squareB = dxB * dxB + dyB * dyB + softeningTerm;
+          const cubeA = squareA * Math.sqrt(squareA);
+          const cubeB = squareB * Math.sqrt(squareB);
+          const inverseProduct = 1 / (cubeA * cubeB);
+          const pullA = inverseProduct * cubeB;
+          const pullB = inverseProduct * cubeA;
+          sumXA += dxA * pullA;
+          sumYA += dyA * pullA;
+          sumXB += dxB * pullB;
+          sumYB += dyB * pullB;
+          accelerationsX[j] -= dxA * pullA + dxB * pullB;
+          accelerationsY[j] -= dyA * pullA + dyB * pullB;
         }
-        accelerationsX[i] = sumX;
-        accelerationsY[i] = sumY;
+        accelerationsX[a] = sumXA;
+        accelerationsY[a] = sumYA;
+        accelerationsX[b] = sumXB;
+        accelerationsY[b] = sumYB;
       }
     });
     replaceKernel(SumPairForces, ({ mass }) => {

@@ -1,6 +1,7 @@
 // Replaces calls of Math with what is fastest in JavaScript at about the kernels' accuracy. The kernels use
 // polynomials, but without SIMD a table with linear interpolation measured faster.
 import { Graph, type GraphNode, isConstant } from "../../sim/compiler/index.ts";
+import { TINY } from "./identities.ts";
 
 /** The tables that generated code can read. A `lookup` node's value is an index into this list. */
 export const TABLES = [
@@ -33,8 +34,6 @@ const EXPONENT_BIAS = 1023;
 /** Beyond these, a result leaves the range of the tables, and Math is called after all. */
 const MAX_EXP_ARGUMENT = 700;
 const MAX_LOG_ARGUMENT = 1e300;
-/** Added to both sides of a division, so that atan2(0, 0) is 0. */
-const TINY = 1e-300;
 /** Up to this exponent, multiplying is faster than going through a logarithm. */
 const MAX_EXPANDED_EXPONENT = 64;
 
@@ -121,6 +120,12 @@ function pow(g: Graph, x: GraphNode, y: GraphNode): GraphNode {
   return g.select(g.less(0, x), exp(g, g.mul(y, logarithm)), g.apply("pow", x, y));
 }
 
+function bound(g: Graph, name: "min" | "max", a: GraphNode, b: GraphNode): GraphNode {
+  const [value, limit] = a.varies ? [a, b] : [b, a];
+  if (limit.varies) return g.apply(name, a, b);
+  return g.select(name === "min" ? g.less(limit, value) : g.less(value, limit), limit, value);
+}
+
 const findOtherSide = (g: Graph, x: GraphNode): GraphNode => g.apply("sqrt", g.sub(1, g.mul(x, x)));
 
 const APPROXIMATIONS: Record<string, Approximation> = {
@@ -144,7 +149,14 @@ const APPROXIMATIONS: Record<string, Approximation> = {
   cbrt: (g, x) => g.mul(g.apply("sign", x), exp(g, g.div(log(g, g.abs(x)), 3))),
   round: (g, x) => g.apply("floor", g.add(x, 0.5)),
   // JavaScript's own % on doubles is a slow library call.
-  "%": (g, x, divisor) => g.sub(x, g.mul(divisor, g.apply("trunc", g.div(x, divisor)))),
+  "%"(g, x, divisor) {
+    const remainder = g.sub(x, g.mul(divisor, g.apply("trunc", g.div(x, divisor))));
+    // A sum is most often a timer or a position that wraps, and seldom gets that far.
+    return x.op === "+" ? g.select(g.less(g.abs(x), g.abs(divisor)), x, remainder) : remainder;
+  },
+  // Math.min and Math.max are slow for the sake of NaN and -0, and a bound that is the same for every body is seldom reached.
+  min: (g, a, b) => bound(g, "min", a, b),
+  max: (g, a, b) => bound(g, "max", a, b),
   select,
 };
 

@@ -11,6 +11,10 @@ interface Sum {
 /** A product with a reciprocal can fall just short of a whole number, so a quotient that these read stays a division. */
 const ROUNDING_OPS = new Set(["floor", "ceil", "trunc"]);
 
+export function findRounded(nodes: readonly GraphNode[]): Set<GraphNode> {
+  return new Set(nodes.flatMap(({ op, args }) => (ROUNDING_OPS.has(op) ? args : [])));
+}
+
 /** Builds sums in a graph. */
 class Algebra {
   readonly g = new Graph();
@@ -98,7 +102,7 @@ export function foldInvariants(roots: readonly GraphNode[]): GraphNode[] {
   const { g } = algebra;
   const nodes = collectNodes(roots);
   const uses = countUses(roots);
-  const rounded = new Set(nodes.flatMap(({ op, args }) => (ROUNDING_OPS.has(op) ? args : [])));
+  const rounded = findRounded(nodes);
   const divisors = nodes.flatMap(({ op, args }) => (op === "/" ? args[1] : []));
   const sums = new Map<GraphNode, Sum>();
 

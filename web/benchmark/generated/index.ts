@@ -29,7 +29,7 @@ const BODIES_PER_CALL = 1024;
 const DESCRIPTIONS: Record<BaselineName, string> = {
   "js-objects": "one object for each body, and the scene's formulas as they are written",
   "js-arrays": "one typed array for each field, and the scene's formulas as they are written",
-  "js-tuned": "typed arrays, invariants folded, and tables in place of Math",
+  "js-tuned": "typed arrays, with invariants folded, results reused and cheaper maths",
 };
 
 const SALT_CODE = `// The seed of random() in one step.
@@ -99,9 +99,14 @@ function writeFunction(
   ];
 }
 
+/** A number past the scene's fields is that of a cache or a temporary value. */
+function nameField({ fields }: Program, field: number): string {
+  return field < fields.length ? toPlainName(fields[field], field) : `${field}_kept`;
+}
+
 function createNames(program: Program, useObjects = false): Names {
   const inputs = describeInputs(program);
-  const getName = (field: number): string => toPlainName(program.fields[field], field);
+  const getName = (field: number): string => nameField(program, field);
   return {
     getField: (field) => (useObjects ? `body.now_${getName(field)}` : `all_${getName(field)}[i]`),
     getOldValue: (field) => `old_${getName(field)}`,
@@ -131,7 +136,7 @@ interface StepCode {
 
 type Prepare = (assignments: Assignments) => Assignments;
 
-const declareColumn = (field: number): string => `const all_${field} = new all_x.constructor(count);`;
+const declareColumn = (field: number): string => `const all_${field}_kept = new all_x.constructor(count);`;
 
 function writePlainStep(
   program: Program,
@@ -143,19 +148,23 @@ function writePlainStep(
     contender === "js-tuned"
       ? buildCachedStep(program, integrator)
       : { step: buildStep(program, integrator), caches: new Map() };
-  const graphs = [prepare(step), transform(caches, expandBuiltins)];
-  const fillCaches = [
-    ...writeLoop("fillCaches", graphs[1], program),
-    "fillCaches(0, count, firstDt, firstTime);",
-  ];
+  const finalStep = prepare(step);
+  const fills = [...caches].map(([field, node]) => transform(new Map([[field, node]]), expandBuiltins));
+  const fillCalls = fills.map((_, index) => `run(fillCache${index}, dt, time);`);
   return {
-    graphs,
+    graphs: [finalStep, ...fills],
     setUp: [
       ...[...caches.keys()].map(declareColumn),
-      ...(caches.size > 0 ? fillCaches : []),
-      ...writeLoop("loop", graphs[0], program, contender === "js-objects"),
+      ...fills.flatMap((fill, index) => writeLoop(`fillCache${index}`, fill, program)),
+      ...(fills.length > 0 ? ["let cachedDt;"] : []),
+      ...writeLoop("loop", finalStep, program, contender === "js-objects"),
     ],
-    calls: ["run(loop, dt, time);"],
+    calls: [
+      ...(fills.length > 0
+        ? ["if (dt !== cachedDt) {", ...indent([...fillCalls, "cachedDt = dt;"]), "}"]
+        : []),
+      "run(loop, dt, time);",
+    ],
   };
 }
 
@@ -168,7 +177,7 @@ function writeStepWithNeighbours(
   const neighbours = program.neighbours as Neighbours;
   const { passes, columnCount } = planStep(program, integrator);
   const names = createNames(program);
-  const getColumn = (field: number): string => `all_${toPlainName(program.fields[field], field)}`;
+  const getColumn = (field: number): string => `all_${nameField(program, field)}`;
   const loops = passes.map(({ assignments }) => prepare(assignments));
   const contributions = prepare(listContributions(neighbours, contender === "js-tuned"));
   const pairs = writePairCode(neighbours, contributions, !!program.wrap, names.getInput, getColumn);
@@ -253,14 +262,14 @@ export function generateBaseline(
     ...(program.neighbours ? [GRID_CODE] : []),
     `
 // The arrays are constants of this closure, so the JIT can compile their addresses into the loop.
-function createStep(fields, count, firstDt, firstTime) {
+function createStep(fields, count) {
 ${indent(setUp).join("\n")}
 }
 
 let takeStep;
 
 export default function step(fields, count, dt, time) {
-  takeStep ??= createStep(fields, count, dt, time);
+  takeStep ??= createStep(fields, count);
   takeStep(dt, time);
 }
 `,

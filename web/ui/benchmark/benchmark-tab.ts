@@ -165,12 +165,14 @@ export class BenchmarkTab implements Tab {
       startButton.matches(":focus-visible"),
     );
     this.#setBusy(true);
+    this.#status.classList.remove("error");
     if (focusedButton) this.#cancelButton.focus();
     try {
       if (!(await isWasmOptimised())) throw new Error(UNOPTIMISED_WARNING);
       await task(signal);
     } catch (error) {
-      const subject = error instanceof UserCodeError ? "Your JavaScript: " : "";
+      const subject = error instanceof UserCodeError ? "Your JavaScript was not timed. " : "";
+      this.#status.classList.toggle("error", !signal.aborted);
       setText(this.#status, signal.aborted ? "Cancelled." : subject + getMessage(error));
     }
     this.#status.scrollIntoView({ block: "nearest" });

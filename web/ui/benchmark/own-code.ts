@@ -30,8 +30,7 @@ export class OwnCode {
   readonly #sceneCode = h("pre", { tabindex: 0, role: "region", "aria-label": "The scene's source" });
 
   constructor(runButton: HTMLElement) {
-    const generate = (contender: "js-arrays" | "js-tuned"): string =>
-      generateBaseline(compileProgram(this.#sceneCode.textContent ?? ""), "semi-implicit", contender);
+    const generate = (contender: "js-arrays" | "js-tuned"): string => this.#generate(contender);
     this.#editor = new Editor({
       storageName: "benchmark",
       label: "Your JavaScript",
@@ -67,6 +66,12 @@ export class OwnCode {
 
   showScene(source: string): void {
     setText(this.#sceneCode, source);
+    // Until the user has written something, the editor holds a loop that passes the check.
+    if (!this.#editor.drafts.latest) this.#editor.setText(this.#generate("js-arrays"));
+  }
+
+  #generate(contender: "js-arrays" | "js-tuned"): string {
+    return generateBaseline(compileProgram(this.#sceneCode.textContent ?? ""), "semi-implicit", contender);
   }
 
   /** Returns the user's module. If it has a syntax error, this underlines it and throws. */

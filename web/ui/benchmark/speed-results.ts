@@ -70,7 +70,7 @@ function renderResultTable(report: BenchmarkReport): HTMLElement[] {
     h("p", { class: "secondary" }, RESULT_TABLE_CAPTION),
     createExplainedTable(columns, rows, "Results"),
     createGlossary([...columns.slice(2), ...explainResultTerms(results)]),
-    h("p", { class: "secondary" }, CAUSE_TABLE_CAPTION),
+    h("p", { class: "causes-caption" }, CAUSE_TABLE_CAPTION),
     createExplainedTable(CAUSE_COLUMNS, buildCauseRows(results), "Where the speed comes from"),
     createGlossary(CAUSE_COLUMNS.slice(2)),
     h("p", { class: "secondary" }, joinSentences([describeEnvironment(report), ...notes])),

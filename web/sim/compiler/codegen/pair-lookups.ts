@@ -16,7 +16,8 @@ export interface Lookup {
 
 /** Returns the links of a chain that tests one index against n, n - 1 and so on down to 0. It is empty if `node` starts none. */
 function listLinks(node: GraphNode): GraphNode[] {
-  const getTest = ({ op, args }: GraphNode): readonly GraphNode[] => (op === "select" && args[0].op === "==" ? args[0].args : []);
+  const getTest = ({ op, args }: GraphNode): readonly GraphNode[] =>
+    op === "select" && args[0].op === "==" ? args[0].args : [];
   const [index, highest] = getTest(node);
   if (!index || !isConstant(highest) || !Number.isInteger(highest.value)) return [];
   const links: GraphNode[] = [];
@@ -29,7 +30,11 @@ function listLinks(node: GraphNode): GraphNode[] {
 }
 
 /** `perPair` lists, in order, the nodes that differ between the pairs of one body. The lookups take at most `maxSlots` values. */
-export function findLookups(perPair: readonly GraphNode[], isOthersField: (node: GraphNode) => boolean, maxSlots: number): Map<GraphNode, Lookup> {
+export function findLookups(
+  perPair: readonly GraphNode[],
+  isOthersField: (node: GraphNode) => boolean,
+  maxSlots: number,
+): Map<GraphNode, Lookup> {
   const lookups = new Map<GraphNode, Lookup>();
   const varying = new Set(perPair);
   const covered = new Set<GraphNode>();
@@ -39,7 +44,12 @@ export function findLookups(perPair: readonly GraphNode[], isOthersField: (node:
     if (links.length < MIN_LENGTH) continue;
     const [index] = node.args[0].args;
     const values = [...links.map(({ args }) => args[1]), links[0].args[2]];
-    if (!isOthersField(index) || values.some((value) => varying.has(value)) || firstSlot + values.length > maxSlots) continue;
+    if (
+      !isOthersField(index) ||
+      values.some((value) => varying.has(value)) ||
+      firstSlot + values.length > maxSlots
+    )
+      continue;
     lookups.set(node, { index, values, firstSlot });
     firstSlot += values.length;
     for (const link of links) covered.add(link);

@@ -90,10 +90,14 @@ export function writePairLoop(
   for (const node of schedule.instructions)
     if (node.op === "field" ? node.value >= inputCount : node.args.some((arg) => perPair.has(arg)))
       perPair.add(node);
-  const isOthersField = ({ op, value }: GraphNode): boolean => op === "field" && value >= inputCount && value < 2 * inputCount;
+  const isOthersField = ({ op, value }: GraphNode): boolean =>
+    op === "field" && value >= inputCount && value < 2 * inputCount;
   const lookups = findLookups([...perPair], isOthersField, LOOKUP_BYTES / VECTOR_BYTES);
   const storeLookups = [...lookups.values()].flatMap(({ values, firstSlot }) =>
-    values.map((value, i) => `local.get $scratch ${get(wat.useLocal(value))} ${type}.store offset=${LIST_BYTES + VECTOR_BYTES * (firstSlot + i)}`),
+    values.map(
+      (value, i) =>
+        `local.get $scratch ${get(wat.useLocal(value))} ${type}.store offset=${LIST_BYTES + VECTOR_BYTES * (firstSlot + i)}`,
+    ),
   );
   function writeLookup({ index, values, firstSlot }: Lookup): string {
     const value = `(f32.load offset=${4 * (index.value - inputCount)} (local.get $listed))`;
@@ -121,7 +125,11 @@ export function writePairLoop(
   const accumulate = [...schedule.stores.values()].map((node, sum) => {
     // V8 takes three instructions to negate.
     const subtracts = reductions[sum] === "+" && node.op === "neg" && node.varies;
-    const contribution = keepIf(get("$counts"), get(wat.useLocal(subtracts ? node.args[0] : node)), REDUCTIONS[reductions[sum]]);
+    const contribution = keepIf(
+      get("$counts"),
+      get(wat.useLocal(subtracts ? node.args[0] : node)),
+      REDUCTIONS[reductions[sum]],
+    );
     return set(`$sum${sum}`, apply(subtracts ? "-" : reductions[sum], get(`$sum${sum}`), contribution));
   });
   const storeSums = lanes.map(
@@ -177,7 +185,8 @@ export function writePairLoop(
     "entry",
     "listEnd",
     "sums",
-    "isNearSeam", "index",
+    "isNearSeam",
+    "index",
   ])
     wat.declare(`$${name}`, "i32");
   return `${wat.declarations}\n${body}`;
