@@ -62,7 +62,7 @@ async function measureNeighbourGrowth(name: string, source: string): Promise<Fig
     const start = world.save();
     measurements.push(() => {
       world.restore(start);
-      return measureMs(() => world.step(DT)) / bodies;
+      return measureMedianMs(1, () => world.step(DT)) / bodies;
     });
   }
   const [, { ratio }] = await interleave(GROWTH_ROUNDS, measurements);
