@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { ENGINE_NAMES, type EngineName } from "../../web/engines/index.ts";
+import { buildAccuracyTable, explainAccuracy, measureAccuracy } from "../../web/lab/accuracy/index.ts";
 import { type Experiment, STEPPINGS } from "../../web/lab/experiment/index.ts";
 import { describeVerdict } from "../../web/lab/report/index.ts";
 import {
@@ -35,6 +36,7 @@ import {
 } from "../io/terminal.ts";
 
 interface StressFlags extends ExperimentFlags {
+  accuracy?: boolean;
   report?: string;
   json?: boolean;
 }
@@ -54,10 +56,11 @@ Verdicts, and their exit codes:
   dependent     1  the spread is larger: the result depends on the frame rate
   unstable      1  the simulation blew up in at least one lane
   inconclusive  3  a lane took no step, so nothing was compared
-  Bad input exits with 2. Otherwise, --matrix always exits with 0.
+  Bad input exits with 2. Otherwise, --matrix and --accuracy exit with 0.
 
 Examples:
   timestep-lab stress --stepping variable --smoothing lerp
+  timestep-lab stress --scene springs --accuracy
   timestep-lab stress --scene pile --display 60,hitch=1000@2 --report run.html`;
 
 function parseParam(text: string): [name: string, value: ParamValue] {
@@ -101,6 +104,13 @@ async function runAndPrintMatrix(experiment: Experiment, flags: StressFlags): Pr
   print("A percentage is how far apart the displays get at worst, relative to the scene's size.");
 }
 
+async function measureAndPrintAccuracy(experiment: Experiment, flags: StressFlags): Promise<void> {
+  const report = await measureAccuracy(experiment);
+  if (flags.json) return printJson(report);
+  print(`${formatTable(buildAccuracyTable(report))}\n`);
+  for (const line of explainAccuracy(report)) print(line);
+}
+
 async function runAndPrintReport(experiment: Experiment, flags: StressFlags, notes: string[]): Promise<void> {
   const progress = createProgress("Running");
   const { report, charts } = await runExperiment(experiment, { onProgress: progress.show }).finally(
@@ -121,9 +131,9 @@ async function runAndPrintReport(experiment: Experiment, flags: StressFlags, not
 
 async function runStress(path: string | undefined, flags: StressFlags): Promise<void> {
   const { experiment, notes } = await buildExperiment(path, flags);
-  if (flags.matrix) {
+  if (flags.matrix || flags.accuracy) {
     printNotes(notes);
-    return runAndPrintMatrix(experiment, flags);
+    return (flags.matrix ? runAndPrintMatrix : measureAndPrintAccuracy)(experiment, flags);
   }
   if (flags.report !== undefined) {
     const inputs = [path, flags.source, ...(flags.display ?? [])].filter((input) => input !== undefined);
@@ -196,6 +206,12 @@ export function addStress(program: Command): void {
         "report",
         "engine",
       ]),
+    )
+    .addOption(
+      new Option(
+        "--accuracy",
+        "print each integrator's order of error, and the step size at which it turns unstable",
+      ).conflicts(["matrix", "report", "engine", "integrator", "display"]),
     )
 
     .optionsGroup("Options:")

@@ -10,10 +10,12 @@ import {
 import { LIMITS } from "../util/limits.ts";
 import { integerBetween, listOf, objectWith, textUpTo, validate } from "../util/schema.ts";
 import { formatCount, getMessage, InputError, quote, type SettingPath } from "../util/text/index.ts";
+import type { ExerciseData } from "./exercise.ts";
 
 /** `lineLength` is the characters in a title, answer or button label, and `textLength` in any longer text. */
-export const LESSON_LIMITS = { screens: 50, answers: 6, lineLength: 200, textLength: 4000 };
-export const LESSON_VERSION = 1;
+export const LESSON_LIMITS = { screens: 50, answers: 6, hints: 6, lineLength: 200, textLength: 4000 };
+/** Version 2 added exercises. A lesson with none is still written as version 1, which more copies of the page can open. */
+export const LESSON_VERSION = 2;
 export const DEFAULT_FIX_LABEL = "Fix it";
 
 export interface QuestionData {
@@ -30,11 +32,13 @@ export interface ScreenData {
   question?: QuestionData;
   /** A button that fixes the bug: its label, the settings that it changes, and the text to show afterwards. */
   fix?: { label: string; changes: ExperimentInput; text: string };
+  /** A task for the student, who edits the experiment's source. */
+  exercise?: ExerciseData;
 }
 
 /** A lesson as it is stored in a file, a link or a draft. */
 export interface LessonData {
-  version: typeof LESSON_VERSION;
+  version: 1 | typeof LESSON_VERSION;
   title: string;
   screens: ScreenData[];
 }
@@ -70,9 +74,14 @@ const screenSchema = objectWith({
   text: textSchema,
   question: questionSchema,
   fix: objectWith({ label: lineSchema, changes: uncheckedExperiment, text: textSchema }),
+  exercise: objectWith({
+    goal: textSchema,
+    hints: listOf(textSchema, LESSON_LIMITS.hints, "hints"),
+    solution: v.string("text"),
+  }),
 });
 const lessonSchema = objectWith({
-  version: v.literal(LESSON_VERSION, `${LESSON_VERSION}`),
+  version: v.picklist([1, LESSON_VERSION], `1 or ${LESSON_VERSION}`),
   title: lineSchema,
   screens: listOf(screenSchema, LESSON_LIMITS.screens, "screens"),
 });
@@ -83,6 +92,9 @@ const FIELD_NAMES: Readonly<Record<string, string>> = {
   "question.answers": "answers",
   "fix.label": "fix button label",
   "fix.text": "text after the fix",
+  "exercise.goal": "goal",
+  "exercise.hints": "hints",
+  "exercise.solution": "solution",
 };
 
 /** Names a value in a lesson as a teacher would, such as "Screen 2's question". */
@@ -114,7 +126,7 @@ function parseQuestion(question: v.InferOutput<typeof questionSchema>, screenNum
 
 /** Fills in the defaults for whatever a screen leaves out. */
 function parseScreen(
-  { experiment = {}, text = "", question, fix }: v.InferOutput<typeof screenSchema>,
+  { experiment = {}, text = "", question, fix, exercise }: v.InferOutput<typeof screenSchema>,
   screenNumber: number,
 ): ScreenData {
   const screen: ScreenData = { experiment, text };
@@ -125,6 +137,14 @@ function parseScreen(
       changes: fix.changes ?? {},
       text: fix.text ?? "",
     };
+  if (exercise) {
+    const { goal = "", hints = [], solution } = exercise;
+    if (!goal.trim())
+      throw new InputError(
+        `Screen ${screenNumber}'s exercise has no goal. Say what students should do, or remove the exercise.`,
+      );
+    screen.exercise = { goal, hints, ...(solution?.trim() && { solution }) };
+  }
   return screen;
 }
 
@@ -143,6 +163,10 @@ async function checkExperiment(name: string, loading: Promise<Experiment>): Prom
 
 async function loadScreenExperiments(screen: ScreenData, screenNumber: number): Promise<ScreenExperiments> {
   const bug = await checkExperiment(`Screen ${screenNumber}`, loadExperiment(screen.experiment));
+  if (screen.exercise) {
+    const problem = await (await import("./exercise.ts")).findExerciseProblem(bug, screen.exercise);
+    if (problem) throw new InputError(`Screen ${screenNumber}'s exercise ${problem}`);
+  }
   if (!screen.fix) return { bug };
   const fix = await checkExperiment(
     `Screen ${screenNumber}'s fix`,
@@ -174,5 +198,8 @@ export async function loadLesson(json: unknown): Promise<CustomLesson> {
   for (const [index, screen] of screens.entries())
     experiments.push(await loadScreenExperiments(screen, index + 1));
   const title = lesson.title?.trim() || "Untitled lesson";
-  return { written: { version: LESSON_VERSION, title, screens }, experiments };
+  return {
+    written: { version: screens.some(({ exercise }) => exercise) ? LESSON_VERSION : 1, title, screens },
+    experiments,
+  };
 }

@@ -1,9 +1,15 @@
 // The structure of a built-in lesson. Each part asks a question, shows a bug, and then shows the fix.
 import type { Verdict } from "../lab/comparison/index.ts";
-import { type Experiment, type ExperimentInput, parseExperiment } from "../lab/experiment/index.ts";
+import {
+  type Experiment,
+  type ExperimentInput,
+  loadExperiment,
+  parseExperiment,
+} from "../lab/experiment/index.ts";
 import type { Chart } from "../lab/report/index.ts";
 import { runExperiment, type StressReport } from "../lab/stress/index.ts";
 import { getScene } from "../sim/index.ts";
+import type { ExerciseData } from "./exercise.ts";
 
 /** The results of running a part's experiment off screen, from which the lesson's text quotes numbers. */
 export interface LessonRun {
@@ -49,12 +55,33 @@ export interface LessonPart {
   alwaysShowCharts?: boolean;
   /** Starts the scene again after this much wall time. */
   repeatsAfterSeconds?: number;
-  widget?: "half-life-converter" | "menu-spinner";
+  widget?: "half-life-converter" | "menu-spinner" | "accumulator";
+}
+
+export interface BuiltInExercise
+  extends ExerciseData,
+    Pick<LessonPart, "chartFilter" | "repeatsAfterSeconds"> {
+  /** The code that the student starts from. */
+  source: string;
+  bodies: number;
 }
 
 export interface Lesson {
   title: string;
   parts: readonly LessonPart[];
+  /** It follows the last part. */
+  exercise?: BuiltInExercise;
+}
+
+/** The picture of an exercise: its code at 30 and at 144 fps. */
+export function loadExerciseExperiment({ source, bodies }: BuiltInExercise): Promise<Experiment> {
+  return loadExperiment({
+    source,
+    bodies,
+    stepping: "variable",
+    displays: ["30", "144"],
+    view: { layout: "overlaid" },
+  });
 }
 
 /** The off-screen run of a scene whose bodies interact uses at most this many, so that the text appears promptly. */

@@ -209,7 +209,7 @@ export class Comparison {
       hash: this.#needsHash(checkpoint) ? yield* world.bodies.hashGradually() : "",
       error: exactSample ? sample.distanceTo(exactSample) / this.#sceneSize : NaN,
       exactPlottedValue: exactSample ? this.#getPlottedValue(exactSample) : NaN,
-      energyDrift: (sample.energy - expectedEnergy) / Math.abs(this.#initialEnergy),
+      energyDrift: (sample.energy - expectedEnergy) / (Math.abs(this.#initialEnergy) || 1),
     });
     if (this.#queues.every((each) => each.has(checkpoint))) this.#compareAt(checkpoint);
   }

@@ -82,8 +82,8 @@ export class Sample {
     return true;
   }
 
-  *#read({ arrays, dynamics, scene }: Simulation, ranges: readonly Range[]): Work {
-    if (dynamics.prepareEnergy) yield* dynamics.prepareEnergy();
+  *#read({ arrays, clock, dynamics, scene }: Simulation, ranges: readonly Range[]): Work {
+    if (dynamics.prepareEnergy) yield* dynamics.prepareEnergy(ranges, clock.time);
     let offset = 0;
     for (const [from, to] of ranges) {
       this.x.set(arrays.x.subarray(from, to), offset);

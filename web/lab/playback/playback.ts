@@ -4,10 +4,13 @@ import { CHECKPOINT_SECONDS } from "../comparison/index.ts";
 import { diffLiveSettings, type Experiment, findRestartCause, getLiveSettings } from "../experiment/index.ts";
 import { MIN_SECONDS } from "../experiment/schema.ts";
 import { Log, Run, type RunOptions, type RunView, roundUpToTick, TICKS_PER_MS } from "../run/index.ts";
-import { Playhead } from "./playhead.ts";
+import { Playhead, type SeekUnit } from "./playhead.ts";
 import { extractWallStrokes, findFreeInputTime, type PointerState, toInputEvent } from "./pointer-input.ts";
 import { recordHitches } from "./script.ts";
 import { TaskList } from "./task-list.ts";
+
+/** Long enough to show a path's shape, and short enough to simulate again at once. */
+const TRACED_PAST_MS = 1000;
 
 /** What the page's timeline shows, in milliseconds of wall time. */
 export interface Timeline {
@@ -189,9 +192,15 @@ export class Playback {
     this.#playhead.seekToMoment({ ms: Math.min(rounded, this.#log.endMs) });
   }
 
-  /** Moves by a number of the first lane's steps or frames, which may be negative. */
-  seekBy(unit: "steps" | "frames", count: number): void {
+  /** `count` may be negative. */
+  seekBy(unit: SeekUnit, count: number): void {
     this.#playhead.seekBy(unit, count);
+  }
+
+  /** Traces a body, or with none stops. With `withPast`, its latest moves are simulated again, so that it has a path at once. */
+  follow(body: number | undefined, withPast: boolean): void {
+    this.#run.follow(body);
+    if (body !== undefined && withPast) this.#playhead.replay(TRACED_PAST_MS);
   }
 
   cancelSeek(): void {

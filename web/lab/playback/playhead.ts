@@ -1,7 +1,7 @@
 import { TIME_EPSILON, type Work } from "../../sim/index.ts";
 import { countWhile } from "../../util/search.ts";
 import { isAfter, type RunMoment } from "../experiment/index.ts";
-import { type Log, type Run, roundUpToTick, TICKS_PER_MS } from "../run/index.ts";
+import { type LaneView, type Log, type Run, roundUpToTick, TICKS_PER_MS } from "../run/index.ts";
 import type { LogAction } from "../run/log.ts";
 import { type Keyframe, Keyframes } from "./keyframes.ts";
 import type { TaskList } from "./task-list.ts";
@@ -16,10 +16,17 @@ const MIN_BODIES_PER_STEP = 4000;
 
 const START: RunMoment = { ms: 0, progress: 0 };
 
-/** A place to seek to whose wall time is not known yet: a step count, frame count or game time of the first lane. */
+/** What the first lane's position can be counted in. `progress` counts both its frames and its steps. */
+export type SeekUnit = "steps" | "frames" | "progress";
+
+/** A place to seek to whose wall time is not known yet: a count or a game time of the first lane. */
 export interface SeekTarget {
-  readonly unit: "steps" | "frames" | "time";
+  readonly unit: SeekUnit | "time";
   readonly value: number;
+}
+
+function countIn(unit: SeekUnit, { steps, pacer: { frames } }: Keyframe["lanes"][number] | LaneView): number {
+  return { steps, frames, progress: steps + frames }[unit];
 }
 
 /** Moves a run forward or backward along its log. It reads no clock: its owner says where to go, and runs the tasks that `advance` sets. */
@@ -76,8 +83,8 @@ export class Playhead {
     this.requestPreviousPositions();
   }
 
-  /** Moves by a number of the first lane's steps or frames, which may be negative. */
-  seekBy(unit: "steps" | "frames", count: number): void {
+  /** `count` may be negative. */
+  seekBy(unit: SeekUnit, count: number): void {
     const from = this.#target?.unit === unit ? this.#target.value : this.#getPosition(unit);
     this.seekToTarget({ unit, value: Math.max(0, from + count) });
   }
@@ -85,12 +92,16 @@ export class Playhead {
   seekToTarget(target: SeekTarget): void {
     const { unit, value } = target;
     if (unit !== "time" && value < this.#getPosition(unit)) {
-      const isBeforeTarget = ({ lanes: [first] }: Keyframe): boolean =>
-        (unit === "steps" ? first.steps : first.pacer.frames) < value;
-      this.#restore(this.#keyframes.findLast(isBeforeTarget));
+      this.#restore(this.#keyframes.findLast(({ lanes: [first] }) => countIn(unit, first) < value));
       this.now = this.#simulatedUpTo;
     }
     this.#target = target;
+    this.requestPreviousPositions();
+  }
+
+  /** Simulates the last stretch again, at least `ms` long if the log goes back that far, and ends where it is now. */
+  replay(ms: number): void {
+    this.#restore(this.#keyframes.findLast(({ moment }) => moment.ms <= this.now.ms - ms));
     this.requestPreviousPositions();
   }
 
@@ -177,8 +188,7 @@ export class Playhead {
   #getPosition(unit: SeekTarget["unit"]): number {
     if (this.#destination === "start") return 0;
     if (unit === "time") return this.#run.lanes[0].time;
-    const [first] = (this.#destination ?? this.#run).lanes;
-    return unit === "frames" ? first.pacer.frames : first.steps;
+    return countIn(unit, (this.#destination ?? this.#run).lanes[0]);
   }
 
   #hasReached({ unit, value }: SeekTarget): boolean {
@@ -206,7 +216,8 @@ export class Playhead {
     const { lanes, experiment, resyncPending } = this.#run;
     const { events, endMs } = this.#log;
     const { ms } = this.now;
-    const isUnreachable = unit !== "frames" && experiment.timeScale === 0 && ms >= endMs;
+    const isUnreachable =
+      unit !== "frames" && unit !== "progress" && experiment.timeScale === 0 && ms >= endMs;
     if (isUnreachable) {
       this.#target = undefined;
       return;

@@ -73,7 +73,7 @@ export function buildComparisonCharts(
   }
   const title = aggregate
     ? `${capitalise(aggregate.name)} (${aggregate.unit})`
-    : `One body's ${plottedAxis?.(experiment.params) ?? "y"} (m)`;
+    : `One body's ${plottedAxis?.(experiment.params) ?? "y"}${experiment.source === undefined ? " (m)" : ""}`;
   const charts: Chart[] = [{ title, ...xAxis, series }];
 
   if (lanes.length > 1) {
@@ -89,7 +89,7 @@ export function buildComparisonCharts(
       axisSpansTo: TO_PERCENT * experiment.tolerance,
     });
   }
-  if (comparison.hasEnergy && !aggregate) {
+  if (comparison.hasEnergy && aggregate?.name !== "energy") {
     const drift = buildLaneSeries(HISTORY_COLUMNS.firstLane + lanes.length, TO_PERCENT);
     charts.push({ title: "Energy drift (% of initial)", ...xAxis, series: drift });
   }

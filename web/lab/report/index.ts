@@ -1,5 +1,5 @@
 export { buildComparisonCharts, buildFrameChart, type Chart, WHOLE_RUN } from "./charts.ts";
-export { LANE_COLOUR_NAMES, LANE_COLOURS } from "./colours.ts";
+export { EXACT_COLOUR, LANE_COLOUR_NAMES, LANE_COLOURS } from "./colours.ts";
 export { toCsv } from "./csv.ts";
 export type { SuggestedChange } from "./divergence.ts";
 export {

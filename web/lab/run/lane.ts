@@ -1,5 +1,6 @@
 import { TIME_EPSILON, type Work, type WorldView } from "../../sim/index.ts";
 import type { Comparison } from "../comparison/index.ts";
+import type { LaneTraces } from "./body-trace.ts";
 import { FrameMarks } from "./frame-marks.ts";
 import type { Pacer } from "./pacer.ts";
 import type { LaneWorlds } from "./worlds.ts";
@@ -12,11 +13,13 @@ export interface LaneView {
     readonly exact: WorldView | undefined;
     readonly reference: WorldView | undefined;
     readonly referenceSince: number;
+    readonly traces: LaneTraces | undefined;
   };
   readonly pacer: Readonly<Omit<Pacer, "rule" | "display" | "switchTo" | "beginFrame" | "clone">>;
   readonly marks: { readonly running: readonly number[]; readonly flying: readonly number[] };
   readonly time: number;
   readonly steps: number;
+  readonly progress: number;
 }
 
 /** How far one call of `Lane.advance` may go. */

@@ -13,6 +13,7 @@ import {
   type RunMoment,
   resolveStrategy,
 } from "../experiment/index.ts";
+import { BodyTrace } from "./body-trace.ts";
 import { type EarlierInstability, findEarlierInstability } from "./instability.ts";
 import { Lane, type LaneView } from "./lane.ts";
 import type { Log, LogEvent } from "./log.ts";
@@ -40,6 +41,8 @@ export interface RunView {
   readonly earlierInstability: EarlierInstability | undefined;
   /** Starts at 0, and goes up whenever a change of settings restarts the comparison. */
   readonly comparisonIndex: number;
+  /** The index of the body whose steps every lane records. */
+  readonly followedBody: number | undefined;
 }
 
 /** How far a run has got through its log. */
@@ -86,6 +89,7 @@ export class Run implements RunView {
   experiment: Experiment;
   lanes: Lane[] = [];
   comparison!: Comparison;
+  followedBody: number | undefined;
   readonly #options: RunOptions;
   /** By lane index. There may be more than there are lanes, allocated for a later change that adds one. */
   #worlds: readonly LaneWorlds[] = [];
@@ -125,6 +129,14 @@ export class Run implements RunView {
   get inputConsumedUntil(): number {
     const userLanes = this.lanes.filter(({ index }) => !this.#isCompanion(this.experiment.displays[index]));
     return Math.max(...userLanes.map((lane) => lane.inputConsumedUntil));
+  }
+
+  /** Starts new traces of a body or, with none, stops tracing. */
+  follow(body: number | undefined): void {
+    this.followedBody = body;
+    for (const worlds of this.#worlds)
+      worlds.traces =
+        body === undefined ? undefined : { steps: new BodyTrace(body), exact: new BodyTrace(body) };
   }
 
   /** Call this after the log has discarded its events. */
@@ -231,6 +243,7 @@ export class Run implements RunView {
     }
     this.#pool.release(this.#worlds.filter((worlds) => !next.includes(worlds)));
     this.#worlds = next;
+    if (next.some(({ traces }) => !traces)) this.follow(this.followedBody);
     yield* this.#applySettings();
   }
 

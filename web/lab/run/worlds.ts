@@ -11,6 +11,7 @@ import {
 import { sum } from "../../util/statistics.ts";
 import { chooseSampleRanges } from "../comparison/index.ts";
 import type { Experiment } from "../experiment/index.ts";
+import type { LaneTraces } from "./body-trace.ts";
 
 /** Even an exact step assumes that its target moves in a straight line, so a reference steps at least this often. */
 const MIN_REFERENCE_STEP_RATE = 120;
@@ -33,6 +34,8 @@ export class LaneWorlds {
   readonly reference: Simulation | undefined;
   /** The game time at which `reference` was last copied from `world`. */
   referenceSince = 0;
+  /** The paths of the body that the user follows, if there is one. They are not part of a snapshot. */
+  traces: LaneTraces | undefined;
   /** `exact` and `reference`, which may be one and the same. */
   readonly #accurateWorlds: readonly Simulation[];
 
@@ -84,18 +87,25 @@ export class LaneWorlds {
 
   /** Takes `count` steps of `dt` seconds. With a `drawnAlpha`, the last step also packs the points for drawing. */
   *step(dt: number, count: number, gameTimePerStep: number, drawnAlpha?: number): Work {
+    const { traces } = this;
+    // A trace needs the state after each step.
+    for (; traces && count > 1; count--) yield* this.step(dt, 1, gameTimePerStep);
     if (count === 0) return;
+    traces?.steps.record(this.world, gameTimePerStep);
     yield* this.world.stepGradually(dt, count, gameTimePerStep, 1, drawnAlpha);
+    traces?.steps.record(this.world, gameTimePerStep);
     // With no closed form, the reference is only more accurate if its steps are shorter than the lane's.
     const minSubsteps = this.exact ? 1 : 2;
     const substeps = Math.max(
       Math.ceil(gameTimePerStep * MIN_REFERENCE_STEP_RATE - SUBSTEP_EPSILON),
       minSubsteps,
     );
+    const substepDt = gameTimePerStep / substeps;
     for (const world of this.#accurateWorlds) {
-      yield* world.stepGradually(gameTimePerStep / substeps, substeps * (count - 1));
+      yield* world.stepGradually(substepDt, substeps * (count - 1));
       if (this.world.keepsPrevious) world.bodies.savePreviousPositions();
-      yield* world.stepGradually(gameTimePerStep / substeps, substeps);
+      if (traces && world === this.exact) yield* traces.exact.recordSteps(world, substepDt, substeps);
+      else yield* world.stepGradually(substepDt, substeps);
     }
   }
 

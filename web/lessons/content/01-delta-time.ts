@@ -1,6 +1,7 @@
 import type { Lesson, LessonPart } from "../lesson.ts";
 import { type BodyUpdate, formatMetres, simulateBody } from "../measure.ts";
 import { moveWithDt, moveWithDtTwice, moveWithoutDt } from "../snippets.ts";
+import { MOVE_BY_DT } from "./exercises.ts";
 import { joinParagraphs } from "./shared.ts";
 
 /** The race scene's default running speed, in m/s. */
@@ -61,4 +62,5 @@ export const deltaTime: Lesson = {
       },
     },
   ],
+  exercise: MOVE_BY_DT,
 };

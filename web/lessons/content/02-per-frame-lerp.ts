@@ -2,6 +2,7 @@ import { formatDuration, formatPercentBound } from "../../util/text/index.ts";
 import type { Lesson } from "../lesson.ts";
 import { type BodyUpdate, simulateBody } from "../measure.ts";
 import { convertFactorToHalfLife, followWithDecay, followWithLerp } from "../snippets.ts";
+import { LERP_TO_DECAY } from "./exercises.ts";
 import { joinParagraphs } from "./shared.ts";
 
 const LERP_FACTOR = 0.1;
@@ -55,4 +56,5 @@ export const perFrameLerp: Lesson = {
       formula: "gap after dt = gap × 2^(−dt / halfLife)",
     },
   ],
+  exercise: LERP_TO_DECAY,
 };

@@ -1,6 +1,7 @@
 import type { Lesson, LessonPart, LessonRun } from "../lesson.ts";
 import { type BodyUpdate, formatMetres, readSeries, simulateBody } from "../measure.ts";
 import { applyFrictionPerFrame, applyFrictionPerSecond } from "../snippets.ts";
+import { FRICTION_PER_SECOND } from "./exercises.ts";
 
 /** The race scene's default starting speed for a slide, in m/s. */
 const SLIDE_SPEED = 24;
@@ -77,4 +78,5 @@ const jumpHeight: LessonPart = {
 export const frictionAndJumps: Lesson = {
   title: "Friction and jump height",
   parts: [friction, jumpHeight],
+  exercise: FRICTION_PER_SECOND,
 };

@@ -56,7 +56,7 @@ const tunnelling: LessonPart = {
       );
       return joinParagraphs(
         `An upper limit on dt is called a clamp. With it, the fastest bodies move only ${distance} in a step, which is less than the wall's thickness.`,
-        `The cost is that ${formatDuration(report.lanes[0].timeLost)} of each freeze is never simulated. You can see this in the lane's time ledger, which shows how much wall-clock time (real time) was simulated, and where the rest went.`,
+        `The cost is that ${formatDuration(report.lanes[0].timeLost)} of each freeze is never simulated. You can see this in the lane's time ledger, which shows how much wall time (real time) was simulated, and where the rest went.`,
       );
     },
   },
@@ -84,7 +84,7 @@ const catchingUp: LessonPart = {
       "The orange runner stops, but never leaps ahead. It may be a lap behind, so compare the distances run.",
     snippet: "clamped-loop",
     explain: (run) =>
-      `The clock now gives three measures of that frame. Unscaled time follows wall-clock time and counts all ${formatInteger(findFramePeak(run, "rawMs"))} ms, which is right for timeouts. Game time counts only ${formatInteger(findFramePeak(run, "clampedMs"))} ms. The smoothed dt peaks at ${formatInteger(findFramePeak(run, "smoothedMs"))} ms and then settles, which suits an fps counter.`,
+      `The clock now gives three measures of that frame. Unscaled time follows wall time and counts all ${formatInteger(findFramePeak(run, "rawMs"))} ms, which is right for timeouts. Game time counts only ${formatInteger(findFramePeak(run, "clampedMs"))} ms. The smoothed dt peaks at ${formatInteger(findFramePeak(run, "smoothedMs"))} ms and then settles, which suits an fps counter.`,
   },
   formula: "dt = min(frame time, maxDelta) × timeScale",
 };

@@ -33,7 +33,7 @@ export const slowMotion: Lesson = {
         explain({ report }) {
           const { ledger } = report.lanes[0];
           return joinParagraphs(
-            `The time scale sets how fast game time passes. At 0.1×, ${formatDuration(ledger.wall)} of wall-clock time advances the game by only ${formatDuration(ledger.simulated)}, and the spinner slows down with it.`,
+            `The time scale sets how fast game time passes. At 0.1×, ${formatDuration(ledger.wall)} of wall time advances the game by only ${formatDuration(ledger.simulated)}, and the spinner slows down with it.`,
             "Pausing is a time scale of 0. Try it below: the menu freezes along with the game.",
           );
         },

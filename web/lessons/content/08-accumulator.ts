@@ -2,6 +2,7 @@ import { formatDuration } from "../../util/text/index.ts";
 import type { Lesson } from "../lesson.ts";
 import { createStartedClock } from "../measure.ts";
 import { runFixedSteps } from "../snippets.ts";
+import { WRITE_AN_ACCUMULATOR } from "./exercises.ts";
 import { joinParagraphs } from "./shared.ts";
 
 function countStepsInOneSecond(fps: number): number {
@@ -23,6 +24,7 @@ export const accumulator: Lesson = {
       fixButton: { label: "Use a fixed step", changes: { stepping: "fixed" } },
       chartFilter: /Spread/,
       alwaysShowCharts: true,
+      widget: "accumulator",
       bug: {
         verdict: "dependent",
         snippet: "unclamped-loop",
@@ -44,4 +46,5 @@ export const accumulator: Lesson = {
       formula: "steps this frame = floor(accumulator / stepSize)",
     },
   ],
+  exercise: WRITE_AN_ACCUMULATOR,
 };

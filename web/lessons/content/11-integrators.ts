@@ -1,6 +1,7 @@
 import { formatDuration, formatNumber, formatPercentBound } from "../../util/text/index.ts";
 import type { Lesson, LessonPart, LessonRun } from "../lesson.ts";
 import { readSeries } from "../measure.ts";
+import { WRITE_VERLET } from "./exercises.ts";
 import { joinParagraphs } from "./shared.ts";
 
 /** Formats the first lane's largest change in energy. The chart's values are already percentages. */
@@ -66,4 +67,8 @@ const stability: LessonPart = {
   formula: "semi-implicit Euler is stable while dt < 2 / √stiffness, or a little less with damping",
 };
 
-export const integrators: Lesson = { title: "Integrators", parts: [energyDrift, stability] };
+export const integrators: Lesson = {
+  title: "Integrators",
+  parts: [energyDrift, stability],
+  exercise: WRITE_VERLET,
+};

@@ -40,6 +40,8 @@ export interface Program {
   /** The x and y acceleration, if the source has a `force` function. */
   readonly force: readonly GraphNode[] | undefined;
   readonly update: Assignments;
+  /** One body's energy, if the source has an `energy` function. */
+  readonly energy?: GraphNode;
   readonly warnings: readonly Diagnostic[];
 }
 

@@ -29,6 +29,7 @@ const SPAWNED = 1;
 export const physics: Physics<Params, typeof LAYOUT> = {
   bodies: { default: 100_000, max: 4_000_000 },
   integrators: ["semi-implicit", "euler", "verlet", "rk4", "exact"],
+  accuracyTest: { seconds: 0.5 },
   params: {
     gravity: {
       label: "Gravity (m/s²)",

@@ -147,6 +147,7 @@ export const physics: Physics<Params, typeof LAYOUT> = {
   // A push would take the runners off their tracks, and would depend on the step length whatever their code does.
   tools: [],
   period: ROUND_SECONDS,
+  accuracyTest: { params: { event: "jump" }, seconds: 0.5 },
   unbounded: true,
   memory: () => LAYOUT,
   bounds: () => BOUNDS,

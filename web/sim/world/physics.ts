@@ -58,12 +58,20 @@ export interface Dynamics {
   velocities?(time: number, inputTime: number, vx: Float32Array, vy: Float32Array): void;
   /** Returns the mean energy per unit mass of the bodies in `ranges`. */
   energy?(ranges: readonly Range[]): number;
-  /** Queues the passes whose results `energy` reads. */
-  prepareEnergy?(): Work;
+  /** Does the slow part of `energy`. `time` is the simulated time. */
+  prepareEnergy?(ranges: readonly Range[], time: number): Work;
   /** Returns the width and the height after which the world repeats, if it wraps at its edges. Either may be infinite. */
   measurePeriods?(): readonly number[];
   /** Returns the metric that `Explanation.aggregate` names. */
   measureAggregate?(): number;
+}
+
+export interface SourceParts {
+  readonly hasForce: boolean;
+  readonly hasUpdate: boolean;
+  readonly hasNeighbours: boolean;
+  readonly wraps: boolean;
+  readonly stepsUseRandom: boolean;
 }
 
 /** How a scene's bodies move. In its methods, `count` is the number of bodies. */
@@ -79,6 +87,10 @@ export interface Physics<P = Params, L extends Layout = Layout> {
   readonly comparedFields?: readonly { readonly name: string; readonly column: string }[];
   /** A custom scene's fields besides x, y, vx and vy, which a `World` lets its user read and write. */
   readonly ownFields?: readonly { readonly name: string; readonly column: string }[];
+  /** Which parts a custom scene's source has. */
+  readonly sourceParts?: SourceParts;
+  /** For a scene of falling and bouncing: settings and a length of run that avoid the bounces, which would hide an integrator's order. */
+  readonly accuracyTest?: { readonly params?: Partial<P>; readonly seconds: number };
   /** The integrators that the scene supports. The first is the default. */
   readonly integrators?: readonly Integrator[];
   readonly smoothings?: readonly Smoothing[];
@@ -113,6 +125,8 @@ export interface Physics<P = Params, L extends Layout = Layout> {
     /** Whether that state is restored before each sample, because the cost of a step would drift. */
     readonly rewinds?: boolean;
   };
+  /** Returns a custom scene with only its force, on which an integrator can be measured. */
+  withoutUpdate?(): Physics;
   /** Declares the arrays that the scene needs besides positions. A column named `radius` gives each body a radius. */
   memory(count: number): L;
   /** Returns the region that the camera frames. It also sets the reach of the pointer's tools. */

@@ -32,7 +32,7 @@ export interface WorldView extends WorldState {
   readonly revision: number;
   /** Whether `previousX` and `previousY` hold the positions from before the last step. */
   readonly hasPrevious: boolean;
-  readonly clock: Pick<Stepper, "time" | "inputTime" | "steps" | "periods">;
+  readonly clock: Pick<Stepper, "time" | "gameTime" | "inputTime" | "steps" | "periods">;
   readonly bodies: Pick<Bodies, "ranges" | "activeCount" | "hash" | "hashGradually">;
   readonly executor: Readonly<Pick<Executor, "backend" | "threads" | "notices">>;
   /** Packs the bodies for drawing, interpolated `alpha` of the way through the last step. */

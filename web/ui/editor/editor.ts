@@ -73,7 +73,7 @@ export class Editor {
   readonly #backButton = createButton("Back to my code", () => this.#openLatestDraft(), {
     title: "Return to the code that you last edited.",
   });
-  readonly #storageWarning = h(
+  readonly storageWarning = h(
     "p",
     { class: "diagnostic error", hidden: true },
     "This browser will not store drafts, so copy your code before you leave.",
@@ -98,7 +98,7 @@ export class Editor {
       this.#createExamplesMenu(),
       draftsButton,
       this.#backButton,
-      this.#storageWarning,
+      this.storageWarning,
     );
 
     this.#prism = createEditor(
@@ -134,7 +134,7 @@ export class Editor {
 
   saveDraft(): void {
     const wasSaved = this.drafts.save(this.#text, this.#options.getDraftNote());
-    this.#storageWarning.hidden = wasSaved;
+    this.storageWarning.hidden = wasSaved;
     this.#updateBackButton();
   }
 

@@ -28,11 +28,11 @@ import { CUSTOM_LESSON_KEY } from "./custom-screens.ts";
 import { createScreenForm, getScreenExperiment, type ScreenActions } from "./screen-form.ts";
 import { createTextField } from "./text-field.ts";
 
-/** The label of every fix that the playground suggests starts like this, and goes on to name that fix. */
-const SUGGESTED_LABEL_PREFIX = "Fix it with ";
+/** The label of every fix that the playground suggests starts like this. */
+const SUGGESTED_LABEL = /^Fix (it with |the code)/;
 
 const INSTRUCTIONS =
-  "A lesson is a series of screens. Choose a scene and its settings under All controls, then come back here and add that setup as a screen. Each screen shows your text, and can also ask a question and offer a fix.";
+  "A lesson is a series of screens. Choose a scene and its settings under All controls, then come back here and add that setup as a screen. Each screen shows your text, and can also ask a question, set an exercise and offer a fix.";
 
 function createEmptyLesson(): LessonData {
   return { version: LESSON_VERSION, title: "", screens: [] };
@@ -215,9 +215,26 @@ export class LessonBuilder {
     }
     const { label = "", text = "" } = screen.fix ?? {};
     // A suggested label describes the suggested fix, so it would be wrong for these changes.
-    const isTeachersLabel = label !== "" && !label.startsWith(SUGGESTED_LABEL_PREFIX);
+    const isTeachersLabel = label !== "" && !SUGGESTED_LABEL.test(label);
     screen.fix = { label: isTeachersLabel ? label : DEFAULT_FIX_LABEL, text, changes };
     this.#saveAndRender();
+  }
+
+  #captureSolution(screen: ScreenData): void {
+    const { source } = this.#page.player.setup;
+    if (source !== undefined && source !== getScreenExperiment(screen).source)
+      this.#setSolution(screen, source);
+    else
+      this.#showError(
+        "The picture is not running a solution. Preview this screen, edit its code under All controls, and then come back.",
+      );
+  }
+
+  #setSolution(screen: ScreenData, solution: string | undefined): void {
+    const before = screen.exercise;
+    screen.exercise = { goal: "", hints: [], ...before, solution };
+    if (before?.solution) this.#saveWithUndo("Undo", () => Object.assign(screen, { exercise: before }));
+    else this.#saveAndRender();
   }
 
   /** Saves a change that loses something, and offers to undo it. */
@@ -256,6 +273,8 @@ export class LessonBuilder {
         screen.fix = undefined;
         this.#saveAndRender();
       },
+      captureSolution: () => this.#captureSolution(screen),
+      removeSolution: () => this.#setSolution(screen, undefined),
       move: (offset) => {
         this.#lesson.screens.splice(index, 1);
         this.#lesson.screens.splice(index + offset, 0, screen);

@@ -1,21 +1,29 @@
 // Turns the built-in lessons into screens.
 import { findExcerpt } from "../../lessons/excerpts.ts";
-import { findEarlierTerms } from "../../lessons/glossary.ts";
 import { LESSONS } from "../../lessons/index.ts";
-import { buildExperiment, type LessonPart, runVariant, type VariantName } from "../../lessons/lesson.ts";
+import {
+  type BuiltInExercise,
+  buildExperiment,
+  type LessonPart,
+  loadExerciseExperiment,
+  runVariant,
+  type VariantName,
+} from "../../lessons/lesson.ts";
 import { h } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
+import { AccumulatorDemo } from "./accumulator-demo.ts";
 import { createCodeListing, createCollapsible, createParagraphs, type ListingOptions } from "./elements.ts";
-import { type Screen, SKIP_QUESTION_LABEL, type Stage } from "./screen.ts";
+import { EXERCISE_LABEL, type Screen, SKIP_QUESTION_LABEL, showExercise } from "./screen.ts";
 import { createHalfLifeConverter, MenuSpinner } from "./widgets.ts";
 
-const STAGES: readonly Stage[] = ["predict", "bug", "fix"];
-const HEADINGS: Record<Stage, string> = { predict: "Predict", bug: "The bug", fix: "The fix" };
+const STAGES = ["predict", "bug", "fix"] as const;
+const HEADINGS = { predict: "Predict", bug: "The bug", fix: "The fix" };
 
 /** The screens share one of each widget, so that it keeps its state from one screen to the next. */
 interface Widgets {
   readonly spinner: MenuSpinner;
   readonly converter: HTMLElement;
+  readonly accumulator: AccumulatorDemo;
 }
 
 function createSnippetListing(regionName: string, options: ListingOptions): HTMLElement {
@@ -44,19 +52,10 @@ function createKernelListing(regionName: string): HTMLElement {
   );
 }
 
-/** Defines the terms in `text` that earlier lessons introduced, if there are any. */
-function createTermReminders(text: string, lessonNumber: number): HTMLElement[] {
-  const entries = findEarlierTerms(text, lessonNumber);
-  if (entries.length === 0) return [];
-  const rows = entries.flatMap(({ term, definition }) => [h("dt", {}, term), h("dd", {}, definition)]);
-  return [h("dl", { class: "terms", "aria-label": "Terms from earlier lessons" }, ...rows)];
-}
-
 async function createExplanation(
   part: LessonPart,
   variant: VariantName,
-  lessonNumber: number,
-  { spinner, converter }: Widgets,
+  { spinner, converter, accumulator }: Widgets,
 ): Promise<HTMLElement[]> {
   const isFixed = variant === "fix";
   spinner.usesUnscaledTime = isFixed;
@@ -66,16 +65,33 @@ async function createExplanation(
   const contents = createParagraphs(text);
   if (part.widget === "menu-spinner") contents.push(spinner.element);
   if (part.widget === "half-life-converter" && isFixed) contents.push(converter);
+  if (part.widget === "accumulator" && isFixed) contents.push(accumulator.element);
   if (isFixed) contents.push(h("p", { class: "formula" }, part.formula));
   contents.push(...createSnippetListings(part, variant));
   if (kernelSnippet) contents.push(createKernelListing(kernelSnippet));
-  contents.push(...createTermReminders(isFixed ? `${text} ${part.formula}` : text, lessonNumber));
   return contents;
 }
 
-function getLabelAfterFix(lessonNumber: number, partNumber: number): string {
-  if (partNumber < LESSONS[lessonNumber - 1].parts.length) return "Next part";
+function getLabelAfterLesson(lessonNumber: number): string {
   return lessonNumber < LESSONS.length ? "Next lesson" : "That was the last lesson";
+}
+
+function getLabelAfterFix(lessonNumber: number, partNumber: number): string {
+  const { parts, exercise } = LESSONS[lessonNumber - 1];
+  if (partNumber < parts.length) return "Next part";
+  return exercise ? EXERCISE_LABEL : getLabelAfterLesson(lessonNumber);
+}
+
+function createExerciseScreen(player: Player, lessonNumber: number, exercise: BuiltInExercise): Screen {
+  return {
+    ...showExercise(player, () => loadExerciseExperiment(exercise), exercise),
+    lessonId: `${lessonNumber}`,
+    route: { lesson: `${lessonNumber}`, stage: "exercise" },
+    heading: "Exercise",
+    nextLabel: getLabelAfterLesson(lessonNumber),
+    chartFilter: exercise.chartFilter,
+    repeatsAfterSeconds: exercise.repeatsAfterSeconds,
+  };
 }
 
 /** Both numbers count from 1, as they do in a link. */
@@ -84,7 +100,7 @@ function createPartScreens(lessonNumber: number, partNumber: number, widgets: Wi
   const part = parts[partNumber - 1];
   const question = { text: part.question, answers: part.answers, right: part.right };
   const progress = parts.length > 1 ? ` · part ${partNumber} of ${parts.length}` : "";
-  const nextLabels: Record<Stage, string> = {
+  const nextLabels = {
     predict: SKIP_QUESTION_LABEL,
     bug: part.fixButton.label,
     fix: getLabelAfterFix(lessonNumber, partNumber),
@@ -103,18 +119,20 @@ function createPartScreens(lessonNumber: number, partNumber: number, widgets: Wi
       alwaysShowCharts: part.alwaysShowCharts,
       repeatsAfterSeconds: part.repeatsAfterSeconds,
       getExperiment: () => buildExperiment(part, variant),
-      createContents: async () =>
-        stage === "predict"
-          ? createTermReminders(part.question, lessonNumber)
-          : createExplanation(part, variant, lessonNumber, widgets),
+      createContents: async () => (stage === "predict" ? [] : createExplanation(part, variant, widgets)),
     };
   });
 }
 
 /** Returns every screen of every built-in lesson, in the order that a student goes through them. */
 export function createBuiltInScreens(player: Player): Screen[] {
-  const widgets = { spinner: new MenuSpinner(player), converter: createHalfLifeConverter(player) };
-  return LESSONS.flatMap(({ parts }, lessonIndex) =>
-    parts.flatMap((_, partIndex) => createPartScreens(lessonIndex + 1, partIndex + 1, widgets)),
-  );
+  const widgets = {
+    spinner: new MenuSpinner(player),
+    converter: createHalfLifeConverter(player),
+    accumulator: new AccumulatorDemo(player),
+  };
+  return LESSONS.flatMap(({ parts, exercise }, lessonIndex) => [
+    ...parts.flatMap((_, partIndex) => createPartScreens(lessonIndex + 1, partIndex + 1, widgets)),
+    ...(exercise ? [createExerciseScreen(player, lessonIndex + 1, exercise)] : []),
+  ]);
 }

@@ -1,13 +1,19 @@
 // Turns a lesson that a teacher has made into screens.
 import { describeChanges, type Experiment } from "../../lab/experiment/index.ts";
 import type { CustomLesson, ScreenData, ScreenExperiments } from "../../lessons/custom-lesson.ts";
+import type { Player } from "../player/index.ts";
 import { createCodeListing, createCollapsible, createParagraphs } from "./elements.ts";
-import { type Screen, SKIP_QUESTION_LABEL, type Stage } from "./screen.ts";
+import { EXERCISE_LABEL, type Screen, SKIP_QUESTION_LABEL, type Stage, showExercise } from "./screen.ts";
 
 /** The URL parameter that holds a custom lesson, which is also the lesson's value in the lesson menu. */
 export const CUSTOM_LESSON_KEY = "own";
 
-const HEADINGS: Record<Stage, string> = { predict: "Predict", bug: "Watch", fix: "The fix" };
+const HEADINGS: Record<Stage, string> = {
+  predict: "Predict",
+  bug: "Watch",
+  fix: "The fix",
+  exercise: "Exercise",
+};
 
 function splitIntoTrimmedLines(source: string): string[] {
   return source.split("\n").map((line) => line.trim());
@@ -36,18 +42,21 @@ function createContents(stage: Stage, screen: ScreenData, { bug, fix }: ScreenEx
     const text = screen.fix.text.trim() || describeChanges(bug, screen.fix.changes);
     return [...createParagraphs(text), ...createSourceListings(fix, bug)];
   }
-  return [...createParagraphs(screen.text), ...createSourceListings(bug, fix)];
+  return [...createParagraphs(screen.text), ...createSourceListings(bug, screen.exercise ? undefined : fix)];
 }
 
-function listStages({ question, fix }: ScreenData): Stage[] {
-  const stages: Stage[] = ["bug"];
-  if (question) stages.unshift("predict");
+/** An exercise comes before the fix, which would give its answer away. */
+function listStages({ question, text, exercise, fix }: ScreenData): Stage[] {
+  const stages: Stage[] = [];
+  if (question) stages.push("predict");
+  if (question || text.trim() || !exercise) stages.push("bug");
+  if (exercise) stages.push("exercise");
   if (fix) stages.push("fix");
   return stages;
 }
 
 /** `packedLesson` is the lesson as it appears in a link. It is empty if the lesson is too long for one. */
-export function createCustomScreens(lesson: CustomLesson, packedLesson: string): Screen[] {
+export function createCustomScreens(player: Player, lesson: CustomLesson, packedLesson: string): Screen[] {
   const { screens } = lesson.written;
   return screens.flatMap((screen, index) => {
     const experiments = lesson.experiments[index];
@@ -55,7 +64,8 @@ export function createCustomScreens(lesson: CustomLesson, packedLesson: string):
     const finalLabel = index === screens.length - 1 ? "That was the last screen" : "Next";
     const nextLabels: Record<Stage, string> = {
       predict: SKIP_QUESTION_LABEL,
-      bug: screen.fix?.label ?? finalLabel,
+      bug: screen.exercise ? EXERCISE_LABEL : (screen.fix?.label ?? finalLabel),
+      exercise: screen.fix?.label ?? finalLabel,
       fix: finalLabel,
     };
     return listStages(screen).map(
@@ -68,6 +78,9 @@ export function createCustomScreens(lesson: CustomLesson, packedLesson: string):
         question: screen.question,
         getExperiment: () => (stage === "fix" && experiments.fix ? experiments.fix : experiments.bug),
         createContents: async () => createContents(stage, screen, experiments),
+        ...(stage === "exercise" &&
+          screen.exercise &&
+          showExercise(player, () => experiments.bug, screen.exercise)),
       }),
     );
   });

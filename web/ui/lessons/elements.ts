@@ -4,12 +4,27 @@ import { h } from "../dom/index.ts";
 /** Matches the space between a number and its unit, where a line should not break. */
 const SPACE_BEFORE_UNIT = /(?<=\d) (?=(m|s|ms|fps|Hz)\b)/g;
 
-/** Splits text into paragraphs at its blank lines. */
+/** As in Markdown, a block of code lies between two lines of three backticks. One that is not closed runs to the end. */
+const CODE_BLOCK = /^[ \t]*```[\w ]*\r?\n([\s\S]*?)(?:\r?\n[ \t]*```[ \t]*$|(?![\s\S]))/m;
+const INLINE_CODE = /`([^`\n]+)`/;
+
+function createParagraph(text: string): HTMLElement {
+  const parts = text
+    .split(INLINE_CODE)
+    .map((part, i) => (i % 2 ? h("code", {}, part) : part.replace(SPACE_BEFORE_UNIT, "\u00a0")));
+  return h("p", { class: "prose" }, ...parts);
+}
+
+/** Splits text into blocks of code and, at its blank lines, into paragraphs. */
 export function createParagraphs(text: string): HTMLElement[] {
-  return text
-    .replace(SPACE_BEFORE_UNIT, "\u00a0")
-    .split(/\n\s*\n/)
-    .map((paragraph) => h("p", { class: "prose" }, paragraph));
+  return text.split(CODE_BLOCK).flatMap((part, i) => {
+    if (i % 2) return [createCodeListing(part)];
+    return part
+      .split(/\n\s*\n/)
+      .map((paragraph) => paragraph.trim())
+      .filter(Boolean)
+      .map(createParagraph);
+  });
 }
 
 export interface ListingOptions {

@@ -10,6 +10,7 @@ import { createBuiltInScreens } from "./built-in-screens.ts";
 import { CUSTOM_LESSON_KEY, createCustomScreens } from "./custom-screens.ts";
 import { createAnswerFeedback, createQuestion } from "./question.ts";
 import type { Question, Screen } from "./screen.ts";
+import { TermDefiner } from "./terms.ts";
 
 /** In a window smaller than this, in CSS pixels, an open chart leaves too little room for the picture. */
 const MIN_WINDOW_FOR_CHARTS = { width: 860, height: 480 };
@@ -52,6 +53,7 @@ export class LessonsTab implements Tab {
   });
   readonly #nextButton = createButton("", () => this.turnPage(1), { class: "primary" });
   readonly #builtInScreens: Screen[];
+  readonly #terms = new TermDefiner();
   #customScreens: Screen[] = [];
   #screen: Screen;
   #isEntered = false;
@@ -147,7 +149,11 @@ export class LessonsTab implements Tab {
     }
     const { lesson } = page;
     if (!lesson) throw new InputError("That lesson was too long to fit in a link. Open its file to play it.");
-    this.#customScreens = createCustomScreens(lesson, packedLesson || (packForLink(lesson.written) ?? ""));
+    this.#customScreens = createCustomScreens(
+      page.player,
+      lesson,
+      packedLesson || (packForLink(lesson.written) ?? ""),
+    );
     this.#customLessonOption.textContent = lesson.written.title;
     this.#lessonMenu.prepend(this.#customLessonOption);
   }
@@ -161,11 +167,13 @@ export class LessonsTab implements Tab {
   async #show(screen: Screen): Promise<void> {
     if (!this.#isEntered) return;
     const { player, address } = this.#page;
-    const experiment = screen.getExperiment();
+    // The student may move on while this screen is loading.
+    const isStale = (): boolean => this.#screen !== screen || !this.#isEntered;
     this.#screen = screen;
+    const experiment = await screen.getExperiment();
+    if (isStale()) return;
     const [contents] = await Promise.all([screen.createContents(), player.borrow(experiment)]);
-    // The student may have moved on while this screen was loading.
-    if (this.#screen !== screen || !this.#isEntered) return;
+    if (isStale()) return;
 
     address.setRoute({ view: "lessons", ...screen.route });
     this.#setUpPicture(screen, experiment);
@@ -193,9 +201,16 @@ export class LessonsTab implements Tab {
     document.body.classList.remove("opening");
 
     const hadFocus = this.#body.contains(document.activeElement);
-    this.#body.replaceChildren(h("h2", {}, screen.heading), ...this.#createQuestionOrAnswer(), ...contents);
+    const heading = h("h2", {}, screen.heading);
+    this.#body.replaceChildren(heading, ...this.#createQuestionOrAnswer(), ...contents);
+    const text = Array.from(
+      this.#body.querySelectorAll(".prose, .formula, .choices > *"),
+      ({ textContent }) => textContent,
+    ).join("\n");
+    this.#page.playerView.toggleDetails(DETAIL_TERMS.test(text));
+    // A teacher's lesson uses its own words, and perhaps another language.
+    if (screen.lessonId !== CUSTOM_LESSON_KEY) heading.after(...this.#terms.define(screen, text));
     this.#body.scrollTop = 0;
-    this.#page.playerView.toggleDetails(DETAIL_TERMS.test(this.#body.textContent ?? ""));
 
     this.#backButton.disabled = !this.#findAdjacentScreen(-1);
     this.#nextButton.disabled = !this.#findAdjacentScreen(1);
@@ -216,7 +231,7 @@ export class LessonsTab implements Tab {
 
   #createQuestionOrAnswer(): HTMLElement[] {
     const { stage, question } = this.#screen;
-    if (!question || stage === "fix") return [];
+    if (!question || stage === "fix" || stage === "exercise") return [];
     if (stage === "bug") {
       const chosen = this.#lastAnswer?.question === question ? this.#lastAnswer.index : undefined;
       return createAnswerFeedback(question, chosen);

@@ -6,6 +6,7 @@ import {
   type Experiment,
 } from "../../lab/experiment/index.ts";
 import { LESSON_LIMITS, type QuestionData, type ScreenData } from "../../lessons/custom-lesson.ts";
+import type { ExerciseData } from "../../lessons/exercise.ts";
 import type { VariantName } from "../../lessons/lesson.ts";
 import { formatList } from "../../util/text/index.ts";
 import { createButton, h } from "../dom/index.ts";
@@ -18,6 +19,8 @@ export interface ScreenActions {
   replaceSetup(): void;
   captureFix(): void;
   removeFix(): void;
+  captureSolution(): void;
+  removeSolution(): void;
   move(offset: 1 | -1): void;
   remove(): void;
 }
@@ -42,6 +45,13 @@ function parseQuestionFields(text: string, answerLines: string): QuestionData | 
   if (right === -1) return { text, answers };
   answers[right] = answers[right].slice(1).trim();
   return { text, answers, right };
+}
+
+/** A blank line inside a block of code does not end a hint. */
+function splitHints(text: string): string[] {
+  return (text.match(/(?:```[\s\S]*?```|(?!\n\s*\n)[\s\S])+/g) ?? [])
+    .map((hint) => hint.trim())
+    .filter(Boolean);
 }
 
 function createHeader(index: number, screenCount: number, actions: ScreenActions): HTMLElement {
@@ -84,7 +94,7 @@ function createSetupSection(screen: ScreenData, actions: ScreenActions): HTMLEle
     ),
     createTextField({
       label: "Text",
-      hint: "What students read while the scene runs. A blank line starts a new paragraph.",
+      hint: "What students read while the scene runs. A blank line starts a new paragraph. Put code between two lines of three backticks.",
       value: screen.text,
       rows: 3,
       onInput(text) {
@@ -127,6 +137,68 @@ function createQuestionSection(screen: ScreenData, actions: ScreenActions): HTML
       rows: 3,
       onInput: (value) => updateField("answers", value),
     }),
+  );
+}
+
+function createExerciseSection(screen: ScreenData, actions: ScreenActions): HTMLElement {
+  const summary = h(
+    "summary",
+    { title: "Optional. Students edit the scene's code, and the page checks it." },
+    "An exercise",
+  );
+  if (getScreenExperiment(screen).source === undefined)
+    return h(
+      "details",
+      {},
+      summary,
+      h(
+        "p",
+        { class: "secondary" },
+        "An exercise needs code for students to edit. Choose Write your own under All controls, and add that setup as a screen.",
+      ),
+    );
+
+  function update(changes: Partial<ExerciseData>): void {
+    const exercise = { goal: "", hints: [], ...screen.exercise, ...changes };
+    screen.exercise =
+      exercise.goal.trim() || exercise.hints.length > 0 || exercise.solution ? exercise : undefined;
+    actions.onTextEdited();
+  }
+  const { goal = "", hints = [], solution } = screen.exercise ?? {};
+  const check = solution
+    ? "Students start from this screen's code. They pass when theirs moves the bodies as your solution does."
+    : "Students start from this screen's code. They pass when theirs does at every frame rate what this does at 60 fps. For another goal, write a solution in the scene's editor, and press the button.";
+  return h(
+    "details",
+    { open: screen.exercise !== undefined },
+    summary,
+    createTextField({
+      label: "Goal",
+      hint: "What students should make the code do.",
+      value: goal,
+      rows: 2,
+      onInput: (value) => update({ goal: value }),
+    }),
+    createTextField({
+      label: "Hints, with a blank line between them",
+      hint: `Up to ${LESSON_LIMITS.hints} hints, which students open one at a time.`,
+      value: hints.join("\n\n"),
+      rows: 3,
+      onInput: (value) => update({ hints: splitHints(value) }),
+    }),
+    h("p", { class: "secondary" }, check),
+    h(
+      "div",
+      { class: "row" },
+      createButton("Use the current code as the solution", actions.captureSolution, {
+        title:
+          "Check students' code against the code that the picture runs now. Students are not shown it, but the lesson's file holds it.",
+      }),
+      createButton("Remove the solution", actions.removeSolution, {
+        title: "Check only that students' code does not depend on the frame rate.",
+        hidden: !solution,
+      }),
+    ),
   );
 }
 
@@ -199,6 +271,7 @@ export function createScreenForm(
     createHeader(index, screenCount, actions),
     ...createSetupSection(screen, actions),
     createQuestionSection(screen, actions),
+    createExerciseSection(screen, actions),
     createFixSection(screen, actions),
   );
 }

@@ -16,6 +16,8 @@ export class ChartsDrawer {
   });
   /** A lesson shows only the charts whose titles match this. */
   titleFilter: RegExp | undefined;
+  /** It is called when the drawer opens. */
+  onOpen = (): void => {};
   readonly #player: Player;
   readonly #plots: Plot[] = [];
   readonly #nextLaneButton = createButton("Next lane", () => this.#showNextLane(), {
@@ -34,6 +36,7 @@ export class ChartsDrawer {
   setOpen(open: boolean): void {
     this.element.hidden = !open;
     this.toggle.ariaPressed = String(open);
+    if (open) this.onOpen();
     if (open && !this.#createPlot) void this.#loadChartLibrary();
     this.#update();
   }

@@ -2,6 +2,7 @@ import type { CustomLesson } from "../../lessons/custom-lesson.ts";
 import type { Player } from "../player/index.ts";
 import type { Address } from "./address.ts";
 import type { ChartsDrawer } from "./charts-drawer.ts";
+import type { InspectorDrawer } from "./inspector-drawer.ts";
 import type { PlayerView } from "./player-view.ts";
 
 /** The parts of the page that its tabs and menus share. */
@@ -9,6 +10,7 @@ export interface Page {
   readonly player: Player;
   readonly playerView: PlayerView;
   readonly drawer: ChartsDrawer;
+  readonly inspector: InspectorDrawer;
   readonly address: Address;
   /** The custom lesson that was opened last. */
   lesson?: CustomLesson;

@@ -9,6 +9,7 @@ export class PlayerView {
   readonly element: HTMLElement;
   readonly viewport: Viewport;
   readonly headline: Headline;
+  readonly pointer: Pointer;
   readonly transport: HTMLElement;
   readonly #detailsButton = createButton("Details", () => this.toggleDetails(), {
     "aria-pressed": "false",
@@ -21,9 +22,9 @@ export class PlayerView {
     this.#player = player;
     this.viewport = new Viewport(player);
     this.headline = new Headline(player);
-    const pointer = new Pointer(player, this.viewport, isEmbedded);
+    this.pointer = new Pointer(player, this.viewport, isEmbedded);
     this.transport = createTransport(player);
-    this.transport.append(pointer.toolMenu, this.#detailsButton);
+    this.transport.append(this.pointer.toolMenu, this.#detailsButton);
     const front = h("div", { class: "front" }, this.headline.element, this.viewport.area, this.transport);
     this.element = h("div", { class: "player" }, ...this.viewport.canvases, front);
     ignoreStrayDoubleClicks(this.element);

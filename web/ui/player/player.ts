@@ -1,5 +1,5 @@
 import { type Experiment, findSettingLabel } from "../../lab/experiment/index.ts";
-import { Playback, type PointerState, type Timeline } from "../../lab/playback/index.ts";
+import { Playback, type PointerState, type SeekUnit, type Timeline } from "../../lab/playback/index.ts";
 import type { RunView } from "../../lab/run/index.ts";
 import { countAutoThreads, type Work } from "../../sim/index.ts";
 import { Clock, type Frame, type Loop, startLoop } from "../../time/index.ts";
@@ -52,6 +52,8 @@ function createPlayback(experiment: Experiment, threads: { isAuto: boolean }): P
 export class Player {
   /** The error from the latest request that failed. */
   lastError: unknown;
+  /** What the user last stepped by, if the run has not played or jumped since. */
+  seekUnit: SeekUnit | undefined;
   #playback: Playback;
   /** The user's own run, which waits here while a lesson has the picture. Its `playback` is set once the lesson has opened. */
   #kept: { readonly setup: Experiment; readonly paused: boolean; playback?: Playback } | undefined;
@@ -242,6 +244,7 @@ export class Player {
 
   play(): void {
     this.#playback.cancelSeek();
+    this.seekUnit = undefined;
     this.#paused = false;
     this.#hasFailed = false;
   }
@@ -277,10 +280,16 @@ export class Player {
     this.#playback.seek(ms);
   }
 
-  /** Pauses, and moves by a number of the first lane's steps or frames, which may be negative. */
-  seekBy(unit: "steps" | "frames", count: number): void {
+  /** Pauses, and moves the first lane by a count, which may be negative. */
+  seekBy(unit: SeekUnit, count: number): void {
     this.#pauseForSeek();
+    this.seekUnit = unit;
     this.#playback.seekBy(unit, count);
+  }
+
+  /** Has every lane record one body's steps. With no body, they stop. */
+  follow(body: number | undefined): void {
+    this.#playback.follow(body, this.#paused);
   }
 
   /** Has some work done between two steps, a little in each frame. */
@@ -311,6 +320,7 @@ export class Player {
   }
 
   #pauseForSeek(): void {
+    this.seekUnit = undefined;
     this.#paused = true;
     this.#hasFailed = false;
   }

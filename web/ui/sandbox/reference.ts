@@ -8,6 +8,7 @@ const ENTRIES: [usage: string, description: string][] = [
     "Sets the body's acceleration, b.ax and b.ay. The integrator (the method that steps the physics) then moves the body.",
   ],
   ["update(b, dt, time)", "Runs once per step, after the integrator. dt is the step's length in seconds."],
+  ["energy(b)", "Optional. Returns the body's energy, and the charts then show how the total drifts."],
   [
     "neighbours(reach, (b, other, dx, dy) => …)",
     "Runs for each other body nearer than reach. dx and dy lead from b to it. Add to fields of your own, as in b.crowd += 1. They start from 0 each time, and force and update can read them.",

@@ -1,32 +1,11 @@
 import { withScene, withSource } from "../../lab/experiment/index.ts";
-import { type Diagnostic, SourceError } from "../../sim/compiler/index.ts";
 import { compileScene } from "../../sim/scenes/custom/index.ts";
 import { createButton, h, setText } from "../dom/index.ts";
 import { type ChangeKind, Editor } from "../editor/editor.ts";
 import type { Player } from "../player/index.ts";
 import { BLANK_SCENE, EXAMPLES } from "./examples.ts";
+import { type CompileProblem, describeProblem, findCompileProblem } from "./problems.ts";
 import { showReference } from "./reference.ts";
-
-interface CompileProblem {
-  readonly severity: "error" | "warning";
-  readonly diagnostic: Diagnostic;
-}
-
-/** Compiles a scene, and returns its error or else its first warning. */
-function findCompileProblem(source: string): CompileProblem | undefined {
-  try {
-    const [warning] = compileScene(source).program.warnings;
-    return warning && { severity: "warning", diagnostic: warning };
-  } catch (error) {
-    if (!(error instanceof SourceError)) throw error;
-    return { severity: "error", diagnostic: error.diagnostic };
-  }
-}
-
-function describeProblem({ severity, diagnostic }: CompileProblem): string {
-  const message = `Line ${diagnostic.line}, column ${diagnostic.column}: ${diagnostic.text}`;
-  return severity === "error" ? `${message} The last good version is still in use.` : message;
-}
 
 /** The pane in which the user edits a custom scene. Every edit that compiles is applied to the running scene. */
 export class SourcePane {

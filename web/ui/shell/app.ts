@@ -6,6 +6,7 @@ import {
   Address,
   ChartsDrawer,
   createToast,
+  InspectorDrawer,
   type Page,
   PlayerView,
   readAddress,
@@ -72,12 +73,18 @@ async function openExperimentFromAddress(player: Player): Promise<void> {
 }
 
 function createTopBar(page: Page, navigation: Navigation, shortcuts: readonly Shortcut[]): HTMLElement {
-  // A phone has room for the controls or the charts, but not for both.
+  // There is room for only one drawer under the picture, and on a phone the controls take that room too.
   const { classList } = document.body;
+  const { drawer, inspector } = page;
+  drawer.onOpen = () => void inspector.show(undefined);
+  inspector.onOpen = () => drawer.setOpen(false);
   const toggleControls = (): void => {
-    if (classList.toggle("controls-open")) page.drawer.setOpen(false);
+    if (!classList.toggle("controls-open")) return;
+    drawer.setOpen(false);
+    void inspector.show(undefined);
   };
-  page.drawer.toggle.addEventListener("click", () => classList.remove("controls-open"));
+  for (const { toggle } of [drawer, inspector])
+    toggle.addEventListener("click", () => classList.remove("controls-open"));
   const showPicture = (): void => {
     if (navigation.tab) void navigation.openTab(NO_TAB);
   };
@@ -104,6 +111,7 @@ function buildFullPage(player: Player, playerView: PlayerView, main: HTMLElement
     player,
     playerView,
     drawer: new ChartsDrawer(player),
+    inspector: new InspectorDrawer(player, playerView),
     address: new Address(player),
     openLesson(lesson) {
       page.lesson = lesson;
@@ -119,8 +127,8 @@ function buildFullPage(player: Player, playerView: PlayerView, main: HTMLElement
   const shortcuts = createShortcuts(page, navigation);
   listenForShortcuts(shortcuts);
   ignoreStrayDoubleClicks(document.body);
-  playerView.transport.before(page.drawer.element);
-  playerView.transport.append(page.drawer.toggle);
+  playerView.transport.before(page.drawer.element, page.inspector.element);
+  playerView.transport.append(page.drawer.toggle, page.inspector.toggle);
   main.before(createTopBar(page, navigation, shortcuts));
   main.after(sidebar.element);
 

@@ -7,7 +7,7 @@ import type { Navigation } from "./navigation.ts";
 import { isPresenting, setPresenting } from "./presenter-mode.ts";
 
 export function createShortcuts(page: Page, navigation: Navigation): Shortcut[] {
-  const { player, playerView, drawer } = page;
+  const { player, playerView, drawer, inspector } = page;
 
   /** A shortcut that works only while the picture is on screen. */
   function createPictureShortcut(keys: string[], description: string, run: Shortcut["run"]): Shortcut {
@@ -46,6 +46,10 @@ export function createShortcuts(page: Page, navigation: Navigation): Shortcut[] 
     createPictureShortcut(["h"], "Cause a hitch", () => player.addHitch()),
     createPictureShortcut(["f"], "Apply the fix, or bring the bug back", toggleFix),
     createPictureShortcut(["c"], "Show or hide the charts", () => drawer.toggle.click()),
+    createPictureShortcut(["i"], "Show or hide the inspector", () => inspector.toggle.click()),
+    createPictureShortcut(["]", "["], "Follow the next or the previous body", async ({ key }) =>
+      (await inspector.show("body"))?.turnBody(key === "]" ? 1 : -1),
+    ),
     createPictureShortcut(["d"], "Show or hide the lanes' details", () => playerView.toggleDetails()),
     {
       keys: ["pagedown", "n"],

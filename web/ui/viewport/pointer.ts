@@ -38,12 +38,16 @@ const getMidpoint = (a: Point, b: Point): Point => ({ x: (a.x + b.x) / 2, y: (a.
 /** Mouse and touch input on the picture. One pointer uses the chosen tool; the wheel, a pinch or another button moves the camera. */
 export class Pointer {
   readonly toolMenu: HTMLSelectElement;
+  /** While this is set, a click or a tap picks a place in a lane, in world units, and no tool is used. */
+  onPick: ((lane: number, x: number, y: number) => void) | undefined;
   readonly #player: Player;
   readonly #viewport: Viewport;
   /** The pointers that are down, by id. */
   readonly #pressed = new Map<number, Point>();
   #pressedAtMs = 0;
   #isPanning = false;
+  /** Where the press began, for as long as it may still be a click. */
+  #clickPoint: Point | undefined;
   /** A drag stays in the cell where it began. */
   #cellIndex = 0;
   /** Where the mouse is, if the user has moved it there. */
@@ -106,7 +110,12 @@ export class Pointer {
     if (this.#pressed.size === 0) this.#selectCellAt(point);
     this.#pressed.set(event.pointerId, point);
     this.#isPanning =
-      this.#pressed.size > 1 || event.button > 0 || event.shiftKey || this.toolMenu.value === PAN;
+      this.#pressed.size > 1 ||
+      event.button > 0 ||
+      event.shiftKey ||
+      this.toolMenu.value === PAN ||
+      !!this.onPick;
+    this.#clickPoint = this.#pressed.size === 1 && event.button === 0 ? point : undefined;
     // Capturing a pointer that a script made up would throw.
     if (event.isTrusted) this.#viewport.area.setPointerCapture(event.pointerId);
     this.#pressedAtMs = performance.now();
@@ -114,7 +123,11 @@ export class Pointer {
     else this.#pendingStrokeStart = point;
   }
 
-  #onRelease({ pointerId }: PointerEvent): void {
+  #onRelease({ pointerId, type }: PointerEvent): void {
+    const [click, cell] = [this.#clickPoint, this.#cell];
+    if (type === "pointerup" && click && cell)
+      this.onPick?.(Math.max(this.#cellIndex, 0), ...screenToWorld(cell.camera, click.x, click.y));
+    this.#clickPoint = undefined;
     this.#pressed.delete(pointerId);
     this.#endStroke();
     this.#hoverPoint = undefined;
@@ -128,6 +141,8 @@ export class Pointer {
       this.#onHover(point, event.pointerType === "mouse");
       return;
     }
+    if (this.onPick && this.#clickPoint && getDistance(point, this.#clickPoint) < MIN_STROKE_SEGMENT) return;
+    this.#clickPoint = undefined;
     this.#pressed.set(event.pointerId, point);
     if (!this.#isPanning) {
       this.#extendStroke(point);
@@ -218,7 +233,7 @@ export class Pointer {
     if (player.paused || frameSeconds === 0 || yieldsToReplay) return;
 
     const { pointer: pointerUse } = player.run.scene.physics;
-    const usesHover = pointerUse && this.toolMenu.value !== PAN && this.#pressed.size === 0;
+    const usesHover = pointerUse && !this.onPick && this.toolMenu.value !== PAN && this.#pressed.size === 0;
     const point = isDragging ? [...this.#pressed.values()][0] : usesHover && this.#hoverPoint;
     const cell = this.#cell;
     const last = this.#lastRecorded;

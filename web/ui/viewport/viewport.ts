@@ -21,6 +21,9 @@ import { Surface } from "./surface.ts";
 /** A paused picture is redrawn at higher quality after this many seconds, so that scrubbing stays quick. */
 const STILL_AFTER_SECONDS = 0.25;
 
+/** Draws over the picture, in CSS pixels. */
+type Overlay = (context: CanvasRenderingContext2D, cells: readonly Cell[]) => void;
+
 function haveSameLines(a: WallLines, b: WallLines | undefined): boolean {
   return a.lines.length === b?.lines.length && a.lines.every((value, index) => value === b.lines[index]);
 }
@@ -31,10 +34,11 @@ export class Viewport {
   readonly canvases: readonly HTMLCanvasElement[];
   /** One for each lane. Overlaid lanes share the same one. */
   cells: Cell[] = [];
+  #overlay: Overlay | undefined;
   #needsLayout = true;
   #showsDetails = false;
   readonly #player: Player;
-  readonly #surface = new Surface(() => this.#invalidate());
+  readonly #surface = new Surface(() => this.invalidate());
   /** A 2D canvas over the bodies, for walls, guides and labels. */
   readonly #sceneryCanvas = h("canvas", { class: "picture", "aria-hidden": "true" });
   readonly #tagSlots = h("div", { class: "slots" });
@@ -42,7 +46,7 @@ export class Viewport {
   readonly #status = h("p", { class: "status" });
   readonly #quality = new AdaptiveQuality();
   readonly #trailFader = new TrailFader();
-  readonly #resizeObserver = new ResizeObserver(() => this.#invalidate());
+  readonly #resizeObserver = new ResizeObserver(() => this.invalidate());
   #tags: LaneTag[] = [];
   /** The last readout came in the middle of a step, when the bodies could not be measured. */
   #tagsAreStale = false;
@@ -64,7 +68,7 @@ export class Viewport {
     this.#resizeObserver.observe(this.area);
     player.on("change", ({ isNewExperiment }) => {
       if (isNewExperiment) setText(this.#status, "");
-      this.#invalidate();
+      this.invalidate();
     });
     player.on("readout", (rates) => this.#updateText(rates));
     player.on("frame", ({ seconds, workMs }) => {
@@ -83,7 +87,14 @@ export class Viewport {
 
   set showsDetails(showsDetails: boolean) {
     this.#showsDetails = showsDetails;
-    this.#invalidate();
+    this.invalidate();
+  }
+
+  /** The bodies are dimmed while there is an overlay, so that it stands out. */
+  setOverlay(overlay: Overlay | undefined): void {
+    this.#overlay = overlay;
+    this.#surface.canvas.classList.toggle("dimmed", !!overlay);
+    this.invalidate();
   }
 
   /** Lends the WebGL canvas, which holds the trails, for a picture of another size. */
@@ -91,7 +102,7 @@ export class Viewport {
     try {
       return use(this.#surface);
     } finally {
-      this.#invalidate();
+      this.invalidate();
       this.#draw();
     }
   }
@@ -101,7 +112,8 @@ export class Viewport {
     this.#surface.dispose();
   }
 
-  #invalidate(): void {
+  /** Has the picture laid out and drawn again. */
+  invalidate(): void {
     this.#needsLayout = true;
   }
 
@@ -190,7 +202,8 @@ export class Viewport {
       trailRetention: this.#trailFader.advance(run),
       drawAsPoints: drawsAsPoints(view),
     });
-    if (this.#updateWalls() || needsLayout || scene.appearance.markedBodies) this.#drawScenery();
+    if (this.#updateWalls() || needsLayout || scene.appearance.markedBodies || this.#overlay)
+      this.#drawScenery();
     this.#lastDrawn = { stateKey, pixelRatio: devicePixelRatio, quality };
     this.#needsLayout = false;
   }
@@ -211,6 +224,7 @@ export class Viewport {
       this.#fontSize,
       buildScenery(this.#player.run, this.cells, this.#walls),
     );
+    this.#overlay?.(context, this.cells);
   }
 
   #updateTags(): void {

@@ -8,6 +8,7 @@ import type { Program } from "../program.ts";
 import { ACCELERATION, BodyObject, FieldTable } from "./body.ts";
 import { Declarations } from "./declarations.ts";
 import { CompileError, createDiagnostic, SourceError, type Span, TOO_LARGE } from "./diagnostics.ts";
+import { compileEnergy } from "./energy.ts";
 import {
   type CompiledEntries,
   type CompiledEntry,
@@ -102,6 +103,12 @@ function buildProgram(source: string): Program {
 
   const { start, force, update } = entries;
   const warnings = findWarnings({ tree, entries, fields, calledFunctions: evaluator.calledFunctions });
+  // It comes last, so that it cannot change how the step's nodes or draws are numbered.
+  const energyValue = topLevel.getOwnValue("energy");
+  const energy = isFunction(energyValue)
+    ? compileEnergy(graph, fields, energyValue, evaluator.calledFunctions)
+    : undefined;
+  warnings.push(...(energy?.warnings ?? []));
   return {
     fields: fields.names,
     sliders: declarations.sliders,
@@ -111,6 +118,7 @@ function buildProgram(source: string): Program {
     start: toAssignments(start),
     force: force && ACCELERATION.map((name) => force.assigned.get(name) ?? graph.constant(0)),
     update: toAssignments(update),
+    energy: energy?.energy,
     warnings: warnings.map(({ span, text }) => createDiagnostic(source, span, text)),
   };
 }

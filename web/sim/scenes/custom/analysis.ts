@@ -14,6 +14,10 @@ export function listStepRoots(program: Program): GraphNode[] {
   return listStepGraphs(program).flat();
 }
 
+export function usesRandomInSteps(program: Program): boolean {
+  return collectNodes(listStepRoots(program)).some(({ op }) => op === "random");
+}
+
 /**
  * Velocity Verlet ends a step with the sums that the next one starts with, provided that nothing which they depend on
  * changes in between. The pointer's tools and the step's last half-kick change the velocity.

@@ -15,6 +15,7 @@ import {
   LongFormula,
   loadFormula,
   MAX_THREADS,
+  type Range,
   saved,
   type Work,
 } from "../../runtime/index.ts";
@@ -27,6 +28,7 @@ import {
 } from "../../world/index.ts";
 import { canReuseSums } from "./analysis.ts";
 import type { CodeCache, GeneratedCode, Variant } from "./code-cache.ts";
+import { createEnergyMeter } from "./energy.ts";
 import { clearPointer, createInputs, writePointer, writeSliders } from "./inputs.ts";
 import { countWorkspaceWords, NeighbourSearch } from "./neighbour-search.ts";
 import { getSampleStride } from "./sample.ts";
@@ -40,11 +42,12 @@ const CODE_WORDS_PER_NODE = 6;
 const MIN_LONG_FORMULA_OPERATIONS = 400;
 
 /** Besides the columns, the world's memory holds the generated code and a table of uniforms, where threads can read them. */
-export function createLayout({ fields, neighbours }: Program, count: number): Layout {
+export function createLayout({ fields, neighbours, energy }: Program, count: number): Layout {
   const columns = Object.fromEntries(fields.map((field) => [getColumnName(field), saved(COLUMN)]));
   return {
     ...columns,
     tint: COLUMN,
+    ...(energy && { energy: COLUMN }),
     code: ints(CODE_WORDS_PER_NODE * MAX_STEP_NODES),
     table: floats(MAX_STEP_NODES),
     scratch: ints((MAX_THREADS * FORMULA_SCRATCH_BYTES) / Int32Array.BYTES_PER_ELEMENT),
@@ -86,6 +89,9 @@ export function createDynamics(
   };
   let loaded: (GeneratedCode & { variant: Variant; backend: Backend }) | undefined;
   let tableUsed = 0;
+  const energyMeter =
+    program.energy && createEnergyMeter(program.energy, fieldColumns, arrays.energy as Floats, table);
+  let meanEnergy = NaN;
   /** If the sums in the fields are those of the present positions, this has the params that they were worked out with. */
   let paramsOfSums: Params | undefined;
 
@@ -120,22 +126,40 @@ export function createDynamics(
     return isLong;
   }
 
+  function* runPass(neighbours: NeighbourSearch, code: GeneratedCode, loop: number): Work {
+    const { passes, loops } = code;
+    const { assignments, pairInputs } = passes[loop];
+    if (assignments.size > 0) queueLoop(code, loop);
+    if (!pairInputs) return;
+    const operations = loops[passes.length].schedule.instructions.length;
+    yield* neighbours.sum(inputs, pairInputs, operations, (kernel, to) =>
+      queueLoop(code, passes.length, kernel, to),
+    );
+  }
+
+  function* measureEnergy(ranges: readonly Range[], time: number): Work {
+    if (!energyMeter) return;
+    inputs[Input.Time] = time;
+    writeSliders(program, settings.params, inputs);
+    yield queue;
+    // The sums date from before the move, and a potential needs those of the present positions. The run must not see the difference.
+    const sumColumns = program.neighbours?.sums.map(({ field }) => fieldColumns[field]) ?? [];
+    const savedSums = sumColumns.map((column) => column.slice());
+    if (search) yield* runPass(search, load(settings.integrator), 0);
+    yield queue;
+    // Neighbours trade energy, so only the whole world's is constant.
+    meanEnergy = yield* energyMeter(inputs, search ? [[0, count]] : ranges);
+    for (const [i, column] of sumColumns.entries()) column.set(savedSums[i]);
+  }
+
   function* stepWithNeighbours(neighbours: NeighbourSearch, step: number): Work {
     const code = load(settings.integrator);
-    const { passes, loops } = code;
     const isVerlet = reusesSums && settings.integrator === "verlet";
     // A flush may have changed the positions.
     const hasSums = isVerlet && paramsOfSums === settings.params && step % STEPS_BETWEEN_FLUSHES !== 0;
     paramsOfSums = undefined;
-    for (let loop = hasSums ? 1 : 0; loop < passes.length; loop++) {
-      const { assignments, pairInputs } = passes[loop];
-      if (assignments.size > 0) queueLoop(code, loop);
-      if (!pairInputs) continue;
-      const operations = loops[passes.length].schedule.instructions.length;
-      yield* neighbours.sum(inputs, pairInputs, operations, (kernel, to) =>
-        queueLoop(code, passes.length, kernel, to),
-      );
-    }
+    for (let loop = hasSums ? 1 : 0; loop < code.passes.length; loop++)
+      yield* runPass(neighbours, code, loop);
     yield queue;
     if (isVerlet) paramsOfSums = settings.params;
   }
@@ -166,6 +190,7 @@ export function createDynamics(
       const [left, right, bottom, top] = edges.evaluate(inputs);
       return [right - left, top - bottom].map((period) => (period > 0 ? period : Infinity));
     },
+    ...(energyMeter && { prepareEnergy: measureEnergy, energy: () => meanEnergy }),
     measureAggregate: search && (() => measureMeanSpeed(fieldColumns[2], fieldColumns[3])),
     moved() {
       paramsOfSums = undefined;

@@ -1,8 +1,8 @@
 // What the lab says about a user's scene. It does not know what the code is meant to do, so it claims only what it tested.
 import { formatList } from "../../../util/text/index.ts";
-import { collectNodes, formatDiagnostic, type Program } from "../../compiler/index.ts";
+import { formatDiagnostic, type Program } from "../../compiler/index.ts";
 import type { CauseAndFix, Explanation, WorldSettings } from "../../world/index.ts";
-import { listStepRoots } from "./analysis.ts";
+import { usesRandomInSteps } from "./analysis.ts";
 import type { ViewFinder } from "./appearance.ts";
 import { getSampleStride, Sample } from "./sample.ts";
 
@@ -25,7 +25,6 @@ export function createExplanation(
 ): Explanation {
   const { force, update, neighbours } = program;
   const hasUpdate = update.size > 0;
-  const stepsUseRandom = collectNodes(listStepRoots(program)).some(({ op }) => op === "random");
   let cached: { params: WorldSettings["params"]; fields: string[] } | undefined;
 
   function describeZeroDtChanges({ params }: WorldSettings): string | undefined {
@@ -48,7 +47,7 @@ export function createExplanation(
     if (cause) return { cause };
     if (neighbours)
       return { cause: `${CHAOS} The lab cannot tell whether the code also has a frame-rate bug.` };
-    if (stepsUseRandom)
+    if (usesRandomInSteps(program))
       return {
         cause:
           "random() returns new numbers at every step, so lanes that take different steps get different numbers. The lab cannot tell whether the code also has a frame-rate bug.",

@@ -8,7 +8,7 @@ import {
   SOURCE_LIMITS,
 } from "../../compiler/index.ts";
 import type { Param, Physics } from "../../world/index.ts";
-import { collectInputs, createStartKey, listStepRoots } from "./analysis.ts";
+import { collectInputs, createStartKey, listStepRoots, usesRandomInSteps } from "./analysis.ts";
 import { CodeCache } from "./code-cache.ts";
 import { createDynamics, createLayout } from "./dynamics.ts";
 import { memoise } from "./memoise.ts";
@@ -75,7 +75,16 @@ export function createPhysics(program: Program, getSample: (count: number) => Sa
     comparedFields: listComparedFields(program),
     // A world cannot grow its workspace, so an edit that needs a larger one restarts it.
     startKey: `${createStartKey(program)} ${neighbours && getWorkspaceWidth(neighbours)}`,
-    spareColumns: SOURCE_LIMITS.ownFields + BUILT_IN_FIELDS.length - program.fields.length,
+    spareColumns:
+      SOURCE_LIMITS.ownFields + BUILT_IN_FIELDS.length - program.fields.length + (program.energy ? 0 : 1),
+    sourceParts: {
+      hasForce: !!program.force,
+      hasUpdate: program.update.size > 0,
+      hasNeighbours: !!neighbours,
+      wraps: !!program.wrap,
+      stepsUseRandom: usesRandomInSteps(program),
+    },
+    withoutUpdate: () => createPhysics({ ...program, update: new Map() }, getSample),
     memory: (count) => createLayout(program, count),
     bounds: getBounds,
     size(count) {

@@ -29,3 +29,9 @@ function place(b) {
   b.x = r * Math.sin(b.angle) + b.bob * Math.cos(b.turn);
   b.y = -r * Math.cos(b.angle) + b.bob * Math.sin(b.turn);
 }
+
+// With this, the charts show how the energy drifts.
+function energy(b) {
+  const height = b.length * (1 - Math.cos(b.angle));
+  return (b.length * b.swing) ** 2 / 2 + gravity * height;
+}
