@@ -45,7 +45,7 @@ const TOO_LONG_FOR_A_TEXT = "x".repeat(4001);
 
 test.each([
   ["The lesson has no screens. Add at least one.", { screens: [] }],
-  ["This lesson uses format version 2, and", { version: 2, screens: [{}] }],
+  ["This lesson uses format version 3, and", { version: 3, screens: [{}] }],
   ["The lesson has 51 screens. The limit is 50.", { screens: Array(51).fill({}) }],
   ["The lesson's title has 201 characters. The limit is 200.", { title: TOO_LONG_FOR_A_LINE, screens: [{}] }],
   ["Screen 1's text has 4,001 characters. The limit is 4,000.", withOneScreen({ text: TOO_LONG_FOR_A_TEXT })],

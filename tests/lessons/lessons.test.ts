@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Playback } from "../../web/lab/playback/playback.ts";
 import { findExcerpt } from "../../web/lessons/excerpts.ts";
-import { findEarlierTerms, GLOSSARY } from "../../web/lessons/glossary.ts";
+import { findTerms, GLOSSARY } from "../../web/lessons/glossary.ts";
 import { LESSONS } from "../../web/lessons/index.ts";
 import {
   buildExperiment,
@@ -104,18 +104,16 @@ async function getLessonText(lessonNumber: number): Promise<string> {
   return texts.join("\n");
 }
 
-test.each(GLOSSARY)("$term first appears in lesson $introducedIn", async ({ pattern, introducedIn }) => {
-  expect(await getLessonText(introducedIn)).toMatch(pattern);
-  for (let earlier = 1; earlier < introducedIn; earlier++)
-    expect(await getLessonText(earlier)).not.toMatch(pattern);
+test("every term of the glossary is used by some lesson", async () => {
+  const texts = await Promise.all(LESSONS.map((_, index) => getLessonText(index + 1)));
+  expect(findTerms(texts.join())).toEqual(GLOSSARY);
 });
 
-test("a lesson gets reminders only for the terms that earlier lessons introduced", () => {
-  const findTerms = (lessonNumber: number) =>
-    findEarlierTerms("Clamp dt.", lessonNumber).map(({ term }) => term);
-  expect(findTerms(1)).toEqual([]);
-  expect(findTerms(6)).toEqual(["dt"]);
-  expect(findTerms(7)).toEqual(["dt", "Clamp"]);
+test("a term that a definition uses is defined too, and comes first", () => {
+  expect(findTerms("Add a clamp.").map(({ term }) => term)).toEqual(["dt", "Clamp"]);
+  for (const entry of GLOSSARY) expect(findTerms(entry.term).at(-1)).toBe(entry);
+  for (const [index, { definition }] of GLOSSARY.entries())
+    expect(GLOSSARY.slice(index + 1).filter(({ pattern }) => pattern.test(definition))).toEqual([]);
 });
 
 /** The tests below need only enough bodies to count. */

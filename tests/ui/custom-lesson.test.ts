@@ -23,7 +23,7 @@ describeInBrowser("a teacher's lesson", ({ open, visit }) => {
     await teacher.click("Lesson");
     await page
       .locator("details")
-      .nth(1)
+      .last()
       .evaluate((details) => Object.assign(details, { open: true }));
     await teacher.click("Use the current setup as the fix");
     await soon(() => teacher.text(".screen-form")).toContain("It changes Stepping to fixed.");

@@ -51,8 +51,6 @@ export interface LessonPart {
   formula: string;
   /** Matches the titles of the charts to show. Without it, the charts stay closed. */
   chartFilter?: RegExp;
-  /** Opens the charts even in a small window, because the text refers to them. */
-  alwaysShowCharts?: boolean;
   /** Starts the scene again after this much wall time. */
   repeatsAfterSeconds?: number;
   widget?: "half-life-converter" | "menu-spinner" | "accumulator";

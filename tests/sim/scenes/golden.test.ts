@@ -3,6 +3,7 @@ import { createWorld } from "../../../web/index.ts";
 import { BACKENDS } from "../../../web/sim/runtime/backend-names.ts";
 import { SCENE_NAMES } from "../../../web/sim/scenes/index.ts";
 import golden from "../../fixtures/golden-hashes.json";
+import goldenNeighbours from "../../fixtures/golden-neighbours.json";
 import { createLink, describeInBrowser, soon } from "../../ui/helpers.ts";
 
 // Users' saved experiments must replay to the same state, so a golden hash that changes breaks their files.
@@ -16,6 +17,22 @@ test.each(SCENE_NAMES)("%s reaches its golden hash in Node, on every backend", a
     expect(world.hash(), backend).toBe(golden[scene]);
   }
 });
+
+test.each(Object.entries(goldenNeighbours.hashes))(
+  "a source with neighbours reaches its golden hash under %s",
+  async (integrator, hash) => {
+    for (const backend of BACKENDS) {
+      const world = await createWorld({
+        source: goldenNeighbours.source.join("\n"),
+        bodies: BODIES,
+        integrator,
+        backend,
+      });
+      world.step(1 / 60, 70);
+      expect(world.hash(), backend).toBe(hash);
+    }
+  },
+);
 
 describeInBrowser("golden hashes", ({ open }) => {
   test("every scene reaches its golden hash in the page, on every backend, and is drawn", {

@@ -114,7 +114,7 @@ export function buildAccuracyTable({ integrators, omega }: AccuracyReport): stri
     describeLimit(each),
     ...(omega ? [each.stabilityLimit > 0 ? formatDuration(each.stabilityLimit / omega) : "any step"] : []),
   ]);
-  return [["Integrator", "Order", "Unstable from", ...(omega ? ["Which here is"] : [])], ...rows];
+  return [["Integrator", "Order", "Unstable from", ...(omega ? ["In this scene"] : [])], ...rows];
 }
 
 export function explainAccuracy({ scene, seconds, omega, integrators }: AccuracyReport): string[] {

@@ -60,7 +60,9 @@ function writeFixedLoop(timing: Timing): Line[] {
     "  }",
     [
       "draw",
-      interpolate ? "  draw(accumulator / dt); // alpha" : "  draw(); // where the last step left them",
+      interpolate
+        ? `  draw(${snap ? "Math.max(accumulator / dt, 0)" : "accumulator / dt"}); // alpha`
+        : "  draw(); // where the last step left them",
     ],
     "}",
   ];

@@ -24,7 +24,7 @@ export const deltaTime: Lesson = {
     {
       ...RACE,
       question:
-        "Two people play the same game, one at 30 frames per second (fps) and one at 144. The top runner moves a fixed distance every frame, tuned at 60 fps. Which player gets further in one second?",
+        "Two people play the same game, one at 30 frames per second (fps) and one at 144. The top runner ignores dt, and moves a fixed distance every frame, tuned at 60 fps. Which player gets further in one second?",
       right: 1,
       bug: {
         verdict: "dependent",

@@ -23,7 +23,6 @@ export const accumulator: Lesson = {
       experiment: { scene: "galaxy", bodies: 1500, displays: ["60", "60,jitter=2"], seconds: 8 },
       fixButton: { label: "Use a fixed step", changes: { stepping: "fixed" } },
       chartFilter: /Spread/,
-      alwaysShowCharts: true,
       widget: "accumulator",
       bug: {
         verdict: "dependent",

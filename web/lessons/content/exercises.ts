@@ -110,7 +110,7 @@ export const WRITE_VERLET: BuiltInExercise = {
   goal: "This spring is stepped by Euler's method, so it swings ever wider. Rewrite update as a Verlet step, and watch the energy settle.",
   hints: [
     "A Verlet step is half a kick, a whole move, and half a kick.",
-    "A kick changes the velocity by the acceleration, -30 * b.y, times its share of dt. The second kick uses the new position.",
+    "A kick changes the velocity by the acceleration, `-30 * b.y`, times its share of dt. The second kick uses the new position.",
     "```\nb.vy += (-30 * b.y * dt) / 2;\nb.y += b.vy * dt;\nb.vy += (-30 * b.y * dt) / 2;\n```",
   ],
   source: `function update(b, dt) {

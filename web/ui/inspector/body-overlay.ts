@@ -65,9 +65,9 @@ function drawArrows(
   const arrows = [
     { name: "velocity", vectors: velocities, unit: getUnit(run, "vx"), colour: ARROW_COLOURS.velocity },
     {
-      name: "force ÷ mass",
+      name: "force",
       vectors: forces,
-      unit: getUnit(run, "acceleration"),
+      unit: getUnit(run, "force"),
       colour: ARROW_COLOURS.force,
     },
   ];

@@ -63,6 +63,6 @@ export function drawPath(
 export function getUnit({ experiment }: RunView, field: string): string {
   const length = experiment.source === undefined ? "m" : "units";
   if (/^[xy]$/.test(field)) return length;
-  if (field === "acceleration") return `${length}/s²`;
+  if (field === "force") return length === "m" ? "N/kg" : "per unit mass";
   return /^v[xy]$/.test(field) ? `${length}/s` : "";
 }

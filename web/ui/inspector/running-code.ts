@@ -47,10 +47,7 @@ export class RunningCode implements InspectorView {
     const { code, isOutline } = writeStep(run.experiment, run.scene, lane.worlds.world.settings);
     showLines(this.#loop, lines);
     showLines(this.#step, code.split("\n"));
-    setText(
-      this.#stepCaption,
-      isOutline ? "The step, in outline" : "The step, which stepEveryBody runs on each body",
-    );
+    setText(this.#stepCaption, isOutline ? "The step, in outline" : "The step, which runs on each body");
     this.#nextLineButton.disabled = lane.index > 0;
     this.#nextLineButton.title =
       lane.index > 0

@@ -65,7 +65,7 @@ async function createExplanation(
   const contents = createParagraphs(text);
   if (part.widget === "menu-spinner") contents.push(spinner.element);
   if (part.widget === "half-life-converter" && isFixed) contents.push(converter);
-  if (part.widget === "accumulator" && isFixed) contents.push(accumulator.element);
+  if (part.widget === "accumulator" && isFixed) contents.splice(1, 0, accumulator.element);
   if (isFixed) contents.push(h("p", { class: "formula" }, part.formula));
   contents.push(...createSnippetListings(part, variant));
   if (kernelSnippet) contents.push(createKernelListing(kernelSnippet));
@@ -116,7 +116,6 @@ function createPartScreens(lessonNumber: number, partNumber: number, widgets: Wi
       question,
       caption: part[variant].caption,
       chartFilter: part.chartFilter,
-      alwaysShowCharts: part.alwaysShowCharts,
       repeatsAfterSeconds: part.repeatsAfterSeconds,
       getExperiment: () => buildExperiment(part, variant),
       createContents: async () => (stage === "predict" ? [] : createExplanation(part, variant, widgets)),

@@ -18,10 +18,11 @@ const MIN_WINDOW_FOR_CHARTS = { width: 860, height: 480 };
 /** A screen that mentions one of the figures behind the Details button shows them. */
 const DETAIL_TERMS = /\b(judder|ledger|hash|backend)/i;
 
-function shouldOpenCharts({ stage, chartFilter, alwaysShowCharts = false }: Screen): boolean {
+/** In a small window, they open only if the text refers to them. */
+function shouldOpenCharts({ stage, chartFilter }: Screen, text: string): boolean {
   if (stage === "predict" || !chartFilter) return false;
   const hasRoom = innerWidth >= MIN_WINDOW_FOR_CHARTS.width && innerHeight >= MIN_WINDOW_FOR_CHARTS.height;
-  return alwaysShowCharts || hasRoom;
+  return hasRoom || /\bchart/.test(text);
 }
 
 /** A parameter that the URL leaves out matches any screen, so that `lesson=3` opens that lesson's first screen. */
@@ -181,7 +182,7 @@ export class LessonsTab implements Tab {
   }
 
   #setUpPicture(screen: Screen, experiment: Experiment): void {
-    const { player, drawer } = this.#page;
+    const { player } = this.#page;
     if (screen.stage === "predict") {
       player.pause();
       // The scene's usual description would give the answer away.
@@ -191,8 +192,6 @@ export class LessonsTab implements Tab {
       if (!opensPaused) player.playUnlessReducedMotion();
       this.#setCaption(screen.caption);
     }
-    drawer.titleFilter = screen.chartFilter;
-    drawer.setOpen(shouldOpenCharts(screen));
   }
 
   #render(screen: Screen, contents: HTMLElement[]): void {
@@ -204,18 +203,21 @@ export class LessonsTab implements Tab {
     const heading = h("h2", {}, screen.heading);
     this.#body.replaceChildren(heading, ...this.#createQuestionOrAnswer(), ...contents);
     const text = Array.from(
-      this.#body.querySelectorAll(".prose, .formula, .choices > *"),
+      this.#body.querySelectorAll(".prose, .formula, .choices > *, pre, .editor"),
       ({ textContent }) => textContent,
     ).join("\n");
-    this.#page.playerView.toggleDetails(DETAIL_TERMS.test(text));
+    const { drawer, inspector, playerView } = this.#page;
+    playerView.toggleDetails(DETAIL_TERMS.test(text));
+    drawer.titleFilter = screen.chartFilter;
+    drawer.setOpen(inspector.element.hidden && shouldOpenCharts(screen, text));
     // A teacher's lesson uses its own words, and perhaps another language.
     if (screen.lessonId !== CUSTOM_LESSON_KEY) heading.after(...this.#terms.define(screen, text));
     this.#body.scrollTop = 0;
 
     this.#backButton.disabled = !this.#findAdjacentScreen(-1);
     this.#nextButton.disabled = !this.#findAdjacentScreen(1);
-    // Skipping the question is allowed, but it is not highlighted.
-    this.#nextButton.className = screen.stage === "predict" ? "" : "primary";
+    // Skipping a question or an exercise is allowed, but it is not highlighted.
+    this.#nextButton.className = screen.stage === "predict" || screen.stage === "exercise" ? "" : "primary";
     this.#nextButton.textContent = screen.nextLabel;
     this.#nextButton.title = this.#explainNextButton();
     // The focused element has just been removed, so a keyboard user would otherwise lose their place.

@@ -17,7 +17,7 @@ export interface Question {
 /** What the Lessons tab shows between two presses of its next button, for a built-in or a custom lesson. */
 export interface Screen
   extends Pick<LessonVariant, "caption">,
-    Pick<LessonPart, "chartFilter" | "alwaysShowCharts" | "repeatsAfterSeconds"> {
+    Pick<LessonPart, "chartFilter" | "repeatsAfterSeconds"> {
   /** The value of the lesson's option in the lesson menu. */
   readonly lessonId: string;
   /** The parameters that identify this screen in the page's URL. */

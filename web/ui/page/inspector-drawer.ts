@@ -17,6 +17,7 @@ export class InspectorDrawer {
     "Inspect",
     () => void this.show(this.element.hidden ? this.#lastTab : undefined),
     {
+      class: "inspect",
       "aria-pressed": "false",
       title: "Show or hide the running code, one body's path, and each integrator's error (I).",
     },
