@@ -34,3 +34,11 @@ test("threads come back into use once the machine is no longer busy", () => {
   // The best possible total is 6,000 ms: 2,000 jobs on one thread, and then 8,000 with threads.
   expect(measureTotalMs((job) => (job < 2000 ? 4 : 0.5))).toBeLessThan(6400);
 });
+
+test("threads are not paused again because the first job after a pause had to wake them", () => {
+  const governor = new ThreadGovernor();
+  governor.recordJob(0, 100, 1, 0);
+  expect(governor.shouldUseThreads(1000)).toBe(false);
+  governor.recordJob(1, 0.15, 0.1, 3000);
+  expect(governor.shouldUseThreads(3000)).toBe(true);
+});

@@ -2,7 +2,7 @@
 import { makeSalt } from "../../util/random.ts";
 import { doubles, Emit, saved } from "../runtime/index.ts";
 import { type Appearance, type Explanation, type Physics, TIME_EPSILON, VELOCITIES } from "../world/index.ts";
-import { createFlightArgs, createMotionArgs, METHODS, queueFlight } from "./shared/motion.ts";
+import { createFlightArgs, METHODS, queueFlight } from "./shared/motion.ts";
 
 type Params = {
   gravity: number;
@@ -74,10 +74,14 @@ export const physics: Physics<Params, typeof LAYOUT> = {
   size: () => 7,
 
   create({ count, seed, settings, arrays }, { queue }) {
-    const { spawnCounts, previousX, previousY } = arrays;
+    const { x, y, vx, vy, spawnCounts, previousX, previousY } = arrays;
     const flight = createFlightArgs(arrays);
     const emit: Emit = {
-      ...createMotionArgs(arrays),
+      x,
+      y,
+      vx,
+      vy,
+      dt: 0,
       previousX,
       previousY,
       salt: 0,

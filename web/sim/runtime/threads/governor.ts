@@ -13,6 +13,8 @@ const AVERAGE_DRIFT_MS = 0.001;
 const MAX_SAVINGS_MS = 40;
 /** A loss counts as at least this, about one time slice of the operating system. */
 const MIN_LOSS_MS = 4;
+/** After a pause, threads may lose this much before the next one. The first job has to wake the workers, and seldom gains. */
+const TRIAL_SAVINGS_MS = 2;
 /** After a net loss, threads are paused for this many times as long, which limits their cost to a few percent. */
 const BACKOFF_FACTOR = 40;
 /** Threads are tried again at least this often. */
@@ -41,6 +43,6 @@ export class ThreadGovernor {
     this.#savingsMs = Math.min(this.#savingsMs + cappedMs - elapsedMs, MAX_SAVINGS_MS);
     if (this.#savingsMs >= 0) return;
     this.#pausedUntilMs = nowMs + Math.min((MIN_LOSS_MS - this.#savingsMs) * BACKOFF_FACTOR, MAX_BACKOFF_MS);
-    this.#savingsMs = 0;
+    this.#savingsMs = TRIAL_SAVINGS_MS;
   }
 }

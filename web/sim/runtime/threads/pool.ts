@@ -18,9 +18,10 @@ const SPINS_PER_TIMEOUT_CHECK = 65_536;
 // biome-ignore lint/style/noRestrictedGlobals: it decides only which thread does the work, and never affects the state
 const now = (): number => performance.now();
 
-/** Jobs take a similar time if they have the same first kernel, number of passes and order of magnitude. */
+/** Jobs take a similar time if they have the same first kernel, number of passes, grain and order of magnitude. */
 function classifyJob(ints: Int32Array, kernelCount: number, job: Job, length: number): number {
-  const sizeClass = Math.clz32(length) * (MAX_PASSES + 1) + job.passCount;
+  // All of a source's loops share one kernel, and only the grain tells the one over pairs from the far lighter ones.
+  const sizeClass = (32 * Math.clz32(length) + Math.clz32(job.grain)) * (MAX_PASSES + 1) + job.passCount;
   return sizeClass * kernelCount + getQueuedKernel(ints, job.firstPass);
 }
 

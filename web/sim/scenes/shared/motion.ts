@@ -73,9 +73,11 @@ export function updateExactCoefficients(force: LinearForce): void {
   force.vFromA = s;
 }
 
-export function createFlightArgs(arrays: MotionColumns): Flight {
+/** Every field is spelled out. V8 may box the numbers of an object that was spread from another, which makes garbage in each step. */
+export function createFlightArgs({ x, y, vx, vy }: MotionColumns): Flight {
+  // biome-ignore format: these are the fields of `LinearForce`
   return {
-    ...createLinearForceArgs(arrays),
+    x, y, vx, vy, dt: 0, method: Method.SemiImplicit, stiffness: 0, drag: 0, xFromV: 0, xFromA: 0, vFromV: 0, vFromA: 0,
     gravity: 0,
     floor: 0,
     rebound: -0,
