@@ -1,7 +1,9 @@
-// Retakes the README's screenshot and the scene gallery's thumbnails from the built playground.
+// Retakes the README's animation and the scene gallery's thumbnails from the built playground.
 // Usage: npm run screenshot
 import { mkdirSync, writeFileSync } from "node:fs";
+import { applyPalette, GIFEncoder, quantize } from "gifenc/dist/gifenc.esm.js";
 import type { Page, ViewportSize } from "playwright-core";
+import { PNG } from "pngjs";
 import { launchBrowser } from "../cli/browser/launch.ts";
 import { type ExperimentInput, loadExperiment, writeLink } from "../web/lab/experiment/index.ts";
 import type { SceneName } from "../web/sim/index.ts";
@@ -18,6 +20,11 @@ const THUMBNAIL_STYLE =
 const PAUSE_TIMEOUT_MS = 300_000;
 /** Long enough for the page to resize the picture and draw it again. */
 const REDRAW_MS = 1500;
+
+/** Few frames and colours keep the file small. */
+const ANIMATION = { width: 900, height: 500, framesOfEach: 40, colours: 64, delayMs: 70 };
+/** A paused picture is redrawn at full quality, and its text refreshed, within this time. */
+const FRAME_REDRAW_MS = 600;
 
 const TWO_LANES: ExperimentInput = { stepping: "variable", displays: ["30", "144"] };
 
@@ -81,18 +88,40 @@ async function saveThumbnail(name: keyof typeof THUMBNAIL_EXPERIMENTS): Promise<
   await page.close();
 }
 
-async function saveReadmeScreenshot(): Promise<void> {
-  const view = { zoom: 1.15, panX: -0.1, panY: -0.12, at: 7.1 };
-  const page = await openPaused(
-    { ...TWO_LANES, smoothing: "lerp", view },
-    { width: 1280, height: 720 },
-    false,
+/** It shows the lerp bug, presses the fix, and shows the lanes agreeing. Each of its frames is two of the first lane's. */
+async function saveReadmeAnimation(): Promise<void> {
+  const { width, height, framesOfEach, colours, delayMs } = ANIMATION;
+  const experiment = {
+    ...TWO_LANES,
+    smoothing: "lerp",
+    bodies: 20_000,
+    view: { zoom: 1.15, at: 3.8 },
+  } as const;
+  const page = await openPaused(experiment, { width, height }, false);
+  await page.addStyleTag({ content: ".status { display: none }" });
+  const frames: Uint8Array[] = [];
+  for (let frame = 0; frame < 2 * framesOfEach; frame++) {
+    if (frame === framesOfEach) await page.keyboard.press("f");
+    for (let i = 0; i < 2; i++) await page.keyboard.press("Shift+L");
+    await page.waitForTimeout(FRAME_REDRAW_MS);
+    frames.push(Uint8Array.from(PNG.sync.read(await page.screenshot()).data));
+  }
+  const palette = quantize(
+    Uint8Array.from([...frames[framesOfEach >> 2], ...frames[frames.length - 1]]),
+    colours,
   );
-  await page.screenshot({ path: "docs/screenshot.png" });
+  const gif = GIFEncoder();
+  for (const [index, frame] of frames.entries())
+    gif.writeFrame(applyPalette(frame, palette), width, height, {
+      palette: index === 0 ? palette : undefined,
+      delay: delayMs,
+    });
+  gif.finish();
+  writeFileSync("docs/playground.gif", gif.bytes());
 }
 
 mkdirSync(THUMBNAIL_FOLDER, { recursive: true });
 for (const scene of listKeys(THUMBNAIL_EXPERIMENTS)) await saveThumbnail(scene);
-await saveReadmeScreenshot();
+await saveReadmeAnimation();
 await browser.close();
 server.close();

@@ -27,6 +27,8 @@ export interface Stage extends TabSource {
   readonly url: URL;
   readonly ignore: readonly string[];
   readonly takesScreenshots: boolean;
+  /** Nobody chose the inputs, so they must not buy, delete or post anything. */
+  readonly blocksWrites: boolean;
 }
 
 /** The page hung or crashed after playing for `seconds`. */
@@ -74,6 +76,7 @@ async function playInTab(
   const { seconds = MAX_SEARCH_SECONDS, held = [], reseeded = [] } = plan;
   await tab.load(stage.url);
   await warmUp(tab, scripts);
+  if (stage.blocksWrites) await tab.blockWrites();
   if (plan.leadIn?.seconds) {
     const leadIn = new Timeline(tab, { display: REFERENCE_DISPLAY });
     leadIn.schedule(plan.leadIn.presses);

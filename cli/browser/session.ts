@@ -52,11 +52,19 @@ export async function openSession(
 /** `screenshots` is for the HTML report. It makes the runs slower. */
 export function createSessionGatherer(
   { browser, watchdog, proxy, site }: AuditSession,
-  { ignore, onProgress }: Settings,
+  { ignore, onProgress, playsItself }: Settings,
   screenshots = false,
 ): PageGatherer {
   return createGatherer(
-    { browser, watchdog, proxy, url: site.url, ignore, takesScreenshots: screenshots },
+    {
+      browser,
+      watchdog,
+      proxy,
+      url: site.url,
+      ignore,
+      takesScreenshots: screenshots,
+      blocksWrites: playsItself,
+    },
     site.root === undefined,
     onProgress,
   );

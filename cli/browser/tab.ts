@@ -4,7 +4,7 @@ import probeSource from "virtual:script/web/diagnose/page/probe/index.ts";
 import type { Browser, BrowserContextOptions, CDPSession, Page, Request, Response } from "playwright-core";
 import type { Probe } from "../../web/diagnose/page/protocol.ts";
 import { WINDOW } from "../../web/diagnose/page/recording.ts";
-import { PageFailure } from "../../web/diagnose/page/trace.ts";
+import { BLOCKED_WRITE, PageFailure } from "../../web/diagnose/page/trace.ts";
 import { PROBE } from "../../web/diagnose/source/hooks.ts";
 import type { Scripts } from "../../web/diagnose/source/scripts.ts";
 import { getMessage, InputError } from "../../web/util/text/index.ts";
@@ -16,6 +16,8 @@ const REQUEST_TIMEOUT_MS = 5000;
 /** A server that has not answered by then is not running. */
 const RESPONSE_TIMEOUT_MS = 60_000;
 const REQUEST_POLL_MS = 5;
+const READING_METHODS = ["GET", "HEAD", "OPTIONS"];
+const WRITING_RESOURCE_TYPES = ["XHR", "Fetch", "Ping", "Document"] as const;
 const LOOPBACK_HOST = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/;
 /** Half size is enough for the report, which shows the displays side by side. */
 const SCREENSHOT = { format: "jpeg", quality: 72, clip: { x: 0, y: 0, ...WINDOW, scale: 0.5 } } as const;
@@ -47,7 +49,7 @@ export interface TabSource {
 
 export class Tab {
   readonly page: Page;
-  /** For each URL that could not be loaded: an HTTP status, a network error, or "unbuilt". */
+  /** For each URL that could not be loaded: an HTTP status, a network error, "unbuilt" or `BLOCKED_WRITE`. */
   readonly failedRequests = new Map<string, string>();
   readonly #devtools: CDPSession;
   readonly #watchdog: Watchdog;
@@ -114,6 +116,24 @@ export class Tab {
     if (response && !response.ok())
       throw new InputError(`${url.href} answered with HTTP status ${response.status()}.`);
     await this.waitForLoad();
+  }
+
+  /** From now on, it stops every request that could change data on a server, such as a POST. */
+  async blockWrites(): Promise<void> {
+    // A session has one list of patterns, and the first session's is for scripts.
+    const session = await this.page.context().newCDPSession(this.page);
+    session.on("Fetch.requestPaused", ({ requestId, request }) => {
+      const isWrite = !READING_METHODS.includes(request.method);
+      if (isWrite) this.failedRequests.set(request.url, BLOCKED_WRITE);
+      const answer = isWrite
+        ? session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" })
+        : session.send("Fetch.continueRequest", { requestId });
+      // It fails if the page has closed meanwhile.
+      answer.catch(() => {});
+    });
+    await session.send("Fetch.enable", {
+      patterns: WRITING_RESOURCE_TYPES.map((resourceType) => ({ resourceType })),
+    });
   }
 
   async waitForLoad(): Promise<void> {

@@ -33,10 +33,13 @@ test.each(
     const options = { scene, bodies: BODIES[scene] ?? 540_003 };
     const whole = await simulate(options);
     const paused = await simulate({ ...options, threads });
-    whole.step(1 / 60, 2);
-    const task = new Task(paused.stepGradually(1 / 60, 2));
     let pauses = 0;
-    while (!task.resume(always)) if (pauses++ % 50 === 1) paused.points(FRAMING, pauses / 1e6);
+    // On a busy machine, a worker may finish a step before the main thread has had a chance to pause.
+    for (let attempt = 0; attempt < 20 && pauses < 2; attempt++) {
+      whole.step(1 / 60, 2);
+      const task = new Task(paused.stepGradually(1 / 60, 2));
+      while (!task.resume(always)) if (pauses++ % 50 === 1) paused.points(FRAMING, pauses / 1e6);
+    }
     paused.executor.dispose();
     expect(pauses).toBeGreaterThan(1);
     expect(paused.bodies.hash()).toBe(whole.bodies.hash());

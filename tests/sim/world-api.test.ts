@@ -9,8 +9,8 @@ test.each(SCENE_NAMES)("in %s, a view stays up to date and matches read", async 
   const world = await createWorld({ scene, bodies: 33 });
   const view = { ...world.view() };
   world.step(1 / 60, 5);
-  const { x, y, vx, vy } = world.read();
-  expect(view).toEqual({ x, y, vx, vy });
+  const { radius: _radius, ...fields } = world.read();
+  expect(view).toEqual(fields);
   for (const name of ["x", "y", "vx", "vy"]) expect(world.view()[name]).toBe(view[name]);
 });
 

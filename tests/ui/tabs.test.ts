@@ -21,8 +21,9 @@ describeInBrowser("the tabs", ({ open }) => {
       await user.runFor(0);
       return user.text(".lesson-body");
     }
-    for (const part of LESSONS.flatMap(({ parts }) => parts)) {
-      for (const expected of [part.question, part.answers[part.right], part.formula]) {
+    for (const { parts, exercise } of LESSONS) {
+      const texts = parts.flatMap((part) => [part.question, part.answers[part.right], part.formula]);
+      for (const expected of exercise ? [...texts, exercise.goal.slice(0, 25)] : texts) {
         await expect.poll(readAfterOneFrame, POLLING).toContain(expected);
         await user.page.keyboard.press("PageDown");
       }

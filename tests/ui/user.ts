@@ -96,7 +96,11 @@ export function createUser(page: Page, hasVirtualScreen: boolean) {
     const closedFolders = field.locator("xpath=ancestor::*[contains(@class, 'lil-closed')]/button");
     await field.waitFor({ state: "attached" });
     while ((await closedFolders.count()) > 0) {
-      await closedFolders.first().click();
+      // The panel may be rebuilt meanwhile, with the folder open.
+      await closedFolders
+        .first()
+        .click({ timeout: 2000 })
+        .catch(() => {});
       await runFor(0.1);
     }
     return field;

@@ -223,6 +223,22 @@ describeWithBrowser("options", () => {
     });
   });
 
+  test("what the audit presses by itself cannot change data on a server, and what the user presses can", async () => {
+    const requests = new Set();
+    const other = await startServer(({ method, url }, response) =>
+      response.end(String(requests.add(`${method} ${url}`))),
+    );
+    const setup = `const send = (path, method) => fetch("${other}/" + path, { method, mode: "no-cors" }).catch(() => {});
+send("session", "POST");
+addEventListener("keydown", () => { send("level", "GET"); send("score", "POST"); navigator.sendBeacon("${other}/beacon"); });`;
+    const path = file("writes.html", canvasGame({ update: "x += 100 * dt;", setup }));
+    const { notes } = await audit(path, { seconds: 2 });
+    expect([...requests].sort()).toEqual(["GET /level", "POST /session"]);
+    expect(notes.join()).toMatch(/could change data on a server: requests to \S+\/(score|beacon)/);
+    await audit(path, { seconds: 1, keys: ["Space@0.2"] });
+    expect(requests).toContain("POST /score");
+  });
+
   test("offline blocks scripts, fetches and WebSockets to another origin", async () => {
     let reached = 0;
     const other = await startServer((_, response) => response.end(String(reached++)));

@@ -97,3 +97,6 @@ export type Gatherer = (activity: string, plans: readonly Plan[]) => Promise<Tra
 export function describeDisplay({ display }: DisplayChoice): string {
   return Number(display) ? `at ${display} Hz` : `on ${display}`;
 }
+
+/** In `failedRequests`, it marks a request that the audit stopped because it could have changed data on a server. */
+export const BLOCKED_WRITE = "blocked write";

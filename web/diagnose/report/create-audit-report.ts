@@ -5,7 +5,7 @@ import type { PageDiagnosis } from "../page/diagnose.ts";
 import { describeError } from "../page/obstacles.ts";
 import type { Settings } from "../page/options.ts";
 import { formatPress } from "../page/presses.ts";
-import { describeDisplay, type Trace } from "../page/trace.ts";
+import { BLOCKED_WRITE, describeDisplay, type Trace } from "../page/trace.ts";
 import { toSourceLine } from "../source/site.ts";
 import type { AuditReport } from "./audit-report.ts";
 import { createFinding, listReportedFaults } from "./findings.ts";
@@ -24,13 +24,18 @@ function listLoadingNotes(
   { origin, isServed }: PageOrigin,
   offline = false,
 ): string[] {
-  const urls = Object.keys(failedRequests);
+  const blocked = Object.keys(failedRequests).filter((url) => failedRequests[url] === BLOCKED_WRITE);
+  const urls = Object.keys(failedRequests).filter((url) => !blocked.includes(url));
   const getPath = (url: string): string => new URL(url).pathname.slice(1, MAX_PATH_LENGTH);
   const own = urls.filter((url) => url.startsWith(`${origin}/`));
   const unbuilt = own.filter((url) => failedRequests[url] === "unbuilt").map(getPath);
   const missing = own.filter((url) => failedRequests[url] !== "unbuilt").map(getPath);
   const hosts = urls.filter((url) => !own.includes(url)).map((url) => new URL(url).host);
   const notes: string[] = [];
+  if (blocked.length > 0)
+    notes.push(
+      `Blocked, since they could change data on a server: requests to ${formatShortList(blocked.map((url) => `${new URL(url).host}/${getPath(url)}`))}. With inputs of your own, they are sent.`,
+    );
   if (unbuilt.length > 0)
     notes.push(
       `A browser cannot run ${formatShortList(unbuilt)} without a build step. Audit your dev server's URL, or your build output.`,
