@@ -46,6 +46,8 @@ export default defineConfig({
         root,
         test: {
           name: "quick",
+          // These files share no state, and loading the simulation again for each would take a minute in all.
+          isolate: false,
           include: [LIBRARY_TESTS, "tests/diagnose/*.test.ts"],
           exclude: [SLOW_LIBRARY_TESTS],
         },

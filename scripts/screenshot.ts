@@ -22,7 +22,7 @@ const PAUSE_TIMEOUT_MS = 300_000;
 const REDRAW_MS = 1500;
 
 /** Few frames and colours keep the file small. */
-const ANIMATION = { width: 900, height: 500, framesOfEach: 40, colours: 64, delayMs: 70 };
+const ANIMATION = { width: 800, height: 480, framesOfEach: 32, colours: 48, delayMs: 70 };
 /** A paused picture is redrawn at full quality, and its text refreshed, within this time. */
 const FRAME_REDRAW_MS = 600;
 
@@ -54,11 +54,7 @@ const server = await serveSite();
 const browser = await launchBrowser();
 
 /** Opens an experiment, and waits for it to pause at `view.at`. */
-async function openPaused(
-  experiment: ExperimentInput,
-  viewport: ViewportSize,
-  embed: boolean,
-): Promise<Page> {
+async function openPaused(experiment: ExperimentInput, viewport: ViewportSize): Promise<Page> {
   const view = { layout: "overlaid", ghost: false, ...experiment.view } as const;
   const link = writeLink(await loadExperiment({ ...experiment, view }));
   const page = await browser.newPage({ viewport });
@@ -70,7 +66,7 @@ async function openPaused(
         name === "WEBGL_debug_renderer_info" ? null : Reflect.apply(target, gl, [name]),
     });
   });
-  await page.goto(`${server.url}#${embed ? "embed=1&" : ""}${link}`);
+  await page.goto(`${server.url}#embed=1&${link}`);
   await page.getByText(/^Paused\./).waitFor({ timeout: PAUSE_TIMEOUT_MS });
   return page;
 }
@@ -78,7 +74,7 @@ async function openPaused(
 async function saveThumbnail(name: keyof typeof THUMBNAIL_EXPERIMENTS): Promise<void> {
   const scene = (name in SHOWCASE ? "custom" : name) as SceneName;
   const experiment = { displays: ["60"], ...THUMBNAIL_EXPERIMENTS[name], scene };
-  const page = await openPaused(experiment, THUMBNAIL_SIZE, true);
+  const page = await openPaused(experiment, THUMBNAIL_SIZE);
   await page.addStyleTag({ content: THUMBNAIL_STYLE });
   await page.waitForTimeout(REDRAW_MS);
   // Playwright cannot write WebP, so this uses the DevTools protocol.
@@ -88,21 +84,24 @@ async function saveThumbnail(name: keyof typeof THUMBNAIL_EXPERIMENTS): Promise<
   await page.close();
 }
 
-/** It shows the lerp bug, presses the fix, and shows the lanes agreeing. Each of its frames is two of the first lane's. */
+/** It shows the lerp bug, presses the fix, and shows the lanes agreeing. Each of its frames is two steps of the first lane. */
 async function saveReadmeAnimation(): Promise<void> {
   const { width, height, framesOfEach, colours, delayMs } = ANIMATION;
   const experiment = {
     ...TWO_LANES,
     smoothing: "lerp",
-    bodies: 20_000,
-    view: { zoom: 1.15, at: 3.8 },
+    bodies: 30_000,
+    view: { zoom: 1.2, at: 3.9 },
   } as const;
-  const page = await openPaused(experiment, { width, height }, false);
-  await page.addStyleTag({ content: ".status { display: none }" });
+  const page = await openPaused(experiment, { width, height });
+  await page.addStyleTag({
+    content: ".status, .transport, .secondary { display: none } .headline { min-height: 7em }",
+  });
+  const stepButton = page.getByLabel("Step forward");
   const frames: Uint8Array[] = [];
   for (let frame = 0; frame < 2 * framesOfEach; frame++) {
-    if (frame === framesOfEach) await page.keyboard.press("f");
-    for (let i = 0; i < 2; i++) await page.keyboard.press("Shift+L");
+    if (frame === framesOfEach) await page.getByRole("button", { name: "Fix it" }).click();
+    for (let i = 0; i < 2; i++) await stepButton.dispatchEvent("click");
     await page.waitForTimeout(FRAME_REDRAW_MS);
     frames.push(Uint8Array.from(PNG.sync.read(await page.screenshot()).data));
   }

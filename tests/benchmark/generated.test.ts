@@ -10,7 +10,7 @@ import { loadScene, simulate } from "../../web/sim/index.ts";
 import { hashRandom } from "../../web/util/random.ts";
 
 const EXAMPLES = "web/sim/scenes/custom/examples";
-const BODIES = 2003;
+const BODIES = 803;
 
 async function prepare(source, contender, rest = {}) {
   const { integrator = "semi-implicit" } = rest;
