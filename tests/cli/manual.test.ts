@@ -66,7 +66,7 @@ test.each(PAGES)("%s has valid JSON examples, and links that lead somewhere", as
     const anchors = Array.from(read(target).matchAll(/^#+ (.*)/gm), ([, title]) =>
       title
         .toLowerCase()
-        .replace(/[^\w ]/g, "")
+        .replace(/[^\w -]/g, "")
         .replaceAll(" ", "-"),
     );
     expect(anchors, link).toContain(anchor);

@@ -113,3 +113,11 @@ test("a followed body has a point at each step, the exact path beside it, and th
   expect(traces.steps.points).toHaveLength(21);
   expect(traces.steps.points.at(-1).fields.y).toBe(world.arrays.y[0]);
 });
+
+test("the longest stable step in a scene allows for its damping", async () => {
+  const { integrators } = await measure({
+    source: "function start(b) { b.x = 1; } function force(b) { b.ax = -40 * b.x - 8 * b.vx; }",
+  });
+  expect(integrators[0].longestStableStep).toBeCloseTo(8 / 40, 2);
+  expect(integrators[1].longestStableStep).toBeCloseTo((Math.sqrt(64 + 4 * 40) - 8) / 40, 2);
+});

@@ -165,3 +165,17 @@ test.each([[["screen"]], [["30", "144"]]])(
     expect(replay.run.lanes[0].pacer.timeLost).toBeCloseTo(0.32, 1);
   },
 );
+
+const EPIDEMIC = `function start(b) { b.x = random(); b.y = random(); b.state = b.index % 50 === 0 ? 1 : 0; }
+neighbours(0.06, (b, other) => { b.sick += other.state; });
+function update(b, dt) { b.flicker = random(); if (b.state === 0 && random() < CHANCE) b.state = 1; }`;
+
+test("a chance that is rolled once a step is named, also under a fixed step, with the mean that it changes", async () => {
+  const run = (chance, stepping) =>
+    stress({ source: EPIDEMIC.replace("CHANCE", chance), bodies: 1000, seconds: 2, stepping });
+  const buggy = await run("0.02 * b.sick", "variable");
+  expect(buggy.cause).toMatch(/^update changes b.state even when dt is 0.*Make the chance depend on dt/);
+  expect(buggy.finding).toMatch(/the size of b.state averaged/);
+  expect((await run("0.02 * b.sick", "fixed")).cause).toContain("The fixed step hides a bug");
+  expect((await run("1 - Math.exp(-b.sick * dt)", "fixed")).cause).not.toContain("hides a bug");
+});

@@ -9,7 +9,7 @@ import { loadExerciseExperiment } from "../../web/lessons/lesson.ts";
 const ANSWERS = {
   1: {
     part: "b.angle += 0.03 * b.pace;",
-    right: ["b.angle += 0.03 * b.pace * dt * 60;"],
+    right: ["b.angle += 0.03 * b.pace * dt * 60;", "b.theta += 1.8 * b.pace * dt; b.angle = b.theta;"],
     wrong: [
       "",
       "b.angle += 0.03 * b.pace * dt;",
@@ -20,12 +20,17 @@ const ANSWERS = {
   2: {
     part: "const blend = 0.04;",
     right: ["const blend = 1 - Math.exp(-2.45 * dt);"],
-    wrong: ["const blend = 0;", "const blend = 1;", "const blend = 0.04 * dt;"],
+    wrong: [
+      "const blend = 0;",
+      "const blend = 1;",
+      "const blend = 0.04 * dt;",
+      "const blend = 0.04 * 60 * dt;",
+    ],
   },
   5: {
-    part: "b.vx *= kept;",
-    right: ["b.vx *= Math.pow(kept, dt * 60);"],
-    wrong: ["b.vx = 0;", "", "b.vx *= kept * dt;", "b.vx *= 0.97 ** (60 * dt);"],
+    part: /b\.vx \*= [^}]*/,
+    right: ["const kept = 0.97 ** (60 * dt); b.x += (b.vx * (1 - kept) * 0.97) / 1.8; b.vx *= kept;"],
+    wrong: ["b.vx = 0;", "", "b.x += b.vx * dt;", "b.vx *= 0.97 ** (60 * dt); b.x += b.vx * dt;"],
   },
   8: {
     part: "tick(b);",
@@ -76,9 +81,11 @@ describe.each(Object.entries(ANSWERS))("the exercise of lesson %s", (number, { p
 
 test("replaying the one run that is on the screen does not solve an exercise", async () => {
   const { exercise } = LESSONS[0];
-  const replay = exercise.source.replace("dt) {", "dt, time) {").replace("+= 0.03 *", "= 1.8 * time *");
+  const replay = exercise.source
+    .replace("dt) {", "dt, time) {")
+    .replace("+= 0.03 * b.pace", "= 1.8 * time * (0.3 + b.index / count)");
   const { message } = await checkExercise(await loadExerciseExperiment(exercise), exercise, replay);
-  expect(message).toContain("It works from this start, but not from another");
+  expect(message).toContain("It works from this start, but the check also tries");
 });
 
 // This fixture represents a lesson that a teacher has already saved, so it must never be edited.

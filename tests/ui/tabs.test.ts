@@ -19,7 +19,7 @@ describeInBrowser("the tabs", ({ open }) => {
     // `soon` would play a quarter of a second at each try, which adds up over so many screens.
     async function readAfterOneFrame() {
       await user.runFor(0);
-      return user.text(".lesson-body");
+      return (await user.text(".lesson-body")).replaceAll("\u00a0", " ");
     }
     for (const { parts, exercise } of LESSONS) {
       const texts = parts.flatMap((part) => [part.question, part.answers[part.right], part.formula]);

@@ -75,6 +75,16 @@ describeInBrowser("a lesson", ({ open }) => {
     await soon(status).toContain("Solved");
   });
 
+  test("keeps apart the answers to two exercises that start from the same code", async () => {
+    const experiment = { source: "function update(b, dt) { b.x += 0.02; }", bodies: 1 };
+    const screens = ["First", "Second"].map((goal) => ({ experiment, exercise: { goal } }));
+    const user = await open({ view: { at: 0 } });
+    await user.dropFile("lesson.json", JSON.stringify({ screens }));
+    await edit(user, "0.02", "1.2 * dt");
+    await user.click("Next");
+    await soon(() => user.text(".lesson-body")).toMatch(/Second.*0\.02/s);
+  });
+
   test("defines its terms once, wherever the student comes in, and shows the accumulator at work", async () => {
     const user = await open("view=lessons&lesson=8&stage=fix");
     await soon(() => user.page.locator(".terms dt").allTextContents()).toEqual(

@@ -25,6 +25,8 @@ export interface ExerciseData {
    * frame rate what the starting code does at 60 fps.
    */
   solution?: string;
+  /** It is also checked with frames so long that a formula must be exact, and not just close. Only built-in lessons set this. */
+  isExact?: boolean;
 }
 
 export interface ExerciseResult {
@@ -42,9 +44,11 @@ const CHECKPOINTS = 12;
 const TOLERANCE = 0.03;
 /** Right code at another frame rate may be up to a 60 fps frame ahead or behind, so it is compared at these offsets, in frames. */
 const FRAME_OFFSETS = [-1, -0.75, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1];
-/** In the second run, each slider moves this far toward the middle of its range, and each changing field by up to this share of its change. */
+/** In the second run, each slider moves this far toward the middle of its range, and each position and velocity by up to this share of its change. */
 const SLIDER_SHIFT = 0.15;
 const STATE_SHIFT = 0.3;
+
+const MOTION_FIELD = /^v?[xy]$/;
 
 const splitEvenly = (fps: number): number[] => Array(Math.round(fps * CHECKPOINT_SECONDS)).fill(1 / fps);
 
@@ -56,6 +60,8 @@ const DISPLAYS: readonly { readonly name: string; readonly frames: readonly numb
     frames: [3, 11, 2, 5, 12, 4, 9, 2, 7, 5].map((share) => (share / 60) * CHECKPOINT_SECONDS),
   },
 ];
+
+const VERY_SLOW_DISPLAY = { name: "At 6 fps", frames: [CHECKPOINT_SECONDS] };
 
 /** Each field's values by name. */
 type State = Record<string, Float32Array>;
@@ -106,10 +112,10 @@ function findDifference(
   framesPerCheckpoint: readonly [number, number],
   offsets: readonly number[],
 ): string | undefined {
-  const ownNames = Object.keys(expected[0]).filter((name) => !/^v?[xy]$/.test(name) && name in actual[0]);
+  const ownNames = Object.keys(expected[0]).filter((name) => !MOTION_FIELD.test(name) && name in actual[0]);
   const groups = {
     "the bodies' position": ["x", "y"],
-    "their velocity": ["vx", "vy"],
+    "the bodies' velocity": ["vx", "vy"],
     ...Object.fromEntries(ownNames.map((name) => [`b.${name}`, [name]])),
   };
   const scales = Object.values(groups).map((names) => measureChange(names, expected));
@@ -129,7 +135,7 @@ function findDifference(
       const when = `after ${formatDuration(checkpoint * CHECKPOINT_SECONDS)}`;
       const share = gap / scales[group];
       return Number.isFinite(share)
-        ? `${label} is off by ${formatPercent(share)} ${when}`
+        ? `${label} is off by ${formatPercent(share)} of the expected change ${when}, and ${formatPercent(TOLERANCE)} is allowed`
         : `${label} is wrong ${when}`;
     }
   return undefined;
@@ -142,7 +148,8 @@ function shiftTrial(
   params: Params,
 ): { start: State; params: Params } {
   const start = mapState(states[0], (values, name) => {
-    const change = measureChange([name], states);
+    // A field of the code's own may rightly be renamed, or worked out from the time.
+    const change = MOTION_FIELD.test(name) ? measureChange([name], states) : 0;
     const salt = Object.keys(states[0]).indexOf(name);
     return values.map(
       (_, i) => values[BODIES - 1 - i] + STATE_SHIFT * change * (2 * hashRandom(i, 1, salt) - 1),
@@ -158,7 +165,7 @@ function shiftTrial(
 /** `experiment` has the starting code. It rejects with a `SourceError` if `source` does not compile. */
 export async function checkExercise(
   experiment: Experiment,
-  { solution }: ExerciseData,
+  { solution, isExact }: ExerciseData,
   source: string,
   runWork: WorkRunner = finish,
 ): Promise<ExerciseResult> {
@@ -178,7 +185,7 @@ export async function checkExercise(
   );
   const lostSlider = Object.keys(params).find((name) => !(name in student.settings.params));
   if (lostSlider)
-    return { passed: false, message: `Keep the slider ${lostSlider}: the check tries other values of it.` };
+    return { passed: false, message: `Keep the param ${lostSlider}: the check tries other values of it.` };
 
   let failure: string | undefined;
   function* runTrials(): Work {
@@ -186,7 +193,7 @@ export async function checkExercise(
     const asWritten = yield* play(model, {}, params, tunedFrames);
     const trials = [{ start: asWritten[0], params }, shiftTrial(model, asWritten, params)];
     for (const [index, trial] of trials.entries())
-      for (const { name, frames } of DISPLAYS) {
+      for (const { name, frames } of isExact ? [...DISPLAYS, VERY_SLOW_DISPLAY] : DISPLAYS) {
         const modelFrames = solution ? frames : tunedFrames;
         const expected = yield* play(model, trial.start, trial.params, modelFrames);
         const actual = yield* play(student, trial.start, trial.params, frames);
@@ -198,20 +205,20 @@ export async function checkExercise(
         );
         if (!difference) continue;
         const changesTuning = !solution && frames === tunedFrames;
-        const advice = changesTuning ? "There, your code must do what the starting code did." : "";
+        const advice = changesTuning ? "At 60 fps, your code must do what the starting code did." : "";
         const context =
-          index > 0 ? "It works from this start, but not from another, or with the sliders moved. " : "";
+          index > 0
+            ? "It works from this start, but the check also tries other starting positions, velocities and params. "
+            : "";
         failure = `${context}${name}, ${difference}. ${advice}`.trim();
         return;
       }
   }
   await runWork(runTrials());
-  const success = solution
-    ? "Your code moves the bodies as it should"
-    : "Your code moves the bodies as the starting code did at 60 fps";
   return {
     passed: !failure,
-    message: failure ?? `${success}, at 30, 60 and 144 fps and with uneven frames.`,
+    message:
+      failure ?? "Your code moves the bodies as it should at 30, 60 and 144 fps, and with uneven frames.",
   };
 }
 

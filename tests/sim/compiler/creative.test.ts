@@ -86,3 +86,13 @@ test("view, read and write have a source's own fields", async () => {
   expect(() => world.write({ mass: [1, 1] })).toThrow("one of x, y, vx, vy, age, length");
   expect(() => world.write({ age: [1, "2"] })).toThrow("age[1] must be a number");
 });
+
+test("an array can be spread into a call or another array, and a colour that runs to 255 is refused", async () => {
+  const source = `const PAIRS = [[1, 2], [3, 5]];
+function start(b) { b.x = Math.max(...PAIRS[b.index]); b.y = [0, ...PAIRS[b.index]][1]; }`;
+  const { x, y } = (await createWorld({ source, bodies: 2 })).read();
+  expect([...x, ...y]).toEqual([2, 5, 1, 3]);
+  await expect(createWorld({ source: "function start(b) { paint(b, 255, 128, 0); }" })).rejects.toThrow(
+    "from 0 to 1",
+  );
+});

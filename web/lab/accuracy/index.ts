@@ -22,6 +22,9 @@ const MEASURED_INTEGRATORS = Object.keys(SMOOTH_ORDERS) as Integrator[];
 const BODIES = 64;
 /** The length of a run in which nothing swings quickly. */
 const MAX_RUN_SECONDS = 2;
+/** The damping, in multiples of ω, is rounding below the first of these. The second is the most that the test spring takes. */
+const MIN_DAMPING_RATIO = 1e-3;
+const MAX_DAMPING_RATIO = 20;
 /** A faster growth would flatten the rest of the plot. */
 const MAX_PLOTTED_GROWTH = 2;
 /** An error this many times the scene's size comes from a blow-up. */
@@ -35,6 +38,8 @@ export interface IntegratorAccuracy {
   order: number | null;
   /** On a spring with no damping, the ω·dt above which the motion grows. It is 0 if it grows at any step size. */
   stabilityLimit: number;
+  /** The same limit in seconds, for the scene's stiffest spring and its damping. It is null if there is no spring. */
+  longestStableStep: number | null;
   /** What one step multiplies that spring's amplitude by, for each of the report's `omegaDts`. */
   growth: number[];
 }
@@ -65,12 +70,12 @@ export async function measureAccuracy(
   const params = { ...experiment.params, ...(physics.accuracyTest?.params as Params) };
   const world = await simulate({ scene, source, seed, backend, params, bodies: BODIES });
   if (physics.withoutUpdate) world.switchScene({ ...world.scene, physics: physics.withoutUpdate() });
-  let stiffness = 0;
+  let [stiffness, damping] = [0, 0];
   let seconds = 0;
   let errors: number[][] = [];
   function* measure(): Work {
     // A floor would be taken for a very stiff spring.
-    if (!physics.accuracyTest) stiffness = yield* measureStiffness(world);
+    if (!physics.accuracyTest) ({ stiffness, damping } = yield* measureStiffness(world));
     seconds = Number(
       Math.min(
         RUN_RADIANS / Math.sqrt(Math.abs(stiffness)),
@@ -81,19 +86,29 @@ export async function measureAccuracy(
   }
   await runWork(measure());
 
-  const stabilities = await Promise.all(MEASURED_INTEGRATORS.map(measureStability));
+  const stabilities = await Promise.all(
+    MEASURED_INTEGRATORS.map((integrator) => measureStability(integrator)),
+  );
+  const omega = stiffness > 0 ? Math.sqrt(stiffness) : undefined;
+  const dampingRatio =
+    omega && damping > MIN_DAMPING_RATIO * omega ? Math.min(damping / omega, MAX_DAMPING_RATIO) : 0;
+  const inScene = await Promise.all(
+    MEASURED_INTEGRATORS.map((integrator) => measureStability(integrator, dampingRatio)),
+  );
   const round = (value: number): number => Number(value.toPrecision(4));
   return {
     scene,
     seconds,
     stepSizes: STEP_COUNTS.map((count) => round(seconds / count)),
-    omega: stiffness > 0 ? Number(Math.sqrt(stiffness).toPrecision(3)) : null,
+    omega: omega ? Number(omega.toPrecision(3)) : null,
     omegaDts: OMEGA_DTS,
     integrators: MEASURED_INTEGRATORS.map((integrator, i) => ({
       integrator,
       errors: errors[i].map((error) => (error < MAX_PLOTTED_ERROR ? round(error) : null)),
       order: fitOrder(errors[i], findRoundingError(errors)),
       stabilityLimit: stabilities[i].limit,
+      // With a little damping, Euler's limit is the damping ÷ ω², which is too short to find by growth.
+      longestStableStep: omega ? round((inScene[i].limit || dampingRatio) / omega) : null,
       growth: stabilities[i].growth.map(round),
     })),
   };
@@ -112,7 +127,7 @@ export function buildAccuracyTable({ integrators, omega }: AccuracyReport): stri
     each.integrator,
     describeOrder(each),
     describeLimit(each),
-    ...(omega ? [each.stabilityLimit > 0 ? formatDuration(each.stabilityLimit / omega) : "any step"] : []),
+    ...(omega ? [each.longestStableStep ? formatDuration(each.longestStableStep) : "any step"] : []),
   ]);
   return [["Integrator", "Order", "Unstable from", ...(omega ? ["In this scene"] : [])], ...rows];
 }
@@ -123,7 +138,7 @@ export function explainAccuracy({ scene, seconds, omega, integrators }: Accuracy
       order !== null && order < SMOOTH_ORDERS[integrator as keyof typeof SMOOTH_ORDERS] - 0.5,
   );
   const here = omega
-    ? `The stiffest spring here has ω = ${formatNumber(omega)} rad/s.`
+    ? `The stiffest spring here has ω = ${formatNumber(omega)} rad/s, and the last column allows for its damping.`
     : "This scene's strongest force is not a spring.";
   return [
     `Order: the error is proportional to dt to this power. It is fitted to a typical body's error after ${formatDuration(seconds)}${scene === "custom" ? ", with force alone and no update" : ""}.`,

@@ -22,13 +22,14 @@ export interface Stability {
   readonly limit: number;
 }
 
-export async function measureStability(integrator: Integrator): Promise<Stability> {
+/** `damping` is in multiples of ω. */
+export async function measureStability(integrator: Integrator, damping = 0): Promise<Stability> {
   // Its one body hangs at the origin with ω = 1.
   const world = await simulate({
     scene: "springs",
     bodies: 1,
     integrator,
-    params: { stiffness: 1, damping: 0 },
+    params: { stiffness: 1, damping },
   });
   const { x, y, vx, vy } = world.arrays as Required<Simulation["arrays"]>;
   const start = finish(world.save());
@@ -52,7 +53,7 @@ export async function measureStability(integrator: Integrator): Promise<Stabilit
     if (isUnstable(middle)) unstable = middle;
     else stable = middle;
   }
-  return { growth: OMEGA_DTS.map(measureGrowth), limit: Number(unstable.toFixed(2)) };
+  return { growth: OMEGA_DTS.map(measureGrowth), limit: Number(unstable.toPrecision(3)) };
 }
 
 /** Bodies are nudged by this fraction of the scene's size: far more than rounding, and little enough to feel only the force's slope. */
@@ -65,32 +66,38 @@ const MIN_STIFFNESS = 0.01;
 /**
  * Finds the direction in which the force changes fastest with position, by power iteration. It returns that slope, which
  * is ω² if the force pulls back, and negative if it pushes further away. It is 0 if the force does not depend on position.
+ * The damping is how the force changes with velocity in that direction.
  */
-export function* measureStiffness(world: Simulation): Work<number> {
+export function* measureStiffness(world: Simulation): Work<{ stiffness: number; damping: number }> {
   const { x, y, vx, vy } = world.arrays as Required<Simulation["arrays"]>;
   const { count } = world;
   const size = NUDGE * world.scene.physics.size(count);
   const start = yield* world.save();
   world.settings.integrator = "semi-implicit";
 
-  function* measureAcceleration(nudge: Float64Array): Work<Float64Array> {
+  function* measureAcceleration(nudge: Float64Array, nudgesVelocity = false): Work<Float64Array> {
     yield* world.restore(start);
-    for (let i = 0; i < count; i++)
-      [x[i], y[i], vx[i], vy[i]] = [x[i] + size * nudge[i], y[i] + size * nudge[count + i], 0, 0];
+    for (const velocity of [vx, vy]) velocity.fill(0);
+    for (const [axis, values] of (nudgesVelocity ? [vx, vy] : [x, y]).entries())
+      for (let i = 0; i < count; i++) values[i] += size * nudge[axis * count + i];
+    const before = [...vx, ...vy];
     yield* world.stepGradually(PROBE_SECONDS);
-    return Float64Array.from([...vx, ...vy], (velocity) => velocity / PROBE_SECONDS);
+    return Float64Array.from([...vx, ...vy], (velocity, i) => (velocity - before[i]) / PROBE_SECONDS);
   }
 
   let direction: Float64Array = Float64Array.from({ length: 2 * count }, (_, i) => hashRandom(i, 0, 0) - 0.5);
   const unmoved = yield* measureAcceleration(new Float64Array(2 * count));
   let stiffness = 0;
+  let unit = direction;
   for (let iteration = 0; iteration < POWER_ITERATIONS; iteration++) {
     const length = Math.sqrt(direction.reduce((sum, value) => sum + value * value, 0));
     if (!(length > MIN_STIFFNESS)) break;
-    const unit = direction.map((value) => value / length);
+    unit = direction.map((value) => value / length);
     direction = (yield* measureAcceleration(unit)).map((value, i) => (unmoved[i] - value) / size);
     stiffness = direction.reduce((sum, value, i) => sum + value * unit[i], 0);
   }
+  const damped = yield* measureAcceleration(unit, true);
+  const damping = damped.reduce((sum, value, i) => sum + ((unmoved[i] - value) / size) * unit[i], 0);
   yield* world.restore(start);
-  return Math.abs(stiffness) > MIN_STIFFNESS ? stiffness : 0;
+  return { stiffness: Math.abs(stiffness) > MIN_STIFFNESS ? stiffness : 0, damping };
 }

@@ -32,6 +32,8 @@ export interface ComparisonResult extends Spread {
   failedShare: number;
   /** Each lane's aggregate metric, averaged over the checkpoints. NaN if the scene has none. */
   meanAggregates: readonly number[];
+  /** For each lane, the same for the size of each of a custom scene's compared fields. */
+  meanFields: readonly (readonly number[])[];
   /** The first checkpoint at which the lanes' states differed in any bit. */
   divergedAt: number | null;
   /** False while the first lane's bodies are still where they were at the first checkpoint. */
@@ -115,6 +117,7 @@ export class Comparison {
       worstAt: null,
       worstPair: [0, laneCount - 1],
       meanAggregates: [],
+      meanFields: [],
       divergedAt: null,
       moved: false,
       blowUp: null,
@@ -247,6 +250,17 @@ export class Comparison {
     result.meanAggregates = readings.map(({ sample }, lane) =>
       lerp(result.meanAggregates[lane] ?? 0, sample.aggregate, 1 / result.checkpoints),
     );
+    // Only a scene that has an aggregate metric is chaotic, and needs these.
+    if (this.#scene.explanation.aggregate)
+      result.meanFields = readings.map(({ sample }, lane) =>
+        sample.fields.map((values, field) =>
+          lerp(
+            result.meanFields[lane]?.[field] ?? 0,
+            values.reduce((total, value) => total + Math.abs(value), 0) / values.length,
+            1 / result.checkpoints,
+          ),
+        ),
+      );
     result.errors = readings.map(({ error }, lane) => {
       const worstSoFar = result.errors[lane];
       return Number.isNaN(worstSoFar) || error > worstSoFar ? error : worstSoFar;

@@ -8,6 +8,9 @@ export const POSITION = "position";
 /** A field that changes by less than this fraction of its value is measured against that much, since f32 rounds. */
 const MIN_RELATIVE_CHANGE = 1e-3;
 
+/** A field whose spread is this many times the positions' is named in their place. */
+const MAX_HIDDEN_RATIO = 20;
+
 export interface Spread {
   /** What differs: `POSITION`, the name of the scene's aggregate metric, or a custom scene's field, such as `b.radius`. */
   readonly measure: string;
@@ -118,10 +121,11 @@ export class SpreadMeter {
     if (aggregate && this.#usesAggregate) return this.#gaps.get(aggregate.name) as Gap;
     const position = this.#gaps.get(POSITION) as Gap;
     const getSpread = ({ largest, scale }: Gap): number => largest / scale;
-    // Positions are what people see, so they are named first.
-    if (getSpread(position) > this.#experiment.tolerance) return position;
     const candidates = [...this.#gaps.values()].filter(({ measure }) => measure !== aggregate?.name);
     const worst = candidates.reduce((a, b) => (getSpread(b) > getSpread(a) ? b : a));
+    // Positions are what people see, so they are named first, unless that would hide something far worse.
+    if (getSpread(position) > Math.max(this.#experiment.tolerance, getSpread(worst) / MAX_HIDDEN_RATIO))
+      return position;
     return getSpread(worst) > this.#experiment.tolerance || position.largest === 0 ? worst : position;
   }
 }

@@ -1,6 +1,12 @@
 // Puts a comparison's result into words: what happened, the likely cause, and a fix.
 import type { WorldSettings } from "../../sim/index.ts";
-import { formatDuration, formatPercent, formatPercentBound, joinSentences } from "../../util/text/index.ts";
+import {
+  formatDuration,
+  formatNumber,
+  formatPercent,
+  formatPercentBound,
+  joinSentences,
+} from "../../util/text/index.ts";
 import type { BlowUp, Verdict } from "../comparison/index.ts";
 import { nameLane, STRATEGY_KEYS } from "../experiment/index.ts";
 import { explainInstability, type RunView } from "../run/index.ts";
@@ -28,6 +34,9 @@ const USE_EXACT_INTEGRATOR: SuggestedChange = {
   changes: { integrator: "exact" },
 };
 const TRY_FIXED_STEP: SuggestedChange = { label: "Now try a fixed step", changes: { stepping: "fixed" } };
+
+/** Two lanes' means of a field may differ by this share by chance alone. */
+const MIN_FIELD_GAP = 0.05;
 
 function getWorldSettings({ lanes }: RunView, lane: number): Readonly<WorldSettings> {
   return lanes[lane].worlds.world.settings;
@@ -121,8 +130,19 @@ function explainClose(run: RunView): Details {
 /** In a chaotic scene any two lanes diverge body by body, so this says how they differ as a whole. */
 function compareAggregates({ scene, comparison }: RunView): string | undefined {
   const { aggregate } = scene.explanation;
-  const { meanAggregates, worstPair } = comparison.result;
+  const { meanAggregates, meanFields, worstPair } = comparison.result;
   if (!aggregate || meanAggregates.some(Number.isNaN)) return undefined;
+  const getGap = ([a, b]: readonly number[]): number => Math.abs(a - b) / Math.max(a, b) || 0;
+  const [field] = (scene.physics.comparedFields ?? [])
+    .map(({ name }, index) => ({ name, means: worstPair.map((lane) => meanFields[lane]?.[index]) }))
+    .filter(
+      ({ name, means }) =>
+        !/^b\.v[xy]$/.test(name) &&
+        getGap(means) > Math.max(MIN_FIELD_GAP, getGap(worstPair.map((lane) => meanAggregates[lane]))),
+    )
+    .sort((a, b) => getGap(b.means) - getGap(a.means));
+  if (field)
+    return `Over the run, the size of ${field.name} averaged ${field.means.map((mean) => formatNumber(mean)).join(" and ")}.`;
   const [a, b] = worstPair.map((lane) => Math.max(meanAggregates[lane], 0).toFixed(aggregate.decimals));
   return `Over the run, their ${aggregate.name} averaged ${a} and ${b} ${aggregate.unit}.`;
 }

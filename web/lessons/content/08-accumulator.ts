@@ -20,7 +20,7 @@ export const accumulator: Lesson = {
         "Two players run the same game at 60 fps, and it uses dt correctly. One display has jitter: its frame times vary by ±2 ms. Will a replay from one player match the other's game?",
       answers: ["Yes, exactly", "Nearly, and the two stay close", "No, the two drift apart"],
       right: 2,
-      experiment: { scene: "galaxy", bodies: 1500, displays: ["60", "60,jitter=2"], seconds: 8 },
+      experiment: { scene: "galaxy", bodies: 1500, displays: ["60", "60,jitter=2"], seconds: 8, snap: false },
       fixButton: { label: "Use a fixed step", changes: { stepping: "fixed" } },
       chartFilter: /Spread/,
       widget: "accumulator",
@@ -38,7 +38,7 @@ export const accumulator: Lesson = {
         snippet: "fixed-loop",
         explain: () =>
           joinParagraphs(
-            `A fixed step always uses the same dt. Each frame adds its time to a variable called the accumulator, and the game takes as many whole steps as that time allows. That makes ${countStepsInOneSecond(30)} steps per second at 30 fps, and also ${countStepsInOneSecond(144)} at 144 fps.`,
+            `A fixed step always uses the same dt. Each frame adds its time to a variable called the accumulator, and the game takes as many whole steps as that time allows. That makes ${countStepsInOneSecond(30)} steps per second at 30 fps, and also ${countStepsInOneSecond(144)} at 144 fps. Press Inspect to walk through that loop.`,
             "The same steps give bit-identical results, so a replay only needs to store the inputs. A lane's state hash is a short fingerprint of its whole state, and the two hashes now match whenever the lanes are on the same step.",
           ),
       },

@@ -24,7 +24,8 @@ view(1.4);
 };
 
 export const LERP_TO_DECAY: BuiltInExercise = {
-  goal: "Each body lerps 4% of the way to its place in the ring in every frame. Make that take the same time on every display: the time that it takes now at 60 fps.",
+  goal: "Each body lerps 4% of the way to its place in the ring in every frame. Make that take the same time on every display: the time that it takes now at 60 fps. It must be right even at 6 fps.",
+  isExact: true,
   hints: [
     "After one frame, 96% of the gap is left. After n frames, 0.96 ** n is left.",
     "A frame of dt seconds counts as 60 * dt frames at 60 fps.",
@@ -46,16 +47,15 @@ view(1.2);
 };
 
 export const FRICTION_PER_SECOND: BuiltInExercise = {
-  goal: "These bodies slide further at a low frame rate. Make them slide as they do now at 60 fps on every display, wherever the slider is.",
+  goal: "These bodies slide further at a low frame rate. Make them slide as they do now at 60 fps on every display, even at 6 fps. Work out the formulas yourself: moveWithDrag is not available here.",
+  isExact: true,
   hints: [
-    "The position already uses dt. The friction does not.",
-    "`kept` is what is left of the speed after 1/60 s. What is left after dt?",
-    "Write `b.vx *= kept ** (60 * dt);`.",
+    "0.97 of the speed is left after 1/60 s. That is exponential decay at the rate `-60 * Math.log(0.97)`.",
+    "The speed falls during the frame, so the distance is not speed × dt. It is the speed that was lost, divided by the rate.",
+    "```\nconst rate = -60 * Math.log(0.97);\nconst lost = b.vx * (1 - Math.exp(-rate * dt));\nb.vx -= lost;\nb.x += lost / rate;\n```",
   ],
-  source: `const kept = param(0.97, 0.9, 0.99);
-
-function update(b, dt) {
-  b.vx *= kept;
+  source: `function update(b, dt) {
+  b.vx *= 0.97;
   b.x += b.vx * dt;
 }
 
@@ -70,10 +70,10 @@ view(-0.1, 2.3, -0.1, 1.05);
 };
 
 export const WRITE_AN_ACCUMULATOR: BuiltInExercise = {
-  goal: "tick was written for exactly 60 steps a second, and knows nothing of dt. Leave it alone, and change update so that it calls tick 60 times a second on every display.",
+  goal: "tick was written for exactly 60 steps a second, and knows nothing of dt. Leave it alone, and change update so that it calls tick 60 times a second on every display. A loop here must be a for loop with constant bounds, but it may break.",
   hints: [
     "Add dt to a field of your own, such as b.accumulator. Call tick once for each 1/60 s in it, and take that much out.",
-    "A scene has no while loop, but a for loop with an if inside does the same. Six turns are enough for the longest frame.",
+    "A for loop with an if inside does the job of a while loop. Six turns are enough for the longest frame.",
     "```\nb.accumulator += dt;\nfor (let i = 0; i < 6; i++) {\n  if (b.accumulator < 1 / 60) break;\n  b.accumulator -= 1 / 60;\n  tick(b);\n}\n```",
   ],
   source: `function update(b, dt) {

@@ -168,7 +168,12 @@ export class Editor {
     const offset = lineStart + column - 1;
     this.#prism.textarea.focus();
     this.#prism.textarea.setSelectionRange(offset, offset);
-    this.#prism.lines[line]?.scrollIntoView({ block: "nearest" });
+    this.scrollToLine(line);
+  }
+
+  /** Lines count from 1. */
+  scrollToLine(line: number): void {
+    this.#prism.lines[line]?.scrollIntoView({ block: "center" });
   }
 
   #createExamplesMenu(): HTMLElement {

@@ -46,13 +46,22 @@ function drawArrow(context: CanvasRenderingContext2D, [x, y]: Vector, history: r
   context.restore();
 }
 
+function drawLabel(context: CanvasRenderingContext2D, { rect }: Cell, line: number, text: string): void {
+  Object.assign(context, {
+    textAlign: "right",
+    textBaseline: "top",
+    font: "12px Inter, system-ui, sans-serif",
+  });
+  context.fillText(text, rect.x + rect.width - 8, rect.y + TAG_HEIGHT + line * LABEL_LINE_HEIGHT);
+}
+
 /** The force is that on each unit of mass over the last step, so it includes any collision. Its figures stay in the corner, where they can be read. */
 function drawArrows(
   context: CanvasRenderingContext2D,
   run: RunView,
   points: readonly TracePoint[],
   at: Vector,
-  { rect }: Cell,
+  cell: Cell,
 ): void {
   const velocities = points.map(({ fields }): Vector => [fields.vx, fields.vy]);
   const forces = points.slice(1).flatMap((to, i): Vector[] => {
@@ -71,22 +80,13 @@ function drawArrows(
       colour: ARROW_COLOURS.force,
     },
   ];
-  Object.assign(context, {
-    textAlign: "right",
-    textBaseline: "top",
-    font: "12px Inter, system-ui, sans-serif",
-  });
   for (const [line, { name, vectors, unit, colour }] of arrows.entries()) {
     const known = vectors.filter(([x, y]) => Number.isFinite(x + y));
     if (known.length === 0) continue;
     context.fillStyle = colour;
     drawArrow(context, at, known);
     const size = formatNumber(Math.hypot(...(known.at(-1) as Vector)));
-    context.fillText(
-      `${name} ${size} ${unit}`,
-      rect.x + rect.width - 8,
-      rect.y + TAG_HEIGHT + line * LABEL_LINE_HEIGHT,
-    );
+    drawLabel(context, cell, line, `${name} ${size} ${unit}`);
   }
 }
 
@@ -120,6 +120,8 @@ export function drawBodyOverlay(
       context.arc(...locate(latest), RING_RADIUS, 0, 2 * Math.PI);
       context.stroke();
       if (hasCell) drawArrows(context, run, steps.points, locate(latest), cell);
+      context.fillStyle = exact.colour;
+      if (hasCell && exact.points.length > 0) drawLabel(context, cell, 2, "- - exact path");
     }
     context.restore();
   }

@@ -28,7 +28,8 @@ interface Widgets {
 
 function createSnippetListing(regionName: string, options: ListingOptions): HTMLElement {
   const { file, code } = findExcerpt(regionName);
-  return createCodeListing(code, { ...options, file });
+  // Only a kernel is worth looking up.
+  return createCodeListing(code, { ...options, file: file.startsWith("assembly") ? file : undefined });
 }
 
 /** The fix's screen repeats the buggy code, so that the student can compare the two. */

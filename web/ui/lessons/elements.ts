@@ -8,11 +8,11 @@ const SPACE_BEFORE_UNIT = /(?<=\d) (?=(m|s|ms|fps|Hz)\b)/g;
 const CODE_BLOCK = /^[ \t]*```[\w ]*\r?\n([\s\S]*?)(?:\r?\n[ \t]*```[ \t]*$|(?![\s\S]))/m;
 const INLINE_CODE = /`([^`\n]+)`/;
 
-function createParagraph(text: string): HTMLElement {
-  const parts = text
+/** Text between backticks becomes code. */
+export function formatInline(text: string): (HTMLElement | string)[] {
+  return text
     .split(INLINE_CODE)
     .map((part, i) => (i % 2 ? h("code", {}, part) : part.replace(SPACE_BEFORE_UNIT, "\u00a0")));
-  return h("p", { class: "prose" }, ...parts);
 }
 
 /** Splits text into blocks of code and, at its blank lines, into paragraphs. */
@@ -23,7 +23,7 @@ export function createParagraphs(text: string): HTMLElement[] {
       .split(/\n\s*\n/)
       .map((paragraph) => paragraph.trim())
       .filter(Boolean)
-      .map(createParagraph);
+      .map((paragraph) => h("p", { class: "prose" }, ...formatInline(paragraph)));
   });
 }
 

@@ -10,9 +10,9 @@ import { describeProblem, findCompileProblem } from "../sandbox/problems.ts";
 import { showReference } from "../sandbox/reference.ts";
 import { createParagraphs } from "./elements.ts";
 
-/** Work is stored under the code that it started from, so it survives a reload, and a teacher's change of words. */
-function nameStorage(source: string): string {
-  const checksum = new TextEncoder().encode(source).reduce((sum, byte) => mixBits(sum + byte + 1), 0);
+/** Work is stored under the exercise's code and goal, so two exercises never share it. */
+function nameStorage(source: string, goal: string): string {
+  const checksum = new TextEncoder().encode(source + goal).reduce((sum, byte) => mixBits(sum + byte + 1), 0);
   return `exercise.${(checksum >>> 0).toString(36)}`;
 }
 
@@ -40,10 +40,11 @@ export class Exercise {
   constructor(player: Player, experiment: Experiment, data: ExerciseData) {
     const source = experiment.source as string;
     this.#player = player;
-    this.#experiment = experiment;
+    // If the goal is to make the frame rate not matter, a fixed step would show it met already.
+    this.#experiment = data.solution ? experiment : { ...experiment, stepping: "variable" };
     this.#data = data;
     this.#editor = new Editor({
-      storageName: nameStorage(source),
+      storageName: nameStorage(source, data.goal),
       label: "Your code for the exercise",
       examples: {},
       blank: source,
@@ -66,7 +67,7 @@ export class Exercise {
     const hints = createHints(this.#data.hints);
     const buttons = h(
       "div",
-      { class: "row" },
+      { class: "row exercise-buttons" },
       createButton("Check", () => void this.#check(), {
         class: "primary",
         title: "Run your code at several frame rates, and see whether it meets the goal.",

@@ -207,7 +207,7 @@ export class LessonsTab implements Tab {
       ({ textContent }) => textContent,
     ).join("\n");
     const { drawer, inspector, playerView } = this.#page;
-    playerView.toggleDetails(DETAIL_TERMS.test(text));
+    playerView.toggleDetails(inspector.element.hidden && DETAIL_TERMS.test(text));
     drawer.titleFilter = screen.chartFilter;
     drawer.setOpen(inspector.element.hidden && shouldOpenCharts(screen, text));
     // A teacher's lesson uses its own words, and perhaps another language.

@@ -1,14 +1,24 @@
 // Shows a lesson's question, and then whether the student answered it correctly.
-import { createButton, h } from "../dom/index.ts";
+import { h } from "../dom/index.ts";
+import { formatInline } from "./elements.ts";
 import type { Question } from "./screen.ts";
 
 export function createQuestion(question: Question, onAnswer: (index: number) => void): HTMLElement[] {
   const buttons = question.answers.map((answer, index) =>
-    createButton(answer, () => onAnswer(index), {
-      title: "Choose this answer, and run the game to check it.",
-    }),
+    h(
+      "button",
+      {
+        type: "button",
+        title: "Choose this answer, and run the game to check it.",
+        onclick: () => onAnswer(index),
+      },
+      ...formatInline(answer),
+    ),
   );
-  return [h("p", { class: "question prose" }, question.text), h("div", { class: "choices" }, ...buttons)];
+  return [
+    h("p", { class: "question prose" }, ...formatInline(question.text)),
+    h("div", { class: "choices" }, ...buttons),
+  ];
 }
 
 function describeResult(right: number, chosen: number | undefined): string {
@@ -26,5 +36,7 @@ export function createAnswerFeedback(
 ): HTMLElement[] {
   if (right === undefined) return [];
   const answerWithFullStop = answers[right].replace(/[^.!?]$/, "$&.");
-  return [h("p", { class: "outcome" }, `${describeResult(right, chosen)} ${answerWithFullStop}`)];
+  return [
+    h("p", { class: "outcome" }, ...formatInline(`${describeResult(right, chosen)} ${answerWithFullStop}`)),
+  ];
 }

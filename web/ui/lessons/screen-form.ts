@@ -187,6 +187,7 @@ function createExerciseSection(screen: ScreenData, actions: ScreenActions): HTML
       onInput: (value) => update({ hints: splitHints(value) }),
     }),
     h("p", { class: "secondary" }, check),
+    ...(solution ? [h("pre", { tabindex: 0, role: "region", "aria-label": "The solution" }, solution)] : []),
     h(
       "div",
       { class: "row" },

@@ -14,7 +14,7 @@ function describeLaneByColour(lane: LaneSpec, colour: string | undefined): strin
   let preposition = "at";
   if (lane.engine) preposition = "with";
   else if (lane.frameMs || lane.display === SCREEN) preposition = "on";
-  return [colour, preposition, name].filter(Boolean).join(" ");
+  return colour ? `${colour} ${preposition} ${name}` : `one ${preposition} ${name}`;
 }
 
 /** The sentence that says what the picture shows: the same game, run once in each lane. */

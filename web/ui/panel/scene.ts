@@ -16,12 +16,18 @@ export async function openScene(player: Player, scene: SceneName, showcase?: Sho
     // Only a custom scene is awaited, since an await lets a later change overtake this one.
     if (scene === "custom") await loadScene({ scene });
     const fresh = withFreshScene(player.requested, { scene, source: showcase?.source });
+    const { setup } = player;
     // Side by side, the bodies keep the colours that they paint themselves.
     await player.open(
       showcase
         ? { ...fresh, bodies: showcase.bodies, view: { ...fresh.view, layout: "side-by-side" } }
         : fresh,
     );
+    if (setup.input.length > 0)
+      player.showMessage("Your walls stay with the scene that you left.", false, {
+        label: "Go back",
+        run: () => void player.open(setup),
+      });
   } catch (error) {
     player.showMessage(`That scene could not be loaded: ${getMessage(error)}`, true);
   }

@@ -57,11 +57,16 @@ export function showSaveForm(
         PRESET_SIZES.find((size) => size === `${width.input.value} × ${height.input.value}`) ?? OTHER_SIZE;
     });
 
-  const labels = h("input", { type: "checkbox", checked: true });
+  const labels = h("input", { type: "checkbox", checked: player.run.lanes.length > 1 });
   const settings = h(
     "fieldset",
     {},
-    h("div", { class: "row" }, h("label", {}, "Size", preset), width.element, height.element),
+    h(
+      "div",
+      { class: "row" },
+      h("label", {}, "Size", preset),
+      h("div", { class: "row" }, width.element, height.element),
+    ),
     fields.length > 0 && h("div", { class: "row" }, ...fields),
     h("label", { class: "check" }, labels, "Show labels"),
   );

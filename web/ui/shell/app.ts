@@ -77,7 +77,10 @@ function createTopBar(page: Page, navigation: Navigation, shortcuts: readonly Sh
   const { classList } = document.body;
   const { drawer, inspector } = page;
   drawer.onOpen = () => void inspector.show(undefined);
-  inspector.onOpen = () => drawer.setOpen(false);
+  inspector.onOpen = () => {
+    drawer.setOpen(false);
+    page.playerView.toggleDetails(false);
+  };
   const toggleControls = (): void => {
     if (!classList.toggle("controls-open")) return;
     drawer.setOpen(false);

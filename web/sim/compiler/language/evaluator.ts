@@ -246,6 +246,19 @@ export class Evaluator {
     return requireValue(this.#evaluate(syntax, scope), syntax);
   }
 
+  /** A call's arguments or an array's values, in which `...array` stands for all of its own. */
+  #evaluateList(items: readonly Syntax.AnyNode[], scope: Scope): NonNullable<Value>[] {
+    const values: NonNullable<Value>[] = [];
+    for (const item of items) {
+      if (item.type !== "SpreadElement") values.push(this.#evaluateDefined(item, scope));
+      else
+        values.push(...(requireElements(this.#evaluate(item.argument, scope), item) as NonNullable<Value>[]));
+      if (values.length > SOURCE_LIMITS.arrayLength)
+        throw new CompileError(item, `A list can have up to ${SOURCE_LIMITS.arrayLength} values.`);
+    }
+    return values;
+  }
+
   #evaluateToNode(syntax: Syntax.AnyNode, scope: Scope): GraphNode {
     return requireGraphNode(this.#evaluate(syntax, scope), syntax);
   }
@@ -280,10 +293,7 @@ export class Evaluator {
         return this.#chooser.getElement(elements, this.#evaluateNumber(property, scope), expression);
       }
       case "ArrayExpression":
-        return createArray(
-          graph,
-          expression.elements.map((element) => this.#evaluateDefined(element as Syntax.Expression, scope)),
-        );
+        return createArray(graph, this.#evaluateList(expression.elements as Syntax.AnyNode[], scope));
       case "ObjectExpression": {
         const properties = (expression.properties as Syntax.Property[]).map(
           ({ key, value }) =>
@@ -326,8 +336,7 @@ export class Evaluator {
             expression.callee,
             "This is not a function, so it cannot be called. To multiply, write * before the bracket.",
           );
-        const args = expression.arguments.map((argument) => this.#evaluateDefined(argument, scope));
-        return callee.call(args, expression);
+        return callee.call(this.#evaluateList(expression.arguments, scope), expression);
       }
       default:
         // Functions are the only other expressions that the subset allows.

@@ -43,16 +43,17 @@ export class Globals {
       neighbours,
       neighbors: neighbours,
     };
-    for (const [name, { usage, field, counts, build }] of Object.entries(PAINT_FUNCTIONS)) {
+    for (const [name, { usage, field, counts, max = Infinity, build }] of Object.entries(PAINT_FUNCTIONS)) {
       const call = ([body, ...args]: Value[], span: Span): undefined => {
         if (!(body instanceof BodyObject) || !counts.includes(args.length))
           throw new CompileError(span, `This call has the wrong arguments. Write ${usage}.`);
-        evaluator.assignProperty(
-          body,
-          field,
-          build(graph, ...args.map((arg) => requireNumber(graph, arg, span))),
-          span,
-        );
+        const numbers = args.map((arg) => requireNumber(graph, arg, span));
+        if (numbers.some(({ op, value }) => op === "constant" && value > max))
+          throw new CompileError(
+            span,
+            `${name} takes numbers from 0 to 1. Divide one that runs to 255 by 255.`,
+          );
+        evaluator.assignProperty(body, field, build(graph, ...numbers), span);
       };
       values[name] = { call };
     }

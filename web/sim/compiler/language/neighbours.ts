@@ -126,7 +126,7 @@ export function compileNeighbours(
     const { name, isOther } = access;
     throw new CompileError(
       access.span,
-      `${isOther ? "The other body's" : "This body's"} ${name} is still being added up here, so the result ${ORDER_MATTERS}. Use it in force or update. To use the last step's, copy it to another field in update.`,
+      `${isOther ? "The other body's" : "This body's"} ${name} is still being added up here, so the result ${ORDER_MATTERS}. Use it in force or update. To use the last step's, copy it to another field in update.${isOther ? "" : " To head for the nearest body, add up dx and dy divided by a high power of the distance."}`,
     );
   }
 

@@ -8,6 +8,8 @@ interface PaintFunction {
   readonly field: string;
   /** How many numbers it takes after the body. */
   readonly counts: readonly number[];
+  /** A constant above this is a mistake, such as a colour given from 0 to 255. */
+  readonly max?: number;
   build(g: Graph, ...args: GraphNode[]): GraphNode;
 }
 
@@ -21,11 +23,18 @@ function packColour(g: Graph, ...channels: GraphNode[]): GraphNode {
 }
 
 export const PAINT_FUNCTIONS: Record<string, PaintFunction> = {
-  paint: { usage: "paint(b, red, green, blue)", field: PAINT_FIELDS.rgb, counts: [3], build: packColour },
+  paint: {
+    usage: "paint(b, red, green, blue)",
+    field: PAINT_FIELDS.rgb,
+    counts: [3],
+    max: 10,
+    build: packColour,
+  },
   setAlpha: {
     usage: "setAlpha(b, alpha)",
     field: PAINT_FIELDS.transparency,
     counts: [1],
+    max: 10,
     build: (g, alpha) => g.sub(1, clamp(g, alpha, 0, 1)),
   },
   hide: {

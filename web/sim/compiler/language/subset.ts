@@ -12,7 +12,7 @@ const SUPPORTED_SYNTAX = new Set(
   ReturnStatement ExpressionStatement VariableDeclaration VariableDeclarator ExportNamedDeclaration ImportDeclaration
   Identifier Literal UnaryExpression UpdateExpression BinaryExpression LogicalExpression AssignmentExpression
   ConditionalExpression CallExpression MemberExpression AssignmentPattern ObjectPattern Property
-  ForStatement ForOfStatement BreakStatement ContinueStatement ArrayExpression ArrayPattern ObjectExpression`.split(
+  ForStatement ForOfStatement BreakStatement ContinueStatement ArrayExpression ArrayPattern ObjectExpression SpreadElement`.split(
     /\s+/,
   ),
 );
@@ -20,9 +20,11 @@ const SUPPORTED_OPERATORS = new Set(
   "+ - * / % ** < <= > >= == === != !== && || ! ++ -- = += -= *= /= %= **= &&= ||=".split(" "),
 );
 
-const NO_STRINGS = "A scene cannot use strings. Use a number for each case, such as const FALLING = 1.";
+const NO_STRINGS =
+  "A scene cannot use strings. Use a number for each case, such as const FALLING = 1, and paint(b, red, green, blue) for a colour.";
 const NO_EXPORTS =
   "A scene cannot use this kind of export. Write start, force and update as plain functions.";
+const NO_DOTS = 'A scene can use "..." only to spread an array. List each value by itself.';
 const LOOP_ADVICE = "Write for (let i = 0; i < 8; i++) with constant bounds, or for (const value of array).";
 
 /** The message for each unsupported type of syntax node. */
@@ -31,7 +33,7 @@ const SYNTAX_ERRORS: readonly (readonly [nodeType: RegExp, message: string])[] =
   [/^Switch/, "A scene cannot use switch. Use if and else if."],
   [/Template/, NO_STRINGS],
   [/^(Class|New)/, "A scene cannot use classes or new. Write a plain object, such as { x: 1, y: 2 }."],
-  [/^(Spread|Rest)/, 'A scene cannot use "...". List each value by itself.'],
+  [/^Rest/, NO_DOTS],
   [/^This/, 'A scene cannot use "this". The body is the first parameter, so write b.x for this.x.'],
   [/^(Try|Throw)/, "A scene cannot use try or throw. Test with if, and leave the function with return."],
   [/^Sequence/, "A scene cannot use the comma operator. Write each part as its own statement."],
@@ -108,6 +110,8 @@ function describeUnsupported(node: AnyNode): string | undefined {
     typeof node.property.value === "string"
   )
     return "A scene cannot look up a name with [ ]. Write the field's name after a dot, as in b.x.";
+  if (node.type === "ObjectExpression" && node.properties.some(({ type }) => type === "SpreadElement"))
+    return NO_DOTS;
   if (node.type === "Property" && (node.computed || node.kind !== "init"))
     return "An object in a scene has only plain properties, as in { x: 1, y: 2 }.";
   if (

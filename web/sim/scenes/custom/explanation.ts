@@ -25,14 +25,24 @@ export function createExplanation(
 ): Explanation {
   const { force, update, neighbours } = program;
   const hasUpdate = update.size > 0;
-  let cached: { params: WorldSettings["params"]; fields: string[] } | undefined;
+  let cached: { params: WorldSettings["params"]; text: string | undefined } | undefined;
+
+  function testZeroDt(params: WorldSettings["params"]): string | undefined {
+    const sample = new Sample(program, TESTED_BODIES, params);
+    const steady = sample.findZeroDtChanges();
+    const fields = steady.length > 0 || !usesRandomInSteps(program) ? steady : sample.findZeroDtChanges(true);
+    const names = fields.slice(0, MAX_NAMED_FIELDS).map((name) => `b.${name}`);
+    if (names.length === 0) return undefined;
+    const advice =
+      fields === steady
+        ? "Multiply the change by dt, or use decay or damp."
+        : "Make the chance depend on dt, as in random() < 1 - Math.exp(-rate * dt).";
+    return `update changes ${formatList(names)} even when dt is 0, so a higher frame rate changes ${names.length > 1 ? "them" : "it"} faster. ${advice}`;
+  }
 
   function describeZeroDtChanges({ params }: WorldSettings): string | undefined {
-    if (cached?.params !== params)
-      cached = { params, fields: new Sample(program, TESTED_BODIES, params).findZeroDtChanges() };
-    const names = cached.fields.slice(0, MAX_NAMED_FIELDS).map((name) => `b.${name}`);
-    if (names.length === 0) return undefined;
-    return `update changes ${formatList(names)} even when dt is 0, so a higher frame rate changes ${names.length > 1 ? "them" : "it"} faster. Multiply the change by dt, or use decay or damp.`;
+    if (cached?.params !== params) cached = { params, text: testZeroDt(params) };
+    return cached.text;
   }
 
   function explainDivergence(settings: WorldSettings): CauseAndFix | undefined {

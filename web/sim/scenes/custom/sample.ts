@@ -4,7 +4,9 @@ import {
   type Assignments,
   buildStart,
   buildStep,
+  collectNodes,
   Graph,
+  type GraphNode,
   Input,
   type Program,
   Schedule,
@@ -111,22 +113,37 @@ export class Sample {
     return (min + max) / 2;
   }
 
-  /** The fields that `update` keeps changing when dt is 0. Such a change depends on the number of steps, not on time. */
-  findZeroDtChanges(): string[] {
+  /**
+   * The fields that `update` goes on changing when dt is 0. With `byChance` each step gets new random numbers, as in a run,
+   * and a field that is only overwritten, like a flicker, does not count.
+   */
+  findZeroDtChanges(byChance = false): string[] {
+    const { fields, neighbours } = this.#program;
     const update = buildStep(this.#program);
     const perturbed = this.#startState.map((value, i) => value + PERTURBATION * hashRandom(i, 0, 0));
+    // A chance often depends on an exact state, such as b.state === 0, and on having neighbours.
+    const start = byChance ? this.#startState.slice() : perturbed;
+    if (byChance) for (const { field } of neighbours?.sums ?? []) this.#getColumn(start, field).fill(1);
+    const keepsOldValue = (field: number): boolean =>
+      update.has(field) &&
+      collectNodes([update.get(field) as GraphNode]).some(
+        ({ op, value }) => op === "field" && value === field,
+      );
     const changed = new Set<string>();
     for (const pointerDown of [0, 1]) {
       this.#inputs[Input.PointerDown] = pointerDown;
-      let settled: Float32Array = perturbed;
+      this.#inputs[Input.Salt] = makeSalt(1, 1);
+      let settled: Float32Array = start;
       for (let step = 0; step < SETTLING_STEPS; step++) settled = this.#run(update, settled);
+      if (byChance) this.#inputs[Input.Salt] = makeSalt(1, 2);
       const next = this.#run(update, settled);
-      for (const [field, name] of this.#program.fields.entries()) {
+      for (const [field, name] of fields.entries()) {
         const before = this.#getColumn(settled, field);
         const hasChanged = (value: number, i: number): boolean =>
           Math.abs(value - before[i]) > RELATIVE_TOLERANCE * Math.abs(value) + ABSOLUTE_TOLERANCE;
         // What paint sets cannot be read back, so it only follows other fields.
-        if (!name.startsWith("#") && this.#getColumn(next, field).some(hasChanged)) changed.add(name);
+        if (name.startsWith("#") || (byChance && !keepsOldValue(field))) continue;
+        if (this.#getColumn(next, field).some(hasChanged)) changed.add(name);
       }
     }
     return [...changed];
