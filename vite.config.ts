@@ -29,6 +29,8 @@ export default defineConfig({
   build: {
     outDir: `${root}dist/site`,
     emptyOutDir: true,
+    // The kernels are inlined in hexadecimal, which gzip shrinks to an eighth.
+    chunkSizeWarningLimit: 700,
     rolldownOptions: { checks: { bundlerTimings: false } },
   },
   test: {

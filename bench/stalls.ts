@@ -15,11 +15,13 @@ const PLAY_MS = 2500;
 const ACTION_MS = 700;
 /** Show the details, step back, reset, and play. */
 const KEYS = ["d", "j", "r", "k"];
+/** The worst case for neighbours: every body is on one point. */
+const CROWD = "neighbours(1, (b) => { b.crowd += 1; });";
 const DISPLAYS = ["screen", "144", "30", "75"];
 
 const { values: flags } = parseArgs({
   options: {
-    scene: { type: "string", multiple: true, default: SCENE_NAMES },
+    scene: { type: "string", multiple: true, default: [...SCENE_NAMES, "crowd"] },
     backend: { type: "string", multiple: true, default: ["simd", "js"] },
     lanes: { type: "string", default: "2" },
     threads: { type: "string", default: "1" },
@@ -66,9 +68,10 @@ const browser = await launchBrowser();
 // The page has loaded before the measurement starts, and its three lanes tell it from the experiment that follows.
 const firstLink = writeLink(await loadExperiment({ bodies: 100, displays: ["30", "60", "90"] }));
 const figures: Figure[] = [];
-for (const scene of flags.scene as SceneName[]) {
-  await loadScene({ scene });
-  const bodies = getScene({ scene }).physics.bodies.max;
+for (const name of flags.scene) {
+  const choice = name === "crowd" ? { source: CROWD } : { scene: name as SceneName };
+  await loadScene(choice);
+  const bodies = getScene(choice).physics.bodies.max;
   for (const backend of flags.backend as Backend[]) {
     const page = await browser.newPage({ viewport: { width: 1000, height: 600 } });
     await page.goto(`${server.url}#${firstLink}`);
@@ -76,14 +79,14 @@ for (const scene of flags.scene as SceneName[]) {
     await page.waitForTimeout(ACTION_MS);
     const displays = DISPLAYS.slice(0, Number(flags.lanes));
     const { scriptMs, taskMs } = await measureLongestTask(page, {
-      scene,
+      ...choice,
       bodies,
       backend,
       displays,
       threads: Number(flags.threads),
     });
     await page.close();
-    const label = `${scene} (${formatInteger(bodies)} bodies, ${backend})`;
+    const label = `${name} (${formatInteger(bodies)} bodies, ${backend})`;
     figures.push(
       { label: `${label}: longest script`, value: scriptMs, unit: "ms", max: MAX_STALL_MS },
       { label: `${label}: longest task, with drawing`, value: taskMs, unit: "ms" },

@@ -9,7 +9,7 @@ declare module "virtual:kernels/export" {
   export default runtime;
 }
 
-/** A binary in base64: `simd`, `wasm`, or either with `-shared` for threads. */
+/** A binary in hexadecimal: `simd`, `wasm`, or either with `-shared` for threads. */
 declare module "virtual:kernels/*" {
   const binary: string;
   export default binary;

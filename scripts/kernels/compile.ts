@@ -113,9 +113,10 @@ function optimise(module: binaryen.Module): binaryen.Module {
   return promoted;
 }
 
-function emitBase64(module: binaryen.Module): string {
+/** Gzip packs hexadecimal a quarter smaller than base64, whose characters do not line up with the bytes. */
+function emitHex(module: binaryen.Module): string {
   if (!module.validate()) throw new Error("The optimised kernels are not valid WebAssembly.");
-  return Buffer.from(module.emitBinary()).toString("base64");
+  return Buffer.from(module.emitBinary()).toString("hex");
 }
 
 /** Returns a script that exports `variant` by patching the target's `plain` binary, so that the package holds the code once. */
@@ -143,13 +144,13 @@ export async function compileKernels(
   target: CompileTarget,
 ): Promise<Record<string, string>> {
   const module = optimise(await runAssemblyScript(sources, config, target));
-  const plain = emitBase64(module);
+  const plain = emitHex(module);
   const scripts: Record<string, string> = { [target]: `export default "${plain}";` };
   if (target === "wasm") scripts.js = emitJavaScript(module);
   // The kernels use no atomics, so the build for threads differs only in importing a shared memory.
   const { initialMemory, maximumMemory } = JSON.parse(config).options;
   module.setMemory(initialMemory, maximumMemory, null, [], true, false, MEMORY_NAME);
   module.addMemoryImport(MEMORY_NAME, "env", "memory", true);
-  scripts[`${target}-shared`] = emitVariantScript(target, plain, emitBase64(module));
+  scripts[`${target}-shared`] = emitVariantScript(target, plain, emitHex(module));
   return scripts;
 }

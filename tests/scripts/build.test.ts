@@ -67,7 +67,8 @@ describeInBrowser("building", ({ visit }) => {
     file("assembly/deep/mine.ts", createKernel("Plain"));
     symlinkSync(join(ROOT, "node_modules"), file("node_modules"), "junction");
     const script =
-      'import wasm from "virtual:kernels/wasm"; document.title = atob(wasm).includes("Novelty") ? "new" : "old";';
+      // That is "Novelty" in hexadecimal.
+      'import wasm from "virtual:kernels/wasm"; document.title = wasm.includes("4e6f76656c7479") ? "new" : "old";';
     file("index.html", `<link rel="icon" href="data:,"><script type="module">${script}</script>`);
     const server = await createServer({
       configFile: false,

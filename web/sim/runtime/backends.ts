@@ -4,7 +4,7 @@ import type { KernelFunction, WasmModule } from "./kernel.ts";
 import { createKernelTable, instantiateKernels } from "./kernel-table.ts";
 import type { Memory } from "./memory.ts";
 
-/** Each build's binary in base64. Only the default one is in the page's first download. */
+/** Each build's binary in hexadecimal. Only the default one is in the page's first download. */
 const BINARY_LOADERS = {
   simd: async () => ({ default: simd }),
   "simd-shared": () => import("virtual:kernels/simd-shared"),
@@ -15,8 +15,8 @@ const BINARY_LOADERS = {
 const compiledBuilds = new Map<string, Promise<WasmModule | undefined>>();
 
 /** Returns undefined if this runtime cannot run the binary. */
-async function tryCompile(base64: string): Promise<WasmModule | undefined> {
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+async function tryCompile(hex: string): Promise<WasmModule | undefined> {
+  const bytes = Uint8Array.from(hex.match(/../g) ?? [], (byte) => Number.parseInt(byte, 16));
   try {
     return WebAssembly.validate(bytes) ? await WebAssembly.compile(bytes) : undefined;
   } catch {
