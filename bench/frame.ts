@@ -41,13 +41,23 @@ function installCounters(skipDrawCalls: boolean): void {
         lastTimestamp = timestamp;
       }),
   });
+  const realGetExtension = prototype.getExtension;
   Object.assign(prototype, {
     bufferSubData(this: WebGL2RenderingContext, ...args: Parameters<typeof realBufferSubData>): void {
       const [, , data] = args;
       frameCounters.uploadedBytes += data.byteLength;
       realBufferSubData.apply(this, args);
     },
-    ...(skipDrawCalls && { drawArrays() {}, drawArraysInstanced() {}, drawElements() {}, clear() {} }),
+    ...(skipDrawCalls && {
+      drawArrays() {},
+      drawArraysInstanced() {},
+      drawElements() {},
+      clear() {},
+      // The page would draw only some of the bodies if it learned that there is no GPU.
+      getExtension(this: WebGL2RenderingContext, name: string): unknown {
+        return name === "WEBGL_debug_renderer_info" ? null : Reflect.apply(realGetExtension, this, [name]);
+      },
+    }),
   });
 }
 

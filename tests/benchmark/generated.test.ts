@@ -132,9 +132,9 @@ test.each([
 });
 
 test.each([
-  [{ gravity: 9.8 }, /In step 1, 2,003 of 2,003 bodies differ, in y, vy\./],
-  [{ count: "count - 1" }, /In step 1, 1 of 2,003 bodies differ.*For body 2002, y .* is still/],
-  [{ bounce: "" }, /In step 6\d, \d+ of 2,003 bodies differ, in vy\./],
+  [{ gravity: 9.8 }, /In step 1, 803 of 803 bodies differ, in y, vy\./],
+  [{ count: "count - 1" }, /In step 1, 1 of 803 bodies differ.*For body 802, y .* is still/],
+  [{ bounce: "" }, /In step 6\d, \d+ of 803 bodies differ, in vy\./],
 ])("a mistake such as %o is found, and located", async (mistake, message) => {
   await expect(
     prepare(BOUNCE, "yours", { against: `export default ${writeBounce(mistake)}` }),

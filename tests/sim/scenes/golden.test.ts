@@ -54,4 +54,31 @@ describeInBrowser("golden hashes", ({ open }) => {
       await user.stopDrawing();
     }
   });
+
+  test("on the way to a link's moment, a tag shows no hash but that moment's", async () => {
+    const user = await open({ view: { at: 0 } });
+    const firstHash = await user.hash();
+    await user.page.evaluate(() => {
+      const shown = new Set();
+      Object.assign(window, { shown });
+      const note = () => shown.add(document.querySelector(".hash").textContent);
+      new MutationObserver(note).observe(document.body, {
+        subtree: true,
+        childList: true,
+        characterData: true,
+      });
+    });
+    await user.followLink(
+      createLink({
+        scene: "fluid",
+        bodies: BODIES,
+        backend: "js",
+        displays: ["144"],
+        view: { at: STEPS / 60 },
+      }),
+    );
+    await soon(user.hash).toBe(golden.fluid);
+    const shown = await user.page.evaluate("[...shown]");
+    expect(shown.filter((hash) => hash !== firstHash && hash !== "…")).toEqual([golden.fluid]);
+  });
 });

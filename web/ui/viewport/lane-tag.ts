@@ -71,6 +71,8 @@ export class LaneTag {
   #hashed: { world: unknown; revision: number } | undefined;
   /** The run that has been asked for a hash, and has not yet given it. */
   #hashingRun: unknown;
+  /** The run that the step and the score describe. */
+  #scoredRun: unknown;
   readonly #player: Player;
 
   constructor(index: number, player: Player) {
@@ -105,6 +107,7 @@ export class LaneTag {
     this.#engineBasis.hidden = !engine;
     this.#details.hidden = !showsDetails;
     if (!this.#player.isMidStep) this.#updateScore(lane, displays);
+    else if (this.#scoredRun !== this.#player.run) this.#clearScore();
     if (showsDetails) this.#updateDetails(lane);
   }
 
@@ -116,6 +119,12 @@ export class LaneTag {
     ];
     setText(this.#step, formatInteger(steps));
     setText(this.#score, scores.filter(Boolean).join(", "));
+    this.#scoredRun = this.#player.run;
+  }
+
+  #clearScore(): void {
+    setText(this.#step, "…");
+    setText(this.#score, "");
   }
 
   #updateDetails({ index, worlds: { world }, pacer }: LaneView): void {
@@ -127,7 +136,7 @@ export class LaneTag {
     if (isCurrent) return;
     // On a still picture, an earlier state's hash would be taken for this state's.
     if (this.#player.paused) setText(this.#hash, "…");
-    if (this.#hashingRun === this.#player.run) return;
+    if (this.#player.isSeeking || this.#hashingRun === this.#player.run) return;
     this.#hashingRun = this.#player.run;
     this.#player.schedule(this.#showHash(index));
   }
