@@ -5,8 +5,10 @@ import { getBodyIndex, type Water, type WorldView } from "../sim/index.ts";
 const TEXEL_SPACINGS = 1.25;
 /** The grid is filled on the CPU in every frame, so its width in texels is limited. */
 const MAX_WIDTH = 640;
-/** Splatting more particles than this would hold up the page. It is still several to a texel, so a sample looks the same. */
-const MAX_SPLATTED = 262_144;
+/** Splatting more particles than this would hold up the page, so a sample of them is taken. */
+const MAX_SPLATTED = 131_072;
+/** A sample is less even than the whole. On a grid this wide, each texel of water gets about four of its particles or more. */
+const MAX_SAMPLED_WIDTH = 384;
 /** Light falls to 1/e in this many metres of water. */
 const ATTENUATION_LENGTH = 1.6;
 /** A texel below this density is air. Water at rest has a density of 1. */
@@ -36,8 +38,7 @@ export class WaterField {
 
   constructor({ tank, spacing, foam }: Water) {
     this.#stride = Math.ceil(foam.length / MAX_SPLATTED);
-    // A sample is less even than the whole, so it gets larger texels.
-    const maxWidth = Math.round(MAX_WIDTH / this.#stride ** 0.25);
+    const maxWidth = this.#stride > 1 ? MAX_SAMPLED_WIDTH : MAX_WIDTH;
     this.width = Math.min(Math.round(tank.right / (TEXEL_SPACINGS * spacing)), maxWidth);
     this.#texelSize = tank.right / this.width;
     this.height = Math.round(tank.top / this.#texelSize);

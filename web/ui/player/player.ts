@@ -164,6 +164,11 @@ export class Player {
     return this.#paused && !this.#playback.caughtUp && !this.#hasFailed;
   }
 
+  /** Call it before drawing. If it returns true, draw in the next frame instead, which is kept free for that. */
+  postponeDrawing(hasNewLayout: boolean): boolean {
+    return !this.#hasFailed && this.#frameWork.postponeDrawing(hasNewLayout);
+  }
+
   on<Name extends keyof PlayerEvents>(name: Name, listener: (event: PlayerEvents[Name]) => void): void {
     this.#listeners[name].push(listener);
   }

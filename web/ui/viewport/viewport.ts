@@ -75,7 +75,7 @@ export class Viewport {
       const drewLastFrame = this.#secondsUnchanged === 0;
       if (!player.paused && drewLastFrame) this.#quality.addFrame(1000 * seconds - workMs);
       this.#secondsUnchanged += seconds;
-      this.#draw();
+      this.#draw({ canWait: true });
       if (this.#tagsAreStale && !player.isMidStep) this.#updateTags();
     });
   }
@@ -103,7 +103,7 @@ export class Viewport {
       return use(this.#surface);
     } finally {
       this.invalidate();
-      this.#draw();
+      this.#draw({ canWait: false });
     }
   }
 
@@ -173,7 +173,7 @@ export class Viewport {
   }
 
   /** Draws if anything has changed. */
-  #draw(): void {
+  #draw({ canWait }: { canWait: boolean }): void {
     const { run } = this.#player;
     const { experiment, scene, lanes } = run;
     const { view } = experiment;
@@ -188,6 +188,7 @@ export class Viewport {
       this.#player.nextInputTime,
     );
     const hasChanged = needsLayout || stateKey !== this.#lastDrawn.stateKey;
+    if (hasChanged && canWait && this.#player.postponeDrawing(needsLayout)) return;
     if (hasChanged) this.#secondsUnchanged = 0;
     if (needsLayout) this.#layOut();
     const isStill = this.#player.paused && this.#secondsUnchanged > STILL_AFTER_SECONDS;
