@@ -1,6 +1,7 @@
 // Draws docs/speed.svg, a bar chart of each contender's speed as a multiple of the fastest JavaScript's.
 import {
   type ContenderResult,
+  computeSpeedup,
   findFastestJavaScript,
   groupByCase,
   isJavaScript,
@@ -32,10 +33,10 @@ function listBarGroups(results: readonly ContenderResult[]): Bar[][] {
     const { scene, frame } = caseResults[0];
     const hasTunedBaseline = caseResults.some(({ contender }) => contender === "js-tuned");
     if (frame || !hasTunedBaseline || groups.has(scene)) continue;
-    const baselineNs = findFastestJavaScript(caseResults).nsPerBodyStep;
+    const baseline = findFastestJavaScript(caseResults);
     groups.set(
       scene,
-      caseResults.map((result) => ({ result, relativeSpeed: baselineNs / result.nsPerBodyStep })),
+      caseResults.map((result) => ({ result, relativeSpeed: computeSpeedup(result, baseline).ratio })),
     );
   }
   return [...groups.values()];
@@ -48,7 +49,7 @@ function renderBar({ result: { contender }, relativeSpeed }: Bar, top: number, s
   return [
     `<text x="${BAR_LEFT - 8}" y="${textY}" text-anchor="end">${contender}</text>`,
     `<rect x="${BAR_LEFT}" y="${top + 2}" width="${width.toFixed(1)}" height="${FONT_SIZE}" fill="${colour}"/>`,
-    `<text x="${(BAR_LEFT + width + 6).toFixed(1)}" y="${textY}">${relativeSpeed.toFixed(1)}×</text>`,
+    `<text x="${(BAR_LEFT + width + 6).toFixed(1)}" y="${textY}">${relativeSpeed.toFixed(relativeSpeed < 1 ? 2 : 1)}×</text>`,
   ];
 }
 
