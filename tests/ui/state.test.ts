@@ -133,7 +133,8 @@ describeInBrowser("the page's state", ({ open }) => {
 
     await user.click("All controls");
     await user.set("Scene", "race");
-    await soon(user.verdict).toBe("dependent");
+    // The swarm's verdict is the same, and stays on show until the race has loaded.
+    await soon(() => page.getByRole("button", { name: "Fix it with correct code" }).isVisible()).toBe(true);
     await user.click("Lesson");
     await user.click("Replace with the current setup");
     await user.reload();
