@@ -84,6 +84,8 @@ describe("the bench command", () => {
     expect(cli(...run, "--against", mine, "--json").json().results).toMatchObject(
       ALL_CONTENDERS.map((contender) => ({ contender })),
     );
+    writeFileSync(mine, "export default () => { x = ; };");
+    expect(cli(...run, "--against", mine).stderr).toContain("mine.js: Line 1, column 28: Unexpected token.");
     writeFileSync(mine, "export default () => { for (;;); };");
     expect(cli(...run, "--against", mine)).toMatchObject({
       status: 2,

@@ -1,5 +1,5 @@
 // Compile errors and warnings. Beginners read them, so each says what is wrong and what to write instead.
-import { formatInteger } from "../../../util/text/index.ts";
+import { formatInteger, InputError } from "../../../util/text/index.ts";
 import { SOURCE_LIMITS } from "../limits.ts";
 
 /** A range of the source, as character offsets. Every syntax node is one. */
@@ -43,7 +43,7 @@ export class CompileError extends Error {
 }
 
 /** A compile error with its line and column, ready to show to the user. */
-export class SourceError extends RangeError {
+export class SourceError extends InputError {
   override name = "SourceError";
   readonly diagnostic: Diagnostic;
 
