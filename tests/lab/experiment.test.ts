@@ -130,3 +130,7 @@ test("one typo in a capture is rejected, noted, or changes at most the frames th
   });
   await fc.assert(property, RUNS);
 });
+
+test("a compile error quotes no control character from the source", async () => {
+  await expect(loadExperiment({ source: "\u001b[2J" })).rejects.toThrow("Unexpected character '�'");
+});

@@ -59,7 +59,6 @@ export function resolveWorldOptions(experiment: WorldOptions, lane: Partial<Stra
     return resolveOptions(pick({ ...experiment, ...lane }, WORLD_KEYS));
   } catch (error) {
     if (error instanceof InputError) throw error;
-    // A compile error may quote the user's source.
     throw new InputError(toPrintable(getMessage(error)).replace(/\.?$/, "."));
   }
 }

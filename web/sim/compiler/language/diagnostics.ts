@@ -1,5 +1,5 @@
 // Compile errors and warnings. Beginners read them, so each says what is wrong and what to write instead.
-import { formatInteger, InputError } from "../../../util/text/index.ts";
+import { formatInteger, InputError, toPrintable } from "../../../util/text/index.ts";
 import { SOURCE_LIMITS } from "../limits.ts";
 
 /** A range of the source, as character offsets. Every syntax node is one. */
@@ -48,7 +48,8 @@ export class SourceError extends InputError {
   readonly diagnostic: Diagnostic;
 
   constructor(diagnostic: Diagnostic) {
-    super(formatDiagnostic(diagnostic));
+    // The message may quote the user's source.
+    super(toPrintable(formatDiagnostic(diagnostic)));
     this.diagnostic = diagnostic;
   }
 }
