@@ -3,6 +3,7 @@
 // Usage: npm run bench:frame [-- --against URL]
 import { parseArgs } from "node:util";
 import { launchBrowser } from "../cli/browser/launch.ts";
+import { hideSoftwareWebGl } from "../scripts/hide-software-webgl.ts";
 import { serveSite } from "../scripts/serve-site.ts";
 import { type ExperimentInput, parseExperiment, writeLink } from "../web/lab/experiment/index.ts";
 import { formatInteger } from "../web/util/text/index.ts";
@@ -41,23 +42,13 @@ function installCounters(skipDrawCalls: boolean): void {
         lastTimestamp = timestamp;
       }),
   });
-  const realGetExtension = prototype.getExtension;
   Object.assign(prototype, {
     bufferSubData(this: WebGL2RenderingContext, ...args: Parameters<typeof realBufferSubData>): void {
       const [, , data] = args;
       frameCounters.uploadedBytes += data.byteLength;
       realBufferSubData.apply(this, args);
     },
-    ...(skipDrawCalls && {
-      drawArrays() {},
-      drawArraysInstanced() {},
-      drawElements() {},
-      clear() {},
-      // The page would draw only some of the bodies if it learned that there is no GPU.
-      getExtension(this: WebGL2RenderingContext, name: string): unknown {
-        return name === "WEBGL_debug_renderer_info" ? null : Reflect.apply(realGetExtension, this, [name]);
-      },
-    }),
+    ...(skipDrawCalls && { drawArrays() {}, drawArraysInstanced() {}, drawElements() {}, clear() {} }),
   });
 }
 
@@ -72,6 +63,7 @@ const browser = await launchBrowser();
 async function countFrames(url: string, experiment?: ExperimentInput): Promise<FrameCounters> {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   await page.addInitScript(installCounters, experiment !== undefined);
+  if (experiment) await page.addInitScript(hideSoftwareWebGl);
   await page.goto(experiment ? `${url}#${writeLink(parseExperiment(experiment))}` : url);
   await page.waitForTimeout(WARM_UP_MS);
   const before = await page.evaluate<FrameCounters>("frameCounters");

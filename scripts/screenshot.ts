@@ -9,6 +9,7 @@ import { type ExperimentInput, loadExperiment, writeLink } from "../web/lab/expe
 import type { SceneName } from "../web/sim/index.ts";
 import { SHOWCASE } from "../web/ui/panel/showcase.ts";
 import { listKeys } from "../web/util/objects.ts";
+import { hideSoftwareWebGl } from "./hide-software-webgl.ts";
 import { serveSite } from "./serve-site.ts";
 
 const THUMBNAIL_FOLDER = "web/ui/panel/pictures";
@@ -58,14 +59,7 @@ async function openPaused(experiment: ExperimentInput, viewport: ViewportSize): 
   const view = { layout: "overlaid", ghost: false, ...experiment.view } as const;
   const link = writeLink(await loadExperiment({ ...experiment, view }));
   const page = await browser.newPage({ viewport });
-  // With no GPU the page draws fewer bodies, and a picture should look as it does with one.
-  await page.addInitScript(() => {
-    const { prototype } = WebGL2RenderingContext;
-    prototype.getExtension = new Proxy(prototype.getExtension, {
-      apply: (target, gl, [name]) =>
-        name === "WEBGL_debug_renderer_info" ? null : Reflect.apply(target, gl, [name]),
-    });
-  });
+  await page.addInitScript(hideSoftwareWebGl);
   await page.goto(`${server.url}#embed=1&${link}`);
   await page.getByText(/^Paused\./).waitFor({ timeout: PAUSE_TIMEOUT_MS });
   return page;

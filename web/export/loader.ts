@@ -1,6 +1,6 @@
 // The exported JavaScript module and its types.
 import { Input, MOTION_FIELDS, PAINT_FIELDS, type Program } from "../sim/compiler/index.ts";
-import { type Params, STEPS_BETWEEN_FLUSHES } from "../sim/index.ts";
+import { MAX_DT_SECONDS, type Params, STEPS_BETWEEN_FLUSHES } from "../sim/index.ts";
 import { measureGrid } from "../sim/scenes/custom/grid-size.ts";
 import { COLUMN_GAP_BYTES, type ExportPlan } from "./plan.ts";
 
@@ -111,7 +111,7 @@ export async function createScene({ bodies = ${defaults.bodies}, seed = ${defaul
       inputs.set([x, y, vx, vy, Number(Boolean(down))], ${Input.PointerX});
     },
     step(dt, count = 1) {
-      checkRange("dt", dt, 0, 3600);
+      checkRange("dt", dt, 0, ${MAX_DT_SECONDS});
       checkRange("count", count, 0, Number.MAX_SAFE_INTEGER, true);
       inputs[${Input.Dt}] = dt;
       for (let remaining = dt > 0 ? count : 0; remaining > 0; remaining--) {

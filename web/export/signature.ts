@@ -1,11 +1,11 @@
 // Each exported file ends with a checksum of the rest, so that a later export can tell its own files from anyone else's.
-import { mixBits } from "../util/random.ts";
+import { computeChecksum } from "../util/random.ts";
 
 const LABEL = "timestep-lab export ";
 const SIGNATURE_LENGTH = LABEL.length + 8 + 1;
 
 function createSignature(bytes: Uint8Array): Uint8Array {
-  const checksum = bytes.reduce((sum, byte) => mixBits(sum + byte + 1), 0) >>> 0;
+  const checksum = computeChecksum(bytes);
   return new TextEncoder().encode(`${LABEL}${checksum.toString(16).padStart(8, "0")}\n`);
 }
 

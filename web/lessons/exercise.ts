@@ -8,6 +8,7 @@ import {
   type Params,
   type Simulation,
   simulate,
+  viewOwnFields,
   type Work,
   type WorkRunner,
 } from "../sim/index.ts";
@@ -66,12 +67,9 @@ const VERY_SLOW_DISPLAY = { name: "At 6 fps", frames: [CHECKPOINT_SECONDS] };
 /** Each field's values by name. */
 type State = Record<string, Float32Array>;
 
-function viewFields({ arrays, scene }: Simulation): State {
-  const ownFields = (scene.physics.ownFields ?? []).map(({ name, column }) => [
-    name,
-    Reflect.get(arrays, column),
-  ]);
-  return { x: arrays.x, y: arrays.y, vx: arrays.vx, vy: arrays.vy, ...Object.fromEntries(ownFields) };
+function viewFields(world: Simulation): State {
+  const { x, y, vx, vy } = world.arrays as Required<Simulation["arrays"]>;
+  return { x, y, vx, vy, ...Object.fromEntries(viewOwnFields(world)) };
 }
 
 const mapState = (state: State, map: (values: Float32Array, name: string) => Float32Array): State =>

@@ -2,7 +2,7 @@
 import { assertValid } from "../time/assert.ts";
 import { describeValue } from "../util/text/index.ts";
 import { finish } from "./runtime/index.ts";
-import type { Simulation } from "./world/index.ts";
+import type { Simulation, WorldView } from "./world/index.ts";
 
 /**
  * A copy of every body's state. Index i is the same body in every array, and on every step. Positions and radii
@@ -38,7 +38,7 @@ export interface BodyView extends Readonly<Pick<BodyState, "x" | "y" | "vx" | "v
 const MOTION_NAMES = ["x", "y", "vx", "vy"];
 
 /** A custom scene's other fields, as plain arrays over the world's memory. */
-function viewOwnFields({ scene, arrays }: Simulation): Map<string, Float32Array> {
+export function viewOwnFields({ scene, arrays }: WorldView): Map<string, Float32Array> {
   const fields = scene.physics.ownFields ?? [];
   return new Map(
     fields.map(({ name, column }) => [name, (Reflect.get(arrays, column) as Float32Array).subarray()]),

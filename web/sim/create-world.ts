@@ -132,7 +132,7 @@ export interface World {
 }
 
 /** An hour. A larger dt is almost certainly a timestamp or a mistake in units. */
-const MAX_DT_SECONDS = 3600;
+export const MAX_DT_SECONDS = 3600;
 /** Far outside any scene, and small enough that a squared distance cannot overflow an f32. */
 const MAX_POINTER_VALUE = 1e6;
 

@@ -5,7 +5,7 @@
 const GOLDEN = 0x9e3779b9;
 
 /** MurmurHash3's finaliser. */
-export function mixBits(value: number): number {
+function mixBits(value: number): number {
   const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
   return twice ^ (twice >>> 16);
@@ -29,4 +29,9 @@ export function makeSalt(seed: number, round = 0): number {
 /** The golden-ratio low-discrepancy sequence: any run of consecutive indices covers [0, 1) evenly. */
 export function goldenSequence(index: number): number {
   return toUnitInterval(Math.imul(index, GOLDEN));
+}
+
+/** An unsigned 32-bit checksum. Exported files and stored exercises carry it, so it must never change. */
+export function computeChecksum(bytes: Uint8Array): number {
+  return bytes.reduce((sum, byte) => mixBits(sum + byte + 1), 0) >>> 0;
 }

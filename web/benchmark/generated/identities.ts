@@ -55,9 +55,9 @@ function skipUnderLimit(g: Graph, most: GraphNode, quotient: GraphNode): GraphNo
 
 export function applyIdentities(step: Assignments): Assignments {
   const g = new Graph();
-  const copied = new Map(
-    [...g.copy([...step.values()]).entries()].map(([i, node]) => [[...step.keys()][i], node]),
-  );
+  const assign = (nodes: readonly GraphNode[]): Assignments =>
+    new Map([...step.keys()].map((field, i) => [field, nodes[i]]));
+  const copied = assign(g.copy([...step.values()]));
   const unchanging = findUnchanging(copied);
   const rounded = findRounded(collectNodes(copied.values()));
   const roots = g.copy([...copied.values()], (node, [a, b]) => {
@@ -76,5 +76,5 @@ export function applyIdentities(step: Assignments): Assignments {
       ? g.add(g.mul(sine, sharedCosine), g.mul(cosine, sharedSine))
       : g.sub(g.mul(cosine, sharedCosine), g.mul(sine, sharedSine));
   });
-  return new Map([...step.keys()].map((field, i) => [field, roots[i]]));
+  return assign(roots);
 }

@@ -13,7 +13,7 @@ import { formatDuration, formatNumber, InputError } from "../../util/text/index.
 import type { Experiment } from "../experiment/index.ts";
 import { type Chart, LANE_COLOURS } from "../report/index.ts";
 import { findRoundingError, fitOrder, measureErrors, RUN_RADIANS, STEP_COUNTS } from "./convergence.ts";
-import { measureStability, measureStiffness, OMEGA_DTS } from "./stability.ts";
+import { measureStability, measureStiffness, OMEGA_DTS, type Stability } from "./stability.ts";
 
 /** Each integrator's order under a smooth force. */
 const SMOOTH_ORDERS = { euler: 1, "semi-implicit": 1, verlet: 2, rk4: 4 };
@@ -86,15 +86,14 @@ export async function measureAccuracy(
   }
   await runWork(measure());
 
-  const stabilities = await Promise.all(
-    MEASURED_INTEGRATORS.map((integrator) => measureStability(integrator)),
-  );
   const omega = stiffness > 0 ? Math.sqrt(stiffness) : undefined;
   const dampingRatio =
     omega && damping > MIN_DAMPING_RATIO * omega ? Math.min(damping / omega, MAX_DAMPING_RATIO) : 0;
-  const inScene = await Promise.all(
-    MEASURED_INTEGRATORS.map((integrator) => measureStability(integrator, dampingRatio)),
-  );
+  const measureAll = (ratio: number): Promise<Stability[]> =>
+    Promise.all(MEASURED_INTEGRATORS.map((integrator) => measureStability(integrator, ratio)));
+  const stabilities = await measureAll(0);
+  const inScene = dampingRatio > 0 ? await measureAll(dampingRatio) : stabilities;
+  const roundingError = findRoundingError(errors);
   const round = (value: number): number => Number(value.toPrecision(4));
   return {
     scene,
@@ -105,7 +104,7 @@ export async function measureAccuracy(
     integrators: MEASURED_INTEGRATORS.map((integrator, i) => ({
       integrator,
       errors: errors[i].map((error) => (error < MAX_PLOTTED_ERROR ? round(error) : null)),
-      order: fitOrder(errors[i], findRoundingError(errors)),
+      order: fitOrder(errors[i], roundingError),
       stabilityLimit: stabilities[i].limit,
       // With a little damping, Euler's limit is the damping ÷ ω², which is too short to find by growth.
       longestStableStep: omega ? round((inScene[i].limit || dampingRatio) / omega) : null,

@@ -1,4 +1,4 @@
-import { type Simulation, TIME_EPSILON, type Work, type WorldView } from "../../sim/index.ts";
+import { type Simulation, TIME_EPSILON, viewOwnFields, type Work, type WorldView } from "../../sim/index.ts";
 
 /** The oldest half is dropped at this many points, which is 15 s at 144 steps a second. */
 const MAX_POINTS = 2200;
@@ -31,7 +31,8 @@ export class BodyTrace {
   }
 
   /** After a rewind, the points that lay ahead are replaced. After a jump forward, the trace starts again. */
-  record({ clock, arrays, scene }: WorldView, dt: number): void {
+  record(world: WorldView, dt: number): void {
+    const { clock, arrays } = world;
     const { points } = this;
     const body = this.#body;
     const time = clock.gameTime;
@@ -45,10 +46,7 @@ export class BodyTrace {
     const elapsed = time - (previous?.time ?? NaN);
     const vx = arrays.vx?.[body] ?? (x - (previous?.fields.x ?? NaN)) / elapsed;
     const vy = arrays.vy?.[body] ?? (y - (previous?.fields.y ?? NaN)) / elapsed;
-    const ownFields = (scene.physics.ownFields ?? []).map(({ name, column }) => [
-      name,
-      (Reflect.get(arrays, column) as Float32Array)[body],
-    ]);
+    const ownFields = [...viewOwnFields(world)].map(([name, values]) => [name, values[body]]);
     points.push({ time, fields: { x, y, vx, vy, ...Object.fromEntries(ownFields) } });
   }
 }

@@ -1,7 +1,7 @@
 // A lesson's exercise: an editor whose code runs in the picture, a check of the goal, and hints.
 import { type Experiment, withSource } from "../../lab/experiment/index.ts";
 import { checkExercise, type ExerciseData } from "../../lessons/exercise.ts";
-import { mixBits } from "../../util/random.ts";
+import { computeChecksum } from "../../util/random.ts";
 import { getMessage } from "../../util/text/index.ts";
 import { createButton, h, setText } from "../dom/index.ts";
 import { Editor } from "../editor/editor.ts";
@@ -12,8 +12,7 @@ import { createParagraphs } from "./elements.ts";
 
 /** Work is stored under the exercise's code and goal, so two exercises never share it. */
 function nameStorage(source: string, goal: string): string {
-  const checksum = new TextEncoder().encode(source + goal).reduce((sum, byte) => mixBits(sum + byte + 1), 0);
-  return `exercise.${(checksum >>> 0).toString(36)}`;
+  return `exercise.${computeChecksum(new TextEncoder().encode(source + goal)).toString(36)}`;
 }
 
 function createHints(hints: readonly string[]): { button: HTMLElement; list: HTMLElement } {

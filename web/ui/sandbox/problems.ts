@@ -1,4 +1,4 @@
-import { type Diagnostic, SourceError } from "../../sim/compiler/index.ts";
+import { type Diagnostic, formatDiagnostic, SourceError } from "../../sim/compiler/index.ts";
 import { compileScene } from "../../sim/scenes/custom/index.ts";
 
 export interface CompileProblem {
@@ -18,6 +18,6 @@ export function findCompileProblem(source: string): CompileProblem | undefined {
 }
 
 export function describeProblem({ severity, diagnostic }: CompileProblem): string {
-  const message = `Line ${diagnostic.line}, column ${diagnostic.column}: ${diagnostic.text}`;
+  const message = formatDiagnostic(diagnostic);
   return severity === "error" ? `${message} The last good version is still in use.` : message;
 }

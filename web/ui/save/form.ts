@@ -3,6 +3,7 @@ import { getMessage } from "../../util/text/index.ts";
 import { createButton, h, setText, showDialog } from "../dom/index.ts";
 import type { Player } from "../player/index.ts";
 import type { FrameFormat } from "./frame.ts";
+import "../styles/save.css";
 
 const PRESET_SIZES = ["1280 × 720", "1920 × 1080", "3840 × 2160", "1080 × 1080", "1080 × 1920"];
 const OTHER_SIZE = "Other";

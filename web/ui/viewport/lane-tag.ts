@@ -94,10 +94,6 @@ export class LaneTag {
     this.element.style.setProperty("--lane", LANE_COLOURS[index]);
   }
 
-  get name(): string {
-    return this.#name.textContent ?? "";
-  }
-
   update(lane: LaneView, displays: readonly LaneSpec[], showsDetails: boolean): void {
     const { engine } = lane.pacer.timing;
     const sharedEnding = findSharedEnding(displays);

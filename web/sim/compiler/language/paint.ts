@@ -3,6 +3,9 @@ import type { Graph, GraphNode } from "../graph.ts";
 import { PAINT_FIELDS } from "../program.ts";
 import { clamp } from "./library.ts";
 
+/** A value a little over 1 is clamped. One this far over was meant to be out of 100 or 255. */
+const MAX_CONSTANT_CHANNEL = 10;
+
 interface PaintFunction {
   readonly usage: string;
   readonly field: string;
@@ -27,14 +30,14 @@ export const PAINT_FUNCTIONS: Record<string, PaintFunction> = {
     usage: "paint(b, red, green, blue)",
     field: PAINT_FIELDS.rgb,
     counts: [3],
-    max: 10,
+    max: MAX_CONSTANT_CHANNEL,
     build: packColour,
   },
   setAlpha: {
     usage: "setAlpha(b, alpha)",
     field: PAINT_FIELDS.transparency,
     counts: [1],
-    max: 10,
+    max: MAX_CONSTANT_CHANNEL,
     build: (g, alpha) => g.sub(1, clamp(g, alpha, 0, 1)),
   },
   hide: {
