@@ -86,6 +86,14 @@ test("at 144 frames and 60 steps a second, only the frames with a step pack any 
   expect(packedFrames).toEqual([0, 1, ...steppedFrames]);
 });
 
+test("a picture drawn while a step is late does not make later steps pack both of their ends", async () => {
+  const world = await createRunningFountain({});
+  world.points(FRAMING, 0.2);
+  expect(world.points(FRAMING, 1).previousPlaces).toBeUndefined();
+  world.step(1 / 60, 1, 1 / 60, 1, 0.2);
+  expect(world.points(FRAMING, 0.2).previousPlaces).toBeUndefined();
+});
+
 test("subsampling picks one body from each group, and favours no position within the groups", () => {
   const stride = 8;
   const pointCount = 4000;

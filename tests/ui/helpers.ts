@@ -12,7 +12,7 @@ import { installVirtualScreen } from "./virtual-screen.ts";
 
 export interface PageOptions extends BrowserContextOptions {
   /** Runs in the page before its own scripts. */
-  before?: () => void;
+  before?: string | (() => void);
   /** Gives the page a virtual screen, whose frames the test drives. The default is true for `open` only. */
   virtualScreen?: boolean;
   /** Makes the virtual screen draw every frame from the start. This is slow unless the page opens paused. */

@@ -3,8 +3,17 @@ import { parseExperiment } from "../../web/lab/experiment/index.ts";
 import { Playback } from "../../web/lab/playback/index.ts";
 import { describeInBrowser, soon } from "./helpers.ts";
 
-/** Runs in the page, and counts the bytes that go into vertex buffers. */
+/** Runs in the page, and counts the bytes that each frame puts into vertex buffers. */
 function countUploads() {
+  const bytesByFrame = new Map();
+  let frameMs = 0;
+  const requestFrame = window.requestAnimationFrame;
+  window.requestAnimationFrame = (callback) =>
+    requestFrame((ms) => {
+      frameMs = ms;
+      callback(ms);
+    });
+  window.bytesByFrame = bytesByFrame;
   const { prototype } = WebGL2RenderingContext;
   for (const [name, dataIndex] of [
     ["bufferData", 1],
@@ -12,31 +21,48 @@ function countUploads() {
   ]) {
     const original = prototype[name];
     prototype[name] = function (...args) {
-      window.uploadedBytes = (window.uploadedBytes ?? 0) + (args[dataIndex]?.byteLength ?? 0);
+      bytesByFrame.set(frameMs, (bytesByFrame.get(frameMs) ?? 0) + (args[dataIndex]?.byteLength ?? 0));
       original.apply(this, args);
     };
   }
 }
 
+/** Runs in the page, and moves its clock on by this much at each reading. The clock is otherwise stopped. */
+function setClockTick(ms) {
+  let now = performance.now();
+  performance.now = () => {
+    now += ms;
+    return now;
+  };
+}
+
 describeInBrowser("the scenes in the page", ({ open }) => {
-  test.each([
-    ["lane", 5],
-    ["speed", 6],
-  ])("coloured by %s, a new picture uploads at most %i bytes a body", async (colour, maxBytes) => {
+  /** The bytes a body that each frame uploads, from a press of Step forward until the page is at rest. */
+  async function measureUploads(colour, clockTickMs) {
     const bodies = 8000;
     const view = { at: 1, ghost: false, colour };
-    const user = await open({ scene: "fountain", bodies, displays: ["60"], view }, { before: countUploads });
+    const before = `(${countUploads})(); (${setClockTick})(${clockTickMs});`;
+    const user = await open({ scene: "fountain", bodies, displays: ["60"], view }, { before });
     await soon(user.stepAndBackend).toEqual({ step: 60, backend: "simd" });
     await user.settle();
-    const readUploaded = () => user.page.evaluate(() => window.uploadedBytes);
-    const before = await readUploaded();
+    await user.page.evaluate(() => window.bytesByFrame.clear());
     await user.click("Step forward");
     await soon(user.stepAndBackend).toEqual({ step: 61, backend: "simd" });
     await user.settle();
-    const bytesPerBody = ((await readUploaded()) - before) / bodies;
-    // A position alone is two 16-bit numbers, so anything less means that the picture was not uploaded.
-    expect(bytesPerBody).toBeGreaterThanOrEqual(4);
-    expect(bytesPerBody).toBeLessThanOrEqual(maxBytes);
+    const uploads = await user.page.evaluate(() => [...window.bytesByFrame.values()]);
+    return uploads.map((bytes) => bytes / bodies);
+  }
+
+  // A position is two 16-bit numbers, and a shade is one byte.
+  test.each([
+    ["lane", 4],
+    ["speed", 5],
+  ])("coloured by %s, a step uploads one picture of %i bytes a body", async (colour, bytes) => {
+    expect(await measureUploads(colour, 0)).toEqual([bytes]);
+  });
+
+  test("a picture is no larger on a machine so busy that every frame runs out of time", async () => {
+    expect(new Set(await measureUploads("lane", 40))).toEqual(new Set([4]));
   });
 
   test("a wall drawn while paused holds up the pile, a double click draws no wall, and neither selects text", async () => {

@@ -131,7 +131,8 @@ export class PointPacker implements Points {
   update(framing: Framing, alpha: number, dt: number, worldRevision: number): void {
     const isSameStep = worldRevision === this.#lastWorldRevision;
     const isSameAlpha = alpha === this.#lastAlpha;
-    if (isSameStep && !isSameAlpha) this.#framesLeftWithBothEnds = FRAMES_TO_KEEP_BOTH_ENDS;
+    // An alpha of 1 means that the next step is late, as on a busy machine, where doubling the upload would only hurt.
+    if (isSameStep && !isSameAlpha && alpha < 1) this.#framesLeftWithBothEnds = FRAMES_TO_KEEP_BOTH_ENDS;
     this.#lastAlpha = alpha;
     const isPacked = isSameStep && this.#lastFraming && isSameFraming(framing, this.#lastFraming);
     if (isPacked && (isSameAlpha || this.previousPlaces)) return;
