@@ -6,10 +6,11 @@ describeInBrowser("the inspector", ({ open }) => {
   test("follows the switches, and walks through the loop line by line", async () => {
     const user = await open({ scene: "springs", bodies: 20, displays: ["45"], snap: false, view: { at: 0 } });
     await user.click("Inspect");
+    await user.settle();
     const lines = [];
     for (let press = 0; press < 7; press++) {
       await user.click("Next line");
-      await user.runFor(0.1);
+      await user.settle();
       lines.push(`${(await user.text(".inspector [aria-current]")).trim()} ${await user.text(".gauge")}`);
     }
     expect(lines).toEqual([

@@ -52,8 +52,14 @@ export function createUser(page: Page, hasVirtualScreen: boolean) {
     return page.evaluate((ms) => virtualScreen.runFor(ms), 1000 * seconds);
   }
 
-  /** Long enough for a paused picture to be redrawn at full quality, and for the text to follow. */
-  const settle = () => runFor(2 * READOUT_SECONDS);
+  /** Waits for a seek to end, for a paused picture to be redrawn at full quality, and for the text to follow. */
+  async function settle(): Promise<void> {
+    // A seek is given real time in each frame, so it takes more frames on a busy machine.
+    const seeking = page.locator(".area:visible .status", { hasText: "Simulating" });
+    do await runFor(READOUT_SECONDS);
+    while ((await seeking.count()) > 0);
+    await runFor(READOUT_SECONDS);
+  }
 
   /** Waits on the page's own timer queue, so any timer that was due sooner has fired, however busy the machine. */
   function waitForTimers(ms: number): Promise<void> {
