@@ -118,8 +118,9 @@ export class Tab {
     await this.waitForLoad();
   }
 
-  /** From now on, it stops every request that could change data on a server, such as a POST. */
+  /** From now on, it stops what could change data on a server: a request such as a POST, or a message on a WebSocket. */
   async blockWrites(): Promise<void> {
+    await this.callProbe("blockSockets");
     // A session has one list of patterns, and the first session's is for scripts.
     const session = await this.page.context().newCDPSession(this.page);
     session.on("Fetch.requestPaused", ({ requestId, request }) => {

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { createServer } from "node:http";
 import { afterAll, expect, test } from "vitest";
 import { audit } from "../../../cli/audit.ts";
@@ -17,6 +18,23 @@ async function startServer(handler) {
   const server = await listenOnLoopback(createServer(handler));
   servers.push(server);
   return server.url.origin;
+}
+
+/** Accepts WebSockets on loopback, and returns its origin. The path of each socket that sends text goes into `senders`. */
+async function startSocketServer(senders) {
+  const TEXT_FRAME = 0x81;
+  const server = createServer().on("upgrade", ({ url, headers }, socket) => {
+    // RFC 6455 fixes this suffix.
+    const key = `${headers["sec-websocket-key"]}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`;
+    const accept = createHash("sha1").update(key).digest("base64");
+    socket.write(
+      `HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`,
+    );
+    socket.on("data", ([type]) => (type === TEXT_FRAME ? senders.add(url) : socket.destroy()));
+    socket.on("error", () => {});
+  });
+  servers.push(await listenOnLoopback(server));
+  return `ws://${servers.at(-1).url.host}`;
 }
 
 describeWithBrowser("the verdict is inconclusive, with the reason, when", () => {
@@ -237,6 +255,21 @@ addEventListener("keydown", () => { send("level", "GET"); send("score", "POST");
     expect(notes.join()).toMatch(/could change data on a server: requests to \S+\/(score|beacon)/);
     await audit(path, { seconds: 1, keys: ["Space@0.2"] });
     expect(requests).toContain("POST /score");
+  });
+
+  test("what the audit presses by itself sends nothing on a WebSocket, and what the user presses does", async () => {
+    const senders = new Set();
+    const other = await startSocketServer(senders);
+    // The socket opens in real time, so the key that asks for the message may come first.
+    const setup = `const socket = new WebSocket("${other}/shop");
+const opened = new Promise((resolve) => { socket.onopen = resolve; });
+addEventListener("keydown", () => opened.then(() => socket.send("buy")));`;
+    const path = file("socket.html", canvasGame({ update: "x += 100 * dt;", setup }));
+    const { notes } = await audit(path, { seconds: 2 });
+    expect([...senders]).toEqual([]);
+    expect(notes.join()).toMatch(/could change data on a server: requests to \S+\/shop/);
+    await audit(path, { seconds: 2, keys: ["Space@0.2"] });
+    expect([...senders]).toEqual(["/shop"]);
   });
 
   test("offline blocks scripts, fetches and WebSockets to another origin", async () => {

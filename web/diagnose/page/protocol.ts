@@ -61,6 +61,8 @@ export interface Observation {
 export interface Probe {
   /** Runs one frame at 60 Hz before the run begins, and says whether a canvas is still blank. */
   warmUp(): Promise<{ isBlank: boolean }>;
+  /** From now on, no message is sent on a WebSocket. */
+  blockSockets(): void;
   /** Lets `play` take the game to a later moment before `begin`. Nothing is measured until then. */
   beginLeadIn(paints: boolean): void;
   begin(setup: RunSetup): void;

@@ -25,6 +25,7 @@ import { locate, observe } from "./observe.ts";
 import { blockNavigation, pageEvents, watchPageEvents } from "./page-events.ts";
 import { installRandom, random } from "./random.ts";
 import { getWindowBox, isMainPage, isRecorded, run } from "./shared.ts";
+import { sockets, watchSockets } from "./sockets.ts";
 import { canvases, painting, untrackable } from "./surfaces.ts";
 import { watchWebGL } from "./webgl.ts";
 import { pictures } from "./webgl-state.ts";
@@ -105,6 +106,10 @@ const probe: Probe = {
     const hasCanvas = [...document.querySelectorAll("canvas")].some((canvas) => canvas.checkVisibility());
     const hasDrawn = canvases.some((canvas) => canvas.pictureCount > 0 && canvas.attached);
     return { isBlank: hasCanvas && !hasDrawn && untrackable.size === 0 };
+  },
+
+  blockSockets() {
+    sockets.isBlocked = true;
   },
 
   paintIn2D() {
@@ -209,6 +214,7 @@ const probe: Probe = {
       lockedSteps: hasSeveralLoops ? 0 : lockedSteps,
       errors,
       untrackable: [...untrackable],
+      blockedSockets: [...sockets.blockedUrls],
       listensForInput: input.devices.size > 0,
     };
     // Old libraries give arrays a toJSON of their own.
@@ -232,4 +238,5 @@ if (isRecorded) {
   watchPageEvents();
   watchLiveInputs();
   watchDevices();
+  watchSockets();
 }
