@@ -99,6 +99,43 @@ test("folding and branches keep the meaning of random formulas", () => {
   }
 });
 
+test("a factor that both axes share takes one division, and the origin keeps its angle of 0", () => {
+  const source = `function update(b, dt) {
+    const angle = Math.atan2(b.y, b.x) + 2, pull = 3 / (1 + Math.hypot(b.x, b.y));
+    b.vx += Math.cos(angle) * pull * dt; b.vy += Math.sin(angle) * pull * dt;
+    b.x += b.vx * dt; b.y += b.vy * dt; }`;
+  const loop = generateBaseline(compileProgram(source), undefined, "js-tuned").split("function loop")[1];
+  expect(loop.match(/ \/ /g)).toHaveLength(1);
+  const { vx, vy } = run(source, "js-tuned", [0, 0], [0, 4]);
+  const expected = [Math.cos(2) / 20, -Math.sin(2) / 100, Math.sin(2) / 20, Math.cos(2) / 100];
+  expect([...vx, ...vy]).toEqual(expected.map((value) => expect.closeTo(value, 12)));
+});
+
+test("regrouping keeps the meaning of random products that share factors, at the origin too", () => {
+  let draws = 0;
+  const choose = (items) => items[Math.floor(hashRandom(draws++, 13, 0) * items.length)];
+  const factors = "* b.x|* -b.y|* dt|* k|/ k|/ r|/ r|* r|/ (k / r)|/ (2 + b.y)|* cos|* cos * cos * cos".split(
+    "|",
+  );
+  const write = (count) => Array.from({ length: count }, () => choose(factors)).join(" ");
+  const [x, y] = [0, 1].map((draw) =>
+    Array.from({ length: 10 }, (_, i) => (i > 0 ? 2 * hashRandom(i, 7, draw) - 1 : 0)),
+  );
+  for (let program = 0; program < 150; program++) {
+    const [inner, outer] = [write(2), write(3)];
+    const writeAxis = () => `(1 ${inner} ${write(2)} ${choose("+-")} 2 ${write(1)} ${inner}) ${outer}`;
+    const body = `const r = 1 + b.x * b.x, cos = Math.cos(Math.atan2(b.y, b.x)); b.vx = ${writeAxis()}; b.vy = ${writeAxis()};`;
+    const source = `const k = param(3, 1, 5); function update(b, dt) { ${body} }`;
+    const reference = new Function("b", "dt", "k", body);
+    const tuned = run(source, "js-tuned", x, y);
+    for (const i of x.keys()) {
+      const b = { x: x[i], y: y[i] };
+      reference(b, 1 / 60, 3);
+      for (const name of ["vx", "vy"]) expect(tuned[name][i], source).toBeCloseTo(b[name], 8);
+    }
+  }
+});
+
 test("what never changes is computed once, and velocity Verlet evaluates its force once a step", async () => {
   const source = `function start(b) { b.x = 1 + random(); b.angle = random(); }
     function force(b) { b.ax = Math.cos(b.angle) - b.x / Math.hypot(b.x, b.y); }`;

@@ -42,9 +42,12 @@ class Algebra {
 
   /** Splits a sum into a factor that is the same for every body, and the rest. */
   factorise(sum: Sum): [factor: GraphNode, rest: GraphNode] {
-    if (!isScaledValue(sum)) return [this.g.constant(1), this.toNode(sum)];
-    const [[value, factor]] = sum.factors;
-    return [factor, value];
+    if (isScaledValue(sum)) {
+      const [[value, factor]] = sum.factors;
+      return [factor, value];
+    }
+    const { node, isNegative } = this.#splitSign(this.toNode(sum));
+    return [this.g.constant(isNegative ? -1 : 1), node];
   }
 
   /** Values that share a factor are added before they are multiplied. */

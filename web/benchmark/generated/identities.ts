@@ -2,8 +2,8 @@
 import { type Assignments, collectNodes, Graph, type GraphNode, Input } from "../../sim/compiler/index.ts";
 import { findRounded } from "./fold.ts";
 
-/** Added to both sides of a division, so that the origin has an angle of 0. */
-export const TINY = 1e-300;
+/** Added to both sides of a division, so that the origin has an angle of 0. It is far below the smallest f32. */
+export const TINY = 1e-50;
 
 /** The nodes that are the same in every step of one length. `isAlsoUnchanging` can add to them. */
 export function findUnchanging(

@@ -19,7 +19,7 @@ import { indent } from "../../util/text/index.ts";
 import type { BaselineName } from "../contenders.ts";
 import { approximate, TABLES } from "./approximations.ts";
 import { buildCachedStep } from "./caches.ts";
-import { foldInvariants } from "./fold.ts";
+import { factorAndFold } from "./factor.ts";
 import { GRID_CODE, listContributions, writePairCode } from "./pairs.ts";
 import { type Names, writeStatements } from "./statements.ts";
 
@@ -225,7 +225,7 @@ export function generateBaseline(
   const useObjects = contender === "js-objects";
   const isTuned = contender === "js-tuned";
   const prepare: Prepare = (assignments) =>
-    transform(assignments, expandBuiltins, ...(isTuned ? [approximate, foldInvariants] : []));
+    transform(assignments, expandBuiltins, ...(isTuned ? [approximate, factorAndFold] : []));
   const code = (program.neighbours ? writeStepWithNeighbours : writePlainStep)(
     program,
     integrator,
