@@ -9,7 +9,13 @@ import {
   type Recording,
   type Snapshot,
 } from "../../web/diagnose/page/recording.ts";
-import { PageFailure, type Plan, type Screenshot, type Trace } from "../../web/diagnose/page/trace.ts";
+import {
+  BLOCKED_WRITE,
+  PageFailure,
+  type Plan,
+  type Screenshot,
+  type Trace,
+} from "../../web/diagnose/page/trace.ts";
 import { CoverageTracker } from "../../web/diagnose/source/coverage.ts";
 import { findKeyHints } from "../../web/diagnose/source/key-hints.ts";
 import type { Scripts } from "../../web/diagnose/source/scripts.ts";
@@ -140,6 +146,7 @@ async function playInTab(
   }
 
   coverage.add(await tab.callProbe("takeNewSites"));
+  for (const url of await tab.callProbe("listBlockedSockets")) tab.failedRequests.set(url, BLOCKED_WRITE);
   const recording: Recording = JSON.parse(await tab.callProbe("finish"));
   const siteIds = [
     ...recording.lines.flatMap(({ site, caller }) => [site, caller]),

@@ -198,7 +198,7 @@ describeInBrowser("the page's state", ({ open }) => {
     const user = await open(LERP, { viewport: { width: 390, height: 700 } });
     await user.click("Controls");
     await user.dropFile("notes.txt", "hello");
-    await user.page.getByRole("button", { name: "Dismiss" }).click({ timeout: 5000 });
+    await user.page.getByRole("button", { name: "Dismiss" }).click();
     expect(await user.page.locator(".toast").isVisible()).toBe(false);
   });
 });

@@ -63,6 +63,8 @@ export interface Probe {
   warmUp(): Promise<{ isBlank: boolean }>;
   /** From now on, no message is sent on a WebSocket. */
   blockSockets(): void;
+  /** The URLs of the WebSockets whose messages were held back. */
+  listBlockedSockets(): string[];
   /** Lets `play` take the game to a later moment before `begin`. Nothing is measured until then. */
   beginLeadIn(paints: boolean): void;
   begin(setup: RunSetup): void;

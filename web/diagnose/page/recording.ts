@@ -151,7 +151,5 @@ export interface Recording {
   readonly errors: { readonly time: number; readonly text: string }[];
   /** Ways of drawing that the probe cannot follow. */
   readonly untrackable: string[];
-  /** The URLs of the WebSockets whose messages were held back. */
-  readonly blockedSockets: string[];
   readonly listensForInput: boolean;
 }

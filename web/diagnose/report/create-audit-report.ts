@@ -20,13 +20,12 @@ export interface PageOrigin {
 const MAX_PATH_LENGTH = 80;
 
 function listLoadingNotes(
-  { failedRequests, blockedSockets }: Trace,
+  { failedRequests }: Trace,
   { origin, isServed }: PageOrigin,
   offline = false,
 ): string[] {
   const blocked = Object.keys(failedRequests).filter((url) => failedRequests[url] === BLOCKED_WRITE);
   const urls = Object.keys(failedRequests).filter((url) => !blocked.includes(url));
-  blocked.push(...blockedSockets);
   const getPath = (url: string): string => new URL(url).pathname.slice(1, MAX_PATH_LENGTH);
   const own = urls.filter((url) => url.startsWith(`${origin}/`));
   const unbuilt = own.filter((url) => failedRequests[url] === "unbuilt").map(getPath);

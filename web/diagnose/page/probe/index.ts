@@ -112,6 +112,8 @@ const probe: Probe = {
     sockets.isBlocked = true;
   },
 
+  listBlockedSockets: () => [...sockets.blockedUrls],
+
   paintIn2D() {
     painting.isAlwaysOnIn2D = true;
   },
@@ -214,7 +216,6 @@ const probe: Probe = {
       lockedSteps: hasSeveralLoops ? 0 : lockedSteps,
       errors,
       untrackable: [...untrackable],
-      blockedSockets: [...sockets.blockedUrls],
       listensForInput: input.devices.size > 0,
     };
     // Old libraries give arrays a toJSON of their own.
