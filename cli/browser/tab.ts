@@ -8,6 +8,7 @@ import { BLOCKED_WRITE, PageFailure } from "../../web/diagnose/page/trace.ts";
 import { PROBE } from "../../web/diagnose/source/hooks.ts";
 import type { Scripts } from "../../web/diagnose/source/scripts.ts";
 import { getMessage, InputError } from "../../web/util/text/index.ts";
+import { blockWrites } from "./block-writes.ts";
 import { serveInstrumented } from "./serve-instrumented.ts";
 import type { Watchdog } from "./watchdog.ts";
 
@@ -16,8 +17,6 @@ const REQUEST_TIMEOUT_MS = 5000;
 /** A server that has not answered by then is not running. */
 const RESPONSE_TIMEOUT_MS = 60_000;
 const REQUEST_POLL_MS = 5;
-const READING_METHODS = ["GET", "HEAD", "OPTIONS"];
-const WRITING_RESOURCE_TYPES = ["XHR", "Fetch", "Ping", "Document"] as const;
 const LOOPBACK_HOST = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/;
 /** Half size is enough for the report, which shows the displays side by side. */
 const SCREENSHOT = { format: "jpeg", quality: 72, clip: { x: 0, y: 0, ...WINDOW, scale: 0.5 } } as const;
@@ -121,20 +120,7 @@ export class Tab {
   /** From now on, it stops what could change data on a server: a request such as a POST, or a message on a WebSocket. */
   async blockWrites(): Promise<void> {
     await this.callProbe("blockSockets");
-    // A session has one list of patterns, and the first session's is for scripts.
-    const session = await this.page.context().newCDPSession(this.page);
-    session.on("Fetch.requestPaused", ({ requestId, request }) => {
-      const isWrite = !READING_METHODS.includes(request.method);
-      if (isWrite) this.failedRequests.set(request.url, BLOCKED_WRITE);
-      const answer = isWrite
-        ? session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" })
-        : session.send("Fetch.continueRequest", { requestId });
-      // It fails if the page has closed meanwhile.
-      answer.catch(() => {});
-    });
-    await session.send("Fetch.enable", {
-      patterns: WRITING_RESOURCE_TYPES.map((resourceType) => ({ resourceType })),
-    });
+    await blockWrites(this.page, (url) => this.failedRequests.set(url, BLOCKED_WRITE));
   }
 
   async waitForLoad(): Promise<void> {

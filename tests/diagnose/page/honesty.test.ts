@@ -272,6 +272,37 @@ addEventListener("keydown", () => opened.then(() => socket.send("buy")));`;
     expect([...senders]).toEqual(["/shop"]);
   });
 
+  test("nor does it send from a worker, or from another origin's frame, even one that is added in play", async () => {
+    const senders = new Set();
+    const other = await startSocketServer(senders);
+    const writeSender = (name) => `const socket = new WebSocket("${other}/${name}");
+const opened = new Promise((resolve) => { socket.onopen = resolve; });
+onmessage = () => opened.then(() => socket.send("buy"));`;
+    let page: string;
+    const url = await startServer(({ url: path }, response) => {
+      const name = path.slice(1);
+      response.setHeader("content-type", name.endsWith("worker") ? "text/javascript" : "text/html");
+      if (name.endsWith("worker")) response.end(writeSender(name));
+      else response.end(name ? `<script>${writeSender(name)}</script>` : page);
+    });
+    const widgets = url.replace("127.0.0.1", "localhost");
+    const setup = `const worker = new Worker("worker");
+addEventListener("keydown", () => {
+  worker.postMessage(0);
+  frames[0].postMessage(0, "*");
+  if (frames.length > 1) return;
+  const late = Object.assign(document.createElement("iframe"), { src: "${widgets}/late-frame", hidden: true });
+  late.onload = () => late.contentWindow.postMessage(0, "*");
+  document.body.append(late);
+});`;
+    const html = `<iframe hidden src="${widgets}/frame"></iframe>`;
+    page = canvasGame({ update: "x += 100 * dt;", setup, html });
+    await audit(url, { seconds: 2 });
+    expect([...senders]).toEqual([]);
+    await audit(url, { seconds: 4, keys: ["Space@0.2"] });
+    expect([...senders].sort()).toEqual(["/frame", "/late-frame", "/worker"]);
+  });
+
   test("offline blocks scripts, fetches and WebSockets to another origin", async () => {
     let reached = 0;
     const other = await startServer((_, response) => response.end(String(reached++)));
