@@ -2,6 +2,7 @@ import "uplot/dist/uPlot.min.css";
 import "../node_modules/lil-gui/dist/lil-gui.css";
 import "./ui/styles/player.css";
 import "./ui/styles/plot.css";
+import "./ui/styles/dialog.css";
 import "./ui/styles/page.css";
 import "./ui/styles/panel.css";
 import { h } from "./ui/dom/index.ts";

@@ -146,7 +146,8 @@ async function playInTab(
   }
 
   coverage.add(await tab.callProbe("takeNewSites"));
-  for (const url of await tab.callProbe("listBlockedSockets")) tab.failedRequests.set(url, BLOCKED_WRITE);
+  if (stage.blocksWrites)
+    for (const url of await tab.callProbe("listBlockedSockets")) tab.failedRequests.set(url, BLOCKED_WRITE);
   const recording: Recording = JSON.parse(await tab.callProbe("finish"));
   const siteIds = [
     ...recording.lines.flatMap(({ site, caller }) => [site, caller]),

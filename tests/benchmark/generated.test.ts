@@ -18,6 +18,12 @@ async function prepare(source, contender, rest = {}) {
   return prepareModule(world, { source, contender, integrator, ...rest }).warnings;
 }
 
+/** Returns a function that picks one of some items at random. */
+function createChooser(seed) {
+  let draws = 0;
+  return (items) => items[Math.floor(hashRandom(draws++, seed, 0) * items.length)];
+}
+
 /** Runs one step of a generated module on some values of x and y. */
 function run(source, contender, x, y) {
   const program = compileProgram(source);
@@ -69,8 +75,7 @@ test.each([
 });
 
 test("folding and branches keep the meaning of random formulas", () => {
-  let draws = 0;
-  const choose = (items) => items[Math.floor(hashRandom(draws++, 11, 0) * items.length)];
+  const choose = createChooser(11);
   const write = (depth) => {
     if (depth === 0) return choose(["b.x", "b.y", "shared", "dt", "k", "time", "0.5", "(-2)"]);
     const [a, b, c] = [0, 1, 2].map(() => write(depth - 1));
@@ -112,11 +117,21 @@ test("a factor that both axes share takes one division, and the origin keeps its
 });
 
 test("regrouping keeps the meaning of random products that share factors, at the origin too", () => {
-  let draws = 0;
-  const choose = (items) => items[Math.floor(hashRandom(draws++, 13, 0) * items.length)];
-  const factors = "* b.x|* -b.y|* dt|* k|/ k|/ r|/ r|* r|/ (k / r)|/ (2 + b.y)|* cos|* cos * cos * cos".split(
-    "|",
-  );
+  const choose = createChooser(13);
+  const factors = [
+    "* b.x",
+    "* -b.y",
+    "* dt",
+    "* k",
+    "/ k",
+    "/ r",
+    "/ r",
+    "* r",
+    "/ (k / r)",
+    "/ (2 + b.y)",
+    "* cos",
+    "* cos * cos * cos",
+  ];
   const write = (count) => Array.from({ length: count }, () => choose(factors)).join(" ");
   const [x, y] = [0, 1].map((draw) =>
     Array.from({ length: 10 }, (_, i) => (i > 0 ? 2 * hashRandom(i, 7, draw) - 1 : 0)),

@@ -16,7 +16,10 @@ const NEARBY_PRODUCTS = 8;
 const DIVISION_COST = 4;
 
 /** Returns the factors that two products have in common, and the rest of each. */
-function split(a: readonly Factor[], b: readonly Factor[]): [common: Factor[], a: Factor[], b: Factor[]] {
+function splitCommon(
+  a: readonly Factor[],
+  b: readonly Factor[],
+): [common: Factor[], a: Factor[], b: Factor[]] {
   const [common, restOfA, restOfB]: Factor[][] = [[], [], [...b]];
   for (const factor of a) {
     const index = restOfB.findIndex(
@@ -48,7 +51,7 @@ function joinFactors(g: Graph, op: string, [a, b]: readonly Factor[][]): Factor[
   if (op === "*") return [...a, ...b];
   if (op === "/") return [...a, ...b.map(({ node, isDivisor }) => ({ node, isDivisor: !isDivisor }))];
   if (op !== "+" && op !== "-") return undefined;
-  const [common, ...rests] = split(a, b);
+  const [common, ...rests] = splitCommon(a, b);
   if (!common.some(({ node }) => node.varies)) return undefined;
   return [...common, { node: g.apply(op, ...rests.map((rest) => multiply(g, rest))), isDivisor: false }];
 }
@@ -91,9 +94,9 @@ function regroup(originalRoots: readonly GraphNode[]): GraphNode[] {
     const nearby = products.slice(Math.max(position - NEARBY_PRODUCTS, 0), position + NEARBY_PRODUCTS + 1);
     const [shared, own] = nearby
       .filter((other) => other !== node)
-      .map((other) => split(factors, factorsOf.get(other) as Factor[]))
+      .map((other) => splitCommon(factors, factorsOf.get(other) as Factor[]))
       .filter(([common]) => common.length > 1)
-      .reduce((best, each) => (each[0].length > best[0].length ? each : best), split(factors, []));
+      .reduce((best, each) => (each[0].length > best[0].length ? each : best), splitCommon(factors, []));
     const copy = (list: Factor[]): Factor[] =>
       list.map((factor) => ({ ...factor, node: args[node.args.indexOf(factor.node)] }));
     return g.mul(multiply(g, copy(shared)), multiply(g, copy(own)));
