@@ -6,6 +6,9 @@ const KEY_NAMES: Record<string, string> = {
   " ": "Space",
   arrowleft: "←",
   arrowright: "→",
+  arrowup: "↑",
+  arrowdown: "↓",
+  escape: "Esc",
   pagedown: "Page Down",
   pageup: "Page Up",
 };
